@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(ompxray VERSION 0.1.0 LANGUAGES C CXX)
+
+option(OMPXRAY_BUILD_TESTS "Build the tests" OFF)
+option(OMPXRAY_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${OMPXRAY_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+add_subdirectory(src)
+
+export(TARGETS ompxray NAMESPACE ompxray:: FILE ompxray-config.cmake)
+
+if(OMPXRAY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

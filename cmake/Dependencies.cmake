@@ -1,0 +1,14 @@
+# Finds what the library and the commands are built from.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+
+# omp-tools.h lies among clang's built-in headers, which another compiler must
+# not see, so it is copied out by itself.
+file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include)
+find_file(OMPXRAY_OMP_TOOLS_HEADER omp-tools.h
+          HINTS ${clang_header_folders} ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+          DOC "The OMPT header of LLVM 19 or later" REQUIRED)
+configure_file(${OMPXRAY_OMP_TOOLS_HEADER} ompt/omp-tools.h COPYONLY)

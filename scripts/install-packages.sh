@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for the given purposes.
+# Usage: install-packages.sh build|test|lint...
+set -euo pipefail
+
+packages=()
+for purpose in "$@"; do
+  case $purpose in
+  build)
+    packages+=(cmake ninja-build pkg-config g++ clang-19 clang-tools-19
+      libomp-19-dev libdw-dev libfmt-dev nlohmann-json3-dev libcli11-dev)
+    ;;
+  test)
+    packages+=(python3 llvm-19 llvm-19-tools catch2 librapidcheck-dev flang-19
+      clang-22 clang-tools-22 liboffload-22-dev llvm-22 flang-22)
+    ;;
+  lint)
+    packages+=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+    ;;
+  *)
+    echo "unknown purpose '$purpose'; the purposes are build, test, lint" >&2
+    exit 2
+    ;;
+  esac
+done
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so nothing is installed. Needed: ${packages[*]}" >&2
+  exit 0
+fi
+
+as_root=()
+[[ $EUID -eq 0 ]] || as_root=(sudo)
+
+missing=()
+for package in "${packages[@]}"; do
+  status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) || true
+  [[ $status == installed ]] || missing+=("$package")
+done
+if ((${#missing[@]})); then
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi

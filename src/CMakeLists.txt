@@ -1,0 +1,88 @@
+# Everything that keeps no process-wide state; the commands and the unit tests
+# link it too.
+add_library(ompxray-core STATIC
+  support/Demangle.cpp
+  support/Guarded.cpp
+  support/LoadedObjects.cpp
+  support/NextSymbol.cpp
+  support/Text.cpp
+  options/FindingKind.cpp
+  options/Options.cpp
+  options/ReportPath.cpp
+  model/Launch.cpp
+  model/MappingTable.cpp
+  model/Memory.cpp
+  model/Site.cpp
+  model/UnmappedSections.cpp
+  symbols/DeviceImage.cpp
+  symbols/Dies.cpp
+  symbols/ObjectFile.cpp
+  symbols/SourcePlaces.cpp
+  symbols/Symbols.cpp
+  symbols/ThreadStacks.cpp
+  checks/Classify.cpp
+  checks/KernelFault.cpp
+  checks/Listing.cpp
+  checks/Narrator.cpp
+  checks/PointerAdvice.cpp
+  checks/Pointers.cpp
+  report/Dumps.cpp
+  report/JsonFormat.cpp
+  report/ReportFile.cpp
+  report/Reporter.cpp
+  report/Suppressions.cpp
+  report/TextFormat.cpp
+  omp/Arguments.cpp
+  omp/CountReplay.cpp
+  omp/ItemWalk.cpp
+  omp/OffloadEntries.cpp
+  omp/SourceStrings.cpp)
+target_include_directories(ompxray-core PUBLIC .)
+target_link_libraries(ompxray-core
+  PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(ompxray-omp-alias MODULE omp/LibompAlias.c)
+target_link_options(ompxray-omp-alias PRIVATE LINKER:-soname,libomp.so)
+
+add_library(ompxray SHARED
+  runtime/Activity.cpp
+  runtime/CrashHandler.cpp
+  runtime/Exit.cpp
+  runtime/Inspection.cpp
+  runtime/State.cpp
+  omp/Catalog.cpp
+  omp/Construct.cpp
+  omp/Coverage.cpp
+  omp/Devices.cpp
+  omp/Directives.cpp
+  omp/Libomptarget.cpp
+  omp/MemoryRoutines.cpp
+  omp/OmptTool.cpp
+  omp/Registration.cpp
+  cuda/CudaOracle.cpp
+  api/Boundary.cpp
+  api/Findings.cpp
+  api/Pointers.cpp
+  api/Tables.cpp)
+add_library(ompxray::ompxray ALIAS ompxray)
+add_dependencies(ompxray ompxray-omp-alias)
+target_include_directories(ompxray PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
+target_compile_definitions(ompxray
+  PRIVATE OMPXRAY_ALIAS_FILE="$<TARGET_FILE_NAME:ompxray-omp-alias>")
+target_link_libraries(ompxray PRIVATE ompxray-core)
+target_link_options(ompxray
+  PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports
+          LINKER:-z,nodelete LINKER:-z,defs
+  # We define the runtime's entry points, so it would look unused.
+  INTERFACE LINKER:--no-as-needed)
+set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports)
+
+add_executable(ompxray-launcher tools/Launcher.cpp)
+set_target_properties(ompxray-launcher PROPERTIES OUTPUT_NAME ompxray)
+target_compile_definitions(ompxray-launcher
+  PRIVATE OMPXRAY_VERSION="${PROJECT_VERSION}"
+          OMPXRAY_LIBRARY_FROM_BIN="../lib/$<TARGET_FILE_NAME:ompxray>")
+target_link_libraries(ompxray-launcher PRIVATE ompxray-core CLI11::CLI11)
+target_link_options(ompxray-launcher PRIVATE LINKER:--as-needed)

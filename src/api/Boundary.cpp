@@ -1,0 +1,78 @@
+#include "api/Boundary.h"
+
+#include "report/JsonFormat.h"
+#include "runtime/FrontEnds.h"
+#include "support/LoadedObjects.h"
+
+#include <unordered_set>
+
+namespace ompxray {
+namespace {
+
+ompx_place_t borrowed(const Place &Where) {
+  return {Where.File.c_str(), Where.Function.c_str(), Where.Line};
+}
+
+} // namespace
+
+int prepareQuery(int Device, bool AllowAll) {
+  State &Run = state();
+  if (!Run.isTracking() ||
+      (!Run.SawOffloadCode && isLibraryLoaded("libomptarget")))
+    return OMPX_ERROR_UNAVAILABLE;
+  refreshGlobals();
+  return (AllowAll && Device == OMPX_ALL_DEVICES) ||
+                 Run.Known.Tables.lock()->hasDevice(Device)
+             ? 0
+             : OMPX_ERROR_INVALID_DEVICE;
+}
+
+const char *lasting(const std::string &Text) {
+  static auto *const Strings = new Guarded<std::unordered_set<std::string>>;
+  return Strings->lock()->insert(Text).first->c_str();
+}
+
+ompx_place_t lasting(const Place &Where) {
+  return {lasting(Where.File), lasting(Where.Function), Where.Line};
+}
+
+ompx_place_t lastingPlaceOf(const Site *Where) {
+  return lasting(Where ? state().Known.Program.locate(*Where) : Place{});
+}
+
+std::optional<Format> formatOf(ompx_format_t Requested) {
+  if (Requested == OMPX_FORMAT_TEXT)
+    return Format::Text;
+  if (Requested == OMPX_FORMAT_JSON)
+    return Format::Json;
+  return std::nullopt;
+}
+
+int writeTo(FILE *Stream, std::string_view Text) {
+  const bool Whole =
+      std::fwrite(Text.data(), 1, Text.size(), Stream) == Text.size();
+  return std::fflush(Stream) == 0 && Whole ? 0 : OMPX_ERROR_IO;
+}
+
+void deliver(const Finding &Found, ompx_finding_callback_t Listener,
+             void *UserData) {
+  std::vector<ompx_related_place_t> Related;
+  Related.reserve(Found.Related.size());
+  for (const RelatedPlace &Other : Found.Related)
+    Related.push_back({Other.Role, borrowed(Other.Where)});
+  const std::string Message = messageOf(Found);
+  const ompx_finding_t Plain{sizeof Plain,
+                             nameOf(Found.Kind),
+                             static_cast<ompx_severity_t>(Found.Level),
+                             Found.Variable.c_str(),
+                             Found.Device,
+                             pointerTo(Found.Value),
+                             borrowed(Found.Location),
+                             Related.data(),
+                             Related.size(),
+                             Message.c_str(),
+                             Found.Fix.c_str()};
+  Listener(&Plain, UserData);
+}
+
+} // namespace ompxray

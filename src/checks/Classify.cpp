@@ -1,0 +1,126 @@
+#include "checks/Classify.h"
+
+#include "support/LoadedObjects.h"
+#include "support/SafeRead.h"
+
+namespace ompxray {
+namespace {
+
+void setHostSide(PointerFacts &Facts, PointerKind Kind, const Allocation &Of) {
+  Facts.Kind = Kind;
+  Facts.Record = Of;
+  Facts.Extent = Of.hostRange();
+}
+
+void setDeviceSide(PointerFacts &Facts, PointerKind Kind,
+                   const Allocation &Of) {
+  Facts.Kind = Kind;
+  Facts.Record = Of;
+  Facts.Extent = Of.targetRange();
+}
+
+/// Fills in what OpenMP's live memory says; true if that settles it.
+bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
+  const Address Value = Facts.Value;
+  MappingTable &Table = Tables.table(Facts.DeviceNumber);
+  const Allocation *Mapping = Table.find({Value, 0});
+  if (Mapping && Translated) {
+    setHostSide(Facts, PointerKind::Mapped, *Mapping);
+    return true;
+  }
+  if (const Allocation *Live = Tables.findTarget(Value)) {
+    // Pinned and managed blocks serve every device; only a vendor can tell.
+    const bool MayBeShared = Live->From == Origin::OtherBlock;
+    setDeviceSide(Facts,
+                  Live->Device == Facts.DeviceNumber || MayBeShared
+                      ? PointerKind::Device
+                      : PointerKind::OtherDevice,
+                  *Live);
+    return !MayBeShared;
+  }
+  if (Mapping)
+    setHostSide(Facts, PointerKind::Mapped, *Mapping);
+  else if (const auto *Far =
+               Tables.findOnOtherDevice(Facts.DeviceNumber, Value))
+    setHostSide(Facts, PointerKind::OtherDevice, *Far);
+  else if (const Allocation *Before = Table.find({Value - 1, 1}))
+    setHostSide(Facts, PointerKind::OnePastEnd, *Before);
+  return false;
+}
+
+/// The runtime pools what it frees, so a vendor still knows that memory, by
+/// the same identity. Another identity means a new allocation.
+bool searchReleasedMemory(const Memory &Tables,
+                          const std::optional<NativeMemory> &Native,
+                          PointerFacts &Facts) {
+  const ReleasedAllocation *Released = Tables.findReleasedTarget(Facts.Value);
+  if (!Released || (Native && Native->Identity != Released->Identity))
+    return false;
+  setDeviceSide(Facts, PointerKind::Freed, Released->Was);
+  Facts.ReleasedAt = Released->ReleasedAt;
+  return true;
+}
+
+PointerKind kindOf(const NativeMemory &Native) {
+  if (Native.Is == NativeMemory::Type::Pinned)
+    return PointerKind::Pinned;
+  if (Native.Is == NativeMemory::Type::Managed)
+    return PointerKind::Managed;
+  return Native.Foreign ? PointerKind::OtherDevice : PointerKind::Device;
+}
+
+/// Also accepts the address just after an allocation, as an end pointer.
+std::optional<NativeMemory> askVendor(const Device &On, Address Value) {
+  if (!On.Oracle)
+    return std::nullopt;
+  if (auto Native = On.Oracle->query(Value))
+    return Native;
+  return On.Oracle->query(Value - 1);
+}
+
+PointerKind hostRegionOf(Evidence &Known, Address Value) {
+  if (Known.Stacks.contains(Value))
+    return PointerKind::HostStack;
+  if (const auto Segment = findLoadedSegment(Value))
+    return Segment->Executable ? PointerKind::HostCode
+                               : PointerKind::HostGlobal;
+  return isReadable(Value) ? PointerKind::HostHeap : PointerKind::Unknown;
+}
+
+} // namespace
+
+PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
+                      bool Translated) {
+  PointerFacts Facts{.Value = Value, .DeviceNumber = DeviceNumber};
+  {
+    const auto Tables = Known.Tables.lock();
+    Facts.On = Tables->device(DeviceNumber);
+    if (!Value)
+      Facts.Kind = PointerKind::Null;
+    if (!Value || searchLiveMemory(*Tables, Translated, Facts))
+      return Facts;
+  }
+  const auto Native = askVendor(Facts.On, Value);
+  if (!Facts.Record &&
+      searchReleasedMemory(*Known.Tables.lock(), Native, Facts))
+    return Facts;
+  if (Native) {
+    Facts.Kind = kindOf(*Native);
+    Facts.Extent = Native->Range;
+    if (Facts.Record && !Facts.Record->isBlock())
+      Facts.Record.reset();
+  } else if (!Facts.Record) {
+    Facts.Kind = hostRegionOf(Known, Value);
+  }
+  return Facts;
+}
+
+std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber) {
+  Device On;
+  if (const auto Tables = Known.Tables.lock(); Tables->hasDevice(DeviceNumber))
+    On = Tables->device(DeviceNumber);
+  const auto Native = askVendor(On, Target);
+  return Native ? Native->Identity : 0;
+}
+
+} // namespace ompxray

@@ -1,0 +1,18 @@
+// Finds out what an address is.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "model/PointerFacts.h"
+
+namespace ompxray {
+
+/// Translated says that the runtime would look Value up in the device's table.
+/// It matters for memory that is mapped and is also valid as it is, such as
+/// managed memory. DeviceNumber must exist.
+PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
+                      bool Translated);
+
+/// NativeMemory::Identity of the device memory at Target; 0 if nobody can say.
+std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber);
+
+} // namespace ompxray

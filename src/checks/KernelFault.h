@@ -1,0 +1,25 @@
+// Explains a crash inside a kernel or the offload runtime.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "checks/Suspect.h"
+#include "model/Finding.h"
+
+#include <span>
+
+namespace ompxray {
+
+struct Crash {
+  int Signal = 0;
+  /// The address that faulted on the host; 0 if there is none.
+  Address Accessed = 0;
+  /// False when the runtime gave up before any kernel was submitted.
+  bool KernelStarted = false;
+  /// The kernel was launched with nowait, and another construct noticed.
+  bool Deferred = false;
+};
+
+Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
+                     std::span<const Suspect> Suspects);
+
+} // namespace ompxray

@@ -1,0 +1,178 @@
+#include "checks/Narrator.h"
+
+#include "support/Demangle.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+/// "the start of", "24 bytes into", "8 bytes before", ...
+std::string positionIn(AddressRange Object, Address Value) {
+  if (Value == Object.Begin)
+    return "the start of";
+  if (Value == Object.end())
+    return "one past the end of";
+  if (Object.contains(Value))
+    return countOf(Value - Object.Begin, "byte") + " into";
+  if (Value < Object.Begin)
+    return countOf(Object.Begin - Value, "byte") + " before";
+  return countOf(Value - Object.end(), "byte") + " past the end of";
+}
+
+} // namespace
+
+std::string Narrator::at(const char *Role, Place Where) {
+  std::string Text = phraseOf(Where);
+  const auto Same = [&](const RelatedPlace &Other) {
+    return std::string_view(Other.Role) == Role && Other.Where == Where;
+  };
+  if (Where != Place{} && std::ranges::none_of(Related, Same))
+    Related.push_back({Role, std::move(Where)});
+  return Text;
+}
+
+std::string Narrator::at(const char *Role, const Site *Where) {
+  return at(Role, Where ? Known.Program.locate(*Where) : Place{});
+}
+
+std::string Narrator::device(int Number) {
+  const auto Tables = Known.Tables.lock();
+  if (!Tables->hasDevice(Number))
+    return fmt::format("device {}", Number);
+  return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
+}
+
+std::string Narrator::allocation(const Allocation &Record) {
+  const std::string Size = countOf(Record.Size, "byte");
+  const std::string Subject =
+      Record.Name ? fmt::format("{} ({})", Record.Name->Name, Size)
+                  : fmt::format("a mapping of {}", Size);
+  switch (Record.From) {
+  case Origin::Block:
+    return fmt::format("a block of {} from omp_target_alloc {}", Size,
+                       at("allocated", Record.CreatedAt));
+  case Origin::OtherBlock:
+    return fmt::format("a block of {} from the offload runtime", Size);
+  case Origin::DeclareTarget:
+    return Subject + ", a declare target global";
+  case Origin::Association:
+    return Subject + ", associated " + at("mapped", Record.CreatedAt);
+  default:
+    return Subject + ", mapped " + at("mapped", Record.CreatedAt);
+  }
+}
+
+std::string Narrator::hostSymbol(Address Value, std::string_view Noun,
+                                 std::string_view Unnamed) {
+  const auto Found = Known.Program.symbolAt(Value);
+  if (!Found)
+    return std::string(Unnamed);
+  return fmt::format("{} the host {} {} ({})", positionIn(Found->Range, Value),
+                     Noun, demangle(Found->LinkerName),
+                     countOf(Found->Range.Size, "byte"));
+}
+
+std::string Narrator::deviceMemory(const PointerFacts &Facts) {
+  const std::string Position = positionIn(Facts.Extent, Facts.Value);
+  if (!Facts.Record)
+    return fmt::format("{} {} of {} memory that OpenMP did not allocate",
+                       Position, countOf(Facts.Extent.Size, "byte"),
+                       Facts.Kind == PointerKind::OtherDevice
+                           ? "another device's"
+                           : nameOf(Facts.Kind));
+  const Allocation &Record = *Facts.Record;
+  const std::string Object = fmt::format(
+      "{} {}{}", Position, Record.isBlock() ? "" : "the device copy of ",
+      allocation(Record));
+  if (Facts.Kind == PointerKind::Freed)
+    return fmt::format(
+        "freed memory of device {}: {} and {} {}", Record.Device, Object,
+        Record.isBlock() ? "freed" : "unmapped",
+        at(Record.isBlock() ? "freed" : "unmapped", Facts.ReleasedAt));
+  if (Facts.Kind == PointerKind::Pinned || Facts.Kind == PointerKind::Managed)
+    return fmt::format("{} memory: {}", nameOf(Facts.Kind), Object);
+  return fmt::format("memory of device {}: {}", Record.Device, Object);
+}
+
+std::string Narrator::address(const PointerFacts &Facts) {
+  if (Facts.Record && Facts.isHostAddress())
+    return fmt::format("a host address: {} {} on device {}",
+                       positionIn(Facts.Extent, Facts.Value),
+                       allocation(*Facts.Record), Facts.Record->Device);
+  switch (Facts.Kind) {
+  case PointerKind::Null:
+    return "null";
+  case PointerKind::Unknown:
+    return "no memory that ompxray knows, on the host or on a device";
+  case PointerKind::HostHeap:
+    return "host heap memory";
+  case PointerKind::HostStack:
+    return "host stack memory";
+  case PointerKind::HostGlobal:
+    return hostSymbol(Facts.Value, "global", "static host data");
+  case PointerKind::HostCode:
+    return hostSymbol(Facts.Value, "function", "host code");
+  default:
+    return deviceMemory(Facts);
+  }
+}
+
+std::string Narrator::neighbourhood(const PointerFacts &Facts) {
+  std::optional<ReleasedAllocation> Earlier;
+  std::optional<Allocation> Nearest;
+  {
+    const auto Tables = Known.Tables.lock();
+    if (const auto *Released =
+            Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
+      Earlier = *Released;
+    else if (const auto *Entry =
+                 Tables->table(Facts.DeviceNumber).nearest(Facts.Value))
+      Nearest = *Entry;
+  }
+  if (Earlier)
+    return fmt::format("It used to be covered by {} and unmapped {}.",
+                       allocation(Earlier->Was),
+                       at("unmapped", Earlier->ReleasedAt));
+  if (!Nearest)
+    return "Nothing is mapped on this device.";
+  // A greater distance says nothing: the two are different objects.
+  constexpr std::uint64_t Close = 1 << 16;
+  const AddressRange Range = Nearest->hostRange();
+  if (Facts.Value + Close < Range.Begin || Facts.Value > Range.end() + Close)
+    return fmt::format("The nearest mapping is far away: {}.",
+                       allocation(*Nearest));
+  return fmt::format("It lies {} the nearest mapping, {}.",
+                     positionIn(Range, Facts.Value), allocation(*Nearest));
+}
+
+std::string Narrator::description(const PointerFacts &Facts) {
+  std::string Text = fmt::format("{:#x} is {}.", Facts.Value, address(Facts));
+  if (Facts.Record && Facts.Kind == PointerKind::Mapped)
+    Text += fmt::format(" Its device address is {:#x}.",
+                        Facts.Record->translate(Facts.Value));
+  else if (Facts.isHostAddress() && !Facts.Record)
+    Text += " " + neighbourhood(Facts);
+  return Text;
+}
+
+void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
+  Found.Device = DeviceNumber;
+  Found.Location = Known.Program.locate(Where);
+  const bool Launches = Where.Does == Operation::Launch;
+  std::string Line = fmt::format(
+      "{} {} {}", Launches ? "launched on" : "for", device(DeviceNumber),
+      Launches ? at("launched", Found.Location) : phraseOf(Found.Location));
+  if (!Found.Location.File.empty() && !Found.Location.Function.empty())
+    Line += " in " + Found.Location.Function;
+  Found.Details.push_back(std::move(Line));
+}
+
+Finding Narrator::finish(Finding Found) {
+  Found.Related = std::move(Related);
+  return Found;
+}
+
+} // namespace ompxray

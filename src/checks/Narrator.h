@@ -1,0 +1,51 @@
+// Puts places, devices, mappings and addresses into words, for all checks.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "model/Finding.h"
+#include "model/PointerFacts.h"
+
+namespace ompxray {
+
+/// Each site that it mentions also becomes a related place.
+class Narrator {
+public:
+  explicit Narrator(Evidence &Known) : Known(Known) {}
+
+  /// "at hydro.cpp:71". Role must be a string literal.
+  std::string at(const char *Role, const Site *Where);
+  std::string at(const char *Role, Place Where);
+
+  /// "device 0 (NVIDIA H100)"
+  std::string device(int Number);
+
+  /// "storage[0:n] (512 bytes), mapped at hydro.cpp:71"
+  std::string allocation(const Allocation &Record);
+
+  /// What the address is, to follow "It is": "host heap memory".
+  std::string address(const PointerFacts &Facts);
+
+  /// For a host address that is not mapped: a sentence on the mapping that
+  /// used to cover it, or else on the nearest one.
+  std::string neighbourhood(const PointerFacts &Facts);
+
+  /// All that is known about the address, in whole sentences.
+  std::string description(const PointerFacts &Facts);
+
+  /// Sets the finding's location and device, and adds the line that says
+  /// where the construct ran.
+  void locate(Finding &Found, const Site &Where, int DeviceNumber);
+
+  /// Found, with the places that were mentioned.
+  Finding finish(Finding Found);
+
+private:
+  std::string hostSymbol(Address Value, std::string_view Noun,
+                         std::string_view Unnamed);
+  std::string deviceMemory(const PointerFacts &Facts);
+
+  Evidence &Known;
+  std::vector<RelatedPlace> Related;
+};
+
+} // namespace ompxray

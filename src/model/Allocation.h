@@ -1,0 +1,62 @@
+// A piece of device memory that OpenMP manages: a mapping or a block.
+#pragma once
+
+#include "model/Site.h"
+
+namespace ompxray {
+
+enum class Origin : std::uint8_t {
+  /// A map clause, written or implied.
+  Clause,
+  /// The object that a user-defined mapper was applied to.
+  Mapper,
+  /// The runtime's own entry for a pointer that it attached.
+  AttachedPointer,
+  DeclareTarget,
+  Association,
+  /// omp_target_alloc.
+  Block,
+  /// Another allocator of the runtime; the memory may be pinned or managed.
+  OtherBlock,
+};
+
+struct Allocation {
+  /// 0 for a block.
+  Address Host = 0;
+  /// The pointer that the section was written against: p in p[16:8].
+  Address HostBase = 0;
+  Address Target = 0;
+  std::uint64_t Size = 0;
+  /// Null when the compiler gave none.
+  const Variable *Name = nullptr;
+  const Site *CreatedAt = nullptr;
+  std::uint32_t DynamicRefs = 0;
+  std::uint32_t HoldRefs = 0;
+  std::int16_t Device = 0;
+  /// Bytes that the runtime allocated in front of Target, for alignment.
+  std::uint8_t Padding = 0;
+  Origin From = Origin::Clause;
+
+  AddressRange hostRange() const { return {Host, isBlock() ? 0 : Size}; }
+  AddressRange targetRange() const { return {Target, Size}; }
+  Address translate(Address HostAddress) const {
+    return Target + (HostAddress - Host);
+  }
+  bool isBlock() const {
+    return From == Origin::Block || From == Origin::OtherBlock;
+  }
+  /// Its dynamic reference count is infinite.
+  bool isPermanent() const {
+    return From == Origin::DeclareTarget || From == Origin::Association;
+  }
+  bool isReferenced() const { return isPermanent() || DynamicRefs || HoldRefs; }
+};
+
+struct ReleasedAllocation {
+  Allocation Was;
+  const Site *ReleasedAt = nullptr;
+  /// NativeMemory::Identity at the time of release.
+  std::uint64_t Identity = 0;
+};
+
+} // namespace ompxray

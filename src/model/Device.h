@@ -1,0 +1,38 @@
+// What is known about an offload device.
+#pragma once
+
+#include "model/MemoryOracle.h"
+
+namespace ompxray {
+
+/// Whether a host address works in a kernel.
+enum class HostAccess : std::uint8_t {
+  /// It faults on a GPU. The CPU device is held to the same rule.
+  None,
+  /// It works on this GPU, although the program did not ask for that.
+  Incidental,
+  /// The program relies on unified shared memory, and has it.
+  Shared,
+  /// The program relies on unified shared memory, and this GPU lacks it.
+  Missing,
+};
+
+/// Small, so that checks can copy it out of the lock.
+struct Device {
+  /// Null for the CPU device and for a GPU whose vendor library we cannot ask.
+  /// Oracles are never destroyed.
+  const MemoryOracle *Oracle = nullptr;
+  bool IsCpu = false;
+  bool ReadsPageableMemory = false;
+  /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
+  bool SkipsMaps = false;
+
+  HostAccess hostAccess() const {
+    if (SkipsMaps)
+      return Oracle && !ReadsPageableMemory ? HostAccess::Missing
+                                            : HostAccess::Shared;
+    return ReadsPageableMemory ? HostAccess::Incidental : HostAccess::None;
+  }
+};
+
+} // namespace ompxray

@@ -1,0 +1,33 @@
+// One problem, in words that the text, JSON and callback reports all share.
+#pragma once
+
+#include "model/Site.h"
+#include "options/FindingKind.h"
+
+#include <vector>
+
+namespace ompxray {
+
+struct RelatedPlace {
+  /// A string literal, such as "mapped" or "called-from".
+  const char *Role;
+  Place Where;
+};
+
+struct Finding {
+  FindingKind Kind{};
+  Severity Level = Severity::Note;
+  /// The problem in a few words.
+  std::string Title;
+  /// The full path, as the user would write it.
+  std::string Variable;
+  Address Value = 0;
+  int Device = 0;
+  Place Location;
+  std::vector<RelatedPlace> Related;
+  /// What was seen, where, and why it matters, a line each.
+  std::vector<std::string> Details;
+  std::string Fix;
+};
+
+} // namespace ompxray

@@ -1,0 +1,24 @@
+#include "model/Launch.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+
+std::string pathOf(const Launch &Within, const Argument &Item) {
+  if (isCapture(Item.How) && Item.Parent != Argument::None) {
+    const Argument &Closure = Within.Arguments[Item.Parent];
+    const std::string Holder = pathOf(Within, Closure);
+    if (Item.How == Route::ThisCapture)
+      return Holder + ".this";
+    return Item.Name ? Holder + "." + Item.Name->Name
+                     : fmt::format("{}, offset {}", Holder,
+                                   Item.Base - Closure.Value);
+  }
+  if (Item.Name)
+    return Item.Name->Name;
+  if (Item.Position != Argument::None)
+    return fmt::format("argument {}", Item.Position + 1);
+  return fmt::format("map item {}", Item.Ordinal + 1);
+}
+
+} // namespace ompxray

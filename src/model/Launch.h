@@ -1,0 +1,90 @@
+// A construct's arguments as the kernel will get them, free of any runtime's
+// encoding. Data directives have the same shape, with no kernel.
+#pragma once
+
+#include "model/Device.h"
+#include "model/Site.h"
+
+#include <vector>
+
+namespace ompxray {
+
+/// How a value reaches the kernel.
+enum class Route : std::uint8_t {
+  // Pointers that the runtime looks up, and replaces if they are mapped.
+  ImplicitSection,
+  ExplicitSection,
+  ValueCapture,
+  ReferenceCapture,
+  UseDevicePointer,
+  // Pointers that arrive as they are.
+  ThisCapture,
+  Firstprivate,
+  /// Eight bytes by value: is_device_ptr, or a firstprivate integer.
+  Word,
+  // Not pointers themselves.
+  Storage,
+  PrivateCopy,
+  Scalar,
+};
+
+constexpr bool isTranslated(Route How) {
+  return How <= Route::UseDevicePointer;
+}
+constexpr bool isPointer(Route How) { return How <= Route::Word; }
+constexpr bool isCapture(Route How) {
+  return How == Route::ValueCapture || How == Route::ReferenceCapture ||
+         How == Route::ThisCapture;
+}
+constexpr bool isZeroLengthSection(Route How) {
+  return How <= Route::ValueCapture;
+}
+
+/// Why an explicit section has no elements.
+enum class Emptiness : std::uint8_t { Written, Computed, Unknown };
+
+struct Argument {
+  static constexpr int None = -1;
+
+  Route How = Route::Scalar;
+  Emptiness Empty = Emptiness::Written;
+  /// The runtime gives null, not Value, when it finds no mapping.
+  bool NullIfUnmapped = false;
+  /// The kernel names it, or the object that holds it.
+  bool Used = false;
+  bool Implicit = false;
+  /// Its place among the directive's map items, from 0. What a mapper adds
+  /// shares the ordinal of the item that it was applied to.
+  int Ordinal = 0;
+  /// Its place among the kernel's parameters, from 0.
+  int Position = None;
+  /// The argument that holds it, such as the closure of a capture.
+  int Parent = None;
+  const Variable *Name = nullptr;
+  /// For a capture, its slot in the closure; else what the section is
+  /// written against.
+  Address Base = 0;
+  /// The pointer, the scalar, or where the storage begins.
+  Address Value = 0;
+  std::uint64_t Size = 0;
+  /// What Value is on the device; 0 if it is not mapped.
+  Address Target = 0;
+};
+
+struct Launch {
+  const Site *Where = nullptr;
+  int DeviceNumber = 0;
+  Device On;
+  /// The kernel's loop has a known, non-zero number of iterations.
+  bool LoopRuns = false;
+  bool LoopLooksEmpty = false;
+  std::vector<Argument> Arguments;
+
+  bool isKernel() const { return Where->Does == Operation::Launch; }
+};
+
+/// The argument as the user would write it, or by position without debug
+/// information.
+std::string pathOf(const Launch &Within, const Argument &Item);
+
+} // namespace ompxray

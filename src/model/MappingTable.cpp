@@ -1,0 +1,33 @@
+#include "model/MappingTable.h"
+
+namespace ompxray {
+
+MappingTable::Match MappingTable::lookup(AddressRange Section) {
+  const auto Above = Entries.upper_bound(Section.Begin);
+  if (Above != Entries.begin()) {
+    Allocation &Lower = std::prev(Above)->second;
+    if (Lower.hostRange().contains(Section.Begin))
+      return {&Lower, Lower.hostRange().contains(Section)};
+    if (Section.Size == 0 && Section.Begin < Lower.HostBase)
+      return {&Lower, true};
+  }
+  if (Above != Entries.end()) {
+    Allocation &Upper = Above->second;
+    if (Section.Size == 0 ? Section.Begin >= Upper.HostBase
+                          : Section.contains(Upper.Host))
+      return {&Upper, Section.Size == 0};
+  }
+  return {};
+}
+
+const Allocation *MappingTable::nearest(Address Host) const {
+  const auto Above = Entries.upper_bound(Host);
+  const Allocation *Upper = Above == Entries.end() ? nullptr : &Above->second;
+  if (Above == Entries.begin())
+    return Upper;
+  const Allocation *Lower = &std::prev(Above)->second;
+  return Upper && Upper->Host - Host < Host - Lower->hostRange().end() ? Upper
+                                                                       : Lower;
+}
+
+} // namespace ompxray

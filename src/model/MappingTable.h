@@ -1,0 +1,43 @@
+// One device's mappings by host address, searched as libomptarget does.
+#pragma once
+
+#include "model/Allocation.h"
+
+#include <map>
+
+namespace ompxray {
+
+class MappingTable {
+public:
+  struct Match {
+    Allocation *Entry = nullptr;
+    /// False when the section only overlaps Entry.
+    bool Contained = false;
+  };
+
+  /// Only the nearest entry on each side is tried, the lower one first. A
+  /// section of length 0 also matches between an entry and its base pointer.
+  Match lookup(AddressRange Section);
+
+  /// The entry that holds all of Section, or null.
+  Allocation *find(AddressRange Section) {
+    const Match Found = lookup(Section);
+    return Found.Contained ? Found.Entry : nullptr;
+  }
+
+  /// The entry closest to an address that is in none; null if there are none.
+  const Allocation *nearest(Address Host) const;
+
+  /// Replaces an entry that has the same host address.
+  Allocation &insert(const Allocation &Entry) {
+    return Entries.insert_or_assign(Entry.Host, Entry).first->second;
+  }
+  void erase(Address Host) { Entries.erase(Host); }
+
+  const std::map<Address, Allocation> &entries() const { return Entries; }
+
+private:
+  std::map<Address, Allocation> Entries;
+};
+
+} // namespace ompxray

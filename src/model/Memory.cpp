@@ -1,0 +1,128 @@
+#include "model/Memory.h"
+
+namespace ompxray {
+
+void Memory::addDevice(int Number, std::string Name, Device Properties) {
+  if (Number >= deviceCount())
+    Devices.resize(Number + 1);
+  Devices[Number].Name = std::move(Name);
+  Devices[Number].Properties = Properties;
+}
+
+void Memory::clearDevice(int Number) {
+  for (auto *Index : {&ByTarget, &ByShiftedBase})
+    std::erase_if(*Index, [Number](const auto &Entry) {
+      return Entry.second->Device == Number;
+    });
+  std::erase_if(Blocks, [Number](const auto &Entry) {
+    return Entry.second.Device == Number;
+  });
+  table(Number) = {};
+  ReleasedMappings = {};
+  ReleasedBlocks = {};
+}
+
+Allocation &Memory::add(const Allocation &New) {
+  Allocation *Added = nullptr;
+  if (New.isBlock()) {
+    Added = &Blocks.insert_or_assign(New.Target, New).first->second;
+  } else {
+    MappingTable &Table = table(New.Device);
+    // Only associations may overlap an entry that is still in use.
+    while (const Allocation *Old = Table.lookup(New.hostRange()).Entry) {
+      if (New.From == Origin::Association && Old->Host != New.Host)
+        break;
+      remove(*Old, nullptr, 0);
+    }
+    Added = &Table.insert(New);
+  }
+  if (New.From != Origin::Association)
+    ByTarget[New.Target - New.Padding] = Added;
+  if (New.HostBase != New.Host)
+    ByShiftedBase[New.translate(New.HostBase)] = Added;
+  return *Added;
+}
+
+void Memory::release(Address Begin, const Site *At, std::uint64_t Identity) {
+  const auto Found = ByTarget.find(Begin);
+  if (Found != ByTarget.end() && !Found->second->isPermanent())
+    remove(*Found->second, At, Identity);
+}
+
+void Memory::disassociate(int Number, Address Host, const Site *At) {
+  if (const Allocation *Entry = table(Number).find({Host, 1}))
+    remove(*Entry, At, 0);
+}
+
+void Memory::remove(const Allocation &Live, const Site *At,
+                    std::uint64_t Identity) {
+  const ReleasedAllocation Released{Live, At, Identity};
+  const Allocation &Was = Released.Was;
+  const auto Unindex = [&Live](auto &Index, Address Key) {
+    if (const auto Found = Index.find(Key);
+        Found != Index.end() && Found->second == &Live)
+      Index.erase(Found);
+  };
+  Unindex(ByTarget, Was.Target - Was.Padding);
+  Unindex(ByShiftedBase, Was.translate(Was.HostBase));
+  if (Was.isBlock()) {
+    ReleasedBlocks.add(Was.targetRange(), Released);
+    Blocks.erase(Was.Target);
+    return;
+  }
+  // Ending an association frees no device memory.
+  ReleasedMappings.add(Was.From == Origin::Association ? AddressRange{}
+                                                       : Was.targetRange(),
+                       Released);
+  table(Was.Device).erase(Was.Host);
+}
+
+Allocation *Memory::findTarget(Address Target) {
+  if (const auto Base = ByShiftedBase.find(Target); Base != ByShiftedBase.end())
+    return Base->second;
+  const auto Above = ByTarget.upper_bound(Target);
+  if (Above == ByTarget.begin())
+    return nullptr;
+  Allocation *Lower = std::prev(Above)->second;
+  return Target <= Lower->targetRange().end() ? Lower : nullptr;
+}
+
+const Allocation *Memory::findOnOtherDevice(int Number, Address Host) {
+  for (int Other = 0; Other < deviceCount(); ++Other)
+    if (Other != Number)
+      if (const Allocation *Entry = table(Other).find({Host, 0}))
+        return Entry;
+  return nullptr;
+}
+
+const ReleasedAllocation *Memory::findReleasedTarget(Address Target) const {
+  const ReleasedAllocation *Block = ReleasedBlocks.find(Target);
+  return Block ? Block : ReleasedMappings.find(Target);
+}
+
+const ReleasedAllocation *Memory::findReleasedHost(int Number,
+                                                   Address Host) const {
+  return ReleasedMappings.findIf([=](const ReleasedAllocation &Released) {
+    return Released.Was.Device == Number &&
+           Released.Was.hostRange().contains(Host);
+  });
+}
+
+std::vector<DeviceSnapshot> Memory::snapshot(int NumberOrAll) const {
+  std::vector<DeviceSnapshot> Snapshots;
+  for (int Number = 0; Number < deviceCount(); ++Number) {
+    if (NumberOrAll != AllDevices && NumberOrAll != Number)
+      continue;
+    DeviceSnapshot &Copy = Snapshots.emplace_back();
+    Copy.Number = Number;
+    Copy.Name = Devices[Number].Name;
+    for (const auto &[Host, Entry] : Devices[Number].Table.entries())
+      Copy.Mappings.push_back(Entry);
+    for (const auto &[Target, Block] : Blocks)
+      if (Block.Device == Number)
+        Copy.Blocks.push_back(Block);
+  }
+  return Snapshots;
+}
+
+} // namespace ompxray

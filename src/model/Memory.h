@@ -1,0 +1,90 @@
+// All device memory that OpenMP manages: what is live, and what was lately.
+#pragma once
+
+#include "model/Device.h"
+#include "model/MappingTable.h"
+#include "support/RecentRanges.h"
+
+#include <deque>
+#include <vector>
+
+namespace ompxray {
+
+inline constexpr int AllDevices = -1;
+
+/// A copy of one device's tables, each in address order.
+struct DeviceSnapshot {
+  int Number = 0;
+  std::string Name;
+  std::vector<Allocation> Mappings;
+  std::vector<Allocation> Blocks;
+};
+
+/// Not synchronized. Returned pointers last until the next change.
+class Memory {
+public:
+  /// How many released mappings, released blocks and empty sections are kept.
+  static constexpr std::size_t HistoryLength = 1024;
+
+  void addDevice(int Number, std::string Name, Device Properties);
+  /// Forgets what the runtime drops when it shuts a device down.
+  void clearDevice(int Number);
+  int deviceCount() const { return static_cast<int>(Devices.size()); }
+  bool hasDevice(int Number) const {
+    return Number >= 0 && Number < deviceCount();
+  }
+  /// These need hasDevice(Number).
+  Device &device(int Number) { return Devices[Number].Properties; }
+  const std::string &deviceName(int Number) { return Devices[Number].Name; }
+  MappingTable &table(int Number) { return Devices[Number].Table; }
+
+  /// A mapping takes the place of one at the same host address: that one's
+  /// deletion can be reported late, by another thread.
+  Allocation &add(const Allocation &New);
+  /// Begin is the address that the runtime allocated, padding included.
+  /// Addresses that are in no table, such as private copies, are ignored.
+  void release(Address Begin, const Site *At, std::uint64_t Identity);
+  void disassociate(int Number, Address Host, const Site *At);
+
+  /// The live allocation that holds a device address, ends at it, or has it as
+  /// its translated base pointer, as p is for p[16:8].
+  Allocation *findTarget(Address Target);
+  /// The first mapping of a host address on any device but Number.
+  const Allocation *findOnOtherDevice(int Number, Address Host);
+  const ReleasedAllocation *findReleasedTarget(Address Target) const;
+  const ReleasedAllocation *findReleasedHost(int Number, Address Host) const;
+
+  /// Remembers that a section at Host was to be mapped, but its length came
+  /// out as 0: later uses of that pointer are probably guarded by the length.
+  void addEmptySection(Address Host, const Site &At) {
+    EmptySections.add({Host, 1}, &At);
+  }
+  const Site *findEmptySection(Address Host) const {
+    const auto *At = EmptySections.find(Host);
+    return At ? *At : nullptr;
+  }
+
+  std::vector<DeviceSnapshot> snapshot(int NumberOrAll) const;
+
+private:
+  struct DeviceState {
+    std::string Name;
+    Device Properties;
+    MappingTable Table;
+  };
+
+  void remove(const Allocation &Live, const Site *At, std::uint64_t Identity);
+
+  std::deque<DeviceState> Devices;
+  std::map<Address, Allocation> Blocks;
+  /// Associations are left out: their memory belongs to a block.
+  std::map<Address, Allocation *> ByTarget;
+  /// Only the mappings whose base pointer lies outside them.
+  std::map<Address, Allocation *> ByShiftedBase;
+  /// Apart, so that short-lived mappings do not push out freed blocks.
+  RecentRanges<ReleasedAllocation, HistoryLength> ReleasedMappings;
+  RecentRanges<ReleasedAllocation, HistoryLength> ReleasedBlocks;
+  RecentRanges<const Site *, HistoryLength> EmptySections;
+};
+
+} // namespace ompxray

@@ -1,0 +1,36 @@
+// The interface to a vendor's runtime, for memory that OpenMP did not allocate.
+#pragma once
+
+#include "support/Address.h"
+
+#include <optional>
+#include <string>
+
+namespace ompxray {
+
+struct NativeMemory {
+  enum class Type : std::uint8_t { Device, Pinned, Managed };
+
+  Type Is = Type::Device;
+  AddressRange Range;
+  /// Device memory that belongs to another device than the one asked.
+  bool Foreign = false;
+  /// Tells apart allocations that had the same address at different times.
+  std::uint64_t Identity = 0;
+};
+
+/// Answers for one device. Thread-safe; call it with no lock of ours held.
+class MemoryOracle {
+public:
+  virtual ~MemoryOracle() = default;
+
+  /// Empty for ordinary host memory and for addresses that are nothing.
+  virtual std::optional<NativeMemory> query(Address Value) const = 0;
+
+  virtual std::string deviceName() const = 0;
+
+  /// Whether kernels can use any host address, as with HMM or Grace Hopper.
+  virtual bool readsPageableMemory() const = 0;
+};
+
+} // namespace ompxray

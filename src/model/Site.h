@@ -1,0 +1,46 @@
+// Places in the user's program. Sites and variables are interned and never
+// freed, so plain pointers to them stay valid.
+#pragma once
+
+#include "support/Address.h"
+
+#include <compare>
+#include <string>
+
+namespace ompxray {
+
+/// Parts that are not known are empty or 0.
+struct Place {
+  std::string File;
+  unsigned Line = 0;
+  std::string Function;
+
+  auto operator<=>(const Place &) const = default;
+};
+
+/// "at hydro.cpp:71", or as much of that as is known.
+std::string phraseOf(const Place &Where);
+
+/// What a map clause or a capture names, as the compiler spelled it.
+struct Variable {
+  std::string Name;
+  Place Declared;
+
+  auto operator<=>(const Variable &) const = default;
+};
+
+enum class Operation : std::uint8_t { Launch, Enter, Exit, Update, ApiCall };
+
+/// A directive or a call of the OpenMP API.
+struct Site {
+  Operation Does = Operation::ApiCall;
+  /// What the compiler recorded; symbols/SourcePlaces.h can add to it.
+  Place Recorded;
+  Address ReturnAddress = 0;
+  /// The linker name of the kernel that is launched here.
+  std::string Kernel;
+
+  auto operator<=>(const Site &) const = default;
+};
+
+} // namespace ompxray

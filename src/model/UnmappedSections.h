@@ -1,0 +1,39 @@
+// The zero-length sections that matched no mapping, one entry a source item.
+#pragma once
+
+#include "model/Launch.h"
+#include "model/PointerFacts.h"
+
+#include <map>
+
+namespace ompxray {
+
+struct UnmappedSection {
+  const Site *Where = nullptr;
+  int Device = 0;
+  std::string Variable;
+  bool Implicit = false;
+  std::uint64_t Count = 0;
+  // These describe the latest time.
+  Address Value = 0;
+  Address Received = 0;
+  PointerKind Kind = PointerKind::Unknown;
+};
+
+/// Not synchronized.
+class UnmappedSections {
+public:
+  /// Item is one of Within's arguments.
+  void add(const Launch &Within, const Argument &Item, PointerKind Kind);
+
+  /// In the order of their first appearance.
+  const std::vector<UnmappedSection> &all() const { return Sections; }
+
+private:
+  using Key = std::tuple<const Site *, int, const Variable *, int>;
+
+  std::vector<UnmappedSection> Sections;
+  std::map<Key, std::size_t> Index;
+};
+
+} // namespace ompxray

@@ -1,0 +1,106 @@
+#include "omp/Arguments.h"
+
+#include "omp/SourceStrings.h"
+
+namespace ompxray {
+namespace {
+
+Route captureRoute(const MapItem &Item) {
+  if (Item.Section.Begin == Item.Base)
+    return Route::ThisCapture;
+  return Item.Section.Size ? Route::ReferenceCapture : Route::ValueCapture;
+}
+
+Route literalRoute(const MapItem &Item) {
+  if (Item.Section.Size == 0)
+    return Route::Firstprivate;
+  // Implicit literals are scalars, whose upper bytes can be anything.
+  return Item.Section.Size == sizeof(void *) && !Item.hasAny(abi::Implicit)
+             ? Route::Word
+             : Route::Scalar;
+}
+
+Route routeOf(const MapItem &Item) {
+  if (Item.isCapture())
+    return captureRoute(Item);
+  if (Item.hasAny(abi::Literal))
+    return literalRoute(Item);
+  if (Item.hasAny(abi::Attach))
+    return Route::Scalar;
+  if (Item.hasAny(abi::Private))
+    return Route::PrivateCopy;
+  if (Item.Section.Size != 0)
+    return Route::Storage;
+  if (Item.hasAny(abi::ReturnParameter))
+    return Route::UseDevicePointer;
+  // flang splits a descriptor into members, one of them empty.
+  if (Item.hasAny(abi::MemberOf) && !Item.hasAny(abi::PointerAndObject))
+    return Route::Scalar;
+  // clang 19 passes firstprivate(p) as a section that is not implicit.
+  const bool BareName = Item.Name && !Item.Name->Name.ends_with(']');
+  return Item.hasAny(abi::Implicit) || (BareName && Item.Type == abi::Parameter)
+             ? Route::ImplicitSection
+             : Route::ExplicitSection;
+}
+
+Argument decode(const MapItem &Item, MappingTable &Table) {
+  Argument Result{.How = routeOf(Item),
+                  .Used = Item.hasAny(abi::Parameter),
+                  .Implicit = Item.hasAny(abi::Implicit),
+                  .Ordinal = Item.Ordinal,
+                  .Name = Item.Name,
+                  .Base = Item.Base,
+                  .Value = Item.Section.Begin,
+                  .Size = Item.Section.Size};
+  if (Result.How == Route::ThisCapture)
+    Result.Value = *pointerTo<Address>(Item.Base);
+  if (isTranslated(Result.How) || Result.How == Route::Storage)
+    if (const Allocation *Entry = Table.lookup(Item.Section).Entry)
+      Result.Target = Entry->translate(Result.Value);
+  if (Result.How == Route::ExplicitSection && !Result.Target)
+    Result.Empty =
+        Item.Name ? emptinessOf(Item.Name->Name) : Emptiness::Unknown;
+  Result.NullIfUnmapped =
+      Item.hasAny(abi::NullifyIfUnmapped) ||
+      (Item.hasAny(abi::PointerAndObject) && !Item.isCapture());
+  return Result;
+}
+
+/// The storage argument that holds the pointer at Slot, or Argument::None.
+int holderOf(const Launch &Subject, Address Slot) {
+  for (std::size_t Index = 0; Index < Subject.Arguments.size(); ++Index) {
+    const Argument &Other = Subject.Arguments[Index];
+    if (Other.Position != Argument::None &&
+        AddressRange{Other.Value, Other.Size}.contains(Slot))
+      return static_cast<int>(Index);
+  }
+  return Argument::None;
+}
+
+} // namespace
+
+void decodeArguments(std::span<const MapItem> Items, MappingTable &Table,
+                     Launch &Subject) {
+  std::vector<Argument> &Arguments = Subject.Arguments;
+  Arguments.clear();
+  int Position = 0;
+  for (const MapItem &Item : Items) {
+    Argument Next = decode(Item, Table);
+    const int Count = static_cast<int>(Arguments.size());
+    if (Next.Used)
+      Next.Position = Position++;
+    Next.Used |= Next.How == Route::UseDevicePointer;
+    if (Item.parent() != Argument::None && Item.parent() < Count) {
+      Next.Parent = Item.parent();
+      Next.Used |= Arguments[Next.Parent].Used;
+    }
+    // Since LLVM 22, s.p[:0] is a free-standing section and then this item.
+    if (Item.hasAny(abi::Attach) && Count > 0 &&
+        Arguments.back().How == Route::ExplicitSection)
+      Arguments.back().Used |= Subject.isKernel() &&
+                               (holderOf(Subject, Item.Base) != Argument::None);
+    Arguments.push_back(Next);
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,213 @@
+#include "omp/Construct.h"
+
+#include "omp/Arguments.h"
+#include "omp/Libomptarget.h"
+#include "report/Dumps.h"
+#include "report/TextFormat.h"
+#include "runtime/Inspection.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+#include "support/ThreadLocal.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+struct ConstructStack {
+  std::vector<std::unique_ptr<Construct>> Pool;
+  std::size_t Depth = 0;
+};
+
+Construct &pushConstruct() {
+  ConstructStack &Stack = ThreadLocal<ConstructStack>::get();
+  if (Stack.Depth == Stack.Pool.size())
+    Stack.Pool.push_back(std::make_unique<Construct>());
+  Construct &Top = *Stack.Pool[Stack.Depth++];
+  Top.openOpaque();
+  return Top;
+}
+
+/// A trip count of 0 also means "unknown". It is taken at its word when the
+/// kernel has a teams loop's shape and one of its scalars, the bound, is 0.
+bool loopLooksEmpty(LaunchShape Shape, std::span<const MapItem> Items) {
+  const auto IsZeroScalar = [](const MapItem &Item) {
+    const std::uint64_t Size = Item.Section.Size;
+    return Item.hasAny(abi::Literal) && !Item.isCapture() && Size >= 1 &&
+           Size <= 8 && Item.Base << (64 - 8 * Size) == 0;
+  };
+  return Shape.TripCount == 0 && Shape.DefaultTeams &&
+         std::ranges::any_of(Items, IsZeroScalar);
+}
+
+} // namespace
+
+ConstructScope::ConstructScope()
+    : Open(pushConstruct()), Visible(Open.activity()) {}
+
+ConstructScope::~ConstructScope() {
+  --ThreadLocal<ConstructStack>::get().Depth;
+}
+
+Construct *ConstructScope::current() {
+  const ConstructStack *Stack = ThreadLocal<ConstructStack>::peek();
+  return Stack && Stack->Depth ? Stack->Pool[Stack->Depth - 1].get() : nullptr;
+}
+
+void Construct::openOpaque() {
+  Current.Subject.Where = nullptr;
+  Current.Subject.Arguments.clear();
+  Current.Suspects.clear();
+  Current.KernelStarted = false;
+  Items.clear();
+  EmptyComponents.clear();
+  HasDevice = false;
+}
+
+void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
+                     LaunchShape NewShape) {
+  const Directive &Source = catalog().lock()->directive(Call);
+  std::uint64_t AllBits = 0;
+  for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
+    Items.push_back({addressOf(Arrays.Bases[Index]),
+                     {addressOf(Arrays.Begins[Index]),
+                      static_cast<std::uint64_t>(Arrays.Sizes[Index])},
+                     static_cast<std::uint64_t>(Arrays.Types[Index]),
+                     Source.Names[Index],
+                     Arrays.Mappers && Arrays.Mappers[Index],
+                     static_cast<int>(Index)});
+    AllBits |= Items.back().Type;
+  }
+  if (AllBits & ~abi::KnownBits)
+    state().Report.checkOff(
+        "reference counts",
+        fmt::format("map type bits {:#x} are newer than this ompxray",
+                    AllBits & ~abi::KnownBits));
+  Shape = NewShape;
+  Sizes = addressOf(Arrays.Sizes);
+  Current.Subject.Where = &Source.Where;
+}
+
+void Construct::deviceChosen(int DeviceNumber) {
+  const auto Tables = state().Known.Tables.lock();
+  HasDevice = Tables->hasDevice(DeviceNumber);
+  if (!isReplaying())
+    return;
+  Current.Subject.DeviceNumber = DeviceNumber;
+  Current.Subject.On = Tables->device(DeviceNumber);
+  if (site()->Does == Operation::Exit)
+    Replay.startExiting(*Tables, Items, *site(), DeviceNumber);
+  else if (site()->Does != Operation::Update)
+    Replay.startEntering(Items, *site(), DeviceNumber);
+}
+
+void Construct::componentPushed(MapItem Component, bool IsFirst) {
+  if (!isReplaying() || Replay.isFinished())
+    return;
+  if (IsFirst)
+    MapperOwner = Replay.beginMapper(*state().Known.Tables.lock(), Component);
+  if (!MapperOwner)
+    return;
+  // The mapper's own name for the object is that of its parameter.
+  if (IsFirst || !Component.Name)
+    Component.Name = MapperOwner->Name;
+  Component.Ordinal = MapperOwner->Ordinal;
+  Replay.addComponent(Component);
+  if (Component.Section.Size == 0 && Component.Section.Begin &&
+      Component.hasAny(abi::PointerAndObject) && !Current.KernelStarted) {
+    Component.Type &= ~(abi::MemberOf | abi::Parameter);
+    Component.Type |= std::uint64_t(Component.Ordinal + 1) << 48;
+    EmptyComponents.push_back(Component);
+  }
+}
+
+void Construct::allocated(Address Source, AddressRange Allocated) {
+  if (isReplaying())
+    Replay.allocated(*state().Known.Tables.lock(), Source, Allocated);
+}
+
+/// Draws what the arguments say about the device and about empty sections.
+void Construct::noteOutcomes(Memory &Tables) {
+  Launch &Subject = Current.Subject;
+  for (const Argument &Item : Subject.Arguments) {
+    if (Item.Target || !Item.Value)
+      continue;
+    if (Item.How == Route::ExplicitSection &&
+        Item.Empty != Emptiness::Written && !Subject.isKernel())
+      Tables.addEmptySection(Item.Value, *site());
+    // Automatic zero-copy shows only in a map that allocates nothing.
+    if (Item.How == Route::Storage && Item.Parent == Argument::None &&
+        !Items[Item.Ordinal].HasMapper && !Subject.On.IsCpu &&
+        !Subject.On.Oracle)
+      Tables.device(Subject.DeviceNumber).SkipsMaps = true;
+  }
+  Subject.On = Tables.device(Subject.DeviceNumber);
+}
+
+void Construct::decodeAndInspect() {
+  Launch &Subject = Current.Subject;
+  std::span<const MapItem> All = Items;
+  if (!EmptyComponents.empty()) {
+    EmptyComponents.insert(EmptyComponents.begin(), Items.begin(), Items.end());
+    All = EmptyComponents;
+  }
+  {
+    const auto Tables = state().Known.Tables.lock();
+    Replay.finish(*Tables);
+    decodeArguments(All, Tables->table(Subject.DeviceNumber), Subject);
+    noteOutcomes(*Tables);
+  }
+  for (Argument &Item : Subject.Arguments) {
+    if (Item.Target)
+      continue;
+    // The compiler keeps sizes in static data only if all are constants.
+    if (Item.Empty == Emptiness::Unknown && findLoadedSegment(Sizes))
+      Item.Empty = Emptiness::Written;
+    if (Item.How == Route::UseDevicePointer && runtimeMajorVersion() < 22)
+      Item.NullIfUnmapped = true;
+  }
+  Subject.LoopRuns = Shape.TripCount != 0;
+  Subject.LoopLooksEmpty = loopLooksEmpty(Shape, Items);
+  inspect(Current);
+}
+
+void Construct::kernelStarting() {
+  if (!isReplaying())
+    return;
+  state().Report.countLaunch();
+  decodeAndInspect();
+  Current.KernelStarted = true;
+  if (Shape.NoWait && !Current.Subject.On.IsCpu)
+    rememberDeferredKernel(Current);
+}
+
+void Construct::kernelSubmitted() {
+  if (isReplaying())
+    Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
+                        Current.Subject.DeviceNumber);
+}
+
+void Construct::settleCounts() {
+  if (isReplaying() && !Replay.isFinished())
+    Replay.finish(*state().Known.Tables.lock());
+}
+
+void Construct::close() {
+  if (!isReplaying())
+    return;
+  if (site()->Does == Operation::Enter)
+    decodeAndInspect();
+  settleCounts();
+  State &Run = state();
+  if (Run.wants(InfoFlag::Tables)) {
+    const auto Snapshot =
+        Run.Known.Tables.lock()->snapshot(Current.Subject.DeviceNumber);
+    Run.Report.print(noticeText("after the construct " +
+                                phraseOf(Run.Known.Program.locate(*site())) +
+                                ":") +
+                     dumpTables(Snapshot, Format::Text, Run.Known.Program));
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,77 @@
+// One call into the runtime, from our wrapper's entry to its return. It joins
+// the call's intent (items, names) with the outcome that OMPT reports.
+#pragma once
+
+#include "omp/Catalog.h"
+#include "omp/CountReplay.h"
+#include "runtime/Activity.h"
+
+namespace ompxray {
+
+/// What a launch says besides its items.
+struct LaunchShape {
+  std::uint64_t TripCount = 0;
+  /// A teams construct that leaves the number of teams to the runtime.
+  bool DefaultTeams = false;
+  bool NoWait = false;
+};
+
+/// Objects are reused, so that a repeated construct allocates nothing.
+class Construct {
+public:
+  /// Copies the items, which the runtime changes in place.
+  void open(const CallSite &Call, const abi::MapArrays &Arrays,
+            LaunchShape Shape = {});
+  /// For a launch whose arguments we cannot read: its events are ignored.
+  void openOpaque();
+
+  // The events of the call, in their order.
+  void deviceChosen(int DeviceNumber);
+  void componentPushed(MapItem Component, bool IsFirst);
+  void allocated(Address Source, AddressRange Allocated);
+  void kernelStarting();
+  void kernelSubmitted();
+  /// Before the runtime deletes a mapping.
+  void settleCounts();
+  void close();
+
+  /// Null for an opaque call.
+  const Site *site() const { return Current.Subject.Where; }
+  const Activity &activity() const { return Current; }
+  bool reachedDevice() const { return HasDevice; }
+
+private:
+  bool isReplaying() const { return HasDevice && site() != nullptr; }
+  void decodeAndInspect();
+  void noteOutcomes(Memory &Tables);
+
+  Activity Current;
+  std::vector<MapItem> Items;
+  /// Empty sections that mappers pushed; they follow Items as arguments.
+  std::vector<MapItem> EmptyComponents;
+  const MapItem *MapperOwner = nullptr;
+  CountReplay Replay;
+  LaunchShape Shape;
+  bool HasDevice = false;
+  /// Where the compiler put the array of sizes.
+  Address Sizes = 0;
+};
+
+/// Makes a Construct the calling thread's current one. Scopes nest: a finding
+/// callback may use the runtime, and a helper thread may switch tasks.
+class ConstructScope {
+public:
+  ConstructScope();
+  ~ConstructScope();
+
+  Construct *operator->() const { return &Open; }
+
+  /// Null outside our wrappers.
+  static Construct *current();
+
+private:
+  Construct &Open;
+  ActivityScope Visible;
+};
+
+} // namespace ompxray

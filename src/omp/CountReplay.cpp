@@ -1,0 +1,159 @@
+#include "omp/CountReplay.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ompxray {
+namespace {
+
+/// An implicit map takes a mapping that it only overlaps.
+Allocation *entryFor(MappingTable &Table, const MapItem &Item) {
+  const MappingTable::Match Found = Table.lookup(Item.Section);
+  return Found.Contained || Item.hasAny(abi::Implicit) ? Found.Entry : nullptr;
+}
+
+/// Null for an infinite count.
+std::uint32_t *countFor(Allocation &Entry, const MapItem &Item) {
+  if (Item.hasAny(abi::Hold))
+    return &Entry.HoldRefs;
+  return Entry.isPermanent() ? nullptr : &Entry.DynamicRefs;
+}
+
+} // namespace
+
+void CountReplay::startEntering(std::span<const MapItem> NewItems,
+                                const Site &At, int Device) {
+  Items = NewItems;
+  Walk.start(Items, ItemWalk::Order::Forward);
+  Pointee.reset();
+  Where = &At;
+  DeviceNumber = Device;
+  Entering = true;
+  Finished = false;
+}
+
+void CountReplay::startExiting(Memory &Tables,
+                               std::span<const MapItem> NewItems,
+                               const Site &At, int Device) {
+  startEntering(NewItems, At, Device);
+  Walk.start(Items, ItemWalk::Order::Backward);
+  Entering = false;
+  advance(Tables);
+  Finished = std::ranges::none_of(Items, &MapItem::HasMapper);
+}
+
+std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
+  if (Pointee)
+    return std::exchange(Pointee, std::nullopt);
+  const auto Step = Walk.next();
+  if (!Step)
+    return std::nullopt;
+  const MapItem &Item = Step->Item;
+  const bool Counts = !Item.hasAny(abi::MemberOf) && !Step->MapperRoot;
+  const Origin From = Step->MapperRoot ? Origin::Mapper : Origin::Clause;
+  if (!Item.hasAny(abi::PointerAndObject))
+    return Lookup{Item, From, Counts};
+  Pointee = Lookup{Item, From, !Step->MapperRoot};
+  return Lookup{{.Base = Item.Base,
+                 .Section = {Item.Base, sizeof(void *)},
+                 .Type = Item.Type & (abi::Hold | abi::Implicit)},
+                Origin::AttachedPointer,
+                Counts};
+}
+
+void CountReplay::enter(Memory &Tables, const Lookup &Step) const {
+  Allocation *Entry = entryFor(Tables.table(DeviceNumber), Step.Item);
+  if (Entry && Step.Counts)
+    if (std::uint32_t *Count = countFor(*Entry, Step.Item))
+      ++*Count;
+}
+
+void CountReplay::exit(Memory &Tables, const ItemWalk::Step &Step) const {
+  const MapItem &Item = Step.Item;
+  Allocation *Entry = entryFor(Tables.table(DeviceNumber), Item);
+  std::uint32_t *Count = Entry ? countFor(*Entry, Item) : nullptr;
+  if (!Count)
+    return;
+  const bool Counts =
+      (!Item.hasAny(abi::MemberOf) || Item.hasAny(abi::PointerAndObject)) &&
+      !Step.MapperRoot;
+  if (Item.hasAny(abi::Delete))
+    *Count = 1;
+  if (Counts && *Count > 0)
+    --*Count;
+}
+
+void CountReplay::advance(Memory &Tables) {
+  if (Entering)
+    while (const auto Step = nextLookup())
+      enter(Tables, *Step);
+  else
+    while (const auto Step = Walk.next())
+      exit(Tables, *Step);
+}
+
+const MapItem *CountReplay::beginMapper(Memory &Tables, const MapItem &First) {
+  // A mapper over no elements pushes nothing, so the next one may not be it.
+  while (!Finished) {
+    advance(Tables);
+    const MapItem *Owner = Walk.passMapperItem();
+    if (!Owner || Owner->Section.Size != 0 ||
+        Owner->Section.Begin == First.Section.Begin)
+      return Owner;
+  }
+  return nullptr;
+}
+
+bool CountReplay::isAllocationFor(Memory &Tables, const Lookup &Step,
+                                  Address Source, std::uint64_t Size) const {
+  constexpr std::uint64_t MaxPadding = 15;
+  const AddressRange Section = Step.Item.Section;
+  if (Section.Begin != Source || Section.Size == 0 ||
+      Size - Section.Size > MaxPadding)
+    return false;
+  // The same bytes can be both firstprivate and, through a pointer, mapped.
+  const bool AlsoPrivate =
+      std::ranges::any_of(Items, [Source](const MapItem &Item) {
+        return Item.hasAny(abi::Private) && Item.Section.Begin == Source;
+      });
+  const Allocation *Present =
+      AlsoPrivate ? Tables.table(DeviceNumber).find(Section) : nullptr;
+  return !Present || !Present->isReferenced();
+}
+
+void CountReplay::allocated(Memory &Tables, Address Source,
+                            AddressRange Allocated) {
+  while (Entering && !Finished) {
+    const auto Step = nextLookup();
+    if (!Step) {
+      Finished = !Walk.passMapperItem();
+    } else if (!isAllocationFor(Tables, *Step, Source, Allocated.Size)) {
+      enter(Tables, *Step);
+    } else {
+      const MapItem &Item = Step->Item;
+      const auto Padding =
+          static_cast<std::uint8_t>(Allocated.Size - Item.Section.Size);
+      Allocation &Entry =
+          Tables.add({.Host = Source,
+                      .HostBase = Item.sectionBase(),
+                      .Target = Allocated.Begin + Padding,
+                      .Size = Item.Section.Size,
+                      .Name = Item.Name,
+                      .CreatedAt = Where,
+                      .Device = static_cast<std::int16_t>(DeviceNumber),
+                      .Padding = Padding,
+                      .From = Step->From});
+      *countFor(Entry, Item) = 1;
+      return;
+    }
+  }
+}
+
+void CountReplay::finish(Memory &Tables) {
+  while (!Finished) {
+    advance(Tables);
+    Finished = !Walk.passMapperItem();
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,100 @@
+#include "omp/Devices.h"
+
+#include "omp/Catalog.h"
+#include "omp/Libomptarget.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/State.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+constexpr int MaxDevices = 1024;
+
+/// Images are counted, not flagged, so that one that loads while another
+/// thread adds globals is not lost.
+struct ImageCounts {
+  std::atomic<unsigned> Loaded;
+  std::atomic<unsigned> WithGlobalsAdded;
+};
+std::array<ImageCounts, MaxDevices> Images;
+
+bool inRange(int Number) { return Number >= 0 && Number < MaxDevices; }
+
+void addGlobals(int Number) {
+  const std::vector<Global> Globals = catalog().lock()->globals();
+  for (const auto &[Host, Name] : Globals) {
+    const Address Target = runtimeMappedAddress(Host.Begin, Number);
+    const auto Tables = state().Known.Tables.lock();
+    if (Target && !Tables->table(Number).lookup(Host).Entry)
+      Tables->add({.Host = Host.Begin,
+                   .HostBase = Host.Begin,
+                   .Target = Target,
+                   .Size = Host.Size,
+                   .Name = Name,
+                   .Device = static_cast<std::int16_t>(Number),
+                   .From = Origin::DeclareTarget});
+  }
+}
+
+} // namespace
+
+void deviceInitialized(int Number, std::string_view Architecture) {
+  if (!inRange(Number))
+    return;
+  State &Run = state();
+  Device Properties{.IsCpu = Architecture.starts_with("generic")};
+  std::string Name(Properties.IsCpu ? "CPU" : Architecture);
+  if (Architecture.starts_with("sm_"))
+    Properties.Oracle = makeCudaOracle().release();
+  if (Properties.Oracle) {
+    Name = Properties.Oracle->deviceName();
+    Properties.ReadsPageableMemory = Properties.Oracle->readsPageableMemory();
+  }
+  Run.Known.Tables.lock()->addDevice(Number, Name, Properties);
+  if (!Properties.IsCpu && !Properties.Oracle)
+    Run.Report.checkOff(
+        "heap pointers",
+        fmt::format("on {}, ompxray cannot tell them from the vendor's own "
+                    "device memory, so they are only notes",
+                    Name));
+}
+
+void deviceFinalized(int Number) {
+  const auto Tables = state().Known.Tables.lock();
+  if (!Tables->hasDevice(Number))
+    return;
+  Tables->clearDevice(Number);
+  Images[Number].WithGlobalsAdded = Images[Number].Loaded.load();
+}
+
+void imageLoaded(int Number) {
+  if (inRange(Number))
+    ++Images[Number].Loaded;
+}
+
+void binaryRegistered() {
+  const bool Shared = catalog().lock()->requiresSharedMemory();
+  const auto Tables = state().Known.Tables.lock();
+  for (int Number = 0; Number < Tables->deviceCount(); ++Number)
+    Tables->device(Number).SkipsMaps |= Shared;
+}
+
+void prepareDevice(int Number) {
+  if (!inRange(Number))
+    return;
+  const unsigned Loaded = Images[Number].Loaded;
+  if (Loaded == Images[Number].WithGlobalsAdded)
+    return;
+  addGlobals(Number);
+  Images[Number].WithGlobalsAdded = Loaded;
+}
+
+void refreshGlobals() {
+  const int Count = state().Known.Tables.lock()->deviceCount();
+  for (int Number = 0; Number < Count; ++Number)
+    prepareDevice(Number);
+}
+
+} // namespace ompxray

@@ -1,0 +1,121 @@
+// Wrappers for the calls that compilers emit for target directives.
+#include "omp/Construct.h"
+#include "omp/Coverage.h"
+#include "omp/EntryPoints.h"
+#include "runtime/CrashHandler.h"
+#include "runtime/State.h"
+
+#include <fmt/format.h>
+
+using namespace ompxray;
+
+namespace {
+
+constinit RealFunction<std::int64_t(void *)> ComponentCount{
+    "__tgt_mapper_num_components"};
+
+bool canDecode(const abi::KernelArgs &Args) {
+  if (Args.Version > abi::KernelArgs::NewestVersion)
+    state().Report.checkOff(
+        "launches with an unknown ABI",
+        fmt::format("kernel argument version {} is newer than this ompxray",
+                    Args.Version));
+  else if (Args.has(abi::KernelArgs::CudaStyle))
+    state().Report.checkOff("CUDA-style launches through libomptarget",
+                            "they do not describe their arguments");
+  else
+    return true;
+  return false;
+}
+
+template <class Function, class... Dependences>
+void runDataDirective(RealFunction<Function> &Real, Operation Does,
+                      Address Caller, abi::Ident *Location, std::int64_t Device,
+                      std::int32_t Count, abi::MapArrays Items,
+                      Dependences... Ignored) {
+  const ConstructScope Scope;
+  shielded([&] {
+    installCrashHandler();
+    Scope->open({Does, Caller, Location, 0, Items.Names,
+                 static_cast<std::uint32_t>(Count)},
+                Items);
+  });
+  Real(Location, Device, Count, Items.Bases, Items.Begins, Items.Sizes,
+       Items.Types, Items.Names, Items.Mappers, Ignored...);
+  shielded([&] { Scope->close(); });
+}
+
+} // namespace
+
+int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
+                        std::int32_t Teams, std::int32_t Threads, void *Kernel,
+                        abi::KernelArgs *Args) {
+  const Address Caller = OMPXRAY_CALLER;
+  const ConstructScope Scope;
+  shielded([&] {
+    installCrashHandler();
+    if (canDecode(*Args))
+      Scope->open(
+          {Operation::Launch, Caller, Location, addressOf(Kernel),
+           Args->Items.Names, Args->Count},
+          Args->Items,
+          {Args->TripCount, Teams == 0, Args->has(abi::KernelArgs::NoWait)});
+  });
+  const int Failed =
+      real::__tgt_target_kernel(Location, Device, Teams, Threads, Kernel, Args);
+  shielded([&] {
+    Scope->close();
+    if (!Scope->activity().KernelStarted)
+      state().Report.countUncheckedLaunch();
+    if (Failed)
+      launchFellBack();
+  });
+  return Failed;
+}
+
+#define OMPXRAY_DATA_PARAMETERS                                                \
+  abi::Ident *Location, std::int64_t Device, std::int32_t Count, void **Bases, \
+      void **Begins, std::int64_t *Sizes, std::int64_t *Types, void **Names,   \
+      void **Mappers
+
+#define OMPXRAY_DATA_DIRECTIVE(Blocking, Nowait, Does)                         \
+  void Blocking(OMPXRAY_DATA_PARAMETERS) {                                     \
+    runDataDirective(real::Blocking, Does, OMPXRAY_CALLER, Location, Device,   \
+                     Count, {Bases, Begins, Sizes, Types, Names, Mappers});    \
+  }                                                                            \
+  void Nowait(OMPXRAY_DATA_PARAMETERS, std::int32_t DependCount,               \
+              void *Depends, std::int32_t NoAliasCount, void *NoAliases) {     \
+    runDataDirective(real::Nowait, Does, OMPXRAY_CALLER, Location, Device,     \
+                     Count, {Bases, Begins, Sizes, Types, Names, Mappers},     \
+                     DependCount, Depends, NoAliasCount, NoAliases);           \
+  }
+
+OMPXRAY_DATA_DIRECTIVE(__tgt_target_data_begin_mapper,
+                       __tgt_target_data_begin_nowait_mapper, Operation::Enter)
+OMPXRAY_DATA_DIRECTIVE(__tgt_target_data_end_mapper,
+                       __tgt_target_data_end_nowait_mapper, Operation::Exit)
+OMPXRAY_DATA_DIRECTIVE(__tgt_target_data_update_mapper,
+                       __tgt_target_data_update_nowait_mapper,
+                       Operation::Update)
+
+/// Wrapped only so that an abort inside it is blamed on the nowait kernel.
+void __tgt_target_nowait_query(void **Handle) {
+  const ConstructScope Waiting;
+  real::__tgt_target_nowait_query(Handle);
+}
+
+void __tgt_push_mapper_component(void *Handle, void *Base, void *Begin,
+                                 std::int64_t Size, std::int64_t Type,
+                                 void *Name) {
+  if (Construct *Open = ConstructScope::current())
+    shielded([&] {
+      const Variable *Named = catalog().lock()->variable(Name);
+      Open->componentPushed(
+          {addressOf(Base),
+           {addressOf(Begin), static_cast<std::uint64_t>(Size)},
+           static_cast<std::uint64_t>(Type),
+           Named},
+          ComponentCount(Handle) == 0);
+    });
+  real::__tgt_push_mapper_component(Handle, Base, Begin, Size, Type, Name);
+}

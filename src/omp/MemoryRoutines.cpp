@@ -1,0 +1,64 @@
+// Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
+// names, and its programs pass through here untouched.
+#include "omp/Construct.h"
+#include "omp/EntryPoints.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/State.h"
+
+using namespace ompxray;
+
+namespace {
+
+/// Lets the events of one routine know their caller.
+class RoutineScope : public ConstructScope {
+public:
+  explicit RoutineScope(Address Caller) {
+    shielded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
+  }
+};
+
+} // namespace
+
+void *omp_target_alloc(std::size_t Size, int Device) {
+  const RoutineScope Scope(OMPXRAY_CALLER);
+  return real::omp_target_alloc(Size, Device);
+}
+
+void omp_target_free(void *Target, int Device) {
+  const RoutineScope Scope(OMPXRAY_CALLER);
+  real::omp_target_free(Target, Device);
+}
+
+// Taken from the arguments: the OMPT event leaves out the offset.
+int omp_target_associate_ptr(const void *Host, const void *Target,
+                             std::size_t Size, std::size_t Offset, int Device) {
+  const RoutineScope Scope(OMPXRAY_CALLER);
+  const int Failed =
+      real::omp_target_associate_ptr(Host, Target, Size, Offset, Device);
+  shielded([&] {
+    refreshGlobals();
+    const auto Tables = state().Known.Tables.lock();
+    // Repeating an existing entry succeeds and changes nothing.
+    if (!Failed && Tables->hasDevice(Device) &&
+        !Tables->table(Device).entries().contains(addressOf(Host)))
+      Tables->add({.Host = addressOf(Host),
+                   .HostBase = addressOf(Host),
+                   .Target = addressOf(Target) + Offset,
+                   .Size = Size,
+                   .CreatedAt = Scope->site(),
+                   .Device = static_cast<std::int16_t>(Device),
+                   .From = Origin::Association});
+  });
+  return Failed;
+}
+
+int omp_target_disassociate_ptr(const void *Host, int Device) {
+  const RoutineScope Scope(OMPXRAY_CALLER);
+  const int Failed = real::omp_target_disassociate_ptr(Host, Device);
+  shielded([&] {
+    const auto Tables = state().Known.Tables.lock();
+    if (!Failed && Tables->hasDevice(Device))
+      Tables->disassociate(Device, addressOf(Host), Scope->site());
+  });
+  return Failed;
+}

@@ -1,0 +1,131 @@
+// The OMPT tool: passes the runtime's device events to the current construct.
+#include "checks/Classify.h"
+#include "omp/Construct.h"
+#include "omp/Coverage.h"
+#include "omp/Devices.h"
+#include "runtime/State.h"
+
+#include <omp-tools.h>
+
+namespace ompxray {
+namespace {
+
+template <class Work> void whileTracking(Work Run) {
+  shielded([&] {
+    if (state().isTracking())
+      Run();
+  });
+}
+
+void onDeviceInitialize(int Number, const char *Type, ompt_device_t *,
+                        ompt_function_lookup_t, const char *) {
+  shielded([&] { deviceInitialized(Number, Type ? Type : ""); });
+}
+
+void onDeviceFinalize(int Number) {
+  shielded([&] { deviceFinalized(Number); });
+}
+
+void onDeviceLoad(int Number, const char *, std::int64_t, void *, std::size_t,
+                  void *, void *, std::uint64_t) {
+  imageLoaded(Number);
+}
+
+void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
+              ompt_data_t *, ompt_data_t *, ompt_data_t *, const void *) {
+  if (Endpoint == ompt_scope_end)
+    return;
+  whileTracking([&] {
+    Construct *Open = ConstructScope::current();
+    if (!Open)
+      return state().stopTracking(State::BypassedReason);
+    prepareDevice(Number);
+    Open->deviceChosen(Number);
+  });
+}
+
+void allocated(Address Source, AddressRange Range, int Number) {
+  Construct *Open = ConstructScope::current();
+  if (Source) {
+    if (Open)
+      Open->allocated(Source, Range);
+    return;
+  }
+  const Site *Caller = Open ? Open->site() : nullptr;
+  const bool ByTargetAlloc = Caller && Caller->Does == Operation::ApiCall;
+  const auto Tables = state().Known.Tables.lock();
+  if (Tables->hasDevice(Number))
+    Tables->add({.Target = Range.Begin,
+                 .Size = Range.Size,
+                 .CreatedAt = ByTargetAlloc ? Caller : nullptr,
+                 .Device = static_cast<std::int16_t>(Number),
+                 .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock});
+}
+
+void deleting(Address Target, int Number) {
+  Construct *Open = ConstructScope::current();
+  if (Open)
+    Open->settleCounts();
+  const std::uint64_t Identity = identityOf(state().Known, Target, Number);
+  state().Known.Tables.lock()->release(Target, Open ? Open->site() : nullptr,
+                                       Identity);
+}
+
+void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
+                     ompt_data_t *, ompt_id_t *, ompt_target_data_op_t Kind,
+                     void *Source, int SourceDevice, void *Destination,
+                     int DestinationDevice, std::size_t Bytes, const void *) {
+  if (Kind == ompt_target_data_alloc && Endpoint == ompt_scope_end &&
+      Destination)
+    whileTracking([&] {
+      allocated(addressOf(Source), {addressOf(Destination), Bytes},
+                DestinationDevice);
+    });
+  // At the beginning: by the end another thread may have the address.
+  else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
+    whileTracking([&] { deleting(addressOf(Source), SourceDevice); });
+}
+
+void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
+              unsigned) {
+  whileTracking([&] {
+    Construct *Open = ConstructScope::current();
+    if (Open && Endpoint == ompt_scope_begin)
+      Open->kernelStarting();
+    else if (Open)
+      Open->kernelSubmitted();
+  });
+}
+
+int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
+  const auto Set =
+      reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"));
+  bool Complete = true;
+#define OMPXRAY_SUBSCRIBE(Event, Handler)                                      \
+  Complete &= Set(ompt_callback_##Event,                                       \
+                  reinterpret_cast<ompt_callback_t>(                           \
+                      ompt_callback_##Event##_t{Handler})) == ompt_set_always
+  OMPXRAY_SUBSCRIBE(device_initialize, onDeviceInitialize);
+  OMPXRAY_SUBSCRIBE(device_finalize, onDeviceFinalize);
+  OMPXRAY_SUBSCRIBE(device_load, onDeviceLoad);
+  OMPXRAY_SUBSCRIBE(target_emi, onTarget);
+  OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
+  OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
+#undef OMPXRAY_SUBSCRIBE
+  shielded([&] {
+    state();
+    if (Complete)
+      toolStarted();
+  });
+  return 1;
+}
+
+} // namespace
+} // namespace ompxray
+
+extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *
+ompt_start_tool(unsigned, const char *) {
+  static ompt_start_tool_result_t Tool{
+      ompxray::initialize, [](ompt_data_t *) {}, {}};
+  return &Tool;
+}

@@ -1,0 +1,44 @@
+// Wrappers for the calls that load, unload and configure offload code.
+#include "omp/Catalog.h"
+#include "omp/Coverage.h"
+#include "omp/Devices.h"
+#include "omp/EntryPoints.h"
+#include "omp/Libomptarget.h"
+#include "report/TextFormat.h"
+#include "runtime/State.h"
+
+#include <fmt/format.h>
+
+using namespace ompxray;
+
+void ompxray::abortForMissingRuntime(const char *Symbol) {
+  writeToStderr(noticeText(fmt::format(
+      "no loaded library defines {}; the linker has probably dropped "
+      "libomptarget, so link with -Wl,--no-as-needed",
+      Symbol)));
+  std::abort();
+}
+
+void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
+  shielded([&] {
+    if (!state().SawOffloadCode.exchange(true))
+      ensureLibompName();
+    bindLibomptarget(reinterpret_cast<Address>(real::__tgt_register_lib.get()));
+    catalog().lock()->addBinary(*Binary);
+  });
+  real::__tgt_register_lib(Binary);
+  shielded([] {
+    binaryRegistered();
+    verifyEventsArrive();
+  });
+}
+
+void __tgt_unregister_lib(abi::BinaryDescriptor *Binary) {
+  real::__tgt_unregister_lib(Binary);
+  shielded([&] { catalog().lock()->removeBinary(*Binary); });
+}
+
+void __tgt_set_info_flag(std::uint32_t Flags) {
+  shielded([&] { state().InfoFlags = Flags; });
+  real::__tgt_set_info_flag(Flags);
+}

@@ -1,0 +1,87 @@
+#include "omp/SourceStrings.h"
+
+#include "support/Demangle.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace ompxray {
+namespace {
+
+struct Fields {
+  /// The first two fields; either may hold a semicolon of its own.
+  std::string_view Text;
+  unsigned Line = 0;
+};
+
+std::optional<Fields> splitFields(std::string_view Text) {
+  const auto Parts = split(Text, ';');
+  if (Parts.size() < 7 || !Parts[0].empty())
+    return std::nullopt;
+  const std::string_view Line = Parts[Parts.size() - 4];
+  return Fields{Text.substr(1, Line.data() - Text.data() - 2),
+                static_cast<unsigned>(parseInteger(Line).value_or(0))};
+}
+
+std::string known(std::string_view Field) {
+  return Field == "unknown" ? "" : std::string(Field);
+}
+
+bool isFortranFile(std::string_view Path) {
+  constexpr std::array Suffixes{".f",   ".for", ".ftn", ".fpp", ".f77",
+                                ".f90", ".f95", ".f03", ".f08", ".f18"};
+  const std::string Lower = lowercase(Path);
+  return std::ranges::any_of(Suffixes, [&Lower](const char *Suffix) {
+    return Lower.ends_with(Suffix);
+  });
+}
+
+} // namespace
+
+Place parseLocation(std::string_view Text) {
+  const auto Parts = splitFields(Text);
+  if (!Parts)
+    return {};
+  const std::size_t Split = Parts->Text.rfind(';');
+  return {known(Parts->Text.substr(0, Split)), Parts->Line,
+          known(Parts->Text.substr(Split + 1))};
+}
+
+std::optional<Variable> parseItemName(std::string_view Text) {
+  const auto Parts = splitFields(Text);
+  if (!Parts)
+    return std::nullopt;
+  const std::size_t Split = Parts->Text.find(';');
+  std::string Name = known(Parts->Text.substr(0, Split));
+  std::string File = known(Parts->Text.substr(Split + 1));
+  // The C expression s.f also looks like a Fortran file; its file has a dot.
+  if (isFortranFile(Name) && File.find('.') == std::string::npos)
+    std::swap(Name, File);
+  if (Name.empty())
+    return std::nullopt;
+  return Variable{std::move(Name), {std::move(File), Parts->Line, {}}};
+}
+
+Place parseKernelName(std::string_view Name) {
+  constexpr std::string_view Prefix = "__omp_offloading_";
+  if (!Name.starts_with(Prefix))
+    return {};
+  Name.remove_prefix(Prefix.size());
+  for (int Id = 0; Id < 2; ++Id)
+    Name.remove_prefix(Name.find('_') + 1);
+  const std::size_t Suffix = Name.rfind("_l");
+  if (Suffix == std::string_view::npos)
+    return {};
+  // A second region on one line has "_1" after the line.
+  const auto Line = parseInteger(split(Name.substr(Suffix + 2), '_')[0]);
+  return {{},
+          static_cast<unsigned>(Line.value_or(0)),
+          shortFunctionName(demangle(std::string(Name.substr(0, Suffix))))};
+}
+
+Emptiness emptinessOf(std::string_view Expression) {
+  return Expression.ends_with(":0]") ? Emptiness::Written : Emptiness::Computed;
+}
+
+} // namespace ompxray

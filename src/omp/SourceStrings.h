@@ -1,0 +1,24 @@
+// Reads the strings in which compilers name directives, items and kernels.
+#pragma once
+
+#include "model/Launch.h"
+
+#include <optional>
+#include <string_view>
+
+namespace ompxray {
+
+/// ";file;function;line;column;;". Anything else is an unknown place.
+Place parseLocation(std::string_view Text);
+
+/// ";expression;file;line;column;;" from clang, with the first two swapped
+/// from flang. Empty for an item that has no name.
+std::optional<Variable> parseItemName(std::string_view Text);
+
+/// The function and line in "__omp_offloading_<id>_<id>_<function>_l<line>".
+Place parseKernelName(std::string_view Name);
+
+/// For a section that has no elements: "p[:0]" is Written, "p[0:n]" Computed.
+Emptiness emptinessOf(std::string_view Expression);
+
+} // namespace ompxray

@@ -1,0 +1,22 @@
+#include "options/FindingKind.h"
+
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+
+std::optional<FindingKind> parseFindingKind(std::string_view Name) {
+  const auto *Found = std::ranges::find(FindingKindNames, lowercase(Name));
+  if (Found == FindingKindNames.end())
+    return std::nullopt;
+  return static_cast<FindingKind>(Found - FindingKindNames.begin());
+}
+
+std::string unknownKindMessage(std::string_view Name) {
+  return fmt::format("unknown finding kind '{}'; the kinds are {}", Name,
+                     fmt::join(FindingKindNames, ", "));
+}
+
+} // namespace ompxray

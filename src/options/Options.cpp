@@ -1,0 +1,152 @@
+#include "options/Options.h"
+
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+using Problem = std::optional<std::string>;
+
+constexpr std::array Table{
+#define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help)               \
+  OptionInfo{Name, Values, Default, Help},
+#include "options/Options.def"
+};
+
+Problem parse(std::string_view Text, Severity &Into) {
+  for (const Severity Level :
+       {Severity::Note, Severity::Warning, Severity::Error, Severity::Never})
+    if (lowercase(Text) == nameOf(Level))
+      Into = Level;
+  return std::nullopt;
+}
+
+Problem parse(std::string_view Text, Options::ExitStatus &Into) {
+  const auto Status = parseInteger(Text);
+  if (!Status || *Status < 1 || *Status > 255)
+    return fmt::format("'{}' is not a number from 1 to 255", Text);
+  Into = static_cast<int>(*Status);
+  return std::nullopt;
+}
+
+Problem parse(std::string_view Text, Options::Path &Into) {
+  Into = Text;
+  return std::nullopt;
+}
+
+Problem parse(std::string_view Text, Options::KindSet &Into) {
+  Options::KindSet Kinds;
+  for (const std::string_view Name : split(Text, ',')) {
+    if (const auto Kind = parseFindingKind(Name))
+      Kinds.set(static_cast<std::size_t>(*Kind));
+    else if (!Name.empty())
+      return unknownKindMessage(Name);
+  }
+  Into = Kinds;
+  return std::nullopt;
+}
+
+std::string spell(Severity Level) { return nameOf(Level); }
+
+std::string spell(Options::ExitStatus Status) { return std::to_string(Status); }
+
+std::string spell(const Options::Path &File) {
+  std::error_code Ignored;
+  std::string Escaped;
+  for (const char Letter : absolute(File, Ignored).string()) {
+    if (Letter == ':' || Letter == '\\')
+      Escaped += '\\';
+    Escaped += Letter;
+  }
+  return Escaped;
+}
+
+std::string spell(const Options::KindSet &Kinds) {
+  std::vector<const char *> Names;
+  for (std::size_t Kind = 0; Kind < Kinds.size(); ++Kind)
+    if (Kinds.test(Kind))
+      Names.push_back(FindingKindNames[Kind]);
+  return fmt::to_string(fmt::join(Names, ","));
+}
+
+template <class T>
+Problem assign(std::string_view Name, std::string_view Values,
+               std::string_view Text, T &Into) {
+  const auto Choices = split(Values, '|');
+  if (Choices.size() > 1 && !std::ranges::count(Choices, lowercase(Text)))
+    return fmt::format("{}: '{}' is not one of {}", Name, Text,
+                       fmt::join(Choices, ", "));
+  if (const Problem Refusal = parse(Text, Into))
+    return fmt::format("{}: {}", Name, *Refusal);
+  return std::nullopt;
+}
+
+std::vector<std::string> splitList(std::string_view List) {
+  std::vector<std::string> Parts(1);
+  for (std::size_t At = 0; At < List.size(); ++At) {
+    const std::string_view Pair = List.substr(At, 2);
+    if (Pair == "\\:" || Pair == "\\\\")
+      Parts.back() += List[++At];
+    else if (List[At] == ':')
+      Parts.emplace_back();
+    else
+      Parts.back() += List[At];
+  }
+  std::erase(Parts, "");
+  return Parts;
+}
+
+} // namespace
+
+std::span<const OptionInfo> optionTable() { return Table; }
+
+Options::Options() {
+  for (const OptionInfo &Option : Table)
+    set(Option.Name, Option.Default);
+}
+
+Problem Options::set(std::string_view Wanted, std::string_view Value) {
+#define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help)               \
+  if (lowercase(Wanted) == (Name))                                             \
+    return assign(Name, Values, Value, Field);
+#include "options/Options.def"
+  return unknownOptionMessage(Wanted);
+}
+
+std::vector<std::string> Options::apply(std::string_view List) {
+  std::vector<std::string> Problems;
+  for (const std::string &Part : splitList(List)) {
+    const std::size_t Equals = Part.find('=');
+    if (Equals == std::string::npos)
+      Problems.push_back(fmt::format("'{}' is not of the form name=value; "
+                                     "write a colon in a path as \\:",
+                                     Part));
+    else if (auto Refusal =
+                 set(Part.substr(0, Equals), Part.substr(Equals + 1)))
+      Problems.push_back(std::move(*Refusal));
+  }
+  return Problems;
+}
+
+std::string Options::toList() const {
+  std::vector<std::string> Parts;
+#define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help)               \
+  if (spell(Field) != (Default))                                               \
+    Parts.push_back(Name "=" + spell(Field));
+#include "options/Options.def"
+  return fmt::to_string(fmt::join(Parts, ":"));
+}
+
+std::string unknownOptionMessage(std::string_view Name) {
+  std::vector<const char *> Names;
+  Names.reserve(Table.size());
+  for (const OptionInfo &Option : Table)
+    Names.push_back(Option.Name);
+  return fmt::format("unknown option '{}'; the options are {}", Name,
+                     fmt::join(Names, ", "));
+}
+
+} // namespace ompxray

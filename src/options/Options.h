@@ -1,0 +1,52 @@
+// The settings of a run, from the command line or OMPXRAY_OPTIONS.
+#pragma once
+
+#include "options/FindingKind.h"
+
+#include <bitset>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace ompxray {
+
+inline constexpr const char *OptionsVariable = "OMPXRAY_OPTIONS";
+
+struct OptionInfo {
+  const char *Name;
+  const char *Values;
+  const char *Default;
+  const char *Help;
+};
+
+std::span<const OptionInfo> optionTable();
+
+struct Options {
+  using ExitStatus = int;
+  using Path = std::filesystem::path;
+  using KindSet = std::bitset<FindingKindNames.size()>;
+
+#define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help) Type Field{};
+#include "options/Options.def"
+
+  Options();
+
+  /// Returns what is wrong, with the valid choices, and then changes nothing.
+  std::optional<std::string> set(std::string_view Name, std::string_view Value);
+
+  /// Applies "name=value:name=value", where "\:" and "\\" are literal, and
+  /// returns a message for each part that it had to skip.
+  std::vector<std::string> apply(std::string_view List);
+
+  /// The list that apply() turns back into these settings, with paths made
+  /// absolute so that they survive a change of directory.
+  std::string toList() const;
+
+  bool disables(FindingKind Kind) const {
+    return Disable.test(static_cast<std::size_t>(Kind));
+  }
+};
+
+std::string unknownOptionMessage(std::string_view Name);
+
+} // namespace ompxray

@@ -1,0 +1,121 @@
+#include "report/JsonFormat.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+namespace ompxray {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json orNull(const std::string &Text) {
+  return Text.empty() ? Json() : Json(Text);
+}
+
+std::string hex(Address Value) { return fmt::format("{:#x}", Value); }
+
+Json toJson(const Place &Where) {
+  return {{"file", orNull(Where.File)},
+          {"line", Where.Line ? Json(Where.Line) : Json()},
+          {"function", orNull(Where.Function)}};
+}
+
+std::string record(const char *Type, const Json &Fields) {
+  Json Record{{"schema", JsonSchema}, {"type", Type}};
+  Record.update(Fields);
+  return Record.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+const char *nameOf(Origin From) {
+  return std::array{"clause",         "mapper",      "attached-pointer",
+                    "declare-target", "association", "omp_target_alloc",
+                    "runtime"}[static_cast<std::size_t>(From)];
+}
+
+} // namespace
+
+std::string messageOf(const Finding &Found) {
+  return fmt::format("{}\n{}", Found.Title, fmt::join(Found.Details, "\n"));
+}
+
+std::string findingJson(const Occurrences &Reported) {
+  const Finding &Found = Reported.First;
+  Json Related = Json::array();
+  for (const RelatedPlace &Other : Found.Related) {
+    Related.push_back(toJson(Other.Where));
+    Related.back()["role"] = Other.Role;
+  }
+  return record("finding", {{"kind", nameOf(Found.Kind)},
+                            {"severity", nameOf(Found.Level)},
+                            {"variable", orNull(Found.Variable)},
+                            {"device", Found.Device},
+                            {"address", hex(Found.Value)},
+                            {"location", toJson(Found.Location)},
+                            {"related", Related},
+                            {"message", messageOf(Found)},
+                            {"fix", Found.Fix},
+                            {"id", Reported.Id},
+                            {"pid", getpid()}});
+}
+
+std::string summaryJson(const Summary &Totals) {
+  Json ChecksOff = Json::array(), Repeats = Json::array();
+  for (const CheckOff &Off : Totals.ChecksOff)
+    ChecksOff.push_back({{"check", Off.Check}, {"reason", Off.Reason}});
+  for (const Occurrences &Repeat : Totals.Repeated)
+    Repeats.push_back({{"id", Repeat.Id}, {"count", Repeat.Count}});
+  return record("summary", {{"launches", Totals.Launches},
+                            {"errors", Totals.count(Severity::Error)},
+                            {"warnings", Totals.count(Severity::Warning)},
+                            {"notes", Totals.count(Severity::Note)},
+                            {"suppressed", Totals.Suppressed},
+                            {"checks_off", ChecksOff},
+                            {"unchecked_launches", Totals.UncheckedLaunches},
+                            {"repeats", Repeats},
+                            {"pid", getpid()}});
+}
+
+std::string allocationJson(const Allocation &Entry, const Place &CreatedAt) {
+  const Json Where = CreatedAt == Place{} ? Json() : toJson(CreatedAt);
+  if (Entry.isBlock())
+    return record("block", {{"device", Entry.Device},
+                            {"target", hex(Entry.Target)},
+                            {"size", Entry.Size},
+                            {"allocated_at", Where},
+                            {"origin", nameOf(Entry.From)}});
+  return record(
+      "mapping",
+      {{"device", Entry.Device},
+       {"host", hex(Entry.Host)},
+       {"target", hex(Entry.Target)},
+       {"size", Entry.Size},
+       {"dynamic_refs", Entry.isPermanent() ? Json() : Json(Entry.DynamicRefs)},
+       {"hold_refs", Entry.HoldRefs},
+       {"name", Entry.Name ? Json(Entry.Name->Name) : Json()},
+       {"mapped_at", Where},
+       {"origin", nameOf(Entry.From)}});
+}
+
+std::string deviceJson(int Number, std::string_view Name,
+                       const DeviceTotals &Totals) {
+  return record("device", {{"device", Number},
+                           {"name", Name},
+                           {"mappings", Totals.Mappings},
+                           {"mapped_bytes", Totals.MappedBytes},
+                           {"blocks", Totals.Blocks},
+                           {"block_bytes", Totals.BlockBytes}});
+}
+
+std::string sectionJson(const UnmappedSection &Section, const Place &Where) {
+  return record("unmapped-section", {{"variable", Section.Variable},
+                                     {"device", Section.Device},
+                                     {"address", hex(Section.Value)},
+                                     {"points_to", nameOf(Section.Kind)},
+                                     {"received", hex(Section.Received)},
+                                     {"implicit", Section.Implicit},
+                                     {"count", Section.Count},
+                                     {"location", toJson(Where)}});
+}
+
+} // namespace ompxray

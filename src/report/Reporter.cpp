@@ -1,0 +1,171 @@
+#include "report/Reporter.h"
+
+#include "report/JsonFormat.h"
+#include "report/TextFormat.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace ompxray {
+namespace {
+
+/// Equal for findings that read as the same, although they may come from
+/// different instructions.
+std::string identityOf(const Finding &Found) {
+  std::string Identity =
+      fmt::format("{} {} {} {} {}", nameOf(Found.Kind), nameOf(Found.Level),
+                  Found.Variable, phraseOf(Found.Location), Found.Title);
+  for (const RelatedPlace &Other : Found.Related)
+    if (std::string_view(Other.Role) == "called-from")
+      Identity += phraseOf(Other.Where);
+  return Identity;
+}
+
+} // namespace
+
+void Reporter::Ledger::write(std::string_view Text) {
+  if (const auto Failure = Log.append(Text))
+    writeToStderr(noticeText(*Failure));
+  if (!Log.inUse())
+    writeToStderr(Text);
+}
+
+void Reporter::Ledger::writeJson(std::string_view Line) {
+  if (const auto Failure = Json.append(Line))
+    writeToStderr(noticeText(*Failure));
+}
+
+bool Reporter::Ledger::usesColour() const {
+  return !Log.inUse() && isatty(STDERR_FILENO) && !std::getenv("NO_COLOR");
+}
+
+Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
+  const auto Book = Books.lock();
+  Book->Log = ReportFile(Chosen.Log);
+  Book->Json = ReportFile(Chosen.Json);
+  Book->write({});
+  Book->writeJson({});
+  if (!Chosen.Suppressions.empty())
+    for (const std::string &Problem : Ignored.load(Chosen.Suppressions))
+      Book->write(noticeText(Problem));
+  for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
+    if (Chosen.Disable.test(Kind))
+      Book->ChecksOff.push_back(
+          {FindingKindNames[Kind], "the disable option names it"});
+}
+
+bool Reporter::countRepeat(std::size_t Fingerprint) {
+  const auto Book = Books.lock();
+  const auto Known = Book->ByFingerprint.find(Fingerprint);
+  if (Known == Book->ByFingerprint.end())
+    return false;
+  ++Known->second->Count;
+  return true;
+}
+
+bool Reporter::record(const Finding &Found,
+                      std::optional<std::size_t> Fingerprint) {
+  const auto Book = Books.lock();
+  Occurrences *&Entry = Book->ByIdentity[identityOf(Found)];
+  const bool IsNew = !Entry;
+  if (IsNew)
+    Entry = &Book->Seen.emplace_back(Occurrences{Book->Seen.size() + 1, Found});
+  else
+    ++Entry->Count;
+  if (Fingerprint)
+    Book->ByFingerprint[*Fingerprint] = Entry;
+  if (!IsNew)
+    return false;
+
+  Entry->Suppressed = Chosen.disables(Found.Kind) || Ignored.matches(Found);
+  Entry->Shown = !Entry->Suppressed && Found.Level >= Chosen.Show;
+  if (!Entry->Shown)
+    return !Entry->Suppressed;
+  Book->write(findingText(Found, Book->usesColour()));
+  Book->writeJson(findingJson(*Entry));
+  if (Found.Location.File.empty() && Book->Notices.insert("-g").second)
+    Book->write(
+        noticeText("hint: compile with -g for variable and file names"));
+  return true;
+}
+
+void Reporter::report(const Finding &Found,
+                      std::optional<std::size_t> Fingerprint) {
+  if (!record(Found, Fingerprint))
+    return;
+  if (const Callback Listener = Books.lock()->Listener)
+    Listener(Found);
+  if (Found.Level < Chosen.HaltOn)
+    return;
+  std::fflush(stdout);
+  print(noticeText(
+      fmt::format("stopping, as halt-on={} asks", nameOf(Chosen.HaltOn))));
+  summarize();
+  // Exit handlers would tear the runtime down in the middle of a construct.
+  _exit(Chosen.ExitCode);
+}
+
+void Reporter::reportLate(const Finding &Found) { record(Found, std::nullopt); }
+
+void Reporter::print(std::string_view Text) { Books.lock()->write(Text); }
+
+void Reporter::noticeOnce(const std::string &Message) {
+  const auto Book = Books.lock();
+  if (Book->Notices.insert(Message).second)
+    Book->write(noticeText(Message));
+}
+
+void Reporter::checkOff(std::string Check, std::string Reason) {
+  const auto Book = Books.lock();
+  CheckOff Off{std::move(Check), std::move(Reason)};
+  if (std::ranges::count(Book->ChecksOff, Off) == 0)
+    Book->ChecksOff.push_back(std::move(Off));
+}
+
+void Reporter::setCallback(Callback New) {
+  std::swap(Books.lock()->Listener, New);
+}
+
+Summary Reporter::totals(const Ledger &Book) const {
+  Summary Totals{.Launches = Launches,
+                 .UncheckedLaunches = UncheckedLaunches,
+                 .Show = Chosen.Show,
+                 .ChecksOff = Book.ChecksOff};
+  for (const Occurrences &Entry : Book.Seen) {
+    if (Entry.Suppressed)
+      ++Totals.Suppressed;
+    else
+      ++Totals.Found[static_cast<std::size_t>(Entry.First.Level)];
+    if (Entry.Shown && Entry.Count > 1)
+      Totals.Repeated.push_back(Entry);
+  }
+  return Totals;
+}
+
+void Reporter::summarize() {
+  const auto Book = Books.lock();
+  if (Book->Forked && !Launches && !UncheckedLaunches && Book->Seen.empty())
+    return;
+  const Summary Totals = totals(*Book);
+  Book->write(summaryText(Totals, Book->usesColour()));
+  Book->writeJson(summaryJson(Totals));
+}
+
+int Reporter::exitStatus() {
+  const auto Fails = [this](const Occurrences &Entry) {
+    return !Entry.Suppressed && Entry.First.Level >= Chosen.FailOn;
+  };
+  return std::ranges::any_of(Books.lock()->Seen, Fails) ? Chosen.ExitCode : 0;
+}
+
+void Reporter::restartCounts() {
+  Launches = UncheckedLaunches = 0;
+  const auto Book = Books.lock();
+  Book->ByFingerprint.clear();
+  Book->ByIdentity.clear();
+  Book->Seen.clear();
+  Book->Forked = true;
+}
+
+} // namespace ompxray

@@ -1,0 +1,87 @@
+// The one route from a finding to the user: count it, filter it, write it,
+// tell the callback, and stop if asked.
+#pragma once
+
+#include "options/Options.h"
+#include "report/ReportFile.h"
+#include "report/Summary.h"
+#include "report/Suppressions.h"
+#include "support/Guarded.h"
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+namespace ompxray {
+
+/// Thread-safe.
+class Reporter {
+public:
+  using Callback = std::function<void(const Finding &)>;
+
+  explicit Reporter(Options Chosen);
+
+  /// Fingerprint is a hash that only repeats of one finding share. Explain()
+  /// gives the finding, and is not called for a fingerprint that is known.
+  template <class Explainer>
+  void report(std::size_t Fingerprint, Explainer Explain) {
+    if (!countRepeat(Fingerprint))
+      report(Explain(), Fingerprint);
+  }
+  void report(const Finding &Found,
+              std::optional<std::size_t> Fingerprint = std::nullopt);
+
+  /// For a process that is dying or exiting: it does not halt, and does not
+  /// call the program, whose objects may be gone.
+  void reportLate(const Finding &Found);
+
+  /// Writes finished text to the log.
+  void print(std::string_view Text);
+  /// Writes a line, the first time that it is given.
+  void noticeOnce(const std::string &Message);
+  /// Also listed in the summary.
+  void checkOff(std::string Check, std::string Reason);
+
+  void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
+  void countUncheckedLaunch() { ++UncheckedLaunches; }
+  void setCallback(Callback New);
+
+  /// Writes the summary. A forked child that saw nothing stays quiet.
+  void summarize();
+  /// What the process should exit with, in place of 0.
+  int exitStatus();
+  /// In the child of a fork: the parent reports what came before.
+  void restartCounts();
+
+private:
+  struct Ledger {
+    ReportFile Log{{}};
+    ReportFile Json{{}};
+    std::deque<Occurrences> Seen;
+    std::unordered_map<std::string, Occurrences *> ByIdentity;
+    std::unordered_map<std::size_t, Occurrences *> ByFingerprint;
+    std::set<std::string> Notices;
+    std::vector<CheckOff> ChecksOff;
+    Callback Listener;
+    bool Forked = false;
+
+    void write(std::string_view Text);
+    void writeJson(std::string_view Line);
+    bool usesColour() const;
+  };
+
+  bool countRepeat(std::size_t Fingerprint);
+  /// True for a finding that is new and not suppressed.
+  bool record(const Finding &Found, std::optional<std::size_t> Fingerprint);
+  Summary totals(const Ledger &Book) const;
+
+  const Options Chosen;
+  Suppressions Ignored;
+  std::atomic<std::uint64_t> Launches = 0;
+  std::atomic<std::uint64_t> UncheckedLaunches = 0;
+  Guarded<Ledger> Books;
+};
+
+} // namespace ompxray

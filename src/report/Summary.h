@@ -1,0 +1,43 @@
+// What one process found, and what it could not check.
+#pragma once
+
+#include "model/Finding.h"
+
+#include <array>
+
+namespace ompxray {
+
+/// A finding that was reported, and how often it has happened since.
+struct Occurrences {
+  /// From 1, in order of appearance.
+  std::size_t Id = 0;
+  Finding First;
+  std::uint64_t Count = 1;
+  bool Suppressed = false;
+  bool Shown = false;
+};
+
+struct CheckOff {
+  std::string Check;
+  std::string Reason;
+
+  bool operator==(const CheckOff &) const = default;
+};
+
+struct Summary {
+  std::uint64_t Launches = 0;
+  std::uint64_t UncheckedLaunches = 0;
+  /// Distinct findings, by severity.
+  std::array<std::uint64_t, 3> Found{};
+  std::uint64_t Suppressed = 0;
+  Severity Show = Severity::Warning;
+  /// The findings that were shown and happened more than once.
+  std::vector<Occurrences> Repeated;
+  std::vector<CheckOff> ChecksOff;
+
+  std::uint64_t count(Severity Level) const {
+    return Found[static_cast<std::size_t>(Level)];
+  }
+};
+
+} // namespace ompxray

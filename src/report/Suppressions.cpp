@@ -1,0 +1,119 @@
+#include "report/Suppressions.h"
+
+#include "support/Text.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+
+namespace ompxray {
+namespace {
+
+constexpr std::string_view ValidForm =
+    "a line is KIND or *, then any of variable=GLOB, function=GLOB and "
+    "file=GLOB, with \"quotes\" around a glob that has spaces";
+
+/// Brackets are literal: variables are full of them.
+std::string toPattern(std::string_view Glob) {
+  std::string Pattern;
+  for (const char Letter : Glob) {
+    if (Letter == '[' || Letter == '\\')
+      Pattern += '\\';
+    Pattern += Letter;
+  }
+  return Pattern;
+}
+
+bool fits(const std::string &Pattern, const std::string &Text) {
+  return fnmatch(Pattern.c_str(), Text.c_str(), 0) == 0;
+}
+
+} // namespace
+
+std::vector<std::string> Suppressions::load(const std::filesystem::path &File) {
+  std::ifstream Stream(File, std::ios::binary);
+  std::string Text;
+  std::array<char, 1 << 16> Chunk;
+  while (Stream && Text.size() <= MaxFileSize)
+    Text.append(Chunk.data(), Stream.read(Chunk.data(), Chunk.size()).gcount());
+  std::vector<std::string> Problems;
+  if (Text.size() > MaxFileSize)
+    Problems = {fmt::format("it is larger than {} MiB", MaxFileSize >> 20)};
+  else if (!Stream.eof())
+    Problems = {fmt::format("cannot read it: {}", std::strerror(errno))};
+  else
+    Problems = parse(Text);
+  for (std::string &Problem : Problems)
+    Problem = fmt::format("suppressions file {}: {}", File.string(), Problem);
+  return Problems;
+}
+
+std::vector<std::string> Suppressions::parse(std::string_view Text) {
+  if (Text.find('\0') != std::string_view::npos)
+    return {"it is UTF-16 or binary; save it as UTF-8 text"};
+  if (Text.starts_with("\xEF\xBB\xBF"))
+    Text.remove_prefix(3);
+  const char LineEnd = Text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  constexpr std::size_t MaxProblems = 10;
+  std::vector<std::string> Problems;
+  unsigned Number = 0;
+  for (const std::string_view Line : split(Text, LineEnd)) {
+    ++Number;
+    if (const auto Problem = parseLine(Line);
+        Problem && Problems.size() < MaxProblems)
+      Problems.push_back(fmt::format("line {}: {}", Number, *Problem));
+  }
+  return Problems;
+}
+
+std::optional<std::string> Suppressions::parseLine(std::string_view Line) {
+  std::istringstream Words{std::string(Line)};
+  std::string Kind;
+  if (!(Words >> Kind) || Kind.starts_with('#'))
+    return std::nullopt;
+  Rule New{parseFindingKind(Kind)};
+  if (!New.Kind && Kind != "*")
+    return fmt::format("{}; {}", unknownKindMessage(Kind), ValidForm);
+  for (std::string Field, Glob;
+       !(Words >> std::ws).eof() && Words.peek() != '#';) {
+    std::getline(Words, Field, '=');
+    Field = lowercase(Field.substr(0, Field.find_last_not_of(" \t\r") + 1));
+    std::string *Pattern = Field == "variable"   ? &New.Variable
+                           : Field == "function" ? &New.Function
+                           : Field == "file"     ? &New.File
+                                                 : nullptr;
+    if (!Pattern || !(Words >> std::quoted(Glob)))
+      return fmt::format("cannot read '{}'; {}", Field, ValidForm);
+    *Pattern = toPattern(Glob);
+  }
+  Rules.push_back(std::move(New));
+  return std::nullopt;
+}
+
+bool Suppressions::matches(const Finding &Found) const {
+  return std::ranges::any_of(Rules, [&Found](const Rule &Entry) {
+    const auto FitsPlace = [&Entry](const Place &Where) {
+      return fits(Entry.Function, Where.Function) &&
+             (fits(Entry.File, Where.File) ||
+              fits("*/" + Entry.File, Where.File));
+    };
+    // Where data was mapped or freed is history, not where the finding is.
+    const auto FitsCaller = [&](const RelatedPlace &Other) {
+      return std::string_view(Other.Role) == "called-from" &&
+             FitsPlace(Other.Where);
+    };
+    const std::string Pointer =
+        Found.Variable.substr(0, Found.Variable.rfind('['));
+    return Entry.Kind.value_or(Found.Kind) == Found.Kind &&
+           (fits(Entry.Variable, Found.Variable) ||
+            (Found.Variable.ends_with(']') && fits(Entry.Variable, Pointer))) &&
+           (FitsPlace(Found.Location) ||
+            std::ranges::any_of(Found.Related, FitsCaller));
+  });
+}
+
+} // namespace ompxray

@@ -1,0 +1,78 @@
+#include "runtime/Activity.h"
+
+#include "runtime/State.h"
+#include "support/ThreadLocal.h"
+
+namespace ompxray {
+namespace {
+
+std::atomic<int> ActiveScopes = 0;
+
+struct Thread;
+
+struct Registry {
+  std::vector<const Thread *> Threads;
+  std::optional<Activity> DeferredKernel;
+};
+
+Guarded<Registry> &registry() {
+  static auto *const All = new Guarded<Registry>;
+  return *All;
+}
+
+struct Thread {
+  Thread() : Stack(state().Known.Stacks.addThisThread()) {
+    registry().lock()->Threads.push_back(this);
+  }
+  ~Thread() {
+    std::erase(registry().lock()->Threads, this);
+    state().Known.Stacks.remove(Stack);
+  }
+
+  AddressRange Stack;
+  std::atomic<const Activity *> Current = nullptr;
+};
+
+} // namespace
+
+ActivityScope::ActivityScope(const Activity &Current)
+    : Slot(ThreadLocal<Thread>::get().Current),
+      Outer(Slot.load(std::memory_order_relaxed)) {
+  Slot.store(&Current, std::memory_order_release);
+  ActiveScopes.fetch_add(1, std::memory_order_relaxed);
+}
+
+ActivityScope::~ActivityScope() {
+  ActiveScopes.fetch_sub(1, std::memory_order_relaxed);
+  Slot.store(Outer, std::memory_order_release);
+}
+
+void registerThisThread() { ThreadLocal<Thread>::get(); }
+
+bool anyThreadIsActive() { return ActiveScopes != 0; }
+
+void rememberDeferredKernel(const Activity &Launched) {
+  const auto All = registry().lock();
+  All->DeferredKernel = Launched;
+  All->DeferredKernel->Deferred = true;
+}
+
+std::optional<Activity> activityToBlame() {
+  const Thread *This = ThreadLocal<Thread>::peek();
+  const Activity *Own = This ? This->Current.load() : nullptr;
+  if (Own && Own->KernelStarted)
+    return *Own;
+  const auto All = registry().lock();
+  if (Own && !Own->Subject.Where)
+    return All->DeferredKernel;
+  if (Own)
+    return *Own;
+  // On the CPU device a kernel's teams run on other threads.
+  for (const Thread *Other : All->Threads)
+    if (const Activity *Running = Other->Current.load();
+        Running && Running->KernelStarted && Running->Subject.On.IsCpu)
+      return *Running;
+  return std::nullopt;
+}
+
+} // namespace ompxray

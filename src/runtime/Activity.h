@@ -1,0 +1,47 @@
+// What each thread is doing in the offload runtime, for the crash report.
+#pragma once
+
+#include "checks/Suspect.h"
+
+#include <atomic>
+#include <optional>
+
+namespace ompxray {
+
+struct Activity {
+  /// Subject.Where is null while the thread only waits for a nowait construct.
+  Launch Subject;
+  std::vector<Suspect> Suspects;
+  bool KernelStarted = false;
+  /// A copy of an earlier nowait launch, which may be running still.
+  bool Deferred = false;
+};
+
+/// Makes Current the calling thread's activity, for its own lifetime.
+class ActivityScope {
+public:
+  explicit ActivityScope(const Activity &Current);
+  ~ActivityScope();
+  ActivityScope(const ActivityScope &) = delete;
+  ActivityScope &operator=(const ActivityScope &) = delete;
+
+private:
+  std::atomic<const Activity *> &Slot;
+  const Activity *Outer;
+};
+
+/// Makes this thread's stack known, as opening a scope also does.
+void registerThisThread();
+
+/// A GPU reports a nowait kernel's fault to whichever call comes next.
+void rememberDeferredKernel(const Activity &Launched);
+
+/// Takes no lock and allocates nothing. False when no thread is inside the
+/// runtime, and a signal cannot be ours to explain.
+bool anyThreadIsActive();
+
+/// The activity that best explains a signal on this thread; empty if the
+/// signal has nothing to do with offloading.
+std::optional<Activity> activityToBlame();
+
+} // namespace ompxray

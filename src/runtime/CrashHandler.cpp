@@ -1,0 +1,106 @@
+#include "runtime/CrashHandler.h"
+
+#include "checks/KernelFault.h"
+#include "runtime/Activity.h"
+#include "runtime/State.h"
+
+#include <csignal>
+#include <ctime>
+#include <unistd.h>
+
+namespace ompxray {
+namespace {
+
+constexpr std::array FatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+
+std::array<struct sigaction, NSIG> Previous;
+
+bool hasOwnHandler(int Signal) {
+  const auto Handler = Previous[Signal].sa_handler;
+  return Handler != SIG_DFL && Handler != SIG_IGN;
+}
+
+/// Writing a report is not signal-safe: the crash may have left malloc or one
+/// of our locks held. Should that stall us, this sends the signal again.
+class Watchdog {
+public:
+  explicit Watchdog(int Signal) {
+    sigevent Event{};
+    Event.sigev_notify = SIGEV_SIGNAL;
+    Event.sigev_signo = Signal;
+    timer_create(CLOCK_MONOTONIC, &Event, &Timer);
+    const itimerspec Deadline{.it_interval = {}, .it_value = {5, 0}};
+    timer_settime(Timer, 0, &Deadline, nullptr);
+    sigset_t Only;
+    sigemptyset(&Only);
+    sigaddset(&Only, Signal);
+    pthread_sigmask(SIG_UNBLOCK, &Only, &Mask);
+  }
+  ~Watchdog() {
+    timer_delete(Timer);
+    pthread_sigmask(SIG_SETMASK, &Mask, nullptr);
+  }
+
+private:
+  timer_t Timer{};
+  sigset_t Mask{};
+};
+
+void reportCrash(int Signal, const siginfo_t &Info) {
+  struct sigaction Ours{};
+  sigaction(Signal, &Previous[Signal], &Ours);
+  const Watchdog Timeout(Signal);
+  if (const auto Blamed = activityToBlame()) {
+    State &Run = state();
+    const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
+                     Blamed->KernelStarted, Blamed->Deferred};
+    Run.Report.reportLate(
+        explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
+    if (!hasOwnHandler(Signal))
+      Run.Report.summarize();
+  }
+  sigaction(Signal, &Ours, nullptr);
+}
+
+void forward(int Signal, siginfo_t *Info, void *Context) {
+  const struct sigaction &Action = Previous[Signal];
+  if (hasOwnHandler(Signal)) {
+    if (Action.sa_flags & SA_SIGINFO)
+      Action.sa_sigaction(Signal, Info, Context);
+    else
+      Action.sa_handler(Signal);
+    return;
+  }
+  sigaction(Signal, &Action, nullptr);
+  // A fault happens again when we return, with its true context for the core.
+  if (Info->si_code <= 0)
+    raise(Signal);
+}
+
+void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
+  // Garbage collectors and paging schemes protect pages on purpose, and their
+  // handlers resume the program.
+  const bool Routine = Signal == SIGSEGV && Info->si_code == SEGV_ACCERR &&
+                       hasOwnHandler(Signal);
+  if (!Routine && anyThreadIsActive())
+    shielded([&] { reportCrash(Signal, *Info); });
+  forward(Signal, Info, Context);
+}
+
+} // namespace
+
+void installCrashHandler() {
+  [[maybe_unused]] static const bool Installed = [] {
+    for (const int Signal : FatalSignals) {
+      sigaction(Signal, nullptr, &Previous[Signal]);
+      // The program's flags and mask, since its handler runs inside ours.
+      struct sigaction Ours = Previous[Signal];
+      Ours.sa_sigaction = onFatalSignal;
+      Ours.sa_flags |= SA_SIGINFO;
+      sigaction(Signal, &Ours, nullptr);
+    }
+    return true;
+  }();
+}
+
+} // namespace ompxray

@@ -1,0 +1,11 @@
+// Reports the kernel behind a fatal signal, then lets the signal take the
+// course that it would have taken.
+#pragma once
+
+namespace ompxray {
+
+/// Idempotent. Called at the first construct, which is late enough for the
+/// program to have set its own handlers.
+void installCrashHandler();
+
+} // namespace ompxray

@@ -1,0 +1,61 @@
+// The library's state. It is made at its first use and never destroyed, since
+// calls come before our constructors and after our destructors.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "model/UnmappedSections.h"
+#include "options/InfoFlags.h"
+#include "report/Reporter.h"
+
+#include <exception>
+
+namespace ompxray {
+
+class State {
+public:
+  static constexpr const char *BypassedReason =
+      "no offload code reached libomptarget through ompxray; use the ompxray "
+      "command or link libompxray first, and avoid RTLD_DEEPBIND";
+
+  explicit State(const Options &Chosen) : Report(Chosen) {}
+
+  Evidence Known;
+  Reporter Report;
+  Guarded<UnmappedSections> Sections;
+  std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();
+  /// Set when the program registers offload code.
+  std::atomic<bool> SawOffloadCode = false;
+
+  bool wants(InfoFlag Flag) const {
+    return (InfoFlags.load(std::memory_order_relaxed) &
+            static_cast<std::uint32_t>(Flag)) != 0;
+  }
+
+  /// False once our tables may differ from the runtime's. All checks are then
+  /// off, for they would cry wolf.
+  bool isTracking() const { return Tracking.load(std::memory_order_relaxed); }
+  void stopTracking(const std::string &Reason);
+
+private:
+  std::atomic<bool> Tracking = true;
+};
+
+State &state();
+
+/// Null in a process that has not used OpenMP.
+State *stateIfStarted();
+
+/// Runs our part of an intercepted call. It leaves errno alone, and a failure
+/// of ours turns the checks off and does not reach the program.
+template <class Work> void shielded(Work Run) noexcept {
+  const int SavedError = errno;
+  try {
+    Run();
+  } catch (const std::exception &Failure) {
+    if (State *Started = stateIfStarted())
+      Started->stopTracking(std::string("ompxray failed: ") + Failure.what());
+  }
+  errno = SavedError;
+}
+
+} // namespace ompxray

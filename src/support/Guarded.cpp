@@ -1,0 +1,48 @@
+#include "support/Guarded.h"
+
+#include <pthread.h>
+#include <vector>
+
+namespace ompxray {
+namespace {
+
+struct Registry {
+  std::mutex Mutex;
+  std::vector<std::mutex *> Members;
+};
+
+Registry &registry();
+
+void lockAll() {
+  registry().Mutex.lock();
+  for (std::mutex *Member : registry().Members)
+    Member->lock();
+}
+
+void unlockAll() {
+  for (std::mutex *Member : registry().Members)
+    Member->unlock();
+  registry().Mutex.unlock();
+}
+
+Registry &registry() {
+  static Registry *const All = [] {
+    pthread_atfork(lockAll, unlockAll, unlockAll);
+    return new Registry;
+  }();
+  return *All;
+}
+
+} // namespace
+
+ForkSafeMutex::ForkSafeMutex() {
+  const std::lock_guard Lock(registry().Mutex);
+  registry().Members.push_back(this);
+}
+
+ForkSafeMutex::~ForkSafeMutex() {
+  const std::lock_guard Lock(registry().Mutex);
+  std::erase(registry().Members, this);
+}
+
+} // namespace ompxray

@@ -1,0 +1,59 @@
+#include "support/LoadedObjects.h"
+
+#include <link.h>
+#include <span>
+
+namespace ompxray {
+namespace {
+
+/// Calls Visit for each object until it returns true.
+template <class Visitor> void forEachObject(Visitor Visit) {
+  dl_iterate_phdr(
+      [](dl_phdr_info *Object, std::size_t, void *Data) {
+        return (*static_cast<Visitor *>(Data))(*Object) ? 1 : 0;
+      },
+      &Visit);
+}
+
+} // namespace
+
+std::optional<LoadedSegment> findLoadedSegment(Address Inside) {
+  std::optional<LoadedSegment> Found;
+  forEachObject([&](const dl_phdr_info &Object) {
+    for (const auto &Header : std::span(Object.dlpi_phdr, Object.dlpi_phnum)) {
+      const AddressRange Range{Object.dlpi_addr + Header.p_vaddr,
+                               Header.p_memsz};
+      if (Header.p_type == PT_LOAD && Range.contains(Inside))
+        Found = {*Object.dlpi_name ? Object.dlpi_name : "/proc/self/exe",
+                 Object.dlpi_addr, Range, (Header.p_flags & PF_X) != 0};
+    }
+    return Found.has_value();
+  });
+  return Found;
+}
+
+std::vector<std::string> loadedLibraries() {
+  std::vector<std::string> Paths;
+  forEachObject([&](const dl_phdr_info &Object) {
+    if (*Object.dlpi_name)
+      Paths.emplace_back(Object.dlpi_name);
+    return false;
+  });
+  return Paths;
+}
+
+bool isLibraryLoaded(std::string_view Prefix) {
+  bool Found = false;
+  forEachObject([&](const dl_phdr_info &Object) {
+    const std::string_view Path = Object.dlpi_name;
+    return Found = Path.substr(Path.rfind('/') + 1).starts_with(Prefix);
+  });
+  return Found;
+}
+
+std::string ownObjectPath() {
+  const auto Own = findLoadedSegment(reinterpret_cast<Address>(&ownObjectPath));
+  return Own ? Own->Path : "";
+}
+
+} // namespace ompxray

@@ -1,0 +1,33 @@
+// The executable and the shared libraries that are loaded now.
+#pragma once
+
+#include "support/Address.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ompxray {
+
+/// A loaded segment of an ELF object.
+struct LoadedSegment {
+  /// Valid until the object is unloaded.
+  const char *Path;
+  /// What the loader added to the addresses in the file.
+  Address Bias;
+  AddressRange Range;
+  bool Executable;
+};
+
+std::optional<LoadedSegment> findLoadedSegment(Address Inside);
+
+/// The paths of all shared libraries, in load order.
+std::vector<std::string> loadedLibraries();
+
+/// Whether a library is loaded whose file name starts with Prefix.
+bool isLibraryLoaded(std::string_view Prefix);
+
+/// The path of the object that holds ompxray itself.
+std::string ownObjectPath();
+
+} // namespace ompxray

@@ -1,0 +1,20 @@
+// What a device image in the program was compiled for.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+namespace ompxray {
+
+struct DeviceImage {
+  /// Such as "NVIDIA GPU"; empty for an image that is not ELF.
+  std::string Target;
+  /// Assembled by CUDA 13 or later, whose format libomptarget 19 rejects.
+  bool HasCuda13Format = false;
+};
+
+/// Bytes is the image or the offload container around it.
+DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes);
+
+} // namespace ompxray

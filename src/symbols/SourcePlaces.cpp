@@ -1,0 +1,68 @@
+#include "symbols/SourcePlaces.h"
+
+#include "support/Demangle.h"
+#include "symbols/Dies.h"
+
+namespace ompxray {
+namespace {
+
+std::string asCompiled(Dwarf_Die Unit, const char *Path) {
+  std::string_view File = Path ? Path : "";
+  const std::string Folder = std::string(stringOf(Unit, DW_AT_comp_dir)) + "/";
+  if (Folder.size() > 1 && File.starts_with(Folder))
+    File.remove_prefix(Folder.size());
+  return std::string(File);
+}
+
+std::string functionName(Dwarf_Die Function) {
+  const std::string_view Linker = stringOf(Function, DW_AT_linkage_name);
+  return shortFunctionName(Linker.starts_with("_Z")
+                               ? demangle(std::string(Linker))
+                               : nameOf(Function));
+}
+
+Place lineAt(Dwarf_Die Unit, Address Code) {
+  Dwarf_Line *Row = dwarf_getsrc_die(&Unit, Code);
+  int Line = 0;
+  if (!Row || dwarf_lineno(Row, &Line) != 0)
+    return {};
+  return {asCompiled(Unit, dwarf_linesrc(Row, nullptr, nullptr)),
+          static_cast<unsigned>(Line),
+          {}};
+}
+
+} // namespace
+
+std::string sourceFile(Dwarf_Die Unit, std::uint64_t Index) {
+  Dwarf_Files *Files = nullptr;
+  if (dwarf_getsrcfiles(&Unit, &Files, nullptr) != 0)
+    return {};
+  return asCompiled(Unit, dwarf_filesrc(Files, Index, nullptr, nullptr));
+}
+
+std::vector<Place> placesAt(ObjectFile &File, Address Code) {
+  std::vector<Place> Places(1);
+  if (const auto Unit = File.unitAt(Code)) {
+    Places[0] = lineAt(Unit->Skeleton, Code);
+    const std::vector<Dwarf_Die> Scopes = scopesAt(Unit->Root, Code);
+    for (auto Scope = Scopes.rbegin(); Scope != Scopes.rend(); ++Scope) {
+      if (tagOf(*Scope) == DW_TAG_lexical_block)
+        continue;
+      Places.back().Function = functionName(*Scope);
+      if (tagOf(*Scope) != DW_TAG_inlined_subroutine)
+        break;
+      Places.push_back(
+          {sourceFile(Unit->Skeleton,
+                      numberOf(*Scope, DW_AT_call_file).value_or(0)),
+           static_cast<unsigned>(numberOf(*Scope, DW_AT_call_line).value_or(0)),
+           {}});
+    }
+  }
+  if (Places.back().Function.empty())
+    if (const auto Function = File.symbolAt(Code))
+      Places.back().Function =
+          shortFunctionName(demangle(Function->LinkerName));
+  return Places;
+}
+
+} // namespace ompxray
