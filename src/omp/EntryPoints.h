@@ -4,7 +4,6 @@
 #include "omp/Abi.h"
 #include "support/NextSymbol.h"
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -41,7 +40,6 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
 int omp_target_disassociate_ptr(const void *Host, int Device);
 }
 #pragma GCC visibility pop
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 namespace ompxray {
 
@@ -61,7 +59,7 @@ public:
 
 namespace real {
 #define OMPXRAY_ENTRY_POINT(Name)                                              \
-  inline constinit RealFunction<decltype(::Name)> Name{#Name};
+  inline constinit RealFunction<decltype(::Name)>(Name){#Name};
 #include "omp/EntryPoints.def"
 } // namespace real
 

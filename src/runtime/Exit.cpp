@@ -20,7 +20,7 @@ const char *whyNoOffloadCode() {
 /// The status that should replace 0.
 int finishRun() {
   if (!stateIfStarted() && !isLibraryLoaded("libgomp") &&
-      !isLibraryLoaded("libomptarget"))
+      !isLibraryLoaded("libomp.") && !isLibraryLoaded("libomptarget"))
     return 0;
   State &Run = state();
   if (!Run.SawOffloadCode)

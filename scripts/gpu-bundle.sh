@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds the tests and benchmarks for an NVIDIA GPU into build/gpu-bundle, which
+# runs on a node that has a driver, bash, xz and Python, and no compiler.
+# Usage: gpu-bundle.sh CUDA_12_PREFIX [ARCHITECTURE]
+set -euo pipefail
+cuda=$(realpath "${1:?usage: gpu-bundle.sh CUDA_12_PREFIX [ARCHITECTURE]}")
+architecture=${2:-sm_90}
+cd "$(dirname "$0")/.."
+
+llvm=/usr/lib/llvm-19
+bundle=build/gpu-bundle
+if [[ ! -e $cuda/include/cuda_runtime_api.h ]] ||
+  ! "$cuda/bin/ptxas" --version | grep -q 'release 12\.'; then
+  echo "$cuda needs bin/ptxas and include/ of CUDA 12; see docs/gpus.md" >&2
+  exit 2
+fi
+
+scripts/install-packages.sh build test lint
+scripts/build.sh
+clang-tidy-19 --quiet test/lit/gpu/*.c* -- -fopenmp -Wall -Iinclude \
+  -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
+rm -rf "build/lit/$architecture-llvm19"
+python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
+  --param phase=build --param "device=$architecture" --param "cuda=$cuda"
+PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib clang++-19 -std=c++17 -g -O2 -fopenmp \
+  "--offload-arch=$architecture" "--cuda-path=$cuda" -Wno-unknown-cuda-version \
+  test/bench/workloads.cpp -o build/gpu-workloads
+
+mkdir -p $bundle
+# The runtime is large and seldom changes, so it is packed apart, and once.
+if [[ ! -e $bundle/runtime.tar.xz ]]; then
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  mkdir "$scratch/runtime"
+  LD_LIBRARY_PATH=$llvm/lib ldd build/gpu-workloads build/lib/libompxray.so $llvm/bin/FileCheck |
+    awk '$2 == "=>" && $1 !~ /^lib(c|m|gcc_s|stdc\+\+)\.so/ { print $3 }' |
+    xargs -n 1 cp -Lf -t "$scratch/runtime"
+  cp -r $llvm/bin/FileCheck $llvm/build/utils/lit/{lit,lit.py} "$scratch/runtime"
+  tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
+fi
+tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray \
+  build/lib build/gpu-workloads "build/lit/$architecture-llvm19"
+echo "$architecture" >$bundle/architecture
+cp scripts/run-gpu-bundle.sh $bundle/run.sh
+echo "Copy $bundle to the GPU node and start its run.sh."

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Checks the format and style of all code. It needs the build of test.sh.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/install-packages.sh lint
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+files '*.c' '*.cpp' '*.h' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.py' | xargs -0 /usr/bin/flake8 --max-line-length=100
+/usr/bin/mypy --strict --cache-dir=build/mypy test/bench
+
+tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@" 2> >(grep -v 'warnings generated' >&2); }
+files 'src/*.c' 'src/*.cpp' 'test/unit/*.cpp' | tidy -p build
+# The GPU tests need CUDA's headers, so gpu-bundle.sh checks those.
+files {examples,test/lit,test/bench}/'*.c'{,pp} ':!test/lit/gpu' |
+  tidy -- -fopenmp -Wall -Iinclude -Itest/lit/Inputs
+echo "lint: all clean"

@@ -1,0 +1,27 @@
+find_package(Catch2 2.13 QUIET)
+if(NOT Catch2_FOUND)
+  find_package(Catch2 3 REQUIRED)
+endif()
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+add_executable(ompxray-unit-tests
+  unit/CountReplay.cpp
+  unit/Memory.cpp
+  unit/Names.cpp
+  unit/Options.cpp
+  unit/Pointers.cpp
+  unit/Reports.cpp)
+target_compile_options(ompxray-unit-tests PRIVATE -O0)
+target_link_libraries(ompxray-unit-tests PRIVATE
+  ompxray-core Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
+add_test(NAME unit COMMAND ompxray-unit-tests)
+set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+
+find_package(Python3 REQUIRED)
+find_file(OMPXRAY_LIT lit.py HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
+foreach(llvm 19 22)
+  add_test(NAME lit-llvm${llvm}
+    COMMAND Python3::Interpreter ${OMPXRAY_LIT} -sv --no-progress-bar
+            --param build=${PROJECT_BINARY_DIR} --param llvm=${llvm}
+            ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+endforeach()

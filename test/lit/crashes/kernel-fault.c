@@ -1,0 +1,49 @@
+// After a fault the last lines name the kernel and its suspects, notes too.
+// RUN: %cc %s -o %t
+// RUN: %cc %s -DFIXED -o %t.fixed
+// RUN: %status %if cpu %{139%} %else %{134%} %ompxray --json=%t.json %t 2>&1 | %check
+// RUN: %json %t.json | %check --check-prefix=JSON
+// RUN: %status 42 %ompxray %t handler 2>&1 | %check --check-prefix=HANDLER
+// RUN: %ompxray %t.fixed 2>&1 | %clean
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void ownHandler(int number) {
+  write(STDERR_FILENO, "own handler\n", 12);
+  _exit(number ? 42 : 1);
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1 && argv[1]) {
+    signal(SIGSEGV, ownHandler);
+    signal(SIGABRT, ownHandler);
+  }
+  int *cells = mmap(NULL, 4096, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+#ifdef FIXED
+  int n = 64;
+#else
+  // A length that is wrongly 0 is only a note. This address faults everywhere.
+  int n = 0;
+  cells = (int *)0x123450000;
+#endif
+#pragma omp target teams distribute parallel for map(                          \
+        tofrom : cells[0 : n]) // @launch
+  for (int i = 0; i < 64; i++)
+    cells[i] = i;
+}
+
+// CHECK-NOT: ompxray: {{note|warning}}
+// CHECK: ompxray: error: {{.*}} while a kernel ran [kernel-fault]
+// CHECK-NEXT: {{SIGSEGV at address 0x123450...|SIGABRT}} in kernel __omp_offloading_{{.*}}_main_l
+// CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
+// CHECK-NEXT: Suspect pointers
+// CHECK-NEXT: note: cells[0:n] = 0x123450000
+// CHECK-NEXT: fix: map cells[0:N]
+// CHECK-NEXT: ompxray: 1 error in 1 launch
+// JSON: kind=kernel-fault severity=error variable=cells[0:n] {{.*}} location=@launch
+// JSON-NEXT: type=summary launches=1 errors=1
+// HANDLER: [kernel-fault]
+// HANDLER: own handler

@@ -1,0 +1,93 @@
+"""Runs programs under ompxray, on the real offload runtime.
+
+Parameters (--param NAME=VALUE):
+  build   the build folder
+  llvm    the major version of compiler and runtime
+  device  cpu, or a GPU architecture such as sm_90
+  cuda    the CUDA prefix, for a GPU
+  phase   all; or build, which only compiles; or run, which compiles nothing.
+          For this, a RUN line that compiles does nothing else.
+"""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+params = globals()["lit_config"].params
+
+here = Path(__file__).resolve().parent
+root = here.parents[1]
+build = Path(params.get("build", root / "build")).resolve()
+llvm = params.get("llvm", "19")
+device = params.get("device", "cpu")
+phase = params.get("phase", "all")
+libdir = f"/usr/lib/llvm-{llvm}/lib"
+
+config.name = f"{device}-llvm{llvm}"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".F90", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "lit" / config.name)
+config.available_features |= {f"llvm{llvm}", "cpu" if device == "cpu" else "gpu"}
+
+environment = config.environment
+
+
+def prepend(variable, folder):
+    old = environment.get(variable)
+    environment[variable] = f"{folder}{os.pathsep}{old}" if old else str(folder)
+
+
+def words(*parts):
+    return " ".join(shlex.quote(str(part)) for part in parts)
+
+
+prepend("PATH", "/usr/lib/llvm-19/bin")
+prepend("LIBRARY_PATH", libdir)
+environment["OMP_TARGET_OFFLOAD"] = "mandatory"
+for name in ("CUDA_VISIBLE_DEVICES", "OMP_NUM_THREADS"):
+    if name in os.environ:
+        environment[name] = os.environ[name]
+if llvm == "22":
+    prepend("CPATH", build / "llvm22/include")
+    prepend("LIBRARY_PATH", build / "llvm22/lib")
+    prepend("LD_LIBRARY_PATH", build / "llvm22/lib")
+
+if device == "cpu":
+    offload = ["-fopenmp-targets=x86_64-pc-linux-gnu"]
+else:
+    cuda = params.get("cuda", "")
+    prepend("PATH", f"{cuda}/bin")
+    offload = [f"--offload-arch={device}", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
+    config.substitutions.append(("%cuda-runtime", words(
+        f"-isystem{cuda}/include", f"-L{cuda}/lib", "-lcudart_static", "-ldl", "-lrt")))
+flags = ["-g", "-O1", "-fopenmp", *offload, f"-Wl,-rpath,{libdir}",
+         f"-I{root}/include", f"-I{here}/Inputs"]
+
+compiles = r"%(cc|cxx|fc|build)\b"
+line_start = r"^(%dbg\([^)]*\))?\s*"
+if phase == "build":
+    config.substitutions.insert(0, (rf"{line_start}(?!\s|%dbg|{compiles}).*", r"\1 true"))
+elif phase == "run":
+    config.substitutions.insert(0, (rf"{line_start}{compiles}.*", r"\1 true"))
+
+config.substitutions += [
+    ("%cc", words(f"clang-{llvm}", *flags)),
+    ("%cxx", words(f"clang++-{llvm}", "-std=c++17", *flags)),
+    # Any other command that belongs to the build phase.
+    ("%build", ""),
+    ("%link-ompxray", words(f"-L{build}/lib", "-lompxray", f"-Wl,-rpath,{build}/lib")),
+    ("%ompxray", words(build / "bin/ompxray")),
+    ("%library", words(build / "lib/libompxray.so")),
+    ("%root", words(root)),
+    ("%check", words(sys.executable, here / "Inputs/label_lines.py") + " %s | FileCheck %s"),
+    ("%clean", words("FileCheck", here / "Inputs/clean.check", "--match-full-lines",
+                     "--implicit-check-not=ompxray:{{.*}}")),
+    ("%json", words(sys.executable, here / "Inputs/flatten_json.py")),
+    ("%status", words("bash", here / "Inputs/expect-status.sh")),
+]

@@ -1,0 +1,71 @@
+// Verdicts that need a GPU's properties, against a test double of its driver.
+#include "checks/Pointers.h"
+#include "Catch.h"
+#include "checks/Classify.h"
+
+using namespace ompxray;
+
+namespace {
+
+constexpr Address DeviceAddress = 0x7000000000;
+
+struct DriverDouble final : MemoryOracle {
+  std::optional<NativeMemory> query(Address Value) const override {
+    return Native.Range.contains(Value) ? std::optional(Native) : std::nullopt;
+  }
+  std::string deviceName() const override { return "double"; }
+  bool readsPageableMemory() const override { return false; }
+
+  NativeMemory Native{.Range = {DeviceAddress, 64}, .Identity = 1};
+};
+
+struct Judging {
+  std::optional<Suspect> verdict(Device On, Address Value) {
+    Known.Tables.lock()->addDevice(0, "double", On);
+    const Site Where{.Does = Operation::Launch};
+    const Launch Subject{
+        .Where = &Where,
+        .On = On,
+        .Arguments = {
+            {.How = Route::ImplicitSection, .Used = true, .Value = Value}}};
+    return judge(Known, Subject, 0, classify(Known, Value, 0, true));
+  }
+
+  Evidence Known;
+  DriverDouble Driver;
+  std::vector<int> Heap{1, 2};
+  Address Host = addressOf(Heap.data());
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Judging, "the severity of a host pointer depends on the GPU") {
+  const auto ExcuseOn = [this](Device On) {
+    const auto Verdict = verdict(On, Host);
+    return Verdict ? std::optional(Verdict->Because) : std::nullopt;
+  };
+  CHECK(ExcuseOn({.Oracle = &Driver}) == Excuse::None);
+  CHECK(ExcuseOn({.Oracle = &Driver, .ReadsPageableMemory = true}) ==
+        Excuse::WorksOnThisGpu);
+  CHECK(ExcuseOn({.Oracle = &Driver, .SkipsMaps = true}) == Excuse::None);
+  CHECK_FALSE(ExcuseOn(
+      {.Oracle = &Driver, .ReadsPageableMemory = true, .SkipsMaps = true}));
+  CHECK(ExcuseOn({}) == Excuse::MayBeVendorMemory);
+}
+
+TEST_CASE_METHOD(Judging, "another GPU's native memory is the wrong device") {
+  CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
+  Driver.Native.Foreign = true;
+  CHECK(verdict({.Oracle = &Driver}, DeviceAddress).value_or(Suspect{}).Kind ==
+        FindingKind::WrongDevice);
+}
+
+TEST_CASE_METHOD(Judging, "pooled memory is freed until the driver reuses it") {
+  Known.Tables.lock()->add(
+      {.Target = DeviceAddress, .Size = 64, .From = Origin::Block});
+  Known.Tables.lock()->release(DeviceAddress, nullptr, 1);
+  CHECK(verdict({.Oracle = &Driver}, DeviceAddress).value_or(Suspect{}).Kind ==
+        FindingKind::DanglingDevicePointer);
+  Driver.Native.Identity = 2;
+  CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
+}
