@@ -6,7 +6,10 @@
  * Structs start with their size, so that later releases can add fields. Set
  * struct_size to sizeof the struct before asking for one to be filled in; in an
  * array, the first element's is enough. Strings in them stay valid until the
- * process ends, unless a comment says otherwise. */
+ * process ends, unless a comment says otherwise.
+ *
+ * With OMPXRAY_DISABLE defined, the functions are empty and need no library:
+ * nothing is found, listed or written. */
 #ifndef OMPXRAY_H
 #define OMPXRAY_H
 
@@ -18,10 +21,17 @@
 extern "C" {
 #endif
 
+#ifdef OMPXRAY_DISABLE
+#define OMPXRAY_API static inline __attribute__((unused))
+#else
 #define OMPXRAY_API __attribute__((visibility("default")))
+#endif
 
 /** As a device number: every device. */
 #define OMPX_ALL_DEVICES (-1)
+
+/** As a device number: omp_get_default_device(). */
+#define OMPX_DEFAULT_DEVICE (-2)
 
 /** As a reference count: the mapping is never released by a directive. */
 #define OMPX_INFINITE_REFS UINT64_MAX
@@ -196,6 +206,27 @@ typedef void (*ompx_finding_callback_t)(const ompx_finding_t *finding,
  * process is crashing or exiting. Null removes it. Returns 0. */
 OMPXRAY_API int ompx_set_finding_callback(ompx_finding_callback_t callback,
                                           void *user_data);
+
+/*--- Captures --------------------------------------------------------------*/
+
+/** Checks the pointers in a closure, functor or struct, as if a kernel on
+ * device were about to get a copy of it. name is the caller's variable that is,
+ * or points to, the object: debug information gives its type. Findings are
+ * reported as at a launch. Returns the number of warnings and errors, and gives
+ * each of those to visit, which may be null. */
+OMPXRAY_API int ompx_validate_captures(const void *object, size_t size,
+                                       const char *name, int device,
+                                       ompx_finding_callback_t visit,
+                                       void *user_data);
+
+/** Writes each capture or member with its type and value, and what a pointer
+ * points to, and flushes the stream. Nothing is reported. Returns 0. */
+OMPXRAY_API int ompx_print_captures(FILE *stream, const void *object,
+                                    size_t size, const char *name, int device);
+
+#ifdef OMPXRAY_DISABLE
+#include "ompxray_disabled.h"
+#endif
 
 #ifdef __cplusplus
 }

@@ -14,18 +14,33 @@ add_library(ompxray-core STATIC
   model/Memory.cpp
   model/Site.cpp
   model/UnmappedSections.cpp
+  symbols/CallStack.cpp
   symbols/DeviceImage.cpp
   symbols/Dies.cpp
+  symbols/HostFallback.cpp
   symbols/ObjectFile.cpp
   symbols/SourcePlaces.cpp
   symbols/Symbols.cpp
   symbols/ThreadStacks.cpp
+  symbols/TypeReader.cpp
+  symbols/TypeSpelling.cpp
+  symbols/UnitIndex.cpp
+  checks/ArgumentParts.cpp
+  checks/CaptureListing.cpp
   checks/Classify.cpp
+  checks/DeviceCopy.cpp
+  checks/Excuses.cpp
   checks/KernelFault.cpp
   checks/Listing.cpp
+  checks/MemberAdvice.cpp
+  checks/MemberVerdict.cpp
+  checks/Members.cpp
   checks/Narrator.cpp
+  checks/ObjectWalk.cpp
   checks/PointerAdvice.cpp
+  checks/PointerScan.cpp
   checks/Pointers.cpp
+  checks/Signature.cpp
   report/Dumps.cpp
   report/JsonFormat.cpp
   report/ReportFile.cpp
@@ -62,6 +77,7 @@ add_library(ompxray SHARED
   omp/Registration.cpp
   cuda/CudaOracle.cpp
   api/Boundary.cpp
+  api/Captures.cpp
   api/Findings.cpp
   api/Pointers.cpp
   api/Tables.cpp)

@@ -15,12 +15,14 @@ ompx_place_t borrowed(const Place &Where) {
 
 } // namespace
 
-int prepareQuery(int Device, bool AllowAll) {
+int prepareQuery(int &Device, bool AllowAll) {
   State &Run = state();
   if (!Run.isTracking() ||
       (!Run.SawOffloadCode && isLibraryLoaded("libomptarget")))
     return OMPX_ERROR_UNAVAILABLE;
   refreshGlobals();
+  if (Device == OMPX_DEFAULT_DEVICE)
+    Device = defaultDevice();
   return (AllowAll && Device == OMPX_ALL_DEVICES) ||
                  Run.Known.Tables.lock()->hasDevice(Device)
              ? 0

@@ -10,11 +10,13 @@
 
 namespace ompxray {
 
-/// 0 if the tables are there to be asked and the device exists.
-int prepareQuery(int Device, bool AllowAll);
+/// 0 if the tables are there to be asked and the device exists. It replaces
+/// OMPX_DEFAULT_DEVICE with a number.
+int prepareQuery(int &Device, bool AllowAll);
 
 /// Returns Run(), or the error code for the device or for a failure of ours.
-template <class Work> int answer(int Device, bool AllowAll, Work Run) noexcept {
+template <class Work>
+int answer(int &Device, bool AllowAll, Work Run) noexcept {
   int Result = OMPX_ERROR_UNAVAILABLE;
   shielded([&] {
     const int Refusal = prepareQuery(Device, AllowAll);

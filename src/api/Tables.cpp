@@ -71,7 +71,8 @@ int ompx_get_unmapped_sections(ompx_unmapped_section_t *Sections,
   const CallerArray Out(Sections, Capacity);
   if (!Out.isValid())
     return OMPX_ERROR_INVALID_ARGUMENT;
-  return answer(OMPX_ALL_DEVICES, true, [&] {
+  int Device = OMPX_ALL_DEVICES;
+  return answer(Device, true, [&] {
     const auto All = unmappedSections();
     for (std::size_t Index = 0; Index < All.size() && Out.holds(Index); ++Index)
       Out.set(Index, toC(All[Index]));
@@ -83,7 +84,8 @@ int ompx_report_unmapped_sections(FILE *Stream, ompx_format_t Wanted) {
   const auto As = formatOf(Wanted);
   if (!Stream || !As)
     return OMPX_ERROR_INVALID_ARGUMENT;
-  return answer(OMPX_ALL_DEVICES, true, [&] {
+  int Device = OMPX_ALL_DEVICES;
+  return answer(Device, true, [&] {
     const auto All = unmappedSections();
     const int Failure =
         writeTo(Stream, dumpSections(All, *As, state().Known.Program));

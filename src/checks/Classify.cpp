@@ -115,6 +115,12 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
   return Facts;
 }
 
+std::optional<Allocation> findAllocation(Evidence &Known, Address Target) {
+  const auto Tables = Known.Tables.lock();
+  const Allocation *Live = Tables->findTarget(Target);
+  return Live ? std::optional(*Live) : std::nullopt;
+}
+
 std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber) {
   Device On;
   if (const auto Tables = Known.Tables.lock(); Tables->hasDevice(DeviceNumber))

@@ -12,6 +12,9 @@ namespace ompxray {
 PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
                       bool Translated);
 
+/// A copy of Memory::findTarget's answer.
+std::optional<Allocation> findAllocation(Evidence &Known, Address Target);
+
 /// NativeMemory::Identity of the device memory at Target; 0 if nobody can say.
 std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber);
 

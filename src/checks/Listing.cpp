@@ -1,10 +1,11 @@
 #include "checks/Listing.h"
 
+#include "checks/CaptureListing.h"
 #include "checks/Classify.h"
 #include "checks/Narrator.h"
 #include "checks/PointerAdvice.h"
+#include "checks/Signature.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace ompxray {
@@ -34,16 +35,29 @@ std::string resolutionOf(Evidence &Known, const Launch &Within,
 Listing listPointers(Evidence &Known, const Launch &Within,
                      std::span<const Suspect> Suspects) {
   Listing List{headingOf(Known, "pointers", Within), {}};
-  for (std::size_t Index = 0; Index < Within.Arguments.size(); ++Index) {
-    const Argument &Item = Within.Arguments[Index];
-    if ((!isPointer(Item.How) && Item.How != Route::Storage) ||
-        (Item.How == Route::Word && !couldBeAddress(Item.Value)))
-      continue;
-    const auto Verdict = std::ranges::find(Suspects, Index, &Suspect::Index);
-    List.Lines.push_back(fmt::format(
-        "{}: {}", Verdict == Suspects.end() ? "ok" : nameOf(Verdict->level()),
-        resolutionOf(Known, Within, Item)));
+  for (const Argument &Item : Within.Arguments) {
+    const Type *Object = referentOf(Known.Program, Item);
+    if (Object && !isPointer(Item.How) && Item.Position != Argument::None &&
+        (Item.How == Route::PrivateCopy || Object->Is == Type::Kind::Closure) &&
+        !Object->Fields.empty()) {
+      const Listing Captures = listCaptures(Known, Within, Item, Suspects);
+      List.Lines.push_back(Captures.Heading);
+      for (const std::string &Line : Captures.Lines)
+        List.Lines.push_back("  " + Line);
+    } else if ((isPointer(Item.How) || Item.How == Route::Storage) &&
+               !(isCapture(Item.How) && Item.Declared) &&
+               (Item.How != Route::Word || couldBeAddress(Item.Value))) {
+      List.Lines.push_back(fmt::format(
+          "{}: {}", verdictOn(pathOf(Within, Item), Within, Suspects),
+          resolutionOf(Known, Within, Item)));
+    }
   }
+  for (const Suspect &Pointer : Suspects)
+    if (Pointer.Inside && (Pointer.Inside->Holder || !Pointer.Inside->Of))
+      List.Lines.push_back(fmt::format(
+          "{}: {} = {:#x} in the device copy; it is {}",
+          nameOf(Pointer.level()), Pointer.Inside->Path, Pointer.Facts.Value,
+          Narrator(Known).address(Pointer.Facts)));
   return List;
 }
 

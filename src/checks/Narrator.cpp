@@ -2,6 +2,7 @@
 
 #include "support/Demangle.h"
 #include "support/Text.h"
+#include "symbols/CallStack.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -20,6 +21,12 @@ std::string positionIn(AddressRange Object, Address Value) {
   if (Value < Object.Begin)
     return countOf(Object.Begin - Value, "byte") + " before";
   return countOf(Value - Object.end(), "byte") + " past the end of";
+}
+
+/// Libraries such as RAJA put several layers of templates around a directive.
+bool isInHeader(const Place &Where) {
+  const std::size_t Dot = Where.File.rfind('.');
+  return Dot == std::string::npos || Where.File.substr(Dot).starts_with(".h");
 }
 
 } // namespace
@@ -120,7 +127,7 @@ std::string Narrator::address(const PointerFacts &Facts) {
   }
 }
 
-std::string Narrator::neighbourhood(const PointerFacts &Facts) {
+std::string Narrator::neighbourhood(const PointerFacts &Facts, bool OrNearest) {
   std::optional<ReleasedAllocation> Earlier;
   std::optional<Allocation> Nearest;
   {
@@ -136,6 +143,8 @@ std::string Narrator::neighbourhood(const PointerFacts &Facts) {
     return fmt::format("It used to be covered by {} and unmapped {}.",
                        allocation(Earlier->Was),
                        at("unmapped", Earlier->ReleasedAt));
+  if (!OrNearest)
+    return {};
   if (!Nearest)
     return "Nothing is mapped on this device.";
   // A greater distance says nothing: the two are different objects.
@@ -154,20 +163,45 @@ std::string Narrator::description(const PointerFacts &Facts) {
     Text += fmt::format(" Its device address is {:#x}.",
                         Facts.Record->translate(Facts.Value));
   else if (Facts.isHostAddress() && !Facts.Record)
-    Text += " " + neighbourhood(Facts);
+    Text += " " + neighbourhood(Facts, true);
   return Text;
 }
 
+std::vector<Place> Narrator::callChain(const Site &Where) {
+  std::vector<Place> Chain = Known.Program.inlinedCallersOf(Where);
+  Chain.insert(Chain.begin(), Known.Program.locate(Where));
+  for (const Address Caller : callersOf(Where.ReturnAddress)) {
+    if (Chain.back().Function == "main")
+      break;
+    for (Place &Call : Known.Program.callsAt(Caller))
+      // Frames of the OpenMP runtime and of libc have no source at hand.
+      if (!Call.File.empty() && !Call.Function.starts_with("__") &&
+          Call != Chain.back())
+        Chain.push_back(std::move(Call));
+  }
+  while (Chain.size() > 1 && Chain[0].File.ends_with("ompxray.hpp"))
+    Chain.erase(Chain.begin());
+  return Chain;
+}
+
 void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
+  const std::vector<Place> Chain = callChain(Where);
   Found.Device = DeviceNumber;
-  Found.Location = Known.Program.locate(Where);
+  Found.Location = Chain[0];
   const bool Launches = Where.Does == Operation::Launch;
-  std::string Line = fmt::format(
-      "{} {} {}", Launches ? "launched on" : "for", device(DeviceNumber),
-      Launches ? at("launched", Found.Location) : phraseOf(Found.Location));
-  if (!Found.Location.File.empty() && !Found.Location.Function.empty())
-    Line += " in " + Found.Location.Function;
-  Found.Details.push_back(std::move(Line));
+  Found.Details.push_back(fmt::format(
+      "{} {} {}{}", Launches ? "launched on" : "for", device(DeviceNumber),
+      Launches ? at("launched", Chain[0]) : phraseOf(Chain[0]),
+      Chain[0].File.empty() || Chain[0].Function.empty()
+          ? ""
+          : " in " + Chain[0].Function));
+  const std::span Callers = std::span(Chain).subspan(1);
+  for (const Place &Call : Callers)
+    Found.Details.push_back(fmt::format("  called from {} {}", Call.Function,
+                                        at("called-from", Call)));
+  const auto Own = std::ranges::find_if_not(Callers, isInHeader);
+  if (!Callers.empty())
+    Found.Caller = Own == Callers.end() ? Callers[0] : *Own;
 }
 
 Finding Narrator::finish(Finding Found) {

@@ -26,20 +26,22 @@ public:
   std::string address(const PointerFacts &Facts);
 
   /// For a host address that is not mapped: a sentence on the mapping that
-  /// used to cover it, or else on the nearest one.
-  std::string neighbourhood(const PointerFacts &Facts);
+  /// used to cover it, or else, if asked, on the nearest one.
+  std::string neighbourhood(const PointerFacts &Facts, bool OrNearest);
 
   /// All that is known about the address, in whole sentences.
   std::string description(const PointerFacts &Facts);
 
-  /// Sets the finding's location and device, and adds the line that says
-  /// where the construct ran.
+  /// Sets the finding's location, caller and device, and adds the lines that
+  /// say where the construct ran. Callers are known on the construct's thread.
   void locate(Finding &Found, const Site &Where, int DeviceNumber);
 
   /// Found, with the places that were mentioned.
   Finding finish(Finding Found);
 
 private:
+  /// The site's own place, then its callers'.
+  std::vector<Place> callChain(const Site &Where);
   std::string hostSymbol(Address Value, std::string_view Noun,
                          std::string_view Unnamed);
   std::string deviceMemory(const PointerFacts &Facts);

@@ -1,6 +1,8 @@
 #include "checks/PointerAdvice.h"
 
-#include "checks/Narrator.h"
+#include "checks/Excuses.h"
+#include "checks/MemberAdvice.h"
+#include "checks/Signature.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +12,7 @@ namespace {
 /// The pointer to write in a fix: "s.p" for "s.p[:0]".
 std::string pointerName(const Argument &Item) {
   if (!Item.Name)
-    return "p";
+    return Item.Declared ? Item.Declared->Name : "p";
   const std::string &Name = Item.Name->Name;
   const bool IsSection =
       Item.How == Route::ExplicitSection && Name.ends_with(']');
@@ -19,23 +21,15 @@ std::string pointerName(const Argument &Item) {
 
 std::string titleOf(const Launch &Within, const Argument &Item,
                     const Suspect &Pointer) {
-  const PointerFacts &Facts = Pointer.Facts;
   if (Pointer.Because == Excuse::WorksOnLlvm)
     return "device pointer passed as an unmapped section";
   if (Item.How == Route::UseDevicePointer)
     return "use_device_ptr finds no mapping";
   if (!Within.isKernel() && Item.How == Route::ExplicitSection)
     return "zero-length section matches no mapping";
-  const char *Subject =
-      Within.isKernel() ? "kernel receives" : "kernel would receive";
   if (Item.NullIfUnmapped)
-    return fmt::format("{} null for an unmapped section", Subject);
-  if (Facts.Kind == PointerKind::Freed)
-    return fmt::format("{} freed device memory", Subject);
-  if (Facts.Kind == PointerKind::OtherDevice)
-    return fmt::format("{} data of another device", Subject);
-  return fmt::format("{} {} pointer", Subject,
-                     Facts.isHostAddress() ? "a host" : "an invalid");
+    return "kernel receives null for an unmapped section";
+  return titleFor(Within, Pointer.Facts);
 }
 
 std::string outcomeOf(const Launch &Within, const Argument &Item,
@@ -70,37 +64,6 @@ std::string outcomeOf(const Launch &Within, const Argument &Item,
       Received, Effect);
 }
 
-std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
-  switch (Pointer.Because) {
-  case Excuse::None:
-    break;
-  case Excuse::WorksOnLlvm:
-    return "Runtimes with the rules before OpenMP 5.2, such as IBM XL's, pass "
-           "null instead.";
-  case Excuse::WorksOnThisGpu:
-    return "This GPU can read host memory, but most cannot.";
-  case Excuse::NotUsed:
-    return "No kernel uses the pointer here.";
-  case Excuse::ComputedEmpty:
-    return "The length came out as 0, so no element should be used.";
-  case Excuse::MappedEmpty: {
-    const Site *Where =
-        Known.Tables.lock()->findEmptySection(Pointer.Facts.Value);
-    return fmt::format("It was mapped with a length of 0 {}, so no element "
-                       "should be used.",
-                       Words.at("mapped", Where));
-  }
-  case Excuse::EmptyLoop:
-    return "The kernel's loop seems to have no iterations this time.";
-  case Excuse::EndPointer:
-    return "An end pointer is not translated along with its array.";
-  case Excuse::MayBeVendorMemory:
-    return "It may be memory from this device's own API, which ompxray cannot "
-           "ask.";
-  }
-  return {};
-}
-
 std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
   const std::string Name = pointerName(Item);
   switch (Item.How) {
@@ -131,13 +94,9 @@ std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
   }
 }
 
-std::string fixOf(const Argument &Item, const Suspect &Pointer) {
+/// The fixes that follow from what the address is, wherever the pointer is.
+std::optional<std::string> fixForAddress(const Suspect &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
-  const std::string Name = pointerName(Item);
-  if (Pointer.Because == Excuse::WorksOnLlvm)
-    return isCapture(Item.How)
-               ? "for those runtimes, capture a struct that holds the pointer"
-               : fmt::format("add is_device_ptr({})", Name);
   if (Pointer.Because == Excuse::EndPointer)
     return "compute the end inside the kernel, from the start and the length";
   if (Facts.Kind == PointerKind::Freed)
@@ -149,13 +108,41 @@ std::string fixOf(const Argument &Item, const Suspect &Pointer) {
                              "on device {} too",
                              Facts.Record->Device, Facts.DeviceNumber)
                : "launch on the device that owns the memory, or copy the data";
-  if (Facts.isUsable(false))
-    return fmt::format("{} is valid on the device already: drop the clause",
-                       Name);
   if (Facts.On.hostAccess() == HostAccess::Missing)
     return "drop `requires unified_shared_memory` and map the data, or use a "
            "system with HMM or ATS";
-  return hostPointerFix(Item, Facts);
+  return std::nullopt;
+}
+
+std::string fixOf(const Argument &Item, const Suspect &Pointer) {
+  const std::string Name = pointerName(Item);
+  if (Pointer.Because == Excuse::WorksOnLlvm)
+    return isCapture(Item.How)
+               ? "for those runtimes, capture a struct that holds the pointer"
+               : fmt::format("add is_device_ptr({})", Name);
+  if (Pointer.Facts.isUsable(false))
+    return fmt::format("{} is valid on the device already: drop the clause",
+                       Name);
+  return hostPointerFix(Item, Pointer.Facts);
+}
+
+Advice adviseOnArgument(Evidence &Known, Narrator &Words, const Launch &Within,
+                        const Suspect &Pointer) {
+  const Argument &Item = Within.Arguments[Pointer.Index];
+  const std::string Path = pathOf(Within, Item);
+  std::string Subject = fmt::format(
+      "{} {} {:#x}{}, {}", Path,
+      Item.How == Route::ReferenceCapture ? "is at" : "=", Pointer.Facts.Value,
+      Item.Declared ? " (" + Item.Declared->Spelling + ")" : "",
+      phraseOf(Item));
+  if (isCapture(Item.How) && Item.Declared)
+    Subject +=
+        " in the lambda " +
+        Words.at(
+            "captured",
+            referentOf(Known.Program, Within.Arguments[Item.Parent])->Declared);
+  return {titleOf(Within, Item, Pointer), Path, Subject,
+          outcomeOf(Within, Item, Pointer), fixOf(Item, Pointer)};
 }
 
 } // namespace
@@ -173,9 +160,11 @@ std::string_view phraseOf(const Argument &Item) {
   case Route::UseDevicePointer:
     return "in use_device_ptr or use_device_addr";
   case Route::ThisCapture:
-    return "captured to reach a member";
+    return "captured for a member";
   case Route::Firstprivate:
     return "firstprivate";
+  case Route::DevicePointer:
+    return "declared to be a device address";
   case Route::Word:
     return "passed as it is (is_device_ptr, or an integer)";
   case Route::Storage:
@@ -189,26 +178,27 @@ std::string_view phraseOf(const Argument &Item) {
 }
 
 Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
-  const Argument &Item = Within.Arguments[Pointer.Index];
   const PointerFacts &Facts = Pointer.Facts;
   Narrator Words(Known);
+  const Advice Told = Pointer.Inside
+                          ? adviseOnMember(Words, Within, Pointer)
+                          : adviseOnArgument(Known, Words, Within, Pointer);
   Finding Found{.Kind = Pointer.Kind,
                 .Level = Pointer.level(),
-                .Title = titleOf(Within, Item, Pointer),
-                .Variable = pathOf(Within, Item),
+                .Title = Told.Title,
+                .Variable = Told.Variable,
                 .Value = Facts.Value,
-                .Fix = fixOf(Item, Pointer)};
-  Found.Details.push_back(
-      fmt::format("{} {} {:#x}, {}", Found.Variable,
-                  Item.How == Route::ReferenceCapture ? "is at" : "=",
-                  Facts.Value, phraseOf(Item)));
+                .Details = {Told.Subject},
+                .Fix = fixForAddress(Pointer).value_or(Told.Fix)};
   Words.locate(Found, *Within.Where, Within.DeviceNumber);
   const bool Unmapped = Facts.isHostAddress() && !Facts.Record;
   Found.Details.push_back(fmt::format("It is {}{}.", Words.address(Facts),
                                       Unmapped ? ", and not mapped" : ""));
   if (Unmapped && Facts.On.hostAccess() != HostAccess::Missing)
-    Found.Details.push_back(Words.neighbourhood(Facts));
-  Found.Details.push_back(outcomeOf(Within, Item, Pointer));
+    if (std::string Near = Words.neighbourhood(Facts, !Pointer.Inside);
+        !Near.empty())
+      Found.Details.push_back(std::move(Near));
+  Found.Details.push_back(Told.Outcome);
   if (Pointer.Because != Excuse::None)
     Found.Details.push_back(excuseOf(Known, Words, Pointer));
   return Words.finish(std::move(Found));

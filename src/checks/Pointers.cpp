@@ -3,45 +3,30 @@
 namespace ompxray {
 namespace {
 
-FindingKind kindOf(Route How, const PointerFacts &Facts) {
-  if (Facts.Kind == PointerKind::Freed)
-    return FindingKind::DanglingDevicePointer;
-  if (Facts.Kind == PointerKind::OtherDevice)
-    return FindingKind::WrongDevice;
+FindingKind hostPointerKind(Route How) {
   if (isCapture(How))
     return FindingKind::UnmappedCapture;
   return isZeroLengthSection(How) ? FindingKind::UnmappedZeroLengthSection
                                   : FindingKind::NotADevicePointer;
 }
 
-/// The program's own signs that the kernel will leave this pointer alone.
-Excuse excuseByUse(Evidence &Known, const Launch &Within,
-                   const Argument &Item) {
+Excuse excuseOf(Evidence &Known, const Launch &Within, const Argument &Item,
+                const PointerFacts &Facts) {
   if (Item.How == Route::ExplicitSection &&
       (Item.Empty == Emptiness::Computed ||
        (Item.Empty == Emptiness::Unknown && !Within.LoopRuns)))
     return Excuse::ComputedEmpty;
   if (!Item.Used)
     return Excuse::NotUsed;
-  if (Known.Tables.lock()->findEmptySection(Item.Value))
-    return Excuse::MappedEmpty;
-  return Within.LoopLooksEmpty ? Excuse::EmptyLoop : Excuse::None;
-}
-
-/// Reasons why the address may work after all.
-Excuse excuseByAddress(const Argument &Item, const PointerFacts &Facts) {
-  if (Facts.Kind == PointerKind::OnePastEnd &&
-      Item.How != Route::ReferenceCapture && Item.How != Route::ThisCapture)
-    return Excuse::EndPointer;
-  if (Item.NullIfUnmapped)
+  const Excuse General = generalExcuse(Known, Within, Facts);
+  const bool NamesObject =
+      Item.How == Route::ReferenceCapture || Item.How == Route::ThisCapture;
+  const bool NeedsAddress =
+      General == Excuse::WorksOnThisGpu || General == Excuse::MayBeVendorMemory;
+  if ((General == Excuse::EndPointer && NamesObject) ||
+      (NeedsAddress && Item.NullIfUnmapped))
     return Excuse::None;
-  if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
-    return Excuse::WorksOnThisGpu;
-  const bool VendorUnknown = !Facts.On.IsCpu && !Facts.On.Oracle;
-  if (VendorUnknown && (Facts.Kind == PointerKind::HostHeap ||
-                        Facts.Kind == PointerKind::Unknown))
-    return Excuse::MayBeVendorMemory;
-  return Excuse::None;
+  return General;
 }
 
 /// A pointer that is valid as it is can still be lost to a failed lookup.
@@ -63,19 +48,43 @@ std::optional<Suspect> judgeUsable(const Argument &Item, Suspect Verdict) {
 
 } // namespace
 
+FindingKind kindFor(const PointerFacts &Facts, FindingKind IfHostPointer) {
+  if (Facts.Kind == PointerKind::Freed)
+    return FindingKind::DanglingDevicePointer;
+  return Facts.Kind == PointerKind::OtherDevice ? FindingKind::WrongDevice
+                                                : IfHostPointer;
+}
+
+Excuse generalExcuse(Evidence &Known, const Launch &Within,
+                     const PointerFacts &Facts) {
+  if (Facts.Kind != PointerKind::Mapped &&
+      Known.Tables.lock()->findEmptySection(Facts.Value))
+    return Excuse::MappedEmpty;
+  if (Within.LoopLooksEmpty)
+    return Excuse::EmptyLoop;
+  if (Facts.Kind == PointerKind::OnePastEnd)
+    return Excuse::EndPointer;
+  if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
+    return Excuse::WorksOnThisGpu;
+  const bool VendorUnknown = !Facts.On.IsCpu && !Facts.On.Oracle;
+  if (VendorUnknown && (Facts.Kind == PointerKind::HostHeap ||
+                        Facts.Kind == PointerKind::Unknown))
+    return Excuse::MayBeVendorMemory;
+  return Excuse::None;
+}
+
 std::optional<Suspect> judge(Evidence &Known, const Launch &Within,
                              std::size_t Index, const PointerFacts &Facts) {
   const Argument &Item = Within.Arguments[Index];
-  Suspect Verdict{Index, Facts, kindOf(Item.How, Facts)};
+  Suspect Verdict{Index, Facts, kindFor(Facts, hostPointerKind(Item.How))};
   if (Facts.isUsable(isTranslated(Item.How)))
     return judgeUsable(Item, Verdict);
   // An integer, or the first bytes of a captured *this, most likely.
-  if ((Item.How == Route::Word || Item.How == Route::ThisCapture) &&
+  if ((Item.How == Route::Word ||
+       (Item.How == Route::ThisCapture && !Item.Declared)) &&
       Facts.Kind == PointerKind::Unknown)
     return std::nullopt;
-  Verdict.Because = excuseByUse(Known, Within, Item);
-  if (Verdict.Because == Excuse::None)
-    Verdict.Because = excuseByAddress(Item, Facts);
+  Verdict.Because = excuseOf(Known, Within, Item, Facts);
   return Verdict;
 }
 

@@ -5,6 +5,8 @@
 #include "model/PointerFacts.h"
 #include "options/FindingKind.h"
 
+#include <memory>
+
 namespace ompxray {
 
 /// Why a pointer that a kernel cannot use, or not everywhere, is only a note.
@@ -21,14 +23,63 @@ enum class Excuse : std::uint8_t {
   EndPointer,
   /// We cannot ask this device's vendor about its memory.
   MayBeVendorMemory,
+  // For pointers inside objects, which the kernel may never read.
+  BesideDevicePointers,
+  /// The object also holds the device address of the same data.
+  HostMirror,
+  /// A label, a handle, a callback or a vtable.
+  Bookkeeping,
+  InUnion,
+  /// A serial kernel also gets a device pointer that would fit here.
+  MayBeAssigned,
+  /// It points nowhere, and may never have been set.
+  MayBeUnset,
+  /// There is no type, and nothing else speaks for a mistake.
+  Guess,
+};
+
+enum class SlotShape : std::uint8_t {
+  Field,
+  /// Of a closure.
+  Capture,
+  /// Of a table of pointers.
+  Element,
+  /// The first pointer of a standard container, which stands for them all.
+  Container,
+  Vtable,
+  /// Recognized by its bytes, without a type.
+  Descriptor,
+  /// A word that looks like an address, without a type.
+  Guess,
+};
+
+/// Where a pointer is that no map item describes.
+struct Member {
+  std::string Path;
+  std::string Spelling;
+  SlotShape Shape = SlotShape::Field;
+  /// Null for a guess.
+  const Type *Of = nullptr;
+  /// The innermost closure around it, if any.
+  const Type *Closure = nullptr;
+  /// The memory that holds it; empty for a private copy.
+  std::optional<Allocation> Holder;
+  /// Equal for the same member of all elements of an array.
+  std::size_t Fingerprint = 0;
+  /// Reached through a declare target global, not an argument.
+  bool InGlobal = false;
 };
 
 struct Suspect {
-  /// Index into Launch::Arguments.
+  /// In Launch::Arguments, of the pointer or of the object that leads to it.
   std::size_t Index = 0;
   PointerFacts Facts;
   FindingKind Kind{};
   Excuse Because = Excuse::None;
+  /// Null when the argument is itself the pointer.
+  std::shared_ptr<const Member> Inside;
+  /// How many more elements of an array have the same problem.
+  unsigned Others = 0;
 
   Severity level() const {
     return Because == Excuse::None ? Severity::Warning : Severity::Note;

@@ -11,6 +11,7 @@ namespace {
 constexpr int Success = 0;
 constexpr int PageableMemoryAccess = 88;
 constexpr unsigned HostMemory = 1;
+constexpr unsigned NonBlockingStream = 1;
 
 enum PointerAttribute : int { // NOLINT(performance-enum-size): C ABI
   MemoryType = 2,
@@ -23,6 +24,14 @@ enum PointerAttribute : int { // NOLINT(performance-enum-size): C ABI
 
 struct Driver {
   int (*CtxGetDevice)(int *Device);
+  int (*CtxGetCurrent)(void **Context);
+  int (*CtxPushCurrent)(void *Context);
+  int (*CtxPopCurrent)(void **Context);
+  int (*StreamCreate)(void **Stream, unsigned Flags);
+  int (*StreamSynchronize)(void *Stream);
+  int (*StreamDestroy)(void *Stream);
+  int (*MemcpyDtoHAsync)(void *Into, unsigned long long Source,
+                         std::size_t Size, void *Stream);
   int (*DeviceGetName)(char *Name, int Capacity, int Device);
   int (*DeviceGetAttribute)(int *Value, int Attribute, int Device);
   int (*PointerGetAttributes)(unsigned Count, PointerAttribute *Attributes,
@@ -37,7 +46,9 @@ bool bind(void *Library, const char *Name, Function *&Into) {
 
 class CudaOracle final : public MemoryOracle {
 public:
-  CudaOracle(Driver Cuda, int Ordinal) : Cuda(Cuda), Ordinal(Ordinal) {}
+  CudaOracle(Driver Cuda, int Ordinal) : Cuda(Cuda), Ordinal(Ordinal) {
+    Cuda.CtxGetCurrent(&Context);
+  }
 
   std::optional<NativeMemory> query(Address Value) const override {
     NativeMemory Found;
@@ -61,6 +72,22 @@ public:
     return Found;
   }
 
+  // On a stream of its own: the default one would wait for the program's.
+  bool read(Address Source, std::span<std::byte> Into) const override {
+    if (Cuda.CtxPushCurrent(Context) != Success)
+      return false;
+    void *Stream = nullptr, *Popped = nullptr;
+    const bool Copied =
+        Cuda.StreamCreate(&Stream, NonBlockingStream) == Success &&
+        Cuda.MemcpyDtoHAsync(Into.data(), Source, Into.size(), Stream) ==
+            Success &&
+        Cuda.StreamSynchronize(Stream) == Success;
+    if (Stream)
+      Cuda.StreamDestroy(Stream);
+    Cuda.CtxPopCurrent(&Popped);
+    return Copied;
+  }
+
   std::string deviceName() const override {
     std::array<char, 256> Name{"NVIDIA GPU"};
     Cuda.DeviceGetName(Name.data(), Name.size() - 1, Ordinal);
@@ -76,6 +103,7 @@ public:
 private:
   Driver Cuda;
   int Ordinal;
+  void *Context = nullptr;
 };
 
 } // namespace
@@ -85,6 +113,13 @@ std::unique_ptr<MemoryOracle> makeCudaOracle() {
   Driver Cuda{};
   int Ordinal = 0;
   if (!Library || !bind(Library, "cuCtxGetDevice", Cuda.CtxGetDevice) ||
+      !bind(Library, "cuCtxGetCurrent", Cuda.CtxGetCurrent) ||
+      !bind(Library, "cuCtxPushCurrent_v2", Cuda.CtxPushCurrent) ||
+      !bind(Library, "cuCtxPopCurrent_v2", Cuda.CtxPopCurrent) ||
+      !bind(Library, "cuStreamCreate", Cuda.StreamCreate) ||
+      !bind(Library, "cuStreamSynchronize", Cuda.StreamSynchronize) ||
+      !bind(Library, "cuStreamDestroy_v2", Cuda.StreamDestroy) ||
+      !bind(Library, "cuMemcpyDtoHAsync_v2", Cuda.MemcpyDtoHAsync) ||
       !bind(Library, "cuDeviceGetName", Cuda.DeviceGetName) ||
       !bind(Library, "cuDeviceGetAttribute", Cuda.DeviceGetAttribute) ||
       !bind(Library, "cuPointerGetAttributes", Cuda.PointerGetAttributes) ||

@@ -12,6 +12,8 @@ enum class Origin : std::uint8_t {
   Mapper,
   /// The runtime's own entry for a pointer that it attached.
   AttachedPointer,
+  /// What describes a Fortran array; the data is another mapping.
+  Descriptor,
   DeclareTarget,
   Association,
   /// omp_target_alloc.
@@ -19,6 +21,9 @@ enum class Origin : std::uint8_t {
   /// Another allocator of the runtime; the memory may be pinned or managed.
   OtherBlock,
 };
+
+/// What a remembered verdict needs to hear about; see Memory::watchEpoch().
+enum class Watch : std::uint8_t { Nothing, Release, Contents };
 
 struct Allocation {
   /// 0 for a block.
@@ -36,6 +41,11 @@ struct Allocation {
   /// Bytes that the runtime allocated in front of Target, for alignment.
   std::uint8_t Padding = 0;
   Origin From = Origin::Clause;
+  Watch Watched = Watch::Nothing;
+  /// Some bytes inside Received were never copied.
+  bool HasGaps = false;
+  /// The smallest device range around all that was ever copied to it.
+  AddressRange Received;
 
   AddressRange hostRange() const { return {Host, isBlock() ? 0 : Size}; }
   AddressRange targetRange() const { return {Target, Size}; }
@@ -50,6 +60,12 @@ struct Allocation {
     return From == Origin::DeclareTarget || From == Origin::Association;
   }
   bool isReferenced() const { return isPermanent() || DynamicRefs || HoldRefs; }
+};
+
+/// A copy to the device. It may still be queued, so Source stays readable.
+struct Transfer {
+  AddressRange Target;
+  Address Source = 0;
 };
 
 struct ReleasedAllocation {

@@ -24,6 +24,9 @@ struct Finding {
   Address Value = 0;
   int Device = 0;
   Place Location;
+  /// The call that is to blame, where Location is in a shared function or a
+  /// library's template. Repeats are counted for each.
+  Place Caller;
   std::vector<RelatedPlace> Related;
   /// What was seen, where, and why it matters, a line each.
   std::vector<std::string> Details;

@@ -7,18 +7,27 @@ namespace ompxray {
 std::string pathOf(const Launch &Within, const Argument &Item) {
   if (isCapture(Item.How) && Item.Parent != Argument::None) {
     const Argument &Closure = Within.Arguments[Item.Parent];
-    const std::string Holder = pathOf(Within, Closure);
+    const std::string Holder = objectNameOf(Within, Closure);
     if (Item.How == Route::ThisCapture)
       return Holder + ".this";
+    if (Item.Declared)
+      return Holder + "." + Item.Declared->Name;
     return Item.Name ? Holder + "." + Item.Name->Name
                      : fmt::format("{}, offset {}", Holder,
                                    Item.Base - Closure.Value);
   }
   if (Item.Name)
     return Item.Name->Name;
+  if (Item.Declared)
+    return Item.Declared->Name;
   if (Item.Position != Argument::None)
     return fmt::format("argument {}", Item.Position + 1);
   return fmt::format("map item {}", Item.Ordinal + 1);
+}
+
+std::string objectNameOf(const Launch &Within, const Argument &Item) {
+  return Item.Declared && !isCapture(Item.How) ? Item.Declared->Name
+                                               : pathOf(Within, Item);
 }
 
 } // namespace ompxray

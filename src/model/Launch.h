@@ -2,8 +2,9 @@
 // encoding. Data directives have the same shape, with no kernel.
 #pragma once
 
+#include "model/Allocation.h"
 #include "model/Device.h"
-#include "model/Site.h"
+#include "model/Type.h"
 
 #include <vector>
 
@@ -20,7 +21,9 @@ enum class Route : std::uint8_t {
   // Pointers that arrive as they are.
   ThisCapture,
   Firstprivate,
-  /// Eight bytes by value: is_device_ptr, or a firstprivate integer.
+  DevicePointer,
+  /// Eight bytes by value, which only a type can show to be a DevicePointer or
+  /// a Scalar.
   Word,
   // Not pointers themselves.
   Storage,
@@ -53,6 +56,10 @@ struct Argument {
   /// The kernel names it, or the object that holds it.
   bool Used = false;
   bool Implicit = false;
+  /// Mapped `from`, so it may well start out uninitialized.
+  bool CopiesBack = false;
+  /// The pointee of its parent's pointer at Base, not a part of the parent.
+  bool Attached = false;
   /// Its place among the directive's map items, from 0. What a mapper adds
   /// shares the ordinal of the item that it was applied to.
   int Ordinal = 0;
@@ -69,6 +76,8 @@ struct Argument {
   std::uint64_t Size = 0;
   /// What Value is on the device; 0 if it is not mapped.
   Address Target = 0;
+  /// From debug information; null if that has none.
+  const Declaration *Declared = nullptr;
 };
 
 struct Launch {
@@ -78,7 +87,14 @@ struct Launch {
   /// The kernel's loop has a known, non-zero number of iterations.
   bool LoopRuns = false;
   bool LoopLooksEmpty = false;
+  /// One thread runs it, as when a kernel sets up device data structures.
+  bool IsSerial = false;
   std::vector<Argument> Arguments;
+  /// What the construct itself has allocated and copied, in order.
+  std::vector<AddressRange> Allocated;
+  std::vector<Transfer> Transfers;
+  /// Memory::watchEpoch() when the arguments were decoded.
+  std::uint64_t Epoch = 0;
 
   bool isKernel() const { return Where->Does == Operation::Launch; }
 };
@@ -86,5 +102,8 @@ struct Launch {
 /// The argument as the user would write it, or by position without debug
 /// information.
 std::string pathOf(const Launch &Within, const Argument &Item);
+
+/// The variable behind an argument, without its section: "rows", "this".
+std::string objectNameOf(const Launch &Within, const Argument &Item);
 
 } // namespace ompxray

@@ -1,6 +1,26 @@
 #include "model/Memory.h"
 
+#include <cstring>
+
 namespace ompxray {
+namespace {
+
+/// Spares remembered verdicts when a program updates a struct's scalars.
+bool mayHoldPointers(const Transfer &Copy) {
+  constexpr std::uint64_t WorthScanning = 4096;
+  if (Copy.Target.Size > WorthScanning)
+    return true;
+  for (std::uint64_t Offset = 0; Offset + sizeof(Address) <= Copy.Target.Size;
+       Offset += 4) {
+    Address Word = 0;
+    std::memcpy(&Word, pointerTo(Copy.Source + Offset), sizeof Word);
+    if (couldBeAddress(Word))
+      return true;
+  }
+  return false;
+}
+
+} // namespace
 
 void Memory::addDevice(int Number, std::string Name, Device Properties) {
   if (Number >= deviceCount())
@@ -18,6 +38,8 @@ void Memory::clearDevice(int Number) {
     return Entry.second.Device == Number;
   });
   table(Number) = {};
+  Devices[Number].UpdatedGlobals.clear();
+  ++Epoch;
   ReleasedMappings = {};
   ReleasedBlocks = {};
 }
@@ -58,6 +80,9 @@ void Memory::remove(const Allocation &Live, const Site *At,
                     std::uint64_t Identity) {
   const ReleasedAllocation Released{Live, At, Identity};
   const Allocation &Was = Released.Was;
+  Epoch += Was.Watched != Watch::Nothing;
+  if (Was.From == Origin::DeclareTarget)
+    std::erase(Devices[Was.Device].UpdatedGlobals, &Live);
   const auto Unindex = [&Live](auto &Index, Address Key) {
     if (const auto Found = Index.find(Key);
         Found != Index.end() && Found->second == &Live)
@@ -77,9 +102,42 @@ void Memory::remove(const Allocation &Live, const Site *At,
   table(Was.Device).erase(Was.Host);
 }
 
+void Memory::received(const Transfer &Copy) {
+  const AddressRange Target = Copy.Target;
+  Allocation *Into = findHolder(Target.Begin);
+  if (!Into)
+    return;
+  Epoch += Into->Watched == Watch::Contents && mayHoldPointers(Copy);
+  AddressRange &Hull = Into->Received;
+  if (!Hull.Size && Into->From == Origin::DeclareTarget) {
+    Devices[Into->Device].UpdatedGlobals.push_back(Into);
+    Hull = Into->targetRange(); // The image has initialized the rest.
+  }
+  if (!Hull.Size || Target.contains(Hull)) {
+    Hull = Target;
+    Into->HasGaps = false;
+    return;
+  }
+  Into->HasGaps |= Target.Begin > Hull.end() || Target.end() < Hull.Begin;
+  const Address Begin = std::min(Hull.Begin, Target.Begin);
+  Hull = {Begin, std::max(Hull.end(), Target.end()) - Begin};
+}
+
+std::vector<Allocation> Memory::updatedGlobals(int Number) const {
+  std::vector<Allocation> Globals;
+  for (const Allocation *Global : Devices[Number].UpdatedGlobals)
+    if (Global->Watched == Watch::Contents)
+      Globals.push_back(*Global);
+  return Globals;
+}
+
 Allocation *Memory::findTarget(Address Target) {
   if (const auto Base = ByShiftedBase.find(Target); Base != ByShiftedBase.end())
     return Base->second;
+  return findHolder(Target);
+}
+
+Allocation *Memory::findHolder(Address Target) {
   const auto Above = ByTarget.upper_bound(Target);
   if (Above == ByTarget.begin())
     return nullptr;

@@ -46,8 +46,18 @@ public:
   void release(Address Begin, const Site *At, std::uint64_t Identity);
   void disassociate(int Number, Address Host, const Site *At);
 
-  /// The live allocation that holds a device address, ends at it, or has it as
-  /// its translated base pointer, as p is for p[16:8].
+  void received(const Transfer &Copy);
+
+  /// Changes whenever a watched allocation is released, or receives data that
+  /// can be pointers.
+  std::uint64_t watchEpoch() const { return Epoch; }
+
+  /// The watched declare target globals that have received data.
+  std::vector<Allocation> updatedGlobals(int Number) const;
+
+  /// The live allocation that holds a device address or ends at it.
+  Allocation *findHolder(Address Target);
+  /// Also the mapping that has it as its base pointer, as p is for p[16:8].
   Allocation *findTarget(Address Target);
   /// The first mapping of a host address on any device but Number.
   const Allocation *findOnOtherDevice(int Number, Address Host);
@@ -71,11 +81,13 @@ private:
     std::string Name;
     Device Properties;
     MappingTable Table;
+    std::vector<const Allocation *> UpdatedGlobals;
   };
 
   void remove(const Allocation &Live, const Site *At, std::uint64_t Identity);
 
   std::deque<DeviceState> Devices;
+  std::uint64_t Epoch = 1;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.
   std::map<Address, Allocation *> ByTarget;

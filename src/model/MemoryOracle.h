@@ -4,6 +4,7 @@
 #include "support/Address.h"
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace ompxray {
@@ -26,6 +27,9 @@ public:
 
   /// Empty for ordinary host memory and for addresses that are nothing.
   virtual std::optional<NativeMemory> query(Address Value) const = 0;
+
+  /// Copies device memory to the host without waiting for any kernel.
+  virtual bool read(Address Source, std::span<std::byte> Into) const = 0;
 
   virtual std::string deviceName() const = 0;
 

@@ -47,6 +47,9 @@ Argument decode(const MapItem &Item, MappingTable &Table) {
   Argument Result{.How = routeOf(Item),
                   .Used = Item.hasAny(abi::Parameter),
                   .Implicit = Item.hasAny(abi::Implicit),
+                  .CopiesBack = Item.hasAny(abi::From),
+                  .Attached =
+                      Item.hasAny(abi::PointerAndObject) && !Item.isCapture(),
                   .Ordinal = Item.Ordinal,
                   .Name = Item.Name,
                   .Base = Item.Base,
@@ -61,8 +64,7 @@ Argument decode(const MapItem &Item, MappingTable &Table) {
     Result.Empty =
         Item.Name ? emptinessOf(Item.Name->Name) : Emptiness::Unknown;
   Result.NullIfUnmapped =
-      Item.hasAny(abi::NullifyIfUnmapped) ||
-      (Item.hasAny(abi::PointerAndObject) && !Item.isCapture());
+      Item.hasAny(abi::NullifyIfUnmapped) || Result.Attached;
   return Result;
 }
 
@@ -93,6 +95,7 @@ void decodeArguments(std::span<const MapItem> Items, MappingTable &Table,
     if (Item.parent() != Argument::None && Item.parent() < Count) {
       Next.Parent = Item.parent();
       Next.Used |= Arguments[Next.Parent].Used;
+      Arguments[Next.Parent].CopiesBack |= Next.CopiesBack && !Next.Attached;
     }
     // Since LLVM 22, s.p[:0] is a free-standing section and then this item.
     if (Item.hasAny(abi::Attach) && Count > 0 &&

@@ -1,5 +1,6 @@
 #include "omp/Catalog.h"
 
+#include "omp/MapItem.h"
 #include "omp/SourceStrings.h"
 #include "support/Demangle.h"
 
@@ -49,19 +50,48 @@ Site Catalog::siteOf(const CallSite &Call) const {
     if (const auto Found = Loaded.Kernels.find(Call.Kernel);
         Found != Loaded.Kernels.end())
       Where.Kernel = Found->second;
-  if (Where.Recorded.File.empty())
+  if (Where.Recorded.File.empty() && !Where.Kernel.empty())
     Where.Recorded = parseKernelName(Where.Kernel);
   return Where;
 }
 
-const Directive &Catalog::directive(const CallSite &Call) {
-  const Directive *&Known = DirectiveCache[Call];
-  if (!Known) {
-    Directive New{siteOf(Call), {}};
-    for (std::uint32_t Item = 0; Item < Call.ItemCount; ++Item)
-      New.Names.push_back(Call.Names ? variable(Call.Names[Item]) : nullptr);
-    Known = &*Directives.insert(std::move(New)).first;
+/// Compilers leave the parent of struct members nameless, and flang 22 the data
+/// of an array. Each takes its name from the rest of its family.
+std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
+                                         std::uint32_t Count) {
+  std::vector<ItemLabel> Labels(Count);
+  for (std::uint32_t Index = 0; Index < Count && Arrays.Names; ++Index) {
+    ItemLabel &Label = Labels[Index];
+    Label.Name = variable(Arrays.Names[Index]);
+    const MapItem Item{.Type = static_cast<std::uint64_t>(Arrays.Types[Index])};
+    if (Item.parent() < 0 || Item.parent() >= static_cast<int>(Index) ||
+        Item.isCapture())
+      continue;
+    ItemLabel &Parent = Labels[Item.parent()];
+    const bool Fortran =
+        Arrays.Names[Index] &&
+        isFortranItem(static_cast<const char *>(Arrays.Names[Index]));
+    if (!Parent.Name && Label.Name)
+      Parent.Name = &*Variables
+                          .insert({outermostObject(Label.Name->Name),
+                                   Label.Name->Declared})
+                          .first;
+    if (!Label.Name && Fortran)
+      Label.Name = Labels[Index - 1].Name;
+    if (Fortran && Item.hasAny(abi::PointerAndObject) &&
+        Arrays.Bases[Index] == Arrays.Begins[Item.parent()])
+      Parent = {Label.Name, true};
   }
+  return Labels;
+}
+
+const Directive &Catalog::directive(const CallSite &Call,
+                                    const abi::MapArrays &Arrays) {
+  const Directive *&Known = DirectiveCache[Call];
+  if (!Known)
+    Known =
+        &*Directives.insert({siteOf(Call), labelsOf(Arrays, Call.ItemCount)})
+              .first;
   return *Known;
 }
 

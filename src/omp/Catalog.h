@@ -30,10 +30,17 @@ struct CallSite {
   std::size_t hash() const { return hashOf(ReturnAddress, Location, Kernel); }
 };
 
+struct ItemLabel {
+  /// Null if it has none.
+  const Variable *Name = nullptr;
+  bool IsDescriptor = false;
+
+  auto operator<=>(const ItemLabel &) const = default;
+};
+
 struct Directive {
   Site Where;
-  /// One for each item; null where it has no name.
-  std::vector<const Variable *> Names;
+  std::vector<ItemLabel> Items;
 
   auto operator<=>(const Directive &) const = default;
 };
@@ -49,7 +56,8 @@ public:
   void addBinary(const abi::BinaryDescriptor &Binary);
   void removeBinary(const abi::BinaryDescriptor &Binary);
 
-  const Directive &directive(const CallSite &Call);
+  const Directive &directive(const CallSite &Call,
+                             const abi::MapArrays &Arrays);
   /// Null for a null or nameless string.
   const Variable *variable(const void *ItemName);
 
@@ -65,6 +73,8 @@ private:
   };
 
   Site siteOf(const CallSite &Call) const;
+  std::vector<ItemLabel> labelsOf(const abi::MapArrays &Arrays,
+                                  std::uint32_t Count);
 
   std::unordered_map<const abi::BinaryDescriptor *, Binary> Binaries;
   bool SharedMemory = false;

@@ -37,7 +37,7 @@ bool loopLooksEmpty(LaunchShape Shape, std::span<const MapItem> Items) {
     return Item.hasAny(abi::Literal) && !Item.isCapture() && Size >= 1 &&
            Size <= 8 && Item.Base << (64 - 8 * Size) == 0;
   };
-  return Shape.TripCount == 0 && Shape.DefaultTeams &&
+  return Shape.TripCount == 0 && Shape.Teams == 0 &&
          std::ranges::any_of(Items, IsZeroScalar);
 }
 
@@ -58,6 +58,8 @@ Construct *ConstructScope::current() {
 void Construct::openOpaque() {
   Current.Subject.Where = nullptr;
   Current.Subject.Arguments.clear();
+  Current.Subject.Allocated.clear();
+  Current.Subject.Transfers.clear();
   Current.Suspects.clear();
   Current.KernelStarted = false;
   Items.clear();
@@ -67,16 +69,17 @@ void Construct::openOpaque() {
 
 void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
                      LaunchShape NewShape) {
-  const Directive &Source = catalog().lock()->directive(Call);
+  const Directive &Source = catalog().lock()->directive(Call, Arrays);
   std::uint64_t AllBits = 0;
   for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
     Items.push_back({addressOf(Arrays.Bases[Index]),
                      {addressOf(Arrays.Begins[Index]),
                       static_cast<std::uint64_t>(Arrays.Sizes[Index])},
                      static_cast<std::uint64_t>(Arrays.Types[Index]),
-                     Source.Names[Index],
+                     Source.Items[Index].Name,
                      Arrays.Mappers && Arrays.Mappers[Index],
-                     static_cast<int>(Index)});
+                     static_cast<int>(Index),
+                     Source.Items[Index].IsDescriptor});
     AllBits |= Items.back().Type;
   }
   if (AllBits & ~abi::KnownBits)
@@ -123,8 +126,16 @@ void Construct::componentPushed(MapItem Component, bool IsFirst) {
 }
 
 void Construct::allocated(Address Source, AddressRange Allocated) {
-  if (isReplaying())
-    Replay.allocated(*state().Known.Tables.lock(), Source, Allocated);
+  if (!isReplaying())
+    return;
+  Replay.allocated(*state().Known.Tables.lock(), Source, Allocated);
+  if (Current.Subject.isKernel())
+    Current.Subject.Allocated.push_back(Allocated);
+}
+
+void Construct::transferring(const Transfer &Copy) {
+  if (isReplaying() && Current.Subject.isKernel())
+    Current.Subject.Transfers.push_back(Copy);
 }
 
 /// Draws what the arguments say about the device and about empty sections.
@@ -143,6 +154,7 @@ void Construct::noteOutcomes(Memory &Tables) {
       Tables.device(Subject.DeviceNumber).SkipsMaps = true;
   }
   Subject.On = Tables.device(Subject.DeviceNumber);
+  Subject.Epoch = Tables.watchEpoch();
 }
 
 void Construct::decodeAndInspect() {
@@ -167,6 +179,7 @@ void Construct::decodeAndInspect() {
     if (Item.How == Route::UseDevicePointer && runtimeMajorVersion() < 22)
       Item.NullIfUnmapped = true;
   }
+  Subject.IsSerial = Shape.Teams < 0;
   Subject.LoopRuns = Shape.TripCount != 0;
   Subject.LoopLooksEmpty = loopLooksEmpty(Shape, Items);
   inspect(Current);

@@ -11,8 +11,8 @@ namespace ompxray {
 /// What a launch says besides its items.
 struct LaunchShape {
   std::uint64_t TripCount = 0;
-  /// A teams construct that leaves the number of teams to the runtime.
-  bool DefaultTeams = false;
+  /// 0 leaves the number to the runtime; -1 is a region with no parallelism.
+  std::int32_t Teams = 0;
   bool NoWait = false;
 };
 
@@ -29,6 +29,7 @@ public:
   void deviceChosen(int DeviceNumber);
   void componentPushed(MapItem Component, bool IsFirst);
   void allocated(Address Source, AddressRange Allocated);
+  void transferring(const Transfer &Copy);
   void kernelStarting();
   void kernelSubmitted();
   /// Before the runtime deletes a mapping.

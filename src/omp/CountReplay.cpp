@@ -50,7 +50,9 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
     return std::nullopt;
   const MapItem &Item = Step->Item;
   const bool Counts = !Item.hasAny(abi::MemberOf) && !Step->MapperRoot;
-  const Origin From = Step->MapperRoot ? Origin::Mapper : Origin::Clause;
+  const Origin From = Step->MapperRoot    ? Origin::Mapper
+                      : Item.IsDescriptor ? Origin::Descriptor
+                                          : Origin::Clause;
   if (!Item.hasAny(abi::PointerAndObject))
     return Lookup{Item, From, Counts};
   Pointee = Lookup{Item, From, !Step->MapperRoot};

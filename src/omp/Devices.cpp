@@ -34,7 +34,8 @@ void addGlobals(int Number) {
                    .Size = Host.Size,
                    .Name = Name,
                    .Device = static_cast<std::int16_t>(Number),
-                   .From = Origin::DeclareTarget});
+                   .From = Origin::DeclareTarget,
+                   .Watched = Watch::Contents});
   }
 }
 

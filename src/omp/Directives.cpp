@@ -55,11 +55,10 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   shielded([&] {
     installCrashHandler();
     if (canDecode(*Args))
-      Scope->open(
-          {Operation::Launch, Caller, Location, addressOf(Kernel),
-           Args->Items.Names, Args->Count},
-          Args->Items,
-          {Args->TripCount, Teams == 0, Args->has(abi::KernelArgs::NoWait)});
+      Scope->open({Operation::Launch, Caller, Location, addressOf(Kernel),
+                   Args->Items.Names, Args->Count},
+                  Args->Items,
+                  {Args->TripCount, Teams, Args->has(abi::KernelArgs::NoWait)});
   });
   const int Failed =
       real::__tgt_target_kernel(Location, Device, Teams, Threads, Kernel, Args);

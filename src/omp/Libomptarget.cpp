@@ -1,5 +1,6 @@
 #include "omp/Libomptarget.h"
 
+#include "runtime/FrontEnds.h"
 #include "support/LoadedObjects.h"
 #include "support/Text.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 std::atomic<int> MajorVersion = 0;
 std::atomic<int (*)()> GetNumDevices = nullptr;
+std::atomic<int (*)()> GetDefaultDevice = nullptr;
 std::atomic<void *(*)(const void *, int)> GetMappedPtr = nullptr;
 
 template <class Function>
@@ -33,6 +35,7 @@ void bindLibomptarget(Address InsideRuntime) {
     MajorVersion = static_cast<int>(parseInteger(Parts[2]).value_or(0));
   void *Library = dlopen(Segment->Path, RTLD_LAZY | RTLD_NOLOAD);
   bind(Library, "omp_get_mapped_ptr", GetMappedPtr);
+  bind(Library, "omp_get_default_device", GetDefaultDevice);
   bind(Library, "omp_get_num_devices", GetNumDevices);
 }
 
@@ -40,6 +43,11 @@ int runtimeMajorVersion() { return MajorVersion; }
 
 int runtimeDeviceCount() {
   const auto Ask = GetNumDevices.load();
+  return Ask ? Ask() : 0;
+}
+
+int defaultDevice() {
+  const auto Ask = GetDefaultDevice.load();
   return Ask ? Ask() : 0;
 }
 

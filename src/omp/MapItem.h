@@ -14,6 +14,7 @@ struct MapItem {
   bool HasMapper = false;
   /// As Argument::Ordinal.
   int Ordinal = 0;
+  bool IsDescriptor = false;
 
   bool hasAny(std::uint64_t Bits) const { return (Type & Bits) != 0; }
 

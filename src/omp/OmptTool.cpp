@@ -62,6 +62,12 @@ void allocated(Address Source, AddressRange Range, int Number) {
                  .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock});
 }
 
+void transferring(const Transfer &Copy) {
+  state().Known.Tables.lock()->received(Copy);
+  if (Construct *Open = ConstructScope::current())
+    Open->transferring(Copy);
+}
+
 void deleting(Address Target, int Number) {
   Construct *Open = ConstructScope::current();
   if (Open)
@@ -80,6 +86,11 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
     whileTracking([&] {
       allocated(addressOf(Source), {addressOf(Destination), Bytes},
                 DestinationDevice);
+    });
+  else if (Kind == ompt_target_data_transfer_to_device &&
+           Endpoint == ompt_scope_begin)
+    whileTracking([&] {
+      transferring({{addressOf(Destination), Bytes}, addressOf(Source)});
     });
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)

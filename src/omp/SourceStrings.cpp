@@ -44,8 +44,19 @@ Place parseLocation(std::string_view Text) {
   if (!Parts)
     return {};
   const std::size_t Split = Parts->Text.rfind(';');
-  return {known(Parts->Text.substr(0, Split)), Parts->Line,
-          known(Parts->Text.substr(Split + 1))};
+  const std::string_view File = Parts->Text.substr(0, Split);
+  const std::string Function = known(Parts->Text.substr(Split + 1));
+  // flang names no file here.
+  if (File == "FIRModule")
+    return {{}, Parts->Line, lowercase(demangle(Function))};
+  return {known(File), Parts->Line, Function};
+}
+
+// The C expression s.f also looks like a Fortran file; its own file has a dot.
+bool isFortranItem(std::string_view Text) {
+  const auto Parts = split(Text, ';');
+  return Parts.size() > 2 && isFortranFile(Parts[1]) &&
+         Parts[2].find('.') == std::string_view::npos;
 }
 
 std::optional<Variable> parseItemName(std::string_view Text) {
@@ -55,8 +66,7 @@ std::optional<Variable> parseItemName(std::string_view Text) {
   const std::size_t Split = Parts->Text.find(';');
   std::string Name = known(Parts->Text.substr(0, Split));
   std::string File = known(Parts->Text.substr(Split + 1));
-  // The C expression s.f also looks like a Fortran file; its file has a dot.
-  if (isFortranFile(Name) && File.find('.') == std::string::npos)
+  if (isFortranItem(Text))
     std::swap(Name, File);
   if (Name.empty())
     return std::nullopt;
@@ -78,6 +88,11 @@ Place parseKernelName(std::string_view Name) {
   return {{},
           static_cast<unsigned>(Line.value_or(0)),
           shortFunctionName(demangle(std::string(Name.substr(0, Suffix))))};
+}
+
+std::string outermostObject(std::string_view Member) {
+  return std::string(Member.substr(
+      0, std::min(Member.find_first_of(".%"), Member.find("->"))));
 }
 
 Emptiness emptinessOf(std::string_view Expression) {

@@ -15,6 +15,12 @@ Place parseLocation(std::string_view Text);
 /// from flang. Empty for an item that has no name.
 std::optional<Variable> parseItemName(std::string_view Text);
 
+/// Whether such a string comes from flang.
+bool isFortranItem(std::string_view Text);
+
+/// "s" for "s.p[0:n]".
+std::string outermostObject(std::string_view Member);
+
 /// The function and line in "__omp_offloading_<id>_<id>_<function>_l<line>".
 Place parseKernelName(std::string_view Name);
 

@@ -46,6 +46,8 @@ std::string provenance(const Allocation &Entry, const Place &CreatedAt) {
     return fmt::format("{}, mapped {} through a mapper", Name, At);
   case Origin::AttachedPointer:
     return fmt::format("(the runtime's copy of a pointer), mapped {}", At);
+  case Origin::Descriptor:
+    return fmt::format("{} (descriptor), mapped {}", Name, At);
   case Origin::DeclareTarget:
     return Name + ", declare target";
   case Origin::Association:

@@ -28,9 +28,10 @@ std::string record(const char *Type, const Json &Fields) {
 }
 
 const char *nameOf(Origin From) {
-  return std::array{"clause",         "mapper",      "attached-pointer",
-                    "declare-target", "association", "omp_target_alloc",
-                    "runtime"}[static_cast<std::size_t>(From)];
+  return std::array{"clause",           "mapper",         "attached-pointer",
+                    "descriptor",       "declare-target", "association",
+                    "omp_target_alloc", "runtime"}[static_cast<std::size_t>(
+      From)];
 }
 
 } // namespace

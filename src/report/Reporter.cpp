@@ -13,13 +13,10 @@ namespace {
 /// Equal for findings that read as the same, although they may come from
 /// different instructions.
 std::string identityOf(const Finding &Found) {
-  std::string Identity =
-      fmt::format("{} {} {} {} {}", nameOf(Found.Kind), nameOf(Found.Level),
-                  Found.Variable, phraseOf(Found.Location), Found.Title);
-  for (const RelatedPlace &Other : Found.Related)
-    if (std::string_view(Other.Role) == "called-from")
-      Identity += phraseOf(Other.Where);
-  return Identity;
+  return fmt::format("{} {} {} {} {} {}", nameOf(Found.Kind),
+                     nameOf(Found.Level), Found.Variable,
+                     phraseOf(Found.Location), phraseOf(Found.Caller),
+                     Found.Title);
 }
 
 } // namespace

@@ -25,6 +25,15 @@ std::string indented(const std::vector<std::string> &Lines) {
   return Text;
 }
 
+std::string repeatLine(const Occurrences &Repeat) {
+  const Finding &Found = Repeat.First;
+  return fmt::format(
+      "{} times: {} {}{} [{}]", Repeat.Count, Found.Variable,
+      phraseOf(Found.Location),
+      Found.Caller == Place{} ? "" : ", called " + phraseOf(Found.Caller),
+      nameOf(Found.Kind));
+}
+
 std::string totalsLine(const Summary &Totals) {
   std::vector<std::string> Counts, Remarks;
   for (const Severity Level : {Severity::Error, Severity::Warning})
@@ -70,9 +79,7 @@ std::string findingText(const Finding &Found, bool Colour) {
 std::string summaryText(const Summary &Totals, bool Colour) {
   std::string Text;
   for (const Occurrences &Repeat : Totals.Repeated)
-    Text += noticeText(fmt::format(
-        "{} times: {} {} [{}]", Repeat.Count, Repeat.First.Variable,
-        phraseOf(Repeat.First.Location), nameOf(Repeat.First.Kind)));
+    Text += noticeText(repeatLine(Repeat));
   for (const CheckOff &Off : Totals.ChecksOff)
     Text +=
         noticeText(fmt::format("not checked: {}: {}", Off.Check, Off.Reason));

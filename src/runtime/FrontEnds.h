@@ -13,6 +13,9 @@ namespace ompxray {
 /// if the program has not loaded the driver; we never load or initialize it.
 std::unique_ptr<MemoryOracle> makeCudaOracle();
 
+/// omp: the calling thread's default device.
+int defaultDevice();
+
 /// omp: adds the declare target globals of images that were loaded outside any
 /// construct. Call it with no lock held, ours or the runtime's.
 void refreshGlobals();

@@ -2,24 +2,54 @@
 
 #include "checks/Classify.h"
 #include "checks/Listing.h"
+#include "checks/Members.h"
 #include "checks/PointerAdvice.h"
 #include "checks/Pointers.h"
 #include "report/TextFormat.h"
 #include "runtime/State.h"
 #include "support/Hash.h"
+#include "support/ThreadLocal.h"
+#include "symbols/CallStack.h"
+
+#include <algorithm>
 
 namespace ompxray {
 namespace {
 
+struct ThreadMemory {
+  /// Spares a launch the lock on State::Signatures.
+  std::unordered_map<const Site *, const Signature *> Signatures;
+  WalkMemory Walks;
+};
+
+const Signature &signatureOf(State &Run, const Launch &Subject) {
+  const Signature *&Known =
+      ThreadLocal<ThreadMemory>::get().Signatures[Subject.Where];
+  if (Known)
+    return *Known;
+  Symbols &Program = Run.Known.Program;
+  auto Read = std::make_unique<Signature>(Program, Subject,
+                                          Program.parametersOf(*Subject.Where));
+  if (Read->hasUntypedObjects())
+    Run.Report.checkOff(
+        "pointers inside some objects",
+        "the debug information lacks their types, so they are only guessed at");
+  Known = Run.Signatures.lock()
+              ->try_emplace(Subject.Where, std::move(Read))
+              .first->second.get();
+  return *Known;
+}
+
 void judgeArguments(State &Run, Activity &Current) {
   const Launch &Subject = Current.Subject;
+  const bool Real = Subject.Where->Does != Operation::ApiCall;
   for (std::size_t Index = 0; Index < Subject.Arguments.size(); ++Index) {
     const Argument &Item = Subject.Arguments[Index];
     if (!needsJudging(Subject, Item))
       continue;
     const PointerFacts Facts = classify(
         Run.Known, Item.Value, Subject.DeviceNumber, isTranslated(Item.How));
-    if (isZeroLengthSection(Item.How) && !Subject.On.SkipsMaps)
+    if (Real && isZeroLengthSection(Item.How) && !Subject.On.SkipsMaps)
       Run.Sections.lock()->add(Subject, Item, Facts.Kind);
     if (auto Verdict = judge(Run.Known, Subject, Index, Facts))
       Current.Suspects.push_back(*Verdict);
@@ -37,19 +67,52 @@ void printRequestedInfo(State &Run, const Activity &Current) {
     Print(listPointers(Run.Known, Current.Subject, Current.Suspects));
 }
 
+/// Notes leave their callers out, so that a clean launch walks no stack.
+std::size_t fingerprintOf(const Launch &Subject, const Suspect &Pointer,
+                          std::size_t Callers) {
+  if (Pointer.Inside && Pointer.Inside->InGlobal)
+    return hashOf(Pointer.Inside->Fingerprint, Pointer.Kind, Pointer.Because);
+  const Argument &Item = Subject.Arguments[Pointer.Index];
+  return hashOf(Subject.Where, Item.Ordinal, Item.Name, Pointer.Kind,
+                Pointer.Because,
+                Pointer.Inside ? Pointer.Inside->Fingerprint : 0,
+                Pointer.level() == Severity::Note ? 0 : Callers);
+}
+
 } // namespace
 
-void inspect(Activity &Current) {
+void findSuspects(Activity &Current) {
   State &Run = state();
   const Launch &Subject = Current.Subject;
   judgeArguments(Run, Current);
-  printRequestedInfo(Run, Current);
-  for (const Suspect &Pointer : Current.Suspects) {
-    const Argument &Item = Subject.Arguments[Pointer.Index];
-    Run.Report.report(hashOf(Subject.Where, Item.Ordinal, Item.Name,
-                             Pointer.Kind, Pointer.Because),
+  if (Subject.Where->Does == Operation::Enter)
+    return;
+  for (const std::string &Omission :
+       judgeMembers(Run.Known, Subject, ThreadLocal<ThreadMemory>::get().Walks,
+                    Current.Suspects))
+    Run.Report.checkOff("pointers beyond a limit",
+                        Omission + ", " + phraseOf(Subject.Where->Recorded));
+}
+
+void reportSuspects(const Activity &Current) {
+  State &Run = state();
+  const Launch &Subject = Current.Subject;
+  std::size_t Callers = 0;
+  if (std::ranges::count(Current.Suspects, Excuse::None, &Suspect::Because))
+    for (const Address Caller : callersOf(Subject.Where->ReturnAddress))
+      Callers = hashOf(Callers, Caller);
+  for (const Suspect &Pointer : Current.Suspects)
+    Run.Report.report(fingerprintOf(Subject, Pointer, Callers),
                       [&] { return explain(Run.Known, Subject, Pointer); });
-  }
+}
+
+void inspect(Activity &Current) {
+  State &Run = state();
+  if (Current.Subject.isKernel())
+    signatureOf(Run, Current.Subject).applyTo(Current.Subject);
+  findSuspects(Current);
+  printRequestedInfo(Run, Current);
+  reportSuspects(Current);
 }
 
 } // namespace ompxray

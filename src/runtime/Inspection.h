@@ -9,4 +9,8 @@ namespace ompxray {
 /// starts, with no lock held. Fills in Current.Suspects.
 void inspect(Activity &Current);
 
+// The two halves of inspect(), for a launch that the API only imagines.
+void findSuspects(Activity &Current);
+void reportSuspects(const Activity &Current);
+
 } // namespace ompxray

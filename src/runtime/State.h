@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/Evidence.h"
+#include "checks/Signature.h"
 #include "model/UnmappedSections.h"
 #include "options/InfoFlags.h"
 #include "report/Reporter.h"
@@ -22,6 +23,7 @@ public:
   Evidence Known;
   Reporter Report;
   Guarded<UnmappedSections> Sections;
+  Guarded<std::map<const Site *, std::unique_ptr<Signature>>> Signatures;
   std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();
   /// Set when the program registers offload code.
   std::atomic<bool> SawOffloadCode = false;

@@ -1,6 +1,7 @@
 // Addresses as numbers, since most of those we handle cannot be dereferenced.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace ompxray {
@@ -34,6 +35,10 @@ struct AddressRange {
   constexpr bool overlaps(AddressRange Other) const {
     return (Other.Size && contains(Other.Begin)) ||
            (Size && Other.contains(Begin));
+  }
+  constexpr AddressRange intersection(AddressRange Other) const {
+    const Address First = std::max(Begin, Other.Begin);
+    return {First, overlaps(Other) ? std::min(end(), Other.end()) - First : 0};
   }
   constexpr bool operator==(const AddressRange &) const = default;
 };

@@ -6,7 +6,30 @@
 
 namespace ompxray {
 
+namespace {
+
+/// flang writes "_Q", then each scope as a capital tag and a lower-case name.
+std::string demangleFortran(std::string_view Name) {
+  if (Name == "_QQmain")
+    return "main";
+  std::string Module, Innermost;
+  char Tag = 0;
+  for (const char Letter : Name.substr(2)) {
+    if (std::isupper(static_cast<unsigned char>(Letter))) {
+      Tag = Letter;
+      Innermost.clear();
+    } else {
+      (Tag == 'M' ? Module : Innermost) += Letter;
+    }
+  }
+  return Module.empty() ? Innermost : Module + "::" + Innermost;
+}
+
+} // namespace
+
 std::string demangle(const std::string &Name) {
+  if (Name.starts_with("_Q"))
+    return demangleFortran(Name);
   // The demangler would also read a global named "i" as the type int.
   if (!Name.starts_with("_Z"))
     return Name;

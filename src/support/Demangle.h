@@ -6,7 +6,7 @@
 
 namespace ompxray {
 
-/// Name itself when it is not mangled.
+/// Takes C++ and flang names. Name itself when it is not mangled.
 std::string demangle(const std::string &Name);
 
 /// A demangled function without return type, parameters and template

@@ -56,6 +56,18 @@ std::optional<Dwarf_Die> referenceOf(Dwarf_Die Die, unsigned Attribute) {
   return Referenced;
 }
 
+Dwarf_Die unitOf(Dwarf_Die Die) {
+  Dwarf_Die Unit = Die;
+  dwarf_diecu(&Die, &Unit, nullptr, nullptr);
+  return Unit;
+}
+
+bool isFortran(Dwarf_Die Die) {
+  const auto Language = numberOf(unitOf(Die), DW_AT_language);
+  return Language == DW_LANG_Fortran90 || Language == DW_LANG_Fortran95 ||
+         Language == DW_LANG_Fortran03 || Language == DW_LANG_Fortran08;
+}
+
 std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die) {
   std::vector<Dwarf_Die> Children;
   Dwarf_Die Child;
@@ -71,6 +83,24 @@ std::vector<Dwarf_Die> scopesAt(Dwarf_Die Unit, Address Code) {
   std::vector<Dwarf_Die> Scopes;
   descend(Unit, Code, 0, Scopes);
   return Scopes;
+}
+
+std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
+                                    std::string_view Name) {
+  const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
+  for (auto Scope = Scopes.rbegin(); Scope != Scopes.rend(); ++Scope) {
+    // A variable that was optimized away is only in the abstract copy.
+    for (const Dwarf_Die Copy :
+         {*Scope, referenceOf(*Scope, DW_AT_abstract_origin).value_or(*Scope)})
+      for (const Dwarf_Die Child : childrenOf(Copy))
+        if ((tagOf(Child) == DW_TAG_variable ||
+             tagOf(Child) == DW_TAG_formal_parameter) &&
+            nameOf(Child) == Name)
+          return Child;
+    if (tagOf(*Scope) != DW_TAG_lexical_block)
+      break;
+  }
+  return std::nullopt;
 }
 
 } // namespace ompxray

@@ -24,9 +24,16 @@ inline std::string_view nameOf(Dwarf_Die Die) {
 }
 inline int tagOf(Dwarf_Die Die) { return dwarf_tag(&Die); }
 
+Dwarf_Die unitOf(Dwarf_Die Die);
+bool isFortran(Dwarf_Die Die);
+
 std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die);
 
 /// The functions, inlined calls and blocks that hold Code, outermost first.
 std::vector<Dwarf_Die> scopesAt(Dwarf_Die Unit, Address Code);
+
+/// The local variable or parameter that Name means at Code.
+std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
+                                    std::string_view Name);
 
 } // namespace ompxray

@@ -14,11 +14,16 @@ std::string asCompiled(Dwarf_Die Unit, const char *Path) {
   return std::string(File);
 }
 
+/// An outlined parallel region counts as the function that it is written in.
+std::string functionOfSymbol(std::string_view Name) {
+  return shortFunctionName(
+      demangle(std::string(Name.substr(0, Name.find(".omp_outlined")))));
+}
+
 std::string functionName(Dwarf_Die Function) {
   const std::string_view Linker = stringOf(Function, DW_AT_linkage_name);
-  return shortFunctionName(Linker.starts_with("_Z")
-                               ? demangle(std::string(Linker))
-                               : nameOf(Function));
+  const bool Mangled = Linker.starts_with("_Z") || Linker.starts_with("_Q");
+  return functionOfSymbol(Mangled ? Linker : nameOf(Function));
 }
 
 Place lineAt(Dwarf_Die Unit, Address Code) {
@@ -60,8 +65,7 @@ std::vector<Place> placesAt(ObjectFile &File, Address Code) {
   }
   if (Places.back().Function.empty())
     if (const auto Function = File.symbolAt(Code))
-      Places.back().Function =
-          shortFunctionName(demangle(Function->LinkerName));
+      Places.back().Function = functionOfSymbol(Function->LinkerName);
   return Places;
 }
 

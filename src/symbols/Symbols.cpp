@@ -1,12 +1,13 @@
 #include "symbols/Symbols.h"
 
 #include "support/LoadedObjects.h"
+#include "symbols/HostFallback.h"
 #include "symbols/SourcePlaces.h"
 
 namespace ompxray {
 
 template <class Question> auto Symbols::ask(Address Inside, Question Ask) {
-  using Answer = std::invoke_result_t<Question, ObjectFile &, Address>;
+  using Answer = std::invoke_result_t<Question, OpenFile &, Address>;
   const auto Segment = findLoadedSegment(Inside);
   if (!Segment)
     return Answer{};
@@ -16,7 +17,9 @@ template <class Question> auto Symbols::ask(Address Inside, Question Ask) {
 }
 
 std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
-  return ask(ReturnAddress - 1, placesAt);
+  return ask(ReturnAddress - 1, [](OpenFile &Open, Address Code) {
+    return placesAt(Open.File, Code);
+  });
 }
 
 Place Symbols::locate(const Site &Where) {
@@ -34,13 +37,84 @@ Place Symbols::locate(const Site &Where) {
   return Known;
 }
 
+// A call with no source place of its own seems to belong to whatever precedes
+// it, so a chain counts only if it passes through the directive's line.
+std::vector<Place> Symbols::inlinedCallersOf(const Site &Where) {
+  std::vector<Address> Probes;
+  if (Where.Does == Operation::Launch)
+    if (const auto Fallback = hostFallbackAfter(Where.ReturnAddress))
+      for (const Address Offset : {1, 8, 16, 32})
+        Probes.push_back(*Fallback + Offset);
+  Probes.push_back(Where.ReturnAddress);
+  const unsigned Line = locate(Where).Line;
+  for (const Address Probe : Probes) {
+    const std::vector<Place> Chain = callsAt(Probe);
+    const auto Own = std::ranges::find_if(Chain, [Line](const Place &Call) {
+      return Call.Line == Line &&
+             !Call.Function.starts_with("__omp_offloading");
+    });
+    if (Own != Chain.end())
+      return {Own + 1, Chain.end()};
+  }
+  return {};
+}
+
 std::optional<Symbol> Symbols::symbolAt(Address Inside) {
-  return ask(Inside, [Inside](ObjectFile &File, Address InFile) {
-    auto Found = File.symbolAt(InFile);
+  return ask(Inside, [Inside](OpenFile &Open, Address InFile) {
+    auto Found = Open.File.symbolAt(InFile);
     if (Found)
       Found->Range.Begin += Inside - InFile;
     return Found;
   });
+}
+
+std::vector<Declaration> Symbols::parametersOf(const Site &Where) {
+  return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
+    std::vector<Declaration> Parameters;
+    const auto Unit = Open.File.unitAt(Code);
+    if (const auto Kernel =
+            Unit ? Open.Index.kernel(Unit->Root, Where.Kernel) : std::nullopt)
+      for (const Dwarf_Die Child : childrenOf(*Kernel))
+        if (tagOf(Child) == DW_TAG_formal_parameter)
+          Parameters.push_back(Open.Types.declarationOf(Child));
+    return Parameters;
+  });
+}
+
+std::optional<Declaration> Symbols::localAt(Address ReturnAddress,
+                                            std::string_view Name) {
+  return ask(ReturnAddress - 1, [Name](OpenFile &Open, Address Code) {
+    const auto Unit = Open.File.unitAt(Code);
+    const auto Found = Unit ? variableAt(Unit->Root, Code, Name) : std::nullopt;
+    return Found ? std::optional(Open.Types.declarationOf(*Found))
+                 : std::nullopt;
+  });
+}
+
+std::optional<Declaration> Symbols::globalAt(Address Begin, Address UsedAt) {
+  return ask(
+      Begin, [=](OpenFile &Open, Address InFile) -> std::optional<Declaration> {
+        const auto Named = Open.File.symbolAt(InFile);
+        if (!Named || Named->Range.Begin != InFile || !Open.File.debugInfo())
+          return std::nullopt;
+        const auto Near = Open.File.unitAt(UsedAt - 1 - (Begin - InFile));
+        const auto Found = Open.Index.global(
+            Near ? std::optional(Near->Root) : std::nullopt, Named->LinkerName);
+        if (!Found)
+          return std::nullopt;
+        Declaration Global = Open.Types.declarationOf(*Found);
+        // Another file's static variable can have the same name.
+        if (Global.Of->Size != Named->Range.Size && !Global.Of->IsFortran)
+          return std::nullopt;
+        return Global;
+      });
+}
+
+const Type &Symbols::readPointee(const Type &Pointer) {
+  const auto Serialized = Files.lock();
+  const Type *Pointee = Pointer.ReadPointee();
+  Pointer.Pointee.store(Pointee, std::memory_order_release);
+  return *Pointee;
 }
 
 } // namespace ompxray

@@ -1,11 +1,12 @@
 // What the files of the running program say about its addresses.
 #pragma once
 
-#include "model/Site.h"
+#include "model/Type.h"
 #include "support/Guarded.h"
 #include "symbols/ObjectFile.h"
+#include "symbols/TypeReader.h"
 
-#include <vector>
+#include <span>
 
 namespace ompxray {
 
@@ -18,15 +19,45 @@ public:
   /// What the compiler recorded, with the gaps filled from debug information.
   Place locate(const Site &Where);
 
+  /// The inlined calls around a site, innermost first.
+  std::vector<Place> inlinedCallersOf(const Site &Where);
+
   /// The host function or global that holds Inside, at its run-time address.
   std::optional<Symbol> symbolAt(Address Inside);
 
-private:
-  /// Calls Ask(ObjectFile &, Address InFile) under the lock; the result is
-  /// empty for an address that is in no loaded object.
-  template <class Question> auto ask(Address Inside, Question Ask);
+  /// The parameters of the kernel that is launched at Where; empty if debug
+  /// information lacks them. flang leaves some out.
+  std::vector<Declaration> parametersOf(const Site &Where);
 
-  Guarded<std::map<std::string, ObjectFile>> Files;
+  /// The local variable or parameter that Name means at a call.
+  std::optional<Declaration> localAt(Address ReturnAddress,
+                                     std::string_view Name);
+
+  /// The global that starts at Begin. UsedAt is a return address in code that
+  /// is likely to know it.
+  std::optional<Declaration> globalAt(Address Begin, Address UsedAt);
+
+  /// Pointer must be a pointer or a reference.
+  const Type &pointeeOf(const Type &Pointer) {
+    const Type *Known = Pointer.Pointee.load(std::memory_order_acquire);
+    return Known ? *Known : readPointee(Pointer);
+  }
+
+private:
+  struct OpenFile {
+    explicit OpenFile(const std::string &Path) : File(Path) {}
+
+    ObjectFile File;
+    UnitIndex Index{File.debugInfo()};
+    TypeReader Types{Index};
+  };
+
+  /// Calls Ask(OpenFile &, Address InFile) under the lock; the result is empty
+  /// for an address that is in no loaded object.
+  template <class Question> auto ask(Address Inside, Question Ask);
+  const Type &readPointee(const Type &Pointer);
+
+  Guarded<std::map<std::string, OpenFile>> Files;
 };
 
 } // namespace ompxray

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 #include <map>
+#include <omp.h>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,12 @@ template <class Work> double nanosecondsEach(int batch, Work work) {
   return times[times.size() / 2];
 }
 
+template <class Body> void forall(int n, Body body) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    body(i);
+}
+
 double launch() {
   constexpr int N = 32;
   std::vector<double> storage(3L * N, 1);
@@ -36,10 +43,45 @@ double launch() {
   return time;
 }
 
+double closure() {
+  constexpr int N = 32;
+  std::vector<double> storage(10L * N, 1);
+  double *a = storage.data(), *b = a + N, *c = b + N, *d = c + N, *e = d + N,
+         *f = e + N, *g = f + N, *h = g + N, *j = h + N, *k = j + N, time = 0;
+#pragma omp target data map(to : a[0 : N], b[0 : N], c[0 : N], d[0 : N],       \
+                                e[0 : N], f[0 : N], g[0 : N], h[0 : N],        \
+                                j[0 : N], k[0 : N])
+  time = nanosecondsEach(200, [=] {
+    forall(N, [=](int i) {
+      a[i] = b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i] + j[i] + k[i];
+    });
+  });
+  return time;
+}
+
+// Ten views, each a device pointer beside a host label.
+double views() {
+  constexpr int N = 32;
+  struct View {
+    double *data;
+    const char *label;
+  } all[10];
+  for (View &view : all)
+    view = {static_cast<double *>(omp_target_alloc(N * sizeof(double), 0)),
+            "label"};
+  return nanosecondsEach(200, [&] {
+    forall(N, [all](int i) {
+      for (const View &view : all)
+        view.data[i] = i;
+    });
+  });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
-  const std::map<std::string, double (*)()> workloads{{"launch", launch}};
+  const std::map<std::string, double (*)()> workloads{
+      {"launch", launch}, {"closure", closure}, {"views", views}};
   if (argc == 1)
     for (const auto &[name, work] : workloads)
       std::puts(name.c_str());

@@ -11,6 +11,7 @@ Parameters (--param NAME=VALUE):
 
 import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -76,7 +77,20 @@ if phase == "build":
 elif phase == "run":
     config.substitutions.insert(0, (rf"{line_start}{compiles}.*", r"\1 true"))
 
+fortran = ["flang-new-19" if llvm == "19" else f"flang-{llvm}", "-g", "-fopenmp", offload[0],
+           f"-L{libdir}", f"-Wl,-rpath,{libdir}"]
+if device == "cpu":
+    stubs = Path(config.test_exec_root, "flang-stubs.o")
+    stubs.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["clang-19", "-c", "-fPIC", here / "Inputs/flang_stubs.c", "-o", stubs],
+                   check=True)
+    fortran.append(f"-Wl,--device-linker={stubs}")
+else:
+    fortran.append(f"-Wl,--cuda-path={cuda}")
+
 config.substitutions += [
+    # Module files land in the working folder, so each test needs its own.
+    ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran)),
     ("%cc", words(f"clang-{llvm}", *flags)),
     ("%cxx", words(f"clang++-{llvm}", "-std=c++17", *flags)),
     # Any other command that belongs to the build phase.

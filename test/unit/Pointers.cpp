@@ -13,6 +13,7 @@ struct DriverDouble final : MemoryOracle {
   std::optional<NativeMemory> query(Address Value) const override {
     return Native.Range.contains(Value) ? std::optional(Native) : std::nullopt;
   }
+  bool read(Address, std::span<std::byte>) const override { return false; }
   std::string deviceName() const override { return "double"; }
   bool readsPageableMemory() const override { return false; }
 

@@ -40,7 +40,7 @@ int main() {
 }
 
 // CHECK: warning: kernel receives a host pointer [unmapped-capture]
-// CHECK-DAG: body.weights = 0x{{.*}}, captured by value
+// CHECK-DAG: body.weights = 0x{{.*}} (double *), captured by value in the lambda at
 // CHECK-DAG: fix: map weights[0:N] around the launch
 // CHECK-DAG: body.timestep is at 0x{{.*}}, captured by reference
 // CHECK-DAG: It is host stack memory

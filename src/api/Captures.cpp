@@ -1,0 +1,148 @@
+// The exported functions that look inside a closure before its launch.
+#include "api/Boundary.h"
+#include "checks/CaptureListing.h"
+#include "checks/PointerAdvice.h"
+#include "checks/PointerScan.h"
+#include "report/TextFormat.h"
+#include "runtime/Inspection.h"
+
+using namespace ompxray;
+
+namespace {
+
+/// One call of the API in the program, and the type of the object that it
+/// passes.
+struct Caller {
+  Site Where;
+  Variable Named;
+  /// Of is null without debug information.
+  Declaration Declared;
+};
+
+Declaration declarationOf(Address ReturnAddress, const std::string &Name,
+                          AddressRange Object) {
+  Symbols &Program = state().Known.Program;
+  auto Found = Program.localAt(ReturnAddress, Name);
+  if (!Found)
+    Found = Program.globalAt(Object.Begin, ReturnAddress);
+  if (Found && Found->Of->isPointer() && !Found->Of->IsFortran)
+    Found->Of = &Program.pointeeOf(*Found->Of);
+  if (Found && Found->Of->Size == Object.Size && !Found->Of->isPointer())
+    return *Found;
+  state().Report.checkOff(
+      "captures of some objects given to the API",
+      "the debug information lacks their types, so they are only guessed at");
+  return {};
+}
+
+const Caller &callerAt(Address ReturnAddress, const std::string &Name,
+                       AddressRange Object) {
+  using Key = std::tuple<Address, std::string, std::uint64_t>;
+  static auto *const Callers = new Guarded<std::map<Key, Caller>>;
+  const Key Wanted{ReturnAddress, Name, Object.Size};
+  if (const auto Known = Callers->lock(); Known->contains(Wanted))
+    return Known->at(Wanted);
+  Caller New{{.ReturnAddress = ReturnAddress},
+             {Name, {}},
+             declarationOf(ReturnAddress, Name, Object)};
+  New.Where.Recorded = state().Known.Program.locate(New.Where);
+  return Callers->lock()->try_emplace(Wanted, std::move(New)).first->second;
+}
+
+/// The items that clang would add for the closure's own pointers. Without a
+/// type, any word that is a mapped address is taken for one.
+void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
+  const auto Tables = state().Known.Tables.lock();
+  MappingTable &Table = Tables->table(Imagined.DeviceNumber);
+  const auto Add = [&](Route How, std::uint64_t Offset, const Field *Declared) {
+    Argument Item{.How = How,
+                  .Used = true,
+                  .Ordinal = static_cast<int>(Offset) + 1,
+                  .Parent = 0,
+                  .Base = Object.Begin + Offset,
+                  .Declared = Declared};
+    std::memcpy(&Item.Value, pointerTo(Item.Base), sizeof Item.Value);
+    const Allocation *Entry =
+        Table.find({Item.Value, How == Route::ReferenceCapture});
+    if (Entry && isTranslated(How))
+      Item.Target = Entry->translate(Item.Value);
+    if (Declared || Item.Target)
+      Imagined.Arguments.push_back(Item);
+  };
+  if (!Closure) {
+    for (std::uint64_t Offset = 0;
+         Offset + 8 <= std::min(Object.Size, MaxGuessedBytes); Offset += 8)
+      Add(Route::ValueCapture, Offset, nullptr);
+  } else if (Closure->Is == Type::Kind::Closure) {
+    for (const Field &Capture : Closure->Fields)
+      if (Capture.Of->isPointer() && Capture.Offset + 8 <= Object.Size)
+        Add(Capture.Name == "this"                    ? Route::ThisCapture
+            : Capture.Of->Is == Type::Kind::Reference ? Route::ReferenceCapture
+                                                      : Route::ValueCapture,
+            Capture.Offset, &Capture);
+  }
+  Imagined.On = Tables->device(Imagined.DeviceNumber);
+  Imagined.Epoch = Tables->watchEpoch();
+}
+
+/// Judges a launch that would take Object as a firstprivate argument.
+Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
+                       const char *Name, int Device) {
+  registerThisThread();
+  const Caller &From = callerAt(ReturnAddress, Name ? Name : "object", Object);
+  Activity Imagined{
+      {.Where = &From.Where,
+       .DeviceNumber = Device,
+       .Arguments = {
+           {.How = Route::PrivateCopy,
+            .Used = true,
+            .Position = 0,
+            .Name = &From.Named,
+            .Base = Object.Begin,
+            .Value = Object.Begin,
+            .Size = Object.Size,
+            .Declared = From.Declared.Of ? &From.Declared : nullptr}}}};
+  addCaptures(Imagined.Subject, From.Declared.Of, Object);
+  findSuspects(Imagined);
+  return Imagined;
+}
+
+} // namespace
+
+int ompx_validate_captures(const void *Object, size_t Size, const char *Name,
+                           int Device, ompx_finding_callback_t Visit,
+                           void *UserData) {
+  const Address ReturnAddress = addressOf(__builtin_return_address(0));
+  if (!Object)
+    return OMPX_ERROR_INVALID_ARGUMENT;
+  return answer(Device, false, [&] {
+    const Activity Imagined =
+        imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
+    reportSuspects(Imagined);
+    int Count = 0;
+    for (const Suspect &Pointer : Imagined.Suspects) {
+      if (Pointer.level() == Severity::Note)
+        continue;
+      ++Count;
+      if (Visit)
+        deliver(explain(state().Known, Imagined.Subject, Pointer), Visit,
+                UserData);
+    }
+    return Count;
+  });
+}
+
+int ompx_print_captures(FILE *Stream, const void *Object, size_t Size,
+                        const char *Name, int Device) {
+  const Address ReturnAddress = addressOf(__builtin_return_address(0));
+  if (!Stream || !Object)
+    return OMPX_ERROR_INVALID_ARGUMENT;
+  return answer(Device, false, [&] {
+    const Activity Imagined =
+        imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
+    const Listing List =
+        listCaptures(state().Known, Imagined.Subject,
+                     Imagined.Subject.Arguments[0], Imagined.Suspects);
+    return writeTo(Stream, listText(List.Heading, List.Lines));
+  });
+}

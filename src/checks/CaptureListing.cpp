@@ -1,0 +1,140 @@
+#include "checks/CaptureListing.h"
+
+#include "checks/ArgumentParts.h"
+#include "checks/Classify.h"
+#include "checks/Narrator.h"
+#include "checks/PointerScan.h"
+#include "checks/Signature.h"
+#include "support/Text.h"
+
+#include <cstring>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+using Kind = Type::Kind;
+
+template <class T> T load(Address From, std::size_t Size = sizeof(T)) {
+  T Value{};
+  std::memcpy(&Value, pointerTo(From), Size);
+  return Value;
+}
+
+std::string scalarAt(Address From, const Type &Of) {
+  if (Of.Is == Kind::Floating && Of.Size == sizeof(float))
+    return fmt::to_string(load<float>(From));
+  if (Of.Is == Kind::Floating && Of.Size == sizeof(double) &&
+      Of.Name != "complex")
+    return fmt::to_string(load<double>(From));
+  const bool IsSigned = Of.Is == Kind::Signed || Of.Is == Kind::Character;
+  if ((!IsSigned && Of.Is != Kind::Unsigned) || Of.Size == 0 || Of.Size > 8)
+    return "{...}";
+  const auto Bits = load<std::uint64_t>(From, Of.Size);
+  const unsigned Spare = 64 - 8 * Of.Size;
+  return IsSigned
+             ? fmt::to_string(static_cast<std::int64_t>(Bits << Spare) >> Spare)
+             : fmt::to_string(Bits);
+}
+
+class Lister {
+public:
+  Lister(Evidence &Known, const Launch &Within, const Argument &Object,
+         std::span<const Suspect> Suspects)
+      : Known(Known), Within(Within), Object(Object),
+        Parts(Within, Object, false), Suspects(Suspects) {}
+
+  void listFields(const Type &Of, Address At, const std::string &Path) {
+    for (const Field &Part : Of.Fields)
+      if (!Part.IsVtable && AddressRange{Object.Value, Object.Size}.contains(
+                                {At + Part.Offset, Part.Size}))
+        list(*Part.Of, Part.Spelling, At + Part.Offset,
+             Part.Name.empty() ? Path : Path + "." + Part.Name);
+  }
+
+  /// Without a type: the words that look like addresses.
+  void listGuesses(const std::string &Name) {
+    const Window Bytes{
+        .Bytes = {pointerTo<const std::byte>(Object.Value), Object.Size}};
+    std::vector<Slot> Slots;
+    scanPointers(Bytes, Slots);
+    for (const Slot &At : Slots)
+      listPointer("a guess", Object.Value + At.Offset,
+                  pathAt(Bytes, At.Offset, Name, false));
+  }
+
+  std::vector<std::string> Lines;
+
+private:
+  void listPointer(const std::string &Spelling, Address At,
+                   const std::string &Path) {
+    const Argument *Capture = Parts.captureAt(At);
+    const PointerFacts Facts =
+        classify(Known, load<Address>(At), Within.DeviceNumber,
+                 Capture && isTranslated(Capture->How));
+    Lines.push_back(fmt::format(
+        "{}: {} = {:#x}{} ({}); it is {}", verdictOn(Path, Within, Suspects),
+        Path, Facts.Value,
+        Capture && Capture->Target ? fmt::format(" -> {:#x}", Capture->Target)
+                                   : "",
+        Spelling, Narrator(Known).address(Facts)));
+  }
+
+  void list(const Type &Of, const std::string &Spelling, Address At,
+            const std::string &Path) {
+    constexpr std::uint64_t MaxListedElements = 8;
+    if (Of.isPointer()) {
+      listPointer(Spelling, At, Path);
+    } else if (Of.Is == Kind::Record || Of.Is == Kind::Closure) {
+      listFields(Of, At, Path);
+    } else if (Of.Is == Kind::Array && Of.Size &&
+               Of.Size <= MaxListedElements * Of.Element->Size) {
+      const std::string Element = Spelling.substr(0, Spelling.find('['));
+      for (std::uint64_t Index = 0; Index < Of.Size / Of.Element->Size; ++Index)
+        list(*Of.Element, Element, At + Index * Of.Element->Size,
+             fmt::format("{}[{}]", Path, Index));
+    } else {
+      Lines.push_back(fmt::format("{}: {} = {} ({})",
+                                  verdictOn(Path, Within, Suspects), Path,
+                                  scalarAt(At, Of), Spelling));
+    }
+  }
+
+  Evidence &Known;
+  const Launch &Within;
+  const Argument &Object;
+  ArgumentParts Parts;
+  std::span<const Suspect> Suspects;
+};
+
+} // namespace
+
+const char *verdictOn(const std::string &Path, const Launch &Within,
+                      std::span<const Suspect> Suspects) {
+  for (const Suspect &Pointer : Suspects)
+    if (Path == (Pointer.Inside
+                     ? Pointer.Inside->Path
+                     : pathOf(Within, Within.Arguments[Pointer.Index])))
+      return nameOf(Pointer.level());
+  return "ok";
+}
+
+Listing listCaptures(Evidence &Known, const Launch &Within,
+                     const Argument &Object,
+                     std::span<const Suspect> Suspects) {
+  const Type *Of = referentOf(Known.Program, Object);
+  const std::string Name = objectNameOf(Within, Object);
+  Lister Captures(Known, Within, Object, Suspects);
+  std::string What = "an object with no type information";
+  if (Of) {
+    Captures.listFields(*Of, Object.Base, Name);
+    What = Of->Is == Kind::Closure ? "the lambda " + phraseOf(Of->Declared)
+                                   : Of->Name;
+  } else {
+    Captures.listGuesses(Name);
+  }
+  return {fmt::format("{} is {}, {}", Name, What, countOf(Object.Size, "byte")),
+          std::move(Captures.Lines)};
+}
+
+} // namespace ompxray

@@ -1,0 +1,46 @@
+#include "checks/DeviceCopy.h"
+
+#include "support/SafeRead.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ompxray {
+
+bool isTouchedBy(const Launch &Within, AddressRange Range) {
+  const auto Overlaps = [Range](AddressRange Other) {
+    return Range.overlaps(Other);
+  };
+  return std::ranges::any_of(Within.Allocated, Overlaps) ||
+         std::ranges::any_of(Within.Transfers, Overlaps, &Transfer::Target);
+}
+
+bool readDeviceCopy(const Launch &Within, const Allocation &Holder,
+                    Address Begin, std::span<std::byte> Into) {
+  const AddressRange Range{Begin, Into.size()};
+  const auto Covers = [Range](AddressRange Other) {
+    return Other.contains(Range);
+  };
+  const auto PartFor = [&](AddressRange Part) {
+    return Into.subspan(Part.Begin - Begin, Part.Size);
+  };
+  std::ranges::fill(Into, std::byte{});
+  const AddressRange Earlier = Range.intersection(Holder.Received);
+  if (Earlier.Size && std::ranges::none_of(Within.Allocated, Covers) &&
+      std::ranges::none_of(Within.Transfers, Covers, &Transfer::Target)) {
+    const bool Read =
+        Within.On.IsCpu
+            ? safeRead(Earlier.Begin, PartFor(Earlier))
+            : Within.On.Oracle &&
+                  Within.On.Oracle->read(Earlier.Begin, PartFor(Earlier));
+    if (!Read)
+      return false;
+  }
+  for (const auto &[Target, Source] : Within.Transfers)
+    if (const AddressRange Part = Range.intersection(Target); Part.Size)
+      std::memcpy(PartFor(Part).data(),
+                  pointerTo(Source + (Part.Begin - Target.Begin)), Part.Size);
+  return true;
+}
+
+} // namespace ompxray

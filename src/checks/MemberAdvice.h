@@ -1,0 +1,25 @@
+// Words the finding for a pointer inside an object. Each shape has its own fix.
+#pragma once
+
+#include "checks/Narrator.h"
+#include "checks/Suspect.h"
+
+namespace ompxray {
+
+/// The parts of a pointer's finding that depend on how it reaches the kernel.
+struct Advice {
+  std::string Title;
+  std::string Variable;
+  /// The pointer, its value and its route.
+  std::string Subject;
+  std::string Outcome;
+  std::string Fix;
+};
+
+/// "kernel receives a host pointer", and the like.
+std::string titleFor(const Launch &Within, const PointerFacts &Facts);
+
+Advice adviseOnMember(Narrator &Words, const Launch &Within,
+                      const Suspect &Pointer);
+
+} // namespace ompxray

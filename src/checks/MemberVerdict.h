@@ -1,0 +1,31 @@
+// Decides how bad a pointer is that lies inside an object, where only signs
+// say whether the kernel uses it.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "checks/PointerScan.h"
+
+namespace ompxray {
+
+struct Surroundings {
+  /// The kernel's map items name this very member.
+  bool Named = false;
+  /// Its struct or table also holds a valid device pointer.
+  bool BesideValid = false;
+  /// One of those is the device address of the data that it points to.
+  bool BesideTwin = false;
+  /// The object is only input, so its bytes are not leftovers.
+  bool IsInput = false;
+  /// The slot is the whole argument.
+  bool IsRoot = false;
+};
+
+/// For a pointer that a kernel cannot use; depends on the object alone.
+Excuse excuseInObject(Symbols &Program, const Slot &At,
+                      const PointerFacts &Facts, Surroundings Around);
+
+/// Adds the excuses that depend on the launch.
+Excuse excuseInLaunch(Evidence &Known, const Launch &Within,
+                      const Suspect &Pointer);
+
+} // namespace ompxray

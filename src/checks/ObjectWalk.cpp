@@ -1,0 +1,273 @@
+#include "checks/ObjectWalk.h"
+
+#include "checks/Classify.h"
+#include "checks/DeviceCopy.h"
+#include "checks/Pointers.h"
+#include "support/Hash.h"
+#include "support/SafeRead.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace ompxray {
+namespace {
+
+/// In a copy with gaps, a word that differs from the host's is probably what
+/// the allocator left there.
+bool isLeftover(const Trail &Here, const Allocation *Holder, const Slot &At) {
+  if (!Holder || !Holder->HasGaps)
+    return false;
+  Address OnHost = 0;
+  return !Here.Host ||
+         !safeRead(Here.Host + At.Offset,
+                   as_writable_bytes(std::span(&OnHost, 1))) ||
+         OnHost != At.Value;
+}
+
+/// Device code translates the host address of an `indirect` function itself,
+/// and since LLVM 22 that of a vtable.
+bool isLookedUpOnDevice(Symbols &Program, const Slot &At,
+                        const PointerFacts &Facts) {
+  return Facts.Kind == PointerKind::Mapped && At.Of &&
+         (At.Shape == SlotShape::Vtable ||
+          Program.pointeeOf(*At.Of).Is == Type::Kind::Function);
+}
+
+std::string spellingOf(Symbols &Program, const Trail &Here, const Slot &At) {
+  if (At.Shape == SlotShape::Container)
+    return At.Declared ? At.Declared->Spelling : Here.Object.Of->Name;
+  if (!At.Of || At.Shape == SlotShape::Vtable)
+    return {};
+  if (At.Declared && At.Declared->Of == At.Of)
+    return At.Declared->Spelling;
+  const std::string &Pointee = Program.pointeeOf(*At.Of).Name;
+  return Pointee.empty() ? "" : Pointee + " *";
+}
+
+} // namespace
+
+std::string ObjectWalk::nameOf(const Trail &Here) const {
+  if (const Trail *Before = Here.Previous)
+    return pathAt(Before->Object, Here.SlotOffset, nameOf(*Before),
+                  Before->ThroughPointer);
+  return Here.RootName.empty() ? objectNameOf(Within, *Root)
+                               : std::string(Here.RootName);
+}
+
+void ObjectWalk::omit(const Trail &Here, std::string_view Reason) {
+  const Trail *First = &Here;
+  while (First->Previous)
+    First = First->Previous;
+  Omissions.insert(fmt::format("in {}, {}", nameOf(*First), Reason));
+}
+
+void ObjectWalk::watch(Address Target, Watch What) {
+  if (!Remembering)
+    return;
+  const auto Tables = Known.Tables.lock();
+  if (Allocation *Live = Tables->findTarget(Target))
+    Live->Watched = std::max(Live->Watched, What);
+}
+
+void ObjectWalk::keep(const Suspect &New) {
+  const auto Alike = std::find_if(
+      Found.begin() + FirstMergeable, Found.end(), [&New](const Suspect &Old) {
+        return Old.Inside &&
+               Old.Inside->Fingerprint == New.Inside->Fingerprint &&
+               Old.Kind == New.Kind && Old.Because == New.Because;
+      });
+  if (Alike == Found.end())
+    Found.push_back(New);
+  else
+    Alike->Others += 1 + New.Others;
+}
+
+void ObjectWalk::suspect(const Trail &Here, const Allocation *Holder,
+                         const Judged &Bad, Surroundings Around) {
+  const Slot &At = Bad.At;
+  const bool Captured = At.Closure || (Root && isCapture(Root->How));
+  keep({.Index =
+            Root ? static_cast<std::size_t>(Root - Within.Arguments.data()) : 0,
+        .Facts = Bad.Facts,
+        .Kind = kindFor(Bad.Facts, Captured && !Here.Previous
+                                       ? FindingKind::UnmappedCapture
+                                       : FindingKind::UnmappedMember),
+        .Because = excuseInObject(Known.Program, At, Bad.Facts, Around),
+        .Inside = std::make_shared<const Member>(Member{
+            pathAt(Here.Object, At.Offset, nameOf(Here), Here.ThroughPointer),
+            spellingOf(Known.Program, Here, At), At.Shape, At.Of, At.Closure,
+            Holder ? std::optional(*Holder) : std::nullopt,
+            hashOf(Here.Fingerprint, At.Fingerprint), !Root})});
+}
+
+ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
+                                            const Allocation *Holder) {
+  // Words that point nowhere show an object with no type to be plain data.
+  constexpr int MaxMisses = 4;
+  std::vector<Slot> Slots;
+  if (!scanPointers(Here.Object, Slots))
+    omit(Here, fmt::format("array elements after the first {}", MaxElements));
+  Sorted Result;
+  int Misses = 0;
+  for (const Slot &At : Slots) {
+    const Address Host = Here.Host + At.Offset;
+    const bool Guessed = At.Shape == SlotShape::Guess;
+    if ((Here.Parts && !Here.Parts->includes(Host)) ||
+        (Guessed && Misses == MaxMisses))
+      continue;
+    // A capture is judged and followed as an argument of its own.
+    if (const Argument *Capture =
+            Here.Parts ? Here.Parts->captureAt(Host) : nullptr) {
+      if (Capture->Target)
+        Result.ValidGroups.emplace(At.Group, 0);
+      continue;
+    }
+    Judged Pointer{At, classify(Known, At.Value, Within.DeviceNumber, false)};
+    const std::optional<Allocation> &Record = Pointer.Facts.Record;
+    if (Record && Pointer.Facts.Kind != PointerKind::Freed)
+      watch(Record->Target, Watch::Release);
+    if (Pointer.Facts.isUsable(false)) {
+      Result.ValidGroups.emplace(At.Group, Record ? Record->Target : 0);
+      Result.Valid.push_back(At);
+    } else if (Guessed && Pointer.Facts.Kind == PointerKind::Unknown) {
+      ++Misses;
+    } else if (!isLookedUpOnDevice(Known.Program, At, Pointer.Facts) &&
+               !isLeftover(Here, Holder, At)) {
+      Result.Invalid.push_back(Pointer);
+    }
+  }
+  return Result;
+}
+
+void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
+  const Sorted Pointers = sortPointers(Here, Holder);
+  const bool IsArgument = Root && !Here.Previous;
+  for (const Judged &Bad : Pointers.Invalid) {
+    const int Group = Bad.At.Group;
+    const auto Sibling = Pointers.ValidGroups.lower_bound({Group, 0});
+    suspect(
+        Here, Holder, Bad,
+        {.Named = Here.Parts && Here.Parts->names(Here.Host + Bad.At.Offset),
+         .BesideValid = Group != Slot::NoGroup &&
+                        Sibling != Pointers.ValidGroups.end() &&
+                        Sibling->first == Group,
+         .BesideTwin =
+             Bad.Facts.Record &&
+             Pointers.ValidGroups.contains({Group, Bad.Facts.Record->Target}),
+         .IsInput = IsArgument && !isPointer(Root->How) && !Root->CopiesBack,
+         .IsRoot = !Here.Previous && !Bad.At.Declared &&
+                   Bad.At.Shape != SlotShape::Element});
+  }
+  if (Holder && !Here.Object.Of &&
+      (!Pointers.Valid.empty() || !Pointers.Invalid.empty()))
+    watch(Holder->Target, Watch::Contents);
+  for (const Slot &At : Pointers.Valid) {
+    const Type *Pointee = At.Of ? &Known.Program.pointeeOf(*At.Of) : nullptr;
+    if (Pointee && Pointee->HasPointers && !At.InUnion)
+      follow({.Previous = &Here,
+              .SlotOffset = At.Offset,
+              .ThroughPointer = At.Of->Is == Type::Kind::Pointer,
+              .Object = {Pointee},
+              .Fingerprint = hashOf(Here.Fingerprint, At.Fingerprint),
+              .Depth = Here.Depth + 1},
+             At.Value);
+  }
+}
+
+void ObjectWalk::follow(Trail Here, Address Pointer) {
+  const std::optional<Allocation> Holder = findAllocation(Known, Pointer);
+  if (!Holder)
+    return;
+  const Type *Of = Here.Object.Of;
+  const std::uint64_t Size = Of ? Of->Size : 0;
+  const Address Begin = std::max(Pointer, Holder->Target);
+  // Inside a block, which may be a pool, other things can come after an object.
+  const bool FillsHolder = Size && Here.ThroughPointer && !Of->IsPolymorphic &&
+                           (Begin - Pointer) % Size == 0 &&
+                           (Begin - Holder->Target) % Size == 0 &&
+                           Holder->Size % Size == 0 &&
+                           (!Holder->isBlock() || Pointer == Holder->Target);
+  const AddressRange Range = Holder->targetRange().intersection(
+      FillsHolder || !Size ? AddressRange{Begin, Holder->Size}
+                           : AddressRange{Pointer, Size});
+  Here.Object.IsArray = FillsHolder && (Range.Size > Size || Begin != Pointer);
+  Here.Object.Offset = static_cast<std::int64_t>(Range.Begin - Pointer);
+  Here.Host = Holder->isBlock() ? 0 : Holder->Host + (Pointer - Holder->Target);
+  if (Range.Size)
+    inspectOnDevice(Here, Range);
+}
+
+void ObjectWalk::read(Trail Here, AddressRange Range) {
+  const Type *Of = Here.Object.Of;
+  const bool Typed = Of && Of->Is != Type::Kind::Opaque;
+  if (!Visited.emplace(Range.Begin, Of).second)
+    return;
+  if (Here.Depth > MaxDepth)
+    return omit(Here,
+                fmt::format("objects more than {} pointers deep", MaxDepth));
+  if (Visited.size() > MaxObjects)
+    return omit(Here, fmt::format("objects after the first {}", MaxObjects));
+  const std::optional<Allocation> Holder = findAllocation(Known, Range.Begin);
+  if (!Holder)
+    return;
+  // One element more than the scan takes lets it notice that there are more.
+  std::uint64_t Size =
+      std::min(Range.Size, Typed ? Range.Size : MaxGuessedBytes);
+  if (Typed && Here.Object.IsArray)
+    Size = std::min(Size, (MaxElements + 1) * Of->Size);
+  if (Size > MaxObjectBytes)
+    omit(Here, fmt::format("what lies after an object's first {} KiB",
+                           MaxObjectBytes >> 10));
+  std::vector<std::byte> Bytes(std::min(Size, MaxObjectBytes));
+  if (Typed)
+    watch(Holder->Target, Watch::Contents);
+  if (!readDeviceCopy(Within, *Holder, Range.Begin, Bytes))
+    return omit(Here,
+                "objects that were mapped earlier: this device cannot be read");
+  Here.Object.Bytes = Bytes;
+  inspect(Here, &*Holder);
+}
+
+/// A pointer can be mapped later, which no watch notices.
+bool ObjectWalk::recall(std::size_t Key) {
+  const auto Earlier = Remembered.Verdicts.find(Key);
+  if (Earlier == Remembered.Verdicts.end() ||
+      Earlier->second.Epoch != Within.Epoch)
+    return false;
+  const auto Unchanged = [this](const Suspect &Old) {
+    return classify(Known, Old.Facts.Value, Within.DeviceNumber, false).Kind ==
+           Old.Facts.Kind;
+  };
+  if (!std::ranges::all_of(Earlier->second.Suspects, Unchanged))
+    return false;
+  for (const Suspect &Old : Earlier->second.Suspects)
+    keep(Old);
+  return true;
+}
+
+void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
+  constexpr std::size_t MaxVerdicts = 4096;
+  constexpr unsigned MaxGuessesPerSite = 64;
+  if (Remembering || isTouchedBy(Within, Range))
+    return read(Here, Range);
+  const std::size_t Key = hashOf(Root ? Within.Where : nullptr, Range.Begin,
+                                 Range.Size, Here.Object.Of, Here.Fingerprint);
+  if (recall(Key) || (!Here.Object.Of && Root &&
+                      ++Remembered.Guesses[Within.Where] > MaxGuessesPerSite))
+    return;
+  const std::size_t OuterMergeable =
+      std::exchange(FirstMergeable, Found.size());
+  Remembering = true;
+  read(Here, Range);
+  Remembering = false;
+  std::vector<Suspect> New(Found.begin() + FirstMergeable, Found.end());
+  Found.resize(std::exchange(FirstMergeable, OuterMergeable));
+  for (const Suspect &Pointer : New)
+    keep(Pointer);
+  if (Remembered.Verdicts.size() == MaxVerdicts)
+    Remembered.Verdicts.clear();
+  Remembered.Verdicts[Key] = {Within.Epoch, std::move(New)};
+}
+
+} // namespace ompxray

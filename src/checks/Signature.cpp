@@ -1,0 +1,127 @@
+#include "checks/Signature.h"
+
+#include <algorithm>
+
+namespace ompxray {
+namespace {
+
+bool couldDeclare(const Launch &Sample, const Argument &Item,
+                  const Declaration &Parameter) {
+  if (Item.Name)
+    return Item.Name->Name == Parameter.Name;
+  const bool HasParts = std::ranges::count(Sample.Arguments, Item.Ordinal,
+                                           &Argument::Parent) != 0;
+  if (Parameter.Of->IsDescriptor || HasParts)
+    return Parameter.Of->IsDescriptor && HasParts;
+  return Parameter.Of->Size == Item.Size ||
+         (Parameter.Of->Size == 0 && Item.How == Route::Storage);
+}
+
+/// For each parameter, the argument that it declares, or null. flang omits
+/// parameters, so its list is matched in order from both ends, and trusted
+/// where the two agree.
+std::vector<const Argument *>
+matchParameters(const Launch &Sample,
+                const std::vector<Declaration> &Parameters) {
+  std::vector<const Argument *> Passed;
+  for (const Argument &Item : Sample.Arguments)
+    if (Item.Position != Argument::None)
+      Passed.push_back(&Item);
+  if (Passed.size() == Parameters.size())
+    return Passed;
+  std::vector<const Argument *> Matches(Parameters.size());
+  if (Parameters.empty() || !Parameters[0].Of->IsFortran)
+    return Matches;
+  const auto Advance = [&Sample](auto &Next, auto End,
+                                 const Declaration &Wanted) {
+    Next = std::find_if(Next, End, [&](const Argument *Item) {
+      return couldDeclare(Sample, *Item, Wanted);
+    });
+    return Next == End ? nullptr : *Next++;
+  };
+  auto Forward = Passed.begin();
+  for (std::size_t Index = 0; Index < Parameters.size(); ++Index)
+    Matches[Index] = Advance(Forward, Passed.end(), Parameters[Index]);
+  auto Backward = Passed.rbegin();
+  for (std::size_t Index = Parameters.size(); Index-- > 0;)
+    if (Advance(Backward, Passed.rend(), Parameters[Index]) != Matches[Index])
+      Matches[Index] = nullptr;
+  return Matches;
+}
+
+const Field *fieldAt(const Type *Closure, std::uint64_t Offset) {
+  if (!Closure)
+    return nullptr;
+  const auto Found = std::ranges::find(Closure->Fields, Offset, &Field::Offset);
+  return Found == Closure->Fields.end() ? nullptr : &*Found;
+}
+
+std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
+  const Type &Of = *Item.Declared->Of;
+  if (Item.How == Route::ThisCapture && !Of.isPointer())
+    return Route::Scalar; // It is *this.
+  if (Item.How != Route::Word || Of.Is == Type::Kind::Opaque ||
+      (Of.IsFortran && Of.Is == Type::Kind::Record))
+    return std::nullopt;
+  // A reference to a word may be firstprivate, or has_device_addr.
+  if (Of.Is == Type::Kind::Reference && Program.pointeeOf(Of).Size == 8 &&
+      Program.pointeeOf(Of).Is < Type::Kind::Pointer)
+    return std::nullopt;
+  return Of.isPointer() ? Route::DevicePointer : Route::Scalar;
+}
+
+} // namespace
+
+const Type *referentOf(Symbols &Program, const Argument &Item) {
+  if (!Item.Declared)
+    return nullptr;
+  const Type &Of = *Item.Declared->Of;
+  // flang declares the object although it passes the address.
+  if (Of.IsFortran || !Of.isPointer())
+    return &Of;
+  const Type &Pointee = Program.pointeeOf(Of);
+  // Through a reference to a pointer, a section still names the elements.
+  const bool NamesElements =
+      !isCapture(Item.How) && (isPointer(Item.How) || Item.Attached ||
+                               (Item.Name && Item.Name->Name.ends_with(']')));
+  return Of.Is == Type::Kind::Reference && Pointee.isPointer() && NamesElements
+             ? &Program.pointeeOf(Pointee)
+             : &Pointee;
+}
+
+Signature::Signature(Symbols &Program, const Launch &Sample,
+                     std::vector<Declaration> Declared)
+    : Parameters(std::move(Declared)) {
+  std::vector<Argument> Typed = Sample.Arguments;
+  const std::vector<const Argument *> Matches =
+      matchParameters(Sample, Parameters);
+  for (std::size_t Index = 0; Index < Matches.size(); ++Index)
+    if (Matches[Index])
+      Typed[Matches[Index]->Ordinal].Declared = &Parameters[Index];
+  for (Argument &Item : Typed) {
+    if (Item.Ordinal < static_cast<int>(ByOrdinal.size()))
+      break; // What mappers added differs from launch to launch.
+    if (isCapture(Item.How) && Item.Parent != Argument::None) {
+      const Argument &Closure = Typed[Item.Parent];
+      Item.Declared =
+          fieldAt(referentOf(Program, Closure), Item.Base - Closure.Base);
+    }
+    ByOrdinal.push_back({Item.Declared, Item.Declared
+                                            ? settledRoute(Program, Item)
+                                            : std::nullopt});
+    Untyped |= Item.Position != Argument::None && !Item.Declared &&
+               Item.How != Route::Scalar;
+  }
+}
+
+void Signature::applyTo(Launch &Subject) const {
+  const std::size_t Count =
+      std::min(ByOrdinal.size(), Subject.Arguments.size());
+  for (std::size_t Index = 0; Index < Count; ++Index) {
+    Argument &Item = Subject.Arguments[Index];
+    Item.Declared = ByOrdinal[Index].Declared;
+    Item.How = ByOrdinal[Index].How.value_or(Item.How);
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,39 @@
+// Joins a launch's arguments with their declarations in the debug information.
+#pragma once
+
+#include "model/Launch.h"
+#include "symbols/Symbols.h"
+
+namespace ompxray {
+
+/// The same for every launch from one site.
+class Signature {
+public:
+  /// Parameters are those of Sample's kernel, as debug information has them.
+  Signature(Symbols &Program, const Launch &Sample,
+            std::vector<Declaration> Parameters);
+  Signature(const Signature &) = delete;
+
+  /// Sets each argument's declaration, and settles the routes that only a type
+  /// can. The signature must outlive Subject and its copies.
+  void applyTo(Launch &Subject) const;
+
+  /// Some object among the arguments has no type.
+  bool hasUntypedObjects() const { return Untyped; }
+
+private:
+  struct Entry {
+    const Declaration *Declared = nullptr;
+    std::optional<Route> How;
+  };
+
+  std::vector<Declaration> Parameters;
+  std::vector<Entry> ByOrdinal;
+  bool Untyped = false;
+};
+
+/// The type of what lies at an argument's base address, or of each element
+/// there; null if that is unknown.
+const Type *referentOf(Symbols &Program, const Argument &Item);
+
+} // namespace ompxray

@@ -1,0 +1,194 @@
+#include "symbols/TypeReader.h"
+
+#include "symbols/SourcePlaces.h"
+#include "symbols/TypeSpelling.h"
+
+#include <algorithm>
+#include <array>
+
+namespace ompxray {
+namespace {
+
+using Kind = Type::Kind;
+
+Kind scalarKind(Dwarf_Die Die) {
+  switch (numberOf(Die, DW_AT_encoding).value_or(DW_ATE_signed)) {
+  case DW_ATE_float:
+  case DW_ATE_complex_float:
+    return Kind::Floating;
+  case DW_ATE_signed_char:
+    return Kind::Character;
+  case DW_ATE_signed:
+    return Kind::Signed;
+  default:
+    return Kind::Unsigned;
+  }
+}
+
+bool hasContainerName(std::string_view Name) {
+  constexpr std::array Templates{
+      "vector<",     "basic_string",  "valarray<",  "deque<",
+      "list<",       "forward_list<", "map<",       "multimap<",
+      "set<",        "multiset<",     "unordered_", "unique_ptr<",
+      "shared_ptr<", "weak_ptr<",     "span<",      "function<"};
+  return std::ranges::any_of(
+      Templates, [Name](const char *Start) { return Name.starts_with(Start); });
+}
+
+Place placeOf(Dwarf_Die Die) {
+  const auto File = numberOf(Die, DW_AT_decl_file);
+  return {File ? sourceFile(unitOf(Die), *File) : "",
+          static_cast<unsigned>(numberOf(Die, DW_AT_decl_line).value_or(0)),
+          {}};
+}
+
+/// Leaves out static members, bit fields and virtual bases, which have no
+/// plain offset.
+std::optional<std::uint64_t> offsetOf(Dwarf_Die Member, Kind Holder) {
+  const int Tag = tagOf(Member);
+  if ((Tag != DW_TAG_member && Tag != DW_TAG_inheritance) ||
+      dwarf_hasattr(&Member, DW_AT_declaration) ||
+      dwarf_hasattr(&Member, DW_AT_bit_size))
+    return std::nullopt;
+  return Holder == Kind::Union ? 0
+                               : numberOf(Member, DW_AT_data_member_location);
+}
+
+void sizeOpaqueFields(Type &Record) {
+  for (Field &Unsized : Record.Fields) {
+    if (Unsized.Size || !Unsized.Of->HasPointers)
+      continue;
+    Unsized.Size = Record.Size - Unsized.Offset;
+    for (const Field &Other : Record.Fields)
+      if (Other.Offset > Unsized.Offset)
+        Unsized.Size = std::min(Unsized.Size, Other.Offset - Unsized.Offset);
+  }
+}
+
+} // namespace
+
+Declaration TypeReader::declarationOf(Dwarf_Die Typed) {
+  return {std::string(nameOf(Typed)), typeOf(Typed), spellTypeOf(Typed)};
+}
+
+const Type *TypeReader::typeOf(Dwarf_Die Typed) {
+  auto Die = referenceOf(Typed, DW_AT_type);
+  if (!Die || dwarf_peel_type(&*Die, &*Die) != 0 || Depth > MaxDieDepth)
+    return &Unknown;
+  Die = referenceOf(*Die, DW_AT_signature).value_or(*Die);
+  // The placeholder ends a type that, through damage, contains itself.
+  if (const auto [Entry, IsNew] = Known.try_emplace(Die->addr, &Unknown);
+      !IsNew)
+    return Entry->second;
+  Type &New = Types.emplace_back();
+  ++Depth;
+  read(*Die, New);
+  --Depth;
+  return Known[Die->addr] = &New;
+}
+
+void TypeReader::read(Dwarf_Die Die, Type &Into) {
+  Into.Name = nameOf(Die);
+  Into.Size = numberOf(Die, DW_AT_byte_size).value_or(0);
+  Into.IsFortran = isFortran(Die);
+  switch (tagOf(Die)) {
+  case DW_TAG_base_type:
+  case DW_TAG_enumeration_type:
+    Into.Is = scalarKind(Die);
+    break;
+  case DW_TAG_subroutine_type:
+    Into.Is = Kind::Function;
+    break;
+  case DW_TAG_pointer_type:
+  case DW_TAG_reference_type:
+  case DW_TAG_rvalue_reference_type:
+    readPointer(Die, Into);
+    break;
+  case DW_TAG_array_type:
+    readArray(Die, Into);
+    break;
+  case DW_TAG_structure_type:
+  case DW_TAG_class_type:
+  case DW_TAG_union_type:
+    if (!dwarf_hasattr(&Die, DW_AT_declaration))
+      readRecord(Die, Into);
+    // The library keeps std::string's definition to itself; never search.
+    else if (Into.Name.starts_with("basic_string"))
+      Into.Is = Kind::Container;
+    else if (const auto Definition = Index.definitionOf(Die))
+      read(*Definition, Into);
+    Into.HasPointers |=
+        Into.Size == 0 && Into.Fields.empty() && !Into.IsFortran;
+    break;
+  default:
+    break;
+  }
+}
+
+void TypeReader::readPointer(Dwarf_Die Die, Type &Into) {
+  const bool IsReference = tagOf(Die) == DW_TAG_reference_type ||
+                           tagOf(Die) == DW_TAG_rvalue_reference_type;
+  Into.Is = IsReference ? Kind::Reference : Kind::Pointer;
+  Into.Size = sizeof(void *);
+  Into.HasPointers = true;
+  Into.IsDescriptor = Into.IsFortran;
+  Into.ReadPointee = [this, Die] { return typeOf(Die); };
+}
+
+void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
+  if (dwarf_hasattr(&Die, DW_AT_data_location))
+    return readPointer(Die, Into);
+  Into.Is = Kind::Array;
+  const Type *Element = typeOf(Die);
+  const std::vector<Dwarf_Die> Ranges = childrenOf(Die);
+  // C's inner dimensions become arrays of their own, so that paths have an
+  // index for each.
+  std::uint64_t Size = Element->Size;
+  for (std::size_t Inner = Ranges.size(); Inner-- > 0;) {
+    const auto Last = numberOf(Ranges[Inner], DW_AT_upper_bound);
+    Size *= numberOf(Ranges[Inner], DW_AT_count).value_or(Last ? *Last + 1 : 0);
+    if (Inner == 0 || Into.IsFortran)
+      continue;
+    Type &Row = Types.emplace_back();
+    Row.Is = Kind::Array;
+    Row.Size = Size;
+    Row.Element = Element;
+    Row.HasPointers = Element->HasPointers;
+    Element = &Row;
+  }
+  Into.Size = Size;
+  Into.Element = Element;
+  Into.HasPointers = Element->HasPointers;
+}
+
+void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
+  Into.Declared = placeOf(Die);
+  const bool InStandardLibrary =
+      Into.Declared.File.find("/c++/") != std::string::npos;
+  if (tagOf(Die) == DW_TAG_union_type)
+    Into.Is = Kind::Union;
+  else if (tagOf(Die) == DW_TAG_class_type && Into.Name.empty())
+    Into.Is = Kind::Closure;
+  else
+    Into.Is = InStandardLibrary && hasContainerName(Into.Name) ? Kind::Container
+                                                               : Kind::Record;
+  for (const Dwarf_Die Member : childrenOf(Die)) {
+    const auto Offset = offsetOf(Member, Into.Is);
+    if (!Offset || *Offset > Into.Size)
+      continue;
+    auto [Name, Of, Spelling] = declarationOf(Member);
+    const bool IsVtable = Name.starts_with("_vptr");
+    if (IsVtable || (InStandardLibrary && Name.starts_with('_')))
+      Name.clear();
+    Into.HasPointers |= Of->HasPointers;
+    Into.IsPolymorphic |=
+        IsVtable || (tagOf(Member) == DW_TAG_inheritance && Of->IsPolymorphic);
+    Into.Fields.push_back({{std::move(Name), Of, std::move(Spelling)},
+                           *Offset,
+                           Of->Size,
+                           IsVtable});
+  }
+  sizeOpaqueFields(Into);
+}
+
+} // namespace ompxray

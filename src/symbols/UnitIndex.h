@@ -1,0 +1,47 @@
+// Finds DWARF entries by name, reading as few compile units as it can.
+#pragma once
+
+#include "symbols/Dies.h"
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace ompxray {
+
+/// Not synchronized.
+class UnitIndex {
+public:
+  /// A search beyond the unit at hand gives up after this much debug
+  /// information in all, which bounds the delay in a large program.
+  static constexpr std::uint64_t SearchBudget = 24 << 20;
+
+  explicit UnitIndex(Dwarf *Debug) : Debug(Debug) {}
+
+  /// The host version of a kernel that is launched from Unit.
+  std::optional<Dwarf_Die> kernel(Dwarf_Die Unit, const std::string &Name);
+
+  /// Unit, if given, is tried first.
+  std::optional<Dwarf_Die> global(std::optional<Dwarf_Die> Unit,
+                                  const std::string &LinkerName);
+
+  /// clang defines a class only in the units that have its constructor.
+  std::optional<Dwarf_Die> definitionOf(Dwarf_Die Declaration);
+
+private:
+  using Names = std::unordered_map<std::string, Dwarf_Die>;
+
+  void read(Dwarf_Die Unit);
+  void readScope(Dwarf_Die Scope, const std::string &Prefix, int Depth);
+  std::optional<Dwarf_Die> search(const Names &In, const std::string &Name);
+
+  Dwarf *Debug;
+  Names Kernels, Globals, Definitions;
+  /// The qualified name of each record that is only declared.
+  std::unordered_map<const void *, std::string> Declarations;
+  std::unordered_set<const void *> ReadUnits;
+  Dwarf_CU *LastSearched = nullptr;
+  std::uint64_t Searched = 0;
+};
+
+} // namespace ompxray
