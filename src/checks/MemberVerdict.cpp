@@ -62,7 +62,8 @@ Excuse excuseInObject(Symbols &Program, const Slot &At,
     return Excuse::MayBeUnset;
   if (Around.BesideValid)
     return Excuse::BesideDevicePointers;
-  return !Around.IsRoot && Facts.isHostAddress() && isBookkeeping(Program, At)
+  return !Around.IsRoot && Facts.isHostAddress() &&
+                 (At.InReducer || isBookkeeping(Program, At))
              ? Excuse::Bookkeeping
              : Excuse::None;
 }

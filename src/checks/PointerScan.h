@@ -32,6 +32,7 @@ struct Slot {
   Address Value = 0;
   SlotShape Shape = SlotShape::Field;
   bool InUnion = false;
+  bool InReducer = false;
   /// Shared by the pointers of one struct or table. A closure is no group,
   /// since it holds only what its body names.
   int Group = NoGroup;

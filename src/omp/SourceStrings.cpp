@@ -49,7 +49,7 @@ Place parseLocation(std::string_view Text) {
   // flang names no file here.
   if (File == "FIRModule")
     return {{}, Parts->Line, lowercase(demangle(Function))};
-  return {known(File), Parts->Line, Function};
+  return {known(File), Parts->Line, shortFunctionName(Function)};
 }
 
 // The C expression s.f also looks like a Fortran file; its own file has a dot.

@@ -13,11 +13,12 @@ std::optional<Address> hostFallbackAfter(Address ReturnAddress) {
   if (!safeRead(ReturnAddress, as_writable_bytes(std::span(Bytes))))
     return std::nullopt;
   const std::string_view Code(Bytes.data(), Bytes.size() - 8);
-  constexpr std::string_view TestResult = "\x85\xc0";
-  const std::size_t Test = Code.find(TestResult);
-  if (Test == std::string_view::npos)
+  // test eax, eax; or cmp eax, 0 without optimization.
+  const std::size_t Test = Code.find("\x85\xc0");
+  const std::size_t Compare = Code.find(std::string_view("\x83\xf8\x00", 3));
+  if (Test == Compare)
     return std::nullopt;
-  const std::size_t Jump = Test + TestResult.size();
+  const std::size_t Jump = Test < Compare ? Test + 2 : Compare + 3;
   const std::string_view Branch(Bytes.data() + Jump, 6);
   std::int32_t Far = 0;
   std::memcpy(&Far, Branch.data() + 2, sizeof Far);

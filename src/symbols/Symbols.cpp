@@ -43,7 +43,7 @@ std::vector<Place> Symbols::inlinedCallersOf(const Site &Where) {
   std::vector<Address> Probes;
   if (Where.Does == Operation::Launch)
     if (const auto Fallback = hostFallbackAfter(Where.ReturnAddress))
-      for (const Address Offset : {1, 8, 16, 32})
+      for (const Address Offset : {1, 8, 16, 32, 64})
         Probes.push_back(*Fallback + Offset);
   Probes.push_back(Where.ReturnAddress);
   const unsigned Line = locate(Where).Line;

@@ -36,6 +36,11 @@ std::string spell(Dwarf_Die Typed, int Depth) {
     const std::string Text = Inner();
     return Text.ends_with('*') ? Text : "const " + Text;
   }
+  case DW_TAG_typedef:
+    // Inside a template, these say nothing about what the type is.
+    return nameOf(*Die).ends_with("type") || nameOf(*Die) == "pointer"
+               ? Inner()
+               : std::string(nameOf(*Die));
   case DW_TAG_volatile_type:
   case DW_TAG_restrict_type:
   case DW_TAG_atomic_type:

@@ -77,16 +77,17 @@ if phase == "build":
 elif phase == "run":
     config.substitutions.insert(0, (rf"{line_start}{compiles}.*", r"\1 true"))
 
-fortran = ["flang-new-19" if llvm == "19" else f"flang-{llvm}", "-g", "-fopenmp", offload[0],
+fortran = ["flang-new-19" if llvm == "19" else f"flang-{llvm}", "-fopenmp", offload[0],
            f"-L{libdir}", f"-Wl,-rpath,{libdir}"]
 if device == "cpu":
     stubs = Path(config.test_exec_root, "flang-stubs.o")
     stubs.parent.mkdir(parents=True, exist_ok=True)
     subprocess.run(["clang-19", "-c", "-fPIC", here / "Inputs/flang_stubs.c", "-o", stubs],
                    check=True)
-    fortran.append(f"-Wl,--device-linker={stubs}")
+    fortran += ["-g", f"-Wl,--device-linker={stubs}"]
 else:
-    fortran.append(f"-Wl,--cuda-path={cuda}")
+    # ptxas takes flang's derived types only once optimized, and then takes no -g.
+    fortran += ["-O2", f"-Wl,--cuda-path={cuda}"]
 
 config.substitutions += [
     # Module files land in the working folder, so each test needs its own.

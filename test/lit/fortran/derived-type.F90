@@ -31,8 +31,8 @@ program component
 end program
 
 ! CHECK: warning: kernel receives a host pointer [unmapped-member]
-! TYPED-NEXT: p%flux = 0x{{.*}} (real(:)), in the device copy of p (56 bytes), mapped at @enter
+! TYPED-NEXT: p%flux = 0x{{.*}} (real(:)), in the device copy of p (56 bytes), mapped at {{(line )?}}@enter
 ! BYTES-NEXT: p, offset 8 is an array component whose data is at 0x
-! CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
+! CHECK-NEXT: launched on device 0 ({{.+}}) at {{(line )?}}@launch {{in|of}} main
 ! CHECK: fix: map the component too
 ! FIXED: no errors or warnings in 1 launch

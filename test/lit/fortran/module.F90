@@ -1,7 +1,7 @@
 ! The module, and flang's names and descriptors in a dump.
 ! RUN: %fc %root/include/ompxray.f90 %s %link-ompxray -o %t
-! RUN: %t 2> %t.err | %check
-! RUN: cat %t.err | %check --check-prefix=REPORT
+! RUN: %t 2> %t.err | %check -DMAPPED=%if cpu %{"at @enter"%} %else %{"in main"%}
+! RUN: cat %t.err | %check --check-prefixes=REPORT%if cpu %{,LINE%}
 program tables
   use, intrinsic :: iso_c_binding
   use ompxray
@@ -23,8 +23,8 @@ program tables
   if (ompx_print_mapping_tables(0) /= 0) stop 1
   ! CHECK: before the dump
   ! CHECK-NEXT: device 0
-  ! CHECK-DAG: 48 1 0 height (descriptor), mapped at @enter
-  ! CHECK-DAG: 160 1 0 height, mapped at @enter
+  ! CHECK-DAG: 48 1 0 height (descriptor), mapped [[MAPPED]]
+  ! CHECK-DAG: 160 1 0 height, mapped [[MAPPED]]
 
   count = ompx_get_mappings(mappings)
   do i = 1, count
@@ -36,13 +36,13 @@ program tables
   if (info%kind /= OMPX_POINTER_MAPPED .or. info%size /= 160) stop 3
   text = ompx_describe_pointer(c_loc(height(2)))
   print '(a)', text
-  ! CHECK: is a host address: 4 bytes into height (160 bytes), mapped at @enter
+  ! CHECK: is a host address: 4 bytes into height (160 bytes), mapped [[MAPPED]]
   if (ompx_get_unmapped_sections(sections) /= 0) stop 4
   if (ompx_report_unmapped_sections() /= 0) stop 5
   ! CHECK: no unmapped zero-length sections
   if (ompx_validate_pointer(c_loc(spare), 0, "spare"//c_null_char) /= 1) stop 6 ! @validate
   ! REPORT: spare = 0x
-  ! REPORT-NEXT: at @validate in main
+  ! LINE: at @validate in main
   ! REPORT: 1 warning in 1 launch
   !$omp target exit data map(from: height)
   if (height(1) /= 2) stop 7

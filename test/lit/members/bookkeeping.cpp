@@ -21,6 +21,10 @@ struct Parameters {
   };
 };
 
+struct SumReducer {
+  double partial, *target;
+};
+
 struct Owner {
   double *buffer;
   int count = 3;
@@ -48,6 +52,12 @@ int main() {
     // CHECK: body.run.log = 0x
     // CHECK: body.run.address = 0x
     // CHECK: It is in a union
+
+    double total = 0;
+    SumReducer sum{0, &total};
+#pragma omp target map(tofrom : sum)
+    sum.partial = 1;
+    // CHECK: sum.target = 0x
 
     // Types tell an integer from is_device_ptr.
     auto key = reinterpret_cast<std::uintptr_t>(host);

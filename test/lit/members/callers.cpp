@@ -6,7 +6,7 @@
 // RUN: %json %t.json | %check --check-prefix=JSON
 #include "guard.h"
 
-static inline void scale(double *x, int use) {
+__attribute__((always_inline)) static inline void scale(double *x, int use) {
 #pragma omp target // @launch
   if (use)
     x[0] *= 2;
