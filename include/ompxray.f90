@@ -39,7 +39,7 @@ module ompxray
     integer(c_size_t) :: size
     integer(c_int64_t) :: dynamic_refs, hold_refs
     type(c_ptr) :: name
-    type(ompx_place_t) :: mapped_at
+    type(ompx_place_t) :: mapped_at, last_to_device, last_from_device
   end type
 
   type, bind(c), public :: ompx_pointer_info_t

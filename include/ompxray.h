@@ -73,6 +73,9 @@ typedef struct ompx_mapping_t {
   /** As in the map clause; "" if the compiler recorded none. */
   const char *name;
   ompx_place_t mapped_at;
+  /** The latest transfer each way; all unknown if there has been none. */
+  ompx_place_t last_to_device;
+  ompx_place_t last_from_device;
 } ompx_mapping_t;
 
 /** Writes the table of one device, or of OMPX_ALL_DEVICES, with its
@@ -130,8 +133,8 @@ typedef struct ompx_pointer_info_t {
 OMPXRAY_API int ompx_query_pointer(const void *pointer, int device,
                                    ompx_pointer_info_t *info);
 
-/** The same in words, in the manner of snprintf: returns the full length, and
- * buffer may be null if capacity is 0. */
+/** The same in words, with the history of a mapping, in the manner of snprintf:
+ * returns the full length, and buffer may be null if capacity is 0. */
 OMPXRAY_API int ompx_describe_pointer(const void *pointer, int device,
                                       char *buffer, size_t capacity);
 

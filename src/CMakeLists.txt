@@ -9,9 +9,12 @@ add_library(ompxray-core STATIC
   options/FindingKind.cpp
   options/Options.cpp
   options/ReportPath.cpp
+  model/History.cpp
+  model/HostHeap.cpp
   model/Launch.cpp
   model/MappingTable.cpp
   model/Memory.cpp
+  model/MemoryLifetimes.cpp
   model/Site.cpp
   model/UnmappedSections.cpp
   symbols/CallStack.cpp
@@ -20,6 +23,7 @@ add_library(ompxray-core STATIC
   symbols/HostFallback.cpp
   symbols/ObjectFile.cpp
   symbols/SourcePlaces.cpp
+  symbols/StackVariables.cpp
   symbols/Symbols.cpp
   symbols/ThreadStacks.cpp
   symbols/TypeReader.cpp
@@ -29,17 +33,24 @@ add_library(ompxray-core STATIC
   checks/CaptureListing.cpp
   checks/Classify.cpp
   checks/DeviceCopy.cpp
+  checks/Directives.cpp
   checks/Excuses.cpp
+  checks/HostObjects.cpp
   checks/KernelFault.cpp
+  checks/Lifetime.cpp
   checks/Listing.cpp
   checks/MemberAdvice.cpp
   checks/MemberVerdict.cpp
   checks/Members.cpp
   checks/Narrator.cpp
+  checks/NarratorHistory.cpp
   checks/ObjectWalk.cpp
+  checks/Overruns.cpp
   checks/PointerAdvice.cpp
   checks/PointerScan.cpp
   checks/Pointers.cpp
+  checks/Presence.cpp
+  checks/Routines.cpp
   checks/Signature.cpp
   report/Dumps.cpp
   report/JsonFormat.cpp
@@ -65,8 +76,11 @@ add_library(ompxray SHARED
   runtime/CrashHandler.cpp
   runtime/Exit.cpp
   runtime/Inspection.cpp
+  runtime/Lifetimes.cpp
+  runtime/PendingTasks.cpp
   runtime/State.cpp
   omp/Catalog.cpp
+  omp/Clauses.cpp
   omp/Construct.cpp
   omp/Coverage.cpp
   omp/Devices.cpp
@@ -75,12 +89,19 @@ add_library(ompxray SHARED
   omp/MemoryRoutines.cpp
   omp/OmptTool.cpp
   omp/Registration.cpp
+  omp/Tasks.cpp
   cuda/CudaOracle.cpp
+  host/Allocator.cpp
+  host/Malloc.cpp
+  host/Mmap.cpp
+  host/NewDelete.cpp
   api/Boundary.cpp
   api/Captures.cpp
   api/Findings.cpp
   api/Pointers.cpp
   api/Tables.cpp)
+# The wrappers must not be taken for the built-ins that they implement.
+set_source_files_properties(host/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias)
 target_include_directories(ompxray PUBLIC ${PROJECT_SOURCE_DIR}/include)

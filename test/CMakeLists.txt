@@ -6,6 +6,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_executable(ompxray-unit-tests
   unit/CountReplay.cpp
+  unit/HostHeap.cpp
   unit/Memory.cpp
   unit/Names.cpp
   unit/Options.cpp

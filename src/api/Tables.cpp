@@ -24,7 +24,11 @@ ompx_mapping_t toC(const Allocation &Entry) {
               Entry.isPermanent() ? OMPX_INFINITE_REFS : Entry.DynamicRefs,
           .hold_refs = Entry.HoldRefs,
           .name = Entry.Name ? Entry.Name->Name.c_str() : "",
-          .mapped_at = lastingPlaceOf(Entry.CreatedAt)};
+          .mapped_at = lastingPlaceOf(Entry.CreatedAt),
+          .last_to_device =
+              lastingPlaceOf(Entry.Past.last(Happening::CopiedIn)),
+          .last_from_device =
+              lastingPlaceOf(Entry.Past.last(Happening::CopiedOut))};
 }
 
 ompx_unmapped_section_t toC(const UnmappedSection &Section) {

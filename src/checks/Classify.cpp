@@ -1,5 +1,6 @@
 #include "checks/Classify.h"
 
+#include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
 #include "support/SafeRead.h"
 
@@ -56,6 +57,10 @@ bool searchReleasedMemory(const Memory &Tables,
   const ReleasedAllocation *Released = Tables.findReleasedTarget(Facts.Value);
   if (!Released || (Native && Native->Identity != Released->Identity))
     return false;
+  // The CPU device gets its memory from malloc, which may have passed it on.
+  if (const auto Heap = TheHostHeap.containing(Facts.Value);
+      Heap && !Heap->OnDevice && !Native)
+    return false;
   setDeviceSide(Facts, PointerKind::Freed, Released->Was);
   Facts.ReleasedAt = Released->ReleasedAt;
   return true;
@@ -78,13 +83,20 @@ std::optional<NativeMemory> askVendor(const Device &On, Address Value) {
   return On.Oracle->query(Value - 1);
 }
 
-PointerKind hostRegionOf(Evidence &Known, Address Value) {
-  if (Known.Stacks.contains(Value))
-    return PointerKind::HostStack;
-  if (const auto Segment = findLoadedSegment(Value))
-    return Segment->Executable ? PointerKind::HostCode
-                               : PointerKind::HostGlobal;
-  return isReadable(Value) ? PointerKind::HostHeap : PointerKind::Unknown;
+PointerKind hostRegionOf(Evidence &Known, Address Value, AddressRange &Extent) {
+  auto Heap = TheHostHeap.startingAt(Value);
+  if (!Heap) {
+    if (Known.Stacks.contains(Value))
+      return PointerKind::HostStack;
+    if (const auto Segment = findLoadedSegment(Value))
+      return Segment->Executable ? PointerKind::HostCode
+                                 : PointerKind::HostGlobal;
+    Heap = TheHostHeap.containing(Value);
+  }
+  if (Heap)
+    Extent = Heap->Range;
+  return Heap || isReadable(Value) ? PointerKind::HostHeap
+                                   : PointerKind::Unknown;
 }
 
 } // namespace
@@ -110,7 +122,7 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
     if (Facts.Record && !Facts.Record->isBlock())
       Facts.Record.reset();
   } else if (!Facts.Record) {
-    Facts.Kind = hostRegionOf(Known, Value);
+    Facts.Kind = hostRegionOf(Known, Value, Facts.Extent);
   }
   return Facts;
 }

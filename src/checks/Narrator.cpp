@@ -1,6 +1,7 @@
 #include "checks/Narrator.h"
 
 #include "support/Demangle.h"
+#include "support/LoadedObjects.h"
 #include "support/Text.h"
 #include "symbols/CallStack.h"
 
@@ -23,6 +24,13 @@ std::string positionIn(AddressRange Object, Address Value) {
   return countOf(Value - Object.end(), "byte") + " past the end of";
 }
 
+bool isInSystemLibrary(Address Code) {
+  const auto Segment = findLoadedSegment(Code);
+  const std::string File =
+      Segment ? std::filesystem::path(Segment->Path).filename() : "";
+  return File.starts_with("libc.so") || File.starts_with("libomp");
+}
+
 /// Libraries such as RAJA put several layers of templates around a directive.
 bool isInHeader(const Place &Where) {
   const std::size_t Dot = Where.File.rfind('.');
@@ -30,6 +38,14 @@ bool isInHeader(const Place &Where) {
 }
 
 } // namespace
+
+std::string sectionLine(const Clause &Item) {
+  if (Item.Section.Size == 0)
+    return fmt::format("{} = {:#x}", nameOf(Item), Item.Section.Begin);
+  return fmt::format("{} is {} bytes at {:#x}", nameOf(Item),
+                     static_cast<std::int64_t>(Item.Section.Size),
+                     Item.Section.Begin);
+}
 
 std::string Narrator::at(const char *Role, Place Where) {
   std::string Text = phraseOf(Where);
@@ -48,7 +64,9 @@ std::string Narrator::at(const char *Role, const Site *Where) {
 std::string Narrator::device(int Number) {
   const auto Tables = Known.Tables.lock();
   if (!Tables->hasDevice(Number))
-    return fmt::format("device {}", Number);
+    return Number == Tables->deviceCount() || Number == -1
+               ? "the host"
+               : fmt::format("device {}", Number);
   return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
 }
 
@@ -115,7 +133,11 @@ std::string Narrator::address(const PointerFacts &Facts) {
   case PointerKind::Unknown:
     return "no memory that ompxray knows, on the host or on a device";
   case PointerKind::HostHeap:
-    return "host heap memory";
+    return Facts.Extent.Size
+               ? fmt::format("host heap memory, {} an object of {}",
+                             positionIn(Facts.Extent, Facts.Value),
+                             countOf(Facts.Extent.Size, "byte"))
+               : "host heap memory";
   case PointerKind::HostStack:
     return "host stack memory";
   case PointerKind::HostGlobal:
@@ -159,12 +181,19 @@ std::string Narrator::neighbourhood(const PointerFacts &Facts, bool OrNearest) {
 
 std::string Narrator::description(const PointerFacts &Facts) {
   std::string Text = fmt::format("{:#x} is {}.", Facts.Value, address(Facts));
-  if (Facts.Record && Facts.Kind == PointerKind::Mapped)
+  std::optional<Allocation> Record = Facts.Record;
+  if (Record && Facts.Kind == PointerKind::Mapped) {
     Text += fmt::format(" Its device address is {:#x}.",
-                        Facts.Record->translate(Facts.Value));
-  else if (Facts.isHostAddress() && !Facts.Record)
+                        Record->translate(Facts.Value));
+  } else if (Facts.isHostAddress() && !Record) {
     Text += " " + neighbourhood(Facts, true);
-  return Text;
+    const auto Tables = Known.Tables.lock();
+    if (const auto *Earlier =
+            Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
+      Record = Earlier->Was;
+  }
+  const std::string Past = Record ? history(*Record) : "";
+  return Past.empty() ? Text : Text + " " + Past;
 }
 
 std::vector<Place> Narrator::callChain(const Site &Where) {
@@ -173,13 +202,22 @@ std::vector<Place> Narrator::callChain(const Site &Where) {
   for (const Address Caller : callersOf(Where.ReturnAddress)) {
     if (Chain.back().Function == "main")
       break;
-    for (Place &Call : Known.Program.callsAt(Caller))
-      // Frames of the OpenMP runtime and of libc have no source at hand.
-      if (!Call.File.empty() && !Call.Function.starts_with("__") &&
-          Call != Chain.back())
+    if (!isInSystemLibrary(Caller))
+      for (Place &Call : Known.Program.callsAt(Caller))
         Chain.push_back(std::move(Call));
   }
-  while (Chain.size() > 1 && Chain[0].File.ends_with("ompxray.hpp"))
+  // The compiler's own functions add nothing, and nor do frames with no source.
+  Chain.erase(std::remove_if(Chain.begin() + 1, Chain.end(),
+                             [](const Place &Call) {
+                               return Call.File.empty() ||
+                                      Call.Function.starts_with("__") ||
+                                      Call.Function.starts_with('.');
+                             }),
+              Chain.end());
+  Chain.erase(std::unique(Chain.begin(), Chain.end()), Chain.end());
+  while (Chain.size() > 1 &&
+         (Chain[0].File.ends_with("ompxray.hpp") ||
+          (Chain[0].File.empty() && Where.Does == Operation::ApiCall)))
     Chain.erase(Chain.begin());
   return Chain;
 }

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "checks/Evidence.h"
+#include "model/Clause.h"
 #include "model/Finding.h"
 #include "model/PointerFacts.h"
 
 namespace ompxray {
+
+/// "a[0:n] is 512 bytes at 0x1000"
+std::string sectionLine(const Clause &Item);
 
 /// Each site that it mentions also becomes a related place.
 class Narrator {
@@ -28,6 +32,13 @@ public:
   /// For a host address that is not mapped: a sentence on the mapping that
   /// used to cover it, or else, if asked, on the nearest one.
   std::string neighbourhood(const PointerFacts &Facts, bool OrNearest);
+
+  /// "it was freed at main.c:9", for a mapping whose host data has died.
+  std::string death(const Allocation &Orphan);
+
+  /// A sentence on what has happened to a mapping since it was made, if
+  /// anything.
+  std::string history(const Allocation &Record);
 
   /// All that is known about the address, in whole sentences.
   std::string description(const PointerFacts &Facts);

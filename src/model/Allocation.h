@@ -1,7 +1,7 @@
 // A piece of device memory that OpenMP manages: a mapping or a block.
 #pragma once
 
-#include "model/Site.h"
+#include "model/History.h"
 
 namespace ompxray {
 
@@ -10,7 +10,7 @@ enum class Origin : std::uint8_t {
   Clause,
   /// The object that a user-defined mapper was applied to.
   Mapper,
-  /// The runtime's own entry for a pointer that it attached.
+  /// Holds only pointers that the runtime attaches.
   AttachedPointer,
   /// What describes a Fortran array; the data is another mapping.
   Descriptor,
@@ -44,8 +44,14 @@ struct Allocation {
   Watch Watched = Watch::Nothing;
   /// Some bytes inside Received were never copied.
   bool HasGaps = false;
+  /// References that the runtime took for attaching a pointer, and never gives
+  /// back. It stops at 255.
+  std::uint8_t StrandedRefs = 0;
+  /// Its host data was freed, or its function has returned.
+  bool HostDied = false;
   /// The smallest device range around all that was ever copied to it.
   AddressRange Received;
+  History Past;
 
   AddressRange hostRange() const { return {Host, isBlock() ? 0 : Size}; }
   AddressRange targetRange() const { return {Target, Size}; }
@@ -58,6 +64,16 @@ struct Allocation {
   /// Its dynamic reference count is infinite.
   bool isPermanent() const {
     return From == Origin::DeclareTarget || From == Origin::Association;
+  }
+  /// False for the entries that the runtime makes, or fails to release, by
+  /// itself.
+  bool isProgramsOwn() const {
+    return From == Origin::Association ||
+           (From == Origin::Clause && StrandedRefs < 255 &&
+            (!StrandedRefs || references() > StrandedRefs));
+  }
+  std::uint64_t references() const {
+    return std::uint64_t{DynamicRefs} + HoldRefs;
   }
   bool isReferenced() const { return isPermanent() || DynamicRefs || HoldRefs; }
 };

@@ -4,6 +4,7 @@
 #include "model/Site.h"
 #include "options/FindingKind.h"
 
+#include <functional>
 #include <vector>
 
 namespace ompxray {
@@ -31,6 +32,13 @@ struct Finding {
   /// What was seen, where, and why it matters, a line each.
   std::vector<std::string> Details;
   std::string Fix;
+};
+
+/// A finding that is put into words only if it is new, since that is slow.
+struct LazyFinding {
+  /// A hash that only repeats of it share.
+  std::size_t Fingerprint = 0;
+  std::function<Finding()> Explain;
 };
 
 } // namespace ompxray

@@ -4,6 +4,7 @@
 #include "model/Allocation.h"
 
 #include <map>
+#include <ranges>
 
 namespace ompxray {
 
@@ -23,6 +24,14 @@ public:
   Allocation *find(AddressRange Section) {
     const Match Found = lookup(Section);
     return Found.Contained ? Found.Entry : nullptr;
+  }
+
+  /// The entries that start in Host, and the one before. It allocates nothing.
+  auto around(AddressRange Host) {
+    const auto First = Entries.lower_bound(Host.Begin);
+    return std::ranges::subrange(First == Entries.begin() ? First
+                                                          : std::prev(First),
+                                 Entries.lower_bound(Host.end()));
   }
 
   /// The entry closest to an address that is in none; null if there are none.

@@ -37,6 +37,11 @@ void Memory::clearDevice(int Number) {
   std::erase_if(Blocks, [Number](const auto &Entry) {
     return Entry.second.Device == Number;
   });
+  std::erase_if(Locals, [Number](const auto &Local) {
+    return Local.first->Device == Number;
+  });
+  for (const auto &[Host, Entry] : table(Number).entries())
+    Orphans -= Entry.HostDied;
   table(Number) = {};
   Devices[Number].UpdatedGlobals.clear();
   ++Epoch;
@@ -80,6 +85,9 @@ void Memory::remove(const Allocation &Live, const Site *At,
                     std::uint64_t Identity) {
   const ReleasedAllocation Released{Live, At, Identity};
   const Allocation &Was = Released.Was;
+  Orphans -= Was.HostDied;
+  std::erase_if(Locals,
+                [&Live](const auto &Local) { return Local.first == &Live; });
   Epoch += Was.Watched != Watch::Nothing;
   if (Was.From == Origin::DeclareTarget)
     std::erase(Devices[Was.Device].UpdatedGlobals, &Live);
@@ -102,9 +110,30 @@ void Memory::remove(const Allocation &Live, const Site *At,
   table(Was.Device).erase(Was.Host);
 }
 
-void Memory::received(const Transfer &Copy) {
+// A directive's copy that does not match the host data is a pointer being set.
+void Memory::noteCopy(Happening What, AddressRange Target, Address Host,
+                      Allocation *Holder, const Site *At) {
+  if (!At)
+    return;
+  if (Holder &&
+      (At->Does == Operation::ApiCall ||
+       (!Holder->isBlock() && Holder->translate(Host) == Target.Begin)))
+    return Holder->Past.add(What, At);
+  for (DeviceState &Device : Devices)
+    if (Allocation *Paired = Device.Table.find({Host, 1});
+        Paired && Paired->translate(Host) == Target.Begin)
+      Paired->Past.add(What, At);
+}
+
+void Memory::sent(AddressRange Target, Address Destination, const Site *At) {
+  noteCopy(Happening::CopiedOut, Target, Destination, findHolder(Target.Begin),
+           At);
+}
+
+void Memory::received(const Transfer &Copy, const Site *At) {
   const AddressRange Target = Copy.Target;
   Allocation *Into = findHolder(Target.Begin);
+  noteCopy(Happening::CopiedIn, Target, Copy.Source, Into, At);
   if (!Into)
     return;
   Epoch += Into->Watched == Watch::Contents && mayHoldPointers(Copy);

@@ -3,6 +3,7 @@
 
 #include "model/Device.h"
 #include "model/MappingTable.h"
+#include "model/StackFrame.h"
 #include "support/RecentRanges.h"
 
 #include <deque>
@@ -46,7 +47,28 @@ public:
   void release(Address Begin, const Site *At, std::uint64_t Identity);
   void disassociate(int Number, Address Host, const Site *At);
 
-  void received(const Transfer &Copy);
+  /// At is the construct or routine that copies, if known.
+  void received(const Transfer &Copy, const Site *At);
+  void sent(AddressRange Target, Address Destination, const Site *At);
+
+  /// Whether a mapping on any device has host data in Host that is still alive.
+  bool mapsLiveData(AddressRange Host);
+  /// Marks those mappings, and returns them.
+  std::vector<Allocation> hostDied(AddressRange Host, const Site *At);
+
+  using LocalMapping = std::pair<Allocation, StackFrame>;
+  /// The mapping that starts at Host is of a local variable of Frame.
+  void tieToFrame(int Number, Address Host, const StackFrame &Frame);
+  /// Those whose frames have returned; the arguments are the calling thread's.
+  std::vector<LocalMapping> returned(AddressRange Stack,
+                                     Address StackPointer) const;
+  /// The same, and marks them, so that each is returned once.
+  std::vector<LocalMapping> takeReturned(AddressRange Stack,
+                                         Address StackPointer);
+  bool anyReturned(AddressRange Stack, Address StackPointer) const;
+  void threadEnded(AddressRange Stack);
+  /// Whether the host data of any live mapping has died.
+  bool hasOrphans() const { return Orphans != 0; }
 
   /// Changes whenever a watched allocation is released, or receives data that
   /// can be pointers.
@@ -86,7 +108,13 @@ private:
 
   void remove(const Allocation &Live, const Site *At, std::uint64_t Identity);
 
+  void noteCopy(Happening What, AddressRange Target, Address Host,
+                Allocation *Holder, const Site *At);
+  void markDead(Allocation &Mapping, const Site *At);
+
   std::deque<DeviceState> Devices;
+  std::vector<std::pair<Allocation *, StackFrame>> Locals;
+  std::size_t Orphans = 0;
   std::uint64_t Epoch = 1;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.

@@ -21,6 +21,10 @@ struct Place {
 /// "at hydro.cpp:71", or as much of that as is known.
 std::string phraseOf(const Place &Where);
 
+inline bool isInStandardLibrary(const Place &Where) {
+  return Where.File.find("/c++/") != std::string::npos;
+}
+
 /// What a map clause or a capture names, as the compiler spelled it.
 struct Variable {
   std::string Name;

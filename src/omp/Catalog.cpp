@@ -60,17 +60,22 @@ Site Catalog::siteOf(const CallSite &Call) const {
 std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
                                          std::uint32_t Count) {
   std::vector<ItemLabel> Labels(Count);
-  for (std::uint32_t Index = 0; Index < Count && Arrays.Names; ++Index) {
+  for (std::uint32_t Index = 0; Index < Count; ++Index) {
     ItemLabel &Label = Labels[Index];
-    Label.Name = variable(Arrays.Names[Index]);
+    const auto *Text =
+        static_cast<const char *>(Arrays.Names ? Arrays.Names[Index] : nullptr);
+    Label.Name = variable(Text);
     const MapItem Item{.Type = static_cast<std::uint64_t>(Arrays.Types[Index])};
     if (Item.parent() < 0 || Item.parent() >= static_cast<int>(Index) ||
         Item.isCapture())
       continue;
     ItemLabel &Parent = Labels[Item.parent()];
-    const bool Fortran =
-        Arrays.Names[Index] &&
-        isFortranItem(static_cast<const char *>(Arrays.Names[Index]));
+    const bool Fortran = Text && isFortranItem(Text);
+    if (Item.parent() + 1 == static_cast<int>(Index))
+      Parent.From = Origin::AttachedPointer;
+    if (!Item.hasAny(abi::PointerAndObject) &&
+        Parent.From == Origin::AttachedPointer)
+      Parent.From = Origin::Clause;
     if (!Parent.Name && Label.Name)
       Parent.Name = &*Variables
                           .insert({outermostObject(Label.Name->Name),
@@ -80,7 +85,7 @@ std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
       Label.Name = Labels[Index - 1].Name;
     if (Fortran && Item.hasAny(abi::PointerAndObject) &&
         Arrays.Bases[Index] == Arrays.Begins[Item.parent()])
-      Parent = {Label.Name, true};
+      Parent = {Label.Name, Origin::Descriptor};
   }
   return Labels;
 }

@@ -33,7 +33,7 @@ struct CallSite {
 struct ItemLabel {
   /// Null if it has none.
   const Variable *Name = nullptr;
-  bool IsDescriptor = false;
+  Origin From = Origin::Clause;
 
   auto operator<=>(const ItemLabel &) const = default;
 };

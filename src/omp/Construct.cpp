@@ -1,10 +1,15 @@
 #include "omp/Construct.h"
 
+#include "checks/Directives.h"
+#include "model/HostHeap.h"
 #include "omp/Arguments.h"
+#include "omp/Clauses.h"
 #include "omp/Libomptarget.h"
 #include "report/Dumps.h"
 #include "report/TextFormat.h"
 #include "runtime/Inspection.h"
+#include "runtime/Lifetimes.h"
+#include "runtime/PendingTasks.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
@@ -64,7 +69,8 @@ void Construct::openOpaque() {
   Current.KernelStarted = false;
   Items.clear();
   EmptyComponents.clear();
-  HasDevice = false;
+  OwnClauses.clear();
+  HasDevice = MapsNewData = Current.AbortExplained = false;
 }
 
 void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
@@ -79,7 +85,7 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
                      Source.Items[Index].Name,
                      Arrays.Mappers && Arrays.Mappers[Index],
                      static_cast<int>(Index),
-                     Source.Items[Index].IsDescriptor});
+                     Source.Items[Index].From});
     AllBits |= Items.back().Type;
   }
   if (AllBits & ~abi::KnownBits)
@@ -89,18 +95,49 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
                     AllBits & ~abi::KnownBits));
   Shape = NewShape;
   Sizes = addressOf(Arrays.Sizes);
+  Begins = addressOf(Arrays.Begins);
   Current.Subject.Where = &Source.Where;
 }
 
-void Construct::deviceChosen(int DeviceNumber) {
-  const auto Tables = state().Known.Tables.lock();
-  HasDevice = Tables->hasDevice(DeviceNumber);
-  if (!isReplaying())
+void Construct::inspectClauses(std::span<const Clause> Judged) {
+  const Clauses Directive{site(), Current.Subject.DeviceNumber, Judged};
+  // A task knows better what became of its storage than the heap does by now.
+  if (const auto Dead = taskStarting(Begins, Directive); !Dead.empty())
+    return reportAll(*site(), Dead);
+  if (Current.Subject.On.SkipsMaps || Judged.empty())
     return;
-  Current.Subject.DeviceNumber = DeviceNumber;
-  Current.Subject.On = Tables->device(DeviceNumber);
+  const DirectiveVerdict Verdict = judgeClauses(state().Known, Directive);
+  Current.AbortExplained |= Verdict.Aborts;
+  MapsNewData |= Verdict.MapsNewData;
+  reportAll(*site(), Verdict.Findings);
+}
+
+void Construct::deviceChosen(int DeviceNumber) {
+  const AddressRange Stack = registerThisThread();
+  const Address StackPointer = addressOf(__builtin_frame_address(0));
+  bool Returned = false, Orphans = false;
+  {
+    const auto Tables = state().Known.Tables.lock();
+    HasDevice = Tables->hasDevice(DeviceNumber);
+    if (!isReplaying())
+      return;
+    Current.Subject.DeviceNumber = DeviceNumber;
+    Current.Subject.On = Tables->device(DeviceNumber);
+    Returned = Tables->anyReturned(Stack, StackPointer);
+    Orphans = Returned || Tables->hasOrphans();
+  }
+  if (Returned)
+    reportReturnedFrames(StackPointer);
+  // A bare pointer maps nothing, but it can inherit an orphan.
+  for (const MapItem &Item : Items)
+    if (isClause(Item) &&
+        (Item.Section.Size || Orphans || Item.hasAny(abi::Present)))
+      OwnClauses.push_back(clauseOf(Item, Items));
+  inspectClauses(OwnClauses);
+
   if (site()->Does == Operation::Exit)
-    Replay.startExiting(*Tables, Items, *site(), DeviceNumber);
+    Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
+                        DeviceNumber);
   else if (site()->Does != Operation::Update)
     Replay.startEntering(Items, *site(), DeviceNumber);
 }
@@ -117,6 +154,12 @@ void Construct::componentPushed(MapItem Component, bool IsFirst) {
     Component.Name = MapperOwner->Name;
   Component.Ordinal = MapperOwner->Ordinal;
   Replay.addComponent(Component);
+  const bool Enters = site()->Does != Operation::Exit && !Current.KernelStarted;
+  if (Enters && isClause(Component) &&
+      Component.hasAny(abi::PointerAndObject)) {
+    const Clause Pointee = clauseOf(Component, {});
+    inspectClauses({&Pointee, 1});
+  }
   if (Component.Section.Size == 0 && Component.Section.Begin &&
       Component.hasAny(abi::PointerAndObject) && !Current.KernelStarted) {
     Component.Type &= ~(abi::MemberOf | abi::Parameter);
@@ -209,8 +252,11 @@ void Construct::settleCounts() {
 void Construct::close() {
   if (!isReplaying())
     return;
-  if (site()->Does == Operation::Enter)
+  if (site()->Does == Operation::Enter) {
     decodeAndInspect();
+    if (MapsNewData && TheHostHeap.isOn())
+      watchStackMappings({site(), Current.Subject.DeviceNumber, OwnClauses});
+  }
   settleCounts();
   State &Run = state();
   if (Run.wants(InfoFlag::Tables)) {

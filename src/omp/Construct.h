@@ -2,6 +2,7 @@
 // the call's intent (items, names) with the outcome that OMPT reports.
 #pragma once
 
+#include "model/Clause.h"
 #include "omp/Catalog.h"
 #include "omp/CountReplay.h"
 #include "runtime/Activity.h"
@@ -43,19 +44,22 @@ public:
 
 private:
   bool isReplaying() const { return HasDevice && site() != nullptr; }
+  void inspectClauses(std::span<const Clause> Judged);
   void decodeAndInspect();
   void noteOutcomes(Memory &Tables);
 
   Activity Current;
   std::vector<MapItem> Items;
+  std::vector<Clause> OwnClauses;
+  bool MapsNewData = false;
   /// Empty sections that mappers pushed; they follow Items as arguments.
   std::vector<MapItem> EmptyComponents;
   const MapItem *MapperOwner = nullptr;
   CountReplay Replay;
   LaunchShape Shape;
   bool HasDevice = false;
-  /// Where the compiler put the array of sizes.
-  Address Sizes = 0;
+  /// Where the compiler put these two arrays.
+  Address Sizes = 0, Begins = 0;
 };
 
 /// Makes a Construct the calling thread's current one. Scopes nest: a finding

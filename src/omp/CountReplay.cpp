@@ -19,6 +19,11 @@ std::uint32_t *countFor(Allocation &Entry, const MapItem &Item) {
   return Entry.isPermanent() ? nullptr : &Entry.DynamicRefs;
 }
 
+bool copiesUnlessPresent(const MapItem &Item, abi::MapBit Direction) {
+  return Item.hasAny(Direction) && !Item.hasAny(abi::Always) &&
+         Item.Section.Size != 0;
+}
+
 } // namespace
 
 void CountReplay::startEntering(std::span<const MapItem> NewItems,
@@ -50,9 +55,7 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
     return std::nullopt;
   const MapItem &Item = Step->Item;
   const bool Counts = !Item.hasAny(abi::MemberOf) && !Step->MapperRoot;
-  const Origin From = Step->MapperRoot    ? Origin::Mapper
-                      : Item.IsDescriptor ? Origin::Descriptor
-                                          : Origin::Clause;
+  const Origin From = Step->MapperRoot ? Origin::Mapper : Item.From;
   if (!Item.hasAny(abi::PointerAndObject))
     return Lookup{Item, From, Counts};
   Pointee = Lookup{Item, From, !Step->MapperRoot};
@@ -60,29 +63,53 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
                  .Section = {Item.Base, sizeof(void *)},
                  .Type = Item.Type & (abi::Hold | abi::Implicit)},
                 Origin::AttachedPointer,
-                Counts};
+                Counts,
+                true};
 }
 
 void CountReplay::enter(Memory &Tables, const Lookup &Step) const {
   Allocation *Entry = entryFor(Tables.table(DeviceNumber), Step.Item);
-  if (Entry && Step.Counts)
-    if (std::uint32_t *Count = countFor(*Entry, Step.Item))
-      ++*Count;
+  if (!Entry)
+    return;
+  if (std::uint32_t *Count =
+          Step.Counts ? countFor(*Entry, Step.Item) : nullptr) {
+    ++*Count;
+    noteCount(*Entry, Happening::Retained);
+    if (Step.IsPointerOfObject && Entry->StrandedRefs < 255)
+      ++Entry->StrandedRefs;
+  }
+  const bool IsPartOfNew =
+      !Step.Counts && !Entry->isPermanent() && Entry->references() == 1;
+  if (copiesUnlessPresent(Step.Item, abi::To) && !IsPartOfNew)
+    Entry->Past.add(Happening::SkippedIn, Where);
 }
 
 void CountReplay::exit(Memory &Tables, const ItemWalk::Step &Step) const {
   const MapItem &Item = Step.Item;
   Allocation *Entry = entryFor(Tables.table(DeviceNumber), Item);
-  std::uint32_t *Count = Entry ? countFor(*Entry, Item) : nullptr;
-  if (!Count)
+  if (!Entry)
     return;
   const bool Counts =
       (!Item.hasAny(abi::MemberOf) || Item.hasAny(abi::PointerAndObject)) &&
       !Step.MapperRoot;
-  if (Item.hasAny(abi::Delete))
-    *Count = 1;
-  if (Counts && *Count > 0)
-    --*Count;
+  if (std::uint32_t *Count = countFor(*Entry, Item)) {
+    if (Item.hasAny(abi::Delete))
+      *Count = 1;
+    if (Counts && *Count > 0) {
+      --*Count;
+      noteCount(*Entry, Happening::Released);
+    }
+  }
+  const bool IsLast =
+      !Entry->isPermanent() && Entry->references() == (Counts ? 0 : 1);
+  if (copiesUnlessPresent(Item, abi::From) && !IsLast)
+    Entry->Past.add(Happening::SkippedOut, Where);
+}
+
+// A launch's changes cancel out, and would crowd out the rest.
+void CountReplay::noteCount(Allocation &Entry, Happening What) const {
+  if (Where->Does != Operation::Launch)
+    Entry.Past.add(What, Where, Entry.references());
 }
 
 void CountReplay::advance(Memory &Tables) {

@@ -34,6 +34,7 @@ private:
     MapItem Item;
     Origin From;
     bool Counts;
+    bool IsPointerOfObject = false;
   };
 
   std::optional<Lookup> nextLookup();
@@ -41,6 +42,7 @@ private:
                        std::uint64_t Size) const;
   void enter(Memory &Tables, const Lookup &Step) const;
   void exit(Memory &Tables, const ItemWalk::Step &Step) const;
+  void noteCount(Allocation &Entry, Happening What) const;
   /// Replays up to the next item that has a mapper.
   void advance(Memory &Tables);
 

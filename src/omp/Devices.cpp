@@ -3,6 +3,7 @@
 #include "omp/Catalog.h"
 #include "omp/Libomptarget.h"
 #include "runtime/FrontEnds.h"
+#include "runtime/Lifetimes.h"
 #include "runtime/State.h"
 
 #include <fmt/format.h>
@@ -63,6 +64,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
 }
 
 void deviceFinalized(int Number) {
+  reportLeaks(Number);
   const auto Tables = state().Known.Tables.lock();
   if (!Tables->hasDevice(Number))
     return;

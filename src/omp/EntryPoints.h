@@ -35,6 +35,13 @@ void __tgt_push_mapper_component(void *Handle, void *Base, void *Begin,
                                  void *Name);
 void *omp_target_alloc(std::size_t Size, int Device);
 void omp_target_free(void *Target, int Device);
+int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
+                      std::size_t DestinationOffset, std::size_t SourceOffset,
+                      int DestinationDevice, int SourceDevice);
+void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
+                                   std::int32_t Thread, std::int32_t Flags,
+                                   std::size_t Size, std::size_t SharedSize,
+                                   void *Entry, std::int64_t Device);
 int omp_target_associate_ptr(const void *Host, const void *Target,
                              std::size_t Size, std::size_t Offset, int Device);
 int omp_target_disassociate_ptr(const void *Host, int Device);

@@ -14,7 +14,8 @@ struct MapItem {
   bool HasMapper = false;
   /// As Argument::Ordinal.
   int Ordinal = 0;
-  bool IsDescriptor = false;
+  /// Of the mapping that it would make.
+  Origin From = Origin::Clause;
 
   bool hasAny(std::uint64_t Bits) const { return (Type & Bits) != 0; }
 

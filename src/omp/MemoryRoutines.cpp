@@ -1,8 +1,11 @@
 // Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
 // names, and its programs pass through here untouched.
+#include "checks/Routines.h"
+#include "model/HostHeap.h"
 #include "omp/Construct.h"
 #include "omp/EntryPoints.h"
 #include "runtime/FrontEnds.h"
+#include "runtime/Inspection.h"
 #include "runtime/State.h"
 
 using namespace ompxray;
@@ -15,6 +18,18 @@ public:
   explicit RoutineScope(Address Caller) {
     shielded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
   }
+
+  /// Reports what Judge(Evidence &, const Site &) finds.
+  template <class Check> void check(Check Judge) const {
+    shielded([&] {
+      State &Run = state();
+      if (!Run.isTracking() || !Run.SawOffloadCode)
+        return;
+      refreshGlobals();
+      if (const auto Found = Judge(Run.Known, *(*this)->site()))
+        reportAll(*(*this)->site(), {&*Found, 1});
+    });
+  }
 };
 
 } // namespace
@@ -26,7 +41,25 @@ void *omp_target_alloc(std::size_t Size, int Device) {
 
 void omp_target_free(void *Target, int Device) {
   const RoutineScope Scope(OMPXRAY_CALLER);
+  Scope.check([&](Evidence &Known, const Site &Where) {
+    return judgeFree(Known, Where, addressOf(Target), Device);
+  });
   real::omp_target_free(Target, Device);
+}
+
+// The asynchronous and rectangular forms call this one.
+int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
+                      std::size_t DestinationOffset, std::size_t SourceOffset,
+                      int DestinationDevice, int SourceDevice) {
+  const RoutineScope Scope(OMPXRAY_CALLER);
+  Scope.check([&](Evidence &Known, const Site &Where) {
+    return judgeCopy(
+        Known, Where,
+        {addressOf(Destination), DestinationOffset, DestinationDevice},
+        {addressOf(Source), SourceOffset, SourceDevice}, Size);
+  });
+  return real::omp_target_memcpy(Destination, Source, Size, DestinationOffset,
+                                 SourceOffset, DestinationDevice, SourceDevice);
 }
 
 // Taken from the arguments: the OMPT event leaves out the offset.
@@ -37,6 +70,8 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
       real::omp_target_associate_ptr(Host, Target, Size, Offset, Device);
   shielded([&] {
     refreshGlobals();
+    if (const auto Object = TheHostHeap.containing(addressOf(Host)))
+      TheHostHeap.watch(Object->Range.Begin);
     const auto Tables = state().Known.Tables.lock();
     // Repeating an existing entry succeeds and changes nothing.
     if (!Failed && Tables->hasDevice(Device) &&

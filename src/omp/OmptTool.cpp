@@ -1,8 +1,10 @@
 // The OMPT tool: passes the runtime's device events to the current construct.
 #include "checks/Classify.h"
+#include "model/HostHeap.h"
 #include "omp/Construct.h"
 #include "omp/Coverage.h"
 #include "omp/Devices.h"
+#include "omp/Tasks.h"
 #include "runtime/State.h"
 
 #include <omp-tools.h>
@@ -15,6 +17,11 @@ template <class Work> void whileTracking(Work Run) {
     if (state().isTracking())
       Run();
   });
+}
+
+const Site *currentSite() {
+  const Construct *Open = ConstructScope::current();
+  return Open ? Open->site() : nullptr;
 }
 
 void onDeviceInitialize(int Number, const char *Type, ompt_device_t *,
@@ -45,13 +52,13 @@ void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
 }
 
 void allocated(Address Source, AddressRange Range, int Number) {
-  Construct *Open = ConstructScope::current();
+  TheHostHeap.markOnDevice(Range.Begin);
   if (Source) {
-    if (Open)
+    if (Construct *Open = ConstructScope::current())
       Open->allocated(Source, Range);
     return;
   }
-  const Site *Caller = Open ? Open->site() : nullptr;
+  const Site *Caller = currentSite();
   const bool ByTargetAlloc = Caller && Caller->Does == Operation::ApiCall;
   const auto Tables = state().Known.Tables.lock();
   if (Tables->hasDevice(Number))
@@ -63,7 +70,7 @@ void allocated(Address Source, AddressRange Range, int Number) {
 }
 
 void transferring(const Transfer &Copy) {
-  state().Known.Tables.lock()->received(Copy);
+  state().Known.Tables.lock()->received(Copy, currentSite());
   if (Construct *Open = ConstructScope::current())
     Open->transferring(Copy);
 }
@@ -73,8 +80,7 @@ void deleting(Address Target, int Number) {
   if (Open)
     Open->settleCounts();
   const std::uint64_t Identity = identityOf(state().Known, Target, Number);
-  state().Known.Tables.lock()->release(Target, Open ? Open->site() : nullptr,
-                                       Identity);
+  state().Known.Tables.lock()->release(Target, currentSite(), Identity);
 }
 
 void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
@@ -92,6 +98,12 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
     whileTracking([&] {
       transferring({{addressOf(Destination), Bytes}, addressOf(Source)});
     });
+  else if (Kind == ompt_target_data_transfer_from_device &&
+           Endpoint == ompt_scope_begin)
+    whileTracking([&] {
+      state().Known.Tables.lock()->sent({addressOf(Source), Bytes},
+                                        addressOf(Destination), currentSite());
+    });
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
     whileTracking([&] { deleting(addressOf(Source), SourceDevice); });
@@ -108,6 +120,11 @@ void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
   });
 }
 
+void onTaskCreate(ompt_data_t *, const ompt_frame_t *, ompt_data_t *, int, int,
+                  const void *) {
+  taskSubmitted();
+}
+
 int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
   const auto Set =
       reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"));
@@ -119,6 +136,7 @@ int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
   OMPXRAY_SUBSCRIBE(device_initialize, onDeviceInitialize);
   OMPXRAY_SUBSCRIBE(device_finalize, onDeviceFinalize);
   OMPXRAY_SUBSCRIBE(device_load, onDeviceLoad);
+  OMPXRAY_SUBSCRIBE(task_create, onTaskCreate);
   OMPXRAY_SUBSCRIBE(target_emi, onTarget);
   OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
   OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);

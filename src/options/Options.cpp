@@ -24,6 +24,11 @@ Problem parse(std::string_view Text, Severity &Into) {
   return std::nullopt;
 }
 
+Problem parse(std::string_view Text, bool &Into) {
+  Into = lowercase(Text) == "on";
+  return std::nullopt;
+}
+
 Problem parse(std::string_view Text, Options::ExitStatus &Into) {
   const auto Status = parseInteger(Text);
   if (!Status || *Status < 1 || *Status > 255)
@@ -50,6 +55,8 @@ Problem parse(std::string_view Text, Options::KindSet &Into) {
 }
 
 std::string spell(Severity Level) { return nameOf(Level); }
+
+std::string spell(bool Switch) { return Switch ? "on" : "off"; }
 
 std::string spell(Options::ExitStatus Status) { return std::to_string(Status); }
 

@@ -45,7 +45,7 @@ std::string provenance(const Allocation &Entry, const Place &CreatedAt) {
   case Origin::Mapper:
     return fmt::format("{}, mapped {} through a mapper", Name, At);
   case Origin::AttachedPointer:
-    return fmt::format("(the runtime's copy of a pointer), mapped {}", At);
+    return fmt::format("{} (attached pointers), mapped {}", Name, At);
   case Origin::Descriptor:
     return fmt::format("{} (descriptor), mapped {}", Name, At);
   case Origin::DeclareTarget:
@@ -60,6 +60,16 @@ std::string provenance(const Allocation &Entry, const Place &CreatedAt) {
   return "another allocator of the runtime";
 }
 
+std::string lastCopies(const Allocation &Entry, PlaceCache &Places) {
+  const auto Last = [&](Happening What) {
+    const Site *Where = Entry.Past.last(What);
+    return Where ? phraseOf(Places.of(Where)) : "never";
+  };
+  return fmt::format("; copied in {}, out {}{}", Last(Happening::CopiedIn),
+                     Last(Happening::CopiedOut),
+                     Entry.HostDied ? "; its host data is dead" : "");
+}
+
 std::string deviceText(const DeviceSnapshot &Tables, PlaceCache &Places) {
   constexpr std::string_view Row = "{:<16} {:<16} {:>10} {:>4} {:>4}  {}";
   const DeviceTotals Totals = totalsOf(Tables);
@@ -72,7 +82,9 @@ std::string deviceText(const DeviceSnapshot &Tables, PlaceCache &Places) {
         Row, fmt::format("{:#x}", Entry.Host),
         fmt::format("{:#x}", Entry.Target), Entry.Size,
         Entry.isPermanent() ? "INF" : std::to_string(Entry.DynamicRefs),
-        Entry.HoldRefs, provenance(Entry, Places.of(Entry.CreatedAt))));
+        Entry.HoldRefs,
+        provenance(Entry, Places.of(Entry.CreatedAt)) +
+            lastCopies(Entry, Places)));
   if (Totals.Blocks)
     Lines.push_back(fmt::format(
         "{} outside the table, {}:", countOf(Totals.Blocks, "block"),
@@ -95,7 +107,9 @@ std::string deviceRecords(const DeviceSnapshot &Tables, PlaceCache &Places) {
   std::string Lines = deviceJson(Tables.Number, Tables.Name, totalsOf(Tables));
   for (const auto *Entries : {&Tables.Mappings, &Tables.Blocks})
     for (const Allocation &Entry : *Entries)
-      Lines += allocationJson(Entry, Places.of(Entry.CreatedAt));
+      Lines += allocationJson(Entry, Places.of(Entry.CreatedAt),
+                              Places.of(Entry.Past.last(Happening::CopiedIn)),
+                              Places.of(Entry.Past.last(Happening::CopiedOut)));
   return Lines;
 }
 

@@ -77,8 +77,12 @@ std::string summaryJson(const Summary &Totals) {
                             {"pid", getpid()}});
 }
 
-std::string allocationJson(const Allocation &Entry, const Place &CreatedAt) {
-  const Json Where = CreatedAt == Place{} ? Json() : toJson(CreatedAt);
+std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,
+                           const Place &LastIn, const Place &LastOut) {
+  const auto Optional = [](const Place &Where) {
+    return Where == Place{} ? Json() : toJson(Where);
+  };
+  const Json Where = Optional(CreatedAt);
   if (Entry.isBlock())
     return record("block", {{"device", Entry.Device},
                             {"target", hex(Entry.Target)},
@@ -95,7 +99,9 @@ std::string allocationJson(const Allocation &Entry, const Place &CreatedAt) {
        {"hold_refs", Entry.HoldRefs},
        {"name", Entry.Name ? Json(Entry.Name->Name) : Json()},
        {"mapped_at", Where},
-       {"origin", nameOf(Entry.From)}});
+       {"origin", nameOf(Entry.From)},
+       {"last_to_device", Optional(LastIn)},
+       {"last_from_device", Optional(LastOut)}});
 }
 
 std::string deviceJson(int Number, std::string_view Name,

@@ -20,7 +20,8 @@ std::string findingJson(const Occurrences &Reported);
 std::string summaryJson(const Summary &Totals);
 
 /// A `mapping` record, or a `block` record.
-std::string allocationJson(const Allocation &Entry, const Place &CreatedAt);
+std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,
+                           const Place &LastIn, const Place &LastOut);
 
 std::string deviceJson(int Number, std::string_view Name,
                        const DeviceTotals &Totals);

@@ -54,6 +54,8 @@ public:
   int exitStatus();
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
+  bool sawLaunch() const { return Launches != 0; }
+  bool isForkedChild() { return Books.lock()->Forked; }
 
 private:
   struct Ledger {

@@ -1,5 +1,6 @@
 #include "runtime/Activity.h"
 
+#include "runtime/PendingTasks.h"
 #include "runtime/State.h"
 #include "support/ThreadLocal.h"
 
@@ -27,6 +28,8 @@ struct Thread {
   ~Thread() {
     std::erase(registry().lock()->Threads, this);
     state().Known.Stacks.remove(Stack);
+    state().Known.Tables.lock()->threadEnded(Stack);
+    forgetTaskFrames(Stack);
   }
 
   AddressRange Stack;
@@ -47,7 +50,7 @@ ActivityScope::~ActivityScope() {
   Slot.store(Outer, std::memory_order_release);
 }
 
-void registerThisThread() { ThreadLocal<Thread>::get(); }
+AddressRange registerThisThread() { return ThreadLocal<Thread>::get().Stack; }
 
 bool anyThreadIsActive() { return ActiveScopes != 0; }
 

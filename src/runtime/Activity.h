@@ -13,6 +13,8 @@ struct Activity {
   Launch Subject;
   std::vector<Suspect> Suspects;
   bool KernelStarted = false;
+  /// A finding has said that the runtime will abort, and why.
+  bool AbortExplained = false;
   /// A copy of an earlier nowait launch, which may be running still.
   bool Deferred = false;
 };
@@ -30,8 +32,9 @@ private:
   const Activity *Outer;
 };
 
-/// Makes this thread's stack known, as opening a scope also does.
-void registerThisThread();
+/// Makes this thread's stack known, as opening a scope also does, and returns
+/// it.
+AddressRange registerThisThread();
 
 /// A GPU reports a nowait kernel's fault to whichever call comes next.
 void rememberDeferredKernel(const Activity &Launched);

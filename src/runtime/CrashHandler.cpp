@@ -54,8 +54,9 @@ void reportCrash(int Signal, const siginfo_t &Info) {
     State &Run = state();
     const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
                      Blamed->KernelStarted, Blamed->Deferred};
-    Run.Report.reportLate(
-        explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
+    if (!Blamed->AbortExplained || Blamed->KernelStarted)
+      Run.Report.reportLate(
+          explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
     if (!hasOwnHandler(Signal))
       Run.Report.summarize();
   }

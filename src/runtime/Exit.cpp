@@ -1,4 +1,6 @@
 // The summary and the exit status.
+#include "runtime/FrontEnds.h"
+#include "runtime/Lifetimes.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 
@@ -25,6 +27,9 @@ int finishRun() {
   State &Run = state();
   if (!Run.SawOffloadCode)
     Run.Report.checkOff("everything", whyNoOffloadCode());
+  else if (const char *Reason = whyHostObjectsAreOff())
+    Run.Report.checkOff("the extent and life of host objects", Reason);
+  reportLeaks(AllDevices);
   Run.Report.summarize();
   return Run.Report.exitStatus();
 }

@@ -13,6 +13,9 @@ namespace ompxray {
 /// if the program has not loaded the driver; we never load or initialize it.
 std::unique_ptr<MemoryOracle> makeCudaOracle();
 
+/// host: null while host objects are followed.
+const char *whyHostObjectsAreOff();
+
 /// omp: the calling thread's default device.
 int defaultDevice();
 

@@ -97,13 +97,21 @@ void findSuspects(Activity &Current) {
 void reportSuspects(const Activity &Current) {
   State &Run = state();
   const Launch &Subject = Current.Subject;
-  std::size_t Callers = 0;
-  if (std::ranges::count(Current.Suspects, Excuse::None, &Suspect::Because))
-    for (const Address Caller : callersOf(Subject.Where->ReturnAddress))
-      Callers = hashOf(Callers, Caller);
+  const bool Warns = std::ranges::count(Current.Suspects, Excuse::None,
+                                        &Suspect::Because) != 0;
+  const std::size_t Callers =
+      Warns ? hashOfRange(callersOf(Subject.Where->ReturnAddress)) : 0;
   for (const Suspect &Pointer : Current.Suspects)
     Run.Report.report(fingerprintOf(Subject, Pointer, Callers),
                       [&] { return explain(Run.Known, Subject, Pointer); });
+}
+
+void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {
+  if (Findings.empty())
+    return;
+  const std::size_t Callers = hashOfRange(callersOf(Where.ReturnAddress));
+  for (const LazyFinding &Found : Findings)
+    state().Report.report(hashOf(Found.Fingerprint, Callers), Found.Explain);
 }
 
 void inspect(Activity &Current) {

@@ -23,6 +23,8 @@ public:
   Evidence Known;
   Reporter Report;
   Guarded<UnmappedSections> Sections;
+  /// Where mapped memory was freed, by a hash of the stack.
+  Guarded<std::map<std::size_t, Site>> FreeSites;
   Guarded<std::map<const Site *, std::unique_ptr<Signature>>> Signatures;
   std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();
   /// Set when the program registers offload code.

@@ -14,16 +14,29 @@ public:
   ~ForkSafeMutex();
 };
 
+/// Lets a wrapper that a signal handler calls keep clear of our locks.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local volatile bool HoldsOwnLock =
+    false;
+
 template <class T> class Guarded {
 public:
   class Access {
   public:
-    Access(std::mutex &Mutex, T &Value) : Lock(Mutex), Value(Value) {}
+    Access(std::mutex &Mutex, T &Value) : Mutex(Mutex), Value(Value) {
+      HoldsOwnLock = true;
+      Mutex.lock();
+    }
+    ~Access() {
+      Mutex.unlock();
+      HoldsOwnLock = false;
+    }
+    Access(const Access &) = delete;
     T *operator->() const { return &Value; }
     T &operator*() const { return Value; }
 
   private:
-    std::lock_guard<std::mutex> Lock;
+    std::mutex &Mutex;
     T &Value;
   };
 

@@ -16,6 +16,13 @@ template <class... Parts> std::size_t hashOf(const Parts &...Values) {
   return Hash;
 }
 
+template <class Range> std::size_t hashOfRange(const Range &Values) {
+  std::size_t Hash = 0;
+  for (const auto &Value : Values)
+    Hash = hashOf(Hash, Value);
+  return Hash;
+}
+
 /// The hasher of a key type that has a hash() member.
 struct MemberHash {
   template <class Key> std::size_t operator()(const Key &Value) const {

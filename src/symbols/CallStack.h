@@ -1,8 +1,9 @@
 // The calls that led to a directive.
 #pragma once
 
-#include "support/Address.h"
+#include "model/StackFrame.h"
 
+#include <optional>
 #include <vector>
 
 namespace ompxray {
@@ -12,5 +13,8 @@ inline constexpr int MaxStackDepth = 16;
 /// The return addresses above ReturnAddress on this thread's stack, innermost
 /// first. Empty if ReturnAddress is not on it.
 std::vector<Address> callersOf(Address ReturnAddress);
+
+/// The frame on this thread's stack that holds Inside.
+std::optional<StackFrame> frameHolding(Address Inside);
 
 } // namespace ompxray

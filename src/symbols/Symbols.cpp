@@ -3,6 +3,7 @@
 #include "support/LoadedObjects.h"
 #include "symbols/HostFallback.h"
 #include "symbols/SourcePlaces.h"
+#include "symbols/StackVariables.h"
 
 namespace ompxray {
 
@@ -68,7 +69,27 @@ std::optional<Symbol> Symbols::symbolAt(Address Inside) {
   });
 }
 
+std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
+                                                     Address Inside) {
+  return ask(Frame.Code - 1, [&](OpenFile &Open, Address Code) {
+    const auto Unit = Open.File.unitAt(Code);
+    return Unit ? ompxray::stackVariableAt(Unit->Root, Open.Types, Code, Frame,
+                                           Inside)
+                : std::nullopt;
+  });
+}
+
+Site Symbols::firstOwnCall(std::span<const Address> Stack) {
+  for (const Address Frame : Stack)
+    for (Place &Call : callsAt(Frame))
+      if (Call.Line && !isInStandardLibrary(Call))
+        return {.Recorded = std::move(Call), .ReturnAddress = Frame};
+  return {.ReturnAddress = Stack[0]};
+}
+
 std::vector<Declaration> Symbols::parametersOf(const Site &Where) {
+  if (Where.Kernel.empty())
+    return {};
   return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
     std::vector<Declaration> Parameters;
     const auto Unit = Open.File.unitAt(Code);

@@ -1,6 +1,7 @@
 // What the files of the running program say about its addresses.
 #pragma once
 
+#include "model/StackFrame.h"
 #include "model/Type.h"
 #include "support/Guarded.h"
 #include "symbols/ObjectFile.h"
@@ -32,6 +33,13 @@ public:
   /// The local variable or parameter that Name means at a call.
   std::optional<Declaration> localAt(Address ReturnAddress,
                                      std::string_view Name);
+
+  std::optional<AddressRange> stackVariableAt(const StackFrame &Frame,
+                                              Address Inside);
+
+  /// The first call in a stack of return addresses that is in the program's own
+  /// source, not the standard library's; or else the first of all.
+  Site firstOwnCall(std::span<const Address> Stack);
 
   /// The global that starts at Begin. UsedAt is a return address in code that
   /// is likely to know it.

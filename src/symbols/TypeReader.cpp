@@ -164,8 +164,7 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
 void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
   Into.Declared = placeOf(Die);
   Into.IsReducer = Into.Name.find("Reducer") < Into.Name.find('<');
-  const bool InStandardLibrary =
-      Into.Declared.File.find("/c++/") != std::string::npos;
+  const bool InStandardLibrary = isInStandardLibrary(Into.Declared);
   if (tagOf(Die) == DW_TAG_union_type)
     Into.Is = Kind::Union;
   else if (tagOf(Die) == DW_TAG_class_type && Into.Name.empty())

@@ -98,6 +98,9 @@ void preloadLibrary() {
   const bool HasSpace = Path.find(' ') != std::string::npos;
   if (HasSpace)
     prepend("LD_LIBRARY_PATH", Library.parent_path());
+  // A shared AddressSanitizer runtime refuses to start behind another library,
+  // although our wrappers pass every call on to it.
+  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
   prepend("LD_PRELOAD", HasSpace ? Library.filename() : Library);
 }
 

@@ -28,6 +28,9 @@ def main() -> None:
         low, ratio, high = statistics.quantiles([ours / theirs for theirs, ours in pairs])
         print(f"{name:<12}{stock:>12.1f}{checked:>12.1f}  {ratio:.3f} ({low:.3f} to {high:.3f})",
               flush=True)
+    if not args.workloads:
+        growth = measure([args.launcher, args.program, "growth"])
+        print(f"peak memory after 10,000,000 map cycles: {growth:.3f} times that after 100,000")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
-// Runs one workload, and prints its nanoseconds for each operation.
+// Runs one workload, and prints its nanoseconds for each operation. With no
+// argument it lists the timed workloads.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <omp.h>
 #include <string>
+#include <sys/resource.h>
 #include <vector>
 
 namespace {
@@ -77,14 +80,57 @@ double views() {
   });
 }
 
+double churn() {
+  std::vector<double> storage(32);
+  double *a = storage.data();
+  return nanosecondsEach(1000, [=] {
+#pragma omp target enter data map(to : a[0 : 32])
+#pragma omp target exit data map(from : a[0 : 32])
+  });
+}
+
+// Sixteen objects of mixed sizes are live at a time.
+double heap() {
+  void *volatile objects[16] = {};
+  unsigned turn = 0;
+  return nanosecondsEach(500000, [&] {
+    turn++;
+    std::free(objects[turn % 16]);
+    objects[turn % 16] = std::malloc(16 + turn * 40 % 512);
+  });
+}
+
+// Not a time: the peak resident kilobytes after ten million cycles, over those
+// after the first hundred thousand, at changing addresses.
+double growth() {
+  const auto peakAfter = [](int cycles) {
+    static double pool[1 << 16];
+    for (int i = 0; i < cycles; i++) {
+      double *a = pool + i % (1 << 15);
+#pragma omp target enter data map(alloc : a[0 : 32])
+#pragma omp target exit data map(release : a[0 : 32])
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss);
+  };
+  const double early = peakAfter(100000);
+  return peakAfter(9900000) / early;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
-  const std::map<std::string, double (*)()> workloads{
-      {"launch", launch}, {"closure", closure}, {"views", views}};
+  const std::map<std::string, double (*)()> workloads{{"launch", launch},
+                                                      {"closure", closure},
+                                                      {"views", views},
+                                                      {"churn", churn},
+                                                      {"heap", heap}};
   if (argc == 1)
     for (const auto &[name, work] : workloads)
       std::puts(name.c_str());
+  else if (std::string(argv[1]) == "growth")
+    std::printf("%f\n", growth());
   else
     std::printf("%f\n", workloads.find(argv[1])->second());
 }

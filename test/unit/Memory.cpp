@@ -63,6 +63,21 @@ TEST_CASE("a late deletion does not remove the mapping's successor") {
   CHECK_FALSE(Tables.findTarget(9000));
 }
 
+TEST_CASE("a full history keeps the last copy each way, and counts repeats") {
+  const std::array<Site, 10> Sites;
+  History Past;
+  Past.add(Happening::CopiedIn, &Sites[0]);
+  Past.add(Happening::CopiedOut, &Sites[1]);
+  for (const Site &Where : Sites)
+    for (int Round = 0; Round < 3; ++Round)
+      Past.add(Happening::Retained, &Where, 2);
+  CHECK(Past.last(Happening::CopiedIn) == &Sites[0]);
+  CHECK(Past.last(Happening::CopiedOut) == &Sites[1]);
+  REQUIRE(Past.events().size() == History::Length);
+  CHECK(Past.events().back().Where == &Sites[9]);
+  CHECK(Past.events().back().Times == 3);
+}
+
 TEST_CASE("a padded mapping is released by its allocation's address") {
   Memory Tables;
   Tables.addDevice(0, "test", {});

@@ -1,0 +1,144 @@
+#include "checks/Directives.h"
+
+#include "checks/Lifetime.h"
+#include "checks/Overruns.h"
+#include "checks/Presence.h"
+#include "model/HostHeap.h"
+#include "support/Hash.h"
+
+namespace ompxray {
+namespace {
+
+/// What the table says about one clause.
+struct Standing {
+  bool Present = false;
+  /// Copied only when it is part of a problem.
+  std::optional<Allocation> Entry;
+};
+
+Standing standingOf(Evidence &Known, int DeviceNumber, const Clause &Item) {
+  const auto Tables = Known.Tables.lock();
+  const auto [Entry, Contained] =
+      Tables->table(DeviceNumber).lookup(Item.Section);
+  // Another thread is about to delete an entry that has no references.
+  if (!Entry || !Entry->isReferenced())
+    return {};
+  Standing Result{Contained || (Item.Implicit && !Item.MustBePresent)};
+  if (!Result.Present || Entry->HostDied)
+    Result.Entry = *Entry;
+  return Result;
+}
+
+class Judge {
+public:
+  Judge(Evidence &Known, const Clauses &Directive)
+      : Known(Known), Directive(Directive) {}
+
+  void judge(const Clause &Item);
+
+  DirectiveVerdict Verdict;
+
+private:
+  /// Explain is called with the evidence, the directive, Item and Facts.
+  template <class Explainer, class... Rest>
+  void add(Explainer Explain, const Clause &Item, Rest... Facts) {
+    Verdict.Findings.push_back(
+        {hashOf(Directive.Where, Item.Ordinal, Item.Name, Explain),
+         [=, &Known = Known, &Directive = Directive, &Item] {
+           return Explain(Known, Directive, Item, Facts...);
+         }});
+  }
+  void judgeOrphan(const Clause &Item, const Allocation &Orphan);
+  void judgeNewMapping(const Clause &Item);
+
+  Evidence &Known;
+  const Clauses &Directive;
+  bool Maps = Directive.Where->Does == Operation::Enter ||
+              Directive.Where->Does == Operation::Launch;
+};
+
+void Judge::judgeOrphan(const Clause &Item, const Allocation &Orphan) {
+  if (Item.IsPart || !Orphan.isProgramsOwn())
+    return;
+  // Freeing the host copy and going on with the device's is only the earlier
+  // warning. It gets worse when another object moves in.
+  const Address Begin = Item.Section.Begin;
+  const bool Reused =
+      Known.Stacks.contains(Begin) || TheHostHeap.containing(Begin);
+  const bool Exits = Directive.Where->Does == Operation::Exit;
+  if (Exits ? !Item.CopiesBack || Orphan.DynamicRefs != 1 || !Item.Section.Size
+            : !Reused)
+    return;
+  add(explainInheritance, Item, Orphan);
+  // Once for the heir, not for each of its directives.
+  Verdict.Findings.back().Fingerprint =
+      hashOf(Orphan.CreatedAt, Exits, Item.Name ? Item.Name->Declared.Line : 0);
+}
+
+void Judge::judgeNewMapping(const Clause &Item) {
+  // A directive can also collide with itself. Long lists are not compared.
+  constexpr std::ptrdiff_t MaxCompared = 64;
+  const std::ptrdiff_t Position = &Item - Directive.All.data();
+  for (const Clause &Earlier :
+       Directive.All.first(std::min(Position, MaxCompared))) {
+    if (Earlier.Section.contains(Item.Section) ||
+        (Item.Implicit && Earlier.Section.overlaps(Item.Section)))
+      return;
+    if (Earlier.Section.overlaps(Item.Section) && !Earlier.Implicit) {
+      Verdict.Aborts = true;
+      return add(explainExtension, Item,
+                 Allocation{.Host = Earlier.Section.Begin,
+                            .Size = Earlier.Section.Size,
+                            .Name = Earlier.Name,
+                            .CreatedAt = Directive.Where});
+    }
+  }
+  Verdict.MapsNewData = true;
+  if (Item.MustBePresent) {
+    Verdict.Aborts = true;
+    return add(explainAbsence, Item, std::optional<Allocation>());
+  }
+  if (!TheHostHeap.isOn())
+    return;
+  const auto Object = hostObjectOf(Known, *Directive.Where, Item);
+  if (Object && !Object->Range.contains(Item.Section))
+    add(explainOverrun, Item, *Object);
+  else if (!Object && TheHostHeap.wasFreed(Item.Base) &&
+           !Known.Stacks.contains(Item.Base))
+    add(explainDeadData, Item, static_cast<const Site *>(nullptr), false);
+}
+
+void Judge::judge(const Clause &Item) {
+  const auto [Present, Entry] = standingOf(Known, Directive.DeviceNumber, Item);
+  if (Present) {
+    if (Entry)
+      judgeOrphan(Item, *Entry);
+  } else if (Item.Section.Size == 0 && !Item.MustBePresent) {
+    return;
+  } else if (!Maps) {
+    Verdict.Aborts |= Item.MustBePresent;
+    if (!Item.IsScaffold)
+      add(explainAbsence, Item, Entry);
+  } else if (Item.IsPart) {
+    return;
+  } else if (Entry) {
+    Verdict.Aborts = true;
+    if (Item.MustBePresent)
+      add(explainAbsence, Item, Entry);
+    else
+      add(explainExtension, Item, *Entry);
+  } else {
+    judgeNewMapping(Item);
+  }
+}
+
+} // namespace
+
+DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive) {
+  Judge Bench(Known, Directive);
+  for (const Clause &Item : Directive.All)
+    Bench.judge(Item);
+  return std::move(Bench.Verdict);
+}
+
+} // namespace ompxray

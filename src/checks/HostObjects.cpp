@@ -1,0 +1,111 @@
+#include "checks/HostObjects.h"
+
+#include "model/HostHeap.h"
+#include "support/Hash.h"
+#include "support/LoadedObjects.h"
+#include "support/ThreadLocal.h"
+#include "symbols/CallStack.h"
+
+namespace ompxray {
+namespace {
+
+/// Searches cost more than mapping does, and loops repeat them.
+struct RecentAnswers {
+  struct Answer {
+    std::size_t Question = 0;
+    std::optional<HostObject> Object;
+  };
+
+  Address LastHeapObject = 0;
+  std::array<Answer, 64> Others;
+};
+
+/// An array that the section names itself: its type has the extent.
+std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
+                                       const Clause &Item) {
+  const std::string &Text = Item.Name->Name;
+  const std::string Name = Text.substr(0, Text.find('['));
+  std::optional<Declaration> Declared;
+  for (Declaration &Parameter : Program.parametersOf(Where))
+    if (Parameter.Name == Name)
+      Declared = std::move(Parameter);
+  if (!Declared)
+    Declared = Program.localAt(Where.ReturnAddress, Name);
+  if (!Declared || Text.find_first_of(".>", Name.size()) < Text.rfind('['))
+    return std::nullopt;
+  const Type *Of = Declared->Of;
+  if (Of->Is == Type::Kind::Reference)
+    Of = &Program.pointeeOf(*Of);
+  if (Of->Is != Type::Kind::Array || Of->Size == 0 || Of->HasPointers)
+    return std::nullopt;
+  return AddressRange{Item.Base, Of->Size};
+}
+
+std::optional<HostObject> localObjectOf(Symbols &Program, const Site &Where,
+                                        const Clause &Item) {
+  std::optional<AddressRange> Range = namedArray(Program, Where, Item);
+  if (!Range)
+    if (const auto Frame = frameHolding(Item.Section.Begin))
+      Range = Program.stackVariableAt(*Frame, Item.Section.Begin);
+  return Range ? std::optional(HostObject{HostObject::Kind::Local, *Range})
+               : std::nullopt;
+}
+
+std::optional<HostObject> search(Evidence &Known, const Site &Where,
+                                 const Clause &Item) {
+  const Address Begin = Item.Section.Begin;
+  // A variable that is mapped whole cannot be overrun.
+  const bool IsSection = Item.Name && (Item.Name->Name.ends_with(']') ||
+                                       Item.Name->Name.ends_with(')'));
+  if (Known.Stacks.contains(Begin))
+    return IsSection ? localObjectOf(Known.Program, Where, Item) : std::nullopt;
+  if (findLoadedSegment(Begin)) {
+    const auto Global =
+        IsSection || !Item.Name ? Known.Program.symbolAt(Begin) : std::nullopt;
+    return Global ? std::optional(
+                        HostObject{HostObject::Kind::Global, Global->Range})
+                  : std::nullopt;
+  }
+  // A section can also begin outside the object that its pointer starts.
+  auto Heap = TheHostHeap.containing(Begin);
+  if (!Heap)
+    Heap = TheHostHeap.startingAt(Item.Base);
+  return Heap ? std::optional(HostObject{HostObject::Kind::Heap, Heap->Range})
+              : std::nullopt;
+}
+
+std::optional<HostObject> find(Evidence &Known, const Site &Where,
+                               const Clause &Item) {
+  RecentAnswers &Recent = ThreadLocal<RecentAnswers>::get();
+  const Address Begin = Item.Section.Begin;
+  for (const Address Start : {Begin, Item.Base, Recent.LastHeapObject})
+    if (const auto Heap = TheHostHeap.startingAt(Start);
+        Heap && Heap->Range.contains(Begin))
+      return HostObject{HostObject::Kind::Heap, Heap->Range};
+
+  // An old answer can acquit a section, but never convict one.
+  const std::size_t Question =
+      hashOf(&Where, Item.Ordinal, Item.Base, Begin >> 12);
+  RecentAnswers::Answer &Old = Recent.Others[Question % Recent.Others.size()];
+  if (Old.Question == Question &&
+      (!Old.Object || Old.Object->Range.contains(Item.Section)))
+    return Old.Object;
+  const auto Object = search(Known, Where, Item);
+  if (Object && Object->Is == HostObject::Kind::Heap)
+    Recent.LastHeapObject = Object->Range.Begin;
+  else
+    Old = {Question, Object};
+  return Object;
+}
+
+} // namespace
+
+std::optional<HostObject> hostObjectOf(Evidence &Known, const Site &Where,
+                                       const Clause &Item) {
+  const auto Object = find(Known, Where, Item);
+  if (Object && Object->Is == HostObject::Kind::Heap)
+    TheHostHeap.watch(Object->Range.Begin);
+  return Object;
+}
+
+} // namespace ompxray

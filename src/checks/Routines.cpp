@@ -1,0 +1,151 @@
+#include "checks/Routines.h"
+
+#include "checks/Classify.h"
+#include "checks/Narrator.h"
+#include "checks/Pointers.h"
+#include "model/HostHeap.h"
+#include "support/Hash.h"
+#include "support/Text.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+/// What is wrong with one argument. The strings are literals.
+struct Complaint {
+  FindingKind Kind;
+  const char *Argument;
+  const char *Title;
+  const char *Fix;
+  PointerFacts Facts;
+  int DeviceNumber;
+  /// How far a copy runs outside Facts.Extent.
+  std::uint64_t Excess = 0;
+};
+
+LazyFinding lazily(Evidence &Known, const Site &Where, const Complaint &Wrong) {
+  return {hashOf(&Where, Wrong.Argument, Wrong.Title), [=, &Known, &Where] {
+            Narrator Words(Known);
+            Finding Found{.Kind = Wrong.Kind,
+                          .Level = Severity::Error,
+                          .Title = Wrong.Title,
+                          .Variable = Wrong.Argument,
+                          .Value = Wrong.Facts.Value,
+                          .Details = {fmt::format("{} = {:#x}", Wrong.Argument,
+                                                  Wrong.Facts.Value)},
+                          .Fix = Wrong.Fix};
+            Words.locate(Found, Where, Wrong.DeviceNumber);
+            Found.Details.push_back(
+                fmt::format("It is {}.", Words.address(Wrong.Facts)));
+            if (Wrong.Excess)
+              Found.Details.push_back(
+                  fmt::format("The copy ends {} past the end of that.",
+                              countOf(Wrong.Excess, "byte")));
+            return Words.finish(std::move(Found));
+          }};
+}
+
+bool isDevice(Evidence &Known, int Number) {
+  return Known.Tables.lock()->hasDevice(Number);
+}
+
+/// Memory that certainly is a device's own, seen from the host's side.
+std::optional<PointerFacts> asDeviceMemory(Evidence &Known, Address Pointer) {
+  int Owner = 0;
+  {
+    const auto Tables = Known.Tables.lock();
+    const Allocation *Live = Tables->findHolder(Pointer);
+    if (!Live || Live->From == Origin::OtherBlock ||
+        Live->Target == Live->Host || !Live->targetRange().contains(Pointer))
+      return std::nullopt;
+    Owner = Live->Device;
+  }
+  return classify(Known, Pointer, Owner, false);
+}
+
+std::optional<Complaint> judgeEnd(Evidence &Known, CopyEnd End,
+                                  const char *Argument, std::uint64_t Size) {
+  constexpr const char *Direction = "the order is destination, then source, "
+                                    "for pointers, offsets and devices alike";
+  const AddressRange Copied{End.Pointer + End.Offset, Size};
+  PointerFacts Facts{.Value = End.Pointer, .Kind = PointerKind::HostHeap};
+  if (isDevice(Known, End.DeviceNumber)) {
+    Facts = classify(Known, End.Pointer, End.DeviceNumber, false);
+    if (!Facts.isUsable(false) && End.Offset)
+      Facts = classify(Known, Copied.Begin, End.DeviceNumber, false);
+    const bool Unsure = !Facts.On.IsCpu && !Facts.On.Oracle && !Facts.Record;
+    if (!Facts.isUsable(false) && !Unsure)
+      return Complaint{kindFor(Facts, FindingKind::NotADevicePointer),
+                       Argument,
+                       "omp_target_memcpy is given no memory of that device",
+                       Facts.Kind == PointerKind::Freed
+                           ? "copy before the memory is freed"
+                           : Direction,
+                       Facts,
+                       End.DeviceNumber};
+  } else if (const auto OnDevice = asDeviceMemory(Known, End.Pointer)) {
+    return Complaint{FindingKind::WrongDevice,
+                     Argument,
+                     "omp_target_memcpy is given device memory as the host's",
+                     Direction,
+                     *OnDevice,
+                     OnDevice->DeviceNumber};
+  } else if (const auto Heap = TheHostHeap.startingAt(End.Pointer)) {
+    Facts.Extent = Heap->Range;
+  }
+  if (Facts.Extent.Size == 0 || Copied.end() <= Facts.Extent.end() ||
+      (Facts.isHostAddress() && Facts.Record))
+    return std::nullopt;
+  return Complaint{FindingKind::MapOverrunsObject,
+                   Argument,
+                   "omp_target_memcpy runs outside its object",
+                   "correct the length or the offset; both count bytes",
+                   Facts,
+                   End.DeviceNumber,
+                   Copied.end() - Facts.Extent.end()};
+}
+
+} // namespace
+
+std::optional<LazyFinding> judgeFree(Evidence &Known, const Site &Where,
+                                     Address Pointer, int DeviceNumber) {
+  const auto Facts = isDevice(Known, DeviceNumber)
+                         ? classify(Known, Pointer, DeviceNumber, false)
+                         : asDeviceMemory(Known, Pointer);
+  if (!Facts || !Pointer)
+    return std::nullopt;
+  const auto Complain = [&](FindingKind Kind, const char *Title,
+                            const char *Fix) {
+    return lazily(Known, Where,
+                  {Kind, "device_ptr", Title, Fix, *Facts, DeviceNumber});
+  };
+  const std::optional<Allocation> &Record = Facts->Record;
+  if (Facts->Kind == PointerKind::Freed)
+    return Complain(FindingKind::DanglingDevicePointer,
+                    "omp_target_free is given freed memory",
+                    "free each block once, and set its pointer to null");
+  if (!Record || !Record->isBlock() || Record->Target != Pointer)
+    return Complain(FindingKind::NotADevicePointer,
+                    "omp_target_free is given no block of omp_target_alloc",
+                    "pass the very address that omp_target_alloc returned; "
+                    "release other memory the way it was obtained");
+  if (Record->From == Origin::Block && Record->Device != DeviceNumber)
+    return Complain(FindingKind::WrongDevice,
+                    "omp_target_free is given a block of another device",
+                    "pass the device number that omp_target_alloc was given");
+  return std::nullopt;
+}
+
+std::optional<LazyFinding> judgeCopy(Evidence &Known, const Site &Where,
+                                     CopyEnd Destination, CopyEnd Source,
+                                     std::uint64_t Size) {
+  if (!Size || !Destination.Pointer || !Source.Pointer)
+    return std::nullopt;
+  auto Wrong = judgeEnd(Known, Destination, "dst", Size);
+  if (!Wrong)
+    Wrong = judgeEnd(Known, Source, "src", Size);
+  return Wrong ? std::optional(lazily(Known, Where, *Wrong)) : std::nullopt;
+}
+
+} // namespace ompxray

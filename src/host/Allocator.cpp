@@ -1,0 +1,99 @@
+#include "host/Allocator.h"
+
+#include "options/Options.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/Lifetimes.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+
+#include <dlfcn.h>
+
+// NOLINTNEXTLINE: the sanitizers' name
+extern "C" [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(
+    void (*)(const volatile void *, std::size_t),
+    void (*)(const volatile void *));
+
+namespace ompxray {
+namespace {
+
+constexpr std::array Names{
+#define OMPXRAY_ENTRY_POINT(Name) #Name,
+#include "host/EntryPoints.def"
+};
+
+std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
+const char *WhyOff = "there was no memory for their shadow";
+
+/// A sanitizer's malloc is in the executable, ahead of ours, but offers hooks.
+bool hookSanitizer() {
+  return __sanitizer_install_malloc_and_free_hooks &&
+         __sanitizer_install_malloc_and_free_hooks(
+             [](const volatile void *Object, std::size_t Size) {
+               noteAllocation(const_cast<void *>(Object), Size);
+             },
+             [](const volatile void *Object) {
+               noteFree(const_cast<void *>(Object), "free",
+                        __builtin_return_address(0));
+             }) != 0;
+}
+
+bool comesFirst(const char *Name) {
+  void *First = dlsym(RTLD_DEFAULT, Name);
+  const auto Segment = findLoadedSegment(addressOf(First));
+  return Segment && Segment->Path == ownObjectPath();
+}
+
+[[gnu::constructor]] void chooseHostObjects() {
+  shielded([] {
+    Options Chosen;
+    if (const char *List = secure_getenv(OptionsVariable))
+      Chosen.apply(List);
+    if (!Chosen.HostObjects)
+      WhyOff = "the host-objects option is off";
+    else if (!hookSanitizer() && !comesFirst("calloc"))
+      WhyOff = "the program's allocator comes before ompxray's wrappers";
+    else
+      return;
+    TheHostHeap.turnOff();
+  });
+}
+
+} // namespace
+
+constinit std::array<std::atomic<void *>, Names.size()> RealRoutines{};
+
+// All at once, so that no later call, from a signal handler or from inside the
+// allocator, has to enter the loader.
+void *findRealRoutine(Routine Wanted) {
+  [[gnu::tls_model(
+      "initial-exec")]] static thread_local volatile bool Searching = false;
+  if (Searching)
+    return nullptr;
+  Searching = true;
+  const int SavedError = errno;
+  for (std::size_t Index = 0; Index < Names.size(); ++Index)
+    RealRoutines[Index] = dlsym(RTLD_NEXT, Names[Index]);
+  if (const auto Code = findLoadedSegment(addressOf(RealRoutines[0]))) {
+    AllocatorBegin = Code->Range.Begin;
+    AllocatorSize = Code->Range.Size;
+  }
+  errno = SavedError;
+  Searching = false;
+  return RealRoutines[static_cast<std::size_t>(Wanted)];
+}
+
+bool isInAllocator(Address Code) {
+  return AddressRange{AllocatorBegin, AllocatorSize}.contains(Code);
+}
+
+void noteWatchedFree(Address Object, const char *How, Address Caller) {
+  if (const auto Freed = TheHostHeap.startingAt(Object))
+    hostMemoryFreed(Freed->Range, How, Caller);
+  TheHostHeap.remove(Object, true);
+}
+
+const char *whyHostObjectsAreOff() {
+  return TheHostHeap.isOn() ? nullptr : WhyOff;
+}
+
+} // namespace ompxray

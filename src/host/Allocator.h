@@ -1,0 +1,45 @@
+// The allocator that our wrappers hide, and what they all do around it.
+#pragma once
+
+#include "model/HostHeap.h"
+
+namespace ompxray {
+
+enum class Routine : std::uint8_t {
+#define OMPXRAY_ENTRY_POINT(Name) Real##Name,
+#include "host/EntryPoints.def"
+  Count
+};
+
+extern std::array<std::atomic<void *>, static_cast<std::size_t>(Routine::Count)>
+    RealRoutines;
+
+/// Null while the lookup itself is allocating.
+void *findRealRoutine(Routine Wanted);
+
+template <class Function> Function *realRoutine(Routine Wanted) {
+  void *Known = RealRoutines[static_cast<std::size_t>(Wanted)].load(
+      std::memory_order_relaxed);
+  return reinterpret_cast<Function *>(Known ? Known : findRealRoutine(Wanted));
+}
+
+/// Whether Code is in the allocator's library. What that maps, it carves up.
+bool isInAllocator(Address Code);
+
+inline void *noteAllocation(void *Object, std::size_t Size) {
+  TheHostHeap.add(addressOf(Object), Size);
+  return Object;
+}
+
+void noteWatchedFree(Address Object, const char *How, Address Caller);
+
+inline void noteFree(const void *Object, const char *How, const void *Caller) {
+  if (!TheHostHeap.removeUnlessWatched(addressOf(Object))) [[unlikely]]
+    noteWatchedFree(addressOf(Object), How, addressOf(Caller));
+}
+
+} // namespace ompxray
+
+#define OMPXRAY_REAL(Name, ...)                                                \
+  ompxray::realRoutine<__VA_ARGS__>(ompxray::Routine::Real##Name)
+#define OMPXRAY_WRAPPER extern "C" [[gnu::visibility("default")]]

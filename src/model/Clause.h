@@ -1,0 +1,38 @@
+// A section that a directive is about to map, update or release.
+#pragma once
+
+#include "model/Site.h"
+
+#include <span>
+
+namespace ompxray {
+
+struct Clause {
+  AddressRange Section;
+  /// The pointer or array that it is written against.
+  Address Base = 0;
+  const Variable *Name = nullptr;
+  /// As Argument::Ordinal.
+  int Ordinal = 0;
+  bool Implicit = false;
+  bool MustBePresent = false;
+  bool CopiesBack = false;
+  /// Lies inside another clause of the directive, as a member of its struct.
+  bool IsPart = false;
+  /// The compiler added it, around members or to describe an array.
+  bool IsScaffold = false;
+};
+
+struct Clauses {
+  const Site *Where = nullptr;
+  int DeviceNumber = 0;
+  std::span<const Clause> All;
+};
+
+/// As it was written, or by position without debug information.
+inline std::string nameOf(const Clause &Item) {
+  return Item.Name ? Item.Name->Name
+                   : "map item " + std::to_string(Item.Ordinal + 1);
+}
+
+} // namespace ompxray

@@ -1,0 +1,115 @@
+// The extent and life of host heap objects, from the allocator's own calls.
+//
+// Each 16 bytes of address space have a 16-bit cell in a sparse shadow. The
+// cell at an object's start holds its state and size. Objects never share a
+// cell, so allocating threads need neither locks nor atomic instructions, and
+// all of this is safe before start-up, in signal handlers and after fork.
+#pragma once
+
+#include "support/Address.h"
+
+#include <array>
+#include <atomic>
+#include <optional>
+
+namespace ompxray {
+
+struct HeapObject {
+  AddressRange Range;
+  /// Freeing it needs a look at the mapping tables.
+  bool Watched = false;
+  /// The runtime allocated it as memory of the CPU device.
+  bool OnDevice = false;
+};
+
+class HostHeap {
+public:
+  /// How far into an object an address is still found.
+  static constexpr std::uint64_t SearchLimit = 16ULL << 30;
+
+  void add(Address Begin, std::uint64_t Size) {
+    Cell *First = cellAt(Begin);
+    if (First && Size < SizeMask && Begin % Granule == 0) [[likely]]
+      store(First, Live | Size);
+    else
+      addSlowly(Begin, Size);
+  }
+
+  /// Ends an object's life. False, with nothing changed, if it is watched.
+  bool removeUnlessWatched(Address Begin) {
+    Cell *First = cellAt(Begin);
+    const unsigned State = First && Begin % Granule == 0 ? load(First) : 0;
+    if ((State & Live) == 0)
+      return true;
+    if ((State & WatchedBit) != 0) [[unlikely]]
+      return false;
+    store(First, Freed);
+    return true;
+  }
+
+  /// Leaves no trace of the object unless Remember is set.
+  void remove(Address Begin, bool Remember);
+
+  std::optional<HeapObject> startingAt(Address Begin) const;
+  std::optional<HeapObject> containing(Address Inside) const;
+  /// The first live object that starts on a page boundary in Range.
+  std::optional<HeapObject> firstOnPageIn(AddressRange Range) const;
+  /// An object started here, and no later one has.
+  bool wasFreed(Address Begin) const;
+
+  /// These do nothing unless a live object starts at Begin.
+  void watch(Address Begin) { set(Begin, WatchedBit); }
+  void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
+
+  /// Forgets everything, for good.
+  void turnOff() { Off = true; }
+  bool isOn() const { return !Off.load(std::memory_order_relaxed); }
+
+private:
+  using Cell = std::atomic<std::uint16_t>;
+
+  // A size of SizeMask means that the next three cells hold 14 bits of it each.
+  static constexpr unsigned Live = 0x8000, WatchedBit = 0x4000,
+                            OnDeviceBit = 0x2000, SizeMask = 0x1fff,
+                            Freed = 0x4000;
+  static constexpr unsigned Granule = 16, RegionBits = 28, AddressBits = 48;
+  static constexpr std::uint64_t RegionSize = 1ULL << RegionBits;
+  /// An object of this size or more is also listed in Region::LargeStarts.
+  static constexpr std::uint64_t Large = 1 << 16;
+
+  struct Region {
+    std::array<Cell, RegionSize / Granule + 3> Cells;
+    /// For each 64 KiB, one more than the cell at which a large object last
+    /// started in it.
+    std::array<Cell, RegionSize / Large> LargeStarts;
+  };
+
+  static unsigned load(const Cell *From) {
+    return From->load(std::memory_order_relaxed);
+  }
+  static void store(Cell *Into, std::uint64_t Value) {
+    Into->store(static_cast<std::uint16_t>(Value), std::memory_order_relaxed);
+  }
+  Region *regionOf(Address Inside) const {
+    return std::atomic_ref(Regions[(Inside >> RegionBits) % Regions.size()])
+        .load(std::memory_order_acquire);
+  }
+  Cell *cellAt(Address Inside) const {
+    Region *Around = regionOf(Inside);
+    return Around ? &Around->Cells[Inside % RegionSize / Granule] : nullptr;
+  }
+  void addSlowly(Address Begin, std::uint64_t Size);
+  void set(Address Begin, unsigned Bit);
+  std::optional<HeapObject> largeObjectBefore(Address Inside) const;
+
+  /// Used through atomic_ref: compilers give up on constructing so many
+  /// atomics.
+  mutable std::array<Region *, 1U << (AddressBits - RegionBits)> Regions{};
+  std::atomic<bool> Off = false;
+};
+
+/// Outside the library's other state, since malloc is called long before that
+/// can be made.
+extern HostHeap TheHostHeap;
+
+} // namespace ompxray

@@ -1,0 +1,27 @@
+#include "omp/Clauses.h"
+
+namespace ompxray {
+
+Clause clauseOf(const MapItem &Item, std::span<const MapItem> Siblings) {
+  const bool IsPart =
+      Item.hasAny(abi::MemberOf) && !Item.hasAny(abi::PointerAndObject);
+  const auto At = [Siblings](int Index) {
+    return Index >= 0 && Index < std::ssize(Siblings) ? Siblings[Index]
+                                                      : MapItem{};
+  };
+  // A parent comes right before its first member.
+  const bool IsParent = At(Item.Ordinal + 1).parent() == Item.Ordinal &&
+                        !At(Item.Ordinal + 1).isCapture();
+  return {.Section = Item.Section,
+          .Base = Item.sectionBase(),
+          .Name = Item.Name,
+          .Ordinal = Item.Ordinal,
+          .Implicit = Item.hasAny(abi::Implicit),
+          .MustBePresent = Item.hasAny(abi::Present),
+          .CopiesBack = Item.hasAny(abi::From),
+          .IsPart = IsPart,
+          .IsScaffold = IsParent || (IsPart && At(Item.parent()).From ==
+                                                   Origin::Descriptor)};
+}
+
+} // namespace ompxray

@@ -1,0 +1,99 @@
+#include "runtime/Lifetimes.h"
+
+#include "checks/Lifetime.h"
+#include "runtime/Activity.h"
+#include "runtime/PendingTasks.h"
+#include "runtime/State.h"
+#include "support/Hash.h"
+#include "symbols/CallStack.h"
+
+namespace ompxray {
+namespace {
+
+/// The program's own line that led to a call, past the standard library's.
+const Site &siteOf(State &Run, Address Caller) {
+  std::vector<Address> Stack = callersOf(Caller);
+  Stack.insert(Stack.begin(), Caller);
+  const std::size_t Key = hashOfRange(Stack);
+  if (const auto Known = Run.FreeSites.lock(); Known->contains(Key))
+    return Known->at(Key);
+  const Site New = Run.Known.Program.firstOwnCall(Stack);
+  return Run.FreeSites.lock()->try_emplace(Key, New).first->second;
+}
+
+} // namespace
+
+void hostMemoryFreed(AddressRange Freed, const char *How,
+                     Address Caller) noexcept {
+  State *Run = stateIfStarted();
+  if (!Run || !Run->isTracking() || HoldsOwnLock)
+    return;
+  shielded([&] {
+    if (!Run->Known.Tables.lock()->mapsLiveData(Freed) &&
+        !isAwaitedByTask(Freed))
+      return;
+    // A child that only cleans up is not to blame for its parent's mappings.
+    if (!Run->Report.sawLaunch() && Run->Report.isForkedChild())
+      return;
+    const Site &Where = siteOf(*Run, Caller);
+    freedUnderTasks(Freed, Where);
+    const std::vector<Allocation> Orphans =
+        Run->Known.Tables.lock()->hostDied(Freed, &Where);
+    for (const Allocation &Mapping : Orphans)
+      if (Mapping.isProgramsOwn())
+        Run->Report.report(
+            hashOf(&Where, Mapping.CreatedAt, Mapping.Name),
+            [&] { return explainFree(Run->Known, Mapping, Where, How); });
+  });
+}
+
+void watchStackMappings(const Clauses &Directive) {
+  const AddressRange Stack = registerThisThread();
+  std::optional<StackFrame> Frame;
+  for (const Clause &Item : Directive.All) {
+    const Address Begin = Item.Section.Begin;
+    if (!Item.Section.Size || Item.IsPart || !Stack.contains(Begin))
+      continue;
+    if (!Frame || !Frame->Range.contains(Begin))
+      Frame = frameHolding(Begin);
+    if (Frame)
+      state().Known.Tables.lock()->tieToFrame(Directive.DeviceNumber, Begin,
+                                              *Frame);
+  }
+}
+
+void reportReturnedFrames(Address StackPointer) {
+  State &Run = state();
+  const AddressRange Stack = registerThisThread();
+  const auto Returned =
+      Run.Known.Tables.lock()->takeReturned(Stack, StackPointer);
+  for (const auto &[Mapping, Frame] : Returned)
+    if (outlivedItsFunction(Run.Known.Program, Mapping, Frame))
+      Run.Report.report(
+          hashOf(Mapping.CreatedAt, Mapping.Name, Frame.Code),
+          [&] { return explainReturn(Run.Known, Mapping, Frame); });
+}
+
+void reportLeaks(int DeviceOrAll) {
+  State &Run = state();
+  if (!Run.isTracking() || Run.Report.isForkedChild())
+    return;
+  const AddressRange Stack = registerThisThread();
+  auto Snapshots = Run.Known.Tables.lock()->snapshot(DeviceOrAll);
+  const auto Returned =
+      Run.Known.Tables.lock()->returned(Stack, addressOf(&Snapshots));
+  for (const auto &[Mapping, Frame] : Returned) {
+    if (!outlivedItsFunction(Run.Known.Program, Mapping, Frame))
+      continue;
+    for (DeviceSnapshot &Tables : Snapshots)
+      if (std::erase_if(Tables.Mappings, [&](const Allocation &Entry) {
+            return Entry.Target == Mapping.Target;
+          }))
+        Run.Report.reportLate(explainReturn(Run.Known, Mapping, Frame));
+  }
+  for (const DeviceSnapshot &Tables : Snapshots)
+    for (const Finding &Leak : findLeaks(Run.Known, Tables))
+      Run.Report.reportLate(Leak);
+}
+
+} // namespace ompxray
