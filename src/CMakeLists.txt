@@ -100,6 +100,7 @@ add_library(ompxray SHARED
   api/Findings.cpp
   api/Pointers.cpp
   api/Tables.cpp)
+target_compile_options(ompxray PRIVATE -fno-plt)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(host/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 add_library(ompxray::ompxray ALIAS ompxray)

@@ -83,6 +83,7 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
   }
   Imagined.On = Tables->device(Imagined.DeviceNumber);
   Imagined.Epoch = Tables->watchEpoch();
+  Imagined.Additions = Tables->additions();
 }
 
 /// Judges a launch that would take Object as a firstprivate argument.

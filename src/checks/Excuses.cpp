@@ -34,6 +34,9 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
   case Excuse::BesideDevicePointers:
     return "Its neighbours are valid on the device, so it is probably meant "
            "for the host only.";
+  case Excuse::BesideInlineData:
+    return "Its struct has a lot of data of its own, which may be all that the "
+           "kernel wants.";
   case Excuse::HostMirror:
     return "A neighbour has the device address of the same data, so it is "
            "probably a host mirror.";

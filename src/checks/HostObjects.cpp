@@ -26,9 +26,15 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
   const std::string &Text = Item.Name->Name;
   const std::string Name = Text.substr(0, Text.find('['));
   std::optional<Declaration> Declared;
-  for (Declaration &Parameter : Program.parametersOf(Where))
-    if (Parameter.Name == Name)
-      Declared = std::move(Parameter);
+  // A variable-length array comes after its extents, and is declared as one
+  // row.
+  bool AfterExtent = false;
+  for (const Declaration &Parameter : Program.parametersOf(Where)) {
+    if (Parameter.Name == Name && !AfterExtent)
+      Declared = Parameter;
+    AfterExtent =
+        Parameter.Name == "vla" || (AfterExtent && Parameter.Name != Name);
+  }
   if (!Declared)
     Declared = Program.localAt(Where.ReturnAddress, Name);
   if (!Declared || Text.find_first_of(".>", Name.size()) < Text.rfind('['))

@@ -12,9 +12,17 @@ bool isBookkeeping(Symbols &Program, const Slot &At) {
   if (!At.Of)
     return At.Shape == SlotShape::Container;
   const Type &Pointee = Program.pointeeOf(*At.Of);
-  return Pointee.Is == Type::Kind::Opaque ||
+  return (At.Record && At.Record->IsReducer) ||
+         Pointee.Is == Type::Kind::Opaque ||
          Pointee.Is == Type::Kind::Character || Pointee.Name == "_IO_FILE" ||
          Pointee.Name.starts_with("basic_");
+}
+
+bool hasInlineData(const Type &Record) {
+  constexpr std::uint64_t Bulk = 1024;
+  return std::ranges::any_of(Record.Fields, [](const Field &Part) {
+    return Part.Size >= Bulk && !Part.Of->HasPointers;
+  });
 }
 
 Excuse excuseOfGuess(const PointerFacts &Facts, Surroundings Around) {
@@ -62,8 +70,9 @@ Excuse excuseInObject(Symbols &Program, const Slot &At,
     return Excuse::MayBeUnset;
   if (Around.BesideValid)
     return Excuse::BesideDevicePointers;
-  return !Around.IsRoot && Facts.isHostAddress() &&
-                 (At.InReducer || isBookkeeping(Program, At))
+  if (At.Record && hasInlineData(*At.Record))
+    return Excuse::BesideInlineData;
+  return !Around.IsRoot && Facts.isHostAddress() && isBookkeeping(Program, At)
              ? Excuse::Bookkeeping
              : Excuse::None;
 }

@@ -24,7 +24,7 @@ void walkObject(ObjectWalk &Walk, const Launch &Within, const Argument &Item,
   Here.Parts = &Parts;
   if (Item.How == Route::PrivateCopy) {
     Here.Object.Bytes = {pointerTo<const std::byte>(Item.Value), Item.Size};
-    Walk.inspect(Here, nullptr);
+    Walk.inspectPrivateCopy(Here);
   } else if (Item.Target) {
     Walk.inspectOnDevice(Here, {Item.Target, Item.Size});
   }
@@ -93,7 +93,8 @@ std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
   std::vector<Suspect> Members;
   ObjectWalk Walk(Known, Within, Remembered, Members);
   for (const Argument &Item : Within.Arguments)
-    walkArgument(Known, Walk, Within, Item);
+    if (Item.MayLeadToPointers)
+      walkArgument(Known, Walk, Within, Item);
   if (Within.isKernel())
     walkGlobals(Known, Walk, Within, Remembered);
 

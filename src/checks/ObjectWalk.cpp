@@ -229,37 +229,32 @@ void ObjectWalk::read(Trail Here, AddressRange Range) {
   inspect(Here, &*Holder);
 }
 
-/// A pointer can be mapped later, which no watch notices.
 bool ObjectWalk::recall(std::size_t Key) {
   const auto Earlier = Remembered.Verdicts.find(Key);
   if (Earlier == Remembered.Verdicts.end() ||
       Earlier->second.Epoch != Within.Epoch)
     return false;
-  const auto Unchanged = [this](const Suspect &Old) {
-    return classify(Known, Old.Facts.Value, Within.DeviceNumber, false).Kind ==
-           Old.Facts.Kind;
+  WalkMemory::Verdict &Old = Earlier->second;
+  // A host pointer can be mapped later, which no watch notices.
+  const auto Unchanged = [this](const Suspect &Pointer) {
+    return classify(Known, Pointer.Facts.Value, Within.DeviceNumber, false)
+               .Kind == Pointer.Facts.Kind;
   };
-  if (!std::ranges::all_of(Earlier->second.Suspects, Unchanged))
+  if (Old.Additions != Within.Additions &&
+      !std::ranges::all_of(Old.Suspects, Unchanged))
     return false;
-  for (const Suspect &Old : Earlier->second.Suspects)
-    keep(Old);
+  Old.Additions = Within.Additions;
+  for (const Suspect &Pointer : Old.Suspects)
+    keep(Pointer);
   return true;
 }
 
-void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
+template <class Work> void ObjectWalk::remember(std::size_t Key, Work Inspect) {
   constexpr std::size_t MaxVerdicts = 4096;
-  constexpr unsigned MaxGuessesPerSite = 64;
-  if (Remembering || isTouchedBy(Within, Range))
-    return read(Here, Range);
-  const std::size_t Key = hashOf(Root ? Within.Where : nullptr, Range.Begin,
-                                 Range.Size, Here.Object.Of, Here.Fingerprint);
-  if (recall(Key) || (!Here.Object.Of && Root &&
-                      ++Remembered.Guesses[Within.Where] > MaxGuessesPerSite))
-    return;
   const std::size_t OuterMergeable =
       std::exchange(FirstMergeable, Found.size());
   Remembering = true;
-  read(Here, Range);
+  Inspect();
   Remembering = false;
   std::vector<Suspect> New(Found.begin() + FirstMergeable, Found.end());
   Found.resize(std::exchange(FirstMergeable, OuterMergeable));
@@ -267,7 +262,29 @@ void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
     keep(Pointer);
   if (Remembered.Verdicts.size() == MaxVerdicts)
     Remembered.Verdicts.clear();
-  Remembered.Verdicts[Key] = {Within.Epoch, std::move(New)};
+  Remembered.Verdicts[Key] = {Within.Epoch, Within.Additions, std::move(New)};
+}
+
+void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
+  constexpr unsigned MaxGuessesPerSite = 64;
+  if (Remembering || isTouchedBy(Within, Range))
+    return read(Here, Range);
+  const std::size_t Key = hashOf(Root ? Within.Where : nullptr, Range.Begin,
+                                 Range.Size, Here.Object.Of, Here.Fingerprint);
+  if (!recall(Key) && (Here.Object.Of ||
+                       ++Remembered.Guesses[Within.Where] <= MaxGuessesPerSite))
+    remember(Key, [&] { read(Here, Range); });
+}
+
+// By its pointers alone, since a closure's scalars change from step to step.
+void ObjectWalk::inspectPrivateCopy(const Trail &Here) {
+  Remembered.Scratch.clear();
+  scanPointers(Here.Object, Remembered.Scratch);
+  std::size_t Key = hashOf(Within.Where, Within.DeviceNumber, Here.Fingerprint);
+  for (const Slot &At : Remembered.Scratch)
+    Key = hashOf(Key, At.Offset, At.Value);
+  if (!recall(Key))
+    remember(Key, [&] { inspect(Here, nullptr); });
 }
 
 } // namespace ompxray

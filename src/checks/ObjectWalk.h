@@ -17,11 +17,12 @@ inline constexpr std::size_t MaxObjects = 128;
 /// How much of one object or array is read.
 inline constexpr std::uint64_t MaxObjectBytes = 256 << 10;
 
-/// What one thread has found in objects that stay on the device. Reading one
-/// costs as much as a launch, so it is read again only after a change.
+/// What one thread has found in objects before. Reading one from the device
+/// costs as much as a launch, so it is judged again only after a change.
 struct WalkMemory {
   struct Verdict {
     std::uint64_t Epoch = 0;
+    std::uint64_t Additions = 0;
     std::vector<Suspect> Suspects;
   };
 
@@ -32,6 +33,7 @@ struct WalkMemory {
   std::vector<std::pair<Allocation, const Type *>> Globals;
   std::uint64_t GlobalsEpoch = 0;
   int GlobalsDevice = 0;
+  std::vector<Slot> Scratch;
 };
 
 /// An object, and the way that the walk came to it.
@@ -61,8 +63,8 @@ public:
   /// The argument that the next objects are reached from; null for globals.
   void setRoot(const Argument *Item) { Root = Item; }
 
-  /// An object whose bytes are at hand; Holder is null for a private copy.
-  void inspect(const Trail &Here, const Allocation *Holder);
+  /// An object that is passed by value, and whose bytes are at hand.
+  void inspectPrivateCopy(const Trail &Here);
 
   /// The part Range of an object in device memory.
   void inspectOnDevice(const Trail &Here, AddressRange Range);
@@ -87,7 +89,10 @@ private:
   };
 
   void read(Trail Here, AddressRange Range);
+  /// Holder is null for a private copy.
+  void inspect(const Trail &Here, const Allocation *Holder);
   bool recall(std::size_t Key);
+  template <class Work> void remember(std::size_t Key, Work Inspect);
   Sorted sortPointers(const Trail &Here, const Allocation *Holder);
   void suspect(const Trail &Here, const Allocation *Holder, const Judged &Bad,
                Surroundings Around);

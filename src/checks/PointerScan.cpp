@@ -97,7 +97,7 @@ void Scanner::visitElements(const Type &Element, std::int64_t From,
 }
 
 void Scanner::visitFields(const Type &Of, Slot At) {
-  At.InReducer = Of.IsReducer;
+  At.Record = &Of;
   At.InUnion |= Of.Is == Kind::Union;
   At.Shape = Of.Is == Kind::Closure ? SlotShape::Capture : SlotShape::Field;
   if (Of.Is == Kind::Closure) {

@@ -70,6 +70,21 @@ std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
   return Of.isPointer() ? Route::DevicePointer : Route::Scalar;
 }
 
+bool mayLeadToPointers(Symbols &Program, const Launch &Sample,
+                       const Argument &Item) {
+  const Type *Of = referentOf(Program, Item);
+  if (!Of || !Of->HasPointers || Of->Is != Type::Kind::Closure)
+    return !Of || Of->HasPointers;
+  return std::ranges::any_of(Of->Fields, [&](const Field &Part) {
+    const auto IsItsCapture = [&](const Argument &Other) {
+      return isCapture(Other.How) && Other.Base == Item.Base + Part.Offset;
+    };
+    return Part.Of->HasPointers &&
+           (!Part.Of->isPointer() ||
+            std::ranges::none_of(Sample.Arguments, IsItsCapture));
+  });
+}
+
 } // namespace
 
 const Type *referentOf(Symbols &Program, const Argument &Item) {
@@ -109,6 +124,8 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
     ByOrdinal.push_back({Item.Declared, Item.Declared
                                             ? settledRoute(Program, Item)
                                             : std::nullopt});
+    ByOrdinal.back().MayLeadToPointers =
+        mayLeadToPointers(Program, Sample, Item);
     Untyped |= Item.Position != Argument::None && !Item.Declared &&
                Item.How != Route::Scalar;
   }
@@ -121,6 +138,7 @@ void Signature::applyTo(Launch &Subject) const {
     Argument &Item = Subject.Arguments[Index];
     Item.Declared = ByOrdinal[Index].Declared;
     Item.How = ByOrdinal[Index].How.value_or(Item.How);
+    Item.MayLeadToPointers = ByOrdinal[Index].MayLeadToPointers;
   }
 }
 

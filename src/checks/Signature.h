@@ -25,6 +25,7 @@ private:
   struct Entry {
     const Declaration *Declared = nullptr;
     std::optional<Route> How;
+    bool MayLeadToPointers = true;
   };
 
   std::vector<Declaration> Parameters;

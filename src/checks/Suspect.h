@@ -25,6 +25,8 @@ enum class Excuse : std::uint8_t {
   MayBeVendorMemory,
   // For pointers inside objects, which the kernel may never read.
   BesideDevicePointers,
+  /// The struct carries its bulk data inside itself.
+  BesideInlineData,
   /// The object also holds the device address of the same data.
   HostMirror,
   /// A label, a handle, a callback or a vtable.

@@ -43,11 +43,20 @@ bool comesFirst(const char *Name) {
   return Segment && Segment->Path == ownObjectPath();
 }
 
+bool newIsMalloc() {
+  const auto Real = findLoadedSegment(addressOf(dlsym(RTLD_NEXT, "_Znwm")));
+  return Real &&
+         std::string_view(Real->Path).find("/libstdc++.so") !=
+             std::string_view::npos &&
+         std::ranges::all_of(Names, comesFirst);
+}
+
 [[gnu::constructor]] void chooseHostObjects() {
   shielded([] {
     Options Chosen;
     if (const char *List = secure_getenv(OptionsVariable))
       Chosen.apply(List);
+    NewIsMalloc = newIsMalloc();
     if (!Chosen.HostObjects)
       WhyOff = "the host-objects option is off";
     else if (!hookSanitizer() && !comesFirst("calloc"))
@@ -60,6 +69,7 @@ bool comesFirst(const char *Name) {
 
 } // namespace
 
+constinit bool NewIsMalloc = false;
 constinit std::array<std::atomic<void *>, Names.size()> RealRoutines{};
 
 // All at once, so that no later call, from a signal handler or from inside the

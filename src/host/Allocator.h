@@ -23,6 +23,10 @@ template <class Function> Function *realRoutine(Routine Wanted) {
   return reinterpret_cast<Function *>(Known ? Known : findRealRoutine(Wanted));
 }
 
+/// The program's operator new and delete are libstdc++'s, which only call
+/// malloc and free, so our wrappers can leave them out.
+extern bool NewIsMalloc;
+
 /// Whether Code is in the allocator's library. What that maps, it carves up.
 bool isInAllocator(Address Code);
 

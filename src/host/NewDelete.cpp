@@ -53,6 +53,9 @@ namespace {
 
 template <class... Extras>
 void *allocate(Routine Real, size_t Size, Extras... Rest) {
+  if (sizeof...(Extras) == 0 && NewIsMalloc)
+    if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
+      return noteAllocation(Object, Size);
   return noteAllocation(
       realRoutine<void *(size_t, Extras...)>(Real)(Size, Rest...), Size);
 }
@@ -60,6 +63,8 @@ void *allocate(Routine Real, size_t Size, Extras... Rest) {
 template <class... Extras>
 void release(Routine Real, void *Caller, void *Object, Extras... Rest) {
   noteFree(Object, "delete", Caller);
+  if (NewIsMalloc)
+    return OMPXRAY_REAL(free, void(void *))(Object);
   realRoutine<void(void *, Extras...)>(Real)(Object, Rest...);
 }
 

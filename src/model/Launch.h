@@ -60,6 +60,8 @@ struct Argument {
   bool CopiesBack = false;
   /// The pointee of its parent's pointer at Base, not a part of the parent.
   bool Attached = false;
+  /// False once its type shows that other arguments cover all that is inside.
+  bool MayLeadToPointers = true;
   /// Its place among the directive's map items, from 0. What a mapper adds
   /// shares the ordinal of the item that it was applied to.
   int Ordinal = 0;
@@ -93,8 +95,8 @@ struct Launch {
   /// What the construct itself has allocated and copied, in order.
   std::vector<AddressRange> Allocated;
   std::vector<Transfer> Transfers;
-  /// Memory::watchEpoch() when the arguments were decoded.
-  std::uint64_t Epoch = 0;
+  /// Memory::watchEpoch() and additions() when the arguments were decoded.
+  std::uint64_t Epoch = 0, Additions = 0;
 
   bool isKernel() const { return Where->Does == Operation::Launch; }
 };

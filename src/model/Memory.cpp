@@ -50,6 +50,7 @@ void Memory::clearDevice(int Number) {
 }
 
 Allocation &Memory::add(const Allocation &New) {
+  ++Additions;
   Allocation *Added = nullptr;
   if (New.isBlock()) {
     Added = &Blocks.insert_or_assign(New.Target, New).first->second;

@@ -74,6 +74,9 @@ public:
   /// can be pointers.
   std::uint64_t watchEpoch() const { return Epoch; }
 
+  /// How many allocations there have been.
+  std::uint64_t additions() const { return Additions; }
+
   /// The watched declare target globals that have received data.
   std::vector<Allocation> updatedGlobals(int Number) const;
 
@@ -115,7 +118,7 @@ private:
   std::deque<DeviceState> Devices;
   std::vector<std::pair<Allocation *, StackFrame>> Locals;
   std::size_t Orphans = 0;
-  std::uint64_t Epoch = 1;
+  std::uint64_t Epoch = 1, Additions = 0;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.
   std::map<Address, Allocation *> ByTarget;

@@ -198,6 +198,7 @@ void Construct::noteOutcomes(Memory &Tables) {
   }
   Subject.On = Tables.device(Subject.DeviceNumber);
   Subject.Epoch = Tables.watchEpoch();
+  Subject.Additions = Tables.additions();
 }
 
 void Construct::decodeAndInspect() {

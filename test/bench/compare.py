@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("program")
     parser.add_argument("workloads", nargs="*")
     parser.add_argument("--pairs", type=int, default=15)
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
 
     print(f"{'workload':<12}{'stock ns':>12}{'ompxray ns':>12}  median ratio (quartiles)")
     for name in args.workloads or subprocess.check_output([args.program], text=True).split():

@@ -45,10 +45,14 @@ int main(void) {
   // CHECK: values[0:n] is 404 bytes
   // CHECK: a local variable of 400 bytes
 
+  int rows[n][8];
+#pragma omp target map(alloc : rows[0 : n])
+  rows[0][0] = 1;
+
   int *pool = malloc(1 << 20);
   fill(pool + 100000, n);
   free(pool);
   free(heap);
-  // CHECK: ompxray: 5 errors in 5 launches
+  // CHECK: ompxray: 5 errors in 6 launches
   return end;
 }

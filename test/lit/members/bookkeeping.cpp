@@ -59,6 +59,14 @@ int main() {
     sum.partial = 1;
     // CHECK: sum.target = 0x
 
+    struct {
+      int cells[1000];
+      double *spare;
+    } grid{{}, extra};
+#pragma omp target map(tofrom : grid)
+    grid.cells[0] = 1;
+    // CHECK: grid.spare = 0x
+
     // Types tell an integer from is_device_ptr.
     auto key = reinterpret_cast<std::uintptr_t>(host);
 #pragma omp target firstprivate(key)
