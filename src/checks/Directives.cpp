@@ -23,7 +23,7 @@ Standing standingOf(Evidence &Known, int DeviceNumber, const Clause &Item) {
   // Another thread is about to delete an entry that has no references.
   if (!Entry || !Entry->isReferenced())
     return {};
-  Standing Result{Contained || (Item.Implicit && !Item.MustBePresent)};
+  Standing Result{Contained || Item.MayOverlap};
   if (!Result.Present || Entry->HostDied)
     Result.Entry = *Entry;
   return Result;
@@ -82,9 +82,9 @@ void Judge::judgeNewMapping(const Clause &Item) {
   for (const Clause &Earlier :
        Directive.All.first(std::min(Position, MaxCompared))) {
     if (Earlier.Section.contains(Item.Section) ||
-        (Item.Implicit && Earlier.Section.overlaps(Item.Section)))
+        (Item.MayOverlap && Earlier.Section.overlaps(Item.Section)))
       return;
-    if (Earlier.Section.overlaps(Item.Section) && !Earlier.Implicit) {
+    if (Earlier.Section.overlaps(Item.Section) && !Earlier.MayOverlap) {
       Verdict.Aborts = true;
       return add(explainExtension, Item,
                  Allocation{.Host = Earlier.Section.Begin,

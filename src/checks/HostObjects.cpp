@@ -36,7 +36,7 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
         Parameter.Name == "vla" || (AfterExtent && Parameter.Name != Name);
   }
   if (!Declared)
-    Declared = Program.localAt(Where.ReturnAddress, Name);
+    Declared = Program.variableOf(Where, Name, Item.Name->Declared.Line);
   if (!Declared || Text.find_first_of(".>", Name.size()) < Text.rfind('['))
     return std::nullopt;
   const Type *Of = Declared->Of;

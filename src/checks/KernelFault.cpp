@@ -50,7 +50,7 @@ Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
   Found.Details.push_back(
       Within.isKernel()
           ? fmt::format("{} in kernel {}", Signal, Within.Where->Kernel)
-          : Signal + " in a data directive");
+          : Signal + " in a data directive or routine");
   Words.locate(Found, *Within.Where, Within.DeviceNumber);
 
   if (Suspects.empty()) {

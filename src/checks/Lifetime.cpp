@@ -162,8 +162,8 @@ bool outlivedItsFunction(Symbols &Program, const Allocation &Mapping,
   if (!Mapping.Name || Program.locate(Where).Function == "main")
     return false;
   const std::string &Text = Mapping.Name->Name;
-  const auto Local =
-      Program.localAt(Where.ReturnAddress, Text.substr(0, Text.find('[')));
+  const auto Local = Program.variableOf(Where, Text.substr(0, Text.find('[')),
+                                        Mapping.Name->Declared.Line);
   return Local && !Local->Of->isPointer() && !Local->Of->IsFortran;
 }
 

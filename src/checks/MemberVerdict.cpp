@@ -1,6 +1,7 @@
 #include "checks/MemberVerdict.h"
 
 #include "checks/Pointers.h"
+#include "model/HostHeap.h"
 
 #include <algorithm>
 
@@ -26,8 +27,10 @@ bool hasInlineData(const Type &Record) {
 }
 
 Excuse excuseOfGuess(const PointerFacts &Facts, Surroundings Around) {
-  const bool IsData = Facts.Kind == PointerKind::HostHeap ||
-                      Facts.Kind == PointerKind::HostStack;
+  // Padding can hold half of an old address, which lands in no heap object.
+  const bool IsData = Facts.Kind == PointerKind::HostStack ||
+                      (Facts.Kind == PointerKind::HostHeap &&
+                       (Facts.Extent.Size || !TheHostHeap.isOn()));
   const bool Likely = Facts.Kind == PointerKind::Mapped
                           ? !Around.BesideTwin
                           : IsData && !Around.BesideValid;

@@ -116,6 +116,9 @@ ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
     if ((Here.Parts && !Here.Parts->includes(Host)) ||
         (Guessed && Misses == MaxMisses))
       continue;
+    if (Guessed && Here.Object.Of)
+      omit(Here, "the members of a class whose definition was not found "
+                 "(-fstandalone-debug adds it)");
     // A capture is judged and followed as an argument of its own.
     if (const Argument *Capture =
             Here.Parts ? Here.Parts->captureAt(Host) : nullptr) {

@@ -49,6 +49,32 @@ matchParameters(const Launch &Sample,
   return Matches;
 }
 
+/// For a kernel with no host version, which -fopenmp-offload-mandatory omits
+/// and the optimizer can empty: the variable that the item names.
+std::optional<Declaration> declarationByName(Symbols &Program,
+                                             const Launch &Sample,
+                                             const Argument &Item) {
+  if (!Item.Name || Item.How == Route::Scalar)
+    return std::nullopt;
+  const std::string &Text = Item.Name->Name;
+  const std::string Name = Text.substr(0, Text.find_first_of("[.-%"));
+  const bool IsWhole =
+      Name == Text && std::ranges::count(Sample.Arguments, Item.Ordinal,
+                                         &Argument::Parent) == 0;
+  // A member's item has the member's line, not its object's.
+  const bool NamesVariable = Text.find_first_of(".>") == std::string::npos &&
+                             Name != "this" && (IsWhole || Text.ends_with(']'));
+  auto Found = Program.variableOf(*Sample.Where, Name,
+                                  NamesVariable ? Item.Name->Declared.Line : 0);
+  if (!Found)
+    Found = Program.globalAt(Item.Base, Sample.Where->ReturnAddress);
+  // map(p) is the pointer itself, which its declaration would not say.
+  if (Found && IsWhole && Item.How == Route::Storage &&
+      Found->Of->Is == Type::Kind::Pointer)
+    return std::nullopt;
+  return Found;
+}
+
 const Field *fieldAt(const Type *Closure, std::uint64_t Offset) {
   if (!Closure)
     return nullptr;
@@ -116,6 +142,9 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
   for (Argument &Item : Typed) {
     if (Item.Ordinal < static_cast<int>(ByOrdinal.size()))
       break; // What mappers added differs from launch to launch.
+    if (Parameters.empty() && Item.Position != Argument::None)
+      if (auto Found = declarationByName(Program, Sample, Item))
+        Item.Declared = &Variables.emplace_back(std::move(*Found));
     if (isCapture(Item.How) && Item.Parent != Argument::None) {
       const Argument &Closure = Typed[Item.Parent];
       Item.Declared =

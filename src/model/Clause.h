@@ -14,7 +14,8 @@ struct Clause {
   const Variable *Name = nullptr;
   /// As Argument::Ordinal.
   int Ordinal = 0;
-  bool Implicit = false;
+  /// A mapping of only part of it will do: it is implicit, or has a mapper.
+  bool MayOverlap = false;
   bool MustBePresent = false;
   bool CopiesBack = false;
   /// Lies inside another clause of the directive, as a member of its struct.

@@ -19,7 +19,8 @@ struct StackFrame {
   /// place looks like the old one.
   bool hasReturned(AddressRange Stack, Address StackPointer) const {
     return Range.Size == 0 ||
-           (Stack.contains(Range.Begin) && Range.end() <= StackPointer) ||
+           (Stack.contains(Range.Begin) && Stack.contains(StackPointer) &&
+            Range.end() <= StackPointer) ||
            (ReturnAddress &&
             *pointerTo<volatile Address>(Range.end() - sizeof(Address)) !=
                 ReturnAddress);

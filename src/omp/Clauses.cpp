@@ -16,7 +16,7 @@ Clause clauseOf(const MapItem &Item, std::span<const MapItem> Siblings) {
           .Base = Item.sectionBase(),
           .Name = Item.Name,
           .Ordinal = Item.Ordinal,
-          .Implicit = Item.hasAny(abi::Implicit),
+          .MayOverlap = Item.hasAny(abi::Implicit) || Item.HasMapper,
           .MustBePresent = Item.hasAny(abi::Present),
           .CopiesBack = Item.hasAny(abi::From),
           .IsPart = IsPart,

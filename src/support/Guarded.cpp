@@ -14,6 +14,7 @@ struct Registry {
 Registry &registry();
 
 void lockAll() {
+  HoldsOwnLock = true; // Other fork handlers may free memory.
   registry().Mutex.lock();
   for (std::mutex *Member : registry().Members)
     Member->lock();
@@ -23,6 +24,7 @@ void unlockAll() {
   for (std::mutex *Member : registry().Members)
     Member->unlock();
   registry().Mutex.unlock();
+  HoldsOwnLock = false;
 }
 
 Registry &registry() {

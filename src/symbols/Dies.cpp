@@ -30,6 +30,32 @@ bool descend(Dwarf_Die Parent, Address Code, int Depth,
   return false;
 }
 
+bool isVariableNamed(Dwarf_Die Die, std::string_view Name) {
+  return (tagOf(Die) == DW_TAG_variable ||
+          tagOf(Die) == DW_TAG_formal_parameter) &&
+         nameOf(Die) == Name;
+}
+
+/// A variable that was optimized away is only in the scope's abstract copy.
+std::vector<Dwarf_Die> contentsOf(Dwarf_Die Scope) {
+  std::vector<Dwarf_Die> Contents = childrenOf(Scope);
+  if (const auto Abstract = referenceOf(Scope, DW_AT_abstract_origin))
+    for (const Dwarf_Die Child : childrenOf(*Abstract))
+      Contents.push_back(Child);
+  return Contents;
+}
+
+void collect(Dwarf_Die Scope, std::string_view Name, int Depth,
+             std::vector<Dwarf_Die> &Found) {
+  for (const Dwarf_Die Child : contentsOf(Scope))
+    if (isVariableNamed(Child, Name))
+      Found.push_back(Child);
+  for (const Dwarf_Die Child : childrenOf(Scope))
+    if (Depth < MaxDieDepth && (tagOf(Child) == DW_TAG_lexical_block ||
+                                tagOf(Child) == DW_TAG_inlined_subroutine))
+      collect(Child, Name, Depth + 1, Found);
+}
+
 } // namespace
 
 std::string_view stringOf(Dwarf_Die Die, unsigned Attribute) {
@@ -89,18 +115,22 @@ std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
                                     std::string_view Name) {
   const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
   for (auto Scope = Scopes.rbegin(); Scope != Scopes.rend(); ++Scope) {
-    // A variable that was optimized away is only in the abstract copy.
-    for (const Dwarf_Die Copy :
-         {*Scope, referenceOf(*Scope, DW_AT_abstract_origin).value_or(*Scope)})
-      for (const Dwarf_Die Child : childrenOf(Copy))
-        if ((tagOf(Child) == DW_TAG_variable ||
-             tagOf(Child) == DW_TAG_formal_parameter) &&
-            nameOf(Child) == Name)
-          return Child;
+    for (const Dwarf_Die Child : contentsOf(*Scope))
+      if (isVariableNamed(Child, Name))
+        return Child;
     if (tagOf(*Scope) != DW_TAG_lexical_block)
       break;
   }
   return std::nullopt;
+}
+
+std::vector<Dwarf_Die> variablesAround(Dwarf_Die Unit, Address Code,
+                                       std::string_view Name) {
+  std::vector<Dwarf_Die> Found;
+  if (const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
+      !Scopes.empty())
+    collect(Scopes[0], Name, 0, Found);
+  return Found;
 }
 
 } // namespace ompxray

@@ -36,4 +36,9 @@ std::vector<Dwarf_Die> scopesAt(Dwarf_Die Unit, Address Code);
 std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
                                     std::string_view Name);
 
+/// Every variable or parameter called Name anywhere in the function around
+/// Code, inlined calls included.
+std::vector<Dwarf_Die> variablesAround(Dwarf_Die Unit, Address Code,
+                                       std::string_view Name);
+
 } // namespace ompxray

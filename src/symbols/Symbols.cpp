@@ -112,6 +112,26 @@ std::optional<Declaration> Symbols::localAt(Address ReturnAddress,
   });
 }
 
+std::optional<Declaration>
+Symbols::variableOf(const Site &Where, std::string_view Name, unsigned Line) {
+  return ask(Where.ReturnAddress - 1,
+             [=](OpenFile &Open, Address Code) -> std::optional<Declaration> {
+               const auto Unit = Open.File.unitAt(Code);
+               std::optional<Declaration> Agreed;
+               for (const Dwarf_Die Found :
+                    Unit ? variablesAround(Unit->Root, Code, Name)
+                         : std::vector<Dwarf_Die>()) {
+                 if (Line && numberOf(Found, DW_AT_decl_line) != Line)
+                   continue;
+                 Declaration Next = Open.Types.declarationOf(Found);
+                 if (Agreed && Agreed->Of != Next.Of)
+                   return std::nullopt;
+                 Agreed = std::move(Next);
+               }
+               return Agreed;
+             });
+}
+
 std::optional<Declaration> Symbols::globalAt(Address Begin, Address UsedAt) {
   return ask(
       Begin, [=](OpenFile &Open, Address InFile) -> std::optional<Declaration> {

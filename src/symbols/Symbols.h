@@ -34,6 +34,12 @@ public:
   std::optional<Declaration> localAt(Address ReturnAddress,
                                      std::string_view Name);
 
+  /// The variable of a map item at Where, which may have been inlined anywhere
+  /// in its function. Empty unless all candidates agree on the type. Line is
+  /// that of its declaration, or 0 for any.
+  std::optional<Declaration> variableOf(const Site &Where,
+                                        std::string_view Name, unsigned Line);
+
   std::optional<AddressRange> stackVariableAt(const StackFrame &Frame,
                                               Address Inside);
 

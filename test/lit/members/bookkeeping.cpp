@@ -59,7 +59,7 @@ int main() {
     sum.partial = 1;
     // CHECK: sum.target = 0x
 
-    struct {
+    struct Grid {
       int cells[1000];
       double *spare;
     } grid{{}, extra};

@@ -2,6 +2,8 @@
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
 // RUN: %ompxray %t 2>&1 | %check
+// RUN: %cc %s -O0 -fopenmp-offload-mandatory -o %t.no-host-version
+// RUN: %ompxray %t.no-host-version 2>&1 | %check
 // RUN: %ompxray %t.fixed 2>&1 | %clean
 #include "guard.h"
 #include <omp.h>
