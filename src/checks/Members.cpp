@@ -51,12 +51,16 @@ void walkArgument(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
     walkObject(Walk, Within, Item, Here);
 }
 
+bool knowsGlobals(const WalkMemory &Remembered, const Launch &Within) {
+  return Remembered.GlobalsEpoch == Within.Epoch &&
+         Remembered.GlobalsDevice == Within.DeviceNumber;
+}
+
 /// Any kernel can name a global. Only one that the host has updated can hold a
 /// host pointer.
 void walkGlobals(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
                  WalkMemory &Remembered) {
-  if (Remembered.GlobalsEpoch != Within.Epoch ||
-      Remembered.GlobalsDevice != Within.DeviceNumber) {
+  if (!knowsGlobals(Remembered, Within)) {
     Remembered.Globals.clear();
     const auto Updated =
         Known.Tables.lock()->updatedGlobals(Within.DeviceNumber);
@@ -88,7 +92,11 @@ void walkGlobals(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
 std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
                                    WalkMemory &Remembered,
                                    std::vector<Suspect> &Suspects) {
-  if (Within.On.SkipsMaps)
+  const bool HasGlobals =
+      !Remembered.Globals.empty() || !knowsGlobals(Remembered, Within);
+  if (Within.On.SkipsMaps ||
+      (!HasGlobals &&
+       std::ranges::none_of(Within.Arguments, &Argument::MayLeadToPointers)))
     return {};
   std::vector<Suspect> Members;
   ObjectWalk Walk(Known, Within, Remembered, Members);

@@ -68,6 +68,10 @@ std::optional<Declaration> declarationByName(Symbols &Program,
                                   NamesVariable ? Item.Name->Declared.Line : 0);
   if (!Found)
     Found = Program.globalAt(Item.Base, Sample.Where->ReturnAddress);
+  // flang 19 declares every derived type as an integer.
+  if (Found && IsWhole && !Found->Of->isPointer() && Found->Of->Size &&
+      Found->Of->Size != Item.Size)
+    return std::nullopt;
   // map(p) is the pointer itself, which its declaration would not say.
   if (Found && IsWhole && Item.How == Route::Storage &&
       Found->Of->Is == Type::Kind::Pointer)
@@ -100,7 +104,8 @@ bool mayLeadToPointers(Symbols &Program, const Launch &Sample,
                        const Argument &Item) {
   const Type *Of = referentOf(Program, Item);
   if (!Of || !Of->HasPointers || Of->Is != Type::Kind::Closure)
-    return !Of || Of->HasPointers;
+    return Of ? Of->HasPointers
+              : Item.Position != Argument::None && Item.How != Route::Scalar;
   return std::ranges::any_of(Of->Fields, [&](const Field &Part) {
     const auto IsItsCapture = [&](const Argument &Other) {
       return isCapture(Other.How) && Other.Base == Item.Base + Part.Offset;

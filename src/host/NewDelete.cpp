@@ -52,7 +52,8 @@ using std::nothrow_t;
 namespace {
 
 template <class... Extras>
-void *allocate(Routine Real, size_t Size, Extras... Rest) {
+[[gnu::always_inline]] inline void *allocate(Routine Real, size_t Size,
+                                             Extras... Rest) {
   if (sizeof...(Extras) == 0 && NewIsMalloc)
     if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
       return noteAllocation(Object, Size);

@@ -1,11 +1,18 @@
 #include "model/MappingTable.h"
 
+#include "support/Hash.h"
+
 namespace ompxray {
 
 MappingTable::Match MappingTable::lookup(AddressRange Section) {
+  Allocation *&Hit = RecentHits[hashOf(Section.Begin) % RecentHits.size()];
+  if (Hit && Hit->Host == Section.Begin)
+    return {Hit, Section.Size <= Hit->Size};
   const auto Above = Entries.upper_bound(Section.Begin);
   if (Above != Entries.begin()) {
     Allocation &Lower = std::prev(Above)->second;
+    if (Lower.Host == Section.Begin && Lower.Size)
+      Hit = &Lower;
     if (Lower.hostRange().contains(Section.Begin))
       return {&Lower, Lower.hostRange().contains(Section)};
     if (Section.Size == 0 && Section.Begin < Lower.HostBase)
@@ -18,6 +25,11 @@ MappingTable::Match MappingTable::lookup(AddressRange Section) {
       return {&Upper, Section.Size == 0};
   }
   return {};
+}
+
+void MappingTable::erase(Address Host) {
+  RecentHits[hashOf(Host) % RecentHits.size()] = nullptr;
+  Entries.erase(Host);
 }
 
 const Allocation *MappingTable::nearest(Address Host) const {

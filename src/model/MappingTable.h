@@ -41,12 +41,15 @@ public:
   Allocation &insert(const Allocation &Entry) {
     return Entries.insert_or_assign(Entry.Host, Entry).first->second;
   }
-  void erase(Address Host) { Entries.erase(Host); }
+  void erase(Address Host);
 
   const std::map<Address, Allocation> &entries() const { return Entries; }
 
 private:
   std::map<Address, Allocation> Entries;
+  /// By a hash of their host address. A launch looks each of its arrays up
+  /// three times, and this keeps that apart from the size of the table.
+  std::array<Allocation *, 128> RecentHits{};
 };
 
 } // namespace ompxray

@@ -51,6 +51,7 @@ void Memory::clearDevice(int Number) {
 
 Allocation &Memory::add(const Allocation &New) {
   ++Additions;
+  SawAssociation |= New.From == Origin::Association;
   Allocation *Added = nullptr;
   if (New.isBlock()) {
     Added = &Blocks.insert_or_assign(New.Target, New).first->second;
@@ -120,6 +121,8 @@ void Memory::noteCopy(Happening What, AddressRange Target, Address Host,
       (At->Does == Operation::ApiCall ||
        (!Holder->isBlock() && Holder->translate(Host) == Target.Begin)))
     return Holder->Past.add(What, At);
+  if (!SawAssociation)
+    return;
   for (DeviceState &Device : Devices)
     if (Allocation *Paired = Device.Table.find({Host, 1});
         Paired && Paired->translate(Host) == Target.Begin)

@@ -118,6 +118,8 @@ private:
   std::deque<DeviceState> Devices;
   std::vector<std::pair<Allocation *, StackFrame>> Locals;
   std::size_t Orphans = 0;
+  /// Only an association has to be found by its host side when data is copied.
+  bool SawAssociation = false;
   std::uint64_t Epoch = 1, Additions = 0;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.

@@ -38,6 +38,7 @@ void Catalog::addBinary(const abi::BinaryDescriptor &Descriptor) {
 
 void Catalog::removeBinary(const abi::BinaryDescriptor &Descriptor) {
   Binaries.erase(&Descriptor);
+  ++Generation;
   DirectiveCache.clear();
   VariableCache.clear();
 }

@@ -53,6 +53,9 @@ struct Global {
 /// Not synchronized. What it returns by pointer or reference lives for good.
 class Catalog {
 public:
+  /// Changes when a binary is unloaded, and call sites may mean something else.
+  static inline std::atomic<unsigned> Generation = 1;
+
   void addBinary(const abi::BinaryDescriptor &Binary);
   void removeBinary(const abi::BinaryDescriptor &Binary);
 

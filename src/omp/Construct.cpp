@@ -75,7 +75,11 @@ void Construct::openOpaque() {
 
 void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
                      LaunchShape NewShape) {
-  const Directive &Source = catalog().lock()->directive(Call, Arrays);
+  Recent &Cached = RecentDirectives[Call.hash() % RecentDirectives.size()];
+  if (const unsigned Now = Catalog::Generation;
+      Cached.Generation != Now || Cached.Call != Call)
+    Cached = {Call, &catalog().lock()->directive(Call, Arrays), Now};
+  const Directive &Source = *Cached.Found;
   std::uint64_t AllBits = 0;
   for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
     Items.push_back({addressOf(Arrays.Bases[Index]),

@@ -50,6 +50,13 @@ private:
 
   Activity Current;
   std::vector<MapItem> Items;
+  /// The latest directives of this thread, which spare it the catalog's lock.
+  struct Recent {
+    CallSite Call;
+    const Directive *Found = nullptr;
+    unsigned Generation = 0;
+  };
+  std::array<Recent, 32> RecentDirectives;
   std::vector<Clause> OwnClauses;
   bool MapsNewData = false;
   /// Empty sections that mappers pushed; they follow Items as arguments.

@@ -7,8 +7,6 @@
 namespace ompxray {
 namespace {
 
-std::atomic<State *> Started = nullptr;
-
 State *start() {
   Options Chosen;
   // Not in a privileged program: the options name files to write.
@@ -16,7 +14,7 @@ State *start() {
     for (const std::string &Problem : Chosen.apply(List))
       writeToStderr(noticeText(std::string(OptionsVariable) + ": " + Problem));
   auto *New = new State(Chosen);
-  Started = New;
+  StartedState = New;
   pthread_atfork(nullptr, nullptr, [] { state().Report.restartCounts(); });
   return New;
 }
@@ -30,11 +28,9 @@ void State::stopTracking(const std::string &Reason) {
   Report.checkOff("everything", Reason);
 }
 
-State &state() {
+State &startState() {
   static State *const Only = start();
   return *Only;
 }
-
-State *stateIfStarted() { return Started; }
 
 } // namespace ompxray

@@ -44,10 +44,19 @@ private:
   std::atomic<bool> Tracking = true;
 };
 
-State &state();
+inline constinit std::atomic<State *> StartedState = nullptr;
 
 /// Null in a process that has not used OpenMP.
-State *stateIfStarted();
+inline State *stateIfStarted() {
+  return StartedState.load(std::memory_order_acquire);
+}
+
+State &startState();
+
+inline State &state() {
+  State *Started = stateIfStarted();
+  return Started ? *Started : startState();
+}
 
 /// Runs our part of an intercepted call. It leaves errno alone, and a failure
 /// of ours turns the checks off and does not reach the program.
