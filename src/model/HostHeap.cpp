@@ -36,6 +36,14 @@ void HostHeap::addSlowly(Address Begin, std::uint64_t Size) {
           Begin % Large / Granule + 1);
 }
 
+// The regions stay mapped, since other threads may be using them.
+void HostHeap::turnOff() {
+  Off = true;
+  for (Region *&Listed : Regions)
+    if (std::atomic_ref(Listed).load(std::memory_order_relaxed))
+      std::atomic_ref(Listed).store(nullptr);
+}
+
 void HostHeap::remove(Address Begin, bool Remember) {
   if (startingAt(Begin))
     store(cellAt(Begin), Remember ? Freed : 0);

@@ -62,7 +62,7 @@ public:
   void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
 
   /// Forgets everything, for good.
-  void turnOff() { Off = true; }
+  void turnOff();
   bool isOn() const { return !Off.load(std::memory_order_relaxed); }
 
 private:
