@@ -110,26 +110,18 @@ void Judge::judgeNewMapping(const Clause &Item) {
 
 void Judge::judge(const Clause &Item) {
   const auto [Present, Entry] = standingOf(Known, Directive.DeviceNumber, Item);
-  if (Present) {
-    if (Entry)
-      judgeOrphan(Item, *Entry);
-  } else if (Item.Section.Size == 0 && !Item.MustBePresent) {
+  if (Present && Entry)
+    judgeOrphan(Item, *Entry);
+  if (Present || (Item.Section.Size == 0 && !Item.MustBePresent) ||
+      (Maps && Item.IsPart))
     return;
-  } else if (!Maps) {
-    Verdict.Aborts |= Item.MustBePresent;
-    if (!Item.IsScaffold)
-      add(explainAbsence, Item, Entry);
-  } else if (Item.IsPart) {
-    return;
-  } else if (Entry) {
-    Verdict.Aborts = true;
-    if (Item.MustBePresent)
-      add(explainAbsence, Item, Entry);
-    else
-      add(explainExtension, Item, *Entry);
-  } else {
-    judgeNewMapping(Item);
-  }
+  if (Maps && !Entry)
+    return judgeNewMapping(Item);
+  Verdict.Aborts |= Maps || Item.MustBePresent;
+  if (Maps && !Item.MustBePresent)
+    add(explainExtension, Item, *Entry);
+  else if (Maps || !Item.IsScaffold)
+    add(explainAbsence, Item, Entry);
 }
 
 } // namespace

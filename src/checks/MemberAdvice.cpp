@@ -56,13 +56,12 @@ std::string subjectOf(Narrator &Words, const Suspect &Pointer) {
 
 std::string outcomeOf(const Suspect &Pointer) {
   const Member &In = *Pointer.Inside;
-  const std::string Effect =
-      fmt::format("{} if {} uses it.",
-                  Pointer.Facts.Kind == PointerKind::Freed
-                      ? "Memory is misread or corrupted"
-                  : Pointer.Facts.On.IsCpu ? "A GPU faults"
-                                           : "The GPU faults",
-                  In.InGlobal ? "any kernel" : "the kernel");
+  std::string Effect = fmt::format("{} if {} uses it.",
+                                   Pointer.Facts.Kind == PointerKind::Freed
+                                       ? "Memory is misread or corrupted"
+                                   : Pointer.Facts.On.IsCpu ? "A GPU faults"
+                                                            : "The GPU faults",
+                                   In.InGlobal ? "any kernel" : "the kernel");
   if (In.Shape == SlotShape::Guess)
     return "There is no type information here, so this word only looks like a "
            "pointer. " +

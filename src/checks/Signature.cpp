@@ -32,7 +32,7 @@ matchParameters(const Launch &Sample,
   std::vector<const Argument *> Matches(Parameters.size());
   if (Parameters.empty() || !Parameters[0].Of->IsFortran)
     return Matches;
-  const auto Advance = [&Sample](auto &Next, auto End,
+  const auto Advance = [&Sample](auto &Next, const auto &End,
                                  const Declaration &Wanted) {
     Next = std::find_if(Next, End, [&](const Argument *Item) {
       return couldDeclare(Sample, *Item, Wanted);

@@ -99,7 +99,7 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
                     AllBits & ~abi::KnownBits));
   Shape = NewShape;
   Sizes = addressOf(Arrays.Sizes);
-  Begins = addressOf(Arrays.Begins);
+  Begins = addressOf(static_cast<const void *>(Arrays.Begins));
   Current.Subject.Where = &Source.Where;
 }
 

@@ -26,7 +26,7 @@ public:
   /// Fingerprint is a hash that only repeats of one finding share. Explain()
   /// gives the finding, and is not called for a fingerprint that is known.
   template <class Explainer>
-  void report(std::size_t Fingerprint, Explainer Explain) {
+  void report(std::size_t Fingerprint, const Explainer &Explain) {
     if (!countRepeat(Fingerprint))
       report(Explain(), Fingerprint);
   }

@@ -202,13 +202,13 @@ void step(int depth) {
 
 int main(int, char **argv) {
   generator.seed(std::stoul(argv[1]));
-  globalPointer = payloads[3 * Slots];
+  globalPointer = payloads[3L * Slots];
   for (int slot = 0; slot < Slots; slot++) {
     records[slot].data = payloads[slot];
     singles[slot] = {Length, payloads[Slots + slot]};
     for (int member = 0; member < 3; member++)
       groups[slot][member] = {member * 4,
-                              &payloads[2 * Slots + slot][member * 16L]};
+                              &payloads[2L * Slots + slot][member * 16L]};
   }
   while (comparisons < 1500)
     step(0);
