@@ -70,9 +70,11 @@ void Judge::judgeOrphan(const Clause &Item, const Allocation &Orphan) {
             : !Reused)
     return;
   add(explainInheritance, Item, Orphan);
-  // Once for the heir, not for each of its directives.
+  // Once for the heir, not for each of its directives; flang 22 leaves the
+  // implicit ones nameless.
+  const Variable *Heir = Item.Name ? Item.Name : Orphan.Name;
   Verdict.Findings.back().Fingerprint =
-      hashOf(Orphan.CreatedAt, Exits, Item.Name ? Item.Name->Declared.Line : 0);
+      hashOf(Orphan.CreatedAt, Exits, Heir ? Heir->Declared.Line : 0);
 }
 
 void Judge::judgeNewMapping(const Clause &Item) {
