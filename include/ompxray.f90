@@ -12,11 +12,15 @@ module ompxray
   public :: ompx_print_mapping_tables, ompx_get_mappings, ompx_query_pointer
   public :: ompx_describe_pointer, ompx_validate_pointer, ompx_get_unmapped_sections
   public :: ompx_report_unmapped_sections, ompx_set_finding_callback, ompx_string
+  public :: ompx_symbolize_device_address
 
   integer(c_int), parameter, public :: OMPX_ALL_DEVICES = -1, OMPX_DEFAULT_DEVICE = -2
   integer(c_int64_t), parameter, public :: OMPX_INFINITE_REFS = -1
   integer(c_int), parameter, public :: OMPX_ERROR_INVALID_ARGUMENT = -1, &
-    OMPX_ERROR_INVALID_DEVICE = -2, OMPX_ERROR_UNAVAILABLE = -3, OMPX_ERROR_IO = -4
+    OMPX_ERROR_INVALID_DEVICE = -2, OMPX_ERROR_UNAVAILABLE = -3, OMPX_ERROR_IO = -4, &
+    OMPX_ERROR_UNKNOWN_ADDRESS = -5
+  integer(c_int), parameter, public :: OMPX_SYMBOL_UNKNOWN = 0, OMPX_SYMBOL_CODE = 1, &
+    OMPX_SYMBOL_GLOBAL = 2, OMPX_SYMBOL_MAPPING = 3, OMPX_SYMBOL_ALLOCATION = 4
   integer(c_int), parameter, public :: OMPX_FORMAT_TEXT = 0, OMPX_FORMAT_JSON = 1
   integer(c_int), parameter, public :: OMPX_SEVERITY_NOTE = 0, OMPX_SEVERITY_WARNING = 1, &
     OMPX_SEVERITY_ERROR = 2
@@ -49,6 +53,15 @@ module ompxray
     integer(c_size_t) :: size
     type(c_ptr) :: name
     type(ompx_place_t) :: created_at
+  end type
+
+  type, bind(c), public :: ompx_symbol_t
+    integer(c_size_t) :: struct_size
+    integer(c_int) :: kind
+    type(c_ptr) :: name, linker_name, begin
+    integer(c_size_t) :: size, offset
+    type(c_ptr) :: image
+    type(ompx_place_t) :: place
   end type
 
   type, bind(c), public :: ompx_unmapped_section_t
@@ -110,6 +123,14 @@ module ompxray
       type(c_ptr), value :: pointer
       integer(c_int), value :: device
       type(ompx_pointer_info_t) :: info
+    end function
+
+    integer(c_int) function c_symbolize(address, device, symbol) &
+        bind(c, name="ompx_symbolize_device_address")
+      import
+      type(c_ptr), value :: address
+      integer(c_int), value :: device
+      type(ompx_symbol_t) :: symbol
     end function
 
     integer(c_int) function c_describe(pointer, device, buffer, capacity) &
@@ -196,6 +217,15 @@ contains
     integer, intent(in), optional :: device
     info%struct_size = c_sizeof(info)
     ompx_query_pointer = c_query(pointer, given_or(device, OMPX_DEFAULT_DEVICE), info)
+  end function
+
+  integer function ompx_symbolize_device_address(address, symbol, device)
+    type(c_ptr), intent(in) :: address
+    type(ompx_symbol_t), intent(out) :: symbol
+    integer, intent(in), optional :: device
+    symbol%struct_size = c_sizeof(symbol)
+    ompx_symbolize_device_address = c_symbolize(address, given_or(device, OMPX_DEFAULT_DEVICE), &
+      symbol)
   end function
 
   ! Empty on failure.

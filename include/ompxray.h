@@ -30,7 +30,8 @@ extern "C" {
 /** As a device number: every device. */
 #define OMPX_ALL_DEVICES (-1)
 
-/** As a device number: omp_get_default_device(). */
+/** As a device number: omp_get_default_device(). In a program with no OpenMP
+ * device, numbers are CUDA's or HIP's, and this is the thread's current GPU. */
 #define OMPX_DEFAULT_DEVICE (-2)
 
 /** As a reference count: the mapping is never released by a directive. */
@@ -44,7 +45,9 @@ typedef enum ompx_error_t {
   /** ompxray cannot follow the runtime in this process, and has said why. */
   OMPX_ERROR_UNAVAILABLE = -3,
   /** The stream refused the output. */
-  OMPX_ERROR_IO = -4
+  OMPX_ERROR_IO = -4,
+  /** The address is in nothing that ompxray knows on that device. */
+  OMPX_ERROR_UNKNOWN_ADDRESS = -5
 } ompx_error_t;
 
 typedef enum ompx_format_t {
@@ -143,6 +146,39 @@ OMPXRAY_API int ompx_describe_pointer(const void *pointer, int device,
  * name, which may be null, and returns 1. */
 OMPXRAY_API int ompx_validate_pointer(const void *pointer, int device,
                                       const char *name);
+
+typedef enum ompx_symbol_kind_t {
+  OMPX_SYMBOL_UNKNOWN,
+  /** A kernel, an outlined region or a function. */
+  OMPX_SYMBOL_CODE,
+  OMPX_SYMBOL_GLOBAL,
+  /** The device copy of mapped data. */
+  OMPX_SYMBOL_MAPPING,
+  /** From omp_target_alloc, CUDA or HIP. */
+  OMPX_SYMBOL_ALLOCATION
+} ompx_symbol_kind_t;
+
+typedef struct ompx_symbol_t {
+  size_t struct_size;
+  ompx_symbol_kind_t kind;
+  /** Demangled, such as "target region in main at app.c:12"; "" if none. */
+  const char *name;
+  /** For what was found in a device image, as is image; else "". */
+  const char *linker_name;
+  /** The device address and size of the whole, and how far in the address is.
+   */
+  const void *begin;
+  size_t size;
+  size_t offset;
+  const char *image;
+  /** The source of an instruction, or where data was mapped or allocated. */
+  ompx_place_t place;
+} ompx_symbol_t;
+
+/** Says what an address on device is. Returns 0, or OMPX_ERROR_UNKNOWN_ADDRESS
+ * with the name "unknown", which host addresses and freed memory also get. */
+OMPXRAY_API int ompx_symbolize_device_address(const void *address, int device,
+                                              ompx_symbol_t *symbol);
 
 /*--- Zero-length sections --------------------------------------------------*/
 

@@ -21,6 +21,7 @@ namespace ompx {
 
 using mapping = ompx_mapping_t;
 using pointer_info = ompx_pointer_info_t;
+using symbol = ompx_symbol_t;
 using unmapped_section = ompx_unmapped_section_t;
 
 struct place {
@@ -103,6 +104,13 @@ inline pointer_info query(const void *pointer,
       "",          {"", "", 0}};
   ompx_query_pointer(pointer, device, &info);
   return info;
+}
+
+inline symbol symbolize(const void *address, int device = OMPX_DEFAULT_DEVICE) {
+  symbol found{sizeof found, OMPX_SYMBOL_UNKNOWN, "unknown", "", nullptr, 0, 0,
+               "",           {"", "", 0}};
+  ompx_symbolize_device_address(address, device, &found);
+  return found;
 }
 
 /// The warnings and errors that a launch of closure would get; it is empty for

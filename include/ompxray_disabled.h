@@ -29,6 +29,11 @@ OMPXRAY_API int ompx_validate_pointer(const void *pointer, int device,
   return 0;
 }
 
+OMPXRAY_API int ompx_symbolize_device_address(const void *address, int device,
+                                              ompx_symbol_t *symbol) {
+  return OMPX_ERROR_UNAVAILABLE;
+}
+
 OMPXRAY_API int ompx_get_unmapped_sections(ompx_unmapped_section_t *sections,
                                            size_t capacity) {
   return 0;

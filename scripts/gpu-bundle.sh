@@ -11,13 +11,13 @@ llvm=/usr/lib/llvm-19
 bundle=build/gpu-bundle
 if [[ ! -e $cuda/include/cuda_runtime_api.h ]] ||
   ! "$cuda/bin/ptxas" --version | grep -q 'release 12\.'; then
-  echo "$cuda needs bin/ptxas and include/ of CUDA 12; see docs/gpus.md" >&2
+  echo "$cuda needs bin/nvcc and include/ of CUDA 12; see docs/gpus.md" >&2
   exit 2
 fi
 
 scripts/install-packages.sh build test lint
 scripts/build.sh
-clang-tidy-19 --quiet test/lit/gpu/*.c* -- -fopenmp -Wall -Iinclude \
+clang-tidy-19 --quiet test/lit/gpu/*.c -- -fopenmp -Wall -Iinclude \
   -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
 rm -rf "build/lit/$architecture-llvm19"
 python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
@@ -25,6 +25,8 @@ python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
 PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib clang++-19 -std=c++17 -g -O2 -fopenmp \
   "--offload-arch=$architecture" "--cuda-path=$cuda" -Wno-unknown-cuda-version \
   test/bench/workloads.cpp -o build/gpu-workloads
+"$cuda/bin/nvcc" -std=c++17 -g -O2 "-arch=$architecture" --extended-lambda "-I$cuda/include" \
+  "-L$cuda/lib" test/bench/native.cu -o build/gpu-native
 
 mkdir -p $bundle
 # The runtime is large and seldom changes, so it is packed apart, and once.
@@ -39,7 +41,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi
 tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray \
-  build/lib build/gpu-workloads "build/lit/$architecture-llvm19"
+  build/lib build/gpu-{workloads,native} "build/lit/$architecture-llvm19"
 echo "$architecture" >$bundle/architecture
 cp scripts/run-gpu-bundle.sh $bundle/run.sh
 echo "Copy $bundle to the GPU node and start its run.sh."

@@ -12,7 +12,7 @@ for purpose in "$@"; do
     ;;
   test)
     packages+=(python3 llvm-19 llvm-19-tools catch2 librapidcheck-dev flang-19
-      libjemalloc2 libclang-rt-19-dev
+      libjemalloc2 libclang-rt-19-dev gdb libamdhip64-dev rocm-device-libs lld-19
       clang-22 clang-tools-22 liboffload-22-dev llvm-22 flang-22)
     ;;
   lint)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The run.sh of a GPU bundle.
-# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | exec COMMAND]
+# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | bench-native | exec COMMAND]
 set -euo pipefail
 bundle=$(realpath "$(dirname "$0")")
 architecture=$(<"$bundle/architecture")
@@ -19,9 +19,10 @@ test)
     --param phase=run --param "device=$architecture" "${@:2}"
   ;;
 bench) python3 test/bench/compare.py ompxray build/gpu-workloads "${@:2}" ;;
+bench-native) python3 test/bench/compare.py ompxray build/gpu-native cuda cuda-lambda "${@:2}" ;;
 exec) "${@:2}" ;;
 *)
-  echo "unknown action '$1'; the actions are test, bench, exec" >&2
+  echo "unknown action '$1'; the actions are test, bench, bench-native, exec" >&2
   exit 2
   ;;
 esac

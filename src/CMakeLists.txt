@@ -15,12 +15,17 @@ add_library(ompxray-core STATIC
   model/MappingTable.cpp
   model/Memory.cpp
   model/MemoryLifetimes.cpp
+  model/NativeAllocations.cpp
   model/Site.cpp
   model/UnmappedSections.cpp
   symbols/CallStack.cpp
+  symbols/CodeObject.cpp
+  symbols/Cubin.cpp
   symbols/DeviceImage.cpp
   symbols/Dies.cpp
   symbols/HostFallback.cpp
+  symbols/KernelNames.cpp
+  symbols/KernelStubs.cpp
   symbols/ObjectFile.cpp
   symbols/SourcePlaces.cpp
   symbols/StackVariables.cpp
@@ -29,10 +34,12 @@ add_library(ompxray-core STATIC
   symbols/TypeReader.cpp
   symbols/TypeSpelling.cpp
   symbols/UnitIndex.cpp
+  symbols/VendorCode.cpp
   checks/ArgumentParts.cpp
   checks/CaptureListing.cpp
   checks/Classify.cpp
   checks/DeviceCopy.cpp
+  checks/DeviceSymbols.cpp
   checks/Directives.cpp
   checks/Excuses.cpp
   checks/HostObjects.cpp
@@ -44,6 +51,8 @@ add_library(ompxray-core STATIC
   checks/Members.cpp
   checks/Narrator.cpp
   checks/NarratorHistory.cpp
+  checks/NativeAdvice.cpp
+  checks/NativeSignature.cpp
   checks/ObjectWalk.cpp
   checks/Overruns.cpp
   checks/PointerAdvice.cpp
@@ -77,6 +86,7 @@ add_library(ompxray SHARED
   runtime/Exit.cpp
   runtime/Inspection.cpp
   runtime/Lifetimes.cpp
+  runtime/Native.cpp
   runtime/PendingTasks.cpp
   runtime/State.cpp
   omp/Catalog.cpp
@@ -91,14 +101,25 @@ add_library(ompxray SHARED
   omp/Registration.cpp
   omp/Tasks.cpp
   cuda/CudaOracle.cpp
+  cuda/Driver.cpp
+  cuda/Injection.cpp
+  cuda/Launches.cpp
+  cuda/Modules.cpp
+  cuda/Sanitizer.cpp
+  hip/Allocations.cpp
+  hip/HipOracle.cpp
+  hip/Kernels.cpp
+  hip/Launches.cpp
   host/Allocator.cpp
   host/Malloc.cpp
   host/Mmap.cpp
   host/NewDelete.cpp
   api/Boundary.cpp
   api/Captures.cpp
+  api/Debugger.cpp
   api/Findings.cpp
   api/Pointers.cpp
+  api/Symbolize.cpp
   api/Tables.cpp)
 target_compile_options(ompxray PRIVATE -fno-plt)
 # The wrappers must not be taken for the built-ins that they implement.

@@ -2,6 +2,7 @@
 
 #include "report/JsonFormat.h"
 #include "runtime/FrontEnds.h"
+#include "runtime/Native.h"
 #include "support/LoadedObjects.h"
 
 #include <unordered_set>
@@ -13,6 +14,23 @@ ompx_place_t borrowed(const Place &Where) {
   return {Where.File.c_str(), Where.Function.c_str(), Where.Line};
 }
 
+/// With no OpenMP device, a number is CUDA's or HIP's: that of the calling
+/// thread's GPU, or of one that has had a launch.
+int chooseNativeDevice(int &Device) {
+  const auto Hip = currentHipDevice();
+  const auto Current = Hip ? Hip : currentCudaDevice();
+  const Vendor Api = Hip ? Vendor::Hip : Vendor::Cuda;
+  if (Current && (Device == OMPX_DEFAULT_DEVICE || Device == Current))
+    Device = deviceNumberOf(Api, *Current);
+  else if (Device >= 0 && Device < DevicesPerVendor)
+    Device = nativeDeviceNumber(Api, Device);
+  else
+    return OMPX_ERROR_INVALID_DEVICE;
+  return state().Known.Tables.lock()->hasDevice(Device)
+             ? 0
+             : OMPX_ERROR_INVALID_DEVICE;
+}
+
 } // namespace
 
 int prepareQuery(int &Device, bool AllowAll) {
@@ -21,12 +39,14 @@ int prepareQuery(int &Device, bool AllowAll) {
       (!Run.SawOffloadCode && isLibraryLoaded("libomptarget")))
     return OMPX_ERROR_UNAVAILABLE;
   refreshGlobals();
+  if (AllowAll && Device == OMPX_ALL_DEVICES)
+    return 0;
+  const int Count = Run.Known.Tables.lock()->deviceCount();
+  if (Count == 0 && !AllowAll)
+    return chooseNativeDevice(Device);
   if (Device == OMPX_DEFAULT_DEVICE)
     Device = defaultDevice();
-  return (AllowAll && Device == OMPX_ALL_DEVICES) ||
-                 Run.Known.Tables.lock()->hasDevice(Device)
-             ? 0
-             : OMPX_ERROR_INVALID_DEVICE;
+  return Device >= 0 && Device < Count ? 0 : OMPX_ERROR_INVALID_DEVICE;
 }
 
 const char *lasting(const std::string &Text) {

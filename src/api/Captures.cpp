@@ -81,9 +81,6 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
                                                       : Route::ValueCapture,
             Capture.Offset, &Capture);
   }
-  Imagined.On = Tables->device(Imagined.DeviceNumber);
-  Imagined.Epoch = Tables->watchEpoch();
-  Imagined.Additions = Tables->additions();
 }
 
 /// Judges a launch that would take Object as a firstprivate argument.
@@ -103,7 +100,9 @@ Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
             .Value = Object.Begin,
             .Size = Object.Size,
             .Declared = From.Declared.Of ? &From.Declared : nullptr}}}};
-  addCaptures(Imagined.Subject, From.Declared.Of, Object);
+  if (!Imagined.Subject.isNative())
+    addCaptures(Imagined.Subject, From.Declared.Of, Object);
+  state().Known.Tables.lock()->stamp(Imagined.Subject);
   findSuspects(Imagined);
   return Imagined;
 }

@@ -21,8 +21,9 @@ PointerFacts factsOf(const void *Pointer, int Device) {
 ompx_pointer_info_t toC(const PointerFacts &Facts) {
   const std::optional<Allocation> &Record = Facts.Record;
   const bool Mapped = Record && Facts.Kind == PointerKind::Mapped;
-  const int NativeOwner =
-      Facts.Kind == PointerKind::Device ? Facts.DeviceNumber : -1;
+  const int NativeOwner = Facts.Kind == PointerKind::Device
+                              ? publicNumberOf(Facts.DeviceNumber)
+                              : -1;
   return {.kind = static_cast<ompx_pointer_kind_t>(Facts.Kind),
           .usable = Facts.isUsable(true),
           .device = Record ? Record->Device : NativeOwner,
@@ -31,7 +32,10 @@ ompx_pointer_info_t toC(const PointerFacts &Facts) {
           .begin = pointerTo(Facts.Extent.Begin),
           .size = Facts.Extent.Size,
           .name = Record && Record->Name ? Record->Name->Name.c_str() : "",
-          .created_at = lastingPlaceOf(Record ? Record->CreatedAt : nullptr)};
+          .created_at =
+              lastingPlaceOf(Record         ? Record->CreatedAt
+                             : Facts.Native ? Facts.Native->AllocatedAt
+                                            : nullptr)};
 }
 
 } // namespace
@@ -65,14 +69,16 @@ int ompx_validate_pointer(const void *Pointer, int Device, const char *Name) {
     if (Facts.isUsable(true))
       return 0;
     const Variable Named{Name ? Name : "pointer", {}};
-    const Launch Imagined{.Where = &Caller,
-                          .DeviceNumber = Device,
-                          .On = Facts.On,
-                          .Arguments = {{.How = Route::ImplicitSection,
-                                         .Used = true,
-                                         .Implicit = true,
-                                         .Name = &Named,
-                                         .Value = Facts.Value}}};
+    const Launch Imagined{
+        .Where = &Caller,
+        .DeviceNumber = Device,
+        .On = Facts.On,
+        .Arguments = {{.How = isNativeDevice(Device) ? Route::DevicePointer
+                                                     : Route::ImplicitSection,
+                       .Used = true,
+                       .Implicit = true,
+                       .Name = &Named,
+                       .Value = Facts.Value}}};
     State &Run = state();
     const auto Verdict = judge(Run.Known, Imagined, 0, Facts);
     if (Verdict)

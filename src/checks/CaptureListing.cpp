@@ -128,8 +128,9 @@ Listing listCaptures(Evidence &Known, const Launch &Within,
   std::string What = "an object with no type information";
   if (Of) {
     Captures.listFields(*Of, Object.Base, Name);
-    What = Of->Is == Kind::Closure ? "the lambda " + phraseOf(Of->Declared)
-                                   : Of->Name;
+    What = Of->Is != Kind::Closure   ? Of->Name
+           : Of->Declared == Place{} ? "a lambda"
+                                     : "the lambda " + phraseOf(Of->Declared);
   } else {
     Captures.listGuesses(Name);
   }

@@ -1,5 +1,6 @@
 #include "checks/Classify.h"
 
+#include "checks/DeviceSymbols.h"
 #include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
 #include "support/SafeRead.h"
@@ -20,7 +21,22 @@ void setDeviceSide(PointerFacts &Facts, PointerKind Kind,
   Facts.Extent = Of.targetRange();
 }
 
-/// Fills in what OpenMP's live memory says; true if that settles it.
+void setNative(PointerFacts &Facts, PointerKind Kind,
+               const NativeAllocation &Of) {
+  Facts.Kind = Kind;
+  Facts.Native = Of;
+  Facts.Extent = Of.Range;
+}
+
+PointerKind kindOf(const NativeMemory &Native) {
+  if (Native.Is == NativeMemory::Type::Pinned)
+    return PointerKind::Pinned;
+  if (Native.Is == NativeMemory::Type::Managed)
+    return PointerKind::Managed;
+  return Native.Foreign ? PointerKind::OtherDevice : PointerKind::Device;
+}
+
+/// Fills in what our tables of live memory say; true if that settles it.
 bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
   const Address Value = Facts.Value;
   MappingTable &Table = Tables.table(Facts.DeviceNumber);
@@ -39,11 +55,20 @@ bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
                   *Live);
     return !MayBeShared;
   }
+  if (const NativeAllocation *Native = Tables.natives().find(Value)) {
+    const bool Foreign =
+        Native->Api != Facts.On.Api || Native->Ordinal != Facts.On.Ordinal;
+    setNative(Facts, kindOf({.Is = Native->Is, .Foreign = Foreign}), *Native);
+    return true;
+  }
   if (Mapping)
     setHostSide(Facts, PointerKind::Mapped, *Mapping);
   else if (const auto *Far =
                Tables.findOnOtherDevice(Facts.DeviceNumber, Value))
-    setHostSide(Facts, PointerKind::OtherDevice, *Far);
+    setHostSide(Facts,
+                isNativeDevice(Facts.DeviceNumber) ? PointerKind::Mapped
+                                                   : PointerKind::OtherDevice,
+                *Far);
   else if (const Allocation *Before = Table.find({Value - 1, 1}))
     setHostSide(Facts, PointerKind::OnePastEnd, *Before);
   return false;
@@ -66,12 +91,18 @@ bool searchReleasedMemory(const Memory &Tables,
   return true;
 }
 
-PointerKind kindOf(const NativeMemory &Native) {
-  if (Native.Is == NativeMemory::Type::Pinned)
-    return PointerKind::Pinned;
-  if (Native.Is == NativeMemory::Type::Managed)
-    return PointerKind::Managed;
-  return Native.Foreign ? PointerKind::OtherDevice : PointerKind::Device;
+/// A pool keeps what is freed. Other memory is gone, unless the address has
+/// become something else since.
+bool searchFreedNative(Evidence &Known, bool VendorKnowsIt,
+                       PointerFacts &Facts) {
+  std::optional<NativeAllocation> Freed;
+  if (const auto Tables = Known.Tables.lock();
+      const auto *Found = Tables->natives().findFreed(Facts.Value))
+    Freed = *Found;
+  if (!Freed || (VendorKnowsIt ? !Freed->Pooled : isReadable(Facts.Value)))
+    return false;
+  setNative(Facts, PointerKind::Freed, *Freed);
+  return true;
 }
 
 /// Also accepts the address just after an allocation, as an end pointer.
@@ -99,6 +130,16 @@ PointerKind hostRegionOf(Evidence &Known, Address Value, AddressRange &Extent) {
                                    : PointerKind::Unknown;
 }
 
+void searchImages(Evidence &Known, PointerFacts &Facts) {
+  auto Found = findDeviceSymbol(Known, Facts.Value, Facts.DeviceNumber,
+                                SymbolSearch::CallableCode);
+  if (!Found)
+    return;
+  Facts.Kind = PointerKind::Device;
+  Facts.Extent = Found->Range;
+  Facts.Symbol = std::make_shared<const DeviceSymbol>(std::move(*Found));
+}
+
 } // namespace
 
 PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
@@ -116,6 +157,8 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
   if (!Facts.Record &&
       searchReleasedMemory(*Known.Tables.lock(), Native, Facts))
     return Facts;
+  if (!Facts.Record && searchFreedNative(Known, Native.has_value(), Facts))
+    return Facts;
   if (Native) {
     Facts.Kind = kindOf(*Native);
     Facts.Extent = Native->Range;
@@ -123,6 +166,9 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
       Facts.Record.reset();
   } else if (!Facts.Record) {
     Facts.Kind = hostRegionOf(Known, Value, Facts.Extent);
+    if (Facts.Kind != PointerKind::HostHeap &&
+        Facts.Kind != PointerKind::HostStack)
+      searchImages(Known, Facts);
   }
   return Facts;
 }

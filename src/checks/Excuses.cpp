@@ -30,7 +30,9 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
     return "An end pointer is not translated along with its array.";
   case Excuse::MayBeVendorMemory:
     return "It may be memory from this device's own API, which ompxray cannot "
-           "ask.";
+           "see.";
+  case Excuse::MayHavePeerAccess:
+    return "It works if peer access is enabled.";
   case Excuse::BesideDevicePointers:
     return "Its neighbours are valid on the device, so it is probably meant "
            "for the host only.";

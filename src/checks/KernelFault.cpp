@@ -1,7 +1,9 @@
 #include "checks/KernelFault.h"
 
+#include "checks/DeviceSymbols.h"
 #include "checks/Narrator.h"
 #include "checks/PointerAdvice.h"
+#include "symbols/KernelNames.h"
 
 #include <algorithm>
 #include <csignal>
@@ -49,8 +51,17 @@ Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
     Signal += fmt::format(" at address {:#x}", What.Accessed);
   Found.Details.push_back(
       Within.isKernel()
-          ? fmt::format("{} in kernel {}", Signal, Within.Where->Kernel)
+          ? fmt::format("{} in the {}", Signal,
+                        describeDeviceFunction(
+                            Within.Where->Kernel,
+                            Known.Program.locate(*Within.Where).File))
           : Signal + " in a data directive or routine");
+  if (What.Code && What.KernelStarted && Within.On.IsCpu)
+    if (const auto Faulted = findDeviceSymbol(
+            Known, What.Code, Within.DeviceNumber, SymbolSearch::Everything))
+      Found.Details.push_back(fmt::format("The instruction is {}, in {}.",
+                                          Words.at("faulted", Faulted->Where),
+                                          readableNameOf(*Faulted)));
   Words.locate(Found, *Within.Where, Within.DeviceNumber);
 
   if (Suspects.empty()) {

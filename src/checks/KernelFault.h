@@ -17,6 +17,8 @@ struct Crash {
   bool KernelStarted = false;
   /// The kernel was launched with nowait, and another construct noticed.
   bool Deferred = false;
+  /// The instruction that faulted on the host; 0 if there is none.
+  Address Code = 0;
 };
 
 Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,

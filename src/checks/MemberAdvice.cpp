@@ -45,6 +45,8 @@ std::string subjectOf(Narrator &Words, const Suspect &Pointer) {
   if (Pointer.Others)
     Text += fmt::format(", and {} likewise",
                         countOf(Pointer.Others, "more", "more"));
+  if (In.Closure && In.Closure->Declared == Place{})
+    return Text + ", captured by a lambda";
   if (In.Closure)
     return Text + ", captured by the lambda " +
            Words.at("captured", In.Closure->Declared);

@@ -93,7 +93,8 @@ std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
                                    WalkMemory &Remembered,
                                    std::vector<Suspect> &Suspects) {
   const bool HasGlobals =
-      !Remembered.Globals.empty() || !knowsGlobals(Remembered, Within);
+      !Within.isNative() &&
+      (!Remembered.Globals.empty() || !knowsGlobals(Remembered, Within));
   if (Within.On.SkipsMaps ||
       (!HasGlobals &&
        std::ranges::none_of(Within.Arguments, &Argument::MayLeadToPointers)))
@@ -103,7 +104,7 @@ std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
   for (const Argument &Item : Within.Arguments)
     if (Item.MayLeadToPointers)
       walkArgument(Known, Walk, Within, Item);
-  if (Within.isKernel())
+  if (Within.isKernel() && !Within.isNative())
     walkGlobals(Known, Walk, Within, Remembered);
 
   for (Suspect &Pointer : Members) {

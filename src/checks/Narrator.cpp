@@ -1,5 +1,6 @@
 #include "checks/Narrator.h"
 
+#include "checks/DeviceSymbols.h"
 #include "support/Demangle.h"
 #include "support/LoadedObjects.h"
 #include "support/Text.h"
@@ -34,7 +35,9 @@ bool isInSystemLibrary(Address Code) {
 /// Libraries such as RAJA put several layers of templates around a directive.
 bool isInHeader(const Place &Where) {
   const std::size_t Dot = Where.File.rfind('.');
-  return Dot == std::string::npos || Where.File.substr(Dot).starts_with(".h");
+  return Dot == std::string::npos || Where.File.substr(Dot) == ".cuh" ||
+         (Where.File.substr(Dot).starts_with(".h") &&
+          Where.File.substr(Dot) != ".hip");
 }
 
 } // namespace
@@ -67,6 +70,9 @@ std::string Narrator::device(int Number) {
     return Number == Tables->deviceCount() || Number == -1
                ? "the host"
                : fmt::format("device {}", Number);
+  if (isNativeDevice(Number))
+    return fmt::format("{} device {} ({})", nameOf(Tables->device(Number).Api),
+                       publicNumberOf(Number), Tables->deviceName(Number));
   return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
 }
 
@@ -100,8 +106,25 @@ std::string Narrator::hostSymbol(Address Value, std::string_view Noun,
                      countOf(Found->Range.Size, "byte"));
 }
 
+std::string Narrator::nativeMemory(const NativeAllocation &Block,
+                                   const std::string &Position) {
+  constexpr std::array Kinds{"memory", "pinned memory", "managed memory"};
+  std::string Text = fmt::format(
+      "{}{} of {} device {}: {} {}, allocated {}",
+      Block.FreedAt ? "freed " : "", Kinds[static_cast<std::size_t>(Block.Is)],
+      nameOf(Block.Api), Block.Ordinal, Position,
+      countOf(Block.Range.Size, "byte"), at("allocated", Block.AllocatedAt));
+  return Block.FreedAt ? Text + " and freed " + at("freed", Block.FreedAt)
+                       : Text;
+}
+
 std::string Narrator::deviceMemory(const PointerFacts &Facts) {
   const std::string Position = positionIn(Facts.Extent, Facts.Value);
+  if (const DeviceSymbol *Named = Facts.Symbol.get())
+    return fmt::format("device {}: {} {}", Named->IsCode ? "code" : "data",
+                       Position, readableNameOf(*Named));
+  if (Facts.Native)
+    return nativeMemory(*Facts.Native, Position);
   if (!Facts.Record)
     return fmt::format("{} {} of {} memory that OpenMP did not allocate",
                        Position, countOf(Facts.Extent.Size, "byte"),
@@ -185,7 +208,8 @@ std::string Narrator::description(const PointerFacts &Facts) {
   if (Record && Facts.Kind == PointerKind::Mapped) {
     Text += fmt::format(" Its device address is {:#x}.",
                         Record->translate(Facts.Value));
-  } else if (Facts.isHostAddress() && !Record) {
+  } else if (Facts.isHostAddress() && !Record &&
+             !isNativeDevice(Facts.DeviceNumber)) {
     Text += " " + neighbourhood(Facts, true);
     const auto Tables = Known.Tables.lock();
     if (const auto *Earlier =
@@ -197,6 +221,14 @@ std::string Narrator::description(const PointerFacts &Facts) {
 }
 
 std::vector<Place> Narrator::callChain(const Site &Where) {
+  if (Where.Api != Vendor::None) {
+    std::vector<Place> Chain = Known.Program.nativeCallChain(Where);
+    Chain.erase(
+        std::remove_if(Chain.begin() + 1, Chain.end(),
+                       [](const Place &Call) { return Call.File.empty(); }),
+        Chain.end());
+    return Chain;
+  }
   std::vector<Place> Chain = Known.Program.inlinedCallersOf(Where);
   Chain.insert(Chain.begin(), Known.Program.locate(Where));
   for (const Address Caller : callersOf(Where.ReturnAddress)) {
@@ -224,7 +256,7 @@ std::vector<Place> Narrator::callChain(const Site &Where) {
 
 void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
   const std::vector<Place> Chain = callChain(Where);
-  Found.Device = DeviceNumber;
+  Found.Device = publicNumberOf(DeviceNumber);
   Found.Location = Chain[0];
   const bool Launches = Where.Does == Operation::Launch;
   Found.Details.push_back(fmt::format(

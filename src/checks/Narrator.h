@@ -55,6 +55,8 @@ private:
   std::vector<Place> callChain(const Site &Where);
   std::string hostSymbol(Address Value, std::string_view Noun,
                          std::string_view Unnamed);
+  std::string nativeMemory(const NativeAllocation &Block,
+                           const std::string &Position);
   std::string deviceMemory(const PointerFacts &Facts);
 
   Evidence &Known;

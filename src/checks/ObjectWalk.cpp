@@ -179,6 +179,9 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
 }
 
 void ObjectWalk::follow(Trail Here, Address Pointer) {
+  // A copy could disturb a stream capture, or wait for the program's kernels.
+  if (Within.isNative())
+    return omit(Here, "what device memory holds, for a native kernel");
   const std::optional<Allocation> Holder = findAllocation(Known, Pointer);
   if (!Holder)
     return;

@@ -2,6 +2,7 @@
 
 #include "checks/Excuses.h"
 #include "checks/MemberAdvice.h"
+#include "checks/NativeAdvice.h"
 #include "checks/Signature.h"
 
 #include <fmt/format.h>
@@ -180,7 +181,9 @@ std::string_view phraseOf(const Argument &Item) {
 Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
   Narrator Words(Known);
-  const Advice Told = Pointer.Inside
+  const bool Native = Within.isNative();
+  const Advice Told = Native ? adviseOnNative(Words, Within, Pointer)
+                      : Pointer.Inside
                           ? adviseOnMember(Words, Within, Pointer)
                           : adviseOnArgument(Known, Words, Within, Pointer);
   Finding Found{.Kind = Pointer.Kind,
@@ -189,9 +192,10 @@ Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
                 .Variable = Told.Variable,
                 .Value = Facts.Value,
                 .Details = {Told.Subject},
-                .Fix = fixForAddress(Pointer).value_or(Told.Fix)};
+                .Fix = Native ? Told.Fix
+                              : fixForAddress(Pointer).value_or(Told.Fix)};
   Words.locate(Found, *Within.Where, Within.DeviceNumber);
-  const bool Unmapped = Facts.isHostAddress() && !Facts.Record;
+  const bool Unmapped = !Native && Facts.isHostAddress() && !Facts.Record;
   Found.Details.push_back(fmt::format("It is {}{}.", Words.address(Facts),
                                       Unmapped ? ", and not mapped" : ""));
   if (Unmapped && Facts.On.hostAccess() != HostAccess::Missing)

@@ -1,5 +1,7 @@
 #include "checks/Pointers.h"
 
+#include "model/HostHeap.h"
+
 namespace ompxray {
 namespace {
 
@@ -66,7 +68,15 @@ Excuse generalExcuse(Evidence &Known, const Launch &Within,
     return Excuse::EndPointer;
   if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
     return Excuse::WorksOnThisGpu;
-  const bool VendorUnknown = !Facts.On.IsCpu && !Facts.On.Oracle;
+  if (Within.isNative() && Facts.Kind == PointerKind::OtherDevice &&
+      !Facts.isHostAddress())
+    return Excuse::MayHavePeerAccess;
+  // A graph's allocations do not exist until it runs, and HSA's are readable
+  // on the host without HIP knowing them.
+  const bool VendorUnknown =
+      (!Facts.On.IsCpu && !Facts.On.Oracle) ||
+      (Within.isNative() && Facts.Kind == PointerKind::Unknown) ||
+      (Facts.On.Api == Vendor::Hip && !Facts.Extent.Size && TheHostHeap.isOn());
   if (VendorUnknown && (Facts.Kind == PointerKind::HostHeap ||
                         Facts.Kind == PointerKind::Unknown))
     return Excuse::MayBeVendorMemory;

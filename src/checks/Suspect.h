@@ -21,8 +21,10 @@ enum class Excuse : std::uint8_t {
   MappedEmpty,
   EmptyLoop,
   EndPointer,
-  /// We cannot ask this device's vendor about its memory.
+  /// The vendor cannot be asked, or has kinds of memory that it does not tell
+  /// of.
   MayBeVendorMemory,
+  MayHavePeerAccess,
   // For pointers inside objects, which the kernel may never read.
   BesideDevicePointers,
   /// The struct carries its bulk data inside itself.

@@ -1,52 +1,26 @@
-// Asks the CUDA driver about memory. The few declarations that this takes are
-// written out, so that a build without the toolkit still works on a GPU node.
+// Asks the CUDA driver about memory.
+#include "cuda/Driver.h"
+#include "cuda/Modules.h"
 #include "runtime/FrontEnds.h"
 
 #include <array>
-#include <dlfcn.h>
 
 namespace ompxray {
 namespace {
 
-constexpr int Success = 0;
+using cuda::Success;
+
 constexpr int PageableMemoryAccess = 88;
 constexpr unsigned HostMemory = 1;
 constexpr unsigned NonBlockingStream = 1;
 
-enum PointerAttribute : int { // NOLINT(performance-enum-size): C ABI
-  MemoryType = 2,
-  BufferId = 7,
-  IsManaged = 8,
-  DeviceOrdinal = 9,
-  RangeStart = 11,
-  RangeSize = 12,
-};
-
-struct Driver {
-  int (*CtxGetDevice)(int *Device);
-  int (*CtxGetCurrent)(void **Context);
-  int (*CtxPushCurrent)(void *Context);
-  int (*CtxPopCurrent)(void **Context);
-  int (*StreamCreate)(void **Stream, unsigned Flags);
-  int (*StreamSynchronize)(void *Stream);
-  int (*StreamDestroy)(void *Stream);
-  int (*MemcpyDtoHAsync)(void *Into, unsigned long long Source,
-                         std::size_t Size, void *Stream);
-  int (*DeviceGetName)(char *Name, int Capacity, int Device);
-  int (*DeviceGetAttribute)(int *Value, int Attribute, int Device);
-  int (*PointerGetAttributes)(unsigned Count, PointerAttribute *Attributes,
-                              void **Values, unsigned long long Pointer);
-};
-
-template <class Function>
-bool bind(void *Library, const char *Name, Function *&Into) {
-  Into = reinterpret_cast<Function *>(dlsym(Library, Name));
-  return Into != nullptr;
-}
+constexpr int MemoryType = 2, BufferId = 7, IsManaged = 8, DeviceOrdinal = 9,
+              RangeStart = 11, RangeSize = 12;
 
 class CudaOracle final : public MemoryOracle {
 public:
-  CudaOracle(Driver Cuda, int Ordinal) : Cuda(Cuda), Ordinal(Ordinal) {
+  CudaOracle(const cuda::Driver &Cuda, int Ordinal)
+      : Cuda(Cuda), Ordinal(Ordinal) {
     Cuda.CtxGetCurrent(&Context);
   }
 
@@ -88,6 +62,11 @@ public:
     return Copied;
   }
 
+  std::optional<DeviceSymbol> symbolAt(Address Value,
+                                       SymbolSearch Scope) const override {
+    return cuda::findSymbol(Value, Ordinal, Scope);
+  }
+
   std::string deviceName() const override {
     std::array<char, 256> Name{"NVIDIA GPU"};
     Cuda.DeviceGetName(Name.data(), Name.size() - 1, Ordinal);
@@ -101,31 +80,24 @@ public:
   }
 
 private:
-  Driver Cuda;
+  const cuda::Driver &Cuda;
   int Ordinal;
   void *Context = nullptr;
 };
 
 } // namespace
 
-std::unique_ptr<MemoryOracle> makeCudaOracle() {
-  void *Library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  Driver Cuda{};
+std::optional<int> currentCudaDevice() {
+  const cuda::Driver *Cuda = cuda::driver();
   int Ordinal = 0;
-  if (!Library || !bind(Library, "cuCtxGetDevice", Cuda.CtxGetDevice) ||
-      !bind(Library, "cuCtxGetCurrent", Cuda.CtxGetCurrent) ||
-      !bind(Library, "cuCtxPushCurrent_v2", Cuda.CtxPushCurrent) ||
-      !bind(Library, "cuCtxPopCurrent_v2", Cuda.CtxPopCurrent) ||
-      !bind(Library, "cuStreamCreate", Cuda.StreamCreate) ||
-      !bind(Library, "cuStreamSynchronize", Cuda.StreamSynchronize) ||
-      !bind(Library, "cuStreamDestroy_v2", Cuda.StreamDestroy) ||
-      !bind(Library, "cuMemcpyDtoHAsync_v2", Cuda.MemcpyDtoHAsync) ||
-      !bind(Library, "cuDeviceGetName", Cuda.DeviceGetName) ||
-      !bind(Library, "cuDeviceGetAttribute", Cuda.DeviceGetAttribute) ||
-      !bind(Library, "cuPointerGetAttributes", Cuda.PointerGetAttributes) ||
-      Cuda.CtxGetDevice(&Ordinal) != Success)
-    return nullptr;
-  return std::make_unique<CudaOracle>(Cuda, Ordinal);
+  return Cuda && Cuda->CtxGetDevice(&Ordinal) == Success
+             ? std::optional(Ordinal)
+             : std::nullopt;
+}
+
+std::unique_ptr<MemoryOracle> makeCudaOracle(int Ordinal) {
+  const cuda::Driver *Cuda = cuda::driver();
+  return Cuda ? std::make_unique<CudaOracle>(*Cuda, Ordinal) : nullptr;
 }
 
 } // namespace ompxray

@@ -22,6 +22,9 @@ struct Device {
   /// Null for the CPU device and for a GPU whose vendor library we cannot ask.
   /// Oracles are never destroyed.
   const MemoryOracle *Oracle = nullptr;
+  /// The vendor of a GPU, and its number there.
+  Vendor Api = Vendor::None;
+  std::int16_t Ordinal = 0;
   bool IsCpu = false;
   bool ReadsPageableMemory = false;
   /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
@@ -29,8 +32,10 @@ struct Device {
 
   HostAccess hostAccess() const {
     if (SkipsMaps)
-      return Oracle && !ReadsPageableMemory ? HostAccess::Missing
-                                            : HostAccess::Shared;
+      // AMD's runtime refuses to start such a program where it would fault.
+      return Oracle && Api != Vendor::Hip && !ReadsPageableMemory
+                 ? HostAccess::Missing
+                 : HostAccess::Shared;
     return ReadsPageableMemory ? HostAccess::Incidental : HostAccess::None;
   }
 };

@@ -95,10 +95,15 @@ struct Launch {
   /// What the construct itself has allocated and copied, in order.
   std::vector<AddressRange> Allocated;
   std::vector<Transfer> Transfers;
-  /// Memory::watchEpoch() and additions() when the arguments were decoded.
+  /// Memory::watchEpoch(), and how many allocations there had been, when the
+  /// arguments were decoded.
   std::uint64_t Epoch = 0, Additions = 0;
 
   bool isKernel() const { return Where->Does == Operation::Launch; }
+  /// By CUDA or HIP, which translate no pointer.
+  bool isNative() const {
+    return Where->Api != Vendor::None || isNativeDevice(DeviceNumber);
+  }
 };
 
 /// The argument as the user would write it, or by position without debug

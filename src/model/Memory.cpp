@@ -23,10 +23,18 @@ bool mayHoldPointers(const Transfer &Copy) {
 } // namespace
 
 void Memory::addDevice(int Number, std::string Name, Device Properties) {
-  if (Number >= deviceCount())
+  if (Number >= deviceCount() && !isNativeDevice(Number))
     Devices.resize(Number + 1);
-  Devices[Number].Name = std::move(Name);
-  Devices[Number].Properties = Properties;
+  stateOf(Number).Name = std::move(Name);
+  stateOf(Number).Properties = Properties;
+}
+
+int Memory::numberOf(Vendor Api, int Ordinal) const {
+  for (int Number = 0; Number < deviceCount(); ++Number)
+    if (const Device &Known = Devices[Number].Properties;
+        Known.Api == Api && Known.Ordinal == Ordinal)
+      return Number;
+  return nativeDeviceNumber(Api, Ordinal);
 }
 
 void Memory::clearDevice(int Number) {

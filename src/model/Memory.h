@@ -1,8 +1,10 @@
-// All device memory that OpenMP manages: what is live, and what was lately.
+// All devices and their memory: what is live, and what was lately.
 #pragma once
 
 #include "model/Device.h"
+#include "model/Launch.h"
 #include "model/MappingTable.h"
+#include "model/NativeAllocations.h"
 #include "model/StackFrame.h"
 #include "support/RecentRanges.h"
 
@@ -30,14 +32,18 @@ public:
   void addDevice(int Number, std::string Name, Device Properties);
   /// Forgets what the runtime drops when it shuts a device down.
   void clearDevice(int Number);
+  /// Of OpenMP's devices.
   int deviceCount() const { return static_cast<int>(Devices.size()); }
   bool hasDevice(int Number) const {
-    return Number >= 0 && Number < deviceCount();
+    return (Number >= 0 && Number < deviceCount()) ||
+           NativeDevices.contains(Number);
   }
+  /// OpenMP's number for a GPU if it has one, else the native number.
+  int numberOf(Vendor Api, int Ordinal) const;
   /// These need hasDevice(Number).
-  Device &device(int Number) { return Devices[Number].Properties; }
-  const std::string &deviceName(int Number) { return Devices[Number].Name; }
-  MappingTable &table(int Number) { return Devices[Number].Table; }
+  Device &device(int Number) { return stateOf(Number).Properties; }
+  const std::string &deviceName(int Number) { return stateOf(Number).Name; }
+  MappingTable &table(int Number) { return stateOf(Number).Table; }
 
   /// A mapping takes the place of one at the same host address: that one's
   /// deletion can be reported late, by another thread.
@@ -46,6 +52,25 @@ public:
   /// Addresses that are in no table, such as private copies, are ignored.
   void release(Address Begin, const Site *At, std::uint64_t Identity);
   void disassociate(int Number, Address Host, const Site *At);
+
+  void addNative(const NativeAllocation &New) {
+    ++Additions;
+    Natives.add(New);
+  }
+  void releaseNative(AddressRange Range, const Site *At) {
+    Epoch += Natives.release(Range, At);
+  }
+  const NativeAllocations &natives() const { return Natives; }
+
+  /// Path is a shared library that the CPU device has loaded as its image.
+  void addCpuImage(const std::string &Path, int Number) {
+    CpuImages.try_emplace(Path, Number);
+  }
+  std::optional<int> ownerOfCpuImage(std::string_view Path) const {
+    const auto Found = CpuImages.find(Path);
+    return Found == CpuImages.end() ? std::nullopt
+                                    : std::optional(Found->second);
+  }
 
   /// At is the construct or routine that copies, if known.
   void received(const Transfer &Copy, const Site *At);
@@ -70,13 +95,15 @@ public:
   /// Whether the host data of any live mapping has died.
   bool hasOrphans() const { return Orphans != 0; }
 
-  /// Changes whenever a watched allocation is released, or receives data that
-  /// can be pointers.
+  /// Gives a launch its device's properties, and the counts of changes so far.
+  void stamp(Launch &Subject) {
+    Subject.On = device(Subject.DeviceNumber);
+    Subject.Epoch = Epoch;
+    Subject.Additions = Additions;
+  }
+  /// Changes whenever a watched or native allocation is released, or a watched
+  /// one receives data that can be pointers.
   std::uint64_t watchEpoch() const { return Epoch; }
-
-  /// How many allocations there have been.
-  std::uint64_t additions() const { return Additions; }
-
   /// The watched declare target globals that have received data.
   std::vector<Allocation> updatedGlobals(int Number) const;
 
@@ -109,6 +136,9 @@ private:
     std::vector<const Allocation *> UpdatedGlobals;
   };
 
+  DeviceState &stateOf(int Number) {
+    return isNativeDevice(Number) ? NativeDevices[Number] : Devices[Number];
+  }
   void remove(const Allocation &Live, const Site *At, std::uint64_t Identity);
 
   void noteCopy(Happening What, AddressRange Target, Address Host,
@@ -116,6 +146,10 @@ private:
   void markDead(Allocation &Mapping, const Site *At);
 
   std::deque<DeviceState> Devices;
+  /// Their tables stay empty.
+  std::map<int, DeviceState> NativeDevices;
+  NativeAllocations Natives;
+  std::map<std::string, int, std::less<>> CpuImages;
   std::vector<std::pair<Allocation *, StackFrame>> Locals;
   std::size_t Orphans = 0;
   /// Only an association has to be found by its host side when data is copied.

@@ -1,6 +1,7 @@
 // The interface to a vendor's runtime, for memory that OpenMP did not allocate.
 #pragma once
 
+#include "model/DeviceSymbol.h"
 #include "support/Address.h"
 
 #include <optional>
@@ -30,6 +31,10 @@ public:
 
   /// Copies device memory to the host without waiting for any kernel.
   virtual bool read(Address Source, std::span<std::byte> Into) const = 0;
+
+  virtual std::optional<DeviceSymbol> symbolAt(Address, SymbolSearch) const {
+    return std::nullopt;
+  }
 
   virtual std::string deviceName() const = 0;
 

@@ -3,8 +3,10 @@
 
 #include "model/Allocation.h"
 #include "model/Device.h"
+#include "model/NativeAllocations.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 
 namespace ompxray {
@@ -43,6 +45,10 @@ struct PointerFacts {
   PointerKind Kind = PointerKind::Unknown;
   /// The mapping or block that Kind refers to, if OpenMP made it.
   std::optional<Allocation> Record;
+  /// Or the allocation, if we saw CUDA or HIP make it.
+  std::optional<NativeAllocation> Native;
+  /// Or the function or variable of a device image.
+  std::shared_ptr<const DeviceSymbol> Symbol;
   /// Where a Freed allocation was released.
   const Site *ReleasedAt = nullptr;
   /// The object around Value, on Value's side of the bus; empty if unknown.

@@ -2,10 +2,12 @@
 // freed, so plain pointers to them stay valid.
 #pragma once
 
+#include "model/Vendor.h"
 #include "support/Address.h"
 
 #include <compare>
 #include <string>
+#include <vector>
 
 namespace ompxray {
 
@@ -35,7 +37,7 @@ struct Variable {
 
 enum class Operation : std::uint8_t { Launch, Enter, Exit, Update, ApiCall };
 
-/// A directive or a call of the OpenMP API.
+/// A directive, a call of an API, or a native kernel.
 struct Site {
   Operation Does = Operation::ApiCall;
   /// What the compiler recorded; symbols/SourcePlaces.h can add to it.
@@ -43,6 +45,12 @@ struct Site {
   Address ReturnAddress = 0;
   /// The linker name of the kernel that is launched here.
   std::string Kernel;
+  /// Set for CUDA and HIP. Their calls reach us through the vendor's own code,
+  /// so the place comes from a whole stack.
+  Vendor Api = Vendor::None;
+  /// Of a native allocation or free. A native launch leaves it empty, and is
+  /// located while it is on the calling thread's stack.
+  std::vector<Address> Stack;
 
   auto operator<=>(const Site &) const = default;
 };

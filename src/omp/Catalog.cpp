@@ -3,6 +3,7 @@
 #include "omp/MapItem.h"
 #include "omp/SourceStrings.h"
 #include "support/Demangle.h"
+#include "symbols/KernelNames.h"
 
 namespace ompxray {
 namespace {

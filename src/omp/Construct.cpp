@@ -197,12 +197,10 @@ void Construct::noteOutcomes(Memory &Tables) {
     // Automatic zero-copy shows only in a map that allocates nothing.
     if (Item.How == Route::Storage && Item.Parent == Argument::None &&
         !Items[Item.Ordinal].HasMapper && !Subject.On.IsCpu &&
-        !Subject.On.Oracle)
+        Subject.On.Api != Vendor::Cuda)
       Tables.device(Subject.DeviceNumber).SkipsMaps = true;
   }
-  Subject.On = Tables.device(Subject.DeviceNumber);
-  Subject.Epoch = Tables.watchEpoch();
-  Subject.Additions = Tables.additions();
+  Tables.stamp(Subject);
 }
 
 void Construct::decodeAndInspect() {

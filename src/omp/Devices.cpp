@@ -5,6 +5,7 @@
 #include "runtime/FrontEnds.h"
 #include "runtime/Lifetimes.h"
 #include "runtime/State.h"
+#include "support/LoadedObjects.h"
 
 #include <fmt/format.h>
 
@@ -48,12 +49,24 @@ void deviceInitialized(int Number, std::string_view Architecture) {
   State &Run = state();
   Device Properties{.IsCpu = Architecture.starts_with("generic")};
   std::string Name(Properties.IsCpu ? "CPU" : Architecture);
-  if (Architecture.starts_with("sm_"))
-    Properties.Oracle = makeCudaOracle().release();
-  if (Properties.Oracle) {
+  if (const auto Ordinal = Architecture.starts_with("sm_") ? currentCudaDevice()
+                                                           : std::nullopt) {
+    Properties.Api = Vendor::Cuda;
+    Properties.Ordinal = static_cast<std::int16_t>(*Ordinal);
+    Properties.Oracle = makeCudaOracle(*Ordinal).release();
     Name = Properties.Oracle->deviceName();
-    Properties.ReadsPageableMemory = Properties.Oracle->readsPageableMemory();
+  } else if (Architecture.starts_with("gfx")) {
+    // Both runtimes take their GPUs from HSA, in its order.
+    const auto Tables = Run.Known.Tables.lock();
+    for (int Earlier = 0; Earlier < std::min(Number, Tables->deviceCount());
+         ++Earlier)
+      if (Tables->device(Earlier).Api == Vendor::Hip)
+        ++Properties.Ordinal;
+    Properties.Api = Vendor::Hip;
+    Properties.Oracle = makeHipOracle(Properties.Ordinal).release();
   }
+  Properties.ReadsPageableMemory =
+      Properties.Oracle && Properties.Oracle->readsPageableMemory();
   Run.Known.Tables.lock()->addDevice(Number, Name, Properties);
   if (!Properties.IsCpu && !Properties.Oracle)
     Run.Report.checkOff(
@@ -73,8 +86,19 @@ void deviceFinalized(int Number) {
 }
 
 void imageLoaded(int Number) {
-  if (inRange(Number))
-    ++Images[Number].Loaded;
+  if (!inRange(Number))
+    return;
+  ++Images[Number].Loaded;
+  // The CPU device has just loaded its image from a temporary file.
+  const std::vector<std::string> Libraries = loadedLibraries();
+  const auto Newest = std::find_if(
+      Libraries.rbegin(), Libraries.rend(), [](const std::string &Path) {
+        return Path.find("/tmpfile_") != std::string::npos;
+      });
+  const auto Tables = state().Known.Tables.lock();
+  if (Newest != Libraries.rend() && Tables->hasDevice(Number) &&
+      Tables->device(Number).IsCpu)
+    Tables->addCpuImage(*Newest, Number);
 }
 
 void binaryRegistered() {

@@ -35,7 +35,7 @@ void onDeviceFinalize(int Number) {
 
 void onDeviceLoad(int Number, const char *, std::int64_t, void *, std::size_t,
                   void *, void *, std::uint64_t) {
-  imageLoaded(Number);
+  shielded([&] { imageLoaded(Number); });
 }
 
 void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,

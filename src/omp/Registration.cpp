@@ -5,6 +5,7 @@
 #include "omp/EntryPoints.h"
 #include "omp/Libomptarget.h"
 #include "report/TextFormat.h"
+#include "runtime/FrontEnds.h"
 #include "runtime/State.h"
 
 #include <fmt/format.h>
@@ -21,8 +22,10 @@ void ompxray::abortForMissingRuntime(const char *Symbol) {
 
 void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
   shielded([&] {
-    if (!state().SawOffloadCode.exchange(true))
+    if (!state().SawOffloadCode.exchange(true)) {
       ensureLibompName();
+      requestCudaInjection(); // This call can come before our constructors.
+    }
     bindLibomptarget(reinterpret_cast<Address>(real::__tgt_register_lib.get()));
     catalog().lock()->addBinary(*Binary);
   });

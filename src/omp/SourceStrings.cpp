@@ -73,23 +73,6 @@ std::optional<Variable> parseItemName(std::string_view Text) {
   return Variable{std::move(Name), {std::move(File), Parts->Line, {}}};
 }
 
-Place parseKernelName(std::string_view Name) {
-  constexpr std::string_view Prefix = "__omp_offloading_";
-  if (!Name.starts_with(Prefix))
-    return {};
-  Name.remove_prefix(Prefix.size());
-  for (int Id = 0; Id < 2; ++Id)
-    Name.remove_prefix(Name.find('_') + 1);
-  const std::size_t Suffix = Name.rfind("_l");
-  if (Suffix == std::string_view::npos)
-    return {};
-  // A second region on one line has "_1" after the line.
-  const auto Line = parseInteger(split(Name.substr(Suffix + 2), '_')[0]);
-  return {{},
-          static_cast<unsigned>(Line.value_or(0)),
-          shortFunctionName(demangle(std::string(Name.substr(0, Suffix))))};
-}
-
 std::string outermostObject(std::string_view Member) {
   return std::string(Member.substr(
       0, std::min(Member.find_first_of(".%"), Member.find("->"))));

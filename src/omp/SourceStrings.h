@@ -21,9 +21,6 @@ bool isFortranItem(std::string_view Text);
 /// "s" for "s.p[0:n]".
 std::string outermostObject(std::string_view Member);
 
-/// The function and line in "__omp_offloading_<id>_<id>_<function>_l<line>".
-Place parseKernelName(std::string_view Name);
-
 /// For a section that has no elements: "p[:0]" is Written, "p[0:n]" Computed.
 Emptiness emptinessOf(std::string_view Expression);
 

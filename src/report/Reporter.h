@@ -54,6 +54,7 @@ public:
   int exitStatus();
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
+  const Options &options() const { return Chosen; }
   bool sawLaunch() const { return Launches != 0; }
   bool isForkedChild() { return Books.lock()->Forked; }
 

@@ -52,6 +52,11 @@ ActivityScope::~ActivityScope() {
 
 AddressRange registerThisThread() { return ThreadLocal<Thread>::get().Stack; }
 
+bool isInsideOpenMp() {
+  const Thread *This = ThreadLocal<Thread>::peek();
+  return This && This->Current.load(std::memory_order_relaxed);
+}
+
 bool anyThreadIsActive() { return ActiveScopes != 0; }
 
 void rememberDeferredKernel(const Activity &Launched) {

@@ -36,6 +36,9 @@ private:
 /// it.
 AddressRange registerThisThread();
 
+/// Whether the calling thread has a scope open.
+bool isInsideOpenMp();
+
 /// A GPU reports a nowait kernel's fault to whichever call comes next.
 void rememberDeferredKernel(const Activity &Launched);
 

@@ -46,14 +46,15 @@ private:
   sigset_t Mask{};
 };
 
-void reportCrash(int Signal, const siginfo_t &Info) {
+void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
   struct sigaction Ours{};
   sigaction(Signal, &Previous[Signal], &Ours);
   const Watchdog Timeout(Signal);
   if (const auto Blamed = activityToBlame()) {
     State &Run = state();
     const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
-                     Blamed->KernelStarted, Blamed->Deferred};
+                     Blamed->KernelStarted, Blamed->Deferred,
+                     static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP])};
     if (!Blamed->AbortExplained || Blamed->KernelStarted)
       Run.Report.reportLate(
           explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
@@ -84,7 +85,9 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   const bool Routine = Signal == SIGSEGV && Info->si_code == SEGV_ACCERR &&
                        hasOwnHandler(Signal);
   if (!Routine && anyThreadIsActive())
-    shielded([&] { reportCrash(Signal, *Info); });
+    shielded([&] {
+      reportCrash(Signal, *Info, *static_cast<ucontext_t *>(Context));
+    });
   forward(Signal, Info, Context);
 }
 

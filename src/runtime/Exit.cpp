@@ -21,14 +21,21 @@ const char *whyNoOffloadCode() {
 
 /// The status that should replace 0.
 int finishRun() {
-  if (!stateIfStarted() && !isLibraryLoaded("libgomp") &&
+  const std::string CudaMissed = whyCudaWasMissed();
+  if (!stateIfStarted() && CudaMissed.empty() && !isLibraryLoaded("libgomp") &&
       !isLibraryLoaded("libomp.") && !isLibraryLoaded("libomptarget"))
     return 0;
   State &Run = state();
-  if (!Run.SawOffloadCode)
-    Run.Report.checkOff("everything", whyNoOffloadCode());
-  else if (const char *Reason = whyHostObjectsAreOff())
-    Run.Report.checkOff("the extent and life of host objects", Reason);
+  if (!CudaMissed.empty())
+    Run.Report.checkOff("CUDA launches", CudaMissed);
+  const bool UsesNative = Run.SawNativeCode || !CudaMissed.empty();
+  if (Run.SawOffloadCode) {
+    if (const char *Reason = whyHostObjectsAreOff())
+      Run.Report.checkOff("the extent and life of host objects", Reason);
+  } else if (!UsesNative || isLibraryLoaded("libomptarget")) {
+    Run.Report.checkOff(UsesNative ? "OpenMP" : "everything",
+                        whyNoOffloadCode());
+  }
   reportLeaks(AllDevices);
   Run.Report.summarize();
   return Run.Report.exitStatus();

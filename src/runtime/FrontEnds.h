@@ -9,9 +9,18 @@
 
 namespace ompxray {
 
-/// cuda: the oracle for the GPU whose context is current on this thread. Null
-/// if the program has not loaded the driver; we never load or initialize it.
-std::unique_ptr<MemoryOracle> makeCudaOracle();
+/// cuda: these never load or initialize the driver. The oracle is null without
+/// it, and reads device memory through the context that is current now.
+std::optional<int> currentCudaDevice();
+std::unique_ptr<MemoryOracle> makeCudaOracle(int Ordinal);
+/// cuda: asks the driver, if it has not started yet, to call us when it does.
+void requestCudaInjection();
+/// cuda: empty unless the program has started the driver without us.
+std::string whyCudaWasMissed();
+
+/// hip: these call HIP only once the program has.
+std::optional<int> currentHipDevice();
+std::unique_ptr<MemoryOracle> makeHipOracle(int Ordinal);
 
 /// host: null while host objects are followed.
 const char *whyHostObjectsAreOff();

@@ -100,7 +100,10 @@ void reportSuspects(const Activity &Current) {
   const bool Warns = std::ranges::count(Current.Suspects, Excuse::None,
                                         &Suspect::Because) != 0;
   const std::size_t Callers =
-      Warns ? hashOfRange(callersOf(Subject.Where->ReturnAddress)) : 0;
+      !Warns ? 0
+             : hashOfRange(Subject.Where->Api == Vendor::None
+                               ? callersOf(Subject.Where->ReturnAddress)
+                               : currentStack());
   for (const Suspect &Pointer : Current.Suspects)
     Run.Report.report(fingerprintOf(Subject, Pointer, Callers),
                       [&] { return explain(Run.Known, Subject, Pointer); });
@@ -114,13 +117,16 @@ void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {
     state().Report.report(hashOf(Found.Fingerprint, Callers), Found.Explain);
 }
 
-void inspect(Activity &Current) {
-  State &Run = state();
-  if (Current.Subject.isKernel())
-    signatureOf(Run, Current.Subject).applyTo(Current.Subject);
+void inspectTyped(Activity &Current) {
   findSuspects(Current);
-  printRequestedInfo(Run, Current);
+  printRequestedInfo(state(), Current);
   reportSuspects(Current);
+}
+
+void inspect(Activity &Current) {
+  if (Current.Subject.isKernel())
+    signatureOf(state(), Current.Subject).applyTo(Current.Subject);
+  inspectTyped(Current);
 }
 
 } // namespace ompxray

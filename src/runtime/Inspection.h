@@ -11,6 +11,8 @@ namespace ompxray {
 /// Call it when the construct's maps are in place and before its kernel
 /// starts, with no lock held. Fills in Current.Suspects.
 void inspect(Activity &Current);
+/// The same for arguments that have their declarations already.
+void inspectTyped(Activity &Current);
 
 /// Reports the findings of one call, which are counted for each caller.
 void reportAll(const Site &Where, std::span<const LazyFinding> Findings);

@@ -29,6 +29,8 @@ public:
   std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();
   /// Set when the program registers offload code.
   std::atomic<bool> SawOffloadCode = false;
+  /// Set when it starts CUDA, or calls HIP.
+  std::atomic<bool> SawNativeCode = false;
 
   bool wants(InfoFlag Flag) const {
     return (InfoFlags.load(std::memory_order_relaxed) &
@@ -46,7 +48,7 @@ private:
 
 inline constinit std::atomic<State *> StartedState = nullptr;
 
-/// Null in a process that has not used OpenMP.
+/// Null in a process that has used neither OpenMP nor a GPU.
 inline State *stateIfStarted() {
   return StartedState.load(std::memory_order_acquire);
 }

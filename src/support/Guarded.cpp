@@ -1,5 +1,6 @@
 #include "support/Guarded.h"
 
+#include <algorithm>
 #include <pthread.h>
 #include <vector>
 
@@ -36,6 +37,14 @@ Registry &registry() {
 }
 
 } // namespace
+
+bool isAnyLockHeld() {
+  const auto IsHeld = [](std::mutex *Mutex) {
+    return !std::unique_lock(*Mutex, std::try_to_lock);
+  };
+  return IsHeld(&registry().Mutex) ||
+         std::ranges::any_of(registry().Members, IsHeld);
+}
 
 ForkSafeMutex::ForkSafeMutex() {
   const std::lock_guard Lock(registry().Mutex);

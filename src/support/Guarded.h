@@ -14,6 +14,9 @@ public:
   ~ForkSafeMutex();
 };
 
+/// Only means something while all other threads are stopped.
+bool isAnyLockHeld();
+
 /// Lets a wrapper that a signal handler calls keep clear of our locks.
 [[gnu::tls_model(
     "initial-exec")]] inline constinit thread_local volatile bool HoldsOwnLock =

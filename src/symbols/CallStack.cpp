@@ -4,12 +4,16 @@
 
 namespace ompxray {
 
-std::vector<Address> callersOf(Address ReturnAddress) {
+namespace {
+
+/// A ReturnAddress of 0 starts at the innermost frame.
+std::vector<Address> unwind(Address ReturnAddress, std::size_t Depth) {
   struct Search {
     Address Wanted;
-    bool Passed = false;
+    std::size_t Depth;
+    bool Passed;
     std::vector<Address> Callers;
-  } State{ReturnAddress};
+  } State{ReturnAddress, Depth, ReturnAddress == 0};
   _Unwind_Backtrace(
       [](_Unwind_Context *Frame, void *Data) {
         Search &Found = *static_cast<Search *>(Data);
@@ -17,11 +21,22 @@ std::vector<Address> callersOf(Address ReturnAddress) {
         if (Found.Passed)
           Found.Callers.push_back(Here);
         Found.Passed |= Here == Found.Wanted;
-        return Found.Callers.size() < MaxStackDepth ? _URC_NO_REASON
-                                                    : _URC_END_OF_STACK;
+        return Found.Callers.size() < Found.Depth ? _URC_NO_REASON
+                                                  : _URC_END_OF_STACK;
       },
       &State);
   return State.Callers;
+}
+
+} // namespace
+
+std::vector<Address> callersOf(Address ReturnAddress) {
+  return unwind(ReturnAddress, MaxStackDepth);
+}
+
+std::vector<Address> currentStack() {
+  constexpr std::size_t OwnAndVendorFrames = 24;
+  return unwind(0, MaxStackDepth + OwnAndVendorFrames);
 }
 
 std::optional<StackFrame> frameHolding(Address Inside) {

@@ -14,6 +14,9 @@ inline constexpr int MaxStackDepth = 16;
 /// first. Empty if ReturnAddress is not on it.
 std::vector<Address> callersOf(Address ReturnAddress);
 
+/// From the innermost frame on, and deep enough to get past a vendor's code.
+std::vector<Address> currentStack();
+
 /// The frame on this thread's stack that holds Inside.
 std::optional<StackFrame> frameHolding(Address Inside);
 

@@ -1,9 +1,12 @@
 #include "symbols/Symbols.h"
 
 #include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
 #include "symbols/HostFallback.h"
+#include "symbols/KernelStubs.h"
 #include "symbols/SourcePlaces.h"
 #include "symbols/StackVariables.h"
+#include "symbols/VendorCode.h"
 
 namespace ompxray {
 
@@ -24,6 +27,8 @@ std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
 }
 
 Place Symbols::locate(const Site &Where) {
+  if (Where.Api != Vendor::None)
+    return nativeCallChain(Where)[0];
   Place Known = Where.Recorded;
   if (!Known.File.empty())
     return Known;
@@ -91,15 +96,48 @@ std::vector<Declaration> Symbols::parametersOf(const Site &Where) {
   if (Where.Kernel.empty())
     return {};
   return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
-    std::vector<Declaration> Parameters;
     const auto Unit = Open.File.unitAt(Code);
-    if (const auto Kernel =
-            Unit ? Open.Index.kernel(Unit->Root, Where.Kernel) : std::nullopt)
-      for (const Dwarf_Die Child : childrenOf(*Kernel))
-        if (tagOf(Child) == DW_TAG_formal_parameter)
-          Parameters.push_back(Open.Types.declarationOf(Child));
-    return Parameters;
+    const auto Kernel =
+        Unit ? Open.Index.kernel(Unit->Root, Where.Kernel) : std::nullopt;
+    return Kernel ? Open.Types.parametersOf(*Kernel)
+                  : std::vector<Declaration>();
   });
+}
+
+std::vector<Declaration> Symbols::stubParametersOf(const std::string &Kernel) {
+  for (const Address Frame : currentStack()) {
+    if (isInVendorRuntime(Frame))
+      continue;
+    auto Found = ask(Frame - 1, [&](OpenFile &Open, Address Code) {
+      const auto Unit = Open.File.unitAt(Code);
+      const auto Stub =
+          Unit ? findKernelStub(Open.Index, Unit->Root, Code, Kernel)
+               : std::nullopt;
+      return Stub ? Open.Types.parametersOf(*Stub) : std::vector<Declaration>();
+    });
+    if (!Found.empty())
+      return Found;
+  }
+  return {};
+}
+
+std::vector<Place> Symbols::nativeCallChain(const Site &Where) {
+  std::vector<Place> Chain;
+  for (const Address Frame :
+       Where.Stack.empty() ? currentStack() : Where.Stack) {
+    if (!Chain.empty() && Chain.back().Function == "main")
+      break;
+    if (!isInVendorRuntime(Frame))
+      for (Place &Call : callsAt(Frame))
+        if (Call != Place{} && !isVendorGlue(Call))
+          Chain.push_back(std::move(Call));
+  }
+  // nvcc gives the kernel a host body, which calls the stub.
+  if (Chain.size() > 1 && Chain[0].Function == Where.Recorded.Function)
+    Chain.erase(Chain.begin());
+  if (Chain.empty())
+    Chain.emplace_back();
+  return Chain;
 }
 
 std::optional<Declaration> Symbols::localAt(Address ReturnAddress,

@@ -23,6 +23,10 @@ public:
   /// The inlined calls around a site, innermost first.
   std::vector<Place> inlinedCallersOf(const Site &Where);
 
+  /// The program's own calls that led to CUDA or HIP, innermost first. Never
+  /// empty.
+  std::vector<Place> nativeCallChain(const Site &Where);
+
   /// The host function or global that holds Inside, at its run-time address.
   std::optional<Symbol> symbolAt(Address Inside);
 
@@ -30,6 +34,8 @@ public:
   /// information lacks them. flang leaves some out.
   std::vector<Declaration> parametersOf(const Site &Where);
 
+  /// The same for the native kernel that the calling thread is launching.
+  std::vector<Declaration> stubParametersOf(const std::string &Kernel);
   /// The local variable or parameter that Name means at a call.
   std::optional<Declaration> localAt(Address ReturnAddress,
                                      std::string_view Name);

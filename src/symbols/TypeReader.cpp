@@ -1,5 +1,6 @@
 #include "symbols/TypeReader.h"
 
+#include "support/Demangle.h"
 #include "symbols/SourcePlaces.h"
 #include "symbols/TypeSpelling.h"
 
@@ -54,6 +55,22 @@ std::optional<std::uint64_t> offsetOf(Dwarf_Die Member, Kind Holder) {
                                : numberOf(Member, DW_AT_data_member_location);
 }
 
+/// What nvcc puts in a lambda's place on the host: the captures as f1, f2 and
+/// so on, and perhaps a pointer to the real closure, which no kernel gets.
+bool isNvccWrapper(std::string_view Name) {
+  return Name.starts_with("__nv_dl_wrapper_t<") ||
+         Name.starts_with("__nv_hdl_wrapper_t<");
+}
+
+bool isClosure(Dwarf_Die Record) {
+  const std::string_view Name = nameOf(Record);
+  if (Name.empty())
+    return tagOf(Record) == DW_TAG_class_type;
+  // In a cubin, a local type goes by its mangled name.
+  return isNvccWrapper(Name) || (Name.starts_with("_ZZ") &&
+                                 demangle(std::string(Name)).ends_with('}'));
+}
+
 void sizeOpaqueFields(Type &Record) {
   for (Field &Unsized : Record.Fields) {
     if (Unsized.Size || !Unsized.Of->HasPointers)
@@ -69,6 +86,17 @@ void sizeOpaqueFields(Type &Record) {
 
 Declaration TypeReader::declarationOf(Dwarf_Die Typed) {
   return {std::string(nameOf(Typed)), typeOf(Typed), spellTypeOf(Typed)};
+}
+
+std::vector<Declaration> TypeReader::parametersOf(Dwarf_Die Function) {
+  std::vector<Declaration> Parameters;
+  for (const Dwarf_Die Child : childrenOf(Function))
+    if (tagOf(Child) == DW_TAG_formal_parameter)
+      Parameters.push_back(declarationOf(Child));
+    else if (tagOf(Child) == DW_TAG_GNU_formal_parameter_pack)
+      for (const Dwarf_Die Element : childrenOf(Child))
+        Parameters.push_back(declarationOf(Element));
+  return Parameters;
 }
 
 const Type *TypeReader::typeOf(Dwarf_Die Typed) {
@@ -162,12 +190,13 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
 }
 
 void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
-  Into.Declared = placeOf(Die);
+  const bool IsWrapper = isNvccWrapper(Into.Name);
+  Into.Declared = IsWrapper ? Place{} : placeOf(Die);
   Into.IsReducer = Into.Name.find("Reducer") < Into.Name.find('<');
   const bool InStandardLibrary = isInStandardLibrary(Into.Declared);
   if (tagOf(Die) == DW_TAG_union_type)
     Into.Is = Kind::Union;
-  else if (tagOf(Die) == DW_TAG_class_type && Into.Name.empty())
+  else if (isClosure(Die))
     Into.Is = Kind::Closure;
   else
     Into.Is = InStandardLibrary && hasContainerName(Into.Name) ? Kind::Container
@@ -177,6 +206,10 @@ void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
     if (!Offset || *Offset > Into.Size)
       continue;
     auto [Name, Of, Spelling] = declarationOf(Member);
+    if (IsWrapper && !Name.starts_with('f'))
+      continue;
+    if (IsWrapper)
+      Name.replace(0, 1, "capture");
     const bool IsVtable = Name.starts_with("_vptr");
     if (IsVtable || (InStandardLibrary && Name.starts_with('_')))
       Name.clear();

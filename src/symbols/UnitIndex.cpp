@@ -28,6 +28,9 @@ void UnitIndex::readScope(Dwarf_Die Scope, const std::string &Prefix,
       if (nameOf(Child).starts_with("__omp_offloading_") &&
           !dwarf_hasattr(&Child, DW_AT_abstract_origin))
         Kernels.try_emplace(std::string(nameOf(Child)), Child);
+      else if (nameOf(Child).starts_with(KernelStubPrefix) &&
+               !dwarf_hasattr(&Child, DW_AT_abstract_origin))
+        Stubs.push_back(Child);
       else if (isFortran(Child))
         readScope(Child, Prefix, Depth + 1);
       break;
@@ -61,25 +64,42 @@ void UnitIndex::read(Dwarf_Die Unit) {
     readScope(Unit, "", 0);
 }
 
-std::optional<Dwarf_Die> UnitIndex::search(const Names &In,
-                                           const std::string &Name) {
-  while (!In.contains(Name) && Searched < SearchBudget) {
-    Dwarf_Die Skeleton{}, Split{};
-    std::uint8_t UnitType = 0;
-    if (dwarf_get_units(Debug, LastSearched, &LastSearched, nullptr, &UnitType,
-                        &Skeleton, &Split) != 0) {
-      Searched = SearchBudget;
-      break;
-    }
-    const Dwarf_Die Unit =
-        UnitType == DW_UT_skeleton && Split.addr ? Split : Skeleton;
-    if (!Unit.addr)
-      continue;
+bool UnitIndex::readAnotherUnit() {
+  Dwarf_Die Skeleton{}, Split{};
+  std::uint8_t UnitType = 0;
+  if (Searched >= SearchBudget ||
+      dwarf_get_units(Debug, LastSearched, &LastSearched, nullptr, &UnitType,
+                      &Skeleton, &Split) != 0) {
+    Searched = SearchBudget;
+    return false;
+  }
+  const Dwarf_Die Unit =
+      UnitType == DW_UT_skeleton && Split.addr ? Split : Skeleton;
+  if (Unit.addr) {
     Searched += sizeOfUnit(Unit);
     read(Unit);
   }
-  const auto Found = In.find(Name);
-  return Found == In.end() ? std::nullopt : std::optional(Found->second);
+  return true;
+}
+
+std::optional<Dwarf_Die> UnitIndex::search(const Names &In,
+                                           const std::string &Name) {
+  while (!In.contains(Name))
+    if (!readAnotherUnit())
+      return std::nullopt;
+  return In.at(Name);
+}
+
+std::optional<Dwarf_Die>
+UnitIndex::stub(Dwarf_Die Unit, const std::function<bool(Dwarf_Die)> &Wanted) {
+  read(Unit);
+  std::size_t Next = 0;
+  do {
+    for (; Next < Stubs.size(); ++Next)
+      if (Wanted(Stubs[Next]))
+        return Stubs[Next];
+  } while (readAnotherUnit());
+  return std::nullopt;
 }
 
 std::optional<Dwarf_Die> UnitIndex::kernel(Dwarf_Die Unit,

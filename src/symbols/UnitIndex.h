@@ -3,11 +3,14 @@
 
 #include "symbols/Dies.h"
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace ompxray {
+
+inline constexpr std::string_view KernelStubPrefix = "__device_stub_";
 
 /// Not synchronized.
 class UnitIndex {
@@ -21,6 +24,9 @@ public:
   /// The host version of a kernel that is launched from Unit.
   std::optional<Dwarf_Die> kernel(Dwarf_Die Unit, const std::string &Name);
 
+  /// The host stub of a native kernel, in Unit or elsewhere.
+  std::optional<Dwarf_Die> stub(Dwarf_Die Unit,
+                                const std::function<bool(Dwarf_Die)> &Wanted);
   /// Unit, if given, is tried first.
   std::optional<Dwarf_Die> global(std::optional<Dwarf_Die> Unit,
                                   const std::string &LinkerName);
@@ -33,10 +39,13 @@ private:
 
   void read(Dwarf_Die Unit);
   void readScope(Dwarf_Die Scope, const std::string &Prefix, int Depth);
+  /// False when there is none, or the budget is spent.
+  bool readAnotherUnit();
   std::optional<Dwarf_Die> search(const Names &In, const std::string &Name);
 
   Dwarf *Debug;
   Names Kernels, Globals, Definitions;
+  std::vector<Dwarf_Die> Stubs;
   /// The qualified name of each record that is only declared.
   std::unordered_map<const void *, std::string> Declarations;
   std::unordered_set<const void *> ReadUnits;

@@ -30,7 +30,7 @@ libdir = f"/usr/lib/llvm-{llvm}/lib"
 
 config.name = f"{device}-llvm{llvm}"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".c", ".cpp", ".F90", ".test"]
+config.suffixes = [".c", ".cpp", ".cu", ".hip", ".F90", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "lit" / config.name)
@@ -51,7 +51,7 @@ def words(*parts):
 prepend("PATH", "/usr/lib/llvm-19/bin")
 prepend("LIBRARY_PATH", libdir)
 environment["OMP_TARGET_OFFLOAD"] = "mandatory"
-for name in ("CUDA_VISIBLE_DEVICES", "OMP_NUM_THREADS"):
+for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES",  "OMP_NUM_THREADS"):
     if name in os.environ:
         environment[name] = os.environ[name]
 if llvm == "22":
@@ -66,11 +66,18 @@ else:
     prepend("PATH", f"{cuda}/bin")
     offload = [f"--offload-arch={device}", f"--cuda-path={cuda}", "-Wno-unknown-cuda-version"]
     config.substitutions.append(("%cuda-runtime", words(
-        f"-isystem{cuda}/include", f"-L{cuda}/lib", "-lcudart_static", "-ldl", "-lrt")))
+        f"-isystem{cuda}/include", f"-L{cuda}/lib", f"-L{cuda}/lib/stubs",
+        "-lcudart_static", "-ldl", "-lrt")))
+    native = ["-std=c++17", "-g", f"-I{root}/include", f"-I{here}/Inputs", f"-L{cuda}/lib"]
+    config.substitutions += [
+        ("%nvcc", words("nvcc", f"-arch={device}", "--extended-lambda", f"-I{cuda}/include",
+                        f"-L{cuda}/lib/stubs", *native)),
+        ("%cudacc", words("clang++-19", "-O1", *offload, *native)),
+    ]
 flags = ["-g", "-O1", "-fopenmp", *offload, f"-Wl,-rpath,{libdir}",
          f"-I{root}/include", f"-I{here}/Inputs"]
 
-compiles = r"%(cc|cxx|fc|build)\b"
+compiles = r"%(cc|cxx|fc|hipcc|nvcc|cudacc|build)\b"
 line_start = r"^(%dbg\([^)]*\))?\s*"
 if phase == "build":
     config.substitutions.insert(0, (rf"{line_start}(?!\s|%dbg|{compiles}).*", r"\1 true"))
@@ -94,6 +101,10 @@ config.substitutions += [
     ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran)),
     ("%cc", words(f"clang-{llvm}", *flags)),
     ("%cxx", words(f"clang++-{llvm}", "-std=c++17", *flags)),
+    ("%hipcc", words("clang++-19", "-std=c++17", "-g", "-O1", "--offload-arch=gfx908",
+                     "--rocm-path=/usr", "-nogpulib", "-mcode-object-version=4",
+                     f"-I{root}/include", f"-I{here}/Inputs")),
+    ("%gdb", words("gdb", "-batch", "-nx", "-x", root / "share/ompxray/ompxray-gdb.py")),
     # Any other command that belongs to the build phase.
     ("%build", ""),
     ("%link-ompxray", words(f"-L{build}/lib", "-lompxray", f"-Wl,-rpath,{build}/lib")),

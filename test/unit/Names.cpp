@@ -4,6 +4,7 @@
 #include "omp/OffloadEntries.h"
 #include "omp/SourceStrings.h"
 #include "support/Demangle.h"
+#include "symbols/KernelNames.h"
 
 #include <rapidcheck.h>
 

@@ -1,0 +1,53 @@
+// What the gdb script calls, with all other threads stopped wherever they were.
+// So these never wait for a lock of ours, and do not call the offload runtime.
+#include "api/Boundary.h"
+#include "checks/Classify.h"
+#include "checks/Narrator.h"
+
+#include <utility>
+
+using namespace ompxray;
+
+namespace {
+
+/// The text lasts until the next call. One that starts with '!' is a refusal.
+template <class Work> const char *reply(Work Compose) {
+  static std::string *Text = nullptr;
+  State *Run = stateIfStarted();
+  if (!Run)
+    return "!the program has not used a device yet";
+  if (isAnyLockHeld())
+    return "!a stopped thread holds a lock of ompxray; let the program run on "
+           "a little, and ask again";
+  if (!Run->isTracking())
+    return "!ompxray's checks are off, and it has said why";
+  const char *Result = "!ompxray failed";
+  shielded([&] {
+    delete std::exchange(Text, new std::string(Compose(Run->Known)));
+    Result = Text->c_str();
+  });
+  return Result;
+}
+
+} // namespace
+
+extern "C" [[gnu::visibility("default")]] const char *
+ompxray_debugger_tables() {
+  return reply([](Evidence &Known) {
+    const auto Devices = Known.Tables.lock()->snapshot(AllDevices);
+    return dumpTables(Devices, Format::Text, Known.Program);
+  });
+}
+
+extern "C" [[gnu::visibility("default")]] const char *
+ompxray_debugger_describe(Address Value, int Device) {
+  return reply([=](Evidence &Known) -> std::string {
+    for (const Vendor Api : {Vendor::None, Vendor::Cuda, Vendor::Hip})
+      if (const int Number = nativeDeviceNumber(Api, Device);
+          Known.Tables.lock()->hasDevice(Number))
+        return Narrator(Known).description(
+            classify(Known, Value, Number, true));
+    return "!device " + std::to_string(Device) +
+           " does not exist, or has not been used yet";
+  });
+}

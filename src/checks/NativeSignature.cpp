@@ -1,0 +1,134 @@
+#include "checks/NativeSignature.h"
+
+#include "support/Demangle.h"
+#include "symbols/KernelNames.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ompxray {
+namespace {
+
+Route routeOf(const Type &Of) {
+  if (Of.isPointer())
+    return Route::DevicePointer;
+  return Of.HasPointers ? Route::PrivateCopy : Route::Scalar;
+}
+
+/// Spelling is from the mangled name, and empty if that has none. There is no
+/// route for a struct: its padding and spare fields hold old addresses.
+std::optional<Route> routeOf(ParameterSlot Slot, std::string_view Spelling) {
+  if (Slot.Size < sizeof(Address) || Spelling == "double" ||
+      Spelling.ends_with("long"))
+    return Route::Scalar;
+  if (Slot.IsPointer || Spelling.ends_with('*') ||
+      Spelling.ends_with("* restrict"))
+    return Route::DevicePointer;
+  if (Spelling.ends_with('}'))
+    return Route::PrivateCopy; // A lambda.
+  if (Spelling.empty() && Slot.Size == sizeof(Address))
+    return Route::Word;
+  return std::nullopt;
+}
+
+AddressRange packedBufferOf(void **Extra) {
+  // The list ends with 0 in CUDA, and with 3 in HIP.
+  constexpr Address Buffer = 1, BufferSize = 2;
+  AddressRange Found;
+  for (; Extra; Extra += 2) {
+    if (addressOf(Extra[0]) == Buffer)
+      Found.Begin = addressOf(Extra[1]);
+    else if (addressOf(Extra[0]) == BufferSize && Extra[1])
+      Found.Size = *static_cast<std::size_t *>(Extra[1]);
+    else
+      break;
+  }
+  return Found;
+}
+
+} // namespace
+
+bool NativeSignature::adoptTypes(Symbols &Program,
+                                 std::vector<Declaration> Candidates) {
+  ParameterLayout Implied;
+  for (Declaration &Parameter : Candidates) {
+    // nvcc's stub takes objects by reference.
+    if (Parameter.Name.starts_with("__par") &&
+        Parameter.Of->Is == Type::Kind::Reference &&
+        !Program.pointeeOf(*Parameter.Of).Fields.empty())
+      Parameter.Of = &Program.pointeeOf(*Parameter.Of);
+    Implied.push_back({.Size = static_cast<std::uint32_t>(Parameter.Of->Size)});
+  }
+  const auto Fits = [](ParameterSlot Slot, const Declaration &Parameter) {
+    return Parameter.Of->Size == Slot.Size || !Parameter.Of->HasPointers ||
+           Parameter.Of->Is == Type::Kind::Closure;
+  };
+  if (Candidates.empty() ||
+      (Layout && !std::ranges::equal(*Layout, Candidates, Fits)))
+    return false;
+  if (!Layout)
+    Layout = std::move(Implied);
+  Parameters = std::move(Candidates);
+  return true;
+}
+
+NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
+    : Where{.Does = Operation::Launch,
+            .Recorded = {.Function = shortFunctionName(
+                             describeDeviceFunction(Kernel.LinkerName, {}))},
+            .Kernel = Kernel.LinkerName,
+            .Api = Kernel.Api},
+      Layout(std::move(Kernel.Layout)), HasOffsets(Layout.has_value()) {
+  if (!adoptTypes(Program, std::move(Kernel.Parameters)))
+    adoptTypes(Program, Program.stubParametersOf(Where.Kernel));
+  if (!Layout)
+    return;
+  std::vector<std::string> Spellings = parameterTypesIn(Where.Kernel);
+  if (Spellings.size() != Layout->size())
+    Spellings.assign(Layout->size(), {});
+  for (int Index = 0; Index < std::ssize(*Layout); ++Index) {
+    Declaration *Declared = Parameters.empty() ? nullptr : &Parameters[Index];
+    const auto How = Declared ? routeOf(*Declared->Of)
+                              : routeOf((*Layout)[Index], Spellings[Index]);
+    Untyped |=
+        !Declared && How.value_or(Route::PrivateCopy) == Route::PrivateCopy;
+    if (!How || How == Route::Scalar)
+      continue;
+    if (Declared &&
+        (Declared->Name.empty() || Declared->Name.starts_with("__par"))) {
+      Nameless |= !Declared->Name.empty();
+      Declared->Name = "argument" + std::to_string(Index + 1);
+    }
+    Blanks.push_back(
+        {.How = *How,
+         .Used = true,
+         .MayLeadToPointers =
+             How == Route::PrivateCopy ||
+             (Declared && Program.pointeeOf(*Declared->Of).HasPointers),
+         .Ordinal = Index,
+         .Position = Index,
+         .Size = (*Layout)[Index].Size,
+         .Declared = Declared});
+  }
+}
+
+bool NativeSignature::decode(NativeArguments Raw, Launch &Subject) const {
+  const AddressRange Packed =
+      Raw.Separate || !HasOffsets ? AddressRange{} : packedBufferOf(Raw.Extra);
+  Subject.Where = &Where;
+  Subject.Arguments = Blanks;
+  for (Argument &Item : Subject.Arguments) {
+    Item.Base = Raw.Separate ? addressOf(Raw.Separate[Item.Position])
+                             : Packed.Begin + (*Layout)[Item.Position].Offset;
+    if (Raw.Separate
+            ? !Item.Base
+            : !Packed.Begin || !Packed.contains({Item.Base, Item.Size}))
+      return false;
+    Item.Value = Item.Base;
+    if (isPointer(Item.How))
+      std::memcpy(&Item.Value, pointerTo(Item.Base), sizeof Item.Value);
+  }
+  return true;
+}
+
+} // namespace ompxray

@@ -1,0 +1,40 @@
+// Turns the raw arguments of a CUDA or HIP kernel into a launch's.
+#pragma once
+
+#include "model/Launch.h"
+#include "model/NativeKernel.h"
+#include "symbols/Symbols.h"
+
+namespace ompxray {
+
+/// The same for every launch of one kernel.
+class NativeSignature {
+public:
+  /// Call it while the thread launches the kernel: the stack leads to its
+  /// types.
+  NativeSignature(Symbols &Program, NativeKernel Kernel);
+  NativeSignature(const NativeSignature &) = delete;
+
+  /// False when not even the number of parameters is known.
+  bool isKnown() const { return Layout.has_value(); }
+  bool hasUntypedObjects() const { return Untyped; }
+  bool lacksNames() const { return Nameless; }
+
+  /// Sets Subject's site and arguments; false if Raw does not fit the kernel.
+  /// The signature and Raw's memory must outlive that use of Subject.
+  bool decode(NativeArguments Raw, Launch &Subject) const;
+
+private:
+  bool adoptTypes(Symbols &Program, std::vector<Declaration> Candidates);
+
+  Site Where;
+  std::optional<ParameterLayout> Layout;
+  bool HasOffsets;
+  std::vector<Declaration> Parameters;
+  /// The parameters that can hold a pointer, without their values.
+  std::vector<Argument> Blanks;
+  bool Untyped = false;
+  bool Nameless = false;
+};
+
+} // namespace ompxray

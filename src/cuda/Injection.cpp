@@ -1,0 +1,142 @@
+// Has the CUDA driver start us as its tool, and passes its events on.
+#include "cuda/Driver.h"
+#include "cuda/Launches.h"
+#include "cuda/Modules.h"
+#include "runtime/Activity.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/Native.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+
+#include <filesystem>
+
+namespace ompxray {
+namespace {
+
+using namespace cuda;
+
+constexpr const char *InjectionVariable = "CUDA_INJECTION64_PATH";
+
+std::atomic<bool> Injected = false;
+
+enum Resource : std::uint8_t {
+  ContextCreated = 3,
+  ContextEnding = 4,
+  ModuleLoaded = 9,
+  ModuleUnloading,
+  DeviceAllocated,
+  DeviceFreed,
+  HostAllocated,
+  HostFreed,
+  PoolAllocated,
+  PoolFreed,
+};
+
+void onMemory(std::uint32_t Id, const MemoryEvent &Event) {
+  if (Event.Flags &
+      (MemoryEvent::OfModule | MemoryEvent::OfPeer | MemoryEvent::Internal))
+    return;
+  if (Id == DeviceFreed || Id == HostFreed || Id == PoolFreed)
+    return nativeFreed(Vendor::Cuda,
+                       {Event.Begin, std::max<std::uint64_t>(Event.Size, 1)});
+  using Type = NativeMemory::Type;
+  nativeAllocated({.Range = {Event.Begin, Event.Size},
+                   .Is = Event.Flags & MemoryEvent::Managed ? Type::Managed
+                         : Id == HostAllocated              ? Type::Pinned
+                                                            : Type::Device,
+                   .Api = Vendor::Cuda,
+                   .Ordinal = std::max(Event.Device, 0),
+                   .Pooled = Id == PoolAllocated});
+}
+
+void onResource(std::uint32_t Id, const void *Data) {
+  if (Id == ContextEnding || Id == ModuleUnloading)
+    forgetKernelHandles();
+  if (Id == ContextCreated)
+    contextCreated(*static_cast<const ContextEvent *>(Data));
+  else if (Id == ContextEnding)
+    contextEnding(*static_cast<const ContextEvent *>(Data));
+  else if (Id == ModuleLoaded)
+    moduleLoaded(*static_cast<const ModuleEvent *>(Data));
+  else if (Id == ModuleUnloading)
+    moduleUnloading(*static_cast<const ModuleEvent *>(Data));
+  else if (Id >= DeviceAllocated && Id <= PoolFreed)
+    onMemory(Id, *static_cast<const MemoryEvent *>(Data));
+}
+
+void onEvent(void *, int Domain, std::uint32_t Id, const void *Data) {
+  const auto *Call = static_cast<const DriverCall *>(Data);
+  // OpenMP's own launches have been checked, with more to go on.
+  if (Domain == DriverCallDomain && (Call->IsExit || isInsideOpenMp()))
+    return;
+  shielded([&] {
+    if (!checksNativeCalls())
+      return;
+    if (Domain == DriverCallDomain)
+      launchCalled(Id, *Call);
+    else
+      onResource(Id, Data);
+  });
+}
+
+/// Null, or why it failed.
+const char *subscribe() {
+  const Sanitizer *Api = sanitizer();
+  if (!Api)
+    return "libsanitizer-public.so was not found; set CUDA_HOME to the CUDA "
+           "toolkit";
+  void *Subscriber = nullptr;
+  if (Api->Subscribe(&Subscriber, onEvent, nullptr) != Success)
+    return "a profiler or debugger holds CUDA's one callback slot";
+  bool Enabled = true;
+  for (std::uint32_t Id = ContextCreated; Id <= PoolFreed; ++Id)
+    if (Id <= ContextEnding || Id >= ModuleLoaded)
+      Enabled &=
+          Api->EnableCallback(1, Subscriber, ResourceDomain, Id) == Success;
+  // An older library refuses the calls that its driver does not have.
+  for (const std::uint32_t Id : launchCallIds())
+    Api->EnableCallback(1, Subscriber, DriverCallDomain, Id);
+  return Enabled ? nullptr
+                 : "libsanitizer-public.so does not work with this driver";
+}
+
+[[gnu::constructor]] void requestAtLoad() { shielded(requestCudaInjection); }
+
+} // namespace
+
+void requestCudaInjection() {
+  if (!std::getenv(InjectionVariable))
+    setenv(InjectionVariable,
+           std::filesystem::absolute(ownObjectPath()).c_str(), 0);
+}
+
+std::string whyCudaWasMissed() {
+  constexpr int NotInitialized = 3, StubLibrary = 34, NoDevice = 100;
+  if (Injected || !isLibraryLoaded("libcuda.so") || !driver())
+    return {};
+  void *Context = nullptr;
+  const int Status = driver()->CtxGetCurrent(&Context);
+  if (Status == NotInitialized || Status == StubLibrary || Status == NoDevice)
+    return {};
+  const char *Tool = std::getenv(InjectionVariable);
+  if (Tool && !std::filesystem::path(Tool).filename().string().starts_with(
+                  "libompxray"))
+    return std::string(
+               "a profiler or debugger holds CUDA's one callback slot: ") +
+           InjectionVariable + " is " + Tool;
+  return "CUDA started before ompxray was loaded, or a profiler or debugger "
+         "holds its one callback slot";
+}
+
+} // namespace ompxray
+
+extern "C" [[gnu::visibility("default")]] int InitializeInjection() {
+  using namespace ompxray;
+  shielded([] {
+    if (Injected.exchange(true) || !checksNativeCalls())
+      return;
+    if (const char *Failure = subscribe())
+      state().Report.checkOff("CUDA launches", Failure);
+  });
+  return 1;
+}

@@ -1,0 +1,112 @@
+// Asks the HIP runtime about memory.
+#include "hip/Wrapper.h"
+#include "runtime/FrontEnds.h"
+
+#include <array>
+
+namespace ompxray {
+namespace {
+
+using hip::Success;
+
+struct PointerAttributes {
+  int Type;
+  int Device;
+  void *OnDevice, *OnHost;
+  int IsManaged;
+  unsigned Flags;
+};
+
+constinit NextSymbol<int()> PeekAtLastError("hipPeekAtLastError");
+constinit NextSymbol<int()> GetLastError("hipGetLastError");
+constinit NextSymbol<int(int *)> RuntimeGetVersion("hipRuntimeGetVersion");
+constinit NextSymbol<int(int *)> GetDevice("hipGetDevice");
+constinit NextSymbol<int(char *, int, int)> DeviceGetName("hipDeviceGetName");
+constinit NextSymbol<int(PointerAttributes *, void *)>
+    PointerGetAttributes("hipPointerGetAttributes");
+constinit NextSymbol<int(Address *, std::size_t *, void *)>
+    MemGetAddressRange("hipMemGetAddressRange");
+
+/// Every call changes the thread's last error, and nothing can set it back. So
+/// we do not ask while the program has one pending, and we clear our own.
+template <class Function, class... Parameters>
+bool askQuietly(NextSymbol<Function> &Question, Parameters... Values) {
+  if (!hip::InUse || !Question.get() || !PeekAtLastError.get() ||
+      !GetLastError.get() || PeekAtLastError.get()() != Success)
+    return false;
+  const bool Answered = Question.get()(Values...) == Success;
+  if (!Answered)
+    GetLastError.get()();
+  return Answered;
+}
+
+/// ROCm 6 put "unregistered" in front of the other types.
+std::optional<NativeMemory::Type> typeOf(const PointerAttributes &Attributes) {
+  constexpr int Rocm6 = 60000000;
+  int Version = 0;
+  if (!askQuietly(RuntimeGetVersion, &Version))
+    return std::nullopt;
+  const int Host = Version >= Rocm6 ? 1 : 0, Managed = 3;
+  if (Attributes.Type < Host)
+    return std::nullopt;
+  if (Attributes.IsManaged || Attributes.Type == Managed)
+    return NativeMemory::Type::Managed;
+  return Attributes.Type == Host ? NativeMemory::Type::Pinned
+                                 : NativeMemory::Type::Device;
+}
+
+class HipOracle final : public MemoryOracle {
+public:
+  explicit HipOracle(int Ordinal) : Ordinal(Ordinal) {}
+
+  std::optional<NativeMemory> query(Address Value) const override {
+    // With room for the fields of later versions.
+    std::array<PointerAttributes, 4> Attributes{};
+    const auto Is =
+        askQuietly(PointerGetAttributes, Attributes.data(), pointerTo(Value))
+            ? typeOf(Attributes[0])
+            : std::nullopt;
+    if (!Is)
+      return std::nullopt;
+    NativeMemory Found{.Is = *Is,
+                       .Foreign = Is == NativeMemory::Type::Device &&
+                                  Attributes[0].Device != Ordinal};
+    if (!askQuietly(MemGetAddressRange, &Found.Range.Begin, &Found.Range.Size,
+                    pointerTo(Value)))
+      Found.Range = {Value, 1};
+    return Found;
+  }
+
+  bool read(Address, std::span<std::byte>) const override { return false; }
+
+  std::string deviceName() const override {
+    std::array<char, 256> Name{};
+    return askQuietly(DeviceGetName, Name.data(),
+                      static_cast<int>(Name.size() - 1), Ordinal)
+               ? Name.data()
+               : "AMD GPU";
+  }
+
+  bool readsPageableMemory() const override {
+    const char *Retries = std::getenv("HSA_XNACK");
+    return Retries && std::string_view(Retries) == "1";
+  }
+
+private:
+  int Ordinal;
+};
+
+} // namespace
+
+std::optional<int> currentHipDevice() {
+  static thread_local int Latest = 0;
+  if (int Ordinal = 0; askQuietly(GetDevice, &Ordinal))
+    Latest = Ordinal;
+  return hip::InUse ? std::optional(Latest) : std::nullopt;
+}
+
+std::unique_ptr<MemoryOracle> makeHipOracle(int Ordinal) {
+  return std::make_unique<HipOracle>(Ordinal);
+}
+
+} // namespace ompxray

@@ -1,0 +1,154 @@
+#include "hip/Kernels.h"
+
+#include "hip/Wrapper.h"
+#include "support/LoadedObjects.h"
+#include "symbols/CodeObject.h"
+
+#include <fstream>
+#include <unordered_map>
+
+namespace ompxray::hip {
+namespace {
+
+struct Binary {
+  /// Of a fat binary, which is read when one of its kernels is first launched.
+  std::span<const std::byte> Bytes;
+  std::optional<CodeObject> Contents;
+};
+
+struct Function {
+  const void *Owner;
+  std::string Name;
+};
+
+struct Registry {
+  std::unordered_map<const void *, Binary> Binaries;
+  std::unordered_map<const void *, Function> Functions;
+};
+
+Guarded<Registry> &registry() {
+  static auto *const Only = new Guarded<Registry>;
+  return *Only;
+}
+
+void addFatBinary(const void *Owner, const void *Descriptor) {
+  struct FatBinary {
+    std::uint32_t Magic, Version;
+    const std::byte *Bundle;
+  };
+  const std::byte *Bundle = static_cast<const FatBinary *>(Descriptor)->Bundle;
+  if (const auto Segment = findLoadedSegment(addressOf(Bundle)))
+    registry().lock()->Binaries[Owner] = {
+        {Bundle, Segment->Range.end() - addressOf(Bundle)}};
+}
+
+/// HIP is not told the image's size either. It has accepted the headers, so
+/// what they point to is there.
+int addModule(int Status, void *const *Module, const void *Image) {
+  if (Status == Success)
+    shielded([&] {
+      constexpr std::size_t Unbounded = std::size_t{1} << 40;
+      CodeObject Contents =
+          readCodeObject({static_cast<const std::byte *>(Image), Unbounded});
+      registry().lock()->Binaries[*Module] = {{}, std::move(Contents)};
+    });
+  return Status;
+}
+
+void addFunction(const void *Handle, const void *Owner, const char *Name) {
+  shielded([&] { registry().lock()->Functions[Handle] = {Owner, Name}; });
+}
+
+void remove(const void *Owner) {
+  const auto All = registry().lock();
+  All->Binaries.erase(Owner);
+  forgetKernelHandles();
+}
+
+} // namespace
+
+NativeKernel describeKernel(const void *Handle) {
+  NativeKernel Found{.Api = Vendor::Hip,
+                     .WhyNoLayout = "ompxray did not see them being loaded"};
+  const auto All = registry().lock();
+  const auto Named = All->Functions.find(Handle);
+  if (Named == All->Functions.end() ||
+      !All->Binaries.contains(Named->second.Owner))
+    return Found;
+  Found.LinkerName = Named->second.Name;
+  auto &[Bytes, Contents] = All->Binaries[Named->second.Owner];
+  if (!Contents)
+    Contents = readCodeObject(Bytes);
+  if (const auto Kernel = Contents->Kernels.find(Found.LinkerName);
+      Kernel != Contents->Kernels.end())
+    Found.Layout = Kernel->second;
+  Found.WhyNoLayout = Contents->Problem.empty()
+                          ? "their code object does not list them"
+                          : Contents->Problem;
+  return Found;
+}
+
+} // namespace ompxray::hip
+
+using namespace ompxray;
+
+OMPXRAY_HIP_WRAPPER void *__hipRegisterFatBinary(const void *Descriptor) {
+  void *Owner = OMPXRAY_HIP_FORWARD(__hipRegisterFatBinary, Descriptor);
+  shielded([&] { hip::addFatBinary(Owner, Descriptor); });
+  return Owner;
+}
+
+OMPXRAY_HIP_WRAPPER void
+__hipRegisterFunction(void *Owner, const void *Handle, char *DeviceFunction,
+                      const char *Name, unsigned ThreadLimit, void *Thread,
+                      void *Block, void *BlockSize, void *GridSize,
+                      int *WarpSize) {
+  hip::addFunction(Handle, Owner, Name);
+  OMPXRAY_HIP_FORWARD(__hipRegisterFunction, Owner, Handle, DeviceFunction,
+                      Name, ThreadLimit, Thread, Block, BlockSize, GridSize,
+                      WarpSize);
+}
+
+OMPXRAY_HIP_WRAPPER void __hipUnregisterFatBinary(void *Owner) {
+  hip::remove(Owner);
+  OMPXRAY_HIP_FORWARD(__hipUnregisterFatBinary, Owner);
+}
+
+OMPXRAY_HIP_WRAPPER int hipModuleLoad(void **Module, const char *Path) {
+  const int Status = OMPXRAY_HIP_FORWARD(hipModuleLoad, Module, Path);
+  if (Status == hip::Success)
+    shielded([&] {
+      std::ifstream File(Path, std::ios::binary);
+      const std::vector<char> Bytes(std::istreambuf_iterator<char>(File), {});
+      CodeObject Contents = readCodeObject(as_bytes(std::span(Bytes)));
+      hip::registry().lock()->Binaries[*Module] = {{}, std::move(Contents)};
+    });
+  return Status;
+}
+
+OMPXRAY_HIP_WRAPPER int hipModuleLoadData(void **Module, const void *Image) {
+  return hip::addModule(OMPXRAY_HIP_FORWARD(hipModuleLoadData, Module, Image),
+                        Module, Image);
+}
+
+OMPXRAY_HIP_WRAPPER int hipModuleLoadDataEx(void **Module, const void *Image,
+                                            unsigned Count, void *Options,
+                                            void **Values) {
+  return hip::addModule(OMPXRAY_HIP_FORWARD(hipModuleLoadDataEx, Module, Image,
+                                            Count, Options, Values),
+                        Module, Image);
+}
+
+OMPXRAY_HIP_WRAPPER int hipModuleGetFunction(void **Handle, void *Module,
+                                             const char *Name) {
+  const int Status =
+      OMPXRAY_HIP_FORWARD(hipModuleGetFunction, Handle, Module, Name);
+  if (Status == hip::Success)
+    hip::addFunction(*Handle, Module, Name);
+  return Status;
+}
+
+OMPXRAY_HIP_WRAPPER int hipModuleUnload(void *Module) {
+  hip::remove(Module);
+  return OMPXRAY_HIP_FORWARD(hipModuleUnload, Module);
+}

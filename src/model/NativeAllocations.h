@@ -1,0 +1,42 @@
+// The memory that the program got from CUDA or HIP, and what it lately freed.
+#pragma once
+
+#include "model/MemoryOracle.h"
+#include "model/Site.h"
+#include "support/RecentRanges.h"
+
+#include <map>
+
+namespace ompxray {
+
+struct NativeAllocation {
+  AddressRange Range;
+  NativeMemory::Type Is = NativeMemory::Type::Device;
+  Vendor Api = Vendor::None;
+  int Ordinal = 0;
+  /// From a stream-ordered pool, which keeps memory that is freed.
+  bool Pooled = false;
+  const Site *AllocatedAt = nullptr;
+  const Site *FreedAt = nullptr;
+};
+
+/// Not synchronized. Returned pointers last until the next change.
+class NativeAllocations {
+public:
+  /// Replaces what it overlaps, whose end must have gone unseen.
+  void add(const NativeAllocation &New);
+  /// Ends the allocations that start in Range; false if there are none.
+  bool release(AddressRange Range, const Site *At);
+
+  /// The live allocation that holds Inside.
+  const NativeAllocation *find(Address Inside) const;
+  const NativeAllocation *findFreed(Address Inside) const {
+    return Freed.find(Inside);
+  }
+
+private:
+  std::map<Address, NativeAllocation> Live;
+  RecentRanges<NativeAllocation, 1024> Freed;
+};
+
+} // namespace ompxray

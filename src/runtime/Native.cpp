@@ -1,0 +1,164 @@
+#include "runtime/Native.h"
+
+#include "checks/NativeSignature.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/Inspection.h"
+#include "runtime/State.h"
+#include "support/Hash.h"
+#include "support/ThreadLocal.h"
+#include "symbols/CallStack.h"
+#include "symbols/VendorCode.h"
+
+#include <fmt/format.h>
+#include <set>
+#include <utility>
+
+namespace ompxray {
+namespace {
+
+std::atomic<unsigned> HandleGeneration = 0;
+
+struct Launcher {
+  /// Null for a kernel that cannot be checked.
+  std::unordered_map<const void *, const NativeSignature *> Signatures;
+  unsigned Generation = 0;
+  Activity Current;
+  /// The finding callback may launch a kernel itself.
+  bool Busy = false;
+};
+
+/// Left as addresses, so that a run without findings reads no debug
+/// information.
+const Site *callingSite(Vendor Api) {
+  static auto *const Sites = new Guarded<std::set<Site>>;
+  Site Here{.Api = Api, .Stack = currentStack()};
+  return &*Sites->lock()->insert(std::move(Here)).first;
+}
+
+/// Signatures are never freed. A name is not enough to tell kernels apart:
+/// static ones in two files can share it.
+const NativeSignature &intern(NativeKernel Kernel, const void *Handle) {
+  using Key = std::tuple<const void *, std::string, std::size_t>;
+  static auto *const All =
+      new Guarded<std::map<Key, std::unique_ptr<NativeSignature>>>;
+  Key Wanted{Handle, Kernel.LinkerName, 0};
+  for (const ParameterSlot Slot : Kernel.Layout.value_or(ParameterLayout{}))
+    std::get<2>(Wanted) = hashOf(std::get<2>(Wanted), Slot.Offset, Slot.Size);
+  if (const auto Known = All->lock(); Known->contains(Wanted))
+    return *Known->at(Wanted);
+  auto New = std::make_unique<NativeSignature>(state().Known.Program,
+                                               std::move(Kernel));
+  return *All->lock()->try_emplace(Wanted, std::move(New)).first->second;
+}
+
+const NativeSignature *signatureOf(NativeKernel Kernel, const void *Handle) {
+  Reporter &Report = state().Report;
+  const char *Api = nameOf(Kernel.Api);
+  if (std::ranges::any_of(currentStack(), isInVendorLibrary)) {
+    Report.checkOff(fmt::format("the kernels of {}'s own libraries", Api),
+                    "they pass host pointers on purpose");
+    return nullptr;
+  }
+  const std::string Reason = Kernel.WhyNoLayout;
+  const NativeSignature &Found = intern(std::move(Kernel), Handle);
+  if (!Found.isKnown())
+    Report.checkOff(fmt::format("{} kernels without debug information", Api),
+                    Reason);
+  if (Found.hasUntypedObjects())
+    Report.checkOff(
+        fmt::format("pointers inside some arguments of {} kernels", Api),
+        "without -g, structs are skipped and lambdas only guessed at");
+  return Found.isKnown() ? &Found : nullptr;
+}
+
+void inspectLaunch(const NativeSignature &Kernel, Activity &Current) {
+  Current.Suspects.clear();
+  inspectTyped(Current);
+  if (Kernel.lacksNames() &&
+      std::ranges::count(Current.Suspects, Excuse::None, &Suspect::Because))
+    state().Report.noticeOnce(
+        "hint: nvcc keeps the names of arguments and captures only with -G");
+}
+
+} // namespace
+
+bool checksNativeCalls() {
+  State &Run = state();
+  if (!Run.SawNativeCode.load(std::memory_order_relaxed) &&
+      !Run.SawNativeCode.exchange(true) && !Run.Report.options().Native)
+    Run.Report.checkOff("CUDA and HIP launches", "the native option is off");
+  return Run.isTracking() && Run.Report.options().Native;
+}
+
+int deviceNumberOf(Vendor Api, int Ordinal) {
+  Guarded<Memory> &Tables = state().Known.Tables;
+  int Number = 0;
+  {
+    const auto Known = Tables.lock();
+    Number = Known->numberOf(Api, Ordinal);
+    if (Known->hasDevice(Number))
+      return Number;
+  }
+  const MemoryOracle *Oracle =
+      (Api == Vendor::Cuda ? makeCudaOracle(Ordinal) : makeHipOracle(Ordinal))
+          .release();
+  const std::string Name = Oracle ? Oracle->deviceName() : "GPU";
+  const Device Properties{.Oracle = Oracle,
+                          .Api = Api,
+                          .Ordinal = static_cast<std::int16_t>(Ordinal),
+                          .ReadsPageableMemory =
+                              Oracle && Oracle->readsPageableMemory()};
+  Tables.lock()->addDevice(Number, Name, Properties);
+  return Number;
+}
+
+// OpenMP pools its memory, so its own events tell that story better.
+void nativeAllocated(NativeAllocation New) {
+  if (isInsideOpenMp() || !New.Range.Size)
+    return;
+  New.AllocatedAt = callingSite(New.Api);
+  state().Known.Tables.lock()->addNative(New);
+}
+
+void nativeFreed(Vendor Api, AddressRange Range) {
+  if (!state().Known.Tables.lock()->natives().find(Range.Begin))
+    return;
+  const Site *Where = callingSite(Api);
+  state().Known.Tables.lock()->releaseNative(Range, Where);
+}
+
+void nativeLaunching(Vendor Api, int Ordinal, const void *Handle,
+                     NativeArguments Raw,
+                     NativeKernel (*Describe)(const void *Handle)) {
+  State &Run = state();
+  Launcher &Thread = ThreadLocal<Launcher>::get();
+  if (std::exchange(Thread.Busy, true))
+    return Run.Report.countUncheckedLaunch();
+  registerThisThread();
+  if (const unsigned Now = HandleGeneration;
+      std::exchange(Thread.Generation, Now) != Now)
+    Thread.Signatures.clear();
+  const auto [Entry, IsNew] = Thread.Signatures.try_emplace(Handle);
+  if (IsNew)
+    Entry->second = signatureOf(Describe(Handle), Handle);
+
+  Launch &Subject = Thread.Current.Subject;
+  if (const NativeSignature *Kernel = Entry->second;
+      Kernel && Kernel->decode(Raw, Subject)) {
+    Subject.DeviceNumber = deviceNumberOf(Api, Ordinal);
+    Run.Known.Tables.lock()->stamp(Subject);
+    Run.Report.countLaunch();
+    inspectLaunch(*Kernel, Thread.Current);
+  } else {
+    if (Kernel)
+      Run.Report.checkOff(
+          fmt::format("some {} launches", nameOf(Api)),
+          "their arguments do not match what is known of the kernel");
+    Run.Report.countUncheckedLaunch();
+  }
+  Thread.Busy = false;
+}
+
+void forgetKernelHandles() { ++HandleGeneration; }
+
+} // namespace ompxray
