@@ -22,6 +22,7 @@ add_library(ompxray-core STATIC
   symbols/CodeObject.cpp
   symbols/Cubin.cpp
   symbols/DeviceImage.cpp
+  symbols/DeviceTypes.cpp
   symbols/Dies.cpp
   symbols/HostFallback.cpp
   symbols/KernelNames.cpp

@@ -7,6 +7,21 @@
 namespace ompxray {
 namespace {
 
+/// The line in the function's own source, not in what it inlines. clang
+/// inlines a region's body into wrappers that have only the directive's line.
+Place ownPlaceIn(const std::vector<Place> &Calls) {
+  Place Own;
+  for (const Place &Call : Calls) {
+    if (!Call.Line)
+      continue;
+    Own = {Call.File, Call.Line, {}};
+    if (Call.Function.starts_with("__omp_offloading") ||
+        Call.Function.find("omp_outlined") != std::string::npos)
+      break;
+  }
+  return Own;
+}
+
 std::optional<DeviceSymbol> findOnCpu(Evidence &Known, Address Value,
                                       int DeviceNumber) {
   const auto Segment = findLoadedSegment(Value);
@@ -18,11 +33,8 @@ std::optional<DeviceSymbol> findOnCpu(Evidence &Known, Address Value,
     return std::nullopt;
   DeviceSymbol Found{Segment->Executable, std::move(Named->LinkerName),
                      Named->Range, Segment->Path};
-  // The outermost place with a line is in the function's own source.
   if (Found.IsCode)
-    for (const Place &Call : Known.Program.callsAt(Value + 1))
-      if (Call.Line)
-        Found.Where = {Call.File, Call.Line, {}};
+    Found.Where = ownPlaceIn(Known.Program.callsAt(Value + 1));
   Found.FunctionFile = Found.Where.File;
   return Found;
 }

@@ -79,7 +79,10 @@ NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
             .Kernel = Kernel.LinkerName,
             .Api = Kernel.Api},
       Layout(std::move(Kernel.Layout)), HasOffsets(Layout.has_value()) {
-  if (!adoptTypes(Program, std::move(Kernel.Parameters)))
+  // clang describes no host stub for HIP.
+  if (!adoptTypes(Program, Program.deviceParametersOf(Kernel.TypedImage,
+                                                      Where.Kernel)) &&
+      Kernel.Api == Vendor::Cuda)
     adoptTypes(Program, Program.stubParametersOf(Where.Kernel));
   if (!Layout)
     return;

@@ -98,7 +98,7 @@ NativeKernel describe(const void *Handle) {
        Ask.GetParamInfo(Handle, Layout.size(), &Offset, &Size) == Success;)
     Layout.push_back(
         {static_cast<std::uint32_t>(Offset), static_cast<std::uint32_t>(Size)});
-  Found.Parameters = deviceParametersOf(Name);
+  Found.TypedImage = typedImageOf(Name);
   return Found;
 }
 

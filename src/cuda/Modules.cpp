@@ -1,6 +1,7 @@
 #include "cuda/Modules.h"
 
 #include "cuda/Driver.h"
+#include "runtime/State.h"
 #include "support/Guarded.h"
 #include "symbols/Cubin.h"
 
@@ -22,7 +23,8 @@ struct Module {
   int Ordinal = 0;
   /// From 1, in the order of loading.
   unsigned Number = 0;
-  std::shared_ptr<Cubin> Image;
+  std::unique_ptr<Cubin> Image;
+  std::span<const std::byte> TypedImage;
   /// By SymbolSearch; each is filled in at its first use.
   std::array<std::optional<std::vector<Located>>, 2> Places;
 };
@@ -31,9 +33,6 @@ struct Registry {
   std::map<void *, int> Ordinals;
   std::map<void *, std::shared_ptr<Module>> Modules;
   unsigned Loads = 0;
-  /// By a hash of their bytes. They stay, since the model points to their
-  /// types.
-  std::map<std::size_t, std::shared_ptr<Cubin>> DebugImages;
 };
 
 Guarded<Registry> &registry() {
@@ -102,31 +101,26 @@ void contextEnding(const ContextEvent &Event) {
 void moduleLoaded(const ModuleEvent &Event) {
   if (!Event.Image)
     return;
-  auto Image = std::make_shared<Cubin>(std::span(Event.Image, Event.Size));
+  const std::span Bytes(Event.Image, Event.Size);
+  auto Image = std::make_unique<Cubin>(Bytes);
+  const auto Typed = state().Known.Program.keepTypedImage(Bytes);
   const auto All = registry().lock();
-  if (Image->hasDebugInfo()) {
-    const std::string_view Bytes(reinterpret_cast<const char *>(Event.Image),
-                                 Event.Size);
-    Image = All->DebugImages
-                .try_emplace(std::hash<std::string_view>{}(Bytes), Image)
-                .first->second;
-  }
   All->Modules[Event.Module] = std::make_shared<Module>(
       Module{Event.Module, Event.Context, All->Ordinals[Event.Context],
-             ++All->Loads, std::move(Image)});
+             ++All->Loads, std::move(Image), Typed});
 }
 
 void moduleUnloading(const ModuleEvent &Event) {
   registry().lock()->Modules.erase(Event.Module);
 }
 
-std::vector<Declaration> deviceParametersOf(std::string_view Kernel) {
+std::span<const std::byte> typedImageOf(std::string_view Kernel) {
   const auto All = registry().lock();
   for (const auto &[Handle, Loaded] : All->Modules)
-    if (Cubin &Image = *Loaded->Image;
-        Image.hasDebugInfo() &&
-        std::ranges::count(Image.symbols(), Kernel, &Cubin::Entry::LinkerName))
-      return Image.parametersOf(Kernel);
+    if (!Loaded->TypedImage.empty() &&
+        std::ranges::count(Loaded->Image->symbols(), Kernel,
+                           &Cubin::Entry::LinkerName))
+      return Loaded->TypedImage;
   return {};
 }
 

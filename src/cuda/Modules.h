@@ -3,9 +3,9 @@
 
 #include "cuda/Sanitizer.h"
 #include "model/DeviceSymbol.h"
-#include "model/Type.h"
 
 #include <optional>
+#include <span>
 
 namespace ompxray::cuda {
 
@@ -16,7 +16,7 @@ void moduleLoaded(const ModuleEvent &Event);
 void moduleUnloading(const ModuleEvent &Event);
 
 /// Empty unless a loaded image that was built with -G has the kernel.
-std::vector<Declaration> deviceParametersOf(std::string_view Kernel);
+std::span<const std::byte> typedImageOf(std::string_view Kernel);
 
 /// Call it with no lock held.
 std::optional<DeviceSymbol> findSymbol(Address Value, int Ordinal,

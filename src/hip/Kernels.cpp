@@ -13,7 +13,7 @@ namespace {
 struct Binary {
   /// Of a fat binary, which is read when one of its kernels is first launched.
   std::span<const std::byte> Bytes;
-  std::optional<CodeObject> Contents;
+  std::shared_ptr<const CodeObject> Contents;
 };
 
 struct Function {
@@ -29,6 +29,18 @@ struct Registry {
 Guarded<Registry> &registry() {
   static auto *const Only = new Guarded<Registry>;
   return *Only;
+}
+
+/// The result does not point into Bytes.
+std::shared_ptr<const CodeObject> read(std::span<const std::byte> Bytes) {
+  auto Contents = std::make_shared<CodeObject>(readCodeObject(Bytes));
+  Contents->Image = state().Known.Program.keepTypedImage(Contents->Image);
+  return Contents;
+}
+
+void addModule(const void *Owner, std::span<const std::byte> Bytes) {
+  auto Contents = read(Bytes);
+  registry().lock()->Binaries[Owner] = {{}, std::move(Contents)};
 }
 
 void addFatBinary(const void *Owner, const void *Descriptor) {
@@ -48,9 +60,7 @@ int addModule(int Status, void *const *Module, const void *Image) {
   if (Status == Success)
     shielded([&] {
       constexpr std::size_t Unbounded = std::size_t{1} << 40;
-      CodeObject Contents =
-          readCodeObject({static_cast<const std::byte *>(Image), Unbounded});
-      registry().lock()->Binaries[*Module] = {{}, std::move(Contents)};
+      addModule(*Module, {static_cast<const std::byte *>(Image), Unbounded});
     });
   return Status;
 }
@@ -70,15 +80,21 @@ void remove(const void *Owner) {
 NativeKernel describeKernel(const void *Handle) {
   NativeKernel Found{.Api = Vendor::Hip,
                      .WhyNoLayout = "ompxray did not see them being loaded"};
-  const auto All = registry().lock();
-  const auto Named = All->Functions.find(Handle);
-  if (Named == All->Functions.end() ||
-      !All->Binaries.contains(Named->second.Owner))
-    return Found;
-  Found.LinkerName = Named->second.Name;
-  auto &[Bytes, Contents] = All->Binaries[Named->second.Owner];
-  if (!Contents)
-    Contents = readCodeObject(Bytes);
+  const void *Owner = nullptr;
+  Binary From;
+  {
+    const auto All = registry().lock();
+    const auto Named = All->Functions.find(Handle);
+    if (Named == All->Functions.end() ||
+        !All->Binaries.contains(Named->second.Owner))
+      return Found;
+    Found.LinkerName = Named->second.Name;
+    Owner = Named->second.Owner;
+    From = All->Binaries[Owner];
+  }
+  const auto Contents = From.Contents ? From.Contents : read(From.Bytes);
+  registry().lock()->Binaries[Owner].Contents = Contents;
+  Found.TypedImage = Contents->Image;
   if (const auto Kernel = Contents->Kernels.find(Found.LinkerName);
       Kernel != Contents->Kernels.end())
     Found.Layout = Kernel->second;
@@ -120,8 +136,7 @@ OMPXRAY_HIP_WRAPPER int hipModuleLoad(void **Module, const char *Path) {
     shielded([&] {
       std::ifstream File(Path, std::ios::binary);
       const std::vector<char> Bytes(std::istreambuf_iterator<char>(File), {});
-      CodeObject Contents = readCodeObject(as_bytes(std::span(Bytes)));
-      hip::registry().lock()->Binaries[*Module] = {{}, std::move(Contents)};
+      hip::addModule(*Module, as_bytes(std::span(Bytes)));
     });
   return Status;
 }

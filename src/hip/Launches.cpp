@@ -40,6 +40,19 @@ void check(const HipKernelNode *Node) {
 
 } // namespace
 
+/// With no device, `<<< >>>` would stop here. It goes on to the launch instead,
+/// which is checked and then fails in the same way.
+OMPXRAY_HIP_WRAPPER int __hipPushCallConfiguration(HipDimensions Grid,
+                                                   HipDimensions Block,
+                                                   std::size_t Shared,
+                                                   void *Stream) {
+  int Status = OMPXRAY_HIP_FORWARD(__hipPushCallConfiguration, Grid, Block,
+                                   Shared, Stream);
+  if (Status == hip::NoDevice || Status == hip::InvalidDevice)
+    hip::observe([&Status] { Status = hip::Success; });
+  return Status;
+}
+
 #define OMPXRAY_HIP_LAUNCH(Name, SharedSize)                                   \
   OMPXRAY_HIP_WRAPPER int Name(const void *Kernel, HipDimensions Grid,         \
                                HipDimensions Block, void **Values,             \

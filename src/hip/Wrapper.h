@@ -8,7 +8,7 @@
 
 namespace ompxray::hip {
 
-inline constexpr int Success = 0;
+inline constexpr int Success = 0, NoDevice = 100, InvalidDevice = 101;
 
 /// Set by the program's first allocation or launch. Before that, a question
 /// would start the runtime, and there is nothing to ask about.
@@ -24,7 +24,7 @@ auto forward(const char *Name, Parameters... Values) {
       Cached.load(std::memory_order_acquire));
   using Result = decltype(Real(Values...));
   // A program that probes for HIP with dlsym finds our names without it.
-  if constexpr (constexpr int NoDevice = 100; std::is_same_v<Result, int>)
+  if constexpr (std::is_same_v<Result, int>)
     return Real ? Real(Values...) : NoDevice;
   else
     return Real ? Real(Values...) : Result();

@@ -4,6 +4,7 @@
 #include "model/Type.h"
 
 #include <optional>
+#include <span>
 
 namespace ompxray {
 
@@ -23,8 +24,8 @@ struct NativeKernel {
   std::optional<ParameterLayout> Layout;
   /// For the summary, if Layout is missing.
   std::string WhyNoLayout;
-  /// From the device image's debug information, if it has any.
-  std::vector<Declaration> Parameters;
+  /// A lasting copy of its device image, if that has debug information.
+  std::span<const std::byte> TypedImage;
 };
 
 /// A launch's arguments, in either form that CUDA and HIP take.

@@ -100,7 +100,11 @@ CodeObject readCodeObject(ByteSpan Bytes) {
           .Problem = fmt::format(
               "their code object has version {}, and ompxray knows {} to {}",
               Version, OldestVersion, NewestVersion)};
-    return parseMetadata(metadataOf(Image, Header));
+    CodeObject Result = parseMetadata(metadataOf(Image, Header));
+    // The section headers come last.
+    Result.Image =
+        partOf(Image, 0, Header.e_shoff + Header.e_shnum * sizeof(Elf64_Shdr));
+    return Result;
   } catch (const std::exception &) {
     return {.Problem = "their code object is damaged"};
   }

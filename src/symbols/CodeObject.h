@@ -10,6 +10,8 @@ namespace ompxray {
 
 struct CodeObject {
   std::map<std::string, ParameterLayout, std::less<>> Kernels;
+  /// Its ELF file, within the bytes that were read.
+  std::span<const std::byte> Image;
   /// Why it could not be read; empty if it could.
   std::string Problem;
 };

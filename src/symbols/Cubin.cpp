@@ -1,7 +1,6 @@
 #include "symbols/Cubin.h"
 
 #include <cstring>
-#include <gelf.h>
 
 namespace ompxray {
 namespace {
@@ -9,24 +8,6 @@ namespace {
 /// Every section of a cubin starts at 0. These addresses keep them apart.
 constexpr Address addressIn(std::size_t Section, Address Offset) {
   return (Address{Section} << 32) + Offset;
-}
-
-Elf *openImage(std::span<const std::byte> Bytes) {
-  elf_version(EV_CURRENT);
-  return elf_memory(
-      const_cast<char *>(reinterpret_cast<const char *>(Bytes.data())),
-      Bytes.size());
-}
-
-/// Calls Visit(Elf_Scn *, const GElf_Shdr &, std::string_view Name).
-template <class Visitor> void forEachSection(Elf *File, Visitor Visit) {
-  std::size_t Names = 0;
-  elf_getshdrstrndx(File, &Names);
-  GElf_Shdr Header;
-  for (Elf_Scn *Section = elf_nextscn(File, nullptr);
-       gelf_getshdr(Section, &Header); Section = elf_nextscn(File, Section))
-    if (const char *Name = elf_strptr(File, Names, Header.sh_name))
-      Visit(Section, Header, std::string_view(Name));
 }
 
 void readSymbols(Elf *File, Elf_Scn *Table, std::size_t Names,
@@ -76,44 +57,28 @@ void relocate(Elf *File, Elf_Scn *Section, const GElf_Shdr &Header) {
   }
 }
 
-std::optional<Dwarf_Die> findFunction(Dwarf_Die Scope, std::string_view Linker,
-                                      int Depth) {
-  for (const Dwarf_Die Child : childrenOf(Scope)) {
-    if (tagOf(Child) == DW_TAG_subprogram &&
-        stringOf(Child, DW_AT_MIPS_linkage_name) == Linker)
-      return Child;
-    if (tagOf(Child) == DW_TAG_namespace && Depth < MaxDieDepth)
-      if (const auto Found = findFunction(Child, Linker, Depth + 1))
-        return Found;
-  }
-  return std::nullopt;
-}
-
 } // namespace
 
 Cubin::Cubin(std::span<const std::byte> Bytes) {
-  const decltype(File) Original(openImage(Bytes), elf_end);
-  forEachSection(Original.get(), [&](Elf_Scn *Section, const GElf_Shdr &Header,
-                                     std::string_view Name) {
-    if (Header.sh_type == SHT_SYMTAB)
-      readSymbols(Original.get(), Section, Header.sh_link, Symbols);
-    else if (Name == ".debug_line")
-      Copy.assign(Bytes.begin(), Bytes.end());
-  });
+  const ElfImage Original(Bytes);
+  Original.forEachSection(
+      [&](Elf_Scn *Section, const GElf_Shdr &Header, std::string_view Name) {
+        if (Header.sh_type == SHT_SYMTAB)
+          readSymbols(Original.handle(), Section, Header.sh_link, Symbols);
+        else if (Name == ".debug_line")
+          Copy.assign(Bytes.begin(), Bytes.end());
+      });
 }
 
 Dwarf *Cubin::debugInfo() {
-  if (File || Copy.empty())
-    return Debug.get();
-  File.reset(openImage(Copy));
-  forEachSection(File.get(), [this](Elf_Scn *Section, const GElf_Shdr &Header,
-                                    std::string_view Name) {
-    if (Name == ".rel.debug_line" || Name == ".rela.debug_line")
-      relocate(File.get(), Section, Header);
-  });
-  Debug.reset(dwarf_begin_elf(File.get(), DWARF_C_READ, nullptr));
-  Types.emplace(Index.emplace(Debug.get()));
-  return Debug.get();
+  if (!File)
+    File.emplace(Copy).forEachSection([this](Elf_Scn *Section,
+                                             const GElf_Shdr &Header,
+                                             std::string_view Name) {
+      if (Name == ".rel.debug_line" || Name == ".rela.debug_line")
+        relocate(File->handle(), Section, Header);
+    });
+  return File->debugInfo();
 }
 
 // By the line tables alone, since an image with -lineinfo has no compile unit.
@@ -146,16 +111,6 @@ Place Cubin::placeAt(std::size_t Section, Address Offset) {
   if (!Source || dwarf_lineno(Best, &Line) != 0)
     return {};
   return {Source, static_cast<unsigned>(Line), {}};
-}
-
-std::vector<Declaration> Cubin::parametersOf(std::string_view Kernel) {
-  Dwarf_Die Root;
-  for (Dwarf_CU *Unit = nullptr;
-       dwarf_get_units(debugInfo(), Unit, &Unit, nullptr, nullptr, &Root,
-                       nullptr) == 0;)
-    if (const auto Function = findFunction(Root, Kernel, 0))
-      return Types->parametersOf(*Function);
-  return {};
 }
 
 } // namespace ompxray

@@ -16,8 +16,9 @@ template <class Question> auto Symbols::ask(Address Inside, Question Ask) {
   if (!Segment)
     return Answer{};
   const auto Open = Files.lock();
-  return Ask(Open->try_emplace(Segment->Path, Segment->Path).first->second,
-             Inside - Segment->Bias);
+  return Ask(
+      Open->OfHost.try_emplace(Segment->Path, Segment->Path).first->second,
+      Inside - Segment->Bias);
 }
 
 std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
@@ -118,6 +119,25 @@ std::vector<Declaration> Symbols::stubParametersOf(const std::string &Kernel) {
     if (!Found.empty())
       return Found;
   }
+  return {};
+}
+
+std::span<const std::byte>
+Symbols::keepTypedImage(std::span<const std::byte> Image) {
+  if (!DeviceTypes::arePresentIn(Image))
+    return {};
+  const std::size_t Key = std::hash<std::string_view>{}(
+      {reinterpret_cast<const char *>(Image.data()), Image.size()});
+  return Files.lock()->OfDevices.try_emplace(Key, Image).first->second.image();
+}
+
+std::vector<Declaration>
+Symbols::deviceParametersOf(std::span<const std::byte> Kept,
+                            std::string_view Kernel) {
+  const auto Open = Files.lock();
+  for (auto &[Key, Types] : Open->OfDevices)
+    if (Types.image().data() == Kept.data())
+      return Types.parametersOf(Kernel);
   return {};
 }
 

@@ -4,6 +4,7 @@
 #include "model/StackFrame.h"
 #include "model/Type.h"
 #include "support/Guarded.h"
+#include "symbols/DeviceTypes.h"
 #include "symbols/ObjectFile.h"
 #include "symbols/TypeReader.h"
 
@@ -34,8 +35,17 @@ public:
   /// information lacks them. flang leaves some out.
   std::vector<Declaration> parametersOf(const Site &Where);
 
-  /// The same for the native kernel that the calling thread is launching.
+  /// The same for the CUDA kernel that the calling thread is launching, from
+  /// its host stub.
   std::vector<Declaration> stubParametersOf(const std::string &Kernel);
+
+  /// A lasting copy of a GPU image, shared by equal ones; empty if it has no
+  /// types.
+  std::span<const std::byte> keepTypedImage(std::span<const std::byte> Image);
+  /// Kept is such a copy.
+  std::vector<Declaration> deviceParametersOf(std::span<const std::byte> Kept,
+                                              std::string_view Kernel);
+
   /// The local variable or parameter that Name means at a call.
   std::optional<Declaration> localAt(Address ReturnAddress,
                                      std::string_view Name);
@@ -72,12 +82,18 @@ private:
     TypeReader Types{Index};
   };
 
+  struct OpenFiles {
+    std::map<std::string, OpenFile> OfHost;
+    /// By a hash of their bytes.
+    std::map<std::size_t, DeviceTypes> OfDevices;
+  };
+
   /// Calls Ask(OpenFile &, Address InFile) under the lock; the result is empty
   /// for an address that is in no loaded object.
   template <class Question> auto ask(Address Inside, Question Ask);
   const Type &readPointee(const Type &Pointer);
 
-  Guarded<std::map<std::string, OpenFile>> Files;
+  Guarded<OpenFiles> Files;
 };
 
 } // namespace ompxray

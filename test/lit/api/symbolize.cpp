@@ -1,7 +1,7 @@
 // What a device address is: code, a global, a mapping, a block, or unknown.
 // RUN: %cxx %s %link-ompxray -o %t
 // RUN: %ompxray %t > %t.out 2> %t.err
-// RUN: %check < %t.out
+// RUN: cat %t.out | %check
 // RUN: %clean < %t.err
 #include <omp.h>
 #include <ompxray.hpp>
@@ -64,15 +64,15 @@ int main() {
   assert(ompx_symbolize_device_address(cells, 0, &symbol) ==
          OMPX_ERROR_UNKNOWN_ADDRESS);
 
-  // The image's other functions lie near, and on a GPU 16 bytes make a step.
+  // The image's other functions lie near, at multiples of 16.
   // CHECK: found target region in main at {{.*}}@region
   // CHECK: found parallel region of target region in main at {{.*}}@region
 #pragma omp target parallel for map(cells) // @region
   for (int i = 0; i < 8; i++)
     cells[i] = task.entry(i);
   for (const char *wanted : {"target", "parallel"})
-    for (const char *at = entry - (1 << 18); at < entry + (1 << 18); at += 64)
+    for (const char *at = entry - (1 << 18); at < entry + (1 << 18); at += 16)
       if (const ompx::symbol found = ompx::symbolize(at, 0);
-          found.name == std::strstr(found.name, wanted) && found.offset < 64)
+          found.name == std::strstr(found.name, wanted) && found.offset == 0)
         std::printf("found %s\n", found.name);
 }

@@ -1,7 +1,7 @@
 // After a fault the last lines name the kernel and its suspects, notes too.
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
-// RUN: %status %if cpu %{139%} %else %{134%} %ompxray --json=%t.json %t 2>&1 | %check
+// RUN: %status %if cpu %{139%} %else %{134%} %ompxray --json=%t.json %t 2>&1 | %check %if cpu %{--check-prefixes=CHECK,cpu%}
 // RUN: %json %t.json | %check --check-prefix=JSON
 // RUN: %status 42 %ompxray %t handler 2>&1 | %check --check-prefix=HANDLER
 // RUN: %ompxray %t.fixed 2>&1 | %clean
@@ -32,12 +32,13 @@ int main(int argc, char **argv) {
 #pragma omp target teams distribute parallel for map(                          \
         tofrom : cells[0 : n]) // @launch
   for (int i = 0; i < 64; i++)
-    cells[i] = i;
+    cells[i] = i; // @store
 }
 
 // CHECK-NOT: ompxray: {{note|warning}}
 // CHECK: ompxray: error: {{.*}} while a kernel ran [kernel-fault]
-// CHECK-NEXT: {{SIGSEGV at address 0x123450...|SIGABRT}} in kernel __omp_offloading_{{.*}}_main_l
+// CHECK-NEXT: {{SIGSEGV at address 0x123450...|SIGABRT}} in the target region in main at @launch
+// cpu-NEXT: The instruction is at @store
 // CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
 // CHECK-NEXT: Suspect pointers
 // CHECK-NEXT: note: cells[0:n] = 0x123450000

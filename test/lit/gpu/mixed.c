@@ -20,7 +20,7 @@ int main(int count, char **words) {
   {
 #pragma omp target
     cells[7] = 21;
-    if (count > 1)
+    if (count > 1 && words[1])
       scaleOnGpu(cells, 8, 2);
 #pragma omp target data use_device_ptr(cells)
     scaleOnGpu(cells, 8, 2);

@@ -2,8 +2,8 @@
 // REQUIRES: cpu, llvm19
 // RUN: %build rm -rf %t.lib && mkdir %t.lib
 // RUN: %build clang-19 -shared -fPIC -DROCM=5 %S/../Inputs/hip_double.c -o %t.lib/libamdhip64.so
-// RUN: %hipcc %s -L%t.lib -Wl,-rpath,%t.lib -lamdhip64 %link-ompxray -o %t
-// RUN: %hipcc %s --cuda-device-only -c -o %t.module
+// RUN: %hipcc %s -Wno-deprecated-declarations -L%t.lib -Wl,-rpath,%t.lib -lamdhip64 %link-ompxray -o %t
+// RUN: %hipcc %s -Wno-deprecated-declarations --cuda-device-only -c -o %t.module
 // RUN: %ompxray --show=note %t %t.module 2>&1 | %clean
 // RUN: %ompxray --show=note %t %t.module bug 2>&1 | %check
 // RUN: %build clang-19 -shared -fPIC -DROCM=6 %S/../Inputs/hip_double.c -o %t.lib/libamdhip64.so
@@ -31,8 +31,6 @@ static void launchFromModule(const char *path, int *cells) {
   (void)hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra);
 }
 
-extern "C" hipError_t hipMemAllocHost(void **block, size_t size);
-
 int main(int count, char **words) {
   int *device = nullptr, *managed = nullptr, local = 0;
   void *pitched = nullptr, *pinned = nullptr;
@@ -53,7 +51,7 @@ int main(int count, char **words) {
   assert(ompx::validate_captures([=] { *device = *managed; }).empty());
   assert(hipPeekAtLastError() == hipSuccess);
   (void)hipFree(&local);
-  fill<<<1, 1>>>(1, static_cast<int *>(pitched));
+  fill<<<1, 1>>>(1, device);
   assert(hipGetLastError() == hipErrorInvalidValue);
   if (count == 2)
     return 0;
