@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::array FatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 
+constexpr int PatienceInSeconds = 5;
+
 std::array<struct sigaction, NSIG> Previous;
 
 bool hasOwnHandler(int Signal) {
@@ -29,7 +31,8 @@ public:
     Event.sigev_notify = SIGEV_SIGNAL;
     Event.sigev_signo = Signal;
     timer_create(CLOCK_MONOTONIC, &Event, &Timer);
-    const itimerspec Deadline{.it_interval = {}, .it_value = {5, 0}};
+    const itimerspec Deadline{.it_interval = {},
+                              .it_value = {PatienceInSeconds, 0}};
     timer_settime(Timer, 0, &Deadline, nullptr);
     sigset_t Only;
     sigemptyset(&Only);
@@ -47,8 +50,6 @@ private:
 };
 
 void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
-  struct sigaction Ours{};
-  sigaction(Signal, &Previous[Signal], &Ours);
   const Watchdog Timeout(Signal);
   if (const auto Blamed = activityToBlame()) {
     State &Run = state();
@@ -61,7 +62,21 @@ void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
     if (!hasOwnHandler(Signal))
       Run.Report.summarize();
   }
-  sigaction(Signal, &Ours, nullptr);
+}
+
+/// A kernel's threads fault together. The first reports, and the others wait,
+/// since they would end the process.
+void reportOrWait(int Signal, const siginfo_t &Info,
+                  const ucontext_t &Context) {
+  static std::atomic<pid_t> Reporting = 0;
+  if (pid_t First = 0; Reporting.compare_exchange_strong(First, gettid())) {
+    shielded([&] { reportCrash(Signal, Info, Context); });
+    Reporting = 0;
+  } else if (First != gettid() && Info.si_code != SI_TIMER) {
+    for (int Left = PatienceInSeconds * 1000; Left > 0 && Reporting == First;
+         --Left)
+      usleep(1000);
+  }
 }
 
 void forward(int Signal, siginfo_t *Info, void *Context) {
@@ -85,9 +100,7 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   const bool Routine = Signal == SIGSEGV && Info->si_code == SEGV_ACCERR &&
                        hasOwnHandler(Signal);
   if (!Routine && anyThreadIsActive())
-    shielded([&] {
-      reportCrash(Signal, *Info, *static_cast<ucontext_t *>(Context));
-    });
+    reportOrWait(Signal, *Info, *static_cast<ucontext_t *>(Context));
   forward(Signal, Info, Context);
 }
 

@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
   int n = 0;
   cells = (int *)0x123450000;
 #endif
-#pragma omp target teams distribute parallel for map(                          \
-        tofrom : cells[0 : n]) // @launch
+#pragma omp target teams distribute parallel for num_threads(8)                \
+    map(tofrom : cells[0 : n]) // @launch
   for (int i = 0; i < 64; i++)
     cells[i] = i; // @store
 }
