@@ -9,12 +9,13 @@ add_executable(ompxray-unit-tests
   unit/HostHeap.cpp
   unit/Memory.cpp
   unit/Names.cpp
+  unit/Native.cpp
   unit/Options.cpp
   unit/Pointers.cpp
   unit/Reports.cpp)
 target_compile_options(ompxray-unit-tests PRIVATE -O0)
 target_link_libraries(ompxray-unit-tests PRIVATE
-  ompxray-core Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
+  ompxray-core nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
 add_test(NAME unit COMMAND ompxray-unit-tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 

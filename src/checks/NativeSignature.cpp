@@ -1,5 +1,6 @@
 #include "checks/NativeSignature.h"
 
+#include "model/HostHeap.h"
 #include "support/Demangle.h"
 #include "symbols/KernelNames.h"
 
@@ -29,6 +30,19 @@ std::optional<Route> routeOf(ParameterSlot Slot, std::string_view Spelling) {
   if (Spelling.empty() && Slot.Size == sizeof(Address))
     return Route::Word;
   return std::nullopt;
+}
+
+/// nvcc ends a `__host__ __device__` lambda with a pointer to a heap copy of
+/// its captures, which only the host calls.
+std::uint64_t sizeOfCaptures(AddressRange Lambda) {
+  const std::uint64_t Before = Lambda.Size - sizeof(Address);
+  Address Last = 0;
+  std::memcpy(&Last, pointerTo(Lambda.Begin + Before), sizeof Last);
+  const auto Copy = TheHostHeap.startingAt(Last);
+  return !TheHostHeap.isOn() || (Copy && Copy->Range.Size <=
+                                             std::max<std::uint64_t>(Before, 1))
+             ? Before
+             : Lambda.Size;
 }
 
 AddressRange packedBufferOf(void **Extra) {
@@ -130,6 +144,9 @@ bool NativeSignature::decode(NativeArguments Raw, Launch &Subject) const {
     Item.Value = Item.Base;
     if (isPointer(Item.How))
       std::memcpy(&Item.Value, pointerTo(Item.Base), sizeof Item.Value);
+    else if (Item.How == Route::PrivateCopy && !Item.Declared &&
+             Where.Api == Vendor::Cuda)
+      Item.Size = sizeOfCaptures({Item.Base, Item.Size});
   }
   return true;
 }

@@ -39,6 +39,7 @@ std::string demangle(const std::string &Name) {
 }
 
 std::string shortFunctionName(std::string_view Demangled) {
+  Demangled = Demangled.substr(0, Demangled.find(" [clone"));
   std::string Short;
   int Depth = 0;
   for (std::size_t At = 0; At < Demangled.size(); ++At) {

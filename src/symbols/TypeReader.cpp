@@ -51,8 +51,19 @@ std::optional<std::uint64_t> offsetOf(Dwarf_Die Member, Kind Holder) {
       dwarf_hasattr(&Member, DW_AT_declaration) ||
       dwarf_hasattr(&Member, DW_AT_bit_size))
     return std::nullopt;
-  return Holder == Kind::Union ? 0
-                               : numberOf(Member, DW_AT_data_member_location);
+  if (Holder == Kind::Union)
+    return 0;
+  if (const auto Offset = numberOf(Member, DW_AT_data_member_location))
+    return Offset;
+  // Cubins have DWARF 2, where an offset is an expression.
+  Dwarf_Attribute Location;
+  Dwarf_Op *Steps = nullptr;
+  std::size_t Count = 0;
+  dwarf_getlocation(dwarf_attr(&Member, DW_AT_data_member_location, &Location),
+                    &Steps, &Count);
+  return Count == 1 && Steps->atom == DW_OP_plus_uconst
+             ? std::optional(Steps->number)
+             : std::nullopt;
 }
 
 /// What nvcc puts in a lambda's place on the host: the captures as f1, f2 and

@@ -53,6 +53,7 @@ TEST_CASE("function names are shortened") {
   CHECK(shortFunctionName("main::$_0::operator()(int) const") ==
         "main::$_0::operator()");
   CHECK(shortFunctionName("char const* name(int)") == "name");
+  CHECK(shortFunctionName("step(int) [clone .isra.0]") == "step");
   CHECK(demangle("i") == "i");
 }
 

@@ -3,6 +3,9 @@
 // RUN: %ompxray %t > %t.out 2> %t.err
 // RUN: cat %t.out | %check
 // RUN: %clean < %t.err
+// Optimization inlines the parallel region on a GPU.
+// RUN: %cxx -O0 %s %link-ompxray -o %t.O0
+// RUN: %t.O0 | %check --check-prefixes=CHECK,O0
 #include <omp.h>
 #include <ompxray.hpp>
 
@@ -66,7 +69,7 @@ int main() {
 
   // The image's other functions lie near, at multiples of 16.
   // CHECK: found target region in main at {{.*}}@region
-  // CHECK: found parallel region of target region in main at {{.*}}@region
+  // O0: found parallel region of target region in main at {{.*}}@region
 #pragma omp target parallel for map(cells) // @region
   for (int i = 0; i < 8; i++)
     cells[i] = task.entry(i);

@@ -2,10 +2,13 @@
 // REQUIRES: gpu
 // RUN: %nvcc -G %s -o %t.debug
 // RUN: %nvcc -O2 %s -o %t.nvcc
+// RUN: %nvcc -O2 -Xlinker -s %s -o %t.bare
 // RUN: %cudacc %s %cuda-runtime -o %t.clang
 // RUN: %status 1 %ompxray %t.debug bug 2>&1 | %check --check-prefixes=CHECK,NAMED
 // RUN: %status 1 %ompxray %t.clang bug 2>&1 | %check --check-prefixes=CHECK,NAMED
 // RUN: %status 1 %ompxray %t.nvcc bug 2>&1 | %check --check-prefixes=CHECK,NAMELESS
+// RUN: %status 1 %ompxray %t.bare bug 2>&1 | FileCheck %s --check-prefix=GUESS
+// RUN: %ompxray --show=note %t.bare 2>&1 | FileCheck %s --check-prefix=QUIET
 // RUN: %ompxray --show=note %t.debug 2>&1 | %clean
 // RUN: %ompxray --show=note %t.clang 2>&1 | %clean
 // RUN: %ompxray --show=note %t.nvcc 2>&1 | %clean
@@ -21,6 +24,8 @@
 // CHECK: at {{.*}}@direct in forallDirectly<...>
 // CHECK: an illegal memory access
 // CHECK: 2 warnings in 2 launches
+// GUESS: warning: guess: kernel receives a host pointer
+// QUIET: no errors or warnings in 2 launches{{$}}
 #include <cstdio>
 #include <cstdlib>
 
@@ -45,7 +50,8 @@ int main(int count, char **) {
   const double step = count;
   if (count == 1)
     cudaMalloc(&energy, 64);
-  forall(8, [=] __device__(int i) { energy[i] = step; }); // @lambda
+  // No iterations, so that the GPU lives to see the second launch.
+  forall(0, [=] __device__(int i) { energy[i] = step; }); // @lambda
   forallDirectly(8, [=] __host__ __device__(int i) { energy[i] += step; });
   const cudaError_t status = cudaDeviceSynchronize();
   if (status != cudaSuccess)
