@@ -19,6 +19,8 @@ scripts/install-packages.sh build test lint
 scripts/build.sh
 clang-tidy-19 --quiet test/lit/gpu/*.c -- -fopenmp -Wall -Iinclude \
   -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
+find test -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} -- -x cuda \
+  --cuda-host-only "--cuda-path=$cuda" -Wno-unknown-cuda-version -Iinclude 2>/dev/null
 rm -rf "build/lit/$architecture-llvm19"
 python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
   --param phase=build --param "device=$architecture" --param "cuda=$cuda"

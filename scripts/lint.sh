@@ -10,10 +10,15 @@ files '*.c' '*.cpp' '*.h' '*.hpp' '*.cu' '*.hip' | xargs -0 clang-format-19 --dr
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 /usr/bin/flake8 --max-line-length=100
 /usr/bin/mypy --strict --cache-dir=build/mypy test/bench
+# gdb's module exists only inside gdb, and Debian has no stubs for it.
+/usr/bin/mypy --strict --cache-dir=build/mypy --ignore-missing-imports \
+  --allow-subclassing-any share/ompxray/ompxray-gdb.py
 
 tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@" 2> >(grep -v 'warnings generated' >&2); }
 files 'src/*.c' 'src/*.cpp' 'test/unit/*.cpp' | tidy -p build
 # The GPU tests need CUDA's headers, so gpu-bundle.sh checks those.
 files {examples,test/lit,test/bench}/'*.c'{,pp} ':!test/lit/gpu' |
   tidy -- -fopenmp -Wall -Iinclude -Itest/lit/Inputs
+files '*.hip' | tidy -- -x hip --cuda-host-only --rocm-path=/usr -nogpulib -Wall \
+  -Wno-deprecated-declarations -Iinclude
 echo "lint: all clean"

@@ -73,6 +73,21 @@ bool isNvccWrapper(std::string_view Name) {
          Name.starts_with("__nv_hdl_wrapper_t<");
 }
 
+/// Returns false for that pointer. In a cubin it has no name, and nor has
+/// `this`.
+bool nameNvccCapture(std::string_view Closure, std::string &Name,
+                     std::string_view Spelling) {
+  if (isNvccWrapper(Closure)) {
+    if (!Name.starts_with('f'))
+      return false;
+    Name.replace(0, 1, "capture");
+  } else if (Closure.starts_with("_ZZ") && Name.empty()) {
+    Name = "this";
+    return Spelling != "void *";
+  }
+  return true;
+}
+
 bool isClosure(Dwarf_Die Record) {
   const std::string_view Name = nameOf(Record);
   if (Name.empty())
@@ -201,8 +216,7 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
 }
 
 void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
-  const bool IsWrapper = isNvccWrapper(Into.Name);
-  Into.Declared = IsWrapper ? Place{} : placeOf(Die);
+  Into.Declared = isNvccWrapper(Into.Name) ? Place{} : placeOf(Die);
   Into.IsReducer = Into.Name.find("Reducer") < Into.Name.find('<');
   const bool InStandardLibrary = isInStandardLibrary(Into.Declared);
   if (tagOf(Die) == DW_TAG_union_type)
@@ -217,10 +231,8 @@ void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
     if (!Offset || *Offset > Into.Size)
       continue;
     auto [Name, Of, Spelling] = declarationOf(Member);
-    if (IsWrapper && !Name.starts_with('f'))
+    if (Into.Is == Kind::Closure && !nameNvccCapture(Into.Name, Name, Spelling))
       continue;
-    if (IsWrapper)
-      Name.replace(0, 1, "capture");
     const bool IsVtable = Name.starts_with("_vptr");
     if (IsVtable || (InStandardLibrary && Name.starts_with('_')))
       Name.clear();

@@ -52,10 +52,10 @@ void declareOptions(CLI::App &App, Options &Chosen) {
 /// Applies the options to Chosen, and returns the program and its arguments.
 std::vector<std::string> parseCommandLine(int Count, char **Words,
                                           Options &Chosen) {
-  CLI::App App("Runs an OpenMP offload program and names the pointers that "
-               "would crash its kernels.\nUsage: ompxray [options] [--] "
-               "program [args]",
+  CLI::App App("Runs an OpenMP offload, CUDA or HIP program, and names the "
+               "pointers that would crash its kernels.",
                "ompxray");
+  App.get_formatter()->label("OPTIONS", "options] [--] program [args");
   App.prefix_command();
   App.set_version_flag("--version", "ompxray " OMPXRAY_VERSION);
   App.footer("The options also work as OMPXRAY_OPTIONS=name=value:name=value.");
