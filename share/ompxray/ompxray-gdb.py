@@ -28,7 +28,7 @@ def ask(function: str, *arguments: int) -> str:
         watchdog.start()
         signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         try:
-            text = gdb.parse_and_eval(call).string(errors="backslashreplace")
+            text: str = gdb.parse_and_eval(call).string(errors="backslashreplace")
         except gdb.error as failure:
             if watchdog.finished.is_set() or "SIGINT" in str(failure):
                 raise gdb.GdbError("ompxray: the call waits for a lock that a stopped thread "
@@ -59,7 +59,7 @@ def evaluate(line: str) -> tuple[str, gdb.Value, int]:
 
 
 def code_of(value: gdb.Value) -> int:
-    return value.type.strip_typedefs().code
+    return int(value.type.strip_typedefs().code)
 
 
 def is_reference(value: gdb.Value) -> bool:

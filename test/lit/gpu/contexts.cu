@@ -44,9 +44,9 @@ int main() {
     CUcontext contexts[2];
     for (CUcontext &context : contexts)
       cuCtxCreate(&context, 0, 0);
-    std::vector<std::thread> threads;
+    std::vector<std::thread> threads(8);
     for (int index = 0; index < 8; index++)
-      threads.emplace_back(work, contexts[index % 2]);
+      threads[index] = std::thread(work, contexts[index % 2]);
     for (std::thread &thread : threads)
       thread.join();
     for (CUcontext context : contexts)

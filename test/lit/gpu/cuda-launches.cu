@@ -59,7 +59,7 @@ static void launchEachWay(int *cells) {
                    CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
   // CHECK: warning:
   // CHECK: at {{.*}}@driver in
-  cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra); // @driver
+  cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, {}, {}, extra); // @driver
 
   cudaGraph_t graph{};
   cudaGraphNode_t added{};
@@ -95,7 +95,8 @@ int main(int count, char **) {
   launchEachWay(bug ? host : device);
 
   assert(ompx::query(managed).kind == OMPX_POINTER_MANAGED);
-  assert(ompx::validate_captures([=] { *device = 1; }).empty());
+  const auto body = [=] { *device = 1; };
+  assert(ompx::validate_captures(body).empty());
   if (!bug) {
     assert(std::strcmp(ompx::symbolize(global + 2).name, "counters") == 0);
     cudaHostRegister(host, 64, 0);

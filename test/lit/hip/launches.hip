@@ -61,10 +61,10 @@ int main() {
   // CHECK-NEXT: at @cooperative in main
   void *values[] = {&energy, &step};
   auto *kernel = reinterpret_cast<void *>(scale);
-  (void)hipLaunchCooperativeKernel(kernel, 1, 1, values, 0, 0); // @cooperative
+  (void)hipLaunchCooperativeKernel(kernel, 1, 1, values, 0, {}); // @cooperative
   // CHECK: warning: kernel receives a host pointer [not-a-device-pointer]
   // CHECK: at @extended in main
-  (void)hipExtLaunchKernel(kernel, 1, 1, values, 0, 0, 0, 0, 0); // @extended
+  (void)hipExtLaunchKernel(kernel, 1, 1, values, 0, {}, {}, {}, 0); // @extended
 
   // CHECK: warning: kernel receives a host pointer [unmapped-member]
   // CHECK-NEXT: grid.cells = 0x

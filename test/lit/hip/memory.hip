@@ -28,7 +28,7 @@ static void launchFromModule(const char *path, int *cells) {
   size_t size = sizeof packed;
   void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed,
                    HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
-  (void)hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, extra);
+  (void)hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, {}, {}, extra);
 }
 
 int main(int count, char **words) {
@@ -48,7 +48,8 @@ int main(int count, char **words) {
   assert(ompx::query(pinned).kind == OMPX_POINTER_PINNED);
   assert(ompx::query(&local).kind == OMPX_POINTER_HOST_STACK);
   assert(ompx::symbolize(device + 2).offset == 8);
-  assert(ompx::validate_captures([=] { *device = *managed; }).empty());
+  const auto body = [=] { *device = *managed; };
+  assert(ompx::validate_captures(body).empty());
   assert(hipPeekAtLastError() == hipSuccess);
   (void)hipFree(&local);
   fill<<<1, 1>>>(1, device);
