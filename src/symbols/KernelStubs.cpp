@@ -10,9 +10,8 @@ namespace {
 /// nvcc puts the prefix before the mangled name, and clang inside it.
 std::string kernelOf(Dwarf_Die Stub) {
   const std::string_view Name = nameOf(Stub);
-  if (const auto Rest = Name.substr(KernelStubPrefix.size());
-      Rest.starts_with("_Z"))
-    return demangle(std::string(Rest));
+  if (Name.starts_with(std::string(KernelStubPrefix) + "_Z"))
+    return demangle(std::string(Name.substr(KernelStubPrefix.size())));
   const std::string_view Linker = stringOf(Stub, DW_AT_linkage_name);
   std::string Text = demangle(std::string(Linker.empty() ? Name : Linker));
   const std::size_t At = Text.find(KernelStubPrefix);
@@ -49,7 +48,7 @@ std::optional<Dwarf_Die> findKernelStub(UnitIndex &Index, Dwarf_Die Unit,
                                         const std::string &LinkerName) {
   // A launch with <<< >>> goes through the stub itself.
   for (const Dwarf_Die Scope : scopesAt(Unit, Code))
-    if (nameOf(Scope).starts_with(KernelStubPrefix))
+    if (isKernelStub(Scope))
       return referenceOf(Scope, DW_AT_abstract_origin).value_or(Scope);
 
   const std::string Kernel =

@@ -28,7 +28,7 @@ void UnitIndex::readScope(Dwarf_Die Scope, const std::string &Prefix,
       if (nameOf(Child).starts_with("__omp_offloading_") &&
           !dwarf_hasattr(&Child, DW_AT_abstract_origin))
         Kernels.try_emplace(std::string(nameOf(Child)), Child);
-      else if (nameOf(Child).starts_with(KernelStubPrefix) &&
+      else if (isKernelStub(Child) &&
                !dwarf_hasattr(&Child, DW_AT_abstract_origin))
         Stubs.push_back(Child);
       else if (isFortran(Child))

@@ -12,6 +12,12 @@ namespace ompxray {
 
 inline constexpr std::string_view KernelStubPrefix = "__device_stub_";
 
+inline bool isKernelStub(Dwarf_Die Function) {
+  return nameOf(Function).starts_with(KernelStubPrefix) ||
+         stringOf(Function, DW_AT_linkage_name).find(KernelStubPrefix) !=
+             std::string_view::npos;
+}
+
 /// Not synchronized.
 class UnitIndex {
 public:
