@@ -42,8 +42,11 @@ add_library(ompxray-core STATIC
   checks/DeviceCopy.cpp
   checks/DeviceSymbols.cpp
   checks/Directives.cpp
+  checks/Elements.cpp
   checks/Excuses.cpp
+  checks/HostAccesses.cpp
   checks/HostObjects.cpp
+  checks/KernelAccesses.cpp
   checks/KernelFault.cpp
   checks/Lifetime.cpp
   checks/Listing.cpp
@@ -73,7 +76,7 @@ add_library(ompxray-core STATIC
   omp/ItemWalk.cpp
   omp/OffloadEntries.cpp
   omp/SourceStrings.cpp)
-target_include_directories(ompxray-core PUBLIC .)
+target_include_directories(ompxray-core PUBLIC . ../device)
 target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
@@ -90,6 +93,21 @@ add_library(ompxray SHARED
   runtime/Native.cpp
   runtime/PendingTasks.cpp
   runtime/State.cpp
+  access/AwaitedResults.cpp
+  access/Checker.cpp
+  access/CpuKernels.cpp
+  access/DeviceChecker.cpp
+  access/Episode.cpp
+  access/Events.cpp
+  access/Hooks.cpp
+  access/HostReads.cpp
+  access/HostTraps.cpp
+  access/HostWrites.cpp
+  access/KernelChannel.cpp
+  access/Modules.cpp
+  access/Pool.cpp
+  access/Proof.cpp
+  access/TrackedSection.cpp
   omp/Catalog.cpp
   omp/Clauses.cpp
   omp/Construct.cpp
@@ -101,6 +119,7 @@ add_library(ompxray SHARED
   omp/OmptTool.cpp
   omp/Registration.cpp
   omp/Tasks.cpp
+  cuda/CudaMemory.cpp
   cuda/CudaOracle.cpp
   cuda/Driver.cpp
   cuda/Injection.cpp
@@ -139,6 +158,8 @@ target_link_options(ompxray
   INTERFACE LINKER:--no-as-needed)
 set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports)
 
+add_subdirectory(pass)
+
 add_executable(ompxray-launcher tools/Launcher.cpp)
 set_target_properties(ompxray-launcher PROPERTIES OUTPUT_NAME ompxray)
 target_compile_definitions(ompxray-launcher
@@ -146,3 +167,8 @@ target_compile_definitions(ompxray-launcher
           OMPXRAY_LIBRARY_FROM_BIN="../lib/$<TARGET_FILE_NAME:ompxray>")
 target_link_libraries(ompxray-launcher PRIVATE ompxray-core CLI11::CLI11)
 target_link_options(ompxray-launcher PRIVATE LINKER:--as-needed)
+
+add_executable(ompxray-cc tools/CompilerLauncher.cpp)
+target_compile_definitions(ompxray-cc PRIVATE OMPXRAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ompxray-cc PRIVATE ompxray-core)
+target_link_options(ompxray-cc PRIVATE LINKER:--as-needed)

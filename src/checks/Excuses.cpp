@@ -15,6 +15,8 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
     return "This GPU can read host memory, but most cannot.";
   case Excuse::NotUsed:
     return "No kernel uses the pointer here.";
+  case Excuse::NotAccessed:
+    return "The kernel has run with every access checked, and none used it.";
   case Excuse::ComputedEmpty:
     return "The length came out as 0, so no element should be used.";
   case Excuse::MappedEmpty: {

@@ -64,6 +64,12 @@ std::string Narrator::at(const char *Role, const Site *Where) {
   return at(Role, Where ? Known.Program.locate(*Where) : Place{});
 }
 
+Place Narrator::ownLineAt(Address ReturnAddress) {
+  std::vector<Address> Stack = callersOf(ReturnAddress);
+  Stack.insert(Stack.begin(), ReturnAddress);
+  return Known.Program.locate(Known.Program.firstOwnCall(Stack));
+}
+
 std::string Narrator::device(int Number) {
   const auto Tables = Known.Tables.lock();
   if (!Tables->hasDevice(Number))

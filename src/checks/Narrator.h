@@ -20,6 +20,9 @@ public:
   std::string at(const char *Role, const Site *Where);
   std::string at(const char *Role, Place Where);
 
+  /// The line of a call, or of the first caller outside the standard library.
+  Place ownLineAt(Address ReturnAddress);
+
   /// "device 0 (NVIDIA H100)"
   std::string device(int Number);
 

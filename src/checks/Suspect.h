@@ -17,6 +17,8 @@ enum class Excuse : std::uint8_t {
   /// This GPU reads host memory.
   WorksOnThisGpu,
   NotUsed,
+  /// The kernel was rebuilt, has run, and made no access through it.
+  NotAccessed,
   ComputedEmpty,
   MappedEmpty,
   EmptyLoop,

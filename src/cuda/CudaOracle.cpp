@@ -12,7 +12,6 @@ using cuda::Success;
 
 constexpr int PageableMemoryAccess = 88;
 constexpr unsigned HostMemory = 1;
-constexpr unsigned NonBlockingStream = 1;
 
 constexpr int MemoryType = 2, BufferId = 7, IsManaged = 8, DeviceOrdinal = 9,
               RangeStart = 11, RangeSize = 12;
@@ -52,7 +51,7 @@ public:
       return false;
     void *Stream = nullptr, *Popped = nullptr;
     const bool Copied =
-        Cuda.StreamCreate(&Stream, NonBlockingStream) == Success &&
+        Cuda.StreamCreate(&Stream, cuda::NonBlockingStream) == Success &&
         Cuda.MemcpyDtoHAsync(Into.data(), Source, Into.size(), Stream) ==
             Success &&
         Cuda.StreamSynchronize(Stream) == Success;

@@ -21,6 +21,12 @@ const Driver *load() {
       !Bind("cuStreamSynchronize", Cuda.StreamSynchronize) ||
       !Bind("cuStreamDestroy_v2", Cuda.StreamDestroy) ||
       !Bind("cuMemcpyDtoHAsync_v2", Cuda.MemcpyDtoHAsync) ||
+      !Bind("cuMemcpyHtoDAsync_v2", Cuda.MemcpyHtoDAsync) ||
+      !Bind("cuMemsetD8Async", Cuda.MemsetD8Async) ||
+      !Bind("cuMemsetD32Async", Cuda.MemsetD32Async) ||
+      !Bind("cuMemAlloc_v2", Cuda.MemAlloc) ||
+      !Bind("cuMemAllocHost_v2", Cuda.MemAllocHost) ||
+      !Bind("cuMemFree_v2", Cuda.MemFree) ||
       !Bind("cuDeviceGetName", Cuda.DeviceGetName) ||
       !Bind("cuDeviceGetAttribute", Cuda.DeviceGetAttribute) ||
       !Bind("cuPointerGetAttributes", Cuda.PointerGetAttributes) ||

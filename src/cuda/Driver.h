@@ -8,6 +8,7 @@
 namespace ompxray::cuda {
 
 inline constexpr int Success = 0;
+inline constexpr unsigned NonBlockingStream = 1;
 
 struct Driver {
   int (*CtxGetDevice)(int *Device);
@@ -19,6 +20,15 @@ struct Driver {
   int (*StreamDestroy)(void *Stream);
   int (*MemcpyDtoHAsync)(void *Into, unsigned long long Source,
                          std::size_t Size, void *Stream);
+  int (*MemcpyHtoDAsync)(unsigned long long Into, const void *Source,
+                         std::size_t Size, void *Stream);
+  int (*MemsetD8Async)(unsigned long long Into, unsigned char Value,
+                       std::size_t Count, void *Stream);
+  int (*MemsetD32Async)(unsigned long long Into, unsigned Value,
+                        std::size_t Count, void *Stream);
+  int (*MemAlloc)(unsigned long long *Begin, std::size_t Size);
+  int (*MemAllocHost)(void **Begin, std::size_t Size);
+  int (*MemFree)(unsigned long long Begin);
   int (*DeviceGetName)(char *Name, int Capacity, int Device);
   int (*DeviceGetAttribute)(int *Value, int Attribute, int Device);
   int (*PointerGetAttributes)(unsigned Count, int *Attributes, void **Values,

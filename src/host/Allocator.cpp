@@ -22,6 +22,7 @@ constexpr std::array Names{
 };
 
 std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
+AddressRange LibompCode;
 const char *WhyOff = "there was no memory for their shadow";
 
 /// A sanitizer's malloc is in the executable, ahead of ours, but offers hooks.
@@ -53,11 +54,11 @@ bool newIsMalloc() {
 
 [[gnu::constructor]] void chooseHostObjects() {
   shielded([] {
-    Options Chosen;
-    if (const char *List = secure_getenv(OptionsVariable))
-      Chosen.apply(List);
     NewIsMalloc = newIsMalloc();
-    if (!Chosen.HostObjects)
+    if (const auto Code = findLoadedSegment(
+            addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"))))
+      LibompCode = Code->Range;
+    if (!optionsFromEnvironment().HostObjects)
       WhyOff = "the host-objects option is off";
     else if (!hookSanitizer() && !comesFirst("calloc"))
       WhyOff = "the program's allocator comes before ompxray's wrappers";
@@ -94,6 +95,11 @@ void *findRealRoutine(Routine Wanted) {
 
 bool isInAllocator(Address Code) {
   return AddressRange{AllocatorBegin, AllocatorSize}.contains(Code);
+}
+
+void noteIfLibompPool(Address Object, Address Caller) {
+  if (LibompCode.contains(Caller))
+    TheHostHeap.markOnDevice(Object);
 }
 
 void noteWatchedFree(Address Object, const char *How, Address Caller) {

@@ -35,6 +35,10 @@ inline void *noteAllocation(void *Object, std::size_t Size) {
   return Object;
 }
 
+/// libomp carves tasks from pools, which kernels on the CPU device rightly use.
+inline constexpr std::size_t SmallestLibompPool = 1 << 16;
+void noteIfLibompPool(Address Object, Address Caller);
+
 void noteWatchedFree(Address Object, const char *How, Address Caller);
 
 inline void noteFree(const void *Object, const char *How, const void *Caller) {

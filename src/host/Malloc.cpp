@@ -9,7 +9,10 @@ using namespace ompxray;
 
 OMPXRAY_WRAPPER void *malloc(size_t Size) noexcept {
   const auto Real = OMPXRAY_REAL(malloc, void *(size_t));
-  return Real ? noteAllocation(Real(Size), Size) : nullptr;
+  void *Object = Real ? noteAllocation(Real(Size), Size) : nullptr;
+  if (Size >= SmallestLibompPool) [[unlikely]]
+    noteIfLibompPool(addressOf(Object), addressOf(__builtin_return_address(0)));
+  return Object;
 }
 
 OMPXRAY_WRAPPER void *calloc(size_t Count, size_t Size) noexcept {

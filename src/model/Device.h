@@ -1,6 +1,7 @@
 // What is known about an offload device.
 #pragma once
 
+#include "model/DeviceMemory.h"
 #include "model/MemoryOracle.h"
 
 namespace ompxray {
@@ -22,6 +23,8 @@ struct Device {
   /// Null for the CPU device and for a GPU whose vendor library we cannot ask.
   /// Oracles are never destroyed.
   const MemoryOracle *Oracle = nullptr;
+  /// Null for a GPU on which we cannot allocate. Never destroyed.
+  DeviceMemory *OwnMemory = nullptr;
   /// The vendor of a GPU, and its number there.
   Vendor Api = Vendor::None;
   std::int16_t Ordinal = 0;

@@ -30,7 +30,8 @@ void HostHeap::addSlowly(Address Begin, std::uint64_t Size) {
   if (Size >= SizeMask)
     for (unsigned Part = 0; Part < 3; ++Part)
       store(First + 1 + Part, (Size >> (14 * Part)) & 0x3fff);
-  store(First, Live | std::min<std::uint64_t>(Size, SizeMask));
+  store(First,
+        Live | load(&NewState) | std::min<std::uint64_t>(Size, SizeMask));
   if (Size >= Large)
     store(&regionOf(Begin)->LargeStarts[Begin % RegionSize / Large],
           Begin % Large / Granule + 1);

@@ -18,7 +18,7 @@ struct HeapObject {
   AddressRange Range;
   /// Freeing it needs a look at the mapping tables.
   bool Watched = false;
-  /// The runtime allocated it as memory of the CPU device.
+  /// It is memory of the CPU device, or of the runtime itself.
   bool OnDevice = false;
 };
 
@@ -30,7 +30,7 @@ public:
   void add(Address Begin, std::uint64_t Size) {
     Cell *First = cellAt(Begin);
     if (First && Size < SizeMask && Begin % Granule == 0) [[likely]]
-      store(First, Live | Size);
+      store(First, Live | load(&NewState) | Size);
     else
       addSlowly(Begin, Size);
   }
@@ -60,6 +60,11 @@ public:
   /// These do nothing unless a live object starts at Begin.
   void watch(Address Begin) { set(Begin, WatchedBit); }
   void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
+
+  /// While it is set, new objects are taken for a CPU kernel's own.
+  void setKernelsRunning(bool Running) {
+    store(&NewState, Running ? OnDeviceBit : 0);
+  }
 
   /// Forgets everything, for good.
   void turnOff();
@@ -106,6 +111,8 @@ private:
   /// atomics.
   mutable std::array<Region *, 1U << (AddressBits - RegionBits)> Regions{};
   std::atomic<bool> Off = false;
+  /// The bits that a new object gets besides Live.
+  Cell NewState = 0;
 };
 
 /// Outside the library's other state, since malloc is called long before that

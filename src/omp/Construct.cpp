@@ -1,5 +1,7 @@
 #include "omp/Construct.h"
 
+#include "access/AwaitedResults.h"
+#include "access/Events.h"
 #include "checks/Directives.h"
 #include "model/HostHeap.h"
 #include "omp/Arguments.h"
@@ -66,7 +68,7 @@ void Construct::openOpaque() {
   Current.Subject.Allocated.clear();
   Current.Subject.Transfers.clear();
   Current.Suspects.clear();
-  Current.KernelStarted = false;
+  Current.KernelStarted = Current.AwaitsProof = false;
   Items.clear();
   EmptyComponents.clear();
   OwnClauses.clear();
@@ -185,6 +187,11 @@ void Construct::transferring(const Transfer &Copy) {
     Current.Subject.Transfers.push_back(Copy);
 }
 
+void Construct::copyingBack(int DeviceNumber, AddressRange Target,
+                            Address Destination) {
+  Accesses.copyingBack(DeviceNumber, Target, Destination);
+}
+
 /// Draws what the arguments say about the device and about empty sections.
 void Construct::noteOutcomes(Memory &Tables) {
   Launch &Subject = Current.Subject;
@@ -217,6 +224,8 @@ void Construct::decodeAndInspect() {
     noteOutcomes(*Tables);
   }
   for (Argument &Item : Subject.Arguments) {
+    if (Item.Target && Item.How == Route::UseDevicePointer)
+      access::exposed(Subject.DeviceNumber, Item.Target);
     if (Item.Target)
       continue;
     // The compiler keeps sizes in static data only if all are constants.
@@ -235,7 +244,9 @@ void Construct::kernelStarting() {
   if (!isReplaying())
     return;
   state().Report.countLaunch();
+  Current.AwaitsProof = Accesses.prepareKernel(Current.Subject);
   decodeAndInspect();
+  Accesses.kernelStarting(Current, Shape.StackTop);
   Current.KernelStarted = true;
   if (Shape.NoWait && !Current.Subject.On.IsCpu)
     rememberDeferredKernel(Current);
@@ -247,12 +258,15 @@ void Construct::kernelSubmitted() {
                         Current.Subject.DeviceNumber);
 }
 
-void Construct::settleCounts() {
+void Construct::settle() {
+  Accesses.settle(Current, Begins);
   if (isReplaying() && !Replay.isFinished())
     Replay.finish(*state().Known.Tables.lock());
 }
 
 void Construct::close() {
+  Accesses.settle(Current, Begins);
+  access::stopAwaiting(Begins);
   if (!isReplaying())
     return;
   if (site()->Does == Operation::Enter) {
@@ -260,7 +274,7 @@ void Construct::close() {
     if (MapsNewData && TheHostHeap.isOn())
       watchStackMappings({site(), Current.Subject.DeviceNumber, OwnClauses});
   }
-  settleCounts();
+  settle();
   State &Run = state();
   if (Run.wants(InfoFlag::Tables)) {
     const auto Snapshot =

@@ -2,6 +2,7 @@
 // the call's intent (items, names) with the outcome that OMPT reports.
 #pragma once
 
+#include "access/Episode.h"
 #include "model/Clause.h"
 #include "omp/Catalog.h"
 #include "omp/CountReplay.h"
@@ -15,6 +16,8 @@ struct LaunchShape {
   /// 0 leaves the number to the runtime; -1 is a region with no parallelism.
   std::int32_t Teams = 0;
   bool NoWait = false;
+  /// The frame of our wrapper.
+  Address StackTop = 0;
 };
 
 /// Objects are reused, so that a repeated construct allocates nothing.
@@ -31,10 +34,11 @@ public:
   void componentPushed(MapItem Component, bool IsFirst);
   void allocated(Address Source, AddressRange Allocated);
   void transferring(const Transfer &Copy);
+  void copyingBack(int DeviceNumber, AddressRange Target, Address Destination);
   void kernelStarting();
   void kernelSubmitted();
   /// Before the runtime deletes a mapping.
-  void settleCounts();
+  void settle();
   void close();
 
   /// Null for an opaque call.
@@ -63,6 +67,7 @@ private:
   std::vector<MapItem> EmptyComponents;
   const MapItem *MapperOwner = nullptr;
   CountReplay Replay;
+  access::Episode Accesses;
   LaunchShape Shape;
   bool HasDevice = false;
   /// Where the compiler put these two arrays.

@@ -1,5 +1,7 @@
 #include "omp/Devices.h"
 
+#include "Layout.h"
+#include "access/Events.h"
 #include "omp/Catalog.h"
 #include "omp/Libomptarget.h"
 #include "runtime/FrontEnds.h"
@@ -24,20 +26,35 @@ std::array<ImageCounts, MaxDevices> Images;
 
 bool inRange(int Number) { return Number >= 0 && Number < MaxDevices; }
 
+bool addUnlessPresent(const Allocation &Global) {
+  const auto Tables = state().Known.Tables.lock();
+  if (Tables->table(Global.Device).lookup(Global.hostRange()).Entry)
+    return false;
+  Tables->add(Global);
+  return true;
+}
+
 void addGlobals(int Number) {
+  access::deviceInUse(Number);
   const std::vector<Global> Globals = catalog().lock()->globals();
   for (const auto &[Host, Name] : Globals) {
     const Address Target = runtimeMappedAddress(Host.Begin, Number);
-    const auto Tables = state().Known.Tables.lock();
-    if (Target && !Tables->table(Number).lookup(Host).Entry)
-      Tables->add({.Host = Host.Begin,
-                   .HostBase = Host.Begin,
-                   .Target = Target,
-                   .Size = Host.Size,
-                   .Name = Name,
-                   .Device = static_cast<std::int16_t>(Number),
-                   .From = Origin::DeclareTarget,
-                   .Watched = Watch::Contents});
+    if (!Target)
+      continue;
+    if (Name->Name == layout::TableName) {
+      access::imageFound(Number, Target);
+      continue;
+    }
+    const Allocation Global{.Host = Host.Begin,
+                            .HostBase = Host.Begin,
+                            .Target = Target,
+                            .Size = Host.Size,
+                            .Name = Name,
+                            .Device = static_cast<std::int16_t>(Number),
+                            .From = Origin::DeclareTarget,
+                            .Watched = Watch::Contents};
+    if (addUnlessPresent(Global))
+      access::added(Global);
   }
 }
 
@@ -54,6 +71,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
     Properties.Api = Vendor::Cuda;
     Properties.Ordinal = static_cast<std::int16_t>(*Ordinal);
     Properties.Oracle = makeCudaOracle(*Ordinal).release();
+    Properties.OwnMemory = makeCudaMemory().release();
     Name = Properties.Oracle->deviceName();
   } else if (Architecture.starts_with("gfx")) {
     // Both runtimes take their GPUs from HSA, in its order.
@@ -78,6 +96,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
 
 void deviceFinalized(int Number) {
   reportLeaks(Number);
+  access::deviceFinalized(Number);
   const auto Tables = state().Known.Tables.lock();
   if (!Tables->hasDevice(Number))
     return;

@@ -52,13 +52,18 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
                         abi::KernelArgs *Args) {
   const Address Caller = OMPXRAY_CALLER;
   const ConstructScope Scope;
+  const Address Frame = addressOf(__builtin_frame_address(0));
+  // The access checks need a kernel's end. Only a helper thread waits for it.
+  if (access::isOn() && Args->has(abi::KernelArgs::NoWait))
+    Args->Flags &= ~abi::KernelArgs::NoWait;
   shielded([&] {
     installCrashHandler();
     if (canDecode(*Args))
-      Scope->open({Operation::Launch, Caller, Location, addressOf(Kernel),
-                   Args->Items.Names, Args->Count},
-                  Args->Items,
-                  {Args->TripCount, Teams, Args->has(abi::KernelArgs::NoWait)});
+      Scope->open(
+          {Operation::Launch, Caller, Location, addressOf(Kernel),
+           Args->Items.Names, Args->Count},
+          Args->Items,
+          {Args->TripCount, Teams, Args->has(abi::KernelArgs::NoWait), Frame});
   });
   const int Failed =
       real::__tgt_target_kernel(Location, Device, Teams, Threads, Kernel, Args);
@@ -84,6 +89,10 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   }                                                                            \
   void Nowait(OMPXRAY_DATA_PARAMETERS, std::int32_t DependCount,               \
               void *Depends, std::int32_t NoAliasCount, void *NoAliases) {     \
+    if (access::isOn())                                                        \
+      return runDataDirective(real::Blocking, Does, OMPXRAY_CALLER, Location,  \
+                              Device, Count,                                   \
+                              {Bases, Begins, Sizes, Types, Names, Mappers});  \
     runDataDirective(real::Nowait, Does, OMPXRAY_CALLER, Location, Device,     \
                      Count, {Bases, Begins, Sizes, Types, Names, Mappers},     \
                      DependCount, Depends, NoAliasCount, NoAliases);           \

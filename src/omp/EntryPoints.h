@@ -42,6 +42,7 @@ void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
                                    std::int32_t Thread, std::int32_t Flags,
                                    std::size_t Size, std::size_t SharedSize,
                                    void *Entry, std::int64_t Device);
+void *omp_get_mapped_ptr(const void *Host, int Device);
 int omp_target_associate_ptr(const void *Host, const void *Target,
                              std::size_t Size, std::size_t Offset, int Device);
 int omp_target_disassociate_ptr(const void *Host, int Device);

@@ -1,5 +1,6 @@
 // Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
 // names, and its programs pass through here untouched.
+#include "access/Events.h"
 #include "checks/Routines.h"
 #include "model/HostHeap.h"
 #include "omp/Construct.h"
@@ -17,6 +18,10 @@ class RoutineScope : public ConstructScope {
 public:
   explicit RoutineScope(Address Caller) {
     shielded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
+  }
+
+  ~RoutineScope() {
+    shielded([&] { (*this)->settle(); });
   }
 
   /// Reports what Judge(Evidence &, const Site &) finds.
@@ -60,6 +65,16 @@ int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
   });
   return real::omp_target_memcpy(Destination, Source, Size, DestinationOffset,
                                  SourceOffset, DestinationDevice, SourceDevice);
+}
+
+void *omp_get_mapped_ptr(const void *Host, int Device) {
+  void *Target = real::omp_get_mapped_ptr(Host, Device);
+  if (access::isOn())
+    shielded([&] {
+      refreshGlobals();
+      access::exposed(Device, addressOf(Target));
+    });
+  return Target;
 }
 
 // Taken from the arguments: the OMPT event leaves out the offset.

@@ -1,16 +1,20 @@
 // The OMPT tool: passes the runtime's device events to the current construct.
+#include "access/Events.h"
 #include "checks/Classify.h"
 #include "model/HostHeap.h"
 #include "omp/Construct.h"
 #include "omp/Coverage.h"
 #include "omp/Devices.h"
 #include "omp/Tasks.h"
+#include "runtime/FrontEnds.h"
 #include "runtime/State.h"
 
 #include <omp-tools.h>
 
 namespace ompxray {
 namespace {
+
+ompt_get_task_info_t GetTaskInfo = nullptr;
 
 template <class Work> void whileTracking(Work Run) {
   shielded([&] {
@@ -46,13 +50,25 @@ void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
     Construct *Open = ConstructScope::current();
     if (!Open)
       return state().stopTracking(State::BypassedReason);
+    access::deviceInUse(Number);
     prepareDevice(Number);
     Open->deviceChosen(Number);
   });
 }
 
-void allocated(Address Source, AddressRange Range, int Number) {
-  TheHostHeap.markOnDevice(Range.Begin);
+/// The entry for what the runtime allocated at Begin; empty for a private copy,
+/// and where the access checks are off.
+std::optional<Allocation> checkedEntryAt(Address Begin) {
+  if (!access::isOn())
+    return std::nullopt;
+  const auto Tables = state().Known.Tables.lock();
+  const Allocation *Entry = Tables->findHolder(Begin);
+  return Entry && Entry->Target - Entry->Padding == Begin
+             ? std::optional(*Entry)
+             : std::nullopt;
+}
+
+void record(Address Source, AddressRange Range, int Number) {
   if (Source) {
     if (Construct *Open = ConstructScope::current())
       Open->allocated(Source, Range);
@@ -69,7 +85,22 @@ void allocated(Address Source, AddressRange Range, int Number) {
                  .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock});
 }
 
-void transferring(const Transfer &Copy) {
+void allocated(Address Source, AddressRange Range, int Number) {
+  TheHostHeap.markOnDevice(Range.Begin);
+  access::deviceInUse(Number);
+  record(Source, Range, Number);
+  if (const auto Entry = checkedEntryAt(Range.Begin))
+    access::added(*Entry);
+}
+
+void copyingBack(AddressRange Target, Address Destination, int Number) {
+  state().Known.Tables.lock()->sent(Target, Destination, currentSite());
+  if (Construct *Open = ConstructScope::current())
+    Open->copyingBack(Number, Target, Destination);
+}
+
+void transferring(const Transfer &Copy, int Number) {
+  access::receiving(Number, Copy.Target);
   state().Known.Tables.lock()->received(Copy, currentSite());
   if (Construct *Open = ConstructScope::current())
     Open->transferring(Copy);
@@ -78,7 +109,9 @@ void transferring(const Transfer &Copy) {
 void deleting(Address Target, int Number) {
   Construct *Open = ConstructScope::current();
   if (Open)
-    Open->settleCounts();
+    Open->settle();
+  if (const auto Entry = checkedEntryAt(Target))
+    access::releasing(*Entry, currentSite());
   const std::uint64_t Identity = identityOf(state().Known, Target, Number);
   state().Known.Tables.lock()->release(Target, currentSite(), Identity);
 }
@@ -96,13 +129,14 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
   else if (Kind == ompt_target_data_transfer_to_device &&
            Endpoint == ompt_scope_begin)
     whileTracking([&] {
-      transferring({{addressOf(Destination), Bytes}, addressOf(Source)});
+      transferring({{addressOf(Destination), Bytes}, addressOf(Source)},
+                   DestinationDevice);
     });
   else if (Kind == ompt_target_data_transfer_from_device &&
            Endpoint == ompt_scope_begin)
     whileTracking([&] {
-      state().Known.Tables.lock()->sent({addressOf(Source), Bytes},
-                                        addressOf(Destination), currentSite());
+      copyingBack({addressOf(Source), Bytes}, addressOf(Destination),
+                  SourceDevice);
     });
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
@@ -128,6 +162,8 @@ void onTaskCreate(ompt_data_t *, const ompt_frame_t *, ompt_data_t *, int, int,
 int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
   const auto Set =
       reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"));
+  GetTaskInfo =
+      reinterpret_cast<ompt_get_task_info_t>(Lookup("ompt_get_task_info"));
   bool Complete = true;
 #define OMPXRAY_SUBSCRIBE(Event, Handler)                                      \
   Complete &= Set(ompt_callback_##Event,                                       \
@@ -150,6 +186,14 @@ int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
 }
 
 } // namespace
+
+const void *currentTask() {
+  ompt_data_t *Task = nullptr;
+  if (GetTaskInfo)
+    GetTaskInfo(0, nullptr, &Task, nullptr, nullptr, nullptr);
+  return Task;
+}
+
 } // namespace ompxray
 
 extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *

@@ -24,6 +24,15 @@ Problem parse(std::string_view Text, Severity &Into) {
   return std::nullopt;
 }
 
+constexpr std::array AccessLevelNames{"off", "bounds", "all"};
+
+Problem parse(std::string_view Text, AccessLevel &Into) {
+  Into = static_cast<AccessLevel>(
+      std::ranges::find(AccessLevelNames, lowercase(Text)) -
+      AccessLevelNames.begin());
+  return std::nullopt;
+}
+
 Problem parse(std::string_view Text, bool &Into) {
   Into = lowercase(Text) == "on";
   return std::nullopt;
@@ -55,6 +64,10 @@ Problem parse(std::string_view Text, Options::KindSet &Into) {
 }
 
 std::string spell(Severity Level) { return nameOf(Level); }
+
+std::string spell(AccessLevel Level) {
+  return AccessLevelNames[static_cast<std::size_t>(Level)];
+}
 
 std::string spell(bool Switch) { return Switch ? "on" : "off"; }
 
@@ -145,6 +158,13 @@ std::string Options::toList() const {
     Parts.push_back(Name "=" + spell(Field));
 #include "options/Options.def"
   return fmt::to_string(fmt::join(Parts, ":"));
+}
+
+Options optionsFromEnvironment() {
+  Options Chosen;
+  if (const char *List = secure_getenv(OptionsVariable))
+    Chosen.apply(List);
+  return Chosen;
 }
 
 std::string unknownOptionMessage(std::string_view Name) {

@@ -21,6 +21,8 @@ struct OptionInfo {
 
 std::span<const OptionInfo> optionTable();
 
+enum class AccessLevel : std::uint8_t { Off, Bounds, All };
+
 struct Options {
   using ExitStatus = int;
   using Path = std::filesystem::path;
@@ -46,6 +48,10 @@ struct Options {
     return Disable.test(static_cast<std::size_t>(Kind));
   }
 };
+
+/// For what must be decided before the library's state exists. Bad parts are
+/// skipped in silence.
+Options optionsFromEnvironment();
 
 std::string unknownOptionMessage(std::string_view Name);
 

@@ -13,6 +13,8 @@ struct Activity {
   Launch Subject;
   std::vector<Suspect> Suspects;
   bool KernelStarted = false;
+  /// The kernel was rebuilt, so its suspects are reported after it has run.
+  bool AwaitsProof = false;
   /// A finding has said that the runtime will abort, and why.
   bool AbortExplained = false;
   /// A copy of an earlier nowait launch, which may be running still.

@@ -2,6 +2,7 @@
 
 #include "checks/KernelFault.h"
 #include "runtime/Activity.h"
+#include "runtime/FrontEnds.h"
 #include "runtime/State.h"
 
 #include <csignal>
@@ -56,7 +57,8 @@ void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
     const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
                      Blamed->KernelStarted, Blamed->Deferred,
                      static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP])};
-    if (!Blamed->AbortExplained || Blamed->KernelStarted)
+    if (Blamed->KernelStarted ? !reportLoggedAccesses(*Blamed)
+                              : !Blamed->AbortExplained)
       Run.Report.reportLate(
           explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
     if (!hasOwnHandler(Signal))

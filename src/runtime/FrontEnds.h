@@ -3,16 +3,25 @@
 // another.
 #pragma once
 
+#include "model/DeviceMemory.h"
 #include "model/MemoryOracle.h"
 
 #include <memory>
 
 namespace ompxray {
 
-/// cuda: these never load or initialize the driver. The oracle is null without
-/// it, and reads device memory through the context that is current now.
+struct Activity;
+
+/// access: reports what a dying kernel had logged; false if that is nothing.
+bool reportLoggedAccesses(const Activity &Blamed);
+/// access: host memory that has been mapped is about to be freed.
+void forgetHostData(AddressRange Freed);
+
+/// cuda: these never load or initialize the driver. The objects are null
+/// without it, and use the context that is current now.
 std::optional<int> currentCudaDevice();
 std::unique_ptr<MemoryOracle> makeCudaOracle(int Ordinal);
+std::unique_ptr<DeviceMemory> makeCudaMemory();
 /// cuda: asks the driver, if it has not started yet, to call us when it does.
 void requestCudaInjection();
 /// cuda: empty unless the program has started the driver without us.
@@ -27,6 +36,9 @@ const char *whyHostObjectsAreOff();
 
 /// omp: the calling thread's default device.
 int defaultDevice();
+
+/// omp: stands for the OpenMP task that the calling thread runs; may be null.
+const void *currentTask();
 
 /// omp: adds the declare target globals of images that were loaded outside any
 /// construct. Call it with no lock held, ours or the runtime's.

@@ -120,7 +120,8 @@ void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {
 void inspectTyped(Activity &Current) {
   findSuspects(Current);
   printRequestedInfo(state(), Current);
-  reportSuspects(Current);
+  if (!Current.AwaitsProof)
+    reportSuspects(Current);
 }
 
 void inspect(Activity &Current) {

@@ -2,6 +2,7 @@
 
 #include "checks/Lifetime.h"
 #include "runtime/Activity.h"
+#include "runtime/FrontEnds.h"
 #include "runtime/PendingTasks.h"
 #include "runtime/State.h"
 #include "support/Hash.h"
@@ -29,6 +30,7 @@ void hostMemoryFreed(AddressRange Freed, const char *How,
   if (!Run || !Run->isTracking() || HoldsOwnLock)
     return;
   shielded([&] {
+    forgetHostData(Freed);
     if (!Run->Known.Tables.lock()->mapsLiveData(Freed) &&
         !isAwaitedByTask(Freed))
       return;

@@ -1,0 +1,121 @@
+// Tells the host about a problem, without ever waiting for it.
+#pragma once
+
+#include "Lookup.h"
+
+namespace ompxray::device {
+
+struct Access {
+  uint64_t Base, At, Size;
+  uint32_t Flags;
+  const Source *Where;
+};
+
+/// Keeps the end of a text that is too long.
+template <unsigned Capacity>
+void copyText(char (&Into)[Capacity], const char *Text) {
+  unsigned Length = 0;
+  while (peek(Text[Length]))
+    ++Length;
+  const unsigned Cut = Length < Capacity ? 0 : Length - Capacity + 1;
+#pragma nounroll
+  for (unsigned Index = Cut; Index <= Length; ++Index)
+    post(Into[Index - Cut], Text[Index]);
+}
+
+inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
+                 const Section &Origin, bool WasSkipped) {
+  Entry.Flags = Tried.Flags;
+  Entry.Team = team();
+  Entry.Thread = thread();
+  Entry.KernelLine = Tried.Where->KernelLine;
+  Entry.WasSkipped = WasSkipped;
+  Entry.Base = Tried.Base;
+  Entry.At = Tried.At;
+  Entry.Size = Tried.Size;
+  Entry.Section = Origin.Begin;
+  if (What == Problem::Stale && Tried.Size < WordSize)
+    for (uint64_t Index = 0; Index < Tried.Size; ++Index)
+      post(Entry.Value[Index], pointerTo<uint8_t>(Tried.At)[Index]);
+  uint32_t Count = 0;
+#pragma nounroll
+  for (const Source *Frame = Tried.Where; Frame && Count < Record::MaxFrames;
+       Frame = Frame->Caller, ++Count) {
+    copyText(Entry.Frames[Count].File, Frame->File);
+    copyText(Entry.Frames[Count].Function, Frame->Function);
+    Entry.Frames[Count].Line = Frame->Line;
+  }
+  Entry.FrameCount = Count;
+  flushToHost();
+  post(Entry.What, What);
+  post(Out.HasRecords, 1U);
+  flushToHost();
+}
+
+/// Gives the thread that is filling a record a moment to finish, since this one
+/// may be about to end the kernel.
+template <class Condition> void lingerUntil(Condition IsDone) {
+  for (unsigned Tries = IsGpu ? 1 << 14 : 1 << 24; Tries && !IsDone(); --Tries)
+    ;
+}
+
+/// Returns the record for Key if this thread is the first to ask for it.
+inline Record *claim(const Table &Known, uint64_t Key) {
+  constexpr unsigned MaxProbes = 16;
+  const uint64_t First = Key * 0x9e3779b97f4a7c15 >> 40;
+#pragma nounroll
+  for (unsigned Probe = 0; Probe < MaxProbes; ++Probe) {
+    const unsigned Slot = (First + Probe) % RecordCount;
+    uint64_t &Owner = Known.Shared->Taken.Keys[Slot];
+    uint64_t Found = peek(Owner);
+    if (!Found &&
+        __atomic_compare_exchange_n(&Owner, &Found, Key, false,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      return &Known.Out->Records[Slot];
+    if (Found == Key)
+      return nullptr;
+  }
+  if (!peek(Known.Shared->Taken.Dropped)) {
+    post(Known.Shared->Taken.Dropped, 1U);
+    post(Known.Out->HasDropped, 1U);
+  }
+  return nullptr;
+}
+
+/// One record for each place and problem, and for each forbidden object.
+inline void report(const Table &Known, Problem What, const Access &Tried,
+                   const Section &Origin, bool WasSkipped = false) {
+  const bool IsSighting = What == Problem::Unfamiliar;
+  const uint64_t Region = regionOf(Tried.Base), Slot = Region % FamiliarSlots;
+  Board &Shared = *Known.Shared;
+  Record *Entry = nullptr;
+  if (!IsSighting)
+    Entry = claim(Known,
+                  (addressOf(Tried.Where) + static_cast<uint32_t>(What)) ^
+                      (Origin.Use == Policy::Allow ? 0 : Origin.Begin << 16));
+  else if (__atomic_exchange_n(&Shared.Sighted[Slot], Region,
+                               __ATOMIC_RELAXED) != Region)
+    Entry = &Known.Out->Records[RecordCount + Region % SightingCount];
+  if (Entry) {
+    __atomic_fetch_add(&Shared.Taken.Filling, 1, __ATOMIC_RELAXED);
+    fill(*Known.Out, *Entry, What, Tried, Origin, WasSkipped);
+    __atomic_fetch_sub(&Shared.Taken.Filling, 1, __ATOMIC_RELAXED);
+    if (IsSighting)
+      post(Shared.Familiar[Slot], Region);
+  }
+  lingerUntil([&] {
+    return IsSighting ? peek(Shared.Familiar[Slot]) == Region
+                      : !peek(Shared.Taken.Filling);
+  });
+}
+
+/// A loop may never end on the zeros that skipped reads give it, so a kernel
+/// that keeps skipping is stopped.
+inline void countSkip(const Table &Known) {
+  constexpr uint64_t MaxSkips = 1 << 24;
+  if (__atomic_fetch_add(&Known.Shared->Taken.Skipped, 1, __ATOMIC_RELAXED) >
+      MaxSkips)
+    __builtin_trap();
+}
+
+} // namespace ompxray::device

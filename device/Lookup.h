@@ -1,0 +1,105 @@
+// Finds the section that a pointer came from.
+#pragma once
+
+#include "Target.h"
+
+namespace ompxray::device {
+
+using namespace layout;
+
+/// Stand-ins for a section: no access leaves the first, and all the second.
+inline constexpr Section Everything{0, ~uint64_t{0}, {}, 0, 0, Policy::Allow};
+inline constexpr Section Unknown{};
+inline constexpr Section HostMemory{0, 0, {}, 0, 0, Policy::Report};
+
+inline constexpr uint64_t LowestAddress = 1 << 16;
+
+inline bool holds(const Section &Around, uint64_t At, uint64_t Size) {
+  return At >= Around.Begin && At < Around.End && Size <= Around.End - At;
+}
+
+/// The last section of a sorted list whose Key is not above Value, or null.
+inline const Section *lastUpTo(SectionList List, uint64_t Section::*Key,
+                               uint64_t Value) {
+  if (!List.Count || List.First->*Key > Value)
+    return nullptr;
+  while (List.Count > 1) {
+    const uint64_t Half = List.Count / 2;
+    if (List.First[Half].*Key <= Value)
+      List.First += Half;
+    List.Count -= Half;
+  }
+  return List.First;
+}
+
+inline const Section *sectionAt(const Table &Known, uint64_t At) {
+  const Section *Found = lastUpTo(Known.Sections, &Section::Begin, At);
+  return Found && At < Found->End ? Found : nullptr;
+}
+
+inline const Section *specialAt(const Table &Known, uint64_t At) {
+  for (uint64_t Index = 0; Index < Known.Special.Count; ++Index)
+    if (holds(Known.Special.First[Index], At, 1))
+      return &Known.Special.First[Index];
+  return nullptr;
+}
+
+/// Host and GPU memory do not share 2 MiB of address space, so one sighting
+/// speaks for so much. Never 0.
+inline uint64_t regionOf(uint64_t Address) { return (Address >> 21) + 1; }
+
+/// Null for a base that is nothing to the table.
+inline const Section *listedFor(const Table &Known, uint64_t Base) {
+  if (const Section *Shifted = lastUpTo(Known.Shifted, &Section::Base, Base);
+      Shifted && Shifted->Base == Base)
+    return Shifted;
+  const Section *Around = sectionAt(Known, Base);
+  return Around ? Around : specialAt(Known, Base);
+}
+
+/// Never null.
+inline const Section *originOf(const Table &Known, uint64_t Base,
+                               uint32_t Flags) {
+  if (const Section *Listed = listedFor(Known, Base))
+    return Listed->Use == Policy::Allow && !Listed->Base ? &Everything : Listed;
+  if (Base < LowestAddress)
+    return &Unknown;
+  if (Flags & BaseIsGlobal)
+    return &Everything;
+  if (!IsGpu)
+    return Known.IsHostMemory(Base) ? &HostMemory : &Everything;
+  const uint64_t Region = regionOf(Base);
+  return peek(Known.Shared->Familiar[Region % FamiliarSlots]) == Region
+             ? &Everything
+             : &Unknown;
+}
+
+/// The section that an access outside its base's own may rightly be in, or
+/// null. One address can be the base of several.
+inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
+                                    uint64_t At, uint64_t Size,
+                                    uint32_t Flags) {
+  for (const Section *Shifted = lastUpTo(Known.Shifted, &Section::Base, Base);
+       Shifted && Shifted >= Known.Shifted.First && Shifted->Base == Base;
+       --Shifted)
+    if (holds(*Shifted, At, Size))
+      return Shifted;
+  const Section *Hit = sectionAt(Known, At);
+  if (!Hit) {
+    Hit = specialAt(Known, At);
+    return Hit && Hit->Use == Policy::Allow && holds(*Hit, Base, 1)
+               ? &Everything
+               : nullptr;
+  }
+  if (!holds(*Hit, At, Size))
+    return nullptr;
+  if (holds(*Hit, Base, 1) || !listedFor(Known, Base))
+    return Hit;
+  // An end pointer, or one that lets indices start at 1.
+  const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End;
+  const bool IsTowardsBase = (Base >= Hit->Base && Base < Hit->Begin) ||
+                             (Base <= Hit->Base && Base >= Hit->End);
+  return (Flags & BaseIsDerived) && (IsAtEdge || IsTowardsBase) ? Hit : nullptr;
+}
+
+} // namespace ompxray::device

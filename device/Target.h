@@ -1,0 +1,56 @@
+// What differs between the processors that kernels run on.
+#pragma once
+
+#include "Layout.h"
+
+namespace ompxray::device {
+
+#if defined(__NVPTX__)
+inline constexpr bool IsGpu = true;
+inline uint32_t team() { return __nvvm_read_ptx_sreg_ctaid_x(); }
+inline uint32_t thread() { return __nvvm_read_ptx_sreg_tid_x(); }
+inline void flushToHost() { __nvvm_membar_sys(); }
+/// On the stack or in a team's shared memory.
+inline bool isOnChip(const void *Pointer) {
+  return !__nvvm_isspacep_global(Pointer);
+}
+template <class T> auto *inMainMemory(const T *Pointer) {
+  return (const T __attribute__((address_space(1))) *)Pointer;
+}
+#elif defined(__AMDGPU__)
+inline constexpr bool IsGpu = true;
+inline uint32_t team() { return __builtin_amdgcn_workgroup_id_x(); }
+inline uint32_t thread() { return __builtin_amdgcn_workitem_id_x(); }
+inline void flushToHost() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
+inline bool isOnChip(const void *Pointer) {
+  const auto *Flat = (const void __attribute__((address_space(0))) *)Pointer;
+  return __builtin_amdgcn_is_private(Flat) || __builtin_amdgcn_is_shared(Flat);
+}
+template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
+#else
+inline constexpr bool IsGpu = false;
+extern "C" int omp_get_team_num();
+extern "C" int omp_get_thread_num();
+inline uint32_t team() { return omp_get_team_num(); }
+inline uint32_t thread() { return omp_get_thread_num(); }
+inline void flushToHost() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline bool isOnChip(const void *) { return false; }
+template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
+#endif
+
+/// For what other threads change.
+template <class T> T peek(const T &Value) {
+  return *static_cast<const volatile T *>(&Value);
+}
+template <class T> void post(T &Into, T Value) {
+  *static_cast<volatile T *>(&Into) = Value;
+}
+
+inline uint64_t addressOf(const void *Pointer) {
+  return reinterpret_cast<uint64_t>(Pointer);
+}
+template <class T = void> T *pointerTo(uint64_t Address) {
+  return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
+}
+
+} // namespace ompxray::device

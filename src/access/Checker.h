@@ -1,0 +1,68 @@
+// The state of the access checks, and the lock around it.
+#pragma once
+
+#include "access/DeviceChecker.h"
+#include "model/StackFrame.h"
+#include "support/RecentRanges.h"
+
+#include <memory>
+
+namespace ompxray::access {
+
+/// Why host memory has read traps that no live mapping accounts for.
+struct Remnant {
+  AddressRange Host;
+  Allocation Mapping;
+  /// As HostRead::Cause.
+  const Site *Cause = nullptr;
+  const Site *ReleasedAt = nullptr;
+  /// Set for a local variable.
+  std::optional<StackFrame> Frame;
+  /// We will know when the host data dies, and have seen all its copies.
+  bool IsTrusted = true;
+};
+
+class Checker {
+public:
+  /// Null for a device whose kernels cannot be checked; the summary says why.
+  /// The first call for a device must come from inside a construct or routine.
+  DeviceChecker *device(int Number);
+  /// Null unless device() has made one.
+  DeviceChecker *existing(int Number);
+  void forgetDevice(int Number);
+
+  /// Calls Visit(DeviceChecker &, TrackedSection &) as DeviceChecker::atHost.
+  template <class Visitor> void atHost(AddressRange Host, Visitor Visit) {
+    for (const auto &[Number, Device] : Devices)
+      if (Device)
+        for (TrackedSection *Section : Device->atHost(Host))
+          Visit(*Device, *Section);
+  }
+
+  /// Copies that brought uninitialized bytes, and mappings that took a kernel's
+  /// results with them.
+  RecentRanges<Remnant, 1024> UnsetCopies, LostResults;
+
+private:
+  std::map<int, std::unique_ptr<DeviceChecker>> Devices;
+};
+
+/// Unlike our other locks, it is held across calls of the vendor's library, and
+/// others may be taken inside it. Nothing is reported while it is held.
+class CheckerLock {
+public:
+  CheckerLock();
+  ~CheckerLock();
+  CheckerLock(const CheckerLock &) = delete;
+
+  Checker *operator->() const;
+  Checker &operator*() const { return *operator->(); }
+
+  /// False in a signal handler or a free() that interrupts our own work.
+  static bool isAvailable();
+};
+
+/// Takes no lock. Null for a device without one.
+const layout::Log *logOf(int DeviceNumber);
+
+} // namespace ompxray::access

@@ -1,0 +1,22 @@
+// Tells kernels on the CPU device which addresses a GPU could not use.
+#pragma once
+
+#include "support/Address.h"
+
+namespace ompxray::access {
+
+/// The calling thread runs a kernel on the CPU device, below StackTop.
+class CpuKernel {
+public:
+  explicit CpuKernel(Address StackTop);
+  ~CpuKernel();
+  CpuKernel(const CpuKernel &) = delete;
+
+private:
+  unsigned Slot;
+};
+
+/// For layout::Table. True only where it is sure.
+bool isHostMemory(std::uint64_t Value) noexcept;
+
+} // namespace ompxray::access

@@ -1,0 +1,63 @@
+// One device's sections, and the kernels that are running on them.
+#pragma once
+
+#include "access/KernelChannel.h"
+#include "access/TrackedSection.h"
+
+#include <map>
+
+namespace ompxray::access {
+
+/// Not synchronized.
+class DeviceChecker {
+public:
+  DeviceChecker(DeviceMemory &Memory, bool IsCpu)
+      : Memory(Memory), Blocks(Memory), Channel(Memory, Blocks, IsCpu) {}
+
+  KernelChannel &channel() { return Channel; }
+
+  /// The result has no shadow if none was wanted, or none could be had.
+  TrackedSection &add(const Allocation &Record, bool WithShadow);
+  void remove(TrackedSection &Gone);
+
+  TrackedSection *atTarget(Address Inside);
+  /// The mappings whose host data overlaps Host, and is alive.
+  std::vector<TrackedSection *> atHost(AddressRange Host);
+  /// The mappings of a scalar variable.
+  std::vector<TrackedSection *> named(const Variable *Name);
+  std::map<Address, TrackedSection> &all() { return ByTarget; }
+
+  /// Runs Apply(), which changes Section, and notes what kernels must learn.
+  template <class Change> void change(TrackedSection &Section, Change Apply) {
+    const std::uint64_t Before = Section.published().States.Bits;
+    Apply();
+    HasChanged |= Section.published().States.Bits != Before;
+  }
+
+  struct Running {
+    /// The line in its name.
+    unsigned KernelLine = 0;
+    LaunchSections Extra;
+    std::uint64_t Ticket = 0;
+  };
+  /// False if it will run unchecked, for want of memory. Kernel stays in place
+  /// until kernelEnded().
+  bool kernelStarting(Running &Kernel);
+  KernelChannel::Messages kernelEnded(const Running &Kernel);
+
+  /// Some section may have stale words or a lost write.
+  bool HasVerdictsToForget = false;
+
+private:
+  DeviceMemory &Memory;
+  Pool Blocks;
+  KernelChannel Channel;
+  std::map<Address, TrackedSection> ByTarget;
+  std::map<Address, TrackedSection *> ByHost;
+  std::set<std::pair<const Variable *, TrackedSection *>> Scalars;
+  std::vector<const Running *> Kernels;
+  std::uint32_t NextSlot = 0;
+  bool HasChanged = true;
+};
+
+} // namespace ompxray::access

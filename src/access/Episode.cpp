@@ -1,0 +1,218 @@
+#include "access/Episode.h"
+
+#include "access/AwaitedResults.h"
+#include "access/HostWrites.h"
+#include "checks/HostAccesses.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/Inspection.h"
+#include "runtime/State.h"
+#include "support/Hash.h"
+#include "support/SafeRead.h"
+#include "symbols/KernelNames.h"
+
+#include <cstring>
+
+namespace ompxray::access {
+namespace {
+
+using layout::Problem;
+
+/// A kernel that was not rebuilt may write anything.
+void forgetVerdicts(DeviceChecker &Device) {
+  if (std::exchange(Device.HasVerdictsToForget, false))
+    for (auto &[Target, Section] : Device.all()) {
+      Section.forgetStaleness();
+      Section.LostWrite.reset();
+    }
+}
+
+/// State is kept by the word, and the host may have changed another part of it.
+bool gotHostsValue(const TrackedSection &Section, const layout::Record &Entry) {
+  std::array<std::byte, WordSize> Host{};
+  return Entry.Size < WordSize &&
+         safeRead(Section.fromTarget({Entry.At, Entry.Size}).Begin,
+                  std::span(Host).first(Entry.Size)) &&
+         std::memcmp(Host.data(), Entry.Value, Entry.Size) == 0;
+}
+
+/// Leaves out the stale reads that are not certain.
+std::vector<Logged> sift(DeviceChecker &Device,
+                         std::span<const layout::Record> Records) {
+  for (const layout::Record &Entry : Records)
+    if (TrackedSection *Section = Device.atTarget(Entry.Section);
+        Section && Entry.What == Problem::Lent) {
+      Section->IsExposed = true;
+      Section->forgetStaleness();
+    }
+  std::vector<Logged> Kept;
+  for (const layout::Record &Entry : Records) {
+    const TrackedSection *Section = Device.atTarget(Entry.Section);
+    if (Entry.What != Problem::Stale)
+      Kept.push_back({Entry});
+    else if (Section && !Section->IsExposed && !gotHostsValue(*Section, Entry))
+      Kept.push_back({Entry, Section->HostWriter});
+  }
+  return Kept;
+}
+
+} // namespace
+
+struct Episode::Outcome {
+  std::vector<Logged> Records;
+  bool HasDropped = false;
+  std::vector<std::pair<Allocation, PrivateWrite>> LostWrites;
+  std::vector<std::pair<Allocation, AddressRange>> Arrivals;
+};
+
+bool Episode::prepareKernel(const Launch &Subject) {
+  Rebuilt = nullptr;
+  if (!isOn())
+    return false;
+  const RebuiltKernel *Found = findRebuiltKernel(Subject.Where->Kernel);
+  const CheckerLock Checks;
+  DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
+  if (!Device)
+    return false;
+  applyHostWrites(*Checks);
+  Rebuilt = Found;
+  if (!Rebuilt) {
+    forgetVerdicts(*Device);
+    state().Report.checkOff("accesses in some kernels",
+                            "their files were not compiled by ompxray-cc");
+  }
+  return Rebuilt != nullptr;
+}
+
+// Other kernels get a table as well, since they may call rebuilt functions.
+void Episode::kernelStarting(Activity &Current, Address StackTop) {
+  const Launch &Subject = Current.Subject;
+  if (!isOn())
+    return;
+  LaunchSections Extra = sectionsFor(Current);
+  const CheckerLock Checks;
+  DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
+  if (!Device)
+    return;
+  Kernel = {parseKernelName(Subject.Where->Kernel).Line, std::move(Extra)};
+  if (!Device->kernelStarting(*Kernel)) {
+    Rebuilt = nullptr;
+    forgetVerdicts(*Device);
+    state().Report.checkOff("accesses in some launches",
+                            "the device had no memory left for the checks");
+  }
+  if (Subject.On.IsCpu)
+    OnCpu.emplace(StackTop);
+}
+
+void Episode::copyingBack(int DeviceNumber, AddressRange Target,
+                          Address Destination) {
+  if (keepsState())
+    Copies.push_back({DeviceNumber, Target, Destination});
+}
+
+void Episode::finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
+                         Outcome &Into) {
+  DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
+  TrackedSection *Section =
+      Device ? Device->atTarget(Copy.Target.Begin) : nullptr;
+  if (!Section)
+    return;
+  if (auto Lost = std::exchange(Section->LostWrite, std::nullopt))
+    Into.LostWrites.emplace_back(Section->record(), std::move(*Lost));
+  const AddressRange Part = Section->fromTarget(Copy.Target);
+  Into.Arrivals.emplace_back(Section->record(),
+                             AddressRange{Copy.Destination, Part.Size});
+  Device->change(*Section, [&] {
+    if (const AddressRange Unset = Section->sent(Part, Copy.Destination);
+        Unset.Size)
+      Checks.UnsetCopies.add(Unset, {Unset, Section->record(), At});
+  });
+}
+
+void Episode::notePrivateWrites(DeviceChecker &Device,
+                                const Launch &Subject) const {
+  for (const Argument &Item : Subject.Arguments) {
+    if ((Item.How != Route::Scalar && Item.How != Route::Word) ||
+        !Item.Implicit || !Item.Name)
+      continue;
+    const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
+    if (Assigned == Rebuilt->Assignments.end())
+      continue;
+    for (TrackedSection *Mapped : Device.named(Item.Name)) {
+      Mapped->LostWrite = {Subject.Where, Assigned->second};
+      Device.HasVerdictsToForget = true;
+    }
+  }
+}
+
+void Episode::settlePending(Activity &Current, Address Task) {
+  const Launch &Subject = Current.Subject;
+  Outcome Result;
+  OnCpu.reset();
+  {
+    const CheckerLock Checks;
+    DeviceChecker *Device =
+        Kernel ? Checks->existing(Subject.DeviceNumber) : nullptr;
+    std::vector<std::pair<TrackedSection *, Address>> Touched;
+    if (Device) {
+      const auto Messages = Device->kernelEnded(*Kernel);
+      Result = {sift(*Device, Messages.Records), Messages.HasDropped};
+      for (const Address Chunk : Device->channel().takeTouched())
+        if (TrackedSection *Section = Device->atTarget(Chunk))
+          Touched.emplace_back(Section, Chunk).first->LostWrite.reset();
+    }
+    for (const CopyBack &Copy : std::exchange(Copies, {}))
+      finishCopy(*Checks, Copy, Subject.Where, Result);
+    for (const auto &[Section, Chunk] : Touched)
+      Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
+        Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}),
+                             Subject.Where);
+      });
+    if (Device && Rebuilt && keepsState())
+      notePrivateWrites(*Device, Subject);
+  }
+
+  State &Run = state();
+  if (Result.HasDropped)
+    Run.Report.checkOff("some bad accesses",
+                        "one kernel had more of them than its log holds");
+  if (std::exchange(Kernel, std::nullopt)) {
+    Proof Shown = prove(Run.Known, Current, Result.Records,
+                        Result.HasDropped || !Rebuilt ? Ending::Partial
+                                                      : Ending::Complete);
+    reportAll(*Subject.Where, Shown.Findings);
+    Current.Suspects = std::move(Shown.Suspects);
+    if (std::exchange(Current.AwaitsProof, false))
+      reportSuspects(Current);
+  }
+  if (!Subject.Where)
+    return;
+  for (const auto &[Mapping, Write] : Result.LostWrites)
+    Run.Report.report(hashOf(Write.Launched, Mapping.Name), [&] {
+      return explainLostWrite(Run.Known, Mapping, Write, *Subject.Where);
+    });
+  for (const auto &[Mapping, Host] : Result.Arrivals)
+    judgeEarlyReads(Task, Host, Mapping, *Subject.Where);
+}
+
+} // namespace ompxray::access
+
+bool ompxray::reportLoggedAccesses(const Activity &Blamed) {
+  using namespace access;
+  const layout::Log *Log = logOf(Blamed.Subject.DeviceNumber);
+  if (!Log)
+    return false;
+  std::vector<Logged> Records;
+  for (const layout::Record &Entry : Log->Records)
+    if (Entry.What != Problem::None && Entry.What != Problem::Stale)
+      Records.push_back({Entry});
+  bool IsExplained = false;
+  State &Run = state();
+  for (const LazyFinding &Next :
+       prove(Run.Known, Blamed, Records, Ending::Crashed).Findings) {
+    const Finding Found = Next.Explain();
+    Run.Report.reportLate(Found);
+    IsExplained |= Found.Kind != FindingKind::UninitializedRead;
+  }
+  return IsExplained;
+}

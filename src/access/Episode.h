@@ -1,0 +1,48 @@
+// The access checks' part in one construct or routine. What a kernel and the
+// copies after it have done is known only once the runtime has waited for them.
+#pragma once
+
+#include "access/Checker.h"
+#include "access/CpuKernels.h"
+#include "access/Modules.h"
+#include "access/Proof.h"
+
+namespace ompxray::access {
+
+/// Objects are reused. Calls come with no lock held.
+class Episode {
+public:
+  /// Whether the kernel's accesses will be checked.
+  bool prepareKernel(const Launch &Subject);
+  /// After the inspection. The kernel's frames will lie below StackTop.
+  void kernelStarting(Activity &Current, Address StackTop);
+  /// The copy may only be queued.
+  void copyingBack(int DeviceNumber, AddressRange Target, Address Destination);
+
+  /// Draws the conclusions, and reports them; it may be called again. Task is
+  /// as for awaitResults().
+  void settle(Activity &Current, Address Task) {
+    if (Kernel || !Copies.empty())
+      settlePending(Current, Task);
+  }
+
+private:
+  struct CopyBack {
+    int DeviceNumber;
+    AddressRange Target;
+    Address Destination;
+  };
+  struct Outcome;
+
+  void settlePending(Activity &Current, Address Task);
+  void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
+                  Outcome &Into);
+  void notePrivateWrites(DeviceChecker &Device, const Launch &Subject) const;
+
+  const RebuiltKernel *Rebuilt = nullptr;
+  std::optional<DeviceChecker::Running> Kernel;
+  std::optional<CpuKernel> OnCpu;
+  std::vector<CopyBack> Copies;
+};
+
+} // namespace ompxray::access

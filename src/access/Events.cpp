@@ -1,0 +1,142 @@
+#include "access/Events.h"
+
+#include "access/HostTraps.h"
+#include "access/HostWrites.h"
+#include "access/Modules.h"
+#include "model/HostHeap.h"
+#include "runtime/Activity.h"
+#include "runtime/FrontEnds.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
+
+namespace ompxray::access {
+namespace {
+
+/// Calls Apply(Checker &, DeviceChecker &, TrackedSection &), if there is one.
+template <class Change>
+void withSection(int DeviceNumber, Address Target, Change Apply) {
+  if (!isOn())
+    return;
+  const CheckerLock Checks;
+  DeviceChecker *Device = Checks->existing(DeviceNumber);
+  if (TrackedSection *Section = Device ? Device->atTarget(Target) : nullptr)
+    Apply(*Checks, *Device, *Section);
+}
+
+std::string nameOf(const Allocation &Record) {
+  return Record.Name ? Record.Name->Name : "a nameless section";
+}
+
+Remnant remnantOf(const TrackedSection &Section, const Site *At) {
+  Remnant Lost{Section.range(), Section.record(), Section.KernelWriter, At};
+  const Address Begin = Lost.Host.Begin;
+  if (registerThisThread().contains(Begin))
+    Lost.Frame = frameHolding(Begin);
+  const auto Object = Lost.Frame ? std::nullopt : TheHostHeap.containing(Begin);
+  if (Object)
+    TheHostHeap.watch(Object->Range.Begin);
+  Lost.IsTrusted = !Section.IsExposed && Section.KernelWriter &&
+                   (Lost.Frame || Object || findLoadedSegment(Begin));
+  return Lost;
+}
+
+} // namespace
+
+void deviceInUse(int Number) {
+  declareModuleLimits();
+  if (isOn())
+    CheckerLock()->device(Number);
+}
+
+void deviceFinalized(int Number) {
+  if (isOn())
+    CheckerLock()->forgetDevice(Number);
+}
+
+void imageFound(int DeviceNumber, Address Variable) {
+  if (!isOn())
+    return;
+  const CheckerLock Checks;
+  if (DeviceChecker *Device = Checks->device(DeviceNumber))
+    Device->channel().addImage(Variable);
+}
+
+void added(const Allocation &Record) {
+  if (!isOn() || !Record.Size)
+    return;
+  // The host uses pinned and managed blocks directly.
+  const bool WantsShadow = keepsState() && Record.From != Origin::OtherBlock;
+  const CheckerLock Checks;
+  DeviceChecker *Device = Checks->existing(Record.Device);
+  if (!Device)
+    return;
+  const TrackedSection &New = Device->add(Record, WantsShadow);
+  if (WantsShadow && !New.shadow().Begin)
+    state().Report.checkOff("stale and uninitialized data in " + nameOf(Record),
+                            "the device had no memory for its shadow");
+  if (New.LacksHost)
+    return;
+  // A global may have been written at any time since the program started.
+  if (Record.From == Origin::DeclareTarget)
+    noteHostWrite(New.range(), 0);
+  else
+    traps::agree(New.range());
+}
+
+void receiving(int DeviceNumber, AddressRange Target) {
+  withSection(DeviceNumber, Target.Begin,
+              [Target](Checker &, DeviceChecker &Device, TrackedSection &Into) {
+                Device.change(Into,
+                              [&] { Into.received(Into.fromTarget(Target)); });
+              });
+}
+
+void exposed(int DeviceNumber, Address Target) {
+  withSection(DeviceNumber, Target,
+              [](Checker &, DeviceChecker &, TrackedSection &Section) {
+                if (Section.LacksHost || std::exchange(Section.IsExposed, true))
+                  return;
+                Section.forgetStaleness();
+                state().Report.checkOff(
+                    "stale device data, where the program takes its address",
+                    "a library may write it unseen");
+              });
+}
+
+void releasing(const Allocation &Record, const Site *At) {
+  withSection(
+      Record.Device, Record.Target,
+      [At](Checker &Checks, DeviceChecker &Device, TrackedSection &Gone) {
+        const AddressRange Host =
+            Gone.LacksHost ? AddressRange{} : Gone.range();
+        if (Gone.KernelWriter && traps::firstReadTrapIn(Host))
+          Checks.LostResults.add(Host, remnantOf(Gone, At));
+        Device.remove(Gone);
+        traps::untrapWrites(Host);
+        Checks.atHost(linesOf(Host),
+                      [Host](DeviceChecker &, TrackedSection &Other) {
+                        traps::trapWrites(Other.range().intersection(Host));
+                      });
+      });
+}
+
+} // namespace ompxray::access
+
+void ompxray::forgetHostData(AddressRange Freed) {
+  using namespace access;
+  if (!keepsState() || !CheckerLock::isAvailable())
+    return;
+  const CheckerLock Checks;
+  bool MayHaveTraps = false;
+  Checks->atHost(Freed, [&](DeviceChecker &, TrackedSection &Orphan) {
+    Orphan.LacksHost = MayHaveTraps = true;
+    traps::untrapWrites(Orphan.range());
+  });
+  const auto Overlaps = [Freed](const Remnant &Old) {
+    return Old.Host.overlaps(Freed);
+  };
+  if (MayHaveTraps || Checks->LostResults.findIf(Overlaps) ||
+      Checks->UnsetCopies.findIf(Overlaps))
+    traps::untrapReads(Freed);
+}

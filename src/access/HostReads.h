@@ -1,0 +1,16 @@
+// Judges the host reads that spring a trap.
+#pragma once
+
+#include "access/HostTraps.h"
+
+namespace ompxray::access {
+
+/// Code is the return address of the check. OnlyCopies says that the value is
+/// stored elsewhere and not used.
+void judgeHostRead(AddressRange Bytes, bool OnlyCopies, Address Code);
+
+/// Code that was not rebuilt gets a pointer to a trapped word, and may write
+/// from there on.
+void hostDataLent(Address Begin);
+
+} // namespace ompxray::access

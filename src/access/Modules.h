@@ -1,0 +1,38 @@
+// The files of the program that were compiled by ompxray-cc.
+#pragma once
+
+#include "Layout.h"
+#include "model/Site.h"
+#include "options/Options.h"
+
+#include <atomic>
+#include <map>
+
+namespace ompxray::access {
+
+/// Off until a rebuilt file has been loaded.
+inline constinit std::atomic<AccessLevel> CurrentLevel = AccessLevel::Off;
+
+inline bool isOn() {
+  return CurrentLevel.load(std::memory_order_relaxed) != AccessLevel::Off;
+}
+inline bool keepsState() { return CurrentLevel == AccessLevel::All; }
+
+struct RebuiltKernel {
+  /// Where it assigns each variable that it may have got by value.
+  std::map<std::string, Place> Assignments;
+};
+
+/// It may be called before anything else of the library.
+void addModule(const layout::Module &Loaded);
+
+/// Null for a kernel that was not rebuilt. The result lives for good.
+const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName);
+
+/// Whether an executable or library, known by its load bias, has such a file.
+bool isRebuiltObject(Address Bias);
+
+/// Puts into the summary which checks the modules leave off.
+void declareModuleLimits();
+
+} // namespace ompxray::access

@@ -1,0 +1,75 @@
+// The states of a mapping's or block's words on the device, and the host traps
+// that go with them.
+#pragma once
+
+#include "access/Lines.h"
+#include "model/BadAccess.h"
+#include "model/DeviceMemory.h"
+
+namespace ompxray::access {
+
+/// Ranges are in host addresses, except that a block has only device addresses.
+/// Not synchronized.
+class TrackedSection {
+public:
+  /// With no Shadow, only its bounds are checked.
+  TrackedSection(const Allocation &Record, DeviceMemory &Memory,
+                 AddressRange Shadow, std::uint32_t FirstSlot);
+
+  static std::uint64_t shadowSizeOf(const Allocation &Record);
+
+  const Allocation &record() const { return Record; }
+  AddressRange shadow() const { return Shadow; }
+  AddressRange range() const { return rangeOf(Record); }
+  AddressRange fromTarget(AddressRange Target) const;
+  /// As kernels see it. Any of the calls below may change it.
+  layout::Section published() const;
+
+  void received(AddressRange Part);
+  /// The copy to Destination is complete. Returns the host range around the
+  /// uninitialized bytes that it brought, whose reads are now trapped.
+  AddressRange sent(AddressRange Part, Address Destination);
+  /// Traps host reads of what a kernel has written in Part.
+  void kernelWrote(AddressRange Part, const Site *Kernel);
+  /// Marks the words as stale that the host has changed in Part. The caller
+  /// traps their writes again.
+  void hostWrote(AddressRange Part);
+  /// Stops taking the device's values in Part for the newer ones.
+  void dismiss(AddressRange Part);
+  /// The same for those that the host has as well.
+  void dismissEqualWords(AddressRange Part);
+  /// For a write on the device that we did not see.
+  void forgetStaleness();
+  /// Whether the two copies of Part differ.
+  bool differs(AddressRange Part);
+
+  /// The last kernel that was seen to write it, and the last host code.
+  const Site *KernelWriter = nullptr;
+  Address HostWriter = 0;
+  /// Code that we cannot see into has its device address.
+  bool IsExposed = false;
+  /// It is a block, its host data has died, or there are no host traps.
+  bool LacksHost = false;
+  std::optional<PrivateWrite> LostWrite;
+
+private:
+  static AddressRange rangeOf(const Allocation &Record) {
+    return Record.isBlock() ? Record.targetRange() : Record.hostRange();
+  }
+  Address targetOf(Address Inside) const {
+    return Record.Target + (Inside - range().Begin);
+  }
+  void setAll(layout::LineState State);
+  /// Calls Change(Address Line, std::uint32_t Words, std::uint32_t &State).
+  template <class Editor> void edit(AddressRange Part, Editor Change);
+
+  Allocation Record;
+  DeviceMemory &Memory;
+  AddressRange Shadow;
+  std::uint32_t FirstSlot;
+  /// Stale or uninitialized ones, as far as the host has heard.
+  std::vector<bool> ChunkHasBadWords;
+  bool HasStaleWords = false;
+};
+
+} // namespace ompxray::access

@@ -1,0 +1,132 @@
+#include "checks/Elements.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+using Kind = Type::Kind;
+
+const Type *elementOf(Symbols &Program, const Type &Of) {
+  return Of.Is == Kind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
+}
+
+const Type *memberOf(const Type &Record, std::string_view Name) {
+  for (const Field &Part : Record.Fields)
+    if (const Type *Found = Part.Name == Name   ? Part.Of
+                            : Part.Name.empty() ? memberOf(*Part.Of, Name)
+                                                : nullptr)
+      return Found;
+  return nullptr;
+}
+
+/// Of an expression such as "s.rows[i]" or "this->data"; null if unknown.
+const Type *typeOf(Symbols &Program, const Allocation &Mapping,
+                   std::string_view Rest) {
+  const auto TakeName = [&Rest] {
+    const std::string_view Name = Rest.substr(0, Rest.find_first_of(".-["));
+    Rest.remove_prefix(Name.size());
+    return Name;
+  };
+  const std::string_view Root = TakeName();
+  std::optional<Declaration> Declared;
+  if (Mapping.CreatedAt)
+    Declared =
+        Program.variableOf(*Mapping.CreatedAt, Root,
+                           Rest.empty() ? Mapping.Name->Declared.Line : 0);
+  if (!Declared && Rest.empty())
+    Declared = Program.globalAt(
+        Mapping.HostBase,
+        Mapping.CreatedAt ? Mapping.CreatedAt->ReturnAddress : 0);
+  for (const Type *Of = Declared ? Declared->Of : nullptr; Of;) {
+    if (Of->Is == Kind::Reference)
+      Of = &Program.pointeeOf(*Of);
+    if (Rest.empty())
+      return Of;
+    if (Rest.starts_with('.')) {
+      Rest.remove_prefix(1);
+      Of = memberOf(*Of, TakeName());
+    } else if (Rest.starts_with("->")) {
+      Rest.remove_prefix(2);
+      Of = elementOf(Program, *Of);
+      Of = Of ? memberOf(*Of, TakeName()) : nullptr;
+    } else {
+      Rest.remove_prefix(std::min(Rest.find(']'), Rest.size() - 1) + 1);
+      Of = elementOf(Program, *Of);
+    }
+  }
+  return nullptr;
+}
+
+/// Appends the subscript for Offset, which then counts from that element.
+void addSubscript(std::string &Path, const Type &Element,
+                  std::int64_t &Offset) {
+  const auto Size = static_cast<std::int64_t>(Element.Size);
+  const std::int64_t Index = Offset / Size - (Offset % Size < 0);
+  Path += fmt::format("[{}]", Index);
+  Offset -= Index * Size;
+}
+
+/// Goes down to the smallest part that has all the bytes. False if Offset is in
+/// no part.
+bool addParts(std::string &Path, const Type &Of, std::int64_t Offset,
+              std::uint64_t Size) {
+  if (Of.Is == Kind::Array && Of.Element && Of.Element->Size &&
+      (Size < Of.Size || !Of.Size)) {
+    addSubscript(Path, *Of.Element, Offset);
+    return addParts(Path, *Of.Element, Offset, Size);
+  }
+  if (Of.Is == Kind::Record || Of.Is == Kind::Closure)
+    for (const Field &Part : Of.Fields)
+      if (AddressRange{Part.Offset, Part.Size}.contains(
+              {static_cast<Address>(Offset), Size})) {
+        Path += Part.Name.empty() ? "" : "." + Part.Name;
+        return addParts(Path, *Part.Of, Offset - Part.Offset, Size);
+      }
+  return static_cast<std::uint64_t>(Offset) < Of.Size;
+}
+
+} // namespace
+
+std::string variableOf(const Allocation &Mapping) {
+  std::string Name = Mapping.Name ? Mapping.Name->Name : "";
+  for (std::size_t Index = 0, Open = 0, Depth = 0; Index < Name.size(); ++Index)
+    if (Name[Index] == '[' && Depth++ == 0)
+      Open = Index;
+    else if (Name[Index] == ']')
+      --Depth;
+    else if (Name[Index] == ':' && Depth == 1)
+      Name.resize(Open);
+  return Name;
+}
+
+ElementName nameElement(Evidence &Known, const Allocation &Mapping,
+                        AddressRange Target) {
+  const std::string Variable = variableOf(Mapping);
+  const Type *Of =
+      Variable.empty() ? nullptr : typeOf(Known.Program, Mapping, Variable);
+  if (Of && !Of->IsFortran) {
+    std::string Path = Variable;
+    auto Offset = static_cast<std::int64_t>(
+        Target.Begin - Mapping.translate(Mapping.HostBase));
+    if (Of->Is == Kind::Pointer &&
+        (Variable != Mapping.Name->Name || Variable == "this")) {
+      Of = elementOf(Known.Program, *Of);
+      if (Of->Size)
+        addSubscript(Path, *Of, Offset);
+    }
+    if (addParts(Path, *Of, Offset, Target.Size)) {
+      if (Path.starts_with("this[0]."))
+        Path.replace(0, 8, "this->");
+      return {Path, Path};
+    }
+  }
+  return {Variable,
+          fmt::format("byte {} of {}",
+                      static_cast<std::int64_t>(Target.Begin - Mapping.Target),
+                      Mapping.Name        ? Mapping.Name->Name
+                      : Mapping.isBlock() ? "a block"
+                                          : "a mapping")};
+}
+
+} // namespace ompxray

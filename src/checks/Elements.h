@@ -1,0 +1,22 @@
+// Names an element of mapped data as the user would write it.
+#pragma once
+
+#include "checks/Evidence.h"
+
+namespace ompxray {
+
+/// "temp" for the mapping temp[1:n]; empty if it has no name.
+std::string variableOf(const Allocation &Mapping);
+
+struct ElementName {
+  /// "grid[3].flux", or only the variable if the types are not known.
+  std::string Path;
+  /// The same, or else with a position in bytes.
+  std::string Phrase;
+};
+
+/// Target is a device address, and may lie outside the mapping.
+ElementName nameElement(Evidence &Known, const Allocation &Mapping,
+                        AddressRange Target);
+
+} // namespace ompxray

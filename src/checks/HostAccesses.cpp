@@ -1,0 +1,136 @@
+#include "checks/HostAccesses.h"
+
+#include "checks/Elements.h"
+#include "checks/Narrator.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+Finding start(Evidence &Known, Narrator &Words, const HostRead &Read,
+              FindingKind Kind, std::string Title) {
+  const Allocation &Mapping = Read.Mapping;
+  ElementName Element{{}, fmt::format("{:#x}", Read.Bytes.Begin)};
+  if (Mapping.hostRange().contains(Read.Bytes.Begin))
+    Element = nameElement(
+        Known, Mapping, {Mapping.translate(Read.Bytes.Begin), Read.Bytes.Size});
+  const Place Where = Words.ownLineAt(Read.Code);
+  return {.Kind = Kind,
+          .Level = Kind == FindingKind::UninitializedRead ? Severity::Error
+                                                          : Severity::Warning,
+          .Title = std::move(Title),
+          .Variable = Element.Path,
+          .Value = Read.Bytes.Begin,
+          .Device = Mapping.Device,
+          .Location = Where,
+          .Details = {fmt::format("the host reads {} {} in {}", Element.Phrase,
+                                  phraseOf(Where), Where.Function)}};
+}
+
+std::string clauseNameOf(const Allocation &Mapping) {
+  return Mapping.Name ? Mapping.Name->Name : "...";
+}
+
+/// With the history that it has by now.
+Allocation currentFormOf(Evidence &Known, const Allocation &Mapping) {
+  const auto Tables = Known.Tables.lock();
+  const auto IsIt = [&Mapping](const Allocation &Other) {
+    return Other.Host == Mapping.Host && Other.CreatedAt == Mapping.CreatedAt;
+  };
+  if (const Allocation *Live = Tables->findHolder(Mapping.Target);
+      Live && IsIt(*Live))
+    return *Live;
+  const auto *Released = Tables->findReleasedHost(Mapping.Device, Mapping.Host);
+  return Released && IsIt(Released->Was) ? Released->Was : Mapping;
+}
+
+} // namespace
+
+Finding explainUnsetHostRead(Evidence &Known, const HostRead &Read) {
+  Narrator Words(Known);
+  Finding Found = start(Known, Words, Read, FindingKind::UninitializedRead,
+                        "host uses uninitialized data from a device");
+  Found.Details.push_back(fmt::format(
+      "It was overwritten {} by a copy from {}.",
+      Words.at("transferred", Read.Cause), Words.device(Found.Device)));
+  Found.Details.push_back(fmt::format("Nothing had set this part of {}.",
+                                      Words.allocation(Read.Mapping)));
+  Found.Fix =
+      Read.Mapping.isBlock()
+          ? "copy back only what a kernel has written"
+          : fmt::format("copy back only what a kernel writes, or map {} "
+                        "with tofrom to keep the rest",
+                        clauseNameOf(Read.Mapping));
+  return Words.finish(std::move(Found));
+}
+
+Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
+  Narrator Words(Known);
+  Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
+                        "host reads an old value");
+  const Allocation Mapping = currentFormOf(Known, Read.Mapping);
+  Found.Details.push_back(fmt::format(
+      "A newer value {} only on {}, in {}.", Read.ReleasedAt ? "was" : "is",
+      Words.device(Found.Device), Words.allocation(Mapping)));
+  Found.Details.push_back(fmt::format("The kernel launched {} wrote to it.",
+                                      Words.at("launched", Read.Cause)));
+  if (Read.ReleasedAt)
+    Found.Details.push_back(
+        fmt::format("It was unmapped {} without a copy back.",
+                    Words.at("unmapped", *Read.ReleasedAt)));
+  if (std::string Past = Words.history(Mapping); !Past.empty())
+    Found.Details.push_back(std::move(Past));
+  Found.Fix = fmt::format(
+      fmt::runtime(Read.ReleasedAt
+                       ? "map {} with from or tofrom where it is "
+                         "unmapped"
+                       : "add target update from({}) before the read"),
+      clauseNameOf(Mapping));
+  return Words.finish(std::move(Found));
+}
+
+Finding explainEarlyRead(Evidence &Known, const HostRead &Read) {
+  Narrator Words(Known);
+  Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
+                        "host reads a result before it has arrived");
+  Found.Details.push_back(fmt::format(
+      "The nowait construct {} had not finished, and has now changed the "
+      "value.",
+      Words.at(Read.Cause->Does == Operation::Launch ? "launched"
+                                                     : "transferred",
+               Read.Cause)));
+  Found.Details.push_back(
+      fmt::format("It is in {}.", Words.allocation(Read.Mapping)));
+  Found.Fix = "put a taskwait before the read, or drop nowait";
+  return Words.finish(std::move(Found));
+}
+
+Finding explainLostWrite(Evidence &Known, const Allocation &Mapping,
+                         const PrivateWrite &Write, const Site &FetchedAt) {
+  Narrator Words(Known);
+  const std::string Name = clauseNameOf(Mapping);
+  Place Assigned = Write.Assigned;
+  Assigned.Function = Known.Program.locate(*Write.Launched).Function;
+  return Words.finish(
+      {.Kind = FindingKind::LostFirstprivateWrite,
+       .Level = Severity::Warning,
+       .Title = "kernel assigns a private copy of a mapped scalar",
+       .Variable = Name,
+       .Value = Mapping.Host,
+       .Device = Mapping.Device,
+       .Location = Assigned,
+       .Details =
+           {fmt::format("{} is assigned {} in {}", Name, phraseOf(Assigned),
+                        Assigned.Function),
+            fmt::format("launched on {} {}", Words.device(Mapping.Device),
+                        Words.at("launched", Write.Launched)),
+            "A scalar with no clause on the launch is firstprivate, even "
+            "if it is mapped.",
+            fmt::format("The copy {} fetched the unchanged {}.",
+                        Words.at("transferred", &FetchedAt),
+                        Words.allocation(Mapping))},
+       .Fix = fmt::format("add map(tofrom: {}) to the launch", Name)});
+}
+
+} // namespace ompxray

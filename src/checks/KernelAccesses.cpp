@@ -1,0 +1,225 @@
+#include "checks/KernelAccesses.h"
+
+#include "checks/Elements.h"
+#include "checks/Narrator.h"
+#include "checks/PointerAdvice.h"
+#include "support/Text.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+using Action = KernelAccess::Action;
+
+const char *verbOf(const KernelAccess &Tried) {
+  return std::array{"reads", "writes", "updates",
+                    "calls"}[static_cast<std::size_t>(Tried.Does)];
+}
+
+/// The part of a finding that all kinds share.
+class AccessStory {
+public:
+  AccessStory(Evidence &Known, const Launch &Within, const KernelAccess &Tried,
+              FindingKind Kind, std::string Title)
+      : Words(Known), Found{.Kind = Kind,
+                            .Level = Severity::Error,
+                            .Title = std::move(Title),
+                            .Value = Tried.Bytes.Begin},
+        Known(Known), Within(Within), Tried(Tried) {}
+
+  /// Says who accessed Object, where, and in which launch.
+  void open(const std::string &Object) {
+    std::vector<Place> Frames = Tried.Where;
+    for (Place &Frame : Frames)
+      if (Frame.Function.empty())
+        Frame.Function = Known.Program.locate(*Within.Where).Function;
+    Found.Details.push_back(fmt::format(
+        "thread {} of team {} {} {} {} in {}", Tried.Thread, Tried.Team,
+        verbOf(Tried), Object, phraseOf(Frames[0]), Frames[0].Function));
+    for (const Place &Call : std::span(Frames).subspan(1))
+      Found.Details.push_back(fmt::format("  called from {} {}", Call.Function,
+                                          Words.at("called-from", Call)));
+    Words.locate(Found, *Within.Where, Within.DeviceNumber);
+    Found.Location = Frames[0];
+    if (Frames.size() > 1 && Found.Caller == Place{})
+      Found.Caller = Frames[1];
+  }
+
+  void open(const Allocation &Section) {
+    const ElementName Element = nameElement(Known, Section, Tried.Bytes);
+    Found.Variable = Element.Path;
+    open(fmt::format("{} ({})", Element.Phrase,
+                     countOf(Tried.Bytes.Size, "byte")));
+  }
+
+  void openAtAddress() {
+    open(Tried.Does == Action::Call
+             ? fmt::format("{:#x}", Tried.Bytes.Begin)
+             : fmt::format("{} at {:#x}", countOf(Tried.Bytes.Size, "byte"),
+                           Tried.Bytes.Begin));
+  }
+
+  void add(std::string Line) {
+    if (!Line.empty())
+      Found.Details.push_back(std::move(Line));
+  }
+
+  Finding finish(std::string Fix) {
+    if (Tried.WasSkipped)
+      add(Tried.Does == Action::Read ? "ompxray gave the kernel zeros instead."
+                                     : "ompxray skipped the access.");
+    Found.Fix = std::move(Fix);
+    return Words.finish(std::move(Found));
+  }
+
+  Narrator Words;
+  Finding Found;
+
+private:
+  Evidence &Known;
+  const Launch &Within;
+  const KernelAccess &Tried;
+};
+
+std::string titleOf(const KernelAccess &Tried, const PointerFacts &Facts) {
+  return fmt::format("kernel {} {}", verbOf(Tried),
+                     Facts.Kind == PointerKind::Freed ? "released memory"
+                     : !Facts.isHostAddress()     ? "another device's memory"
+                     : Tried.Does == Action::Call ? "host code"
+                                                  : "host memory");
+}
+
+std::string clauseNameOf(const Allocation &Section) {
+  return Section.Name ? Section.Name->Name : "...";
+}
+
+} // namespace
+
+Finding explainForeignAccess(Evidence &Known, const Launch &Within,
+                             const KernelAccess &Tried,
+                             const PointerFacts &Facts,
+                             const std::optional<Suspect> &Carrier) {
+  AccessStory Story(Known, Within, Tried,
+                    Facts.isHostAddress() ? FindingKind::HostMemoryAccess
+                                          : FindingKind::OutOfSection,
+                    titleOf(Tried, Facts));
+  Story.openAtAddress();
+  std::string Fix = "map the data, and have the kernel reach it through a "
+                    "mapped or attached pointer";
+  if (Carrier) {
+    const Finding Cause = explain(Known, Within, *Carrier);
+    Story.Found.Variable = Cause.Variable;
+    Story.add("The address came from " + Cause.Details[0] + ".");
+    for (const RelatedPlace &Other : Cause.Related)
+      Story.Words.at(Other.Role, Other.Where);
+    Fix = Cause.Fix;
+  } else if (Facts.Record) {
+    Story.Found.Variable = variableOf(*Facts.Record);
+  }
+  const bool IsUnmapped = Facts.isHostAddress() && !Facts.Record;
+  Story.add(fmt::format("It is {}{}.", Story.Words.address(Facts),
+                        IsUnmapped ? ", and not mapped" : ""));
+  if (IsUnmapped)
+    Story.add(Story.Words.neighbourhood(Facts, false));
+  if (Facts.isHostAddress() && Within.On.IsCpu) {
+    Story.add("On a GPU, this access faults.");
+  } else if (Facts.isHostAddress() && Within.On.ReadsPageableMemory) {
+    Story.Found.Level = Severity::Note;
+    Story.add("This GPU can read host memory, but most cannot.");
+  }
+  return Story.finish(Fix);
+}
+
+Finding explainNullAccess(Evidence &Known, const Launch &Within,
+                          const KernelAccess &Tried) {
+  AccessStory Story(
+      Known, Within, Tried, FindingKind::OutOfSection,
+      fmt::format("kernel {} through a null pointer", verbOf(Tried)));
+  Story.openAtAddress();
+  for (const Argument &Item : Within.Arguments)
+    if (isPointer(Item.How) && Item.How != Route::Word && Item.Used &&
+        (!Item.Value || (Item.NullIfUnmapped && !Item.Target))) {
+      Story.add(fmt::format("{} is null in the kernel; it is {}.",
+                            pathOf(Within, Item), phraseOf(Item)));
+      if (Story.Found.Variable.empty())
+        Story.Found.Variable = pathOf(Within, Item);
+    }
+  return Story.finish(
+      "set the pointer and map its data, or test it before use");
+}
+
+Finding explainOutOfSection(Evidence &Known, const Launch &Within,
+                            const KernelAccess &Tried,
+                            const Allocation &Section) {
+  AccessStory Story(
+      Known, Within, Tried, FindingKind::OutOfSection,
+      fmt::format("kernel {} outside a {}", verbOf(Tried),
+                  Section.isBlock() ? "block" : "mapped section"));
+  Story.open(Section);
+  const AddressRange Bytes = Tried.Bytes, Own = Section.targetRange();
+  Story.add(Bytes.Begin < Own.Begin
+                ? fmt::format("It starts {} before {}.",
+                              countOf(Own.Begin - Bytes.Begin, "byte"),
+                              Story.Words.allocation(Section))
+                : fmt::format("It ends {} past the end of {}.",
+                              countOf(Bytes.end() - Own.end(), "byte"),
+                              Story.Words.allocation(Section)));
+  std::optional<Allocation> Neighbour;
+  if (const auto Tables = Known.Tables.lock();
+      const Allocation *Hit = Tables->findHolder(Bytes.Begin))
+    Neighbour = *Hit;
+  if (Neighbour && Neighbour->Target != Own.Begin &&
+      Neighbour->targetRange().contains(Bytes.Begin))
+    Story.add(
+        fmt::format("It lands in {}.", Story.Words.allocation(*Neighbour)));
+  return Story.finish(
+      Section.isBlock()
+          ? "correct the index, or allocate more"
+          : fmt::format(
+                "correct the index, or widen {} where it is first mapped",
+                clauseNameOf(Section)));
+}
+
+Finding explainUnsetRead(Evidence &Known, const Launch &Within,
+                         const KernelAccess &Tried, const Allocation &Section) {
+  AccessStory Story(Known, Within, Tried, FindingKind::UninitializedRead,
+                    "kernel uses uninitialized data");
+  Story.open(Section);
+  Story.add(fmt::format("No copy and no kernel has set this part of {}.",
+                        Story.Words.allocation(Section)));
+  Story.add(Story.Words.history(Section));
+  if (Section.isBlock())
+    return Story.finish(
+        "fill it with omp_target_memcpy, or in a kernel, first");
+  return Story.finish(
+      Section.Past.last(Happening::SkippedIn)
+          ? fmt::format("a map of present data copies nothing: add target "
+                        "update to({}) before the kernel",
+                        clauseNameOf(Section))
+          : fmt::format(
+                "map {} with to or tofrom, or set it on the device first",
+                clauseNameOf(Section)));
+}
+
+Finding explainStaleRead(Evidence &Known, const Launch &Within,
+                         const KernelAccess &Tried, const Allocation &Section,
+                         Address HostWriter) {
+  AccessStory Story(Known, Within, Tried, FindingKind::StaleDeviceRead,
+                    "kernel reads an old value");
+  Story.Found.Level = Severity::Warning;
+  Story.open(Section);
+  Story.add(
+      fmt::format("The host has a newer value, which was not copied to {}.",
+                  Story.Words.allocation(Section)));
+  if (HostWriter)
+    Story.add(fmt::format(
+        "The host wrote to that section {}.",
+        Story.Words.at("written", Story.Words.ownLineAt(HostWriter))));
+  Story.add(Story.Words.history(Section));
+  return Story.finish(
+      fmt::format("add target update to({}) after the host's change",
+                  clauseNameOf(Section)));
+}
+
+} // namespace ompxray

@@ -1,0 +1,34 @@
+// Puts a rebuilt kernel's bad accesses into words.
+#pragma once
+
+#include "checks/Evidence.h"
+#include "checks/Suspect.h"
+#include "model/BadAccess.h"
+#include "model/Finding.h"
+
+namespace ompxray {
+
+/// Of the host, of another device, or freed. Facts are the carrier's, or
+/// without one the address's.
+Finding explainForeignAccess(Evidence &Known, const Launch &Within,
+                             const KernelAccess &Tried,
+                             const PointerFacts &Facts,
+                             const std::optional<Suspect> &Carrier);
+
+Finding explainNullAccess(Evidence &Known, const Launch &Within,
+                          const KernelAccess &Tried);
+
+/// Section is the one that the access's base came from.
+Finding explainOutOfSection(Evidence &Known, const Launch &Within,
+                            const KernelAccess &Tried,
+                            const Allocation &Section);
+
+Finding explainUnsetRead(Evidence &Known, const Launch &Within,
+                         const KernelAccess &Tried, const Allocation &Section);
+
+/// HostWriter is a return address beside a host write to Section, or 0.
+Finding explainStaleRead(Evidence &Known, const Launch &Within,
+                         const KernelAccess &Tried, const Allocation &Section,
+                         Address HostWriter);
+
+} // namespace ompxray

@@ -1,0 +1,41 @@
+// What is known about an access that went wrong, in rebuilt code.
+#pragma once
+
+#include "model/Allocation.h"
+
+#include <optional>
+
+namespace ompxray {
+
+struct KernelAccess {
+  enum class Action : std::uint8_t { Read, Write, Update, Call };
+
+  Action Does = Action::Read;
+  AddressRange Bytes;
+  /// The pointer that the address was computed from.
+  Address Base = 0;
+  /// The access's own line, then the inlined calls around it. Never empty.
+  std::vector<Place> Where;
+  unsigned Team = 0, Thread = 0;
+  bool WasSkipped = false;
+};
+
+struct HostRead {
+  /// Of the host, and inside Mapping unless that is a block.
+  AddressRange Bytes;
+  /// The return address of the check in front of it.
+  Address Code = 0;
+  Allocation Mapping;
+  /// The kernel that wrote the device copy, or the copy that brought no data.
+  const Site *Cause = nullptr;
+  /// Set if the mapping is gone.
+  std::optional<const Site *> ReleasedAt;
+};
+
+/// A kernel assigned its private copy of a scalar that is also mapped.
+struct PrivateWrite {
+  const Site *Launched = nullptr;
+  Place Assigned;
+};
+
+} // namespace ompxray

@@ -1,0 +1,104 @@
+#include "DeviceRuntime.h"
+
+#include "Layout.h"
+
+#include <dlfcn.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+/// It lies beside the plugin.
+std::string bitcodePath(const Module &Unit) {
+  Dl_info Plugin{};
+  dladdr(reinterpret_cast<void *>(&bitcodePath), &Plugin);
+  return (sys::path::parent_path(Plugin.dli_fname) + "/checks-" +
+          Triple(Unit.getTargetTriple()).getArchName() + ".bc")
+      .str();
+}
+
+/// The library finds it by name, and sets it.
+void defineTable(Module &Unit) {
+  auto *Pointer = PointerType::get(Unit.getContext(), 0);
+  auto *Table =
+      new GlobalVariable(Unit, Pointer, false, GlobalValue::WeakAnyLinkage,
+                         ConstantPointerNull::get(Pointer), layout::TableName);
+  Table->setVisibility(GlobalValue::ProtectedVisibility);
+  Table->setExternallyInitialized(true);
+  Table->setAlignment(Align(8));
+  appendToUsed(Unit, {Table});
+}
+
+/// Lets bitcode for any processor of a family take on the module's own.
+void generalize(Module &Checks, const Module &Unit) {
+  Checks.setTargetTriple(Unit.getTargetTriple());
+  Checks.setDataLayout(Unit.getDataLayout());
+  while (!Checks.named_metadata_empty())
+    Checks.eraseNamedMetadata(&*Checks.named_metadata_begin());
+  const auto Model = find_if(Unit, [](const Function &Code) {
+    return Code.hasFnAttribute("target-cpu") && Code.getSubprogram();
+  });
+  for (GlobalObject &Object : Checks.global_objects())
+    Object.setComdat(nullptr);
+  for (Function &Code : Checks)
+    for (const StringRef Key : {"target-cpu", "target-features", "tune-cpu"}) {
+      Code.removeFnAttr(Key);
+      if (Model != Unit.end() && Model->hasFnAttribute(Key) &&
+          !Code.isDeclaration() && !Triple(Unit.getTargetTriple()).isX86())
+        Code.addFnAttr(Model->getFnAttribute(Key));
+    }
+}
+
+} // namespace
+
+Value *DeviceRuntime::call(IRBuilder<> &At, StringRef Name, Type *Result,
+                           ArrayRef<Value *> Arguments, Placement How) {
+  const auto Parameters =
+      map_to_vector(Arguments, [](Value *Given) { return Given->getType(); });
+  CallInst *Call = At.CreateCall(
+      Unit.getOrInsertFunction(("__ompxray_" + Name).str(),
+                               FunctionType::get(Result, Parameters, false)),
+      Arguments);
+  if (How == Inlined && !Call->getFunction()->hasOptNone())
+    ToInline.push_back(Call);
+  IsNeeded = true;
+  return Call;
+}
+
+void DeviceRuntime::link() {
+  defineTable(Unit);
+  if (!IsNeeded)
+    return;
+  SMDiagnostic Failure;
+  const std::string Path = bitcodePath(Unit);
+  std::unique_ptr<Module> Checks =
+      parseIRFile(Path, Failure, Unit.getContext());
+  if (!Checks)
+    return Unit.getContext().emitError(
+        "ompxray has no checks for this offload target: " + Path + ": " +
+        Failure.getMessage());
+  generalize(*Checks, Unit);
+  Linker::linkModules(Unit, std::move(Checks), Linker::LinkOnlyNeeded,
+                      [](Module &Joined, const StringSet<> &Added) {
+                        for (const auto &Name : Added)
+                          if (auto *New = Joined.getNamedValue(Name.getKey());
+                              New && !New->isDeclaration())
+                            New->setLinkage(GlobalValue::InternalLinkage);
+                      });
+  for (CallInst *Call : ToInline) {
+    InlineFunctionInfo Ignored;
+    InlineFunction(*Call, Ignored);
+  }
+}
+
+} // namespace ompxray::pass

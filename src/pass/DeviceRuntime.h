@@ -1,0 +1,27 @@
+// Brings the functions of device/Checks.cpp into a module, and calls them.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace ompxray::pass {
+
+class DeviceRuntime {
+public:
+  explicit DeviceRuntime(llvm::Module &Unit) : Unit(Unit) {}
+
+  /// Calls __ompxray_<Name>. An inlined call is fast where all is well.
+  enum Placement : bool { OutOfLine, Inlined };
+  llvm::Value *call(llvm::IRBuilder<> &At, llvm::StringRef Name,
+                    llvm::Type *Result, llvm::ArrayRef<llvm::Value *> Arguments,
+                    Placement How);
+
+  /// After the last call. A failure becomes a compiler error.
+  void link();
+
+private:
+  llvm::Module &Unit;
+  std::vector<llvm::CallInst *> ToInline;
+  bool IsNeeded = false;
+};
+
+} // namespace ompxray::pass

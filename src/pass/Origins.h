@@ -1,0 +1,28 @@
+// Looks up the section of each base pointer in a function, as seldom as it can.
+#pragma once
+
+#include "DeviceRuntime.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+
+namespace ompxray::pass {
+
+struct Origin {
+  /// As a generic pointer.
+  llvm::Value *Base = nullptr;
+  /// The first fields of a layout::Section.
+  std::array<llvm::Value *, 3> Fields{};
+};
+
+/// False for the stack, a team's shared memory and the image's constants.
+bool mayBeMapped(const llvm::Value &Base);
+
+/// The layout::AccessFlag bits that follow from a base.
+uint32_t flagsOf(const llvm::Value &Base, const llvm::Function &Code);
+
+/// Each lookup is placed where its base is defined. Loops is spoilt.
+llvm::DenseMap<llvm::Value *, Origin>
+resolveBases(llvm::ArrayRef<llvm::Value *> Bases, llvm::Function &Code,
+             const llvm::LoopInfo &Loops, DeviceRuntime &Runtime);
+
+} // namespace ompxray::pass

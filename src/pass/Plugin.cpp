@@ -1,0 +1,84 @@
+// The entry point of the LLVM plugin: when each step runs, and on what.
+#include "Accesses.h"
+#include "DeferredTasks.h"
+#include "DeviceChecks.h"
+#include "HostChecks.h"
+#include "Preparation.h"
+#include "Registration.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/TargetParser/Triple.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+/// A module passes through several pipelines on its way to a binary.
+constexpr StringLiteral Prepared = "ompxray.prepared",
+                        Instrumented = "ompxray.instrumented";
+
+bool isForDevice(const Module &Unit) {
+  return Unit.getModuleFlag("openmp-device") != nullptr;
+}
+
+struct PreparePass : PassInfoMixin<PreparePass> {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &) {
+    // What else is for a GPU is CUDA or HIP.
+    if (Unit.getNamedMetadata(Prepared) ||
+        !(isForDevice(Unit) || Triple(Unit.getTargetTriple()).isX86()))
+      return PreservedAnalyses::all();
+    Unit.getOrInsertNamedMetadata(Prepared);
+    prepare(Unit);
+    if (!isForDevice(Unit)) {
+      addRegistration(Unit);
+      announceDeferredTasks(Unit);
+    }
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// After inlining, which brings bases and accesses together, and before
+/// vectorization.
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
+    if (!Unit.getNamedMetadata(Prepared) || Unit.getNamedMetadata(Instrumented))
+      return PreservedAnalyses::all();
+    Unit.getOrInsertNamedMetadata(Instrumented);
+    finishPreparation(Unit);
+    forgetMemoryEffects(Unit);
+    if (isForDevice(Unit))
+      instrumentDevice(Unit);
+    else
+      instrumentHost(Unit,
+                     Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit)
+                         .getManager());
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+} // namespace
+} // namespace ompxray::pass
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ompxray", OMPXRAY_VERSION,
+          [](PassBuilder &Builder) {
+            Builder.registerPipelineStartEPCallback(
+                [](ModulePassManager &Passes, auto...) {
+                  Passes.addPass(ompxray::pass::PreparePass());
+                });
+            Builder.registerOptimizerEarlyEPCallback(
+                [](ModulePassManager &Passes, auto...) {
+                  Passes.addPass(ompxray::pass::InstrumentPass());
+                });
+          }};
+}

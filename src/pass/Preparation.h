@@ -1,0 +1,15 @@
+// Keeps the optimizer from blurring what the program itself does.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace ompxray::pass {
+
+/// Before optimization: forbids loads that the source would not have made, and
+/// exempts the code of the compiler and its runtime, wherever it gets inlined.
+void prepare(llvm::Module &Unit);
+
+/// Lifts that ban, once the accesses have been chosen.
+void finishPreparation(llvm::Module &Unit);
+
+} // namespace ompxray::pass

@@ -1,0 +1,84 @@
+#include "Sources.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/Support/Regex.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+bool isWorthNaming(const DILocation &Where) {
+  return Where.getLine() != 0 && !Where.getFilename().contains("/c++/");
+}
+
+} // namespace
+
+const DILocation *locationOf(const Instruction &Step) {
+  const auto HasLine = [](const Instruction *Other) {
+    return Other && Other->getDebugLoc() && Other->getDebugLoc().getLine() != 0;
+  };
+  if (HasLine(&Step))
+    return Step.getDebugLoc();
+  for (const User *By : Step.users())
+    if (const auto *Other = dyn_cast<Instruction>(By); HasLine(Other))
+      return Other->getDebugLoc();
+  for (const Instruction *Next = &Step; Next; Next = Next->getNextNode())
+    if (HasLine(Next))
+      return Next->getDebugLoc();
+  return Step.getDebugLoc();
+}
+
+StringRef kernelNameOf(const Function &Code) {
+  static const Regex Kernel("^__omp_offloading_.*_l[0-9]+(_[0-9]+)?");
+  SmallVector<StringRef, 2> Groups;
+  return Kernel.match(Code.getName(), &Groups) ? Groups[0] : StringRef();
+}
+
+Constant *SourceTable::pointerTo(Constant *Contents) {
+  auto *Global =
+      new GlobalVariable(Unit, Contents->getType(), true,
+                         GlobalValue::PrivateLinkage, Contents, "ompxray_data");
+  return ConstantExpr::getPointerBitCastOrAddrSpaceCast(
+      Global, PointerType::get(Unit.getContext(), 0));
+}
+
+Constant *SourceTable::text(StringRef Text) {
+  Constant *&Known = Texts[Text];
+  if (!Known)
+    Known = pointerTo(ConstantDataArray::getString(Unit.getContext(), Text));
+  return Known;
+}
+
+Constant *SourceTable::place(const DILocation *Where, unsigned KernelLine) {
+  while (Where && Where->getInlinedAt() && !isWorthNaming(*Where))
+    Where = Where->getInlinedAt();
+  if (Constant *Known = Places.lookup({Where, KernelLine}))
+    return Known;
+  LLVMContext &Context = Unit.getContext();
+  const StringRef Function =
+      Where ? Where->getScope()->getSubprogram()->getName() : "";
+  // What an outlined region is inlined into is the compiler's own work.
+  const bool IsRegion =
+      Function.starts_with("__omp_") || Function.contains("omp_outlined");
+  Constant *Caller =
+      Where && Where->getInlinedAt() && !IsRegion
+          ? place(Where->getInlinedAt(), KernelLine)
+          : ConstantPointerNull::get(PointerType::get(Context, 0));
+  Type *Number = Type::getInt32Ty(Context);
+  return Places[{Where, KernelLine}] = pointerTo(ConstantStruct::getAnon(
+             {text(Where ? Where->getFilename() : ""),
+              text(IsRegion ? "" : Function), Caller,
+              ConstantInt::get(Number, Where ? Where->getLine() : 0),
+              ConstantInt::get(Number, KernelLine)}));
+}
+
+Constant *SourceTable::placeOf(const Instruction &Step) {
+  unsigned KernelLine = 0;
+  kernelNameOf(*Step.getFunction())
+      .rsplit("_l")
+      .second.consumeInteger(10, KernelLine);
+  return place(locationOf(Step), KernelLine);
+}
+
+} // namespace ompxray::pass

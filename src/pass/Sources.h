@@ -1,0 +1,36 @@
+// Puts source places into a module, as constants.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+namespace ompxray::pass {
+
+/// The kernel that a function is, or was outlined from; empty for any other.
+llvm::StringRef kernelNameOf(const llvm::Function &Code);
+
+/// An instruction that was moved or merged has lost its line, and takes that of
+/// a user or a neighbour. Null if there is none.
+const llvm::DILocation *locationOf(const llvm::Instruction &Step);
+
+class SourceTable {
+public:
+  explicit SourceTable(llvm::Module &Unit) : Unit(Unit) {}
+
+  /// Each returns a generic pointer; this one, to a layout::Source.
+  llvm::Constant *placeOf(const llvm::Instruction &Step);
+  llvm::Constant *text(llvm::StringRef Text);
+  llvm::Constant *pointerTo(llvm::Constant *Contents);
+
+private:
+  llvm::Constant *place(const llvm::DILocation *Where, unsigned KernelLine);
+
+  llvm::Module &Unit;
+  llvm::StringMap<llvm::Constant *> Texts;
+  llvm::DenseMap<std::pair<const llvm::DILocation *, unsigned>,
+                 llvm::Constant *>
+      Places;
+};
+
+} // namespace ompxray::pass

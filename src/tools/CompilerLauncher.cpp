@@ -1,0 +1,170 @@
+// The ompxray-cc command: becomes the compiler that it is given, with the pass
+// and the library added.
+#include "report/ReportFile.h"
+#include "report/TextFormat.h"
+
+#include <cstring>
+#include <fmt/format.h>
+#include <regex>
+#include <set>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace ompxray;
+
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+// As in the shell.
+constexpr int BadUsage = 2, CannotExecute = 126, NotFound = 127;
+
+constexpr const char *Usage =
+    "usage: ompxray-cc compiler [args]\n\n"
+    "Compiles and links as the compiler would, with every access to mapped "
+    "data\n"
+    "checked. The compiler is a clang or a flang. For CMake, set\n"
+    "CMAKE_<LANG>_COMPILER_LAUNCHER and CMAKE_<LANG>_LINKER_LAUNCHER to it.\n";
+
+[[noreturn]] void fail(int Status, std::string_view Message) {
+  writeToStderr(noticeText(Message));
+  std::exit(Status);
+}
+
+[[noreturn]] void failToRun(const std::string &Program, int Error) {
+  fail(Error == ENOENT ? NotFound : CannotExecute,
+       fmt::format("cannot run {}: {}", Program, std::strerror(Error)));
+}
+
+std::vector<char *> argumentsOf(Words &Command) {
+  std::vector<char *> Arguments(Command.size() + 1);
+  std::ranges::transform(Command, Arguments.begin(),
+                         [](std::string &Word) { return Word.data(); });
+  return Arguments;
+}
+
+std::string versionTextOf(const std::string &Compiler) {
+  std::array<int, 2> Pipe{};
+  posix_spawn_file_actions_t Redirect;
+  posix_spawn_file_actions_init(&Redirect);
+  if (pipe(Pipe.data()) != 0)
+    failToRun(Compiler, errno);
+  posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDERR_FILENO);
+  Words Command{Compiler, "--version"};
+  pid_t Child = 0;
+  if (const int Error =
+          posix_spawnp(&Child, Compiler.c_str(), &Redirect, nullptr,
+                       argumentsOf(Command).data(), environ))
+    failToRun(Compiler, Error);
+  close(Pipe[1]);
+  std::string Text;
+  std::array<char, 4096> Buffer{};
+  for (ssize_t Count = 0;
+       (Count = read(Pipe[0], Buffer.data(), Buffer.size())) > 0;)
+    Text.append(Buffer.data(), Count);
+  close(Pipe[0]);
+  waitpid(Child, nullptr, 0);
+  return Text.substr(0, Text.find('\n'));
+}
+
+struct Compiler {
+  fs::path Plugin;
+  bool IsFlang = false;
+};
+
+/// A vendor's fork has the version numbers of LLVM, but not its classes.
+Compiler identify(const std::string &Name, const fs::path &Libraries) {
+  const std::string Version = versionTextOf(Name);
+  std::smatch Parts;
+  if (std::regex_search(
+          Version, Parts,
+          std::regex(R"((clang|flang(?:-new)?) version (\d+)\.)")) &&
+      !std::regex_search(Version, std::regex("^(AMD|Apple|Cray|IBM|Intel)"))) {
+    const fs::path Plugin =
+        Libraries / "ompxray" / ("llvm" + Parts.str(2)) / "pass.so";
+    if (exists(Plugin))
+      return {Plugin, Parts[1] != "clang"};
+  }
+  std::set<std::string> Majors;
+  std::error_code Ignored;
+  for (const auto &Folder :
+       fs::directory_iterator(Libraries / "ompxray", Ignored))
+    Majors.insert(
+        Folder.path().filename().string().substr(std::strlen("llvm")));
+  fail(BadUsage,
+       fmt::format("{} is \"{}\", but ompxray-cc needs the clang or flang of "
+                   "LLVM {}; the ompxray command needs no rebuild",
+                   Name, Version,
+                   Majors.empty() ? "whose headers it was built with"
+                                  : fmt::to_string(fmt::join(Majors, " or "))));
+}
+
+/// Places in reports come from line tables.
+bool hasLineTables(const Words &Command) {
+  const std::regex Level(
+      "-g([0-3]|gdb[0-3]?|dwarf(-[2-5])?|lldb|line-.*|mlt)?");
+  const auto Last = std::find_if(
+      Command.rbegin(), Command.rend(),
+      [&](const std::string &Word) { return std::regex_match(Word, Level); });
+  return Last != Command.rend() && !Last->ends_with('0') &&
+         *Last != "-gline-directives-only";
+}
+
+/// A link needs an input, and flags such as --version have none.
+bool links(const Words &Command) {
+  const std::regex Stops("-[cSEMr]|-MM|-fsyntax-only|--precompile|.*-header");
+  return std::ranges::none_of(Command,
+                              [&](const std::string &Word) {
+                                return std::regex_match(Word, Stops);
+                              }) &&
+         std::any_of(Command.begin() + 1, Command.end(), [](const auto &Word) {
+           return Word == "-" || !Word.starts_with('-');
+         });
+}
+
+int run(Words Command) {
+  if (Command.empty() || Command[0].starts_with('-')) {
+    const std::string Flag = Command.empty() ? "" : Command[0];
+    if (Flag != "--help" && Flag != "-h" && Flag != "--version")
+      fail(BadUsage, "no compiler given; usage: ompxray-cc compiler [args]");
+    fmt::print("{}",
+               Flag == "--version" ? "ompxray " OMPXRAY_VERSION "\n" : Usage);
+    return 0;
+  }
+  const fs::path Libraries =
+      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const Compiler Chosen = identify(Command[0], Libraries);
+
+  Words Added{"-fpass-plugin=" + Chosen.Plugin.string()};
+  if (!Chosen.IsFlang)
+    Added.emplace_back("-fno-discard-value-names");
+  // First, so that it comes before libomptarget.
+  if (links(Command))
+    for (const std::string Word : {"--push-state", "--no-as-needed",
+                                   (Libraries / "libompxray.so").c_str(),
+                                   "--pop-state", "-rpath", Libraries.c_str()})
+      Added.insert(Added.end(), {"-Xlinker", Word});
+  if (!Chosen.IsFlang) {
+    Added.insert(Added.begin(), "--start-no-unused-arguments");
+    Added.emplace_back("--end-no-unused-arguments");
+  }
+  const bool NeedsLines = !hasLineTables(Command);
+  Command.insert(Command.begin() + 1, Added.begin(), Added.end());
+  if (NeedsLines)
+    Command.insert(std::ranges::find(Command, "--"), "-gline-tables-only");
+  execvp(Command[0].c_str(), argumentsOf(Command).data());
+  failToRun(Command[0], errno);
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  try {
+    return run({Arguments + 1, Arguments + Count});
+  } catch (const std::exception &Failure) {
+    fail(CannotExecute, Failure.what());
+  }
+}
