@@ -143,9 +143,9 @@ int run(Words Command) {
     Added.emplace_back("-fno-discard-value-names");
   // First, so that it comes before libomptarget.
   if (links(Command))
-    for (const std::string Word : {"--push-state", "--no-as-needed",
-                                   (Libraries / "libompxray.so").c_str(),
-                                   "--pop-state", "-rpath", Libraries.c_str()})
+    for (const std::string &Word :
+         Words{"--push-state", "--no-as-needed", Libraries / "libompxray.so",
+               "--pop-state", "-rpath", Libraries})
       Added.insert(Added.end(), {"-Xlinker", Word});
   if (!Chosen.IsFlang) {
     Added.insert(Added.begin(), "--start-no-unused-arguments");
