@@ -35,22 +35,23 @@ bool gotHostsValue(const TrackedSection &Section, const layout::Record &Entry) {
          std::memcmp(Host.data(), Entry.Value, Entry.Size) == 0;
 }
 
-/// Leaves out the stale reads that are not certain.
+/// Adds what the sections know about stale reads.
 std::vector<Logged> sift(DeviceChecker &Device,
                          std::span<const layout::Record> Records) {
   for (const layout::Record &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
-        Section && Entry.What == Problem::Lent) {
+        Section && Entry.What == Problem::Lent)
       Section->IsExposed = true;
-      Section->forgetStaleness();
-    }
   std::vector<Logged> Kept;
   for (const layout::Record &Entry : Records) {
-    const TrackedSection *Section = Device.atTarget(Entry.Section);
+    TrackedSection *Section = Device.atTarget(Entry.Section);
     if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
-    else if (Section && !Section->IsExposed && !gotHostsValue(*Section, Entry))
-      Kept.push_back({Entry, Section->HostWriter});
+    else if (Section && !gotHostsValue(*Section, Entry))
+      Kept.push_back({Entry, {Section->HostWriter, Section->IsExposed}});
+    // What may be right should not keep kernels slow.
+    if (Entry.What == Problem::Stale && Section && Section->IsExposed)
+      Section->forgetStaleness();
   }
   return Kept;
 }

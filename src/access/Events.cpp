@@ -95,12 +95,7 @@ void receiving(int DeviceNumber, AddressRange Target) {
 void exposed(int DeviceNumber, Address Target) {
   withSection(DeviceNumber, Target,
               [](Checker &, DeviceChecker &, TrackedSection &Section) {
-                if (Section.LacksHost || std::exchange(Section.IsExposed, true))
-                  return;
-                Section.forgetStaleness();
-                state().Report.checkOff(
-                    "stale device data, where the program takes its address",
-                    "a library may write it unseen");
+                Section.IsExposed = true;
               });
 }
 

@@ -171,11 +171,11 @@ void Prover::consider(const Logged &Next) {
       {fingerprintOf(Tried,
                      hashOf(Entry.What, Section->Name, Section->CreatedAt)),
        [&Known = Known, &Within = Within, Tried, Mapping = *Section,
-        What = Entry.What, Writer = Next.HostWriter] {
+        What = Entry.What, Stale = Next.Stale] {
          if (What == Problem::OutOfSection)
            return explainOutOfSection(Known, Within, Tried, Mapping);
          return What == Problem::Stale
-                    ? explainStaleRead(Known, Within, Tried, Mapping, Writer)
+                    ? explainStaleRead(Known, Within, Tried, Mapping, Stale)
                     : explainUnsetRead(Known, Within, Tried, Mapping);
        }});
 }

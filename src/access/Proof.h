@@ -3,6 +3,7 @@
 
 #include "access/KernelChannel.h"
 #include "checks/Evidence.h"
+#include "model/BadAccess.h"
 #include "model/Finding.h"
 #include "runtime/Activity.h"
 
@@ -14,8 +15,7 @@ LaunchSections sectionsFor(const Activity &Current);
 
 struct Logged {
   layout::Record Entry;
-  /// For a stale read, the return address of a check of a host write, or 0.
-  Address HostWriter = 0;
+  Staleness Stale;
 };
 
 struct Proof {

@@ -227,7 +227,7 @@ void TrackedSection::hostWrote(AddressRange Part) {
     edit(Piece, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
       Words &= ~traps::writeTrapsOf(Line) & ~wordsIn(State, Uninitialized);
       State = withState(State, Words, Clean);
-      forEachWord(Line, IsExposed ? 0 : Words, [&](Address Word) {
+      forEachWord(Line, Words, [&](Address Word) {
         if (!Differs(Word))
           return;
         State = withState(State, bitOf(Word), Stale);

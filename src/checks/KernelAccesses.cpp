@@ -188,13 +188,15 @@ Finding explainUnsetRead(Evidence &Known, const Launch &Within,
   Story.open(Section);
   Story.add(fmt::format("No copy and no kernel has set this part of {}.",
                         Story.Words.allocation(Section)));
-  Story.add(Story.Words.history(Section));
+  if (const Site *Skipped = Section.Past.last(Happening::SkippedIn))
+    Story.add(fmt::format("It was NOT copied {}, as it was present.",
+                          Story.Words.at("skipped", Skipped)));
   if (Section.isBlock())
     return Story.finish(
         "fill it with omp_target_memcpy, or in a kernel, first");
   return Story.finish(
       Section.Past.last(Happening::SkippedIn)
-          ? fmt::format("a map of present data copies nothing: add target "
+          ? fmt::format("add target "
                         "update to({}) before the kernel",
                         clauseNameOf(Section))
           : fmt::format(
@@ -204,19 +206,23 @@ Finding explainUnsetRead(Evidence &Known, const Launch &Within,
 
 Finding explainStaleRead(Evidence &Known, const Launch &Within,
                          const KernelAccess &Tried, const Allocation &Section,
-                         Address HostWriter) {
+                         Staleness Stale) {
   AccessStory Story(Known, Within, Tried, FindingKind::StaleDeviceRead,
                     "kernel reads an old value");
-  Story.Found.Level = Severity::Warning;
+  Story.Found.Level =
+      Stale.MayBeOverwritten ? Severity::Note : Severity::Warning;
   Story.open(Section);
   Story.add(
       fmt::format("The host has a newer value, which was not copied to {}.",
                   Story.Words.allocation(Section)));
-  if (HostWriter)
+  if (Stale.HostWriter)
     Story.add(fmt::format(
         "The host wrote to that section {}.",
-        Story.Words.at("written", Story.Words.ownLineAt(HostWriter))));
+        Story.Words.at("written", Story.Words.ownLineAt(Stale.HostWriter))));
   Story.add(Story.Words.history(Section));
+  if (Stale.MayBeOverwritten)
+    Story.add("A library may have written the device copy since: the program "
+              "has handed out its address.");
   return Story.finish(
       fmt::format("add target update to({}) after the host's change",
                   clauseNameOf(Section)));

@@ -26,9 +26,8 @@ Finding explainOutOfSection(Evidence &Known, const Launch &Within,
 Finding explainUnsetRead(Evidence &Known, const Launch &Within,
                          const KernelAccess &Tried, const Allocation &Section);
 
-/// HostWriter is a return address beside a host write to Section, or 0.
 Finding explainStaleRead(Evidence &Known, const Launch &Within,
                          const KernelAccess &Tried, const Allocation &Section,
-                         Address HostWriter);
+                         Staleness Stale);
 
 } // namespace ompxray

@@ -20,6 +20,13 @@ struct KernelAccess {
   bool WasSkipped = false;
 };
 
+struct Staleness {
+  /// A return address beside a host write to the section, or 0.
+  Address HostWriter = 0;
+  /// Code that was not rebuilt has had the section's device address.
+  bool MayBeOverwritten = false;
+};
+
 struct HostRead {
   /// Of the host, and inside Mapping unless that is a block.
   AddressRange Bytes;

@@ -1,12 +1,27 @@
 #include "Sources.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
+
+/// clang shortens a path that it was given in full. Reports undo that, so that
+/// they agree with the places of directives.
+std::string pathOf(const DILocation &Where) {
+  const DICompileUnit *Unit = Where.getScope()->getSubprogram()->getUnit();
+  SmallString<256> Path = Where.getFilename();
+  if (sys::path::is_relative(Path) &&
+      (sys::path::is_absolute(Unit->getFilename()) ||
+       Where.getDirectory() != Unit->getDirectory())) {
+    Path = Where.getDirectory();
+    sys::path::append(Path, Where.getFilename());
+  }
+  return Path.str().str();
+}
 
 bool isWorthNaming(const DILocation &Where) {
   return Where.getLine() != 0 && !Where.getFilename().contains("/c++/");
@@ -67,9 +82,8 @@ Constant *SourceTable::place(const DILocation *Where, unsigned KernelLine) {
           : ConstantPointerNull::get(PointerType::get(Context, 0));
   Type *Number = Type::getInt32Ty(Context);
   return Places[{Where, KernelLine}] = pointerTo(ConstantStruct::getAnon(
-             {text(Where ? Where->getFilename() : ""),
-              text(IsRegion ? "" : Function), Caller,
-              ConstantInt::get(Number, Where ? Where->getLine() : 0),
+             {text(Where ? pathOf(*Where) : ""), text(IsRegion ? "" : Function),
+              Caller, ConstantInt::get(Number, Where ? Where->getLine() : 0),
               ConstantInt::get(Number, KernelLine)}));
 }
 

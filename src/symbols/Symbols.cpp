@@ -9,6 +9,15 @@
 #include "symbols/VendorCode.h"
 
 namespace ompxray {
+namespace {
+
+/// An inlined region has references to the variables around it.
+bool refersTo(const Type &Reference, const Type &Variable) {
+  return Reference.Is == Type::Kind::Reference &&
+         Reference.ReadPointee() == &Variable;
+}
+
+} // namespace
 
 template <class Question> auto Symbols::ask(Address Inside, Question Ask) {
   using Answer = std::invoke_result_t<Question, OpenFile &, Address>;
@@ -182,7 +191,10 @@ Symbols::variableOf(const Site &Where, std::string_view Name, unsigned Line) {
                  if (Line && numberOf(Found, DW_AT_decl_line) != Line)
                    continue;
                  Declaration Next = Open.Types.declarationOf(Found);
-                 if (Agreed && Agreed->Of != Next.Of)
+                 if (Agreed && refersTo(*Next.Of, *Agreed->Of))
+                   continue;
+                 if (Agreed && Agreed->Of != Next.Of &&
+                     !refersTo(*Agreed->Of, *Next.Of))
                    return std::nullopt;
                  Agreed = std::move(Next);
                }

@@ -95,7 +95,7 @@ Compiler identify(const std::string &Name, const fs::path &Libraries) {
     Majors.insert(
         Folder.path().filename().string().substr(std::strlen("llvm")));
   fail(BadUsage,
-       fmt::format("{} is \"{}\", but ompxray-cc needs the clang or flang of "
+       fmt::format("{} is '{}', but ompxray-cc needs the clang or flang of "
                    "LLVM {}; the ompxray command needs no rebuild",
                    Name, Version,
                    Majors.empty() ? "whose headers it was built with"
@@ -138,23 +138,25 @@ int run(Words Command) {
       fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
   const Compiler Chosen = identify(Command[0], Libraries);
 
-  Words Added{"-fpass-plugin=" + Chosen.Plugin.string()};
+  Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
   if (!Chosen.IsFlang)
-    Added.emplace_back("-fno-discard-value-names");
-  // First, so that it comes before libomptarget.
-  if (links(Command))
-    for (const std::string &Word :
-         Words{"--push-state", "--no-as-needed", Libraries / "libompxray.so",
-               "--pop-state", "-rpath", Libraries})
-      Added.insert(Added.end(), {"-Xlinker", Word});
-  if (!Chosen.IsFlang) {
-    Added.insert(Added.begin(), "--start-no-unused-arguments");
-    Added.emplace_back("--end-no-unused-arguments");
+    First.emplace_back("-fno-discard-value-names");
+  // We must come before libomptarget, and would make it look unused.
+  if (links(Command)) {
+    First.insert(First.end(), {"-Wl,--push-state,--no-as-needed",
+                               Libraries / "libompxray.so", "-Wl,--pop-state",
+                               "-rpath", Libraries});
+    Last.emplace_back("-Wl,--no-as-needed");
   }
-  const bool NeedsLines = !hasLineTables(Command);
-  Command.insert(Command.begin() + 1, Added.begin(), Added.end());
-  if (NeedsLines)
-    Command.insert(std::ranges::find(Command, "--"), "-gline-tables-only");
+  if (!hasLineTables(Command))
+    Last.emplace_back("-gline-tables-only");
+  for (Words *Added : {&First, &Last})
+    if (!Chosen.IsFlang) {
+      Added->insert(Added->begin(), "--start-no-unused-arguments");
+      Added->emplace_back("--end-no-unused-arguments");
+    }
+  Command.insert(std::ranges::find(Command, "--"), Last.begin(), Last.end());
+  Command.insert(Command.begin() + 1, First.begin(), First.end());
   execvp(Command[0].c_str(), argumentsOf(Command).data());
   failToRun(Command[0], errno);
 }

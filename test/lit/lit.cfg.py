@@ -77,7 +77,7 @@ else:
 flags = ["-g", "-O1", "-fopenmp", *offload, f"-Wl,-rpath,{libdir}",
          f"-I{root}/include", f"-I{here}/Inputs"]
 
-compiles = r"%(cc|cxx|fc|hipcc|nvcc|cudacc|build)\b"
+compiles = r"%(cc|cxx|fc|hipcc|nvcc|cudacc|build|rebuild)\b"
 line_start = r"^(%dbg\([^)]*\))?\s*"
 if phase == "build":
     config.substitutions.insert(0, (rf"{line_start}(?!\s|%dbg|{compiles}).*", r"\1 true"))
@@ -99,7 +99,10 @@ else:
 config.substitutions += [
     # Module files land in the working folder, so each test needs its own.
     ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran)),
+    ("%rebuild-fc", "mkdir -p %t.mod && cd %t.mod && " + words(build / "bin/ompxray-cc", *fortran)),
+    ("%rebuild", words(build / "bin/ompxray-cc")),
     ("%cc", words(f"clang-{llvm}", *flags)),
+    ("%clang", f"clang-{llvm}"),
     ("%cxx", words(f"clang++-{llvm}", "-std=c++17", *flags)),
     ("%hipcc", words("clang++-19", "-std=c++17", "-g", "-O1", "--offload-arch=gfx908",
                      "--rocm-path=/usr", "-nogpulib", "-mcode-object-version=4",

@@ -1,0 +1,14 @@
+// A loop that never ends on the zeros of skipped reads is stopped.
+// REQUIRES: cpu
+// RUN: %rebuild %cc %s -o %t
+// RUN: %status 132 %t 2>&1 | FileCheck %s
+// CHECK: error: kernel reads outside a mapped section [out-of-section]
+// CHECK-NEXT: reads keys[4] (4 bytes)
+// CHECK: ompxray: 1 error in 1 launch
+int main(void) {
+  int keys[4] = {1, 2, 3, 4};
+  long at = 0;
+#pragma omp target map(at)
+  while (keys[at] != 5)
+    at++;
+}
