@@ -1,9 +1,18 @@
 #!/usr/bin/env bash
-# Measures ompxray's cost on the CPU device. Arguments name workloads.
+# Measures ompxray's cost on the CPU device.
+# Usage: bench.sh [rebuilt] [WORKLOADS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/build.sh >/dev/null
-clang++-19 -std=c++17 -g -O2 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu \
-  -Wl,-rpath,/usr/lib/llvm-19/lib test/bench/workloads.cpp -o build/workloads
-python3 test/bench/compare.py build/bin/ompxray build/workloads "$@"
+compile=(clang++-19 -std=c++17 -g -O2 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu
+  "-Wl,-rpath,/usr/lib/llvm-19/lib")
+if [[ ${1:-} == rebuilt ]]; then
+  "${compile[@]}" test/bench/kernels.cpp -o build/kernels
+  build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/kernels-rebuilt
+  python3 test/bench/compare_rebuilt.py build/bin/ompxray build/kernels{,-rebuilt} \
+    --elements $((1 << 23)) "${@:2}"
+else
+  "${compile[@]}" test/bench/workloads.cpp -o build/workloads
+  python3 test/bench/compare.py build/bin/ompxray build/workloads "$@"
+fi

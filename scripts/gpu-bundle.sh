@@ -24,9 +24,12 @@ find test -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --qu
 rm -rf "build/lit/$architecture-llvm19"
 python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
   --param phase=build --param "device=$architecture" --param "cuda=$cuda"
-PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib clang++-19 -std=c++17 -g -O2 -fopenmp \
-  "--offload-arch=$architecture" "--cuda-path=$cuda" -Wno-unknown-cuda-version \
-  test/bench/workloads.cpp -o build/gpu-workloads
+export PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib
+compile=(clang++-19 -std=c++17 -g -O2 -fopenmp "--offload-arch=$architecture"
+  "--cuda-path=$cuda" -Wno-unknown-cuda-version)
+"${compile[@]}" test/bench/workloads.cpp -o build/gpu-workloads
+"${compile[@]}" test/bench/kernels.cpp -o build/gpu-kernels
+build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/gpu-kernels-rebuilt
 "$cuda/bin/nvcc" -std=c++17 -g -O2 "-arch=$architecture" --extended-lambda "-I$cuda/include" \
   "-L$cuda/lib" test/bench/native.cu -o build/gpu-native
 
@@ -43,7 +46,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi
 tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray \
-  build/lib/*.so build/gpu-{workloads,native} "build/lit/$architecture-llvm19"
+  build/lib/*.so build/gpu-{workloads,native,kernels,kernels-rebuilt} "build/lit/$architecture-llvm19"
 echo "$architecture" >$bundle/architecture
 cp scripts/run-gpu-bundle.sh $bundle/run.sh
 echo "Copy $bundle to the GPU node and start its run.sh."

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The run.sh of a GPU bundle.
-# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | bench-native | exec COMMAND]
+# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | bench-native |
+#               bench-rebuilt [WORKLOADS] | exec COMMAND]
 set -euo pipefail
 bundle=$(realpath "$(dirname "$0")")
 architecture=$(<"$bundle/architecture")
@@ -20,9 +21,12 @@ test)
   ;;
 bench) python3 test/bench/compare.py ompxray build/gpu-workloads "${@:2}" ;;
 bench-native) python3 test/bench/compare.py ompxray build/gpu-native cuda cuda-lambda "${@:2}" ;;
+bench-rebuilt)
+  python3 test/bench/compare_rebuilt.py ompxray build/gpu-kernels{,-rebuilt} --sanitizer "${@:2}"
+  ;;
 exec) "${@:2}" ;;
 *)
-  echo "unknown action '$1'; the actions are test, bench, bench-native, exec" >&2
+  echo "unknown action '$1'; the actions are test, bench, bench-native, bench-rebuilt, exec" >&2
   exit 2
   ;;
 esac

@@ -36,7 +36,8 @@ Remnant remnantOf(const TrackedSection &Section, const Site *At) {
   const auto Object = Lost.Frame ? std::nullopt : TheHostHeap.containing(Begin);
   if (Object)
     TheHostHeap.watch(Object->Range.Begin);
-  Lost.IsTrusted = !Section.IsExposed && Section.KernelWriter &&
+  Lost.IsTrusted = !Section.IsExposed &&
+                   Section.LentFrom == TrackedSection::NotLent &&
                    (Lost.Frame || Object || findLoadedSegment(Begin));
   return Lost;
 }

@@ -67,8 +67,8 @@ OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
 
 OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
   const Address Begin = addressOf(Pointer);
-  if ((traps::readTrapsOf(lineOf(Begin)) & bitOf(Begin)) &&
-      !isRebuilt(addressOf(Callee)) && CheckerLock::isAvailable())
+  if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
+      CheckerLock::isAvailable())
     shielded([Begin] { hostDataLent(Begin); });
 }
 

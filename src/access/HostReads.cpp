@@ -46,7 +46,8 @@ Verdict judgeLive(TrackedSection &Section, AddressRange Bytes) {
     return {};
   }
   Section.dismiss(Section.range());
-  return {HostRead{Bytes, 0, Section.record(), Section.KernelWriter}};
+  return {HostRead{Bytes, 0, Section.record(), Section.KernelWriter,
+                   std::nullopt, Bytes.Begin >= Section.LentFrom}};
 }
 
 Verdict judgeLost(const Remnant &Lost, AddressRange Bytes) {
@@ -118,9 +119,13 @@ void judgeHostRead(AddressRange Bytes, bool OnlyCopies, Address Code) {
 
 void hostDataLent(Address Begin) {
   const CheckerLock Checks;
-  Checks->atHost({Begin, 1}, [Begin](DeviceChecker &, TrackedSection &Section) {
-    Section.dismiss({Begin, Section.range().end() - Begin});
+  bool IsMapped = false;
+  Checks->atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {
+    IsMapped = true;
+    Section.LentFrom = std::min(Section.LentFrom, Begin);
   });
+  if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
+    return;
   if (const Remnant *Lost = Checks->LostResults.find(Begin))
     traps::untrapReads({Begin, Lost->Host.end() - Begin});
 }

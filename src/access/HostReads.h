@@ -9,8 +9,8 @@ namespace ompxray::access {
 /// stored elsewhere and not used.
 void judgeHostRead(AddressRange Bytes, bool OnlyCopies, Address Code);
 
-/// Code that was not rebuilt gets a pointer to a trapped word, and may write
-/// from there on.
+/// Code that was not rebuilt gets a pointer, and may write from there on. That
+/// goes unseen where it stores the values that the host had.
 void hostDataLent(Address Begin);
 
 } // namespace ompxray::access

@@ -22,7 +22,7 @@ AddressRange forbiddenRangeOf(const Launch &Within, const Suspect &Pointer) {
   bool IsWrong = Facts.Kind == PointerKind::Freed ||
                  (Facts.Kind == PointerKind::OtherDevice && Within.On.IsCpu);
   if (Facts.isHostAddress()) {
-    const auto Object = TheHostHeap.startingAt(Facts.Value);
+    const auto Object = TheHostHeap.startingAt(Facts.Extent.Begin);
     IsWrong = Within.On.hostAccess() == HostAccess::None &&
               !(Within.On.IsCpu && Object && Object->OnDevice);
   }

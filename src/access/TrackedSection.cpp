@@ -193,6 +193,7 @@ AddressRange TrackedSection::sent(AddressRange Part, Address Destination) {
 
 void TrackedSection::kernelWrote(AddressRange Part, const Site *Kernel) {
   KernelWriter = Kernel;
+  LentFrom = NotLent;
   LostWrite.reset();
   Contents Host(Part);
   edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {

@@ -46,6 +46,10 @@ public:
   /// The last kernel that was seen to write it, and the last host code.
   const Site *KernelWriter = nullptr;
   Address HostWriter = 0;
+  /// Host code that was not rebuilt has had this address since a kernel was
+  /// last seen to write.
+  Address LentFrom = NotLent;
+  static constexpr Address NotLent = ~Address{0};
   /// Code that we cannot see into has its device address.
   bool IsExposed = false;
   /// It is a block, its host data has died, or there are no host traps.

@@ -33,6 +33,8 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
   case Excuse::MayBeVendorMemory:
     return "It may be memory from this device's own API, which ompxray cannot "
            "see.";
+  case Excuse::MayBeKernelsOwn:
+    return "It was allocated while a kernel ran, probably by that kernel.";
   case Excuse::MayHavePeerAccess:
     return "It works if peer access is enabled.";
   case Excuse::BesideDevicePointers:

@@ -81,6 +81,11 @@ Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
                     Words.at("unmapped", *Read.ReleasedAt)));
   if (std::string Past = Words.history(Mapping); !Past.empty())
     Found.Details.push_back(std::move(Past));
+  if (Read.MayBeOverwritten) {
+    Found.Level = Severity::Note;
+    Found.Details.emplace_back("A library has had its address since, and may "
+                               "have stored the same value anew.");
+  }
   Found.Fix = fmt::format(
       fmt::runtime(Read.ReleasedAt
                        ? "map {} with from or tofrom where it is "

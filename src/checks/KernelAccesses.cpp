@@ -31,9 +31,12 @@ public:
   /// Says who accessed Object, where, and in which launch.
   void open(const std::string &Object) {
     std::vector<Place> Frames = Tried.Where;
+    const Place Launched = Known.Program.locate(*Within.Where);
     for (Place &Frame : Frames)
-      if (Frame.Function.empty())
-        Frame.Function = Known.Program.locate(*Within.Where).Function;
+      if (!Frame.Line)
+        Frame = Launched;
+      else if (Frame.Function.empty())
+        Frame.Function = Launched.Function;
     Found.Details.push_back(fmt::format(
         "thread {} of team {} {} {} {} in {}", Tried.Thread, Tried.Team,
         verbOf(Tried), Object, phraseOf(Frames[0]), Frames[0].Function));

@@ -68,6 +68,10 @@ Excuse generalExcuse(Evidence &Known, const Launch &Within,
     return Excuse::EndPointer;
   if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
     return Excuse::WorksOnThisGpu;
+  if (const auto Object = TheHostHeap.startingAt(Facts.Extent.Begin);
+      Object && Object->OnDevice && Facts.On.IsCpu &&
+      Facts.Kind == PointerKind::HostHeap)
+    return Excuse::MayBeKernelsOwn;
   if (Within.isNative() && Facts.Kind == PointerKind::OtherDevice &&
       !Facts.isHostAddress())
     return Excuse::MayHavePeerAccess;

@@ -26,6 +26,8 @@ enum class Excuse : std::uint8_t {
   /// The vendor cannot be asked, or has kinds of memory that it does not tell
   /// of.
   MayBeVendorMemory,
+  /// On the CPU device, where a kernel's malloc is the host's.
+  MayBeKernelsOwn,
   MayHavePeerAccess,
   // For pointers inside objects, which the kernel may never read.
   BesideDevicePointers,

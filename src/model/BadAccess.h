@@ -37,6 +37,8 @@ struct HostRead {
   const Site *Cause = nullptr;
   /// Set if the mapping is gone.
   std::optional<const Site *> ReleasedAt;
+  /// Code that was not rebuilt has had the host address since.
+  bool MayBeOverwritten = false;
 };
 
 /// A kernel assigned its private copy of a scalar that is also mapped.

@@ -3,6 +3,7 @@
 #include "Accesses.h"
 #include "Layout.h"
 #include "Origins.h"
+#include "Preparation.h"
 #include "UnsetValues.h"
 
 #include <llvm/IR/Dominators.h>
@@ -155,7 +156,8 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
 }
 
 void DeviceInstrumenter::instrument(Function &Code) {
-  if (Code.hasExternalLinkage() && kernelNameOf(Code).empty())
+  if (Code.hasExternalLinkage() && isProgramsOwn(Code) &&
+      kernelNameOf(Code).empty())
     rebuiltFlagOf(Code);
   removeUnreachableBlocks(Code);
   keepVariablesInRegisters(Code);
@@ -186,8 +188,9 @@ void DeviceInstrumenter::instrument(Function &Code) {
 
 void instrumentDevice(Module &Unit) {
   DeviceInstrumenter Work(Unit);
+  // Not only the program's own: a region can be inlined into the runtime.
   for (Function *Code : to_vector(make_pointer_range(Unit)))
-    if (!Code->isDeclarationForLinker() && Code->getSubprogram())
+    if (!Code->isDeclarationForLinker())
       Work.instrument(*Code);
   Work.finish();
 }

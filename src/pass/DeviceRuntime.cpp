@@ -1,6 +1,7 @@
 #include "DeviceRuntime.h"
 
 #include "Layout.h"
+#include "Preparation.h"
 
 #include <dlfcn.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -46,7 +47,7 @@ void generalize(Module &Checks, const Module &Unit) {
   while (!Checks.named_metadata_empty())
     Checks.eraseNamedMetadata(&*Checks.named_metadata_begin());
   const auto Model = find_if(Unit, [](const Function &Code) {
-    return Code.hasFnAttribute("target-cpu") && Code.getSubprogram();
+    return Code.hasFnAttribute("target-cpu") && isProgramsOwn(Code);
   });
   for (GlobalObject &Object : Checks.global_objects())
     Object.setComdat(nullptr);

@@ -2,6 +2,7 @@
 
 #include "HostLoops.h"
 #include "Layout.h"
+#include "Preparation.h"
 #include "Sources.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -118,7 +119,7 @@ void HostInstrumenter::lendArguments(CallBase &Call) {
   for (const auto &[Index, Given] : enumerate(Call.args()))
     if (Given->getType()->isPointerTy() && !Call.onlyReadsMemory(Index) &&
         mayBeMappedOnHost(Given))
-      callHook(ifTrapped(&Call, Given, false), Call, "lend",
+      callHook(ifTrapped(&Call, Given, true), Call, "lend",
                {Given, Call.getCalledOperand()});
 }
 
@@ -161,7 +162,7 @@ void markAsRebuilt(Function &Code) {
 
 void instrumentHost(Module &Unit, FunctionAnalysisManager &Facts) {
   for (Function *Code : to_vector(make_pointer_range(Unit)))
-    if (!Code->isDeclarationForLinker() && Code->getSubprogram()) {
+    if (!Code->isDeclarationForLinker() && isProgramsOwn(*Code)) {
       HostInstrumenter(*Code).run(Facts);
       markAsRebuilt(*Code);
     }

@@ -9,18 +9,20 @@ namespace {
 
 constexpr StringLiteral BorrowedAttribute = "ompxray-borrowed-sanitize-thread";
 
-/// ompxray-cc asks for line tables, which the device runtime and the vendors'
-/// math libraries lack.
+} // namespace
+
+// ompxray-cc asks clang for line tables, which the device runtime and the
+// vendors' math libraries lack. flang's code is known by its names.
 bool isProgramsOwn(const Function &Code) {
   const StringRef Name = Code.getName();
-  return Code.getSubprogram() && !Name.starts_with(".omp_mapper.") &&
-         !Name.starts_with("_omp_reduction_") &&
-         !Name.contains("omp.reduction.reduction_func") &&
+  return (Code.getSubprogram() || Name.starts_with("_Q") ||
+          Name.starts_with("__omp_offloading_")) &&
+         !Name.starts_with(".omp_mapper.") &&
+         !Name.contains("_omp_reduction_") &&
+         !Name.contains("reduction_func") &&
          !Code.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) &&
          !Code.hasFnAttribute(Attribute::Naked);
 }
-
-} // namespace
 
 void prepare(Module &Unit) {
   MDNode *Empty = MDNode::get(Unit.getContext(), {});

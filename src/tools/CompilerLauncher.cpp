@@ -148,7 +148,8 @@ int run(Words Command) {
                                "-rpath", Libraries});
     Last.emplace_back("-Wl,--no-as-needed");
   }
-  if (!hasLineTables(Command))
+  // ptxas refuses flang's.
+  if (!Chosen.IsFlang && !hasLineTables(Command))
     Last.emplace_back("-gline-tables-only");
   for (Words *Added : {&First, &Last})
     if (!Chosen.IsFlang) {

@@ -1,5 +1,4 @@
 ! An array is deleted from the device, and its old values are read on the host.
-! REQUIRES: cpu
 ! RUN: %rebuild-fc %s -o %t
 ! RUN: %rebuild-fc %s -DFIXED -o %t.fixed
 ! RUN: %t 2>&1 | FileCheck %s

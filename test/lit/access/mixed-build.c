@@ -8,7 +8,7 @@
 // RUN: %t 2>&1 | FileCheck %s --match-full-lines --implicit-check-not=ompxray
 // RUN: %t.whole 2>&1 | %clean
 // CHECK: ompxray: not checked: accesses in some kernels: their files were not compiled by ompxray-cc
-// CHECK-NEXT: ompxray: no errors or warnings in 6 launches
+// CHECK-NEXT: ompxray: no errors or warnings in 6 launches (2 notes, shown with show=note)
 extern int *registered;
 void fillByKernel(int *data, int value);
 void fillRegistered(int value);

@@ -1,0 +1,39 @@
+"""Times each kernel as the compiler builds it and as ompxray-cc does, in alternating runs."""
+
+import argparse
+import shutil
+import statistics
+
+from compare import measure
+
+WORKLOADS = ["triad", "lookup", "host-lookup", "host-stencil", "host-sort"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("launcher")
+    parser.add_argument("plain")
+    parser.add_argument("rebuilt")
+    parser.add_argument("workloads", nargs="*", default=WORKLOADS)
+    parser.add_argument("--elements", default=str(2**26))
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--sanitizer", action="store_true", help="also run compute-sanitizer")
+    args = parser.parse_intermixed_args()
+
+    tools = {level: [args.launcher, f"--access={level}", args.rebuilt]
+             for level in ("bounds", "all")}
+    if args.sanitizer and (sanitizer := shutil.which("compute-sanitizer")):
+        tools["memcheck"] = [sanitizer, "--log-file", "/dev/null", args.plain]
+    print(f"{'workload':<14}{'stock ns':>10}" + "".join(f"{name:>10}" for name in tools))
+    for name in args.workloads:
+        work = [name, args.elements]
+        rounds = [[measure([*command, *work]) for command in ([args.plain], *tools.values())]
+                  for _ in range(args.rounds)]
+        ratios = [statistics.median(times[column] / times[0] for times in rounds)
+                  for column in range(1, len(tools) + 1)]
+        print(f"{name:<14}{statistics.median(times[0] for times in rounds):>10.4f}"
+              + "".join(f"{ratio:>10.2f}" for ratio in ratios), flush=True)
+
+
+if __name__ == "__main__":
+    main()
