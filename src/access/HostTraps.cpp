@@ -57,6 +57,33 @@ template <class Change> void update(Address Line, Change Apply) {
   }
 }
 
+/// Nearly always false for the whole array of a loop, and so kept simple enough
+/// to be vectorized. A trap that is set meanwhile may be missed.
+bool anyCellHas(AddressRange Range, Cell Bits) {
+  if (!ompxray_host_cells.Mask || Range.end() / 8 >= ShadowSize ||
+      Range.end() < Range.Begin)
+    return false;
+  const AddressRange Lines = linesOf(Range);
+  std::uint64_t All = 0;
+  for (const std::uint64_t Next :
+       std::span(ompxray_host_cells.Cells + Lines.Begin / LineSize,
+                 Lines.Size / LineSize))
+    All |= Next;
+  return (All & std::bit_cast<std::uint64_t>(Bits)) != 0;
+}
+
+/// As forEachLine, but it may leave out lines whose cells have none of Bits.
+/// The two ends are looked at apart, since a row shares them with its halo.
+template <class Visitor>
+void forEachLineWith(Cell Bits, AddressRange Range, Visitor Visit) {
+  const Address First = lineOf(Range.Begin) + LineSize,
+                Last = lineOf(Range.end());
+  if (First >= Last || anyCellHas({First, Last - First}, Bits))
+    return forEachLine(Range, Visit);
+  forEachLine({Range.Begin, First - Range.Begin}, Visit);
+  forEachLine({Last, Range.end() - Last}, Visit);
+}
+
 /// A sum, so that words can join and leave it.
 std::uint32_t checksumOf(const std::byte *Contents, std::uint32_t Words) {
   std::uint32_t Sum = 0;
@@ -151,13 +178,14 @@ void await(AddressRange Range, int Delta) {
 
 bool noteWrite(AddressRange Range) {
   bool WasTrapped = false;
-  forEachLine(Range, [&WasTrapped](Address Line, std::uint32_t Words) {
+  const auto Spring = [&WasTrapped](Address Line, std::uint32_t Words) {
     update(Line, [&](Cell &Traps) {
       WasTrapped |= (Traps.Writes & Words) != 0;
       Traps.Writes &= ~Words;
       dropReads(Traps, Line, Words);
     });
-  });
+  };
+  forEachLineWith({.Writes = 0xffff, .Reads = 0xffff}, Range, Spring);
   return WasTrapped;
 }
 
@@ -174,12 +202,14 @@ ReadTraps readTrapsIn(AddressRange Range) {
   ReadTraps Found;
   Found.AllWords =
       (Range.end() + WordSize - 1) / WordSize - Range.Begin / WordSize;
-  forEachLine(Range, [&](Address Line, std::uint32_t Words) {
-    const Cell Traps = cellOf(Line);
-    Found.IsAwaited |= Traps.Awaited != 0;
-    if (Traps.Reads)
-      Found.TrappedWords += std::popcount<std::uint32_t>(Words & Traps.Reads);
-  });
+  forEachLineWith({.Reads = 0xffff, .Awaited = 0xff}, Range,
+                  [&](Address Line, std::uint32_t Words) {
+                    const Cell Traps = cellOf(Line);
+                    Found.IsAwaited |= Traps.Awaited != 0;
+                    if (Traps.Reads)
+                      Found.TrappedWords +=
+                          std::popcount<std::uint32_t>(Words & Traps.Reads);
+                  });
   return Found;
 }
 

@@ -106,10 +106,10 @@ double lookup() {
 double hostLookup() {
   return withTable([](const Table &table, long) {
     constexpr long Count = 1 << 16;
-    std::vector<double> out(Count);
+    static volatile double sink;
     return nanosecondsEach(Count, [&] {
       for (long i = 0; i < Count; i++)
-        out[i] = lookUp(table, i);
+        sink = sink + lookUp(table, i);
     });
   });
 }
