@@ -35,7 +35,13 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
   return Skip;
 }
 
-/// Returns the address to use, or 0 to skip the access.
+/// Where a skipped access goes.
+uint64_t substituteFor(uint32_t Flags) {
+  Board &Shared = *CurrentTable->Shared;
+  return addressOf(Flags & Writes ? Shared.Sink : Shared.Zeros);
+}
+
+/// Returns the address to use.
 [[gnu::noinline, gnu::cold]] uint64_t checkSlowly(uint64_t Base, uint64_t At,
                                                   uint64_t Size, uint32_t Flags,
                                                   const Source *Where) {
@@ -47,7 +53,7 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
   if (Origin->Use != Policy::Allow || !holds(*Origin, At, Size)) {
     const Section *Other = otherOriginOf(Known, Base, At, Size, Flags);
     if (!Other)
-      return refuse(Known, Tried, *Origin) ? 0 : At;
+      return refuse(Known, Tried, *Origin) ? substituteFor(Flags) : At;
     Origin = Other;
   }
   if (!Origin->States.Bits)
@@ -95,9 +101,9 @@ bool isQuiet(Shadow States, uint64_t Offset, uint64_t Size, uint32_t Flags) {
 
 extern "C" {
 
-/// The caller keeps the first three fields, for __ompxray_check. No access
-/// passes those of forbidden memory.
-const Section *__ompxray_resolve(const void *Base, uint32_t Flags) {
+/// For __ompxray_check, which no access to forbidden memory passes.
+[[gnu::noinline]] const Section *__ompxray_resolve(const void *Base,
+                                                   uint32_t Flags) {
   if (isOnChip(Base) && addressOf(Base) >= LowestAddress)
     return &Everything;
   if (!CurrentTable)
@@ -106,30 +112,27 @@ const Section *__ompxray_resolve(const void *Base, uint32_t Flags) {
   return Origin->Use == Policy::Allow ? Origin : &Unknown;
 }
 
-/// For up to a line. Returns the address to use in place of At.
-void *__ompxray_check(uint64_t Begin, uint64_t End, uint64_t States,
-                      const void *Base, void *At, uint64_t Size, uint32_t Flags,
-                      const Source *Where) {
-  const uint64_t Address = addressOf(At);
-  if (Address >= Begin && Address + Size <= End &&
+/// For up to a line. Returns the address to use in place of At. The section is
+/// read anew each time, since a GPU's cache is cheaper than its registers.
+void *__ompxray_check(const Section *Origin, const void *Base, void *At,
+                      uint64_t Size, uint32_t Flags, const Source *Where) {
+  const auto *Around = inMainMemory(Origin);
+  const uint64_t Address = addressOf(At), Begin = Around->Begin,
+                 End = Around->End, States = Around->States.Bits;
+  if ((Address >= Begin) & (Address + Size <= End) &&
       isQuiet({States}, Address - Begin, Size, Flags)) [[likely]]
     return At;
-  if (const uint64_t Allowed =
-          checkSlowly(addressOf(Base), Address, Size, Flags, Where))
-    return pointerTo(Allowed);
-  if (!CurrentTable)
-    return At;
-  return Flags & Writes ? CurrentTable->Shared->Sink
-                        : CurrentTable->Shared->Zeros;
+  return pointerTo(checkSlowly(addressOf(Base), Address, Size, Flags, Where));
 }
 
 /// For a length that is large or not constant. Returns the one to use instead.
 uint64_t __ompxray_check_range(const void *Base, const void *At, uint64_t Size,
                                uint32_t Flags, const Source *Where) {
-  return !Size || __ompxray_resolve(Base, Flags) == &Everything ||
-                 checkSlowly(addressOf(Base), addressOf(At), Size, Flags, Where)
-             ? Size
-             : 0;
+  if (!Size || __ompxray_resolve(Base, Flags) == &Everything)
+    return Size;
+  const uint64_t Allowed =
+      checkSlowly(addressOf(Base), addressOf(At), Size, Flags, Where);
+  return (Allowed & ~UnsetTag) == addressOf(At) ? Size : 0;
 }
 
 /// What __ompxray_check returns under DefersUse is a token for the value.

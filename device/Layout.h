@@ -51,8 +51,8 @@ static_assert(wordsIn(withState(Clean, 0x6, Stale), Stale) == 0x6 &&
 /// if only by code that was not rebuilt.
 inline constexpr uint8_t PoisonByte = 0xa7;
 
-/// A section's line states, in one word so that it costs a kernel few
-/// registers. All 0 where only bounds are checked.
+/// A section's line states, in one word so that a check reads little.
+/// All 0 where only bounds are checked.
 struct Shadow {
   uint64_t Bits;
 
@@ -69,7 +69,7 @@ struct Shadow {
 enum class Policy : uint32_t { Allow, Report, Skip };
 
 /// A mapping or a block, or memory that one launch must treat specially.
-struct Section {
+struct alignas(16) Section {
   uint64_t Begin, End;
   Shadow States;
   /// The pointer that it is indexed from, which may lie outside it.
@@ -172,7 +172,7 @@ struct Board {
 };
 
 /// It never changes once kernels can see it.
-struct Table {
+struct alignas(Section) Table {
   /// By Begin.
   SectionList Sections;
   /// By Base: the sections that are indexed from outside themselves.

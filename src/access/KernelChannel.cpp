@@ -12,7 +12,11 @@ namespace {
 using namespace layout;
 
 bool isSame(std::span<const Section> Left, std::span<const Section> Right) {
-  return std::ranges::equal(std::as_bytes(Left), std::as_bytes(Right));
+  return std::ranges::equal(
+      Left, Right, [](const Section &A, const Section &B) {
+        return std::tie(A.Begin, A.End, A.States.Bits, A.Base, A.Use) ==
+               std::tie(B.Begin, B.End, B.States.Bits, B.Base, B.Use);
+      });
 }
 
 /// Looks first, since an exchange is slow.

@@ -38,6 +38,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     Origins.cpp
     Plugin.cpp
     Preparation.cpp
+    RegisterLimits.cpp
     Registration.cpp
     Sources.cpp
     UnsetValues.cpp

@@ -4,6 +4,7 @@
 #include "Layout.h"
 #include "Origins.h"
 #include "Preparation.h"
+#include "RegisterLimits.h"
 #include "UnsetValues.h"
 
 #include <llvm/IR/Dominators.h>
@@ -54,7 +55,7 @@ public:
   explicit DeviceInstrumenter(Module &Unit) : Runtime(Unit), Sources(Unit) {}
 
   void instrument(Function &Code);
-  void finish() { Runtime.link(); }
+  std::vector<Function *> finish() { return Runtime.link(); }
 
 private:
   struct Planned : Access {
@@ -90,12 +91,11 @@ uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
 void DeviceInstrumenter::checkInline(const Planned &Item, const Origin &From,
                                      Tokens &Deferred) {
   IRBuilder<> At(Item.By);
-  Value *Address =
-      Runtime.call(At, "check", At.getPtrTy(),
-                   {From.Fields[0], From.Fields[1], From.Fields[2], From.Base,
-                    asGeneric(At, *Item.Pointer), Item.Size,
-                    At.getInt32(Item.Flags), Sources.placeOf(*Item.By)},
-                   DeviceRuntime::Inlined);
+  Value *Address = Runtime.call(
+      At, "check", At.getPtrTy(),
+      {From.Section, From.Base, asGeneric(At, *Item.Pointer), Item.Size,
+       At.getInt32(Item.Flags), Sources.placeOf(*Item.By)},
+      DeviceRuntime::Inlined);
   if (Item.Flags & layout::DefersUse) {
     if (!isPartialUpdate(*cast<LoadInst>(Item.By)))
       Deferred.insert({Item.By, Address});
@@ -187,12 +187,13 @@ void DeviceInstrumenter::instrument(Function &Code) {
 } // namespace
 
 void instrumentDevice(Module &Unit) {
+  const std::vector<Function *> SmallKernels = smallKernelsOf(Unit);
   DeviceInstrumenter Work(Unit);
   // Not only the program's own: a region can be inlined into the runtime.
   for (Function *Code : to_vector(make_pointer_range(Unit)))
     if (!Code->isDeclarationForLinker())
       Work.instrument(*Code);
-  Work.finish();
+  limitRegisters(Unit, Work.finish(), SmallKernels);
 }
 
 } // namespace ompxray::pass

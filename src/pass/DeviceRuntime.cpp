@@ -19,6 +19,8 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
+constexpr StringLiteral CheckAttribute = "ompxray-check";
+
 /// It lies beside the plugin.
 std::string bitcodePath(const Module &Unit) {
   Dl_info Plugin{};
@@ -60,6 +62,12 @@ void generalize(Module &Checks, const Module &Unit) {
     }
 }
 
+void internalize(Module &Unit, const StringSet<> &Names) {
+  for (GlobalObject &Object : Unit.global_objects())
+    if (!Object.isDeclaration() && Names.contains(Object.getName()))
+      Object.setLinkage(GlobalValue::InternalLinkage);
+}
+
 } // namespace
 
 Value *DeviceRuntime::call(IRBuilder<> &At, StringRef Name, Type *Result,
@@ -76,30 +84,35 @@ Value *DeviceRuntime::call(IRBuilder<> &At, StringRef Name, Type *Result,
   return Call;
 }
 
-void DeviceRuntime::link() {
+std::vector<Function *> DeviceRuntime::link() {
   defineTable(Unit);
   if (!IsNeeded)
-    return;
+    return {};
   SMDiagnostic Failure;
   const std::string Path = bitcodePath(Unit);
   std::unique_ptr<Module> Checks =
       parseIRFile(Path, Failure, Unit.getContext());
-  if (!Checks)
-    return Unit.getContext().emitError(
+  if (!Checks) {
+    Unit.getContext().emitError(
         "ompxray has no checks for this offload target: " + Path + ": " +
         Failure.getMessage());
+    return {};
+  }
   generalize(*Checks, Unit);
+  for (Function &Code : *Checks)
+    if (!Code.isDeclaration())
+      Code.addFnAttr(CheckAttribute);
   Linker::linkModules(Unit, std::move(Checks), Linker::LinkOnlyNeeded,
-                      [](Module &Joined, const StringSet<> &Added) {
-                        for (const auto &Name : Added)
-                          if (auto *New = Joined.getNamedValue(Name.getKey());
-                              New && !New->isDeclaration())
-                            New->setLinkage(GlobalValue::InternalLinkage);
-                      });
+                      internalize);
   for (CallInst *Call : ToInline) {
     InlineFunctionInfo Ignored;
     InlineFunction(*Call, Ignored);
   }
+  std::vector<Function *> Added;
+  for (Function &Code : Unit)
+    if (Code.hasFnAttribute(CheckAttribute) && !Code.use_empty())
+      Added.push_back(&Code);
+  return Added;
 }
 
 } // namespace ompxray::pass

@@ -15,8 +15,9 @@ public:
                     llvm::Type *Result, llvm::ArrayRef<llvm::Value *> Arguments,
                     Placement How);
 
-  /// After the last call. A failure becomes a compiler error.
-  void link();
+  /// After the last call. Returns the added functions that are still called. A
+  /// failure becomes a compiler error.
+  std::vector<llvm::Function *> link();
 
 private:
   llvm::Module &Unit;

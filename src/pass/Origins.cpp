@@ -24,13 +24,9 @@ BasicBlock::iterator afterDefinition(Value &Base, Function &Code) {
 
 void lookUp(IRBuilder<> &At, Origin &Into, uint32_t Flags,
             DeviceRuntime &Runtime) {
-  Value *Section =
+  Into.Section =
       Runtime.call(At, "resolve", At.getPtrTy(),
                    {Into.Base, At.getInt32(Flags)}, DeviceRuntime::OutOfLine);
-  for (unsigned Index = 0; Index < Into.Fields.size(); ++Index)
-    Into.Fields[Index] =
-        At.CreateLoad(At.getInt64Ty(),
-                      At.CreateConstGEP1_32(At.getInt64Ty(), Section, Index));
 }
 
 /// A base that a loop reloads, such as a view's, seldom changes. The last
@@ -38,24 +34,23 @@ void lookUp(IRBuilder<> &At, Origin &Into, uint32_t Flags,
 void lookUpIfChanged(IRBuilder<> &At, Origin &Into, uint32_t Flags,
                      DeviceRuntime &Runtime) {
   IRBuilder<> Entry(&At.GetInsertBlock()->getParent()->front().front());
-  const auto Variable = [&Entry](Type *Of) {
-    Value *New = Entry.CreateAlloca(Of);
-    Entry.CreateStore(Constant::getNullValue(Of), New);
-    return New;
-  };
-  Value *LastBase = Variable(At.getPtrTy());
+  Type *Pointer = At.getPtrTy();
+  Value *LastBase = Entry.CreateAlloca(Pointer),
+        *LastSection = Entry.CreateAlloca(Pointer);
+  Entry.CreateStore(Constant::getNullValue(Pointer), LastBase);
+  Entry.CreateStore(Constant::getNullValue(Pointer), LastSection);
   Instruction *Rest = &*At.GetInsertPoint();
+  Value *IsNew =
+      At.CreateOr(At.CreateICmpNE(At.CreateLoad(Pointer, LastBase), Into.Base),
+                  At.CreateIsNull(At.CreateLoad(Pointer, LastSection)));
   IRBuilder<> Changed(SplitBlockAndInsertIfThen(
-      At.CreateICmpNE(At.CreateLoad(At.getPtrTy(), LastBase), Into.Base), Rest,
-      false, MDBuilder(At.getContext()).createUnlikelyBranchWeights()));
+      IsNew, Rest, false,
+      MDBuilder(At.getContext()).createUnlikelyBranchWeights()));
   lookUp(Changed, Into, Flags, Runtime);
   Changed.CreateStore(Into.Base, LastBase);
+  Changed.CreateStore(Into.Section, LastSection);
   At.SetInsertPoint(Rest);
-  for (Value *&Field : Into.Fields) {
-    Value *Last = Variable(Field->getType());
-    Changed.CreateStore(Field, Last);
-    Field = At.CreateLoad(Field->getType(), Last);
-  }
+  Into.Section = At.CreateLoad(Pointer, LastSection);
 }
 
 } // namespace

@@ -10,8 +10,8 @@ namespace ompxray::pass {
 struct Origin {
   /// As a generic pointer.
   llvm::Value *Base = nullptr;
-  /// The first fields of a layout::Section.
-  std::array<llvm::Value *, 3> Fields{};
+  /// Points to a layout::Section.
+  llvm::Value *Section = nullptr;
 };
 
 /// False for the stack, a team's shared memory and the image's constants.
