@@ -84,16 +84,20 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
        --Shifted)
     if (holds(*Shifted, At, Size))
       return Shifted;
+  // A shifted base often lies in a neighbour, which gives it no right there.
+  const auto MayStemFrom = [=](const Section &Other) {
+    return Base == Other.Begin ||
+           ((Flags & BaseIsDerived) && holds(Other, Base, 1));
+  };
   const Section *Hit = sectionAt(Known, At);
   if (!Hit) {
     Hit = specialAt(Known, At);
-    return Hit && Hit->Use == Policy::Allow && holds(*Hit, Base, 1)
-               ? &Everything
-               : nullptr;
+    return Hit && Hit->Use == Policy::Allow && MayStemFrom(*Hit) ? &Everything
+                                                                 : nullptr;
   }
   if (!holds(*Hit, At, Size))
     return nullptr;
-  if (holds(*Hit, Base, 1) || !listedFor(Known, Base))
+  if (MayStemFrom(*Hit) || !listedFor(Known, Base))
     return Hit;
   // An end pointer, or one that lets indices start at 1.
   const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End;

@@ -73,6 +73,10 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
     for (const layout::Section &Alias : Each->Extra.Shifted)
       if (const TrackedSection *Section = atTarget(Alias.Begin))
         All.Shifted.emplace_back(Section->published()).Base = Alias.Base;
+    for (const Address Pointer : Each->Extra.Pointers)
+      if (const TrackedSection *Section =
+              Channel.isShiftedBase(Pointer) ? atTarget(Pointer) : nullptr)
+        All.Shifted.emplace_back(Section->published()).Base = Pointer;
     for (const layout::Section &Special : Each->Extra.Special)
       All.Special.insert(Special.Use == layout::Policy::Allow
                              ? All.Special.begin()

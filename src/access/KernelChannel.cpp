@@ -60,7 +60,12 @@ bool KernelChannel::setSections(std::span<const Section> ByBegin) {
   for (const Section &Next : ByBegin)
     if (Next.Base < Next.Begin || Next.Base >= Next.End)
       OwnShifted.push_back(Next);
+  std::ranges::sort(OwnShifted, {}, &Section::Base);
   return replace(SectionBlock, std::as_bytes(ByBegin));
+}
+
+bool KernelChannel::isShiftedBase(Address Value) const {
+  return std::ranges::binary_search(OwnShifted, Value, {}, &Section::Base);
 }
 
 bool KernelChannel::publish(LaunchSections Extra) {

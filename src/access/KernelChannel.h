@@ -12,6 +12,8 @@ namespace ompxray::access {
 /// What a launch adds to the table.
 struct LaunchSections {
   std::vector<layout::Section> Shifted, Special;
+  /// Those that it passes, one of which may equal a shifted base by chance.
+  std::vector<Address> Pointers;
 };
 
 /// Not synchronized.
@@ -29,6 +31,7 @@ public:
   /// For kernels that start after the next publish(). False, with the checks
   /// off for those, if there is no memory.
   bool setSections(std::span<const layout::Section> ByBegin);
+  bool isShiftedBase(Address Value) const;
   bool publish(LaunchSections Extra);
 
   struct Messages {

@@ -197,6 +197,10 @@ Proof Prover::finish() {
     } else if (WasWatched && How == Ending::Complete && Nameless.empty() &&
                !Lent.contains(Pointer.Facts.Value)) {
       Pointer.Because = Excuse::NotAccessed;
+    } else if (Pointer.Facts.Kind == PointerKind::Unknown &&
+               Pointer.Because == Excuse::None && How == Ending::Complete &&
+               Result.Findings.empty()) {
+      Pointer.Because = Excuse::DidNotFault;
     }
     Result.Suspects.push_back(std::move(Pointer));
   }
@@ -214,6 +218,9 @@ LaunchSections sectionsFor(const Activity &Current) {
         Item.Base != Item.Value)
       Extra.Shifted.push_back({.Begin = Item.Target,
                                .Base = Item.Target - (Item.Value - Item.Base)});
+  for (const Argument &Item : Within.Arguments)
+    if (Item.Target || (isPointer(Item.How) && Item.Value))
+      Extra.Pointers.push_back(Item.Target ? Item.Target : Item.Value);
   // Mappings are among these too, but the table is searched first.
   for (const AddressRange Copy : Within.Allocated)
     Extra.Special.push_back({Copy.Begin, Copy.end()});

@@ -17,6 +17,9 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
     return "No kernel uses the pointer here.";
   case Excuse::NotAccessed:
     return "The kernel has run with every access checked, and none used it.";
+  case Excuse::DidNotFault:
+    return "The kernel has not faulted, so it is unused, or from a kernel's "
+           "malloc.";
   case Excuse::ComputedEmpty:
     return "The length came out as 0, so no element should be used.";
   case Excuse::MappedEmpty: {

@@ -19,6 +19,8 @@ enum class Excuse : std::uint8_t {
   NotUsed,
   /// The kernel was rebuilt, has run, and made no access through it.
   NotAccessed,
+  /// It is no memory that we know, and a rebuilt kernel has survived it.
+  DidNotFault,
   ComputedEmpty,
   MappedEmpty,
   EmptyLoop,

@@ -187,13 +187,12 @@ void DeviceInstrumenter::instrument(Function &Code) {
 } // namespace
 
 void instrumentDevice(Module &Unit) {
-  const std::vector<Function *> SmallKernels = smallKernelsOf(Unit);
   DeviceInstrumenter Work(Unit);
   // Not only the program's own: a region can be inlined into the runtime.
   for (Function *Code : to_vector(make_pointer_range(Unit)))
     if (!Code->isDeclarationForLinker())
       Work.instrument(*Code);
-  limitRegisters(Unit, Work.finish(), SmallKernels);
+  limitRegisters(Unit, Work.finish());
 }
 
 } // namespace ompxray::pass

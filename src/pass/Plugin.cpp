@@ -4,6 +4,7 @@
 #include "DeviceChecks.h"
 #include "HostChecks.h"
 #include "Preparation.h"
+#include "RegisterLimits.h"
 #include "Registration.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -36,7 +37,9 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       return PreservedAnalyses::all();
     Unit.getOrInsertNamedMetadata(Prepared);
     prepare(Unit);
-    if (!isForDevice(Unit)) {
+    if (isForDevice(Unit)) {
+      addLimitingKernel(Unit);
+    } else {
       addRegistration(Unit);
       announceDeferredTasks(Unit);
     }

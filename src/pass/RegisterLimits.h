@@ -1,16 +1,21 @@
 // Keeps the checks from taking an NVIDIA GPU's registers, and with them the
 // number of threads that it can run at a time.
+//
+// A kernel is given as many registers as the greediest function that it can
+// call. PTX has no limit for a function, but ptxas holds an internal one to the
+// limits of its callers. So a kernel with a low limit, which never runs, calls
+// them all.
 #pragma once
 
 #include <llvm/IR/Module.h>
 
 namespace ompxray::pass {
 
-/// Kernels that are short and call nothing, and so are bound by memory.
-std::vector<llvm::Function *> smallKernelsOf(llvm::Module &Unit);
+/// Before optimization: LLVM 19 caches limits by a function's address, and a
+/// later one may take the address of one that was deleted.
+void addLimitingKernel(llvm::Module &Unit);
 
-/// Checks are the functions that instrumentation has added.
-void limitRegisters(llvm::Module &Unit, llvm::ArrayRef<llvm::Function *> Checks,
-                    llvm::ArrayRef<llvm::Function *> SmallKernels);
+void limitRegisters(llvm::Module &Unit,
+                    llvm::ArrayRef<llvm::Function *> Checks);
 
 } // namespace ompxray::pass

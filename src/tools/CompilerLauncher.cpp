@@ -139,8 +139,10 @@ int run(Words Command) {
   const Compiler Chosen = identify(Command[0], Libraries);
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
-  if (!Chosen.IsFlang)
-    First.emplace_back("-fno-discard-value-names");
+  if (!Chosen.IsFlang) {
+    // The pass reads clang's names, and a checked simd loop is not vectorized.
+    Last = {"-fno-discard-value-names", "-Wno-pass-failed"};
+  }
   // We must come before libomptarget, and would make it look unused.
   if (links(Command)) {
     First.insert(First.end(), {"-Wl,--push-state,--no-as-needed",

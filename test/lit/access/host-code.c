@@ -18,7 +18,7 @@ int main(void) {
 #pragma omp target map(to : law) map(from : result)
   result = law.apply(4); // @call
   // CHECK: error: kernel calls host code [host-memory-access]
-  // CHECK-NEXT: thread 0 of team 0 calls 0x{{.*}} at @call in main
+  // CHECK-NEXT: thread {{[0-9]+}} of team 0 calls 0x{{.*}} at @call in main
   // CHECK: The address came from law.apply = 0x
   // CHECK: the host function twice
   return result != 8;

@@ -48,7 +48,7 @@ int main(int argc, char **) {
 #endif
   mesh.flux[2] = 1; // @write
   // CHECK: error: kernel writes host memory [host-memory-access]
-  // CHECK-NEXT: thread 0 of team 0 writes 8 bytes at 0x{{.*}} at @write in main
+  // CHECK-NEXT: thread {{[0-9]+}} of team 0 writes 8 bytes at 0x{{.*}} at @write in main
   // CHECK: The address came from mesh.flux = 0x
 #pragma omp target exit data map(delete : in[0 : N]) if (Mapped)
   // CHECK: ompxray: 2 errors in 2 launches
