@@ -12,8 +12,7 @@ namespace {
 
 constexpr StringLiteral LimitingKernel = "ompxray_register_limit";
 
-/// The least that ptxas accepts.
-constexpr unsigned RegistersOfChecks = 24;
+constexpr unsigned RegistersOfChecks = 32;
 
 } // namespace
 
