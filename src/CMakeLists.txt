@@ -107,6 +107,7 @@ add_library(ompxray SHARED
   access/Modules.cpp
   access/Pool.cpp
   access/Proof.cpp
+  access/Remnant.cpp
   access/TrackedSection.cpp
   omp/Catalog.cpp
   omp/Clauses.cpp

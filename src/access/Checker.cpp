@@ -56,6 +56,14 @@ DeviceChecker *Checker::existing(int Number) {
   return Found == Devices.end() ? nullptr : Found->second.get();
 }
 
+void Checker::noteLent(Address Begin) {
+  constexpr std::size_t MaxLent = 16;
+  std::erase(Lent, Begin);
+  if (Lent.size() == MaxLent)
+    Lent.erase(Lent.begin());
+  Lent.push_back(Begin);
+}
+
 void Checker::forgetDevice(int Number) {
   if (Devices.erase(Number))
     Logs[Number] = nullptr;

@@ -2,25 +2,12 @@
 #pragma once
 
 #include "access/DeviceChecker.h"
-#include "model/StackFrame.h"
+#include "access/Remnant.h"
 #include "support/RecentRanges.h"
 
 #include <memory>
 
 namespace ompxray::access {
-
-/// Why host memory has read traps that no live mapping accounts for.
-struct Remnant {
-  AddressRange Host;
-  Allocation Mapping;
-  /// As HostRead::Cause.
-  const Site *Cause = nullptr;
-  const Site *ReleasedAt = nullptr;
-  /// Set for a local variable.
-  std::optional<StackFrame> Frame;
-  /// We will know when the host data dies, and have seen all its copies.
-  bool IsTrusted = true;
-};
 
 class Checker {
 public:
@@ -39,8 +26,13 @@ public:
           Visit(*Device, *Section);
   }
 
-  /// Copies that brought uninitialized bytes, and mappings that took a kernel's
-  /// results with them.
+  /// The newest host addresses that code which was not rebuilt has had since
+  /// the last launch, and that have not been copied since.
+  std::vector<Address> Lent;
+  void noteLent(Address Begin);
+
+  /// Copies that brought uninitialized bytes, and mappings that took a newer
+  /// value with them or overwrote one.
   RecentRanges<Remnant, 1024> UnsetCopies, LostResults;
 
 private:

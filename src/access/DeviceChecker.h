@@ -47,6 +47,8 @@ public:
 
   /// Some section may have stale words or a lost write.
   bool HasVerdictsToForget = false;
+  /// Clean words may then differ from the host's, and be the newer.
+  bool RanUncheckedKernel = false;
 
 private:
   DeviceMemory &Memory;

@@ -19,6 +19,7 @@ using layout::Problem;
 
 /// A kernel that was not rebuilt may write anything.
 void forgetVerdicts(DeviceChecker &Device) {
+  Device.RanUncheckedKernel = true;
   if (std::exchange(Device.HasVerdictsToForget, false))
     for (auto &[Target, Section] : Device.all()) {
       Section.forgetStaleness();
@@ -107,8 +108,12 @@ void Episode::kernelStarting(Activity &Current, Address StackTop) {
 
 void Episode::copyingBack(int DeviceNumber, AddressRange Target,
                           Address Destination) {
-  if (keepsState())
-    Copies.push_back({DeviceNumber, Target, Destination});
+  if (!keepsState())
+    return;
+  // While the host still has its own values.
+  if (!Kernel && Copies.empty())
+    applyHostWrites(*CheckerLock());
+  Copies.push_back({DeviceNumber, Target, Destination});
 }
 
 void Episode::finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
@@ -123,11 +128,18 @@ void Episode::finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
   const AddressRange Part = Section->fromTarget(Copy.Target);
   Into.Arrivals.emplace_back(Section->record(),
                              AddressRange{Copy.Destination, Part.Size});
-  Device->change(*Section, [&] {
-    if (const AddressRange Unset = Section->sent(Part, Copy.Destination);
-        Unset.Size)
-      Checks.UnsetCopies.add(Unset, {Unset, Section->record(), At});
-  });
+  TrackedSection::Damage Done;
+  Device->change(*Section,
+                 [&] { Done = Section->sent(Part, Copy.Destination); });
+  HostRead Story{.Mapping = Section->record(), .Cause = At};
+  if (Done.Uninitialized.Size)
+    Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Story});
+  // An update may well be meant to bring the old values back.
+  if (Done.Overwritten.Size && At && At->Does != Operation::Update) {
+    Story.OverwrittenWriter = Section->HostWriter;
+    Checks.LostResults.add(Done.Overwritten,
+                           oldValuesIn(Done.Overwritten, *Section, Story));
+  }
 }
 
 void Episode::notePrivateWrites(DeviceChecker &Device,
@@ -159,15 +171,17 @@ void Episode::settlePending(Activity &Current, Address Task) {
       const auto Messages = Device->kernelEnded(*Kernel);
       Result = {sift(*Device, Messages.Records), Messages.HasDropped};
       for (const Address Chunk : Device->channel().takeTouched())
-        if (TrackedSection *Section = Device->atTarget(Chunk))
-          Touched.emplace_back(Section, Chunk).first->LostWrite.reset();
+        if (TrackedSection *Section = Device->atTarget(Chunk)) {
+          Touched.emplace_back(Section, Chunk);
+          Section->LostWrite.reset();
+          Section->KernelWriter = Subject.Where;
+        }
     }
     for (const CopyBack &Copy : std::exchange(Copies, {}))
       finishCopy(*Checks, Copy, Subject.Where, Result);
     for (const auto &[Section, Chunk] : Touched)
       Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
-        Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}),
-                             Subject.Where);
+        Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
       });
     if (Device && Rebuilt && keepsState())
       notePrivateWrites(*Device, Subject);

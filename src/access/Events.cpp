@@ -3,12 +3,8 @@
 #include "access/HostTraps.h"
 #include "access/HostWrites.h"
 #include "access/Modules.h"
-#include "model/HostHeap.h"
-#include "runtime/Activity.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/State.h"
-#include "support/LoadedObjects.h"
-#include "symbols/CallStack.h"
 
 namespace ompxray::access {
 namespace {
@@ -26,20 +22,6 @@ void withSection(int DeviceNumber, Address Target, Change Apply) {
 
 std::string nameOf(const Allocation &Record) {
   return Record.Name ? Record.Name->Name : "a nameless section";
-}
-
-Remnant remnantOf(const TrackedSection &Section, const Site *At) {
-  Remnant Lost{Section.range(), Section.record(), Section.KernelWriter, At};
-  const Address Begin = Lost.Host.Begin;
-  if (registerThisThread().contains(Begin))
-    Lost.Frame = frameHolding(Begin);
-  const auto Object = Lost.Frame ? std::nullopt : TheHostHeap.containing(Begin);
-  if (Object)
-    TheHostHeap.watch(Object->Range.Begin);
-  Lost.IsTrusted = !Section.IsExposed &&
-                   Section.LentFrom == TrackedSection::NotLent &&
-                   (Lost.Frame || Object || findLoadedSegment(Begin));
-  return Lost;
 }
 
 } // namespace
@@ -86,11 +68,14 @@ void added(const Allocation &Record) {
 }
 
 void receiving(int DeviceNumber, AddressRange Target) {
-  withSection(DeviceNumber, Target.Begin,
-              [Target](Checker &, DeviceChecker &Device, TrackedSection &Into) {
-                Device.change(Into,
-                              [&] { Into.received(Into.fromTarget(Target)); });
-              });
+  withSection(
+      DeviceNumber, Target.Begin,
+      [Target](Checker &Checks, DeviceChecker &Device, TrackedSection &Into) {
+        std::erase_if(Checks.Lent, [&](Address Begin) {
+          return Into.fromTarget(Target).contains(Begin);
+        });
+        Device.change(Into, [&] { Into.received(Into.fromTarget(Target)); });
+      });
 }
 
 void exposed(int DeviceNumber, Address Target) {
@@ -107,7 +92,10 @@ void releasing(const Allocation &Record, const Site *At) {
         const AddressRange Host =
             Gone.LacksHost ? AddressRange{} : Gone.range();
         if (Gone.KernelWriter && traps::firstReadTrapIn(Host))
-          Checks.LostResults.add(Host, remnantOf(Gone, At));
+          Checks.LostResults.add(Host, oldValuesIn(Host, Gone,
+                                                   {.Mapping = Gone.record(),
+                                                    .Cause = Gone.KernelWriter,
+                                                    .ReleasedAt = At}));
         Device.remove(Gone);
         traps::untrapWrites(Host);
         Checks.atHost(linesOf(Host),

@@ -26,11 +26,11 @@ AddressRange wordAt(Address Inside) {
   return {Inside - Inside % WordSize, WordSize};
 }
 
-/// Each of these three removes the trap at Bytes, and the traps that would only
-/// repeat its verdict. Bytes is the part of a read in one word.
-Verdict judgeUnset(const Remnant &Copy, AddressRange Bytes) {
+/// Each of these three removes the traps that would only repeat its verdict.
+/// Bytes is the part of a read in one word.
+Verdict judgeUnset(const Remnant &Copy) {
   traps::untrapReads(Copy.Host);
-  return {HostRead{Bytes, 0, Copy.Mapping, Copy.Cause}, true};
+  return {Copy.Story, true};
 }
 
 Verdict judgeLive(TrackedSection &Section, AddressRange Bytes) {
@@ -62,13 +62,13 @@ Verdict judgeLost(const Remnant &Lost, AddressRange Bytes) {
   traps::untrapReads(Lost.Host);
   if (!IsSure)
     return {};
-  return {HostRead{Bytes, 0, Lost.Mapping, Lost.Cause, Lost.ReleasedAt}};
+  return {Lost.Story};
 }
 
 Verdict judgeWord(Checker &Checks, AddressRange Bytes) {
   if (const Remnant *Copy = Checks.UnsetCopies.find(Bytes.Begin);
       Copy && isPoison(wordAt(Bytes.Begin).intersection(Copy->Host)))
-    return judgeUnset(*Copy, Bytes);
+    return judgeUnset(*Copy);
   Verdict Found;
   bool IsMapped = false;
   Checks.atHost({Bytes.Begin, 1},
@@ -105,8 +105,10 @@ void judgeHostRead(AddressRange Bytes, bool OnlyCopies, Address Code) {
       continue;
     HostRead &Read = *Found.Bad;
     Read.Code = Code;
-    if (Bytes.Size <= WidestLoad && Read.Mapping.hostRange().contains(Bytes))
-      Read.Bytes = Bytes;
+    Read.Bytes =
+        Bytes.Size <= WidestLoad && Read.Mapping.hostRange().contains(Bytes)
+            ? Bytes
+            : Word;
     State &Run = state();
     Run.Report.report(
         hashOf(Code, Read.Cause, Read.Mapping.Name, Found.IsUninitialized),
@@ -124,6 +126,8 @@ void hostDataLent(Address Begin) {
     IsMapped = true;
     Section.LentFrom = std::min(Section.LentFrom, Begin);
   });
+  if (IsMapped)
+    Checks->noteLent(Begin);
   if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
     return;
   if (const Remnant *Lost = Checks->LostResults.find(Begin))

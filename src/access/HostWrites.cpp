@@ -61,6 +61,19 @@ void noteHostWrite(AddressRange Bytes, Address Code) {
 }
 
 void applyHostWrites(Checker &Checks) {
+  // How much a library has written is unknown, and an array can be huge.
+  constexpr std::uint64_t Compared = 4096;
+  for (const Address Begin : std::exchange(Checks.Lent, {}))
+    Checks.atHost({Begin, 1},
+                  [Begin](DeviceChecker &Device, TrackedSection &Section) {
+                    if (Device.RanUncheckedKernel || Section.IsExposed)
+                      return;
+                    Device.change(Section, [&] {
+                      Section.hostMayHaveWritten(
+                          Section.range().intersection({Begin, Compared}));
+                    });
+                    Device.HasVerdictsToForget = true;
+                  });
   const Writes Taken = takePending();
   for (const AddressRange Run : pagesOf(Taken)) {
     Checks.atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {

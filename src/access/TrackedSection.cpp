@@ -1,49 +1,15 @@
 #include "access/TrackedSection.h"
 
+#include "access/Contents.h"
 #include "access/HostTraps.h"
-#include "support/SafeRead.h"
 
 #include <cstring>
-#include <functional>
 #include <utility>
 
 namespace ompxray::access {
 namespace {
 
 using namespace layout;
-
-/// The whole lines around a range, read at their first use. Bytes that cannot
-/// be read are 0.
-class Contents {
-public:
-  /// Of the host.
-  explicit Contents(AddressRange Range)
-      : Lines(linesOf(Range)),
-        Read([this] { return safeRead(Lines.Begin, Bytes); }) {}
-  /// Of a device, where Range is at Target.
-  Contents(AddressRange Range, DeviceMemory &Memory, Address Target)
-      : Lines(linesOf(Range)), Read([=, this, &Memory] {
-          return Memory.read(
-              Target,
-              std::span(Bytes).subspan(Range.Begin - Lines.Begin, Range.Size));
-        }) {}
-  Contents(const Contents &) = delete;
-
-  /// Null if the memory is not there.
-  const std::byte *at(Address Inside) {
-    if (Bytes.empty()) {
-      Bytes.resize(Lines.Size);
-      IsValid = Read();
-    }
-    return IsValid ? &Bytes[Inside - Lines.Begin] : nullptr;
-  }
-
-private:
-  AddressRange Lines;
-  std::function<bool()> Read;
-  std::vector<std::byte> Bytes;
-  bool IsValid = false;
-};
 
 bool isPoison(const std::byte *Bytes, std::uint64_t Size) {
   return Bytes && std::all_of(Bytes, Bytes + Size, [](std::byte Next) {
@@ -158,12 +124,32 @@ void TrackedSection::received(AddressRange Part) {
   LostWrite.reset();
 }
 
-AddressRange TrackedSection::sent(AddressRange Part, Address Destination) {
+AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
+  AddressRange Hull;
+  if (!HasStaleWords || KernelWriter || LacksHost)
+    return Hull;
+  inPieces(Part, [&](AddressRange Piece) {
+    Contents Host(Piece);
+    edit(Piece, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
+      Words &= wordsIn(State, Stale);
+      if (!Words || !Host.at(Line))
+        return;
+      traps::trapReads(Line, Words, Host.at(Line));
+      extend(Hull, Piece.intersection({Line, LineSize}));
+    });
+  });
+  return Hull;
+}
+
+TrackedSection::Damage TrackedSection::sent(AddressRange Part,
+                                            Address Destination) {
   const bool IsOwnHost = !LacksHost && Destination == Part.Begin;
   if (IsOwnHost && Shadow.Begin)
     traps::agree(Part);
   else
     traps::untrapReads({Destination, Part.Size});
+  const AddressRange Overwritten =
+      IsOwnHost ? trapOverwritten(Part) : AddressRange{};
   AddressRange Unset;
   inPieces(Part, [&](AddressRange Piece) {
     const Address Shift = Destination - Part.Begin;
@@ -188,13 +174,11 @@ AddressRange TrackedSection::sent(AddressRange Part, Address Destination) {
       });
     });
   });
-  return Unset;
+  return {Unset, Overwritten};
 }
 
-void TrackedSection::kernelWrote(AddressRange Part, const Site *Kernel) {
-  KernelWriter = Kernel;
+void TrackedSection::kernelWrote(AddressRange Part) {
   LentFrom = NotLent;
-  LostWrite.reset();
   Contents Host(Part);
   edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
     if (LacksHost)
@@ -207,6 +191,28 @@ void TrackedSection::kernelWrote(AddressRange Part, const Site *Kernel) {
   });
 }
 
+void TrackedSection::compareWithHost(AddressRange Part, WordChoice Choose) {
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  const auto Differs = [&](Address Word) {
+    const AddressRange Bytes = Part.intersection({Word, WordSize});
+    const Address Pair = Word - Word % sizeof(Address);
+    return Host.at(Word) && Device.at(Word) &&
+           std::memcmp(Host.at(Bytes.Begin), Device.at(Bytes.Begin),
+                       Bytes.Size) != 0 &&
+           !isPointerPair(Host.at(Pair), Device.at(Pair));
+  };
+  edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
+    Words &= Choose(Line, State);
+    State = withState(State, Words, Clean);
+    forEachWord(Line, Words, [&](Address Word) {
+      if (!Differs(Word))
+        return;
+      State = withState(State, bitOf(Word), Stale);
+      HasStaleWords = true;
+    });
+  });
+}
+
 void TrackedSection::hostWrote(AddressRange Part) {
   AddressRange Hull;
   forEachLine(Part, [&](Address Line, std::uint32_t Words) {
@@ -215,26 +221,16 @@ void TrackedSection::hostWrote(AddressRange Part) {
   });
   if (LacksHost || !Hull.Size)
     return;
-  inPieces(Hull.intersection(Part), [&](AddressRange Piece) {
-    Contents Host(Piece), Device(Piece, Memory, targetOf(Piece.Begin));
-    const auto Differs = [&](Address Word) {
-      const AddressRange Bytes = Piece.intersection({Word, WordSize});
-      const Address Pair = Word - Word % sizeof(Address);
-      return Host.at(Word) && Device.at(Word) &&
-             std::memcmp(Host.at(Bytes.Begin), Device.at(Bytes.Begin),
-                         Bytes.Size) != 0 &&
-             !isPointerPair(Host.at(Pair), Device.at(Pair));
-    };
-    edit(Piece, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-      Words &= ~traps::writeTrapsOf(Line) & ~wordsIn(State, Uninitialized);
-      State = withState(State, Words, Clean);
-      forEachWord(Line, Words, [&](Address Word) {
-        if (!Differs(Word))
-          return;
-        State = withState(State, bitOf(Word), Stale);
-        HasStaleWords = true;
-      });
+  inPieces(Hull.intersection(Part), [this](AddressRange Piece) {
+    compareWithHost(Piece, [](Address Line, std::uint32_t State) {
+      return ~traps::writeTrapsOf(Line) & ~wordsIn(State, Uninitialized);
     });
+  });
+}
+
+void TrackedSection::hostMayHaveWritten(AddressRange Part) {
+  compareWithHost(Part, [](Address, std::uint32_t State) {
+    return wordsIn(State, Clean) | wordsIn(State, Stale);
   });
 }
 

@@ -26,14 +26,22 @@ public:
   layout::Section published() const;
 
   void received(AddressRange Part);
-  /// The copy to Destination is complete. Returns the host range around the
-  /// uninitialized bytes that it brought, whose reads are now trapped.
-  AddressRange sent(AddressRange Part, Address Destination);
+  /// The host ranges around what a copy has spoilt, whose reads are now
+  /// trapped.
+  struct Damage {
+    AddressRange Uninitialized;
+    /// The host's values were newer, and no kernel has written the section.
+    AddressRange Overwritten;
+  };
+  /// The copy to Destination is complete.
+  Damage sent(AddressRange Part, Address Destination);
   /// Traps host reads of what a kernel has written in Part.
-  void kernelWrote(AddressRange Part, const Site *Kernel);
+  void kernelWrote(AddressRange Part);
   /// Marks the words as stale that the host has changed in Part. The caller
   /// traps their writes again.
   void hostWrote(AddressRange Part);
+  /// The same where no trap has sprung, for words that no kernel has written.
+  void hostMayHaveWritten(AddressRange Part);
   /// Stops taking the device's values in Part for the newer ones.
   void dismiss(AddressRange Part);
   /// The same for those that the host has as well.
@@ -64,6 +72,10 @@ private:
     return Record.Target + (Inside - range().Begin);
   }
   void setAll(layout::LineState State);
+  AddressRange trapOverwritten(AddressRange Part);
+  /// The chosen words become stale or clean.
+  using WordChoice = std::uint32_t (*)(Address Line, std::uint32_t State);
+  void compareWithHost(AddressRange Part, WordChoice Choose);
   /// Calls Change(Address Line, std::uint32_t Words, std::uint32_t &State).
   template <class Editor> void edit(AddressRange Part, Editor Change);
 

@@ -34,7 +34,11 @@ const Type *typeOf(Symbols &Program, const Allocation &Mapping,
     Declared =
         Program.variableOf(*Mapping.CreatedAt, Root,
                            Rest.empty() ? Mapping.Name->Declared.Line : 0);
-  if (!Declared && Rest.empty())
+  if (!Declared && Mapping.CreatedAt)
+    Declared = Program.globalNamed(*Mapping.CreatedAt, std::string(Root),
+                                   Mapping.Name->Declared.Line);
+  if (!Declared && Mapping.HostBase == Mapping.Host &&
+      Root == Mapping.Name->Name)
     Declared = Program.globalAt(
         Mapping.HostBase,
         Mapping.CreatedAt ? Mapping.CreatedAt->ReturnAddress : 0);

@@ -45,6 +45,20 @@ Allocation currentFormOf(Evidence &Known, const Allocation &Mapping) {
   return Released && IsIt(Released->Was) ? Released->Was : Mapping;
 }
 
+Finding explainOverwrite(Narrator &Words, Finding Found, const HostRead &Read) {
+  if (*Read.OverwrittenWriter)
+    Found.Details.push_back(fmt::format(
+        "The host wrote to that section {}.",
+        Words.at("written", Words.ownLineAt(*Read.OverwrittenWriter))));
+  Found.Details.push_back(fmt::format(
+      "The copy {} replaced its newer value with the unchanged one in {}.",
+      Words.at("transferred", Read.Cause), Words.allocation(Read.Mapping)));
+  Found.Fix = fmt::format("map {0} with to alone, or add target update to({0}) "
+                          "after the host's change",
+                          clauseNameOf(Read.Mapping));
+  return Words.finish(std::move(Found));
+}
+
 } // namespace
 
 Finding explainUnsetHostRead(Evidence &Known, const HostRead &Read) {
@@ -69,6 +83,8 @@ Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
   Narrator Words(Known);
   Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
                         "host reads an old value");
+  if (Read.OverwrittenWriter)
+    return explainOverwrite(Words, std::move(Found), Read);
   const Allocation Mapping = currentFormOf(Known, Read.Mapping);
   Found.Details.push_back(fmt::format(
       "A newer value {} only on {}, in {}.", Read.ReleasedAt ? "was" : "is",

@@ -33,12 +33,15 @@ struct HostRead {
   /// The return address of the check in front of it.
   Address Code = 0;
   Allocation Mapping;
-  /// The kernel that wrote the device copy, or the copy that brought no data.
+  /// The kernel that wrote the device copy, or else the copy that did the harm.
   const Site *Cause = nullptr;
   /// Set if the mapping is gone.
   std::optional<const Site *> ReleasedAt;
   /// Code that was not rebuilt has had the host address since.
   bool MayBeOverwritten = false;
+  /// Set if a copy has replaced the host's own newer value: as
+  /// Staleness::HostWriter.
+  std::optional<Address> OverwrittenWriter;
 };
 
 /// A kernel assigned its private copy of a scalar that is also mapped.

@@ -202,6 +202,20 @@ Symbols::variableOf(const Site &Where, std::string_view Name, unsigned Line) {
              });
 }
 
+std::optional<Declaration> Symbols::globalNamed(const Site &Where,
+                                                const std::string &Name,
+                                                unsigned Line) {
+  return ask(Where.ReturnAddress - 1,
+             [&](OpenFile &Open, Address Code) -> std::optional<Declaration> {
+               const auto Unit = Open.File.unitAt(Code);
+               const auto Found =
+                   Unit ? Open.Index.global(Unit->Root, Name) : std::nullopt;
+               if (!Found || numberOf(*Found, DW_AT_decl_line) != Line)
+                 return std::nullopt;
+               return Open.Types.declarationOf(*Found);
+             });
+}
+
 std::optional<Declaration> Symbols::globalAt(Address Begin, Address UsedAt) {
   return ask(
       Begin, [=](OpenFile &Open, Address InFile) -> std::optional<Declaration> {

@@ -67,6 +67,10 @@ public:
   /// is likely to know it.
   std::optional<Declaration> globalAt(Address Begin, Address UsedAt);
 
+  /// The global that a map item names, if it is the one declared there.
+  std::optional<Declaration>
+  globalNamed(const Site &Where, const std::string &Name, unsigned Line);
+
   /// Pointer must be a pointer or a reference.
   const Type &pointeeOf(const Type &Pointer) {
     const Type *Known = Pointer.Pointee.load(std::memory_order_acquire);

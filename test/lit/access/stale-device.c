@@ -5,6 +5,7 @@
 // RUN: %t 2>&1 | %check
 // RUN: %t.O0 2>&1 | %check
 // RUN: %t.fixed 2>&1 | %clean
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +42,13 @@ int main(int argc, char **argv) {
   wall[0] += 1; // @again
   // CHECK: reads wall[0] (8 bytes) at @again in main
 
+  // A library changes it.
+  sscanf("2.5", "%lf", &wall[200]);
+#pragma omp target update to(wall[200 : 1]) if (Updates)
+#pragma omp target map(sum)
+  sum += wall[200]; // @parsed
+  // CHECK: reads wall[200] (8 bytes) at @parsed in main
+
   gravity = 9.81;
 #pragma omp target update to(gravity) if (Updates)
 #pragma omp target map(sum)
@@ -49,5 +57,5 @@ int main(int argc, char **argv) {
   // CHECK: a declare target global
 #pragma omp target exit data map(delete : wall[0 : n])
   free(wall);
-  // CHECK: ompxray: 3 warnings in 4 launches
+  // CHECK: ompxray: 4 warnings in 5 launches
 }

@@ -48,5 +48,17 @@ int main(int argc, char **) {
   // CHECK: the host reads solver.residual at @lost in main
   // CHECK-NEXT: A newer value was only on device 0
   // CHECK: It was unmapped at @dropped without a copy back.
-  // CHECK: ompxray: 2 warnings in 2 launches
+
+  double elapsed = 0;
+#ifdef FIXED
+#pragma omp target data map(to : elapsed)
+#else
+#pragma omp target data map(elapsed) // @region
+#endif
+  elapsed = 2.5;      // @timed
+  sink = elapsed + 1; // @overwritten
+  // CHECK: the host reads elapsed at @overwritten in main
+  // CHECK-NEXT: The host wrote to that section at @timed.
+  // CHECK-NEXT: The copy at @region replaced its newer value
+  // CHECK: ompxray: 3 warnings in 2 launches
 }

@@ -1,0 +1,25 @@
+#include "access/Remnant.h"
+
+#include "model/HostHeap.h"
+#include "runtime/Activity.h"
+#include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
+
+namespace ompxray::access {
+
+Remnant oldValuesIn(AddressRange Host, const TrackedSection &Section,
+                    const HostRead &Story) {
+  Remnant Old{Host, Story};
+  if (registerThisThread().contains(Host.Begin))
+    Old.Frame = frameHolding(Host.Begin);
+  const auto Object =
+      Old.Frame ? std::nullopt : TheHostHeap.containing(Host.Begin);
+  if (Object)
+    TheHostHeap.watch(Object->Range.Begin);
+  Old.IsTrusted = !Section.IsExposed &&
+                  Section.LentFrom == TrackedSection::NotLent &&
+                  (Old.Frame || Object || findLoadedSegment(Host.Begin));
+  return Old;
+}
+
+} // namespace ompxray::access

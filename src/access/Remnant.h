@@ -1,0 +1,24 @@
+// Why host memory has read traps that no live mapping accounts for.
+#pragma once
+
+#include "access/TrackedSection.h"
+#include "model/StackFrame.h"
+
+namespace ompxray::access {
+
+struct Remnant {
+  AddressRange Host;
+  /// What a read of it would be, but for its bytes and code.
+  HostRead Story;
+  /// Set for a local variable.
+  std::optional<StackFrame> Frame;
+  /// We will know when the host data dies, and have seen all its copies.
+  bool IsTrusted = true;
+};
+
+/// For old values in Host, a part of Section. Call it on the construct's
+/// thread.
+Remnant oldValuesIn(AddressRange Host, const TrackedSection &Section,
+                    const HostRead &Story);
+
+} // namespace ompxray::access
