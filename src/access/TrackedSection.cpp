@@ -2,6 +2,7 @@
 
 #include "access/Contents.h"
 #include "access/HostTraps.h"
+#include "model/HostHeap.h"
 
 #include <cstring>
 #include <utility>
@@ -23,9 +24,13 @@ bool isPointerPair(const std::byte *Host, const std::byte *Device) {
   Address Left = 0, Right = 0;
   std::memcpy(&Left, Host, sizeof Left);
   std::memcpy(&Right, Device, sizeof Right);
-  constexpr Address Lowest = Address{1} << 40, Highest = Address{1} << 47;
-  return (Right >= Lowest && Right < Highest && Left < Highest) ||
-         (Right == 0 && Left >= Lowest && Left < Highest);
+  // Where Linux puts stacks, libraries, devices and most heaps. Two small
+  // integers side by side look like a lower address.
+  const auto IsPointer = [](Address Value) {
+    return (Value >= 0x5500'0000'0000 && Value < 0x8000'0000'0000) ||
+           TheHostHeap.startingAt(Value);
+  };
+  return IsPointer(Left) || (!Left && IsPointer(Right));
 }
 
 /// Next lies above all that Hull has.

@@ -49,6 +49,16 @@ int main(int argc, char **argv) {
   sum += wall[200]; // @parsed
   // CHECK: reads wall[200] (8 bytes) at @parsed in main
 
+  int sizes[2] = {0};
+#pragma omp target data map(to : sizes)
+  {
+    sizes[0] = sizes[1] = 512;
+#pragma omp target update to(sizes) if (Updates)
+#pragma omp target map(sum)
+    sum += sizes[1]; // @pair
+  }
+  // CHECK: reads sizes[1] (4 bytes) at @pair in main
+
   gravity = 9.81;
 #pragma omp target update to(gravity) if (Updates)
 #pragma omp target map(sum)
@@ -57,5 +67,5 @@ int main(int argc, char **argv) {
   // CHECK: a declare target global
 #pragma omp target exit data map(delete : wall[0 : n])
   free(wall);
-  // CHECK: ompxray: 4 warnings in 5 launches
+  // CHECK: ompxray: 5 warnings in 6 launches
 }
