@@ -66,6 +66,7 @@ struct Shadow {
   constexpr bool hasBadWords() const { return Bits >> 63 != 0; }
 };
 
+// NOLINTNEXTLINE(performance-enum-size): no padding in Section
 enum class Policy : uint32_t { Allow, Report, Skip };
 
 /// A mapping or a block, or memory that one launch must treat specially.
@@ -95,7 +96,7 @@ struct Source {
   uint32_t KernelLine;
 };
 
-enum AccessFlag : uint32_t {
+enum AccessFlag : uint8_t {
   Reads = 1,
   Writes = 2,
   Calls = 4,
@@ -109,6 +110,7 @@ enum AccessFlag : uint32_t {
   BaseIsGlobal = 64,
 };
 
+// NOLINTNEXTLINE(performance-enum-size): GPUs have no atomic bytes
 enum class Problem : uint32_t {
   None,
   OutOfSection,

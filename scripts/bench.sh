@@ -7,12 +7,15 @@ cd "$(dirname "$0")/.."
 scripts/build.sh >/dev/null
 compile=(clang++-19 -std=c++17 -g -O2 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu
   "-Wl,-rpath,/usr/lib/llvm-19/lib")
+mkdir -p build/bench
 if [[ ${1:-} == rebuilt ]]; then
-  "${compile[@]}" test/bench/kernels.cpp -o build/kernels
-  build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/kernels-rebuilt
-  python3 test/bench/compare_rebuilt.py build/bin/ompxray build/kernels{,-rebuilt} \
+  "${compile[@]}" test/bench/kernels.cpp -o build/bench/kernels
+  build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/bench/kernels-rebuilt
+  python3 test/bench/compare_rebuilt.py build/bin/ompxray build/bench/kernels{,-rebuilt} \
     --elements $((1 << 23)) "${@:2}"
 else
-  "${compile[@]}" test/bench/workloads.cpp -o build/workloads
-  python3 test/bench/compare.py build/bin/ompxray build/workloads "$@"
+  for name in workloads programs; do
+    "${compile[@]}" test/bench/$name.cpp -o build/bench/$name
+  done
+  python3 test/bench/compare.py build/bin/ompxray build/bench "$@"
 fi

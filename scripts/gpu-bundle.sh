@@ -27,11 +27,13 @@ python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
 export PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib
 compile=(clang++-19 -std=c++17 -g -O2 -fopenmp "--offload-arch=$architecture"
   "--cuda-path=$cuda" -Wno-unknown-cuda-version)
-"${compile[@]}" test/bench/workloads.cpp -o build/gpu-workloads
-"${compile[@]}" test/bench/kernels.cpp -o build/gpu-kernels
-build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/gpu-kernels-rebuilt
+mkdir -p build/gpu-bench
+for name in workloads programs kernels; do
+  "${compile[@]}" test/bench/$name.cpp -o build/gpu-bench/$name
+done
+build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/gpu-bench/kernels-rebuilt
 "$cuda/bin/nvcc" -std=c++17 -g -O2 "-arch=$architecture" --extended-lambda "-I$cuda/include" \
-  "-L$cuda/lib" test/bench/native.cu -o build/gpu-native
+  "-L$cuda/lib" test/bench/native.cu -o build/gpu-bench/native
 
 mkdir -p $bundle
 # The runtime is large and seldom changes, so it is packed apart, and once.
@@ -39,14 +41,15 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   mkdir "$scratch/runtime"
-  LD_LIBRARY_PATH=$llvm/lib ldd build/gpu-workloads build/lib/libompxray.so $llvm/bin/FileCheck |
+  LD_LIBRARY_PATH=$llvm/lib ldd build/gpu-bench/workloads build/lib/libompxray.so \
+    $llvm/bin/FileCheck |
     awk '$2 == "=>" && $1 !~ /^lib(c|m|gcc_s|stdc\+\+)\.so/ { print $3 }' |
     xargs -n 1 cp -Lf -t "$scratch/runtime"
   cp -r $llvm/bin/FileCheck $llvm/build/utils/lit/{lit,lit.py} "$scratch/runtime"
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi
-tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray \
-  build/lib/*.so build/gpu-{workloads,native,kernels,kernels-rebuilt} "build/lit/$architecture-llvm19"
+tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray{,-report} \
+  build/lib/*.so* build/gpu-bench "build/lit/$architecture-llvm19"
 echo "$architecture" >$bundle/architecture
 cp scripts/run-gpu-bundle.sh $bundle/run.sh
 echo "Copy $bundle to the GPU node and start its run.sh."

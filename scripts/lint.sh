@@ -15,11 +15,9 @@ files '*.py' | xargs -0 /usr/bin/flake8 --max-line-length=100
   --allow-subclassing-any share/ompxray/ompxray-gdb.py
 
 tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@" 2> >(grep -v 'warnings generated' >&2); }
-# The pass is one unit, as in the build; it is the slowest, and so goes first.
-{
-  printf '%s\0' build/src/pass/CMakeFiles/ompxray-pass-19.dir/Unity/*.cxx
-  files 'src/*.c' 'src/*.cpp' 'test/unit/*.cpp' ':!src/pass'
-} | tidy -p build --config-file=.clang-tidy
+# The build's own units, less the pass's second copy.
+run-clang-tidy-19 -quiet -p build -config-file=.clang-tidy '^(?!.*pass-22)' >build/tidy.log 2>&1 ||
+  { grep -A 3 'error:' build/tidy.log; exit 1; }
 files 'device/*.cpp' | tidy -- -std=c++20 -ffreestanding -Wall -Wextra
 # The GPU tests need CUDA's headers, so gpu-bundle.sh checks those.
 files {examples,test/lit,test/bench}/'*.c'{,pp} ':!test/lit/gpu' |

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The run.sh of a GPU bundle.
-# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | bench-native |
-#               bench-rebuilt [WORKLOADS] | exec COMMAND]
+# Usage: run.sh [test [LIT_ARGUMENTS] | bench [WORKLOADS] | bench-rebuilt [WORKLOADS] |
+#               exec COMMAND]
 set -euo pipefail
 bundle=$(realpath "$(dirname "$0")")
 architecture=$(<"$bundle/architecture")
@@ -19,14 +19,14 @@ test)
   python3 runtime/lit.py -sv --no-progress-bar -j 8 test/lit \
     --param phase=run --param "device=$architecture" "${@:2}"
   ;;
-bench) python3 test/bench/compare.py ompxray build/gpu-workloads "${@:2}" ;;
-bench-native) python3 test/bench/compare.py ompxray build/gpu-native cuda cuda-lambda "${@:2}" ;;
+bench) python3 test/bench/compare.py ompxray build/gpu-bench --gpu "${@:2}" ;;
 bench-rebuilt)
-  python3 test/bench/compare_rebuilt.py ompxray build/gpu-kernels{,-rebuilt} --sanitizer "${@:2}"
+  python3 test/bench/compare_rebuilt.py ompxray build/gpu-bench/kernels{,-rebuilt} \
+    --sanitizer "${@:2}"
   ;;
 exec) "${@:2}" ;;
 *)
-  echo "unknown action '$1'; the actions are test, bench, bench-native, bench-rebuilt, exec" >&2
+  echo "unknown action '$1'; the actions are test, bench, bench-rebuilt, exec" >&2
   exit 2
   ;;
 esac

@@ -1,3 +1,13 @@
+# Compiles each folder as one unit, since the headers take most of the time.
+function(ompxray_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Everything that keeps no process-wide state; the commands and the unit tests
 # link it too.
 add_library(ompxray-core STATIC
@@ -76,6 +86,7 @@ add_library(ompxray-core STATIC
   omp/ItemWalk.cpp
   omp/OffloadEntries.cpp
   omp/SourceStrings.cpp)
+ompxray_compile_by_folder(ompxray-core)
 target_include_directories(ompxray-core PUBLIC . ../device)
 target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
@@ -142,6 +153,7 @@ add_library(ompxray SHARED
   api/Pointers.cpp
   api/Symbolize.cpp
   api/Tables.cpp)
+ompxray_compile_by_folder(ompxray)
 target_compile_options(ompxray PRIVATE -fno-plt)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(host/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
@@ -161,15 +173,4 @@ set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/expo
 
 add_subdirectory(pass)
 
-add_executable(ompxray-launcher tools/Launcher.cpp)
-set_target_properties(ompxray-launcher PROPERTIES OUTPUT_NAME ompxray)
-target_compile_definitions(ompxray-launcher
-  PRIVATE OMPXRAY_VERSION="${PROJECT_VERSION}"
-          OMPXRAY_LIBRARY_FROM_BIN="../lib/$<TARGET_FILE_NAME:ompxray>")
-target_link_libraries(ompxray-launcher PRIVATE ompxray-core CLI11::CLI11)
-target_link_options(ompxray-launcher PRIVATE LINKER:--as-needed)
-
-add_executable(ompxray-cc tools/CompilerLauncher.cpp)
-target_compile_definitions(ompxray-cc PRIVATE OMPXRAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ompxray-cc PRIVATE ompxray-core)
-target_link_options(ompxray-cc PRIVATE LINKER:--as-needed)
+add_subdirectory(tools)

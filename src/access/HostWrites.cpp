@@ -12,10 +12,10 @@ namespace {
 constexpr Address PageSize = 1 << 16;
 
 /// The first write of each instruction to each page.
-using Writes = std::map<std::pair<Address, Address>, AddressRange>;
+using FirstWrites = std::map<std::pair<Address, Address>, AddressRange>;
 
-Guarded<Writes> &pending() {
-  static auto *const All = new Guarded<Writes>;
+Guarded<FirstWrites> &pending() {
+  static auto *const All = new Guarded<FirstWrites>;
   return *All;
 }
 
@@ -26,15 +26,15 @@ std::atomic<std::size_t> &listingOf(std::size_t Hash) {
   return Listed[Hash % Listed.size()];
 }
 
-Writes takePending() {
-  Writes Taken = std::exchange(*pending().lock(), {});
+FirstWrites takePending() {
+  FirstWrites Taken = std::exchange(*pending().lock(), {});
   for (const auto &[Key, Bytes] : Taken)
     listingOf(hashOf(Key.first, Key.second)) = 0;
   return Taken;
 }
 
 /// The pages of the writes, with neighbours joined.
-std::vector<AddressRange> pagesOf(const Writes &All) {
+std::vector<AddressRange> pagesOf(const FirstWrites &All) {
   std::vector<AddressRange> Runs;
   for (const auto &[Key, Bytes] : All) {
     const Address End = (Bytes.end() + PageSize - 1) / PageSize * PageSize;
@@ -74,7 +74,7 @@ void applyHostWrites(Checker &Checks) {
                     });
                     Device.HasVerdictsToForget = true;
                   });
-  const Writes Taken = takePending();
+  const FirstWrites Taken = takePending();
   for (const AddressRange Run : pagesOf(Taken)) {
     Checks.atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {
       Device.change(Section, [&] {

@@ -8,6 +8,11 @@ namespace ompxray {
 /// "temp" for the mapping temp[1:n]; empty if it has no name.
 std::string variableOf(const Allocation &Mapping);
 
+/// What to write in a clause for all of it.
+inline std::string clauseNameOf(const Allocation &Mapping) {
+  return Mapping.Name ? Mapping.Name->Name : "...";
+}
+
 struct ElementName {
   /// "grid[3].flux", or only the variable if the types are not known.
   std::string Path;

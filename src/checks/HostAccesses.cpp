@@ -28,10 +28,6 @@ Finding start(Evidence &Known, Narrator &Words, const HostRead &Read,
                                   phraseOf(Where), Where.Function)}};
 }
 
-std::string clauseNameOf(const Allocation &Mapping) {
-  return Mapping.Name ? Mapping.Name->Name : "...";
-}
-
 /// With the history that it has by now.
 Allocation currentFormOf(Evidence &Known, const Allocation &Mapping) {
   const auto Tables = Known.Tables.lock();

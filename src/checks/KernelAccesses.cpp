@@ -93,10 +93,6 @@ std::string titleOf(const KernelAccess &Tried, const PointerFacts &Facts) {
                                                   : "host memory");
 }
 
-std::string clauseNameOf(const Allocation &Section) {
-  return Section.Name ? Section.Name->Name : "...";
-}
-
 } // namespace
 
 Finding explainForeignAccess(Evidence &Known, const Launch &Within,

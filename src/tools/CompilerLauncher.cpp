@@ -1,9 +1,11 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
-#include "report/ReportFile.h"
-#include "report/TextFormat.h"
+#include "tools/Command.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
+#include <filesystem>
 #include <fmt/format.h>
 #include <regex>
 #include <set>
@@ -16,34 +18,12 @@ using namespace ompxray;
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
-
-// As in the shell.
-constexpr int BadUsage = 2, CannotExecute = 126, NotFound = 127;
-
 constexpr const char *Usage =
     "usage: ompxray-cc compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
     "checked. The compiler is a clang or a flang. For CMake, set\n"
     "CMAKE_<LANG>_COMPILER_LAUNCHER and CMAKE_<LANG>_LINKER_LAUNCHER to it.\n";
-
-[[noreturn]] void fail(int Status, std::string_view Message) {
-  writeToStderr(noticeText(Message));
-  std::exit(Status);
-}
-
-[[noreturn]] void failToRun(const std::string &Program, int Error) {
-  fail(Error == ENOENT ? NotFound : CannotExecute,
-       fmt::format("cannot run {}: {}", Program, std::strerror(Error)));
-}
-
-std::vector<char *> argumentsOf(Words &Command) {
-  std::vector<char *> Arguments(Command.size() + 1);
-  std::ranges::transform(Command, Arguments.begin(),
-                         [](std::string &Word) { return Word.data(); });
-  return Arguments;
-}
 
 std::string versionTextOf(const std::string &Compiler) {
   std::array<int, 2> Pipe{};
@@ -125,7 +105,10 @@ bool links(const Words &Command) {
          });
 }
 
-int run(Words Command) {
+} // namespace
+
+int ompxray::runCommand(int Count, char **Arguments) {
+  Words Command(Arguments + 1, Arguments + Count);
   if (Command.empty() || Command[0].starts_with('-')) {
     const std::string Flag = Command.empty() ? "" : Command[0];
     if (Flag != "--help" && Flag != "-h" && Flag != "--version")
@@ -160,16 +143,5 @@ int run(Words Command) {
     }
   Command.insert(std::ranges::find(Command, "--"), Last.begin(), Last.end());
   Command.insert(Command.begin() + 1, First.begin(), First.end());
-  execvp(Command[0].c_str(), argumentsOf(Command).data());
-  failToRun(Command[0], errno);
-}
-
-} // namespace
-
-int main(int Count, char **Arguments) {
-  try {
-    return run({Arguments + 1, Arguments + Count});
-  } catch (const std::exception &Failure) {
-    fail(CannotExecute, Failure.what());
-  }
+  become(std::move(Command));
 }

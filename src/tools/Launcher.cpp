@@ -4,6 +4,7 @@
 #include "report/ReportFile.h"
 #include "report/Suppressions.h"
 #include "report/TextFormat.h"
+#include "tools/Command.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -17,14 +18,6 @@ using namespace ompxray;
 namespace {
 
 namespace fs = std::filesystem;
-
-// As in the shell.
-constexpr int BadUsage = 2, CannotExecute = 126, NotFound = 127;
-
-[[noreturn]] void fail(int Status, std::string_view Message) {
-  writeToStderr(noticeText(Message));
-  std::exit(Status);
-}
 
 void refuseAny(const std::vector<std::string> &Problems,
                std::string_view Prefix) {
@@ -50,8 +43,7 @@ void declareOptions(CLI::App &App, Options &Chosen) {
 }
 
 /// Applies the options to Chosen, and returns the program and its arguments.
-std::vector<std::string> parseCommandLine(int Count, char **Words,
-                                          Options &Chosen) {
+Words parseCommandLine(int Count, char **Arguments, Options &Chosen) {
   CLI::App App("Runs an OpenMP offload, CUDA or HIP program, and names the "
                "pointers that would crash its kernels.",
                "ompxray");
@@ -61,13 +53,13 @@ std::vector<std::string> parseCommandLine(int Count, char **Words,
   App.footer("The options also work as OMPXRAY_OPTIONS=name=value:name=value.");
   declareOptions(App, Chosen);
   try {
-    App.parse(Count, Words);
+    App.parse(Count, Arguments);
   } catch (const CLI::Success &Done) {
     std::exit(App.exit(Done));
   } catch (const CLI::ParseError &Error) {
     fail(BadUsage, Error.what());
   }
-  std::vector<std::string> Command = App.remaining();
+  Words Command = App.remaining();
   if (!Command.empty() && Command[0] == "--")
     Command.erase(Command.begin());
   else if (!Command.empty() && Command[0].starts_with('-'))
@@ -118,32 +110,18 @@ void startReports(Options &Chosen) {
   setenv(StartedReportsVariable, Started.c_str(), 1);
 }
 
-int run(int Count, char **Words) {
+} // namespace
+
+int ompxray::runCommand(int Count, char **Arguments) {
   Options Chosen;
   if (const char *List = std::getenv(OptionsVariable))
     refuseAny(Chosen.apply(List), std::string(OptionsVariable) + ": ");
-  std::vector<std::string> Command = parseCommandLine(Count, Words, Chosen);
+  Words Command = parseCommandLine(Count, Arguments, Chosen);
   if (!Chosen.Suppressions.empty())
     refuseAny(Suppressions().load(Chosen.Suppressions), "");
   preloadLibrary();
   startReports(Chosen);
   setenv(OptionsVariable, Chosen.toList().c_str(), 1);
 
-  std::vector<char *> Arguments(Command.size() + 1);
-  std::ranges::transform(Command, Arguments.begin(),
-                         [](std::string &Word) { return Word.data(); });
-  execvp(Arguments[0], Arguments.data());
-  const int Error = errno;
-  fail(Error == ENOENT ? NotFound : CannotExecute,
-       fmt::format("cannot run {}: {}", Command[0], std::strerror(Error)));
-}
-
-} // namespace
-
-int main(int Count, char **Words) {
-  try {
-    return run(Count, Words);
-  } catch (const std::exception &Failure) {
-    fail(CannotExecute, Failure.what());
-  }
+  become(std::move(Command));
 }

@@ -1,10 +1,9 @@
 """Times each kernel as the compiler builds it and as ompxray-cc does, in alternating runs."""
 
 import argparse
-import shutil
 import statistics
 
-from compare import measure
+from timing import printed_by, sanitizer
 
 WORKLOADS = ["triad", "lookup", "host-lookup", "host-stencil", "host-sort"]
 
@@ -22,12 +21,12 @@ def main() -> None:
 
     tools = {level: [args.launcher, f"--access={level}", args.rebuilt]
              for level in ("bounds", "all")}
-    if args.sanitizer and (sanitizer := shutil.which("compute-sanitizer")):
-        tools["memcheck"] = [sanitizer, "--log-file", "/dev/null", args.plain]
+    if args.sanitizer and sanitizer():
+        tools["memcheck"] = [*sanitizer(), args.plain]
     print(f"{'workload':<14}{'stock ns':>10}" + "".join(f"{name:>10}" for name in tools))
     for name in args.workloads:
         work = [name, args.elements]
-        rounds = [[measure([*command, *work]) for command in ([args.plain], *tools.values())]
+        rounds = [[printed_by([*command, *work]) for command in ([args.plain], *tools.values())]
                   for _ in range(args.rounds)]
         ratios = [statistics.median(times[column] / times[0] for times in rounds)
                   for column in range(1, len(tools) + 1)]

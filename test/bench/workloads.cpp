@@ -1,5 +1,7 @@
-// Runs one workload, and prints its nanoseconds for each operation. With no
-// argument it lists the timed workloads.
+// Runs one workload, and prints its nanoseconds for each operation, or its peak
+// resident bytes. Some take a count as the second argument.
+#include "forall.h"
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -27,13 +29,22 @@ template <class Work> double nanosecondsEach(int batch, Work work) {
   return times[times.size() / 2];
 }
 
-template <class Body> void forall(int n, Body body) {
-#pragma omp target teams distribute parallel for
-  for (int i = 0; i < n; i++)
-    body(i);
+double peakBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-double launch() {
+void mapMany(long count) {
+  static std::vector<double> cells(count);
+  for (double &cell : cells) {
+    double *one = &cell;
+#pragma omp target enter data map(alloc : one[0 : 1])
+  }
+}
+
+double launch(long mappings) {
+  mapMany(mappings);
   constexpr int N = 32;
   std::vector<double> storage(3L * N, 1);
   double *a = storage.data(), *b = a + N, *c = b + N, time = 0;
@@ -46,7 +57,7 @@ double launch() {
   return time;
 }
 
-double closure() {
+double closure(long) {
   constexpr int N = 32;
   std::vector<double> storage(10L * N, 1);
   double *a = storage.data(), *b = a + N, *c = b + N, *d = c + N, *e = d + N,
@@ -55,7 +66,7 @@ double closure() {
                                 e[0 : N], f[0 : N], g[0 : N], h[0 : N],        \
                                 j[0 : N], k[0 : N])
   time = nanosecondsEach(200, [=] {
-    forall(N, [=](int i) {
+    forall(N, [=](long i) {
       a[i] = b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i] + j[i] + k[i];
     });
   });
@@ -63,7 +74,7 @@ double closure() {
 }
 
 // Ten views, each a device pointer beside a host label.
-double views() {
+double views(long) {
   constexpr int N = 32;
   struct View {
     double *data;
@@ -73,24 +84,34 @@ double views() {
     view = {static_cast<double *>(omp_target_alloc(N * sizeof(double), 0)),
             "label"};
   return nanosecondsEach(200, [&] {
-    forall(N, [all](int i) {
+    forall(N, [all](long i) {
       for (const View &view : all)
-        view.data[i] = i;
+        view.data[i] = 1;
     });
   });
 }
 
-double churn() {
-  std::vector<double> storage(32);
-  double *a = storage.data();
-  return nanosecondsEach(1000, [=] {
+// The time of all threads' cycles, over their number.
+double churn(long threads) {
+  const long cycles = 2000 / threads;
+  const auto work = [cycles] {
+    std::vector<double> storage(32);
+    double *a = storage.data();
+    for (long cycle = 0; cycle < cycles; cycle++) {
 #pragma omp target enter data map(to : a[0 : 32])
 #pragma omp target exit data map(from : a[0 : 32])
-  });
+    }
+  };
+  return nanosecondsEach(1,
+                         [=] {
+#pragma omp parallel num_threads(threads)
+                           work();
+                         }) /
+         static_cast<double>(cycles * threads);
 }
 
 // Sixteen objects of mixed sizes are live at a time.
-double heap() {
+double heap(long) {
   void *volatile objects[16] = {};
   unsigned turn = 0;
   return nanosecondsEach(500000, [&] {
@@ -100,37 +121,49 @@ double heap() {
   });
 }
 
-// Not a time: the peak resident kilobytes after ten million cycles, over those
-// after the first hundred thousand, at changing addresses.
-double growth() {
-  const auto peakAfter = [](int cycles) {
-    static double pool[1 << 16];
-    for (int i = 0; i < cycles; i++) {
-      double *a = pool + i % (1 << 15);
+double peakOfMappings(long count) {
+  mapMany(count);
+  return peakBytes();
+}
+
+// At changing addresses.
+double peakOfCycles(long count) {
+  static double pool[1 << 16];
+  for (long i = 0; i < count; i++) {
+    double *a = pool + i % (1 << 15);
 #pragma omp target enter data map(alloc : a[0 : 32])
 #pragma omp target exit data map(release : a[0 : 32])
-    }
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss);
-  };
-  const double early = peakAfter(100000);
-  return peakAfter(9900000) / early;
+  }
+  return peakBytes();
+}
+
+// A pointer that is not null gets a warning each time.
+double peakOfLaunches(long count, double *stray) {
+  for (long i = 0; i < count; i++) {
+#pragma omp target
+    if (i < 0)
+      *stray = 1;
+  }
+  return peakBytes();
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  const std::map<std::string, double (*)()> workloads{{"launch", launch},
-                                                      {"closure", closure},
-                                                      {"views", views},
-                                                      {"churn", churn},
-                                                      {"heap", heap}};
-  if (argc == 1)
-    for (const auto &[name, work] : workloads)
-      std::puts(name.c_str());
-  else if (std::string(argv[1]) == "growth")
-    std::printf("%f\n", growth());
-  else
-    std::printf("%f\n", workloads.find(argv[1])->second());
+  static double unmapped;
+  const std::map<std::string, double (*)(long)> workloads{
+      {"launch", launch},
+      {"closure", closure},
+      {"views", views},
+      {"churn", churn},
+      {"heap", heap},
+      {"mappings", peakOfMappings},
+      {"cycles", peakOfCycles},
+      {"launches", [](long count) { return peakOfLaunches(count, nullptr); }},
+      {"warnings",
+       [](long count) { return peakOfLaunches(count, &unmapped); }}};
+  if (argc < 2)
+    return 2;
+  std::printf("%f\n", workloads.find(argv[1])->second(
+                          argc > 2 ? std::atol(argv[2]) : 0));
 }

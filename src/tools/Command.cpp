@@ -1,0 +1,43 @@
+#include "tools/Command.h"
+
+#include "report/ReportFile.h"
+#include "report/TextFormat.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace ompxray {
+
+void fail(int Status, std::string_view Message) {
+  writeToStderr(noticeText(Message));
+  std::exit(Status);
+}
+
+void failToRun(const std::string &Program, int Error) {
+  fail(Error == ENOENT ? NotFound : CannotExecute,
+       fmt::format("cannot run {}: {}", Program, std::strerror(Error)));
+}
+
+std::vector<char *> argumentsOf(Words &Command) {
+  std::vector<char *> Arguments(Command.size() + 1);
+  std::ranges::transform(Command, Arguments.begin(),
+                         [](std::string &Word) { return Word.data(); });
+  return Arguments;
+}
+
+void become(Words Command) {
+  execvp(Command[0].c_str(), argumentsOf(Command).data());
+  failToRun(Command[0], errno);
+}
+
+} // namespace ompxray
+
+int main(int Count, char **Arguments) {
+  try {
+    return ompxray::runCommand(Count, Arguments);
+  } catch (const std::exception &Failure) {
+    ompxray::fail(ompxray::CannotExecute, Failure.what());
+  }
+}
