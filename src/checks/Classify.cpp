@@ -179,10 +179,7 @@ std::optional<Allocation> findAllocation(Evidence &Known, Address Target) {
   return Live ? std::optional(*Live) : std::nullopt;
 }
 
-std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber) {
-  Device On;
-  if (const auto Tables = Known.Tables.lock(); Tables->hasDevice(DeviceNumber))
-    On = Tables->device(DeviceNumber);
+std::uint64_t identityOf(const Device &On, Address Target) {
   const auto Native = askVendor(On, Target);
   return Native ? Native->Identity : 0;
 }

@@ -16,6 +16,6 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
 std::optional<Allocation> findAllocation(Evidence &Known, Address Target);
 
 /// NativeMemory::Identity of the device memory at Target; 0 if nobody can say.
-std::uint64_t identityOf(Evidence &Known, Address Target, int DeviceNumber);
+std::uint64_t identityOf(const Device &On, Address Target);
 
 } // namespace ompxray

@@ -34,7 +34,7 @@ public:
   Judge(Evidence &Known, const Clauses &Directive)
       : Known(Known), Directive(Directive) {}
 
-  void judge(const Clause &Item);
+  void judge(const Clause &Item, const Standing &InTable);
 
   DirectiveVerdict Verdict;
 
@@ -110,8 +110,8 @@ void Judge::judgeNewMapping(const Clause &Item) {
     add(explainDeadData, Item, static_cast<const Site *>(nullptr), false);
 }
 
-void Judge::judge(const Clause &Item) {
-  const auto [Present, Entry] = standingOf(Known, Directive.DeviceNumber, Item);
+void Judge::judge(const Clause &Item, const Standing &InTable) {
+  const auto &[Present, Entry] = InTable;
   if (Present && Entry)
     judgeOrphan(Item, *Entry);
   if (Present || (Item.Section.Size == 0 && !Item.MustBePresent) ||
@@ -128,10 +128,27 @@ void Judge::judge(const Clause &Item) {
 
 } // namespace
 
-DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive) {
+Survey survey(MappingTable &Table, std::span<const Clause> All) {
+  std::size_t Present = 0, Absent = 0;
+  for (const Clause &Item : All) {
+    const auto [Entry, Contained] = Table.lookup(Item.Section);
+    Absent += !Entry;
+    Present += Contained && Entry->isReferenced() && !Entry->HostDied;
+  }
+  return Present == All.size()  ? Survey::AllPresent
+         : Absent == All.size() ? Survey::AllAbsent
+                                : Survey::Mixed;
+}
+
+DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive,
+                              Survey Seen) {
+  static constexpr Standing Absent;
   Judge Bench(Known, Directive);
   for (const Clause &Item : Directive.All)
-    Bench.judge(Item);
+    if (Seen == Survey::AllAbsent)
+      Bench.judge(Item, Absent);
+    else if (Seen == Survey::Mixed)
+      Bench.judge(Item, standingOf(Known, Directive.DeviceNumber, Item));
   return std::move(Bench.Verdict);
 }
 

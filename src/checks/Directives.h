@@ -16,6 +16,12 @@ struct DirectiveVerdict {
   bool MapsNewData = false;
 };
 
-DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive);
+/// What the table says of a directive's clauses as a whole. The two usual
+/// answers spare the judge any further lock.
+enum class Survey : std::uint8_t { AllPresent, AllAbsent, Mixed };
+Survey survey(MappingTable &Table, std::span<const Clause> All);
+
+DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive,
+                              Survey Seen);
 
 } // namespace ompxray

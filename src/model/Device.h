@@ -33,6 +33,9 @@ struct Device {
   /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
   bool SkipsMaps = false;
 
+  /// Whether the runtime may skip maps although the program did not ask.
+  bool mayZeroCopy() const { return !IsCpu && Api != Vendor::Cuda; }
+
   HostAccess hostAccess() const {
     if (SkipsMaps)
       // AMD's runtime refuses to start such a program where it would fault.

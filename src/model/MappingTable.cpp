@@ -10,7 +10,7 @@ MappingTable::Match MappingTable::lookup(AddressRange Section) {
     return {Hit, Section.Size <= Hit->Size};
   const auto Above = Entries.upper_bound(Section.Begin);
   if (Above != Entries.begin()) {
-    Allocation &Lower = std::prev(Above)->second;
+    Allocation &Lower = editable(*std::prev(Above));
     if (Lower.Host == Section.Begin && Lower.Size)
       Hit = &Lower;
     if (Lower.hostRange().contains(Section.Begin))
@@ -19,7 +19,7 @@ MappingTable::Match MappingTable::lookup(AddressRange Section) {
       return {&Lower, true};
   }
   if (Above != Entries.end()) {
-    Allocation &Upper = Above->second;
+    Allocation &Upper = editable(*Above);
     if (Section.Size == 0 ? Section.Begin >= Upper.HostBase
                           : Section.contains(Upper.Host))
       return {&Upper, Section.Size == 0};
@@ -29,15 +29,16 @@ MappingTable::Match MappingTable::lookup(AddressRange Section) {
 
 void MappingTable::erase(Address Host) {
   RecentHits[hashOf(Host) % RecentHits.size()] = nullptr;
-  Entries.erase(Host);
+  if (const auto Found = Entries.find(Host); Found != Entries.end())
+    Entries.erase(Found);
 }
 
 const Allocation *MappingTable::nearest(Address Host) const {
   const auto Above = Entries.upper_bound(Host);
-  const Allocation *Upper = Above == Entries.end() ? nullptr : &Above->second;
+  const Allocation *Upper = Above == Entries.end() ? nullptr : &*Above;
   if (Above == Entries.begin())
     return Upper;
-  const Allocation *Lower = &std::prev(Above)->second;
+  const Allocation *Lower = &*std::prev(Above);
   return Upper && Upper->Host - Host < Host - Lower->hostRange().end() ? Upper
                                                                        : Lower;
 }

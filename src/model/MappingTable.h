@@ -2,13 +2,22 @@
 #pragma once
 
 #include "model/Allocation.h"
+#include "support/PackedSet.h"
 
-#include <map>
 #include <ranges>
 
 namespace ompxray {
 
 class MappingTable {
+  struct HostOf {
+    Address operator()(const Allocation &Entry) const { return Entry.Host; }
+  };
+  PackedSet<Allocation, HostOf> Entries;
+  /// Only its host address is the set's concern.
+  static Allocation &editable(const Allocation &Entry) {
+    return const_cast<Allocation &>(Entry);
+  }
+
 public:
   struct Match {
     Allocation *Entry = nullptr;
@@ -31,7 +40,8 @@ public:
     const auto First = Entries.lower_bound(Host.Begin);
     return std::ranges::subrange(First == Entries.begin() ? First
                                                           : std::prev(First),
-                                 Entries.lower_bound(Host.end()));
+                                 Entries.lower_bound(Host.end())) |
+           std::views::transform(editable);
   }
 
   /// The entry closest to an address that is in none; null if there are none.
@@ -39,14 +49,17 @@ public:
 
   /// Replaces an entry that has the same host address.
   Allocation &insert(const Allocation &Entry) {
-    return Entries.insert_or_assign(Entry.Host, Entry).first->second;
+    return editable(*Entries.insert(Entry).first) = Entry;
   }
   void erase(Address Host);
 
-  const std::map<Address, Allocation> &entries() const { return Entries; }
+  void clear() {
+    Entries.clear();
+    RecentHits = {};
+  }
+  const auto &entries() const { return Entries; }
 
 private:
-  std::map<Address, Allocation> Entries;
   /// By a hash of their host address. A launch looks each of its arrays up
   /// three times, and this keeps that apart from the size of the table.
   std::array<Allocation *, 128> RecentHits{};

@@ -38,19 +38,21 @@ int Memory::numberOf(Vendor Api, int Ordinal) const {
 }
 
 void Memory::clearDevice(int Number) {
-  for (auto *Index : {&ByTarget, &ByShiftedBase})
-    std::erase_if(*Index, [Number](const auto &Entry) {
-      return Entry.second->Device == Number;
-    });
+  std::erase_if(ByTarget, [Number](const Allocation *Entry) {
+    return Entry->Device == Number;
+  });
+  std::erase_if(ByShiftedBase, [Number](const auto &Entry) {
+    return Entry.second->Device == Number;
+  });
   std::erase_if(Blocks, [Number](const auto &Entry) {
     return Entry.second.Device == Number;
   });
   std::erase_if(Locals, [Number](const auto &Local) {
     return Local.first->Device == Number;
   });
-  for (const auto &[Host, Entry] : table(Number).entries())
+  for (const Allocation &Entry : table(Number).entries())
     Orphans -= Entry.HostDied;
-  table(Number) = {};
+  table(Number).clear();
   Devices[Number].UpdatedGlobals.clear();
   ++Epoch;
   ReleasedMappings = {};
@@ -74,7 +76,8 @@ Allocation &Memory::add(const Allocation &New) {
     Added = &Table.insert(New);
   }
   if (New.From != Origin::Association)
-    ByTarget[New.Target - New.Padding] = Added;
+    if (const auto [Old, IsNew] = ByTarget.insert(Added); !IsNew)
+      ByTarget.insert(ByTarget.erase(Old), Added);
   if (New.HostBase != New.Host)
     ByShiftedBase[New.translate(New.HostBase)] = Added;
   return *Added;
@@ -82,8 +85,8 @@ Allocation &Memory::add(const Allocation &New) {
 
 void Memory::release(Address Begin, const Site *At, std::uint64_t Identity) {
   const auto Found = ByTarget.find(Begin);
-  if (Found != ByTarget.end() && !Found->second->isPermanent())
-    remove(*Found->second, At, Identity);
+  if (Found != ByTarget.end() && !(*Found)->isPermanent())
+    remove(**Found, At, Identity);
 }
 
 void Memory::disassociate(int Number, Address Host, const Site *At) {
@@ -101,13 +104,12 @@ void Memory::remove(const Allocation &Live, const Site *At,
   Epoch += Was.Watched != Watch::Nothing;
   if (Was.From == Origin::DeclareTarget)
     std::erase(Devices[Was.Device].UpdatedGlobals, &Live);
-  const auto Unindex = [&Live](auto &Index, Address Key) {
-    if (const auto Found = Index.find(Key);
-        Found != Index.end() && Found->second == &Live)
-      Index.erase(Found);
-  };
-  Unindex(ByTarget, Was.Target - Was.Padding);
-  Unindex(ByShiftedBase, Was.translate(Was.HostBase));
+  if (const auto Found = ByTarget.find(&Live);
+      Found != ByTarget.end() && *Found == &Live)
+    ByTarget.erase(Found);
+  if (const auto Found = ByShiftedBase.find(Was.translate(Was.HostBase));
+      Found != ByShiftedBase.end() && Found->second == &Live)
+    ByShiftedBase.erase(Found);
   if (Was.isBlock()) {
     ReleasedBlocks.add(Was.targetRange(), Released);
     Blocks.erase(Was.Target);
@@ -182,7 +184,7 @@ Allocation *Memory::findHolder(Address Target) {
   const auto Above = ByTarget.upper_bound(Target);
   if (Above == ByTarget.begin())
     return nullptr;
-  Allocation *Lower = std::prev(Above)->second;
+  Allocation *Lower = *std::prev(Above);
   return Target <= Lower->targetRange().end() ? Lower : nullptr;
 }
 
@@ -215,8 +217,8 @@ std::vector<DeviceSnapshot> Memory::snapshot(int NumberOrAll) const {
     DeviceSnapshot &Copy = Snapshots.emplace_back();
     Copy.Number = Number;
     Copy.Name = Devices[Number].Name;
-    for (const auto &[Host, Entry] : Devices[Number].Table.entries())
-      Copy.Mappings.push_back(Entry);
+    const auto &Entries = Devices[Number].Table.entries();
+    Copy.Mappings.assign(Entries.begin(), Entries.end());
     for (const auto &[Target, Block] : Blocks)
       if (Block.Device == Number)
         Copy.Blocks.push_back(Block);

@@ -129,6 +129,11 @@ public:
   std::vector<DeviceSnapshot> snapshot(int NumberOrAll) const;
 
 private:
+  struct AllocatedAt {
+    Address operator()(const Allocation *Entry) const {
+      return Entry->Target - Entry->Padding;
+    }
+  };
   struct DeviceState {
     std::string Name;
     Device Properties;
@@ -157,7 +162,7 @@ private:
   std::uint64_t Epoch = 1, Additions = 0;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.
-  std::map<Address, Allocation *> ByTarget;
+  PackedSet<Allocation *, AllocatedAt> ByTarget;
   /// Only the mappings whose base pointer lies outside them.
   std::map<Address, Allocation *> ByShiftedBase;
   /// Apart, so that short-lived mappings do not push out freed blocks.

@@ -19,7 +19,7 @@ void Memory::markDead(Allocation &Mapping, const Site *At) {
 
 bool Memory::mapsLiveData(AddressRange Host) {
   for (DeviceState &Device : Devices)
-    for (const auto &[Begin, Mapping] : Device.Table.around(Host))
+    for (const Allocation &Mapping : Device.Table.around(Host))
       if (isAliveIn(Mapping, Host))
         return true;
   return false;
@@ -28,7 +28,7 @@ bool Memory::mapsLiveData(AddressRange Host) {
 std::vector<Allocation> Memory::hostDied(AddressRange Host, const Site *At) {
   std::vector<Allocation> Marked;
   for (DeviceState &Device : Devices)
-    for (auto &[Begin, Mapping] : Device.Table.around(Host))
+    for (Allocation &Mapping : Device.Table.around(Host))
       if (isAliveIn(Mapping, Host)) {
         markDead(Mapping, At);
         Marked.push_back(Mapping);

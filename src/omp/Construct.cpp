@@ -105,23 +105,31 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
   Current.Subject.Where = &Source.Where;
 }
 
-void Construct::inspectClauses(std::span<const Clause> Judged) {
+void Construct::inspectClauses(std::span<const Clause> Judged, Survey Seen) {
   const Clauses Directive{site(), Current.Subject.DeviceNumber, Judged};
   // A task knows better what became of its storage than the heap does by now.
   if (const auto Dead = taskStarting(Begins, Directive); !Dead.empty())
     return reportAll(*site(), Dead);
-  if (Current.Subject.On.SkipsMaps || Judged.empty())
+  if (Current.Subject.On.SkipsMaps || Seen == Survey::AllPresent)
     return;
-  const DirectiveVerdict Verdict = judgeClauses(state().Known, Directive);
+  const DirectiveVerdict Verdict = judgeClauses(state().Known, Directive, Seen);
   Current.AbortExplained |= Verdict.Aborts;
   MapsNewData |= Verdict.MapsNewData;
   reportAll(*site(), Verdict.Findings);
 }
 
+void Construct::collectClauses(bool WithBarePointers) {
+  for (const MapItem &Item : Items)
+    if (isClause(Item) &&
+        (Item.Section.Size || WithBarePointers || Item.hasAny(abi::Present)))
+      OwnClauses.push_back(clauseOf(Item, Items));
+}
+
 void Construct::deviceChosen(int DeviceNumber) {
   const AddressRange Stack = registerThisThread();
   const Address StackPointer = addressOf(__builtin_frame_address(0));
-  bool Returned = false, Orphans = false;
+  bool Returned = false;
+  Survey Seen = Survey::Mixed;
   {
     const auto Tables = state().Known.Tables.lock();
     HasDevice = Tables->hasDevice(DeviceNumber);
@@ -130,22 +138,22 @@ void Construct::deviceChosen(int DeviceNumber) {
     Current.Subject.DeviceNumber = DeviceNumber;
     Current.Subject.On = Tables->device(DeviceNumber);
     Returned = Tables->anyReturned(Stack, StackPointer);
-    Orphans = Returned || Tables->hasOrphans();
+    // A bare pointer maps nothing, but it can inherit an orphan.
+    collectClauses(Returned || Tables->hasOrphans());
+    if (!Returned)
+      Seen = survey(Tables->table(DeviceNumber), OwnClauses);
+    if (site()->Does == Operation::Exit && Seen == Survey::AllPresent)
+      Replay.startExiting(*Tables, Items, *site(), DeviceNumber);
   }
   if (Returned)
     reportReturnedFrames(StackPointer);
-  // A bare pointer maps nothing, but it can inherit an orphan.
-  for (const MapItem &Item : Items)
-    if (isClause(Item) &&
-        (Item.Section.Size || Orphans || Item.hasAny(abi::Present)))
-      OwnClauses.push_back(clauseOf(Item, Items));
-  inspectClauses(OwnClauses);
+  inspectClauses(OwnClauses, Seen);
 
-  if (site()->Does == Operation::Exit)
+  if (site()->Does == Operation::Enter || site()->Does == Operation::Launch)
+    Replay.startEntering(Items, *site(), DeviceNumber);
+  else if (site()->Does == Operation::Exit && Seen != Survey::AllPresent)
     Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
                         DeviceNumber);
-  else if (site()->Does != Operation::Update)
-    Replay.startEntering(Items, *site(), DeviceNumber);
 }
 
 void Construct::componentPushed(MapItem Component, bool IsFirst) {
@@ -164,7 +172,7 @@ void Construct::componentPushed(MapItem Component, bool IsFirst) {
   if (Enters && isClause(Component) &&
       Component.hasAny(abi::PointerAndObject)) {
     const Clause Pointee = clauseOf(Component, {});
-    inspectClauses({&Pointee, 1});
+    inspectClauses({&Pointee, 1}, Survey::Mixed);
   }
   if (Component.Section.Size == 0 && Component.Section.Begin &&
       Component.hasAny(abi::PointerAndObject) && !Current.KernelStarted) {
@@ -203,11 +211,20 @@ void Construct::noteOutcomes(Memory &Tables) {
       Tables.addEmptySection(Item.Value, *site());
     // Automatic zero-copy shows only in a map that allocates nothing.
     if (Item.How == Route::Storage && Item.Parent == Argument::None &&
-        !Items[Item.Ordinal].HasMapper && !Subject.On.IsCpu &&
-        Subject.On.Api != Vendor::Cuda)
+        !Items[Item.Ordinal].HasMapper && Subject.On.mayZeroCopy())
       Tables.device(Subject.DeviceNumber).SkipsMaps = true;
   }
   Tables.stamp(Subject);
+}
+
+/// False for a data directive that only maps storage.
+bool Construct::needsDecoding() const {
+  const auto IsPointer = [](const MapItem &Item) {
+    return Item.Section.Size == 0 ||
+           Item.hasAny(abi::Literal | abi::ReturnParameter);
+  };
+  return Current.Subject.On.mayZeroCopy() || !EmptyComponents.empty() ||
+         std::ranges::any_of(Items, IsPointer);
 }
 
 void Construct::decodeAndInspect() {
@@ -247,7 +264,7 @@ void Construct::kernelStarting() {
   Current.AwaitsProof = Accesses.prepareKernel(Current.Subject);
   decodeAndInspect();
   Accesses.kernelStarting(Current, Shape.StackTop);
-  Current.KernelStarted = true;
+  markKernelStarted(Current);
   if (Shape.NoWait && !Current.Subject.On.IsCpu)
     rememberDeferredKernel(Current);
 }
@@ -270,7 +287,8 @@ void Construct::close() {
   if (!isReplaying())
     return;
   if (site()->Does == Operation::Enter) {
-    decodeAndInspect();
+    if (needsDecoding())
+      decodeAndInspect();
     if (MapsNewData && TheHostHeap.isOn())
       watchStackMappings({site(), Current.Subject.DeviceNumber, OwnClauses});
   }

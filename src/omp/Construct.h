@@ -3,7 +3,7 @@
 #pragma once
 
 #include "access/Episode.h"
-#include "model/Clause.h"
+#include "checks/Directives.h"
 #include "omp/Catalog.h"
 #include "omp/CountReplay.h"
 #include "runtime/Activity.h"
@@ -44,11 +44,12 @@ public:
   /// Null for an opaque call.
   const Site *site() const { return Current.Subject.Where; }
   const Activity &activity() const { return Current; }
-  bool reachedDevice() const { return HasDevice; }
+  bool isReplaying() const { return HasDevice && site() != nullptr; }
 
 private:
-  bool isReplaying() const { return HasDevice && site() != nullptr; }
-  void inspectClauses(std::span<const Clause> Judged);
+  void collectClauses(bool WithBarePointers);
+  void inspectClauses(std::span<const Clause> Judged, Survey Seen);
+  bool needsDecoding() const;
   void decodeAndInspect();
   void noteOutcomes(Memory &Tables);
 

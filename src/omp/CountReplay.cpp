@@ -173,6 +173,7 @@ void CountReplay::allocated(Memory &Tables, Address Source,
                       .Padding = Padding,
                       .From = Step->From});
       *countFor(Entry, Item) = 1;
+      Finished = !Pointee && Walk.isAtEnd();
       return;
     }
   }

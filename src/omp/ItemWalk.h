@@ -31,6 +31,10 @@ public:
   /// Passes the mapper item at which next() stopped; null at the end.
   const MapItem *passMapperItem();
 
+  bool isAtEnd() const {
+    return Passed == Items.size() && ComponentsPassed == Components.size();
+  }
+
   /// Components come after passMapperItem(), all before the next next().
   void addComponent(const MapItem &Component) {
     Components.push_back(Component);

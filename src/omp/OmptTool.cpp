@@ -106,13 +106,20 @@ void transferring(const Transfer &Copy, int Number) {
     Open->transferring(Copy);
 }
 
+Device propertiesOf(int Number, const Construct *Open) {
+  if (Open && Open->isReplaying())
+    return Open->activity().Subject.On;
+  const auto Tables = state().Known.Tables.lock();
+  return Tables->hasDevice(Number) ? Tables->device(Number) : Device{};
+}
+
 void deleting(Address Target, int Number) {
   Construct *Open = ConstructScope::current();
   if (Open)
     Open->settle();
   if (const auto Entry = checkedEntryAt(Target))
     access::releasing(*Entry, currentSite());
-  const std::uint64_t Identity = identityOf(state().Known, Target, Number);
+  const std::uint64_t Identity = identityOf(propertiesOf(Number, Open), Target);
   state().Known.Tables.lock()->release(Target, currentSite(), Identity);
 }
 

@@ -7,7 +7,7 @@
 namespace ompxray {
 namespace {
 
-std::atomic<int> ActiveScopes = 0;
+std::atomic<int> OpenLaunches = 0;
 
 struct Thread;
 
@@ -42,11 +42,11 @@ ActivityScope::ActivityScope(const Activity &Current)
     : Slot(ThreadLocal<Thread>::get().Current),
       Outer(Slot.load(std::memory_order_relaxed)) {
   Slot.store(&Current, std::memory_order_release);
-  ActiveScopes.fetch_add(1, std::memory_order_relaxed);
 }
 
 ActivityScope::~ActivityScope() {
-  ActiveScopes.fetch_sub(1, std::memory_order_relaxed);
+  if (Slot.load(std::memory_order_relaxed)->KernelStarted)
+    OpenLaunches.fetch_sub(1, std::memory_order_relaxed);
   Slot.store(Outer, std::memory_order_release);
 }
 
@@ -57,7 +57,12 @@ bool isInsideOpenMp() {
   return This && This->Current.load(std::memory_order_relaxed);
 }
 
-bool anyThreadIsActive() { return ActiveScopes != 0; }
+void markKernelStarted(Activity &Current) {
+  if (!std::exchange(Current.KernelStarted, true))
+    OpenLaunches.fetch_add(1, std::memory_order_relaxed);
+}
+
+bool mayExplainSignal() { return isInsideOpenMp() || OpenLaunches != 0; }
 
 void rememberDeferredKernel(const Activity &Launched) {
   const auto All = registry().lock();

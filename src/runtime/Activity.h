@@ -44,9 +44,12 @@ bool isInsideOpenMp();
 /// A GPU reports a nowait kernel's fault to whichever call comes next.
 void rememberDeferredKernel(const Activity &Launched);
 
-/// Takes no lock and allocates nothing. False when no thread is inside the
-/// runtime, and a signal cannot be ours to explain.
-bool anyThreadIsActive();
+/// Current is the calling thread's activity.
+void markKernelStarted(Activity &Current);
+
+/// Takes no lock and allocates nothing. False when this thread is outside the
+/// runtime and no kernel runs.
+bool mayExplainSignal();
 
 /// The activity that best explains a signal on this thread; empty if the
 /// signal has nothing to do with offloading.

@@ -101,7 +101,7 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   // handlers resume the program.
   const bool Routine = Signal == SIGSEGV && Info->si_code == SEGV_ACCERR &&
                        hasOwnHandler(Signal);
-  if (!Routine && anyThreadIsActive())
+  if (!Routine && mayExplainSignal())
     reportOrWait(Signal, *Info, *static_cast<ucontext_t *>(Context));
   forward(Signal, Info, Context);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <sys/single_threaded.h>
 
 namespace ompxray {
 
@@ -12,6 +13,16 @@ class ForkSafeMutex : public std::mutex {
 public:
   ForkSafeMutex();
   ~ForkSafeMutex();
+
+  /// Tries for a moment before it sleeps, since most holders are that brief.
+  void lock() {
+    for (int Tries = __libc_single_threaded ? 0 : 64; Tries > 0; --Tries) {
+      if (try_lock())
+        return;
+      __builtin_ia32_pause();
+    }
+    mutex::lock();
+  }
 };
 
 /// Only means something while all other threads are stopped.
@@ -26,7 +37,7 @@ template <class T> class Guarded {
 public:
   class Access {
   public:
-    Access(std::mutex &Mutex, T &Value) : Mutex(Mutex), Value(Value) {
+    Access(ForkSafeMutex &Mutex, T &Value) : Mutex(Mutex), Value(Value) {
       HoldsOwnLock = true;
       Mutex.lock();
     }
@@ -39,7 +50,7 @@ public:
     T &operator*() const { return Value; }
 
   private:
-    std::mutex &Mutex;
+    ForkSafeMutex &Mutex;
     T &Value;
   };
 
