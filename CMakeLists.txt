@@ -3,6 +3,7 @@ project(ompxray VERSION 0.1.0 LANGUAGES C CXX)
 
 option(OMPXRAY_BUILD_TESTS "Build the tests" OFF)
 option(OMPXRAY_WERROR "Treat compiler warnings as errors" OFF)
+set(OMPXRAY_SANITIZERS "" CACHE STRING "What to pass to clang's -fsanitize=")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -20,6 +21,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Designated initializers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${OMPXRAY_WERROR}>:-Werror>)
+
+if(OMPXRAY_SANITIZERS)
+  add_compile_options(-fsanitize=${OMPXRAY_SANITIZERS} -fno-sanitize-recover=all
+                      -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-runtime-dir
+                  OUTPUT_VARIABLE runtime_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+  add_link_options(-fsanitize=${OMPXRAY_SANITIZERS} -shared-libsan LINKER:-rpath,${runtime_folder})
+endif()
 
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)

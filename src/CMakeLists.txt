@@ -126,6 +126,7 @@ add_library(ompxray SHARED
   omp/Coverage.cpp
   omp/Devices.cpp
   omp/Directives.cpp
+  omp/GuestTool.cpp
   omp/Libomptarget.cpp
   omp/MemoryRoutines.cpp
   omp/OmptTool.cpp

@@ -20,6 +20,8 @@ target_link_libraries(ompxray-unit-tests PRIVATE
 add_test(NAME unit COMMAND ompxray-unit-tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
+add_subdirectory(fuzz)
+
 find_package(Python3 REQUIRED)
 find_file(OMPXRAY_LIT lit.py HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
 foreach(llvm 19 22)

@@ -244,10 +244,12 @@ std::vector<Place> Narrator::callChain(const Site &Where) {
       for (Place &Call : Known.Program.callsAt(Caller))
         Chain.push_back(std::move(Call));
   }
-  // The compiler's own functions add nothing, and nor do frames with no source.
+  // Frames of the compiler or the standard library, or with no source, add
+  // nothing.
   Chain.erase(std::remove_if(Chain.begin() + 1, Chain.end(),
                              [](const Place &Call) {
                                return Call.File.empty() ||
+                                      isInStandardLibrary(Call) ||
                                       Call.Function.starts_with("__") ||
                                       Call.Function.starts_with('.');
                              }),

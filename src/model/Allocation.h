@@ -81,6 +81,7 @@ struct Allocation {
 /// A copy to the device. It may still be queued, so Source stays readable.
 struct Transfer {
   AddressRange Target;
+  /// 0 for a copy from a device.
   Address Source = 0;
 };
 

@@ -8,7 +8,7 @@ namespace {
 /// Spares remembered verdicts when a program updates a struct's scalars.
 bool mayHoldPointers(const Transfer &Copy) {
   constexpr std::uint64_t WorthScanning = 4096;
-  if (Copy.Target.Size > WorthScanning)
+  if (Copy.Target.Size > WorthScanning || !Copy.Source)
     return true;
   for (std::uint64_t Offset = 0; Offset + sizeof(Address) <= Copy.Target.Size;
        Offset += 4) {

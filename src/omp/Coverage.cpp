@@ -44,13 +44,7 @@ std::string whyOnHost() {
 
 } // namespace
 
-void toolStarted() {
-  ToolIsRunning = true;
-  const char *Others = std::getenv("OMP_TOOL_LIBRARIES");
-  if (Others && *Others && !std::string_view(Others).ends_with("libompxray.so"))
-    state().Report.noticeOnce("OpenMP runs one tool at a time, so the one in "
-                              "OMP_TOOL_LIBRARIES is not started");
-}
+void toolStarted() { ToolIsRunning = true; }
 
 void ensureLibompName() {
   if (dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD))

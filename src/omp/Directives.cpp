@@ -54,7 +54,8 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   const ConstructScope Scope;
   const Address Frame = addressOf(__builtin_frame_address(0));
   // The access checks need a kernel's end. Only a helper thread waits for it.
-  if (access::isOn() && Args->has(abi::KernelArgs::NoWait))
+  if (access::isOn() && Args->Version <= abi::KernelArgs::NewestVersion &&
+      Args->has(abi::KernelArgs::NoWait))
     Args->Flags &= ~abi::KernelArgs::NoWait;
   shielded([&] {
     installCrashHandler();

@@ -5,6 +5,7 @@
 #include "omp/Construct.h"
 #include "omp/Coverage.h"
 #include "omp/Devices.h"
+#include "omp/GuestTool.h"
 #include "omp/Tasks.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/State.h"
@@ -93,6 +94,13 @@ void allocated(Address Source, AddressRange Range, int Number) {
     access::added(*Entry);
 }
 
+/// Only a routine can name two devices.
+bool isDevice(int Number) {
+  const Site *Caller = currentSite();
+  return Caller && Caller->Does == Operation::ApiCall &&
+         state().Known.Tables.lock()->hasDevice(Number);
+}
+
 void copyingBack(AddressRange Target, Address Destination, int Number) {
   state().Known.Tables.lock()->sent(Target, Destination, currentSite());
   if (Construct *Open = ConstructScope::current())
@@ -142,8 +150,13 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
   else if (Kind == ompt_target_data_transfer_from_device &&
            Endpoint == ompt_scope_begin)
     whileTracking([&] {
-      copyingBack({addressOf(Source), Bytes}, addressOf(Destination),
-                  SourceDevice);
+      // A GPU's copy to a device is reported like this too.
+      if (isDevice(DestinationDevice))
+        transferring({.Target = {addressOf(Destination), Bytes}},
+                     DestinationDevice);
+      else
+        copyingBack({addressOf(Source), Bytes}, addressOf(Destination),
+                    SourceDevice);
     });
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
@@ -166,16 +179,26 @@ void onTaskCreate(ompt_data_t *, const ompt_frame_t *, ompt_data_t *, int, int,
   taskSubmitted();
 }
 
-int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
+template <ompt_callbacks_t Event, auto Own, class... Parameters>
+void withGuest(Parameters... Values) {
+  Own(Values...);
+  if (const ompt_callback_t Guests = guest::callbackFor(Event))
+    reinterpret_cast<void (*)(Parameters...)>(Guests)(Values...);
+}
+
+int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
+               ompt_data_t *) {
   const auto Set =
       reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"));
   GetTaskInfo =
       reinterpret_cast<ompt_get_task_info_t>(Lookup("ompt_get_task_info"));
   bool Complete = true;
+  std::vector<ompt_callbacks_t> Ours;
 #define OMPXRAY_SUBSCRIBE(Event, Handler)                                      \
-  Complete &= Set(ompt_callback_##Event,                                       \
-                  reinterpret_cast<ompt_callback_t>(                           \
-                      ompt_callback_##Event##_t{Handler})) == ompt_set_always
+  Complete &=                                                                  \
+      Set(Ours.emplace_back(ompt_callback_##Event),                            \
+          reinterpret_cast<ompt_callback_t>(ompt_callback_##Event##_t{         \
+              withGuest<ompt_callback_##Event, Handler>})) == ompt_set_always
   OMPXRAY_SUBSCRIBE(device_initialize, onDeviceInitialize);
   OMPXRAY_SUBSCRIBE(device_finalize, onDeviceFinalize);
   OMPXRAY_SUBSCRIBE(device_load, onDeviceLoad);
@@ -189,6 +212,7 @@ int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
     if (Complete)
       toolStarted();
   });
+  guest::initialize(Lookup, InitialDevice, Ours);
   return 1;
 }
 
@@ -204,8 +228,14 @@ const void *currentTask() {
 } // namespace ompxray
 
 extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *
-ompt_start_tool(unsigned, const char *) {
+ompt_start_tool(unsigned Version, const char *Runtime) {
+  using namespace ompxray;
+  // The search for a guest can lead back here.
+  static bool Asked = false;
+  if (std::exchange(Asked, true))
+    return nullptr;
+  shielded([=] { guest::find(Version, Runtime); });
   static ompt_start_tool_result_t Tool{
-      ompxray::initialize, [](ompt_data_t *) {}, {}};
+      initialize, [](ompt_data_t *) { guest::finalize(); }, {}};
   return &Tool;
 }

@@ -13,13 +13,14 @@
 namespace ompxray {
 namespace {
 
-/// Returns the error number, or 0. A reader that has gone must not kill the
-/// program through a write of ours.
+/// Returns the error number, or 0. A reader that has gone, or a limit on file
+/// sizes, must not kill the program through a write of ours.
 int writeAll(int Descriptor, std::string_view Text) {
-  sigset_t Pipe, Before;
-  sigemptyset(&Pipe);
-  sigaddset(&Pipe, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &Pipe, &Before);
+  sigset_t Fatal, Before;
+  sigemptyset(&Fatal);
+  sigaddset(&Fatal, SIGPIPE);
+  sigaddset(&Fatal, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &Fatal, &Before);
   int Error = 0;
   while (!Text.empty() && !Error) {
     const ssize_t Written = write(Descriptor, Text.data(), Text.size());
@@ -28,10 +29,16 @@ int writeAll(int Descriptor, std::string_view Text) {
     else if (errno != EINTR)
       Error = errno;
   }
-  if (const timespec Now{}; Error == EPIPE)
-    sigtimedwait(&Pipe, nullptr, &Now);
+  if (const timespec Now{}; Error == EPIPE || Error == EFBIG)
+    sigtimedwait(&Fatal, nullptr, &Now);
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
   return Error;
+}
+
+/// Then its number goes to the first file that the program opens.
+bool StartedWithoutStderr = false;
+[[gnu::constructor]] void lookAtStderr() {
+  StartedWithoutStderr = fcntl(STDERR_FILENO, F_GETFD) < 0;
 }
 
 bool startedByLauncher(std::string_view Path) {
@@ -71,6 +78,9 @@ std::optional<std::string> ReportFile::append(std::string_view Text) {
                      std::strerror(Error));
 }
 
-void writeToStderr(std::string_view Text) { writeAll(STDERR_FILENO, Text); }
+void writeToStderr(std::string_view Text) {
+  if (!StartedWithoutStderr)
+    writeAll(fileno(stderr), Text);
+}
 
 } // namespace ompxray

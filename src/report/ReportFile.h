@@ -37,7 +37,7 @@ private:
   std::string Path;
 };
 
-/// Unbuffered, and without SIGPIPE if the reader has gone.
+/// Unbuffered. It writes nothing once the stream is closed or its reader gone.
 void writeToStderr(std::string_view Text);
 
 } // namespace ompxray

@@ -93,7 +93,13 @@ void preloadLibrary() {
   // A shared AddressSanitizer runtime refuses to start behind another library,
   // although our wrappers pass every call on to it.
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
-  prepend("LD_PRELOAD", HasSpace ? Library.filename() : Library);
+  const std::string Name = HasSpace ? Library.filename() : Library;
+  // One that is preloaded stays in front; it offers hooks for the heap.
+  const char *Others = std::getenv("LD_PRELOAD");
+  if (Others && std::strstr(Others, "/libclang_rt."))
+    setenv("LD_PRELOAD", (Others + (":" + Name)).c_str(), 1);
+  else
+    prepend("LD_PRELOAD", Name);
 }
 
 /// Empties the report files once, for all the processes of the run.

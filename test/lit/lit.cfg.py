@@ -5,6 +5,7 @@ Parameters (--param NAME=VALUE):
   llvm    the major version of compiler and runtime
   device  cpu, or a GPU architecture such as sm_90
   cuda    the CUDA prefix, for a GPU
+  sanitizer  address or thread: runs with the library in that folder of build
   phase   all; or build, which only compiles; or run, which compiles nothing.
           For this, a RUN line that compiles does nothing else.
 """
@@ -59,6 +60,17 @@ if llvm == "22":
     prepend("LIBRARY_PATH", build / "llvm22/lib")
     prepend("LD_LIBRARY_PATH", build / "llvm22/lib")
 
+product = build
+if sanitizer := params.get("sanitizer"):
+    product = build / sanitizer
+    config.available_features.add("sanitized")
+    prepend("LD_LIBRARY_PATH", product / "lib")
+    environment["LD_PRELOAD"] = subprocess.check_output(
+        ["clang-19", f"-print-file-name=libclang_rt.{sanitizer[0]}san-x86_64.so"], text=True).strip()
+    # The state is never freed, and the offload runtime is not instrumented.
+    environment["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0"
+    environment["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1"
+
 if device == "cpu":
     offload = ["-fopenmp-targets=x86_64-pc-linux-gnu"]
 else:
@@ -111,8 +123,8 @@ config.substitutions += [
     # Any other command that belongs to the build phase.
     ("%build", ""),
     ("%link-ompxray", words(f"-L{build}/lib", "-lompxray", f"-Wl,-rpath,{build}/lib")),
-    ("%ompxray", words(build / "bin/ompxray")),
-    ("%library", words(build / "lib/libompxray.so")),
+    ("%ompxray", words(product / "bin/ompxray")),
+    ("%library", words(product / "lib/libompxray.so")),
     ("%root", words(root)),
     ("%check", words(sys.executable, here / "Inputs/label_lines.py") + " %s | FileCheck %s"),
     ("%clean", words("FileCheck", here / "Inputs/clean.check", "--match-full-lines",

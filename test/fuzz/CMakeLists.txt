@@ -1,0 +1,11 @@
+# Without libFuzzer's instrumentation the targets are only compiled.
+foreach(parser CodeObjects Locations OffloadEntries Options Suppressions)
+  string(TOLOWER fuzz-${parser} target)
+  if(OMPXRAY_SANITIZERS MATCHES fuzzer)
+    add_executable(${target} ${parser}.cpp)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${target} OBJECT ${parser}.cpp)
+  endif()
+  target_link_libraries(${target} PRIVATE ompxray-core)
+endforeach()
