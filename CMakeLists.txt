@@ -25,8 +25,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 if(OMPXRAY_SANITIZERS)
   add_compile_options(-fsanitize=${OMPXRAY_SANITIZERS} -fno-sanitize-recover=all
                       -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-runtime-dir
-                  OUTPUT_VARIABLE runtime_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-x86_64.so
+                  OUTPUT_VARIABLE runtime)
+  cmake_path(GET runtime PARENT_PATH runtime_folder)
   add_link_options(-fsanitize=${OMPXRAY_SANITIZERS} -shared-libsan LINKER:-rpath,${runtime_folder})
 endif()
 

@@ -50,11 +50,13 @@ typedef enum ompx_error_t {
   OMPX_ERROR_UNKNOWN_ADDRESS = -5
 } ompx_error_t;
 
-typedef enum ompx_format_t {
-  OMPX_FORMAT_TEXT,
+typedef enum ompx_format_t
+#ifdef __cplusplus
+    : unsigned /* As in C, where any value can be passed. */
+#endif
+{ OMPX_FORMAT_TEXT,
   /** JSON Lines. */
-  OMPX_FORMAT_JSON
-} ompx_format_t;
+  OMPX_FORMAT_JSON } ompx_format_t;
 
 /** What is not known is "" or 0. */
 typedef struct ompx_place_t {

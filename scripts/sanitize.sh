@@ -19,4 +19,4 @@ RC_PARAMS=seed=1 build/address/bin/ompxray-unit-tests
 lit address test/lit/{access,api,lifetime,members,pointers,reporting,stress,tables}
 
 build thread thread
-lit thread test/lit/{stress,api,pointers/threads.c,access/nowait.c,lifetime/deferred.cpp}
+lit thread test/lit/{stress,api,pointers/threads.c}

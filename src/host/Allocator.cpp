@@ -5,6 +5,7 @@
 #include "runtime/Lifetimes.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
 
 #include <dlfcn.h>
 
@@ -25,12 +26,23 @@ std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
 AddressRange LibompCode;
 const char *WhyOff = "there was no memory for their shadow";
 
+/// malloc's caller lies some frames above a hook.
+void noteHookedPool(Address Object) {
+  constexpr std::size_t FramesToCaller = 9;
+  const std::vector<Address> Stack = currentStack();
+  for (const Address Caller :
+       std::span(Stack).first(std::min(Stack.size(), FramesToCaller)))
+    noteIfLibompPool(Object, Caller);
+}
+
 /// A sanitizer's malloc is in the executable, ahead of ours, but offers hooks.
 bool hookSanitizer() {
   return __sanitizer_install_malloc_and_free_hooks &&
          __sanitizer_install_malloc_and_free_hooks(
              [](const volatile void *Object, std::size_t Size) {
                noteAllocation(const_cast<void *>(Object), Size);
+               if (Size >= SmallestLibompPool)
+                 noteHookedPool(addressOf(const_cast<void *>(Object)));
              },
              [](const volatile void *Object) {
                noteFree(const_cast<void *>(Object), "free",

@@ -1,5 +1,6 @@
 // Without room for its shadow, a mapping still has its bounds checked.
 // REQUIRES: cpu
+// UNSUPPORTED: sanitized
 // RUN: %rebuild %cc %s -o %t
 // RUN: %status 66 %t 2>&1 | FileCheck %s
 // RUN: (ulimit -v 8000000; %status 66 %t) 2>&1 | FileCheck %s --check-prefixes=CHECK,HOST

@@ -16,7 +16,7 @@ struct Span {
 };
 
 int main(int argc, char **) {
-  double *x = new double[4](), *stray = new double[4], step = 0.5 * argc;
+  double *x = new double[4](), *stray = new double[8], step = 0.5 * argc;
   auto *block = static_cast<double *>(omp_target_alloc(32, 0));
   const int shift = -argc;
 #pragma omp target data map(tofrom : x[0 : 4]) // @mapped

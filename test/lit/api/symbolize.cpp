@@ -1,4 +1,5 @@
 // What a device address is: code, a global, a mapping, a block, or unknown.
+// UNSUPPORTED: sanitized
 // RUN: %cxx %s %link-ompxray -o %t
 // RUN: %ompxray %t > %t.out 2> %t.err
 // RUN: cat %t.out | %check

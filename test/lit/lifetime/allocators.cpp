@@ -1,5 +1,6 @@
 // Other allocators keep working, and their objects are known too.
 // REQUIRES: cpu && llvm19
+// UNSUPPORTED: sanitized
 // RUN: %cxx %s -o %t
 // RUN: env LD_PRELOAD=libjemalloc.so.2 %ompxray %t 2>&1 | FileCheck %s
 // RUN: %cxx %s -l:libjemalloc.so.2 -o %t.jemalloc

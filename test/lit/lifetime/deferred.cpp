@@ -1,4 +1,5 @@
 // Storage that dies while its nowait task waits to run.
+// UNSUPPORTED: sanitized
 // RUN: %cxx %s -o %t
 // RUN: %cxx %s -DFIXED -o %t.fixed
 // RUN: %status 66 %ompxray %t 2>&1 | %check

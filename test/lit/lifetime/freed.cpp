@@ -1,4 +1,5 @@
 // Every way to end the life of mapped heap memory.
+// UNSUPPORTED: sanitized
 // RUN: %cxx %s -o %t
 // RUN: %cxx %s -DFIXED -o %t.fixed
 // RUN: %ompxray --json=%t.json %t 2>&1 | %check

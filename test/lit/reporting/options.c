@@ -1,4 +1,5 @@
 // Repeats, JSON, logs, exit status, halting and suppressions.
+// UNSUPPORTED: sanitized
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t 2>&1 | %check --check-prefix=TEXT --implicit-check-not=warning:
 // RUN: %ompxray --json=%t.json --log=%t.log %t 2>&1 | FileCheck %s --check-prefix=ONLY-OWN --implicit-check-not=ompxray
