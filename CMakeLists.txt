@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(ompxray VERSION 0.1.0 LANGUAGES C CXX)
+project(ompxray VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Names the mapping mistakes of OpenMP offload programs")
 
 option(OMPXRAY_BUILD_TESTS "Build the tests" OFF)
 option(OMPXRAY_WERROR "Treat compiler warnings as errors" OFF)
@@ -34,7 +35,11 @@ endif()
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
 
-export(TARGETS ompxray NAMESPACE ompxray:: FILE ompxray-config.cmake)
+include(cmake/AddTest.cmake)
+include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(OMPXRAY_BUILD_TESTS)
   enable_testing()

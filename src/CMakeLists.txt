@@ -17,8 +17,10 @@ add_library(ompxray-core STATIC
   support/NextSymbol.cpp
   support/Text.cpp
   options/FindingKind.cpp
+  options/MpiJob.cpp
   options/Options.cpp
   options/ReportPath.cpp
+  model/Finding.cpp
   model/History.cpp
   model/HostHeap.cpp
   model/Launch.cpp
@@ -79,8 +81,10 @@ add_library(ompxray-core STATIC
   report/JsonFormat.cpp
   report/ReportFile.cpp
   report/Reporter.cpp
+  report/SourceQuote.cpp
   report/Suppressions.cpp
   report/TextFormat.cpp
+  report/Timeline.cpp
   omp/Arguments.cpp
   omp/CountReplay.cpp
   omp/ItemWalk.cpp
@@ -92,7 +96,18 @@ target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
+add_library(ompxray-merge STATIC
+  merge/MergedReport.cpp
+  merge/RankSet.cpp
+  merge/ReportReader.cpp
+  merge/Sarif.cpp)
+ompxray_compile_by_folder(ompxray-merge)
+target_link_libraries(ompxray-merge PUBLIC ompxray-core PRIVATE nlohmann_json::nlohmann_json)
+
+# In a folder of its own, or ldconfig would offer it to all programs as libomp.so.
 add_library(ompxray-omp-alias MODULE omp/LibompAlias.c)
+set_target_properties(ompxray-omp-alias PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 target_link_options(ompxray-omp-alias PRIVATE LINKER:-soname,libomp.so)
 
 add_library(ompxray SHARED
@@ -104,6 +119,7 @@ add_library(ompxray SHARED
   runtime/Native.cpp
   runtime/PendingTasks.cpp
   runtime/State.cpp
+  runtime/Tracing.cpp
   access/AwaitedResults.cpp
   access/Checker.cpp
   access/CpuKernels.cpp
@@ -160,17 +176,21 @@ target_compile_options(ompxray PRIVATE -fno-plt)
 set_source_files_properties(host/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias)
-target_include_directories(ompxray PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(ompxray PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
 target_compile_definitions(ompxray
-  PRIVATE OMPXRAY_ALIAS_FILE="$<TARGET_FILE_NAME:ompxray-omp-alias>")
+  PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>")
 target_link_libraries(ompxray PRIVATE ompxray-core)
 target_link_options(ompxray
   PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports
           LINKER:-z,nodelete LINKER:-z,defs
-  # We define the runtime's entry points, so it would look unused.
-  INTERFACE LINKER:--no-as-needed)
-set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports)
+  # We must come before libomptarget, and would make it look unused. Options come
+  # first on a link line and libraries last, so both say it.
+  INTERFACE LINKER:--no-as-needed $<TARGET_FILE:ompxray::ompxray>)
+target_link_libraries(ompxray INTERFACE -Wl,--no-as-needed)
+set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(pass)
 

@@ -8,6 +8,7 @@ add_executable(ompxray-unit-tests
   unit/CountReplay.cpp
   unit/HostHeap.cpp
   unit/Memory.cpp
+  unit/Merging.cpp
   unit/Names.cpp
   unit/Native.cpp
   unit/Options.cpp
@@ -16,7 +17,7 @@ add_executable(ompxray-unit-tests
 set_target_properties(ompxray-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ompxray-unit-tests PRIVATE -O0)
 target_link_libraries(ompxray-unit-tests PRIVATE
-  ompxray-core nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
+  ompxray-merge nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
 add_test(NAME unit COMMAND ompxray-unit-tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 

@@ -32,14 +32,6 @@ bool isInSystemLibrary(Address Code) {
   return File.starts_with("libc.so") || File.starts_with("libomp");
 }
 
-/// Libraries such as RAJA put several layers of templates around a directive.
-bool isInHeader(const Place &Where) {
-  const std::size_t Dot = Where.File.rfind('.');
-  return Dot == std::string::npos || Where.File.substr(Dot) == ".cuh" ||
-         (Where.File.substr(Dot).starts_with(".h") &&
-          Where.File.substr(Dot) != ".hip");
-}
-
 } // namespace
 
 std::string sectionLine(const Clause &Item) {

@@ -34,6 +34,16 @@ struct Finding {
   std::string Fix;
 };
 
+/// Equal for findings that read as the same, although they may come from
+/// different instructions or processes.
+std::string identityOf(const Finding &Found);
+
+/// The caller, where the location is in a header that many kernels share.
+inline const Place &placeToBlame(const Finding &Found) {
+  return isInHeader(Found.Location) && Found.Caller != Place{} ? Found.Caller
+                                                               : Found.Location;
+}
+
 /// A finding that is put into words only if it is new, since that is slow.
 struct LazyFinding {
   /// A hash that only repeats of it share.

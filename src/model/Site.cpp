@@ -1,5 +1,6 @@
 #include "model/Site.h"
 
+#include <filesystem>
 #include <fmt/format.h>
 
 namespace ompxray {
@@ -13,6 +14,18 @@ std::string phraseOf(const Place &Where) {
   return Where.Line
              ? fmt::format("at line {} of {}", Where.Line, Where.Function)
              : "in " + Where.Function;
+}
+
+std::string withinWorkingFolder(const std::string &File) {
+  const std::string Folder = std::filesystem::current_path() / "";
+  return File.starts_with(Folder) ? File.substr(Folder.size()) : File;
+}
+
+bool isInHeader(const Place &Where) {
+  const std::size_t Dot = Where.File.rfind('.');
+  return Dot == std::string::npos || Where.File.substr(Dot) == ".cuh" ||
+         (Where.File.substr(Dot).starts_with(".h") &&
+          Where.File.substr(Dot) != ".hip");
 }
 
 } // namespace ompxray

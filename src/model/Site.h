@@ -23,6 +23,12 @@ struct Place {
 /// "at hydro.cpp:71", or as much of that as is known.
 std::string phraseOf(const Place &Where);
 
+/// Libraries such as RAJA put several layers of templates around a directive.
+bool isInHeader(const Place &Where);
+
+/// File without the working folder in front, so that it holds for any checkout.
+std::string withinWorkingFolder(const std::string &File);
+
 inline bool isInStandardLibrary(const Place &Where) {
   return Where.File.find("/c++/") != std::string::npos;
 }

@@ -12,7 +12,7 @@
 #include "runtime/Inspection.h"
 #include "runtime/Lifetimes.h"
 #include "runtime/PendingTasks.h"
-#include "runtime/State.h"
+#include "runtime/Tracing.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
 
@@ -267,15 +267,26 @@ void Construct::kernelStarting() {
   markKernelStarted(Current);
   if (Shape.NoWait && !Current.Subject.On.IsCpu)
     rememberDeferredKernel(Current);
+  trace::kernelStarting(Current.Subject);
+  KernelIsOnTimeline = true;
+}
+
+void Construct::endKernelOnTimeline() {
+  if (std::exchange(KernelIsOnTimeline, false))
+    trace::spanEnded(Current.Subject.DeviceNumber);
 }
 
 void Construct::kernelSubmitted() {
+  // A GPU has only queued it.
+  if (Current.Subject.On.IsCpu)
+    endKernelOnTimeline();
   if (isReplaying())
     Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
                         Current.Subject.DeviceNumber);
 }
 
 void Construct::settle() {
+  endKernelOnTimeline();
   Accesses.settle(Current, Begins);
   if (isReplaying() && !Replay.isFinished())
     Replay.finish(*state().Known.Tables.lock());

@@ -51,6 +51,7 @@ private:
   void inspectClauses(std::span<const Clause> Judged, Survey Seen);
   bool needsDecoding() const;
   void decodeAndInspect();
+  void endKernelOnTimeline();
   void noteOutcomes(Memory &Tables);
 
   Activity Current;
@@ -71,6 +72,7 @@ private:
   access::Episode Accesses;
   LaunchShape Shape;
   bool HasDevice = false;
+  bool KernelIsOnTimeline = false;
   /// Where the compiler put these two arrays.
   Address Sizes = 0, Begins = 0;
 };

@@ -51,7 +51,8 @@ void ensureLibompName() {
     return;
   void *Connect = findNextSymbol("ompt_libomp_connect");
   const std::filesystem::path Alias =
-      std::filesystem::path(ownObjectPath()).parent_path() / OMPXRAY_ALIAS_FILE;
+      std::filesystem::weakly_canonical(ownObjectPath()).parent_path() /
+      OMPXRAY_ALIAS_FILE;
   if (void *Library = Connect ? dlopen(Alias.c_str(), RTLD_LAZY) : nullptr)
     *static_cast<void **>(dlsym(Library, "OmpxrayRealConnect")) = Connect;
 }

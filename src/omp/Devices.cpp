@@ -6,7 +6,7 @@
 #include "omp/Libomptarget.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/Lifetimes.h"
-#include "runtime/State.h"
+#include "runtime/Tracing.h"
 #include "support/LoadedObjects.h"
 
 #include <fmt/format.h>
@@ -25,14 +25,6 @@ struct ImageCounts {
 std::array<ImageCounts, MaxDevices> Images;
 
 bool inRange(int Number) { return Number >= 0 && Number < MaxDevices; }
-
-bool addUnlessPresent(const Allocation &Global) {
-  const auto Tables = state().Known.Tables.lock();
-  if (Tables->table(Global.Device).lookup(Global.hostRange()).Entry)
-    return false;
-  Tables->add(Global);
-  return true;
-}
 
 void addGlobals(int Number) {
   access::deviceInUse(Number);
@@ -53,8 +45,10 @@ void addGlobals(int Number) {
                             .Device = static_cast<std::int16_t>(Number),
                             .From = Origin::DeclareTarget,
                             .Watched = Watch::Contents};
-    if (addUnlessPresent(Global))
+    if (state().Known.Tables.lock()->addUnlessPresent(Global)) {
       access::added(Global);
+      trace::added(Global);
+    }
   }
 }
 
@@ -86,6 +80,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
   Properties.ReadsPageableMemory =
       Properties.Oracle && Properties.Oracle->readsPageableMemory();
   Run.Known.Tables.lock()->addDevice(Number, Name, Properties);
+  trace::deviceAdded(Number, Name);
   if (!Properties.IsCpu && !Properties.Oracle)
     Run.Report.checkOff(
         "heap pointers",

@@ -7,7 +7,7 @@
 #include "omp/EntryPoints.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/Inspection.h"
-#include "runtime/State.h"
+#include "runtime/Tracing.h"
 
 using namespace ompxray;
 
@@ -87,17 +87,16 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
     refreshGlobals();
     if (const auto Object = TheHostHeap.containing(addressOf(Host)))
       TheHostHeap.watch(Object->Range.Begin);
-    const auto Tables = state().Known.Tables.lock();
+    const Allocation New{.Host = addressOf(Host),
+                         .HostBase = addressOf(Host),
+                         .Target = addressOf(Target) + Offset,
+                         .Size = Size,
+                         .CreatedAt = Scope->site(),
+                         .Device = static_cast<std::int16_t>(Device),
+                         .From = Origin::Association};
     // Repeating an existing entry succeeds and changes nothing.
-    if (!Failed && Tables->hasDevice(Device) &&
-        !Tables->table(Device).entries().contains(addressOf(Host)))
-      Tables->add({.Host = addressOf(Host),
-                   .HostBase = addressOf(Host),
-                   .Target = addressOf(Target) + Offset,
-                   .Size = Size,
-                   .CreatedAt = Scope->site(),
-                   .Device = static_cast<std::int16_t>(Device),
-                   .From = Origin::Association});
+    if (!Failed && state().Known.Tables.lock()->addUnlessPresent(New))
+      trace::added(New);
   });
   return Failed;
 }
@@ -106,8 +105,13 @@ int omp_target_disassociate_ptr(const void *Host, int Device) {
   const RoutineScope Scope(OMPXRAY_CALLER);
   const int Failed = real::omp_target_disassociate_ptr(Host, Device);
   shielded([&] {
-    const auto Tables = state().Known.Tables.lock();
-    if (!Failed && Tables->hasDevice(Device))
+    if (Failed)
+      return;
+    trace::releasing(Allocation{.Host = addressOf(Host),
+                                .Device = static_cast<std::int16_t>(Device),
+                                .From = Origin::Association});
+    if (const auto Tables = state().Known.Tables.lock();
+        Tables->hasDevice(Device))
       Tables->disassociate(Device, addressOf(Host), Scope->site());
   });
   return Failed;

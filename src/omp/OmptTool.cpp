@@ -8,7 +8,7 @@
 #include "omp/GuestTool.h"
 #include "omp/Tasks.h"
 #include "runtime/FrontEnds.h"
-#include "runtime/State.h"
+#include "runtime/Tracing.h"
 
 #include <omp-tools.h>
 
@@ -58,9 +58,9 @@ void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
 }
 
 /// The entry for what the runtime allocated at Begin; empty for a private copy,
-/// and where the access checks are off.
-std::optional<Allocation> checkedEntryAt(Address Begin) {
-  if (!access::isOn())
+/// and unless the access checks or the timeline want it.
+std::optional<Allocation> watchedEntryAt(Address Begin) {
+  if (!access::isOn() && !trace::isOn())
     return std::nullopt;
   const auto Tables = state().Known.Tables.lock();
   const Allocation *Entry = Tables->findHolder(Begin);
@@ -90,8 +90,10 @@ void allocated(Address Source, AddressRange Range, int Number) {
   TheHostHeap.markOnDevice(Range.Begin);
   access::deviceInUse(Number);
   record(Source, Range, Number);
-  if (const auto Entry = checkedEntryAt(Range.Begin))
+  if (const auto Entry = watchedEntryAt(Range.Begin)) {
     access::added(*Entry);
+    trace::added(*Entry);
+  }
 }
 
 /// Only a routine can name two devices.
@@ -105,6 +107,7 @@ void copyingBack(AddressRange Target, Address Destination, int Number) {
   state().Known.Tables.lock()->sent(Target, Destination, currentSite());
   if (Construct *Open = ConstructScope::current())
     Open->copyingBack(Number, Target, Destination);
+  trace::copying(Number, Target, false, currentSite());
 }
 
 void transferring(const Transfer &Copy, int Number) {
@@ -112,6 +115,7 @@ void transferring(const Transfer &Copy, int Number) {
   state().Known.Tables.lock()->received(Copy, currentSite());
   if (Construct *Open = ConstructScope::current())
     Open->transferring(Copy);
+  trace::copying(Number, Copy.Target, true, currentSite());
 }
 
 Device propertiesOf(int Number, const Construct *Open) {
@@ -125,8 +129,10 @@ void deleting(Address Target, int Number) {
   Construct *Open = ConstructScope::current();
   if (Open)
     Open->settle();
-  if (const auto Entry = checkedEntryAt(Target))
+  if (const auto Entry = watchedEntryAt(Target)) {
     access::releasing(*Entry, currentSite());
+    trace::releasing(*Entry);
+  }
   const std::uint64_t Identity = identityOf(propertiesOf(Number, Open), Target);
   state().Known.Tables.lock()->release(Target, currentSite(), Identity);
 }
@@ -141,19 +147,18 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
       allocated(addressOf(Source), {addressOf(Destination), Bytes},
                 DestinationDevice);
     });
-  else if (Kind == ompt_target_data_transfer_to_device &&
-           Endpoint == ompt_scope_begin)
+  else if (Kind == ompt_target_data_transfer_to_device ||
+           Kind == ompt_target_data_transfer_from_device)
     whileTracking([&] {
-      transferring({{addressOf(Destination), Bytes}, addressOf(Source)},
-                   DestinationDevice);
-    });
-  else if (Kind == ompt_target_data_transfer_from_device &&
-           Endpoint == ompt_scope_begin)
-    whileTracking([&] {
-      // A GPU's copy to a device is reported like this too.
-      if (isDevice(DestinationDevice))
-        transferring({.Target = {addressOf(Destination), Bytes}},
-                     DestinationDevice);
+      // A GPU's copy to a device is reported as one from a device.
+      const bool FromHost = Kind == ompt_target_data_transfer_to_device;
+      const bool ToDevice = FromHost || isDevice(DestinationDevice);
+      if (Endpoint == ompt_scope_end)
+        trace::spanEnded(ToDevice ? DestinationDevice : SourceDevice);
+      else if (ToDevice)
+        transferring(
+            {{addressOf(Destination), Bytes}, FromHost ? addressOf(Source) : 0},
+            DestinationDevice);
       else
         copyingBack({addressOf(Source), Bytes}, addressOf(Destination),
                     SourceDevice);

@@ -14,6 +14,14 @@ std::optional<FindingKind> parseFindingKind(std::string_view Name) {
   return static_cast<FindingKind>(Found - FindingKindNames.begin());
 }
 
+std::optional<Severity> parseSeverity(std::string_view Name) {
+  for (const Severity Level :
+       {Severity::Note, Severity::Warning, Severity::Error, Severity::Never})
+    if (lowercase(Name) == nameOf(Level))
+      return Level;
+  return std::nullopt;
+}
+
 std::string unknownKindMessage(std::string_view Name) {
   return fmt::format("unknown finding kind '{}'; the kinds are {}", Name,
                      fmt::join(FindingKindNames, ", "));

@@ -31,8 +31,10 @@ constexpr const char *nameOf(Severity Level) {
                     "never"}[static_cast<std::size_t>(Level)];
 }
 
-/// Ignores letter case.
+// These two ignore letter case.
 std::optional<FindingKind> parseFindingKind(std::string_view Name);
+
+std::optional<Severity> parseSeverity(std::string_view Name);
 
 /// The message for a name that parseFindingKind refused.
 std::string unknownKindMessage(std::string_view Name);

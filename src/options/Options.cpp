@@ -17,10 +17,7 @@ constexpr std::array Table{
 };
 
 Problem parse(std::string_view Text, Severity &Into) {
-  for (const Severity Level :
-       {Severity::Note, Severity::Warning, Severity::Error, Severity::Never})
-    if (lowercase(Text) == nameOf(Level))
-      Into = Level;
+  Into = parseSeverity(Text).value_or(Into);
   return std::nullopt;
 }
 
@@ -119,6 +116,15 @@ std::vector<std::string> splitList(std::string_view List) {
   return Parts;
 }
 
+std::string unknownOptionMessage(std::string_view Name) {
+  std::vector<const char *> Names;
+  Names.reserve(Table.size());
+  for (const OptionInfo &Option : Table)
+    Names.push_back(Option.Name);
+  return fmt::format("unknown option '{}'; the options are {}", Name,
+                     fmt::join(Names, ", "));
+}
+
 } // namespace
 
 std::span<const OptionInfo> optionTable() { return Table; }
@@ -165,15 +171,6 @@ Options optionsFromEnvironment() {
   if (const char *List = secure_getenv(OptionsVariable))
     Chosen.apply(List);
   return Chosen;
-}
-
-std::string unknownOptionMessage(std::string_view Name) {
-  std::vector<const char *> Names;
-  Names.reserve(Table.size());
-  for (const OptionInfo &Option : Table)
-    Names.push_back(Option.Name);
-  return fmt::format("unknown option '{}'; the options are {}", Name,
-                     fmt::join(Names, ", "));
 }
 
 } // namespace ompxray

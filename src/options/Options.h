@@ -53,6 +53,4 @@ struct Options {
 /// skipped in silence.
 Options optionsFromEnvironment();
 
-std::string unknownOptionMessage(std::string_view Name);
-
 } // namespace ompxray

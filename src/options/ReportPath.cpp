@@ -1,25 +1,10 @@
 #include "options/ReportPath.h"
 
-#include "support/Text.h"
+#include "options/MpiJob.h"
 
-#include <cstdlib>
 #include <unistd.h>
 
 namespace ompxray {
-namespace {
-
-std::int64_t mpiRank() {
-  // Slurm comes last: under mpirun inside a job it numbers the daemons.
-  for (const char *Name :
-       {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
-    if (const char *Text = std::getenv(Name))
-      if (const auto Rank = parseInteger(Text))
-        return *Rank;
-  return 0;
-}
-
-} // namespace
-
 std::string expandReportPath(std::string_view Pattern) {
   std::string Path;
   for (std::size_t At = 0; At < Pattern.size(); ++At) {
@@ -27,7 +12,7 @@ std::string expandReportPath(std::string_view Pattern) {
     if (Pair == "%p")
       Path += std::to_string(getpid());
     else if (Pair == "%r")
-      Path += std::to_string(mpiRank());
+      Path += std::to_string(mpiRank().value_or(0));
     else
       Path += Pattern[At];
     if (Pair == "%p" || Pair == "%r" || Pair == "%%")

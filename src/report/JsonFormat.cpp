@@ -1,13 +1,13 @@
 #include "report/JsonFormat.h"
 
+#include "options/MpiJob.h"
+#include "report/Json.h"
+
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 namespace ompxray {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json orNull(const std::string &Text) {
   return Text.empty() ? Json() : Json(Text);
@@ -21,10 +21,16 @@ Json toJson(const Place &Where) {
           {"function", orNull(Where.Function)}};
 }
 
+Json placeOrNull(const Place &Where) {
+  return Where == Place{} ? Json() : toJson(Where);
+}
+
+Json rankJson() { return mpiRank() ? Json(*mpiRank()) : Json(); }
+
 std::string record(const char *Type, const Json &Fields) {
   Json Record{{"schema", JsonSchema}, {"type", Type}};
   Record.update(Fields);
-  return Record.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return textOf(Record) + "\n";
 }
 
 const char *nameOf(Origin From) {
@@ -57,7 +63,9 @@ std::string findingJson(const Occurrences &Reported) {
                             {"message", messageOf(Found)},
                             {"fix", Found.Fix},
                             {"id", Reported.Id},
-                            {"pid", getpid()}});
+                            {"pid", getpid()},
+                            {"rank", rankJson()},
+                            {"caller", placeOrNull(Found.Caller)}});
 }
 
 std::string summaryJson(const Summary &Totals) {
@@ -74,15 +82,14 @@ std::string summaryJson(const Summary &Totals) {
                             {"checks_off", ChecksOff},
                             {"unchecked_launches", Totals.UncheckedLaunches},
                             {"repeats", Repeats},
-                            {"pid", getpid()}});
+                            {"pid", getpid()},
+                            {"rank", rankJson()}});
 }
 
 std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,
                            const Place &LastIn, const Place &LastOut) {
-  const auto Optional = [](const Place &Where) {
-    return Where == Place{} ? Json() : toJson(Where);
-  };
-  const Json Where = Optional(CreatedAt);
+
+  const Json Where = placeOrNull(CreatedAt);
   if (Entry.isBlock())
     return record("block", {{"device", Entry.Device},
                             {"target", hex(Entry.Target)},
@@ -100,8 +107,8 @@ std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,
        {"name", Entry.Name ? Json(Entry.Name->Name) : Json()},
        {"mapped_at", Where},
        {"origin", nameOf(Entry.From)},
-       {"last_to_device", Optional(LastIn)},
-       {"last_from_device", Optional(LastOut)}});
+       {"last_to_device", placeOrNull(LastIn)},
+       {"last_from_device", placeOrNull(LastOut)}});
 }
 
 std::string deviceJson(int Number, std::string_view Name,

@@ -1,13 +1,18 @@
 #include "report/ReportFile.h"
 
+#include "options/MpiJob.h"
 #include "options/ReportPath.h"
 #include "support/Text.h"
 
 #include <algorithm>
+#include <atomic>
+#include <climits>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ompxray {
@@ -23,7 +28,7 @@ int writeAll(int Descriptor, std::string_view Text) {
   pthread_sigmask(SIG_BLOCK, &Fatal, &Before);
   int Error = 0;
   while (!Text.empty() && !Error) {
-    const ssize_t Written = write(Descriptor, Text.data(), Text.size());
+    const ssize_t Written = ::write(Descriptor, Text.data(), Text.size());
     if (Written >= 0)
       Text.remove_prefix(Written);
     else if (errno != EINTR)
@@ -33,6 +38,27 @@ int writeAll(int Descriptor, std::string_view Text) {
     sigtimedwait(&Fatal, nullptr, &Now);
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
   return Error;
+}
+
+/// An MPI launcher passes on whatever one read of a rank's pipe gives it. So
+/// each piece is whole lines that fit one read, and waits a while for an empty
+/// pipe.
+void writeInWholeLines(int Descriptor, std::string_view Text) {
+  static std::atomic<int> PatienceInMilliseconds = 2000;
+  struct stat Status{};
+  const bool IsPipe =
+      fstat(Descriptor, &Status) == 0 && S_ISFIFO(Status.st_mode);
+  while (!Text.empty()) {
+    const std::size_t LastEnd = Text.rfind('\n', PIPE_BUF - 1);
+    const std::string_view Piece = Text.substr(
+        0, LastEnd == std::string_view::npos ? LastEnd : LastEnd + 1);
+    for (int Unread = 0; IsPipe && ioctl(Descriptor, FIONREAD, &Unread) == 0 &&
+                         Unread > 0 && PatienceInMilliseconds > 0;
+         --PatienceInMilliseconds)
+      usleep(1000);
+    writeAll(Descriptor, Piece);
+    Text.remove_prefix(Piece.size());
+  }
 }
 
 /// Then its number goes to the first file that the program opens.
@@ -53,13 +79,16 @@ ReportFile::ReportFile(const std::filesystem::path &Pattern) {
   this->Pattern = absolute(Pattern, Ignored);
 }
 
-std::optional<std::string> ReportFile::append(std::string_view Text) {
+std::optional<std::string> ReportFile::write(std::string_view Text,
+                                             Writer Put) {
   if (!inUse())
     return std::nullopt;
   // After a fork, %p names a new file.
   std::string Current = expandReportPath(Pattern);
-  const bool Fresh = Current != Path && !startedByLauncher(Current);
+  const bool Fresh = Current != Path && !startedByLauncher(Current) &&
+                     !isInUseByOtherRanks(Current);
   Path = std::move(Current);
+
   // O_NONBLOCK only for the open, which would wait for a FIFO's reader.
   const int Descriptor =
       open(Path.c_str(),
@@ -67,8 +96,7 @@ std::optional<std::string> ReportFile::append(std::string_view Text) {
            0666);
   int Error = errno;
   if (Descriptor >= 0) {
-    fcntl(Descriptor, F_SETFL, O_APPEND);
-    Error = writeAll(Descriptor, Text);
+    Error = Text.empty() ? 0 : Put(Descriptor, Text);
     close(Descriptor);
   }
   if (!Error)
@@ -78,8 +106,29 @@ std::optional<std::string> ReportFile::append(std::string_view Text) {
                      std::strerror(Error));
 }
 
+std::optional<std::string> ReportFile::append(std::string_view Text) {
+  return write(Text, [](int Descriptor, std::string_view Lines) {
+    fcntl(Descriptor, F_SETFL, O_APPEND);
+    return writeAll(Descriptor, Lines);
+  });
+}
+
+std::optional<std::string> ReportFile::extendArray(std::string_view Elements) {
+  return write(Elements, [](int Descriptor, std::string_view New) {
+    constexpr std::string_view End = "\n]\n";
+    lockf(Descriptor, F_LOCK, 0);
+    const bool IsFirst = lseek(Descriptor, -std::ssize(End), SEEK_END) < 0;
+    return writeAll(Descriptor,
+                    fmt::format("{}\n{}{}", IsFirst ? '[' : ',', New, End));
+  });
+}
+
 void writeToStderr(std::string_view Text) {
-  if (!StartedWithoutStderr)
+  if (StartedWithoutStderr)
+    return;
+  if (mpiRank())
+    writeInWholeLines(fileno(stderr), Text);
+  else
     writeAll(fileno(stderr), Text);
 }
 

@@ -31,8 +31,14 @@ public:
   std::optional<std::string> start() { return append({}); }
   /// One unbuffered write, so that lines of several processes stay whole.
   std::optional<std::string> append(std::string_view Text);
+  /// For a file that is one JSON array, and is valid after each call.
+  std::optional<std::string> extendArray(std::string_view Elements);
 
 private:
+  /// Returns the error number, or 0.
+  using Writer = int (*)(int Descriptor, std::string_view Text);
+  std::optional<std::string> write(std::string_view Text, Writer Put);
+
   std::string Pattern;
   std::string Path;
 };

@@ -1,5 +1,6 @@
 #include "report/Reporter.h"
 
+#include "options/MpiJob.h"
 #include "report/JsonFormat.h"
 #include "report/TextFormat.h"
 
@@ -8,20 +9,10 @@
 #include <unistd.h>
 
 namespace ompxray {
-namespace {
 
-/// Equal for findings that read as the same, although they may come from
-/// different instructions.
-std::string identityOf(const Finding &Found) {
-  return fmt::format("{} {} {} {} {} {}", nameOf(Found.Kind),
-                     nameOf(Found.Level), Found.Variable,
-                     phraseOf(Found.Location), phraseOf(Found.Caller),
-                     Found.Title);
-}
-
-} // namespace
-
-void Reporter::Ledger::write(std::string_view Text) {
+void Reporter::Ledger::write(std::string_view Plain) {
+  const auto Rank = mpiRank();
+  const std::string Text = Rank ? withRank(Plain, *Rank) : std::string(Plain);
   if (const auto Failure = Log.append(Text))
     writeToStderr(noticeText(*Failure));
   if (!Log.inUse())
@@ -34,7 +25,7 @@ void Reporter::Ledger::writeJson(std::string_view Line) {
 }
 
 bool Reporter::Ledger::usesColour() const {
-  return !Log.inUse() && isatty(STDERR_FILENO) && !std::getenv("NO_COLOR");
+  return !Log.inUse() && wantsColour(STDERR_FILENO);
 }
 
 Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
@@ -44,7 +35,7 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
   Book->write({});
   Book->writeJson({});
   if (!Chosen.Suppressions.empty())
-    for (const std::string &Problem : Ignored.load(Chosen.Suppressions))
+    for (const std::string &Problem : Book->Ignored.load(Chosen.Suppressions))
       Book->write(noticeText(Problem));
   for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
     if (Chosen.Disable.test(Kind))
@@ -75,7 +66,8 @@ bool Reporter::record(const Finding &Found,
   if (!IsNew)
     return false;
 
-  Entry->Suppressed = Chosen.disables(Found.Kind) || Ignored.matches(Found);
+  Entry->Suppressed =
+      Book->Ignored.matches(Found) || Chosen.disables(Found.Kind);
   Entry->Shown = !Entry->Suppressed && Found.Level >= Chosen.Show;
   if (!Entry->Shown)
     return !Entry->Suppressed;
@@ -87,10 +79,19 @@ bool Reporter::record(const Finding &Found,
   return true;
 }
 
+void Reporter::mark(const Finding &Found) {
+  if (Trace.isOn() && Found.Level >= Chosen.Show)
+    Trace.markFinding(
+        Found.Device,
+        {"finding", fmt::format("{}: {}", nameOf(Found.Kind), Found.Variable),
+         messageOf(Found)});
+}
+
 void Reporter::report(const Finding &Found,
                       std::optional<std::size_t> Fingerprint) {
   if (!record(Found, Fingerprint))
     return;
+  mark(Found);
   if (const Callback Listener = Books.lock()->Listener)
     Listener(Found);
   if (Found.Level < Chosen.HaltOn)
@@ -103,7 +104,10 @@ void Reporter::report(const Finding &Found,
   _exit(Chosen.ExitCode);
 }
 
-void Reporter::reportLate(const Finding &Found) { record(Found, std::nullopt); }
+void Reporter::reportLate(const Finding &Found) {
+  if (record(Found, std::nullopt))
+    mark(Found);
+}
 
 void Reporter::print(std::string_view Text) { Books.lock()->write(Text); }
 
@@ -137,10 +141,13 @@ Summary Reporter::totals(const Ledger &Book) const {
     if (Entry.Shown && Entry.Count > 1)
       Totals.Repeated.push_back(Entry);
   }
+  if (Chosen.ListUnused)
+    Totals.UnusedSuppressions = Book.Ignored.unused();
   return Totals;
 }
 
 void Reporter::summarize() {
+  Trace.finish();
   const auto Book = Books.lock();
   if (Book->Forked && !Launches && !UncheckedLaunches && Book->Seen.empty())
     return;
@@ -150,14 +157,12 @@ void Reporter::summarize() {
 }
 
 int Reporter::exitStatus() {
-  const auto Fails = [this](const Occurrences &Entry) {
-    return !Entry.Suppressed && Entry.First.Level >= Chosen.FailOn;
-  };
-  return std::ranges::any_of(Books.lock()->Seen, Fails) ? Chosen.ExitCode : 0;
+  return totals(*Books.lock()).hasAny(Chosen.FailOn) ? Chosen.ExitCode : 0;
 }
 
 void Reporter::restartCounts() {
   Launches = UncheckedLaunches = 0;
+  Trace.restart();
   const auto Book = Books.lock();
   Book->ByFingerprint.clear();
   Book->ByIdentity.clear();

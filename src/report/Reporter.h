@@ -6,6 +6,7 @@
 #include "report/ReportFile.h"
 #include "report/Summary.h"
 #include "report/Suppressions.h"
+#include "report/Timeline.h"
 #include "support/Guarded.h"
 
 #include <atomic>
@@ -55,6 +56,7 @@ public:
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
   const Options &options() const { return Chosen; }
+  Timeline &timeline() { return Trace; }
   bool sawLaunch() const { return Launches != 0; }
   bool isForkedChild() { return Books.lock()->Forked; }
 
@@ -67,6 +69,7 @@ private:
     std::unordered_map<std::size_t, Occurrences *> ByFingerprint;
     std::set<std::string> Notices;
     std::vector<CheckOff> ChecksOff;
+    Suppressions Ignored;
     Callback Listener;
     bool Forked = false;
 
@@ -78,10 +81,11 @@ private:
   bool countRepeat(std::size_t Fingerprint);
   /// True for a finding that is new and not suppressed.
   bool record(const Finding &Found, std::optional<std::size_t> Fingerprint);
+  void mark(const Finding &Found);
   Summary totals(const Ledger &Book) const;
 
   const Options Chosen;
-  Suppressions Ignored;
+  Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
   Guarded<Ledger> Books;

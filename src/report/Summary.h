@@ -34,7 +34,13 @@ struct Summary {
   /// The findings that were shown and happened more than once.
   std::vector<Occurrences> Repeated;
   std::vector<CheckOff> ChecksOff;
+  std::vector<std::string> UnusedSuppressions;
 
+  /// The rule of the fail-on option.
+  bool hasAny(Severity Least) const {
+    return std::any_of(Found.begin() + static_cast<int>(Least), Found.end(),
+                       std::identity());
+  }
   std::uint64_t count(Severity Level) const {
     return Found[static_cast<std::size_t>(Level)];
   }

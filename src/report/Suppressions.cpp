@@ -28,6 +28,20 @@ std::string toPattern(std::string_view Glob) {
   return Pattern;
 }
 
+/// Quoted. What a line cannot say, or JSON has replaced, becomes a wildcard.
+std::string toGlob(std::string Name) {
+  constexpr std::string_view Replacement = "\xEF\xBF\xBD";
+  std::ranges::replace_if(
+      Name,
+      [](unsigned char Letter) {
+        return Letter == '*' || std::iscntrl(Letter);
+      },
+      '?');
+  for (std::size_t At = 0; (At = Name.find(Replacement)) != std::string::npos;)
+    Name.replace(At, Replacement.size(), "*");
+  return (std::ostringstream() << std::quoted(Name)).str();
+}
+
 bool fits(const std::string &Pattern, const std::string &Text) {
   return fnmatch(Pattern.c_str(), Text.c_str(), 0) == 0;
 }
@@ -63,14 +77,15 @@ std::vector<std::string> Suppressions::parse(std::string_view Text) {
   unsigned Number = 0;
   for (const std::string_view Line : split(Text, LineEnd)) {
     ++Number;
-    if (const auto Problem = parseLine(Line);
+    if (const auto Problem = parseLine(Line, Number);
         Problem && Problems.size() < MaxProblems)
       Problems.push_back(fmt::format("line {}: {}", Number, *Problem));
   }
   return Problems;
 }
 
-std::optional<std::string> Suppressions::parseLine(std::string_view Line) {
+std::optional<std::string> Suppressions::parseLine(std::string_view Line,
+                                                   unsigned Number) {
   std::istringstream Words{std::string(Line)};
   std::string Kind;
   if (!(Words >> Kind) || Kind.starts_with('#'))
@@ -90,30 +105,52 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line) {
       return fmt::format("cannot read '{}'; {}", Field, ValidForm);
     *Pattern = toPattern(Glob);
   }
+  New.Origin = fmt::format("line {}: {}", Number,
+                           Line.substr(0, Line.find_last_not_of(" \t\r") + 1));
   Rules.push_back(std::move(New));
   return std::nullopt;
 }
 
-bool Suppressions::matches(const Finding &Found) const {
-  return std::ranges::any_of(Rules, [&Found](const Rule &Entry) {
-    const auto FitsPlace = [&Entry](const Place &Where) {
-      return fits(Entry.Function, Where.Function) &&
-             (fits(Entry.File, Where.File) ||
-              fits("*/" + Entry.File, Where.File));
-    };
-    // Where data was mapped or freed is history, not where the finding is.
-    const auto FitsCaller = [&](const RelatedPlace &Other) {
-      return std::string_view(Other.Role) == "called-from" &&
-             FitsPlace(Other.Where);
-    };
-    const std::string Pointer =
-        Found.Variable.substr(0, Found.Variable.rfind('['));
-    return Entry.Kind.value_or(Found.Kind) == Found.Kind &&
-           (fits(Entry.Variable, Found.Variable) ||
-            (Found.Variable.ends_with(']') && fits(Entry.Variable, Pointer))) &&
-           (FitsPlace(Found.Location) ||
-            std::ranges::any_of(Found.Related, FitsCaller));
-  });
+bool Suppressions::Rule::matches(const Finding &Found) const {
+  const auto FitsPlace = [this](const Place &Where) {
+    return fits(Function, Where.Function) &&
+           (fits(File, Where.File) || fits("*/" + File, Where.File));
+  };
+  // Where data was mapped or freed is history, not where the finding is.
+  const auto FitsCaller = [&](const RelatedPlace &Other) {
+    return std::string_view(Other.Role) == "called-from" &&
+           FitsPlace(Other.Where);
+  };
+  const std::string Pointer =
+      Found.Variable.substr(0, Found.Variable.rfind('['));
+  return Kind.value_or(Found.Kind) == Found.Kind &&
+         (fits(Variable, Found.Variable) ||
+          (Found.Variable.ends_with(']') && fits(Variable, Pointer))) &&
+         (FitsPlace(Found.Location) ||
+          std::ranges::any_of(Found.Related, FitsCaller));
+}
+
+bool Suppressions::matches(const Finding &Found) {
+  bool Any = false;
+  for (Rule &Entry : Rules)
+    if (Entry.matches(Found))
+      Any = Entry.WasUsed = true;
+  return Any;
+}
+
+std::vector<std::string> Suppressions::unused() const {
+  std::vector<std::string> Lines;
+  for (const Rule &Entry : Rules)
+    if (!Entry.WasUsed)
+      Lines.push_back(Entry.Origin);
+  return Lines;
+}
+
+std::string Suppressions::ruleFor(const Finding &Found) {
+  const Place &Where = placeToBlame(Found);
+  return fmt::format("{} variable={} function={} file={}", nameOf(Found.Kind),
+                     toGlob(Found.Variable), toGlob(Where.Function),
+                     toGlob(withinWorkingFolder(Where.File)));
 }
 
 } // namespace ompxray

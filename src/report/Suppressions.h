@@ -15,7 +15,13 @@ public:
   std::vector<std::string> load(const std::filesystem::path &File);
   std::vector<std::string> parse(std::string_view Text);
 
-  bool matches(const Finding &Found) const;
+  /// Also notes each rule that does.
+  bool matches(const Finding &Found);
+  /// "line 3: " and the rule, for each that has matched nothing.
+  std::vector<std::string> unused() const;
+
+  /// A line that matches Found wherever in its function it moves to.
+  static std::string ruleFor(const Finding &Found);
 
 private:
   /// Patterns for fnmatch.
@@ -24,9 +30,14 @@ private:
     std::string Variable = "*";
     std::string Function = "*";
     std::string File = "*";
+    /// As unused() gives it.
+    std::string Origin;
+    bool WasUsed = false;
+
+    bool matches(const Finding &Found) const;
   };
 
-  std::optional<std::string> parseLine(std::string_view Line);
+  std::optional<std::string> parseLine(std::string_view Line, unsigned Number);
 
   std::vector<Rule> Rules;
 };

@@ -1,8 +1,10 @@
 #include "report/TextFormat.h"
 
+#include "report/SourceQuote.h"
 #include "support/Text.h"
 
 #include <fmt/color.h>
+#include <unistd.h>
 
 namespace ompxray {
 namespace {
@@ -60,6 +62,10 @@ std::string totalsLine(const Summary &Totals) {
 
 } // namespace
 
+bool wantsColour(int Descriptor) {
+  return isatty(Descriptor) && !std::getenv("NO_COLOR");
+}
+
 std::string noticeText(std::string_view Message) {
   return "ompxray: " + printable(Message) + "\n";
 }
@@ -70,16 +76,30 @@ std::string listText(std::string_view Heading,
 }
 
 std::string findingText(const Finding &Found, bool Colour) {
-  return fmt::format("ompxray: {}: {} [{}]\n{}{}",
+  return fmt::format("ompxray: {}: {} [{}]\n{}{}{}",
                      painted(nameOf(Found.Level), Found.Level, Colour),
                      printable(Found.Title), nameOf(Found.Kind),
-                     indented(Found.Details), indented({"fix: " + Found.Fix}));
+                     indented(Found.Details), indented(quoteSource(Found)),
+                     indented({"fix: " + Found.Fix}));
+}
+
+std::string withRank(std::string_view Text, std::int64_t Rank) {
+  constexpr std::string_view Prefix = "ompxray: ";
+  std::vector<std::string> Lines;
+  for (const std::string_view Line : split(Text, '\n'))
+    Lines.push_back(Line.starts_with(Prefix)
+                        ? fmt::format("{}rank {}: {}", Prefix, Rank,
+                                      Line.substr(Prefix.size()))
+                        : std::string(Line));
+  return fmt::to_string(fmt::join(Lines, "\n"));
 }
 
 std::string summaryText(const Summary &Totals, bool Colour) {
   std::string Text;
   for (const Occurrences &Repeat : Totals.Repeated)
     Text += noticeText(repeatLine(Repeat));
+  for (const std::string &Rule : Totals.UnusedSuppressions)
+    Text += noticeText("unused suppression, " + Rule);
   for (const CheckOff &Off : Totals.ChecksOff)
     Text +=
         noticeText(fmt::format("not checked: {}: {}", Off.Check, Off.Reason));

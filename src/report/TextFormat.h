@@ -5,6 +5,8 @@
 
 namespace ompxray {
 
+bool wantsColour(int Descriptor);
+
 /// One line: "ompxray: " and Message.
 std::string noticeText(std::string_view Message);
 
@@ -14,5 +16,8 @@ std::string listText(std::string_view Heading,
 
 std::string findingText(const Finding &Found, bool Colour);
 std::string summaryText(const Summary &Totals, bool Colour);
+
+/// Any of the above, with the rank on each line that is not indented.
+std::string withRank(std::string_view Text, std::int64_t Rank);
 
 } // namespace ompxray

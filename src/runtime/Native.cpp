@@ -3,7 +3,7 @@
 #include "checks/NativeSignature.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/Inspection.h"
-#include "runtime/State.h"
+#include "runtime/Tracing.h"
 #include "support/Hash.h"
 #include "support/ThreadLocal.h"
 #include "symbols/CallStack.h"
@@ -109,6 +109,7 @@ int deviceNumberOf(Vendor Api, int Ordinal) {
                           .ReadsPageableMemory =
                               Oracle && Oracle->readsPageableMemory()};
   Tables.lock()->addDevice(Number, Name, Properties);
+  trace::deviceAdded(Number, Name);
   return Number;
 }
 
@@ -118,11 +119,17 @@ void nativeAllocated(NativeAllocation New) {
     return;
   New.AllocatedAt = callingSite(New.Api);
   state().Known.Tables.lock()->addNative(New);
+  trace::added(New);
 }
 
 void nativeFreed(Vendor Api, AddressRange Range) {
-  if (!state().Known.Tables.lock()->natives().find(Range.Begin))
+  std::optional<NativeAllocation> Block;
+  if (const auto Tables = state().Known.Tables.lock();
+      const auto *Live = Tables->natives().find(Range.Begin))
+    Block = *Live;
+  if (!Block)
     return;
+  trace::releasing(*Block);
   const Site *Where = callingSite(Api);
   state().Known.Tables.lock()->releaseNative(Range, Where);
 }
@@ -149,6 +156,8 @@ void nativeLaunching(Vendor Api, int Ordinal, const void *Handle,
     Run.Known.Tables.lock()->stamp(Subject);
     Run.Report.countLaunch();
     inspectLaunch(*Kernel, Thread.Current);
+    trace::kernelStarting(Subject);
+    trace::spanEnded(Subject.DeviceNumber);
   } else {
     if (Kernel)
       Run.Report.checkOff(

@@ -14,9 +14,15 @@ std::string countOf(std::uint64_t Count, std::string_view Singular,
 }
 
 std::string printable(std::string_view Text) {
-  // fmt also adds quotes, and escapes the quotes inside.
+  // fmt also adds quotes, and escapes the quotes and backslashes inside.
   const std::string Quoted = fmt::format("{:?}", Text);
-  return Quoted.substr(1, Quoted.size() - 2);
+  std::string Plain;
+  for (std::size_t At = 1; At + 1 < Quoted.size(); ++At) {
+    if (Quoted[At] == '\\' && (Quoted[At + 1] == '"' || Quoted[At + 1] == '\\'))
+      ++At;
+    Plain += Quoted[At];
+  }
+  return Plain;
 }
 
 std::string lowercase(std::string_view Text) {

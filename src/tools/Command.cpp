@@ -20,6 +20,13 @@ void failToRun(const std::string &Program, int Error) {
        fmt::format("cannot run {}: {}", Program, std::strerror(Error)));
 }
 
+std::filesystem::path libraryFolder() {
+  return std::filesystem::read_symlink("/proc/self/exe")
+             .parent_path()
+             .parent_path() /
+         "lib";
+}
+
 std::vector<char *> argumentsOf(Words &Command) {
   std::vector<char *> Arguments(Command.size() + 1);
   std::ranges::transform(Command, Arguments.begin(),

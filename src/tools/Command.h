@@ -1,6 +1,7 @@
 // How each of the commands fails, and how it becomes another program.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ inline constexpr int BadUsage = 2, CannotExecute = 126, NotFound = 127;
 
 [[noreturn]] void fail(int Status, std::string_view Message);
 [[noreturn]] void failToRun(const std::string &Program, int Error);
+
+/// The lib beside the bin that this command is in.
+std::filesystem::path libraryFolder();
 
 /// Ends with a null, and points into Command.
 std::vector<char *> argumentsOf(Words &Command);

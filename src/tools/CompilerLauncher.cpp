@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr const char *Usage =
-    "usage: ompxray-cc compiler [args]\n\n"
+    "Usage: ompxray-cc compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
     "checked. The compiler is a clang or a flang. For CMake, set\n"
@@ -72,8 +72,9 @@ Compiler identify(const std::string &Name, const fs::path &Libraries) {
   std::error_code Ignored;
   for (const auto &Folder :
        fs::directory_iterator(Libraries / "ompxray", Ignored))
-    Majors.insert(
-        Folder.path().filename().string().substr(std::strlen("llvm")));
+    if (exists(Folder.path() / "pass.so", Ignored))
+      Majors.insert(
+          Folder.path().filename().string().substr(std::strlen("llvm")));
   fail(BadUsage,
        fmt::format("{} is '{}', but ompxray-cc needs the clang or flang of "
                    "LLVM {}; the ompxray command needs no rebuild",
@@ -113,12 +114,11 @@ int ompxray::runCommand(int Count, char **Arguments) {
     const std::string Flag = Command.empty() ? "" : Command[0];
     if (Flag != "--help" && Flag != "-h" && Flag != "--version")
       fail(BadUsage, "no compiler given; usage: ompxray-cc compiler [args]");
-    fmt::print("{}",
-               Flag == "--version" ? "ompxray " OMPXRAY_VERSION "\n" : Usage);
+    fmt::print("{}", Flag == "--version" ? "ompxray-cc " OMPXRAY_VERSION "\n"
+                                         : Usage);
     return 0;
   }
-  const fs::path Libraries =
-      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const fs::path Libraries = libraryFolder();
   const Compiler Chosen = identify(Command[0], Libraries);
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;

@@ -1,16 +1,10 @@
 // The ompxray command: checks the options, then becomes the program, with the
 // library preloaded.
-#include "options/Options.h"
 #include "report/ReportFile.h"
-#include "report/Suppressions.h"
 #include "report/TextFormat.h"
-#include "tools/Command.h"
+#include "tools/CommandLine.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <cstring>
-#include <fmt/format.h>
 #include <unistd.h>
 
 using namespace ompxray;
@@ -19,67 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void refuseAny(const std::vector<std::string> &Problems,
-               std::string_view Prefix) {
-  for (const std::string &Problem : Problems)
-    writeToStderr(noticeText(std::string(Prefix) + Problem));
-  if (!Problems.empty())
-    std::exit(BadUsage);
-}
-
-void declareOptions(CLI::App &App, Options &Chosen) {
-  for (const OptionInfo &Option : optionTable())
-    App.add_option_function<std::string>(
-           std::string("--") + Option.Name,
-           [&Chosen, &Option](const std::string &Value) {
-             if (const auto Refusal = Chosen.set(Option.Name, Value))
-               fail(BadUsage, *Refusal);
-           },
-           Option.Help)
-        ->option_text(*Option.Default ? fmt::format("{} [{}]", Option.Values,
-                                                    Option.Default)
-                                      : Option.Values)
-        ->take_last();
-}
-
-/// Applies the options to Chosen, and returns the program and its arguments.
-Words parseCommandLine(int Count, char **Arguments, Options &Chosen) {
-  CLI::App App("Runs an OpenMP offload, CUDA or HIP program, and names the "
-               "pointers that would crash its kernels.",
-               "ompxray");
-  App.get_formatter()->label("OPTIONS", "options] [--] program [args");
-  App.prefix_command();
-  App.set_version_flag("--version", "ompxray " OMPXRAY_VERSION);
-  App.footer("The options also work as OMPXRAY_OPTIONS=name=value:name=value.");
-  declareOptions(App, Chosen);
-  try {
-    App.parse(Count, Arguments);
-  } catch (const CLI::Success &Done) {
-    std::exit(App.exit(Done));
-  } catch (const CLI::ParseError &Error) {
-    fail(BadUsage, Error.what());
-  }
-  Words Command = App.remaining();
-  if (!Command.empty() && Command[0] == "--")
-    Command.erase(Command.begin());
-  else if (!Command.empty() && Command[0].starts_with('-'))
-    fail(BadUsage,
-         unknownOptionMessage(Command[0].substr(0, Command[0].find('='))));
-  if (Command.empty())
-    fail(BadUsage,
-         "no program given; usage: ompxray [options] [--] program [args]");
-  return Command;
-}
-
 void prepend(const char *Variable, const std::string &Value) {
   const char *Old = std::getenv(Variable);
   setenv(Variable, (Old && *Old ? Value + ":" + Old : Value).c_str(), 1);
 }
 
 void preloadLibrary() {
-  const fs::path Library = (fs::read_symlink("/proc/self/exe").parent_path() /
-                            OMPXRAY_LIBRARY_FROM_BIN)
-                               .lexically_normal();
+  const fs::path Library = libraryFolder() / "libompxray.so";
   const std::string Path = Library.string();
   if (!exists(Library))
     fail(CannotExecute, "cannot find " + Path);
@@ -105,7 +45,7 @@ void preloadLibrary() {
 /// Empties the report files once, for all the processes of the run.
 void startReports(Options &Chosen) {
   std::string Started;
-  for (fs::path *Pattern : {&Chosen.Log, &Chosen.Json}) {
+  for (fs::path *Pattern : {&Chosen.Log, &Chosen.Json, &Chosen.Trace}) {
     ReportFile File(*Pattern);
     if (const auto Failure = File.start()) {
       writeToStderr(noticeText(*Failure));
@@ -119,12 +59,13 @@ void startReports(Options &Chosen) {
 } // namespace
 
 int ompxray::runCommand(int Count, char **Arguments) {
-  Options Chosen;
-  if (const char *List = std::getenv(OptionsVariable))
-    refuseAny(Chosen.apply(List), std::string(OptionsVariable) + ": ");
-  Words Command = parseCommandLine(Count, Arguments, Chosen);
-  if (!Chosen.Suppressions.empty())
-    refuseAny(Suppressions().load(Chosen.Suppressions), "");
+  auto [Chosen, Ignored, Command] = parseCommandLine(
+      Count, Arguments,
+      {.Name = "ompxray",
+       .Description = "Runs an OpenMP offload, CUDA or HIP program, and names "
+                      "the pointers that would crash its kernels.",
+       .Operands = "program [args]",
+       .RunsOperands = true});
   preloadLibrary();
   startReports(Chosen);
   setenv(OptionsVariable, Chosen.toList().c_str(), 1);

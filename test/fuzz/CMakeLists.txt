@@ -1,5 +1,5 @@
 # Without libFuzzer's instrumentation the targets are only compiled.
-foreach(parser CodeObjects Locations OffloadEntries Options Suppressions)
+foreach(parser CodeObjects Locations OffloadEntries Options Reports Suppressions)
   string(TOLOWER fuzz-${parser} target)
   if(OMPXRAY_SANITIZERS MATCHES fuzzer)
     add_executable(${target} ${parser}.cpp)
@@ -7,5 +7,5 @@ foreach(parser CodeObjects Locations OffloadEntries Options Suppressions)
   else()
     add_library(${target} OBJECT ${parser}.cpp)
   endif()
-  target_link_libraries(${target} PRIVATE ompxray-core)
+  target_link_libraries(${target} PRIVATE ompxray-merge)
 endforeach()

@@ -125,6 +125,7 @@ config.substitutions += [
     ("%build", ""),
     ("%link-ompxray", words(f"-L{build}/lib", "-lompxray", f"-Wl,-rpath,{build}/lib")),
     ("%ompxray", words(product / "bin/ompxray")),
+    ("%report", words(product / "bin/ompxray-report")),
     ("%library", words(product / "lib/libompxray.so")),
     ("%root", words(root)),
     ("%check", words(sys.executable, here / "Inputs/label_lines.py") + " %s | FileCheck %s"),

@@ -2,6 +2,7 @@
 
 A source line that ends in "// @mapped" turns "path/file.c:12" into "@mapped",
 and "line 12" into "line @mapped", so that checks survive edits above them.
+Quoted source is left out.
 """
 
 import re
@@ -21,4 +22,4 @@ text = sys.stdin.buffer.read().decode(errors="backslashreplace")
 text = re.sub(rf"[^\s\"=]*{re.escape(source.name)}:(\d+)",
               lambda found: labels.get(found[1], found[0]), text)
 text = re.sub(r"(?<=line )(\d+)", lambda found: labels.get(found[1], found[0]), text)
-sys.stdout.write(text)
+sys.stdout.write(re.sub(r"(?m)^  [ \d]{5} \| .*\n", "", text))

@@ -1,0 +1,2 @@
+include("${CMAKE_CURRENT_LIST_DIR}/ompxray-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/AddTest.cmake")

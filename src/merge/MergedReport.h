@@ -1,0 +1,50 @@
+// The findings of many processes, each kept once.
+#pragma once
+
+#include "merge/RankSet.h"
+#include "merge/ReportReader.h"
+#include "options/Options.h"
+#include "report/Suppressions.h"
+
+#include <unordered_map>
+
+namespace ompxray {
+
+struct MergedFinding {
+  /// As the lowest rank has it.
+  Finding First;
+  std::optional<std::int64_t> FirstRank;
+  RankSet Ranks;
+  std::uint64_t Count = 0;
+  bool Repeats = false;
+  bool Suppressed = false;
+};
+
+class MergedReport : private RecordSink {
+public:
+  MergedReport(Options Chosen, Suppressions Ignored)
+      : Chosen(std::move(Chosen)), Ignored(std::move(Ignored)) {}
+
+  ReadOutcome addFile(std::istream &Lines);
+
+  /// Neither suppressed nor below Least; the most severe first, then by place.
+  std::vector<const MergedFinding *> findings(Severity Least) const;
+  Summary totals() const;
+
+private:
+  void add(const Process &From, std::uint64_t Id, Finding Found) override;
+  void add(const Process &From, const Summary &Totals) override;
+
+  Options Chosen;
+  Suppressions Ignored;
+  std::unordered_map<std::string, MergedFinding> ByIdentity;
+  /// The current file's processes that have had no summary yet, and their
+  /// findings by id.
+  std::map<Process, std::map<std::uint64_t, MergedFinding *>> Unfinished;
+  /// Of what a run counted without listing it, Found and Suppressed have the
+  /// most in any one process.
+  Summary Sums;
+  std::map<std::pair<std::string, std::string>, RankSet> ChecksOff;
+};
+
+} // namespace ompxray

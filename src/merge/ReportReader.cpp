@@ -1,0 +1,146 @@
+#include "merge/ReportReader.h"
+
+#include "report/JsonFormat.h"
+#include "support/Text.h"
+
+#include <cstring>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace ompxray {
+namespace {
+
+using Record = nlohmann::json;
+
+template <class T> T valueOr(const Record &Fields, const char *Name, T Absent) {
+  const auto Found = Fields.find(Name);
+  return Found == Fields.end() || Found->is_null() ? Absent : Found->get<T>();
+}
+
+std::string textIn(const Record &Fields, const char *Name) {
+  return valueOr<std::string>(Fields, Name, {});
+}
+std::uint64_t countIn(const Record &Fields, const char *Name) {
+  return valueOr<std::uint64_t>(Fields, Name, 0);
+}
+
+const Record &partOf(const Record &Fields, const char *Name) {
+  static const Record Absent;
+  const auto Found = Fields.find(Name);
+  return Found == Fields.end() ? Absent : *Found;
+}
+
+Place placeIn(const Record &Fields) {
+  return {textIn(Fields, "file"), valueOr(Fields, "line", 0U),
+          textIn(Fields, "function")};
+}
+
+const char *lastingRole(std::string Role) {
+  static std::set<std::string> Roles;
+  return Roles.insert(std::move(Role)).first->c_str();
+}
+
+Finding findingIn(const Record &Fields) {
+  const auto Kind = parseFindingKind(textIn(Fields, "kind"));
+  const auto Level = parseSeverity(textIn(Fields, "severity"));
+  if (!Kind || Level.value_or(Severity::Never) == Severity::Never)
+    throw std::runtime_error(fmt::format(
+        "this ompxray-report knows no {} of kind '{}'; use a newer one",
+        textIn(Fields, "severity"), textIn(Fields, "kind")));
+  const std::string Message = textIn(Fields, "message");
+  const auto Lines = split(Message, '\n');
+  Finding Found{.Kind = *Kind,
+                .Level = *Level,
+                .Title = std::string(Lines[0]),
+                .Variable = textIn(Fields, "variable"),
+                .Device = valueOr(Fields, "device", 0),
+                .Location = placeIn(partOf(Fields, "location")),
+                .Caller = placeIn(partOf(Fields, "caller")),
+                .Details = {Lines.begin() + 1, Lines.end()},
+                .Fix = textIn(Fields, "fix")};
+  for (const Record &Other : partOf(Fields, "related"))
+    Found.Related.push_back(
+        {lastingRole(textIn(Other, "role")), placeIn(Other)});
+  return Found;
+}
+
+Summary summaryIn(const Record &Fields) {
+  Summary Totals{.Launches = countIn(Fields, "launches"),
+                 .UncheckedLaunches = countIn(Fields, "unchecked_launches"),
+                 .Found = {countIn(Fields, "notes"),
+                           countIn(Fields, "warnings"),
+                           countIn(Fields, "errors")},
+                 .Suppressed = countIn(Fields, "suppressed")};
+  for (const Record &Off : partOf(Fields, "checks_off"))
+    Totals.ChecksOff.push_back({textIn(Off, "check"), textIn(Off, "reason")});
+  for (const Record &Repeat : partOf(Fields, "repeats"))
+    Totals.Repeated.push_back(
+        {.Id = countIn(Repeat, "id"), .Count = countIn(Repeat, "count")});
+  return Totals;
+}
+
+/// Throws what is wrong with it.
+void passOn(const Record &Fields, RecordSink &Into) {
+  if (!partOf(Fields, "schema").is_number_integer() || !Fields.contains("type"))
+    throw std::runtime_error(
+        "this is JSON, but no record of an ompxray report");
+  if (const auto Schema = countIn(Fields, "schema"); Schema > JsonSchema)
+    throw std::runtime_error(
+        fmt::format("it has schema {}, and this ompxray-report reads up to {}; "
+                    "use a newer one",
+                    Schema, JsonSchema));
+  Process From{valueOr(Fields, "pid", 0)};
+  if (const int Rank = valueOr(Fields, "rank", -1); Rank >= 0)
+    From.Rank = Rank;
+  if (const std::string Type = textIn(Fields, "type"); Type == "finding")
+    Into.add(From, countIn(Fields, "id"), findingIn(Fields));
+  else if (Type == "summary")
+    Into.add(From, summaryIn(Fields));
+}
+
+bool startsLikeRecord(std::string_view Line) {
+  constexpr std::string_view Start = "{\"schema\":";
+  return Line.starts_with(Start) || Start.starts_with(Line);
+}
+
+} // namespace
+
+ReadOutcome readReport(std::istream &Lines, RecordSink &Into) {
+  static const auto Buffer =
+      std::make_unique_for_overwrite<char[]>(MaxReportLine);
+  ReadOutcome Outcome;
+  bool HasRecords = false;
+  std::size_t Number = 1;
+  for (; Lines.getline(Buffer.get(), MaxReportLine); ++Number) {
+    const std::string_view Line(Buffer.get(), Lines.gcount() - !Lines.eof());
+    if (Line.find_first_not_of(" \t\r") == std::string_view::npos)
+      continue;
+    const Record Fields = Record::parse(Line, nullptr, false);
+    if (Fields.is_discarded()) {
+      if (!HasRecords &&
+          (!startsLikeRecord(Line) || (Line == "{" && !Lines.eof())))
+        return {"it is no ompxray report, which is UTF-8 JSON Lines from the "
+                "json option"};
+      Outcome.Notice = fmt::format("line {} is cut off, and left out", Number);
+      continue;
+    }
+    HasRecords = true;
+    try {
+      passOn(Fields, Into);
+    } catch (const std::exception &Problem) {
+      return {fmt::format("line {}: {}", Number, Problem.what())};
+    }
+  }
+  if (Lines.bad())
+    return {fmt::format("cannot read it: {}", std::strerror(errno))};
+  if (!Lines.eof())
+    return {fmt::format("line {} is longer than {} MiB", Number,
+                        MaxReportLine >> 20)};
+  if (!HasRecords && Outcome.Notice.empty())
+    Outcome.Notice =
+        "it is empty: its process used no offloading, or did not finish";
+  return Outcome;
+}
+
+} // namespace ompxray

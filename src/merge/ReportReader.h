@@ -1,0 +1,39 @@
+// Reads JSON Lines reports back, a line at a time.
+#pragma once
+
+#include "report/Summary.h"
+
+#include <istream>
+#include <map>
+#include <optional>
+
+namespace ompxray {
+
+/// Tells the processes of one file apart.
+struct Process {
+  std::int64_t Id = 0;
+  std::optional<std::int64_t> Rank;
+  auto operator<=>(const Process &) const = default;
+};
+
+class RecordSink {
+public:
+  virtual ~RecordSink() = default;
+  /// Id is the finding's within its process.
+  virtual void add(const Process &From, std::uint64_t Id, Finding Found) = 0;
+  /// Totals.Repeated has only ids and counts.
+  virtual void add(const Process &From, const Summary &Totals) = 0;
+};
+
+struct ReadOutcome {
+  /// Why the rest of the file could not be read; empty if it could.
+  std::string Refusal;
+  /// About what was passed over.
+  std::string Notice;
+};
+
+inline constexpr std::size_t MaxReportLine = 16 << 20;
+
+ReadOutcome readReport(std::istream &Lines, RecordSink &Into);
+
+} // namespace ompxray

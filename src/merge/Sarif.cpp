@@ -1,0 +1,99 @@
+#include "merge/Sarif.h"
+
+#include "report/Json.h"
+#include "report/JsonFormat.h"
+#include "report/Suppressions.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+std::string uriOf(const std::string &File) {
+  const std::string Path = withinWorkingFolder(File);
+  std::string Uri = Path.starts_with('/') ? "file://" : "";
+  for (const unsigned char Byte : Path)
+    Uri += std::isalnum(Byte) || std::string_view("/-._~").find(Byte) !=
+                                     std::string_view::npos
+               ? std::string(1, Byte)
+               : fmt::format("%{:02X}", Byte);
+  return Uri;
+}
+
+/// In SARIF, braces mark placeholders and brackets links.
+Json messageWith(std::string_view Text) {
+  std::string Escaped;
+  for (std::size_t At = 0; At < Text.size(); ++At) {
+    if (Text[At] == '{' || Text[At] == '}')
+      Escaped += Text[At];
+    else if (Text.substr(At).starts_with("]("))
+      Escaped += '\\';
+    Escaped += Text[At];
+  }
+  return {{"text", Escaped}};
+}
+
+Json locationOf(const Place &Where) {
+  Json Location = Json::object();
+  if (!Where.File.empty())
+    Location["physicalLocation"]["artifactLocation"]["uri"] = uriOf(Where.File);
+  if (!Where.File.empty() && Where.Line)
+    Location["physicalLocation"]["region"]["startLine"] = Where.Line;
+  if (!Where.Function.empty())
+    Location["logicalLocations"].push_back(
+        {{"fullyQualifiedName", Where.Function}, {"kind", "function"}});
+  return Location;
+}
+
+Json resultOf(const MergedFinding &Merged) {
+  const Finding &Found = Merged.First;
+  Json Related = Json::array();
+  for (const RelatedPlace &Other : Found.Related) {
+    Json Location = locationOf(Other.Where);
+    Location["id"] = Related.size();
+    Location["message"] = messageWith(Other.Role);
+    Related.push_back(std::move(Location));
+  }
+  Json Result{
+      {"ruleId", nameOf(Found.Kind)},
+      {"ruleIndex", static_cast<int>(Found.Kind)},
+      {"level", nameOf(Found.Level)},
+      {"message", messageWith(messageOf(Found) + "\nfix: " + Found.Fix)},
+      {"locations", Json::array({locationOf(placeToBlame(Found))})},
+      {"relatedLocations", Related},
+      {"occurrenceCount", std::max<std::uint64_t>(Merged.Count, 1)},
+      {"partialFingerprints",
+       {{"suppression/v1", Suppressions::ruleFor(Found)}}},
+      {"properties", {{"variable", Found.Variable}}}};
+  if (!Merged.Ranks.empty())
+    Result["properties"]["ranks"] = Merged.Ranks.text();
+  return Result;
+}
+
+} // namespace
+
+std::string sarifText(std::span<const MergedFinding *const> Findings,
+                      const Summary &Totals, std::string_view Version) {
+  Json Driver{{"name", "ompxray"}, {"version", Version}};
+  for (const char *Kind : FindingKindNames)
+    Driver["rules"].push_back({{"id", Kind}});
+  Json Invocation{{"executionSuccessful", Totals.Launches != 0}};
+  for (const auto &[Check, Reason] : Totals.ChecksOff)
+    Invocation["toolExecutionNotifications"].push_back(
+        {{"level", "warning"},
+         {"message",
+          messageWith(fmt::format("not checked: {}: {}", Check, Reason))}});
+  Json Run{{"tool", {{"driver", Driver}}},
+           {"invocations", Json::array({Invocation})},
+           {"results", Json::array()}};
+  for (const MergedFinding *Merged : Findings)
+    Run["results"].push_back(resultOf(*Merged));
+  return textOf({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
+                             "errata01/os/schemas/sarif-schema-2.1.0.json"},
+                 {"version", "2.1.0"},
+                 {"runs", Json::array({Run})}},
+                2) +
+         "\n";
+}
+
+} // namespace ompxray
