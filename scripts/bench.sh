@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures ompxray's cost on the CPU device.
-# Usage: bench.sh [rebuilt] [WORKLOADS]
+# Usage: bench.sh [rebuilt | merge] [WORKLOADS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -17,5 +17,9 @@ else
   for name in workloads programs; do
     "${compile[@]}" test/bench/$name.cpp -o build/bench/$name
   done
-  python3 test/bench/compare.py build/bin/ompxray build/bench "$@"
+  if [[ ${1:-} == merge ]]; then
+    python3 test/bench/merge.py build/bin/ompxray build/bench/workloads
+  else
+    python3 test/bench/compare.py build/bin/ompxray build/bench "$@"
+  fi
 fi

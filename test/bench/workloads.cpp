@@ -36,7 +36,7 @@ double peakBytes() {
 }
 
 void mapMany(long count) {
-  static std::vector<double> cells(count);
+  static auto &cells = *new std::vector<double>(count);
   for (double &cell : cells) {
     double *one = &cell;
 #pragma omp target enter data map(alloc : one[0 : 1])

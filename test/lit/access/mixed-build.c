@@ -31,7 +31,7 @@ void fillByKernel(int *data, int value) {
 void fillRegistered(int value) { fill(registered, value); }
 #else
 int main(void) {
-  int first[64], second[64], sum = 0;
+  int first[64] = {0}, second[64] = {0}, sum = 0;
   registered = first;
 #pragma omp target data map(alloc : first, second)
   {

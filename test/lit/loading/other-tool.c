@@ -1,5 +1,6 @@
 // Another OMPT tool hears exactly what it hears without ompxray, which goes on
 // checking.
+// REQUIRES: cpu
 // RUN: %cc %s -o %t
 // RUN: %build %clang -shared -fPIC %S/../Inputs/guest_tool.c -o %t.older.so
 // RUN: %build %clang -shared -fPIC %S/../Inputs/guest_tool.c -DNEWER -o %t.newer.so
