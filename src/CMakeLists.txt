@@ -117,6 +117,7 @@ add_library(ompxray SHARED
   runtime/Inspection.cpp
   runtime/Lifetimes.cpp
   runtime/Native.cpp
+  runtime/PendingLinks.cpp
   runtime/PendingTasks.cpp
   runtime/State.cpp
   runtime/Tracing.cpp

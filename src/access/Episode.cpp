@@ -88,8 +88,11 @@ bool Episode::prepareKernel(const Launch &Subject) {
 // Other kernels get a table as well, since they may call rebuilt functions.
 void Episode::kernelStarting(Activity &Current, Address StackTop) {
   const Launch &Subject = Current.Subject;
-  if (!isOn())
+  if (!isOn()) {
+    if (Subject.On.KernelsUseHostHeap)
+      OnCpu.emplace(StackTop);
     return;
+  }
   LaunchSections Extra = sectionsFor(Current);
   const CheckerLock Checks;
   DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
@@ -161,7 +164,6 @@ void Episode::notePrivateWrites(DeviceChecker &Device,
 void Episode::settlePending(Activity &Current, Address Task) {
   const Launch &Subject = Current.Subject;
   Outcome Result;
-  OnCpu.reset();
   {
     const CheckerLock Checks;
     DeviceChecker *Device =

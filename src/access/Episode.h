@@ -22,6 +22,7 @@ public:
   /// Draws the conclusions, and reports them; it may be called again. Task is
   /// as for awaitResults().
   void settle(Activity &Current, Address Task) {
+    OnCpu.reset();
     if (Kernel || !Copies.empty())
       settlePending(Current, Task);
   }

@@ -55,6 +55,9 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
     return "It is in a union, which may hold something else now.";
   case Excuse::MayBeAssigned:
     return "This kernel may be the one that sets it.";
+  case Excuse::MayBeLinkedLater:
+    return "The nodes may be mapped one by one. It becomes a warning if the "
+           "next one is not.";
   case Excuse::MayBeUnset:
     return "It may never have been set.";
   case Excuse::Guess:

@@ -1,6 +1,7 @@
 #include "checks/MemberVerdict.h"
 
 #include "checks/Pointers.h"
+#include "checks/Signature.h"
 #include "model/HostHeap.h"
 
 #include <algorithm>
@@ -54,6 +55,19 @@ bool mayBeAssigned(Symbols &Program, const Launch &Within,
   });
 }
 
+/// Lists and trees are put on a device a node at a time, by serial kernels.
+bool mayBeLinkedLater(Symbols &Program, const Launch &Within,
+                      const Suspect &Pointer) {
+  const Member &Link = *Pointer.Inside;
+  if (!Within.IsSerial || !Link.Of || !Link.Holder || Link.InGlobal ||
+      Link.Holder->CreatedAt == Within.Where || Pointer.Facts.Record ||
+      !Pointer.Facts.isHostAddress())
+    return false;
+  const Type &Node = Program.pointeeOf(*Link.Of);
+  return Link.Holder->Size == Node.Size &&
+         &Node == referentOf(Program, Within.Arguments[Pointer.Index]);
+}
+
 } // namespace
 
 Excuse excuseInObject(Symbols &Program, const Slot &At,
@@ -86,7 +100,11 @@ Excuse excuseInLaunch(Evidence &Known, const Launch &Within,
     return Pointer.Because;
   if (mayBeAssigned(Known.Program, Within, Pointer))
     return Excuse::MayBeAssigned;
-  return generalExcuse(Known, Within, Pointer.Facts);
+  const Excuse General = generalExcuse(Known, Within, Pointer.Facts);
+  return General == Excuse::None &&
+                 mayBeLinkedLater(Known.Program, Within, Pointer)
+             ? Excuse::MayBeLinkedLater
+             : General;
 }
 
 } // namespace ompxray

@@ -42,6 +42,8 @@ enum class Excuse : std::uint8_t {
   InUnion,
   /// A serial kernel also gets a device pointer that would fit here.
   MayBeAssigned,
+  /// A serial kernel gets a resident node, whose link is not mapped so far.
+  MayBeLinkedLater,
   /// It points nowhere, and may never have been set.
   MayBeUnset,
   /// There is no type, and nothing else speaks for a mistake.

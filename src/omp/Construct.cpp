@@ -11,6 +11,7 @@
 #include "report/TextFormat.h"
 #include "runtime/Inspection.h"
 #include "runtime/Lifetimes.h"
+#include "runtime/PendingLinks.h"
 #include "runtime/PendingTasks.h"
 #include "runtime/Tracing.h"
 #include "support/LoadedObjects.h"
@@ -148,6 +149,8 @@ void Construct::deviceChosen(int DeviceNumber) {
   if (Returned)
     reportReturnedFrames(StackPointer);
   inspectClauses(OwnClauses, Seen);
+  if (site()->Does == Operation::Exit)
+    settleLinks({site(), DeviceNumber, OwnClauses});
 
   if (site()->Does == Operation::Enter || site()->Does == Operation::Launch)
     Replay.startEntering(Items, *site(), DeviceNumber);

@@ -117,9 +117,14 @@ void imageLoaded(int Number) {
 
 void binaryRegistered() {
   const bool Shared = catalog().lock()->requiresSharedMemory();
+  const bool Allocates = std::ranges::any_of(catalog().lock()->images(),
+                                             &DeviceImage::UsesHostHeap);
   const auto Tables = state().Known.Tables.lock();
-  for (int Number = 0; Number < Tables->deviceCount(); ++Number)
-    Tables->device(Number).SkipsMaps |= Shared;
+  for (int Number = 0; Number < Tables->deviceCount(); ++Number) {
+    Device &Each = Tables->device(Number);
+    Each.SkipsMaps |= Shared;
+    Each.KernelsUseHostHeap = Allocates && Each.IsCpu;
+  }
 }
 
 void prepareDevice(int Number) {

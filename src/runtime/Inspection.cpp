@@ -6,6 +6,7 @@
 #include "checks/PointerAdvice.h"
 #include "checks/Pointers.h"
 #include "report/TextFormat.h"
+#include "runtime/PendingLinks.h"
 #include "runtime/State.h"
 #include "support/Hash.h"
 #include "support/ThreadLocal.h"
@@ -104,9 +105,13 @@ void reportSuspects(const Activity &Current) {
              : hashOfRange(Subject.Where->Api == Vendor::None
                                ? callersOf(Subject.Where->ReturnAddress)
                                : currentStack());
-  for (const Suspect &Pointer : Current.Suspects)
-    Run.Report.report(fingerprintOf(Subject, Pointer, Callers),
+  for (const Suspect &Pointer : Current.Suspects) {
+    const std::size_t Fingerprint = fingerprintOf(Subject, Pointer, Callers);
+    Run.Report.report(Fingerprint,
                       [&] { return explain(Run.Known, Subject, Pointer); });
+    if (Pointer.Because == Excuse::MayBeLinkedLater)
+      awaitLink(Fingerprint, Subject, Pointer);
+  }
 }
 
 void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {

@@ -3,6 +3,7 @@
 #include "checks/Lifetime.h"
 #include "runtime/Activity.h"
 #include "runtime/FrontEnds.h"
+#include "runtime/PendingLinks.h"
 #include "runtime/PendingTasks.h"
 #include "runtime/State.h"
 #include "support/Hash.h"
@@ -80,6 +81,7 @@ void reportLeaks(int DeviceOrAll) {
   State &Run = state();
   if (!Run.isTracking() || Run.Report.isForkedChild())
     return;
+  settleLinksAtExit();
   const AddressRange Stack = registerThisThread();
   auto Snapshots = Run.Known.Tables.lock()->snapshot(DeviceOrAll);
   const auto Returned =

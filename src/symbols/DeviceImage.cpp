@@ -1,11 +1,33 @@
 #include "symbols/DeviceImage.h"
 
+#include "support/Text.h"
+#include "symbols/ElfImage.h"
+
 #include <algorithm>
 #include <cstring>
 #include <elf.h>
 #include <string_view>
 
 namespace ompxray {
+namespace {
+
+bool importsAllocator(std::span<const std::byte> Bytes) {
+  const ElfImage Image(Bytes);
+  bool Found = false;
+  Image.forEachSection([&](Elf_Scn *Section, const GElf_Shdr &,
+                           std::string_view Name) {
+    const Elf_Data *Names =
+        Name == ".dynstr" ? elf_getdata(Section, nullptr) : nullptr;
+    if (Names && Names->d_buf)
+      for (const std::string_view Symbol : split(
+               {static_cast<const char *>(Names->d_buf), Names->d_size}, '\0'))
+        Found |= Symbol == "malloc" || Symbol == "calloc" ||
+                 Symbol == "aligned_alloc" || Symbol.starts_with("_Zn");
+  });
+  return Found;
+}
+
+} // namespace
 
 DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes) {
   // An offload container is a header and a few strings in front of the image.
@@ -23,7 +45,8 @@ DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes) {
   case EM_AMDGPU:
     return {"AMD GPU"};
   default:
-    return {"CPU"};
+    return {.Target = "CPU",
+            .UsesHostHeap = importsAllocator(Bytes.subspan(Offset))};
   }
 }
 

@@ -12,6 +12,8 @@ struct DeviceImage {
   std::string Target;
   /// Assembled by CUDA 13 or later, whose format libomptarget 19 rejects.
   bool HasCuda13Format = false;
+  /// It is for the CPU device, and calls the host's allocator.
+  bool UsesHostHeap = false;
 };
 
 /// Bytes is the image or the offload container around it.

@@ -1,0 +1,16 @@
+// Links of lists and trees whose verdict waits: each is a warning unless what
+// it points to gets mapped while its own node is.
+#pragma once
+
+#include "checks/Suspect.h"
+#include "model/Clause.h"
+
+namespace ompxray {
+
+/// Only the latest link of each Fingerprint is followed up.
+void awaitLink(std::size_t Fingerprint, const Launch &Subject, Suspect Link);
+/// Call it before a directive releases anything.
+void settleLinks(const Clauses &Exiting);
+void settleLinksAtExit();
+
+} // namespace ompxray

@@ -1,0 +1,19 @@
+// What a kernel on the CPU device allocates is device memory, and what the host
+// allocates afterwards is not.
+// REQUIRES: cpu
+// RUN: %cc %s -o %t
+// RUN: %ompxray %t 2>&1 | %clean
+// RUN: %ompxray %t host 2>&1 | FileCheck %s
+// CHECK: [not-a-device-pointer]
+// CHECK-NEXT: block = 0x
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int *block = NULL;
+#pragma omp target map(from : block)
+  block = malloc(64);
+  if (argc > 1)
+    block = malloc(64);
+#pragma omp target is_device_ptr(block)
+  free(block);
+}
