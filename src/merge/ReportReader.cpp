@@ -122,7 +122,8 @@ ReadOutcome readReport(std::istream &Lines, RecordSink &Into) {
           (!startsLikeRecord(Line) || (Line == "{" && !Lines.eof())))
         return {"it is no ompxray report, which is UTF-8 JSON Lines from the "
                 "json option"};
-      Outcome.Notice = fmt::format("line {} is cut off, and left out", Number);
+      Outcome.Notice =
+          fmt::format("line {} is cut off or damaged, and left out", Number);
       continue;
     }
     HasRecords = true;

@@ -58,7 +58,7 @@ public:
 
 private:
   ForkSafeMutex Mutex;
-  T Value;
+  T Value{};
 };
 
 } // namespace ompxray

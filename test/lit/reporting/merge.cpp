@@ -28,7 +28,7 @@
 // NEW: 1 warning in 4 launches (1 suppressed)
 //
 // RUN: head -c -20 %t.json > %t.cut && %report %t.cut 2>&1 | FileCheck %s --check-prefix=CUT
-// CUT: .cut: line 2 is cut off, and left out
+// CUT: .cut: line 2 is cut off or damaged, and left out
 // CUT: body.old = 0x
 // RUN: sed 's/"schema":1/"schema":2/' %t.json > %t.newer
 // RUN: %status 2 %report %t.newer %t.log %t /nonexistent %S /dev/zero %t.json 2>&1 | FileCheck %s --check-prefix=BAD
