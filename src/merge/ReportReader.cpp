@@ -13,7 +13,8 @@ namespace {
 
 using Record = nlohmann::json;
 
-template <class T> T valueOr(const Record &Fields, const char *Name, T Absent) {
+template <class T>
+T valueOr(const Record &Fields, const char *Name, const T &Absent) {
   const auto Found = Fields.find(Name);
   return Found == Fields.end() || Found->is_null() ? Absent : Found->get<T>();
 }

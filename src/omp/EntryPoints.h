@@ -67,7 +67,7 @@ public:
 
 namespace real {
 #define OMPXRAY_ENTRY_POINT(Name)                                              \
-  inline constinit RealFunction<decltype(::Name)>(Name){#Name};
+  inline constinit RealFunction<decltype(::Name)> Name{#Name}; /* NOLINT */
 #include "omp/EntryPoints.def"
 } // namespace real
 

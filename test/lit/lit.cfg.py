@@ -66,8 +66,8 @@ if sanitizer := params.get("sanitizer"):
     # For tests that misuse memory on purpose, replace the allocator or take too long.
     config.available_features.add("sanitized")
     prepend("LD_LIBRARY_PATH", product / "lib")
-    environment["LD_PRELOAD"] = subprocess.check_output(
-        ["clang-19", f"-print-file-name=libclang_rt.{sanitizer[0]}san-x86_64.so"], text=True).strip()
+    question = ["clang-19", f"-print-file-name=libclang_rt.{sanitizer[0]}san-x86_64.so"]
+    environment["LD_PRELOAD"] = subprocess.check_output(question, text=True).strip()
     # The state is never freed, and the offload runtime is not instrumented.
     environment["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0"
     environment["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1:report_thread_leaks=0"

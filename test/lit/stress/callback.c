@@ -39,10 +39,9 @@ static void react(const ompx_finding_t *finding, void *sink) {
   }
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define LAUNCH(name)                                                           \
   {                                                                            \
-    int use = usePointers, storage[8] = {0}, *name = storage + 4;              \
+    int use = usePointers, storage[8] = {0}, *(name) = storage + 4;            \
     _Pragma("omp target") if (use) * (name) = 1;                               \
   }
 
