@@ -40,11 +40,21 @@ int writeAll(int Descriptor, std::string_view Text) {
   return Error;
 }
 
+bool emptiesSoon(int Pipe) {
+  constexpr int PatienceInMilliseconds = 2000;
+  int Unread = 0;
+  for (int Waited = 0; Waited < PatienceInMilliseconds &&
+                       ioctl(Pipe, FIONREAD, &Unread) == 0 && Unread > 0;
+       ++Waited)
+    usleep(1000);
+  return Unread == 0;
+}
+
 /// An MPI launcher passes on whatever one read of a rank's pipe gives it. So
 /// each piece is whole lines that fit one read, and waits a while for an empty
 /// pipe.
 void writeInWholeLines(int Descriptor, std::string_view Text) {
-  static std::atomic<int> PatienceInMilliseconds = 2000;
+  static std::atomic<bool> ReaderKeepsUp = true;
   struct stat Status{};
   const bool IsPipe =
       fstat(Descriptor, &Status) == 0 && S_ISFIFO(Status.st_mode);
@@ -52,10 +62,8 @@ void writeInWholeLines(int Descriptor, std::string_view Text) {
     const std::size_t LastEnd = Text.rfind('\n', PIPE_BUF - 1);
     const std::string_view Piece = Text.substr(
         0, LastEnd == std::string_view::npos ? LastEnd : LastEnd + 1);
-    for (int Unread = 0; IsPipe && ioctl(Descriptor, FIONREAD, &Unread) == 0 &&
-                         Unread > 0 && PatienceInMilliseconds > 0;
-         --PatienceInMilliseconds)
-      usleep(1000);
+    if (IsPipe && ReaderKeepsUp)
+      ReaderKeepsUp = emptiesSoon(Descriptor);
     writeAll(Descriptor, Piece);
     Text.remove_prefix(Piece.size());
   }

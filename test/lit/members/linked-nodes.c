@@ -9,7 +9,6 @@
 // CHECK-NEXT: last->next = 0x
 // CHECK-NEXT: at @first in main
 // CHECK: 1 warning in 1 launch
-#include "guard.h"
 #include <stdlib.h>
 
 struct node {
@@ -18,7 +17,6 @@ struct node {
 };
 
 int main(int argc, char **argv) {
-  int use = usePointers;
   struct node *head = NULL;
   for (int i = 0; i < 4; i++) {
     struct node *fresh = malloc(sizeof *fresh);
@@ -28,7 +26,7 @@ int main(int argc, char **argv) {
   struct node *last = head;
 #pragma omp target enter data map(to : last[0 : 1])
 #pragma omp target // @first
-  last->value = use ? last->next->value : 0;
+  last->value = argc > 2 ? last->next->value : 0;
 #ifdef FIXED
   for (struct node *next = last->next; next; last = next, next = next->next) {
 #pragma omp target enter data map(to : next[0 : 1])

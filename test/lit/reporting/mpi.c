@@ -4,18 +4,19 @@
 // RUN: %cc %s -DUSE_MPI $(mpicc.openmpi --showme:compile) %link-ompxray $(mpicc.openmpi --showme:link) -o %t
 // RUN: %cc %s %link-ompxray -o %t.plain
 // DEFINE: %{open-mpi} = mpirun.openmpi --allow-run-as-root --oversubscribe --mca plm isolated --mca btl self,vader -n 4
+// DEFINE: %{mpich} = mpirun.mpich -hosts 127.0.0.1 -localhost 127.0.0.1
 // DEFINE: %{merged} = %report %t.d/* | %check --implicit-check-not=warning:
 // RUN: rm -rf %t.d && mkdir %t.d
 // RUN: %{open-mpi} %ompxray --json=%t.d/%%r.json %t 2>&1 | FileCheck %s --check-prefix=LIVE
 // RUN: %{merged} && rm %t.d/{0,1,2,3}.json
 // RUN: %ompxray --json=%t.d/%%r.json %{open-mpi} %t 2>&1 | FileCheck %s --check-prefix=LIVE
 // RUN: %{merged} && rm %t.d/{0,1,2,3}.json
-// RUN: %ompxray --json=%t.d/%%r.json mpirun.mpich -n 4 %t.plain 2>&1 | FileCheck %s --check-prefix=LIVE
+// RUN: %ompxray --json=%t.d/%%r.json %{mpich} -n 4 %t.plain 2>&1 | FileCheck %s --check-prefix=LIVE
 // RUN: %{merged} && rm %t.d/{0,1,2,3}.json
 //
 // Ranks that start at different times share one file, and the next job empties
 // it.
-// RUN: for job in 1 2; do mpirun.mpich -n 1 %ompxray --json=%t.d/all %t.plain : \
+// RUN: for job in 1 2; do %{mpich} -n 1 %ompxray --json=%t.d/all %t.plain : \
 // RUN:   -n 3 sh -c 'sleep 0.5; exec %ompxray --json=%t.d/all %t.plain' 2>/dev/null || exit 1; done
 // RUN: %{merged} && rm %t.d/all
 //
@@ -24,7 +25,7 @@
 // RUN: %{merged}
 //
 // A flood from all ranks at once arrives in whole lines.
-// RUN: for launcher in "%{open-mpi}" "mpirun.mpich -n 4"; do $launcher %ompxray %t.plain flood 2> %t.err || exit 1; \
+// RUN: for launcher in "%{open-mpi}" "%{mpich} -n 4"; do $launcher %ompxray %t.plain flood 2> %t.err || exit 1; \
 // RUN:   grep -cxP 'ompxray: rank \d: warning: [a-z ]+ \[[a-z-]+\]' %t.err | grep -x 1203 || exit 1; \
 // RUN:   if grep -P '.ompxray: |^(?!ompxray: |  )' %t.err; then exit 1; fi; done
 //
