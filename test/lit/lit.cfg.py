@@ -64,7 +64,7 @@ product = build
 if sanitizer := params.get("sanitizer"):
     product = build / sanitizer
     # For tests that misuse memory on purpose, replace the allocator or take too long.
-    config.available_features.add("sanitized")
+    config.available_features |= {"sanitized", f"{sanitizer}-sanitizer"}
     prepend("LD_LIBRARY_PATH", product / "lib")
     question = ["clang-19", f"-print-file-name=libclang_rt.{sanitizer[0]}san-x86_64.so"]
     environment["LD_PRELOAD"] = subprocess.check_output(question, text=True).strip()

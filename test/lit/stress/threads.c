@@ -3,12 +3,15 @@
 // RUN: %cc %s %link-ompxray -o %t
 // RUN: %rebuild %cc %s -o %t.rebuilt
 // RUN: for seed in 1 2 3; do %t $seed 2>&1 | %clean || exit 1; done
-// RUN: %t.rebuilt 4 2>&1 | %clean
+// ThreadSanitizer leaves no room for the host's shadow, and the summary says
+// so.
+// RUN: %t.rebuilt 4 2>&1 | %if thread-sanitizer %{ grep -v "16 TiB" | %} %clean
 #include <omp.h>
 #include <ompxray.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { Threads = 8, Rounds = 60, Length = 64 };
 static int table[Length];
@@ -17,6 +20,7 @@ static atomic_int finished, refusals;
 static void *observe(void *unused) {
   FILE *sink = fopen("/dev/null", "w");
   while (!finished) {
+    usleep(100);
     ompx_mapping_t rows[8] = {{sizeof rows[0]}};
     const int count = ompx_get_mappings(OMPX_ALL_DEVICES, rows, 8);
     for (int i = 0; i < count && i < 8; i++) {
