@@ -83,6 +83,18 @@ Allocation &Memory::add(const Allocation &New) {
   return *Added;
 }
 
+bool Memory::addUnlessPresent(const Allocation &New) {
+  if (!hasDevice(New.Device))
+    return false;
+  MappingTable &Table = table(New.Device);
+  if (New.From == Origin::Association
+          ? Table.entries().contains(New.Host)
+          : Table.lookup(New.hostRange()).Entry != nullptr)
+    return false;
+  add(New);
+  return true;
+}
+
 void Memory::release(Address Begin, const Site *At, std::uint64_t Identity) {
   const auto Found = ByTarget.find(Begin);
   if (Found != ByTarget.end() && !(*Found)->isPermanent())

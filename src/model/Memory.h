@@ -48,14 +48,8 @@ public:
   /// A mapping takes the place of one at the same host address: that one's
   /// deletion can be reported late, by another thread.
   Allocation &add(const Allocation &New);
-  /// False if the device is unknown, or has an entry at that host address.
-  bool addUnlessPresent(const Allocation &New) {
-    if (!hasDevice(New.Device) ||
-        table(New.Device).entries().contains(New.Host))
-      return false;
-    add(New);
-    return true;
-  }
+  /// False if the device is unknown, or New would displace an entry.
+  bool addUnlessPresent(const Allocation &New);
   /// Begin is the address that the runtime allocated, padding included.
   /// Addresses that are in no table, such as private copies, are ignored.
   void release(Address Begin, const Site *At, std::uint64_t Identity);

@@ -102,3 +102,20 @@ TEST_CASE("short-lived mappings do not push a freed block out of memory") {
   CHECK(Tables.findReleasedTarget(9008));
   CHECK_FALSE(Tables.findReleasedTarget(9000));
 }
+
+TEST_CASE("only an association is added over part of another entry") {
+  Memory Tables;
+  Tables.addDevice(0, "CPU", {});
+  Tables.add(
+      {.Host = 0x1000, .HostBase = 0x1000, .Target = 0x9000, .Size = 64});
+  Allocation New{.Host = 0x1010,
+                 .HostBase = 0x1010,
+                 .Target = 0xa000,
+                 .Size = 8,
+                 .From = Origin::DeclareTarget};
+  CHECK_FALSE(Tables.addUnlessPresent(New));
+  New.From = Origin::Association;
+  CHECK(Tables.addUnlessPresent(New));
+  CHECK_FALSE(Tables.addUnlessPresent(New));
+  CHECK(Tables.table(0).entries().size() == 2);
+}
