@@ -88,7 +88,6 @@ std::string summaryJson(const Summary &Totals) {
 
 std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,
                            const Place &LastIn, const Place &LastOut) {
-
   const Json Where = placeOrNull(CreatedAt);
   if (Entry.isBlock())
     return record("block", {{"device", Entry.Device},
