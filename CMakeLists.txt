@@ -34,6 +34,10 @@ endif()
 
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
+# ompxray-cc finds the headers beside its bin, as in an installed tree.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
 
 include(cmake/AddTest.cmake)
 include(cmake/Install.cmake)

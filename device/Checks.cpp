@@ -9,9 +9,6 @@ extern "C" const Table *const CurrentTable asm("__ompxray_table");
 
 namespace {
 
-/// Set in an address that was read uninitialized, under DefersUse.
-constexpr uint64_t UnsetTag = uint64_t{1} << 63;
-
 /// Reports an access that is not inside Origin; true if it must not happen.
 bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
   Problem What = Problem::OutOfSection;
@@ -20,12 +17,19 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
     What = Problem::Forbidden;
     Skip = Origin.Use == Policy::Skip;
   } else if (&Origin == &Unknown) {
-    Skip = Tried.At < LowestAddress;
-    What = Skip ? Problem::Null : Problem::Unfamiliar;
-  } else if (Tried.Base != Origin.Base && Tried.Base != Origin.Begin) {
+    Skip = Tried.At < LowestAddress || (Tried.Flags & BaseIsLink);
+    What = Tried.Flags & BaseIsLink ? Problem::Unlinked
+           : Skip                   ? Problem::Null
+                                    : Problem::Unfamiliar;
+  } else if (Tried.Flags & BaseIsStray) {
+    // The same address may also be a sound pointer to memory that we lack.
+    Skip = false;
+  } else if (const Section *Hit = sectionAt(Known, Tried.At);
+             Hit && holds(*Hit, Tried.At, Tried.Size)) {
     // The base may only happen to lie in Origin.
-    const Section *Hit = sectionAt(Known, Tried.At);
-    Skip = !Hit || !holds(*Hit, Tried.At, Tried.Size);
+    Skip = !Hit->IsExposed &&
+           (Tried.Base == Origin.Base || Tried.Base == Origin.Begin);
+    What = Hit->IsExposed ? Problem::InExposedSection : What;
   }
   // A skipped read gives null, which is no new mistake.
   if (What != Problem::Null || !peek(Known.Shared->Taken.Skipped))
@@ -41,60 +45,96 @@ uint64_t substituteFor(uint32_t Flags) {
   return addressOf(Flags & Writes ? Shared.Sink : Shared.Zeros);
 }
 
-/// Returns the address to use.
+/// The section that an access is rightly in, or null.
+const Section *sectionFor(const Table &Known, const Access &Tried) {
+  const Section *Origin = originOf(Known, Tried.Base, Tried.Flags);
+  return Origin->Use == Policy::Allow && holds(*Origin, Tried.At, Tried.Size)
+             ? Origin
+             : otherOriginOf(Known, Tried.Base, Tried.At, Tried.Size,
+                             Tried.Flags);
+}
+
+uint64_t checkOutside(const Table &Known, Access &Tried) {
+  const Section *Origin = homeOfStray(Known, Tried.Base);
+  if (Origin)
+    Tried.Flags |= BaseIsStray;
+  else
+    Origin = originOf(Known, Tried.Base, Tried.Flags);
+  return refuse(Known, Tried, *Origin) ? substituteFor(Tried.Flags) : Tried.At;
+}
+
+uint64_t checkStates(const Table &Known, const Access &Tried,
+                     const Section &Around) {
+  if ((Tried.Flags & Reads) && Around.States.hasBadUnits()) {
+    if (isUninitialized(Around, Tried.At, Tried.Size)) {
+      if (Tried.Flags & DefersUse)
+        return unsetToken(Tried.At, Tried.Size <= LineSize ? Tried.Size : 0);
+      report(Known, Problem::Uninitialized, Tried, Around);
+    } else if (!(Tried.Flags & LoadsPointer) &&
+               isStale(Around, Tried.At, Tried.Size)) {
+      report(Known, Problem::Stale, Tried, Around);
+    }
+  }
+  if (Tried.Flags & Writes)
+    markWritten(Known, Around, Tried.At, Tried.Size);
+  return Tried.At;
+}
+
+/// Returns the address to use, which under DefersUse is also a token.
 [[gnu::noinline, gnu::cold]] uint64_t checkSlowly(uint64_t Base, uint64_t At,
                                                   uint64_t Size, uint32_t Flags,
                                                   const Source *Where) {
   if (!CurrentTable)
     return At;
-  const Table &Known = *CurrentTable;
-  const Access Tried{Base, At, Size, Flags, Where};
-  const Section *Origin = originOf(Known, Base, Flags);
-  if (Origin->Use != Policy::Allow || !holds(*Origin, At, Size)) {
-    const Section *Other = otherOriginOf(Known, Base, At, Size, Flags);
-    if (!Other)
-      return refuse(Known, Tried, *Origin) ? substituteFor(Flags) : At;
-    Origin = Other;
-  }
-  if (!Origin->States.Bits)
-    return At;
-  const Problem What = (Flags & Reads) && Origin->States.hasBadWords()
-                           ? judgeRead(*Origin, At, Size)
-                           : Problem::None;
-  if (What == Problem::Uninitialized && (Flags & DefersUse))
-    return At | UnsetTag;
-  if (What != Problem::None)
-    report(Known, What, Tried, *Origin);
-  if (Flags & Writes)
-    markWritten(Known, *Origin, At, Size);
-  return At;
+  Access Tried{Base, At, Size, Flags, Where};
+  const Section *Around = sectionFor(*CurrentTable, Tried);
+  if (!Around)
+    return checkOutside(*CurrentTable, Tried);
+  return Around->States.Bits ? checkStates(*CurrentTable, Tried, *Around) : At;
 }
 
-bool isQuiet(Shadow States, uint64_t Offset, uint64_t Size, uint32_t Flags) {
-  if (Flags & Writes ? !States.Bits : !States.hasBadWords())
+[[gnu::always_inline]] inline bool isQuiet(Shadow States, uint64_t Offset,
+                                           uint64_t Size, uint32_t Flags) {
+  if (Flags & Writes ? !States.Bits : !States.hasBadUnits())
     return true;
+  if (Size > GroupUnits)
+    return false;
   Offset += States.skew();
-  const uint32_t Words = Flags & InOneLine
-                             ? wordsOf(0, Size) << Offset % LineSize / WordSize
-                             : wordsOf(Offset, Size);
-  if (!(Flags & InOneLine) && Words > 0xffff)
+  const uint64_t First = Offset >> States.shift();
+  const uint32_t Units =
+      unitsOf(First, Flags & InOneGroup
+                         ? ((Size - 1) >> States.shift()) + 1
+                         : ((Offset + Size - 1) >> States.shift()) + 1 - First);
+  if (!(Flags & InOneGroup) && Units > 0xffff)
     return false;
   const uint32_t State =
-      inMainMemory(pointerTo<uint32_t>(States.lines()))[Offset / LineSize];
-  return !(State & (Flags & Writes ? Words * 0x10001 : Words << 16));
+      inMainMemory(pointerTo<uint32_t>(States.groups()))[First / GroupUnits];
+  return !(State & (Flags & Writes ? Units * 0x10001 : Units << 16));
 }
 
-[[gnu::noinline, gnu::cold]] void reportUse(uint64_t At, uint64_t Size,
+[[gnu::noinline, gnu::cold]] void reportUse(uint64_t Token,
                                             const Source *Where) {
+  const uint64_t At = addressIn(Token);
   if (const Section *Around = sectionAt(*CurrentTable, At))
-    report(*CurrentTable, Problem::Uninitialized, {At, At, Size, Reads, Where},
-           *Around);
+    report(*CurrentTable, Problem::Uninitialized,
+           {At, At, sizeIn(Token), Reads, Where}, *Around);
 }
 
-[[gnu::noinline, gnu::cold]] void passOnUnset(uint64_t At, uint64_t Size) {
+[[gnu::noinline, gnu::cold]] void passOnUnset(uint64_t Token, uint64_t At,
+                                              uint64_t Size) {
   const Section *Around = sectionAt(*CurrentTable, At);
-  if (Around && Around->States.Bits && holds(*Around, At, Size))
+  if (!Around)
+    addNote(*CurrentTable, variableKey(At), Token);
+  else if (Around->States.Bits && holds(*Around, At, Size))
     markUninitialized(*Around, At, Size);
+}
+
+[[gnu::noinline, gnu::cold]] uint64_t tokenOfVariable(uint64_t At) {
+  return CurrentTable ? noteOn(*CurrentTable, variableKey(At)) : 0;
+}
+
+[[gnu::noinline, gnu::cold]] void noteStray(uint64_t Pointer, uint64_t Begin) {
+  addNote(*CurrentTable, strayKey(Pointer), Begin);
 }
 
 } // namespace
@@ -132,43 +172,61 @@ uint64_t __ompxray_check_range(const void *Base, const void *At, uint64_t Size,
     return Size;
   const uint64_t Allowed =
       checkSlowly(addressOf(Base), addressOf(At), Size, Flags, Where);
-  return (Allowed & ~UnsetTag) == addressOf(At) ? Size : 0;
+  return addressIn(Allowed) == addressOf(At) ? Size : 0;
 }
 
 /// What __ompxray_check returns under DefersUse is a token for the value.
-void *__ompxray_address_in(const void *Token) {
-  return pointerTo(addressOf(Token) & ~UnsetTag);
+void *__ompxray_address_in(uint64_t Token) {
+  return pointerTo(addressIn(Token));
 }
 
-void __ompxray_use(const void *Token, uint64_t Size, const Source *Where) {
-  if (addressOf(Token) & UnsetTag) [[unlikely]]
-    reportUse(addressOf(Token) & ~UnsetTag, Size, Where);
+void __ompxray_use(uint64_t Token, const Source *Where) {
+  if (isUnset(Token)) [[unlikely]]
+    reportUse(Token, Where);
 }
 
-/// After the check of a store of the value.
-void __ompxray_stored(const void *Token, const void *Destination,
-                      uint64_t Size) {
-  if (addressOf(Token) & UnsetTag) [[unlikely]]
-    passOnUnset(addressOf(Destination), Size);
+/// After a store of the value.
+void __ompxray_stored(uint64_t Token, const void *Destination, uint64_t Size) {
+  if (isUnset(Token)) [[unlikely]]
+    passOnUnset(Token, addressOf(Destination), Size);
+}
+
+/// The token for a value of a word or two that was loaded from a variable which
+/// threads share. Low is its first word, and shows that the note still holds.
+uint64_t __ompxray_reloaded(const void *Variable, uint32_t Low) {
+  if (Low == PoisonByte * 0x01010101U) [[unlikely]]
+    return tokenOfVariable(addressOf(Variable));
+  return 0;
+}
+
+/// Before a pointer that was computed from Origin's base is stored, passed or
+/// returned.
+void __ompxray_escape(const Section *Origin, const void *Pointer) {
+  const auto *Around = inMainMemory(Origin);
+  const uint64_t At = addressOf(Pointer), Begin = Around->Begin;
+  if (At - Begin >= Around->End - Begin && Begin) [[unlikely]]
+    noteStray(At, Begin);
 }
 
 /// After the checks of a memcpy, which passes on what is uninitialized.
-void __ompxray_copied(const void *Destination, const void *From,
-                      uint64_t Size) {
+[[gnu::noinline]] void __ompxray_copied(const void *Destination,
+                                        const void *From, uint64_t Size) {
   if (!CurrentTable || isOnChip(From) || isOnChip(Destination))
     return;
   const Section *Around = sectionAt(*CurrentTable, addressOf(From));
-  const uint64_t Shift = addressOf(Destination) - addressOf(From);
-  if (!Around || !Around->States.hasBadWords() ||
-      !holds(*Around, addressOf(From), Size) || Shift % WordSize)
+  const uint64_t Distance = addressOf(Destination) - addressOf(From);
+  if (!Around || !Around->States.hasBadUnits() ||
+      !holds(*Around, addressOf(From), Size) ||
+      !sectionAt(*CurrentTable, addressOf(Destination)))
     return;
-  forEachLine(*Around, addressOf(From), Size,
-              [&](uint32_t &State, uint32_t Words, uint64_t Begin) {
-                Words &= uninitializedWords(*Around, State, Begin);
-                for (; Words; Words >>= 1, Begin += WordSize)
-                  if (Words & 1)
-                    passOnUnset(Begin + Shift, WordSize);
-              });
+  const uint64_t Unit = uint64_t{1} << Around->States.shift();
+  forEachGroup(*Around, addressOf(From), Size,
+               [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
+                 Units &= uninitializedUnits(*Around, State, Begin);
+                 for (; Units; Units >>= 1, Begin += Unit)
+                   if (Units & 1)
+                     passOnUnset(0, Begin + Distance, Unit);
+               });
 }
 
 /// Before an indirect call. It is never skipped: a fault ends the kernel, and
@@ -192,7 +250,7 @@ void __ompxray_lend(const uint8_t *IsRebuilt, const void *Pointer,
   const uint64_t At = addressOf(Pointer);
   const Section *Origin = listedFor(*CurrentTable, At);
   if (Origin && (Origin->Use != Policy::Allow ||
-                 ((Flags & Writes) && Origin->States.hasBadWords())))
+                 ((Flags & Writes) && Origin->States.hasBadUnits())))
     report(*CurrentTable, Problem::Lent, {At, At, 1, Flags, Where}, *Origin);
 }
 }

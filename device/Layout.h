@@ -7,25 +7,27 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 1;
+inline constexpr uint32_t Version = 2;
 
-// State is kept for each word of 4 bytes, in groups of 16 words. A line of a
-// mapping starts where its host address is a multiple of 64.
-inline constexpr uint64_t WordSize = 4, LineSize = 64;
+// State is kept for each unit, in groups of 16. A unit is a word, or a byte if
+// some kernel of the program can access less than a word. Units and groups are
+// aligned by their host addresses. The host works in lines.
+inline constexpr uint64_t WordSize = 4, GroupUnits = 16, LineSize = 64;
 
-/// A bit for each word that Size bytes touch, from Offset into a line. Bits
-/// from 16 on stand for the next line. Size is from 1 to LineSize.
-constexpr uint32_t wordsOf(uint64_t Offset, uint64_t Size) {
-  const auto First = static_cast<uint32_t>(Offset % LineSize);
-  const auto Last = First + static_cast<uint32_t>(Size) - 1;
-  return (2U << Last / WordSize) - (1U << First / WordSize);
+/// A symbol of each image whose kernels can access less than a word.
+inline constexpr char ByteAccessMark[] = "__ompxray_accesses_bytes";
+
+/// A bit for each of Count units, from unit First on. Bits from 16 on stand for
+/// the next group. Count is from 1 to 16.
+constexpr uint32_t unitsOf(uint64_t First, uint64_t Count) {
+  return ((1U << Count) - 1) << First % GroupUnits;
 }
-static_assert(wordsOf(0, 64) == 0xffff && wordsOf(71, 2) == 0x6 &&
-              wordsOf(63, 64) == 0xffff8000);
+static_assert(unitsOf(0, 16) == 0xffff && unitsOf(17, 2) == 0x6 &&
+              unitsOf(15, 2) == 0x18000);
 
-/// The state of a line on the device: two bits for each word, 16 places apart.
-/// A value is the state of all the words at once.
-enum LineState : uint32_t {
+/// The state of a group on the device: two bits for each unit, 16 places apart.
+/// A value is the state of all the units at once.
+enum UnitState : uint32_t {
   /// By a kernel, since the last copy in either direction.
   Written = 0,
   Clean = 0x0000ffff,
@@ -34,40 +36,40 @@ enum LineState : uint32_t {
   Uninitialized = 0xffffffff,
 };
 
-constexpr uint32_t bitsOf(uint32_t Words) { return (Words & 0xffff) * 0x10001; }
+constexpr uint32_t bitsOf(uint32_t Units) { return (Units & 0xffff) * 0x10001; }
 
-constexpr uint32_t wordsIn(uint32_t Line, LineState State) {
-  const uint32_t Same = ~(Line ^ State);
+constexpr uint32_t unitsIn(uint32_t Group, UnitState State) {
+  const uint32_t Same = ~(Group ^ State);
   return Same & Same >> 16;
 }
+static_assert(unitsIn(0x0006fff9, Stale) == 0x6 &&
+              unitsIn(0x0006fff9, Clean) == 0xfff9);
 
-constexpr uint32_t withState(uint32_t Line, uint32_t Words, LineState State) {
-  return (Line & ~bitsOf(Words)) | (State & bitsOf(Words));
-}
-static_assert(wordsIn(withState(Clean, 0x6, Stale), Stale) == 0x6 &&
-              wordsIn(withState(Clean, 0x6, Stale), Clean) == 0xfff9);
-
-/// Fills new device memory. A word that has lost it was written by someone,
+/// Fills new device memory. A byte that has lost it was written by someone,
 /// if only by code that was not rebuilt.
 inline constexpr uint8_t PoisonByte = 0xa7;
 
-/// A section's line states, in one word so that a check reads little.
+/// A section's states, in one word so that a check reads little.
 /// All 0 where only bounds are checked.
 struct Shadow {
   uint64_t Bits;
 
   /// Skew is how far into its first line the section starts.
-  static constexpr Shadow of(uint64_t Lines, uint64_t Skew, bool HasBadWords) {
-    return {Lines | Skew << 56 | uint64_t{HasBadWords} << 63};
+  static constexpr Shadow of(uint64_t Groups, uint64_t Skew, bool HasByteUnits,
+                             bool HasBadUnits) {
+    return {Groups | Skew << 56 | uint64_t{!HasByteUnits} << 62 |
+            uint64_t{HasBadUnits} << 63};
   }
-  constexpr uint64_t lines() const { return Bits << 8 >> 8; }
+  constexpr uint64_t groups() const { return Bits << 8 >> 8; }
   constexpr uint64_t skew() const { return (Bits >> 56) % LineSize; }
+  /// The logarithm of a unit's size.
+  constexpr unsigned shift() const { return (Bits >> 61) & 2; }
   /// False spares reads a look at the states.
-  constexpr bool hasBadWords() const { return Bits >> 63 != 0; }
+  constexpr bool hasBadUnits() const { return Bits >> 63 != 0; }
 };
 
 // NOLINTNEXTLINE(performance-enum-size): no padding in Section
-enum class Policy : uint32_t { Allow, Report, Skip };
+enum class Policy : uint16_t { Allow, Report, Skip };
 
 /// A mapping or a block, or memory that one launch must treat specially.
 struct alignas(16) Section {
@@ -78,6 +80,8 @@ struct alignas(16) Section {
   /// The entry of Log::Touched for its first chunk.
   uint32_t FirstSlot;
   Policy Use;
+  /// The program has its device address, and may have shifted that anywhere.
+  uint16_t IsExposed;
 };
 
 struct SectionList {
@@ -88,33 +92,63 @@ struct SectionList {
 /// A line of source. The pass makes one for each access.
 struct Source {
   const char *File, *Function;
+  /// The variable of an access that has BaseIsLink; else empty.
+  const char *Link;
   /// Where Function was inlined, or null.
   const Source *Caller;
   uint32_t Line;
-  /// The line in the name of the kernel that it belongs to; 0 in a function
-  /// that any kernel can call.
-  uint32_t KernelLine;
+  /// The kernelIdOf the kernel that it belongs to; 0 in a function that any
+  /// kernel can call.
+  uint32_t Kernel;
 };
 
-enum AccessFlag : uint8_t {
+/// A hash of a kernel's linker name, which is never 0.
+constexpr uint32_t kernelIdOf(const char *Name, uint64_t Length) {
+  uint32_t Hash = 0x811c9dc5;
+  for (uint64_t Index = 0; Index < Length; ++Index)
+    Hash = (Hash ^ static_cast<uint8_t>(Name[Index])) * 0x01000193;
+  return Hash | 1;
+}
+
+enum AccessFlag : uint16_t {
   Reads = 1,
   Writes = 2,
   Calls = 4,
-  /// Aligned to its size, so that it lies in one line.
-  InOneLine = 8,
+  /// Aligned to its size, so that it lies in one group.
+  InOneGroup = 8,
   /// Its base may have been computed, as an end pointer is.
   BaseIsDerived = 16,
   /// The value may only get copied, so its uses are checked instead.
   DefersUse = 32,
   /// The base is a global of the image, and so never host memory.
   BaseIsGlobal = 64,
+  /// The base is the image's reference to a `declare target link` variable.
+  BaseIsLink = 128,
+  /// It loads a pointer, in which the two sides of a mapping may rightly
+  /// differ.
+  LoadsPointer = 256,
+  /// Only in records: a kernel had moved the base out of its section.
+  BaseIsStray = 512,
 };
+
+/// A token goes with a value that may be uninitialized, from its load to its
+/// uses. If its top bit is set, the value is, and the rest tells of the load.
+constexpr uint64_t unsetToken(uint64_t Address, uint64_t Size) {
+  return Address | (Size | 0x80) << 56;
+}
+constexpr bool isUnset(uint64_t Token) { return Token >> 63 != 0; }
+constexpr uint64_t addressIn(uint64_t Token) { return Token << 8 >> 8; }
+constexpr uint64_t sizeIn(uint64_t Token) { return Token << 1 >> 57; }
 
 // NOLINTNEXTLINE(performance-enum-size): GPUs have no atomic bytes
 enum class Problem : uint32_t {
   None,
   OutOfSection,
+  /// Outside its base's section, and wholly inside an exposed one.
+  InExposedSection,
   Null,
+  /// Through the reference to a link variable that is not mapped.
+  Unlinked,
   /// In memory whose Policy is not Allow.
   Forbidden,
   /// In memory that the table lacks. It may well be valid.
@@ -136,24 +170,24 @@ struct Record {
 
   /// Set last; None marks a free record.
   Problem What;
-  uint32_t Flags, Team, Thread, KernelLine, FrameCount, WasSkipped;
+  uint32_t Flags, Team, Thread, Kernel, FrameCount, WasSkipped;
   /// Section is where the one that Base belongs to begins, or 0.
   uint64_t Base, At, Size, Section;
-  /// What a stale read of less than a word got.
-  uint8_t Value[WordSize];
+  char Link[128];
   Frame Frames[MaxFrames];
 };
 
 inline constexpr unsigned RecordCount = 128, SightingCount = 32,
-                          TouchedSlots = 1 << 14, FamiliarSlots = 1 << 14;
+                          TouchedSlots = 1 << 14, FamiliarSlots = 1 << 14,
+                          NoteSlots = 1 << 10;
 inline constexpr uint64_t ChunkSize = 1 << 20;
 
 /// What kernels tell the host. It is host memory, so it outlives a fault.
 struct Log {
-  uint32_t HasRecords, HasTouched, HasDropped;
+  uint32_t HasRecords, HasTouched, HasDropped, HasNotes;
   /// Sightings, of Unfamiliar memory, come last and overwrite one another.
   Record Records[RecordCount + SightingCount];
-  /// Where each chunk begins in which a word has become Written.
+  /// Where each chunk begins in which a unit has become Written.
   uint64_t Touched[TouchedSlots];
 };
 
@@ -169,6 +203,14 @@ struct Board {
   } Taken;
   uint64_t Touched[TouchedSlots];
   uint64_t Sighted[FamiliarSlots], Familiar[FamiliarSlots];
+  /// See Notes.h. The host clears them after each kernel that has made any.
+  struct NoteTable {
+    uint64_t InUse;
+    /// Check is the key xor Value, so that a torn entry matches no key.
+    struct {
+      uint64_t Check, Value;
+    } Entries[NoteSlots];
+  } Notes;
   /// Where a skipped access goes instead.
   alignas(LineSize) uint8_t Zeros[LineSize], Sink[LineSize];
 };
@@ -181,6 +223,9 @@ struct alignas(Section) Table {
   SectionList Shifted;
   /// In no order; the first match counts.
   SectionList Special;
+  /// What the program has given to ompx_ignore_range. Mistakes there get
+  /// records of their own, so that they hide no others.
+  SectionList Ignored;
   Board *Shared;
   Log *Out;
   /// Only on the CPU device, where host memory does not fault.
@@ -201,6 +246,8 @@ struct Module {
   uint64_t Version, KernelCount, AssignmentCount;
   const char *const *Kernels;
   const Assignment *Assignments;
+  /// False with -fopenmp-offload-mandatory; Assignments come from those.
+  uint64_t HasHostVersions;
 };
 
 /// The cell of host address A is at Cells + (A / 8 & Mask). Rebuilt code calls

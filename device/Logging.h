@@ -28,15 +28,13 @@ inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
   Entry.Flags = Tried.Flags;
   Entry.Team = team();
   Entry.Thread = thread();
-  Entry.KernelLine = Tried.Where->KernelLine;
+  Entry.Kernel = Tried.Where->Kernel;
   Entry.WasSkipped = WasSkipped;
   Entry.Base = Tried.Base;
   Entry.At = Tried.At;
   Entry.Size = Tried.Size;
   Entry.Section = Origin.Begin;
-  if (What == Problem::Stale && Tried.Size < WordSize)
-    for (uint64_t Index = 0; Index < Tried.Size; ++Index)
-      post(Entry.Value[Index], pointerTo<uint8_t>(Tried.At)[Index]);
+  copyText(Entry.Link, Tried.Where->Link);
   uint32_t Count = 0;
 #pragma nounroll
   for (const Source *Frame = Tried.Where; Frame && Count < Record::MaxFrames;
@@ -82,7 +80,19 @@ inline Record *claim(const Table &Known, uint64_t Key) {
   return nullptr;
 }
 
-/// One record for each place and problem, and for each forbidden object.
+/// One record for each place and problem, for each forbidden object, and for
+/// each range that the program wants ignored.
+inline uint64_t keyOf(const Table &Known, Problem What, const Access &Tried,
+                      const Section &Origin) {
+  uint64_t Key = (addressOf(Tried.Where) + static_cast<uint32_t>(What)) ^
+                 (Origin.Use == Policy::Allow ? 0 : Origin.Begin << 16);
+#pragma nounroll
+  for (uint64_t Index = 0; Index < Known.Ignored.Count; ++Index)
+    if (holds(Known.Ignored.First[Index], Tried.At, 1))
+      Key += (Index + 1) * 0x9e3779b97f4a7c15;
+  return Key;
+}
+
 inline void report(const Table &Known, Problem What, const Access &Tried,
                    const Section &Origin, bool WasSkipped = false) {
   const bool IsSighting = What == Problem::Unfamiliar;
@@ -90,9 +100,7 @@ inline void report(const Table &Known, Problem What, const Access &Tried,
   Board &Shared = *Known.Shared;
   Record *Entry = nullptr;
   if (!IsSighting)
-    Entry = claim(Known,
-                  (addressOf(Tried.Where) + static_cast<uint32_t>(What)) ^
-                      (Origin.Use == Policy::Allow ? 0 : Origin.Begin << 16));
+    Entry = claim(Known, keyOf(Known, What, Tried, Origin));
   else if (__atomic_exchange_n(&Shared.Sighted[Slot], Region,
                                __ATOMIC_RELAXED) != Region)
     Entry = &Known.Out->Records[RecordCount + Region % SightingCount];

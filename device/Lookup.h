@@ -1,6 +1,7 @@
 // Finds the section that a pointer came from.
 #pragma once
 
+#include "Notes.h"
 #include "Target.h"
 
 namespace ompxray::device {
@@ -8,9 +9,10 @@ namespace ompxray::device {
 using namespace layout;
 
 /// Stand-ins for a section: no access leaves the first, and all the second.
-inline constexpr Section Everything{0, ~uint64_t{0}, {}, 0, 0, Policy::Allow};
+inline constexpr Section Everything{0, ~uint64_t{0},  {}, 0,
+                                    0, Policy::Allow, 0};
 inline constexpr Section Unknown{};
-inline constexpr Section HostMemory{0, 0, {}, 0, 0, Policy::Report};
+inline constexpr Section HostMemory{0, 0, {}, 0, 0, Policy::Report, 0};
 
 inline constexpr uint64_t LowestAddress = 1 << 16;
 
@@ -37,11 +39,19 @@ inline const Section *sectionAt(const Table &Known, uint64_t At) {
   return Found && At < Found->End ? Found : nullptr;
 }
 
-inline const Section *specialAt(const Table &Known, uint64_t At) {
-  for (uint64_t Index = 0; Index < Known.Special.Count; ++Index)
-    if (holds(Known.Special.First[Index], At, 1))
-      return &Known.Special.First[Index];
+/// The first section of an unsorted list that holds At, or null.
+inline const Section *firstAround(SectionList List, uint64_t At) {
+#pragma nounroll
+  for (uint64_t Index = 0; Index < List.Count; ++Index)
+    if (holds(List.First[Index], At, 1))
+      return &List.First[Index];
   return nullptr;
+}
+
+/// The section that a kernel has moved this pointer out of, or null.
+inline const Section *homeOfStray(const Table &Known, uint64_t Pointer) {
+  const uint64_t Begin = noteOn(Known, strayKey(Pointer));
+  return Begin ? sectionAt(Known, Begin) : nullptr;
 }
 
 /// Host and GPU memory do not share 2 MiB of address space, so one sighting
@@ -54,7 +64,7 @@ inline const Section *listedFor(const Table &Known, uint64_t Base) {
       Shifted && Shifted->Base == Base)
     return Shifted;
   const Section *Around = sectionAt(Known, Base);
-  return Around ? Around : specialAt(Known, Base);
+  return Around ? Around : firstAround(Known.Special, Base);
 }
 
 /// Never null.
@@ -62,10 +72,12 @@ inline const Section *originOf(const Table &Known, uint64_t Base,
                                uint32_t Flags) {
   if (const Section *Listed = listedFor(Known, Base))
     return Listed->Use == Policy::Allow && !Listed->Base ? &Everything : Listed;
-  if (Base < LowestAddress)
+  if (Base < LowestAddress || (Flags & BaseIsLink))
     return &Unknown;
   if (Flags & BaseIsGlobal)
     return &Everything;
+  if (const Section *Home = homeOfStray(Known, Base))
+    return Home;
   if (!IsGpu)
     return Known.IsHostMemory(Base) ? &HostMemory : &Everything;
   const uint64_t Region = regionOf(Base);
@@ -91,13 +103,18 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
   };
   const Section *Hit = sectionAt(Known, At);
   if (!Hit) {
-    Hit = specialAt(Known, At);
+    Hit = firstAround(Known.Special, At);
     return Hit && Hit->Use == Policy::Allow && MayStemFrom(*Hit) ? &Everything
                                                                  : nullptr;
   }
   if (!holds(*Hit, At, Size))
     return nullptr;
-  if (MayStemFrom(*Hit) || !listedFor(Known, Base))
+  const Section *Own = listedFor(Known, Base);
+  if (MayStemFrom(*Hit) || !Own || Own->Use != Policy::Allow ||
+      Hit == homeOfStray(Known, Base))
+    return Hit;
+  // The program can shift an address that it has into the middle of anything.
+  if (Hit->IsExposed && Base != Own->Begin && Base != Own->Base)
     return Hit;
   // An end pointer, or one that lets indices start at 1.
   const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End;

@@ -1,66 +1,84 @@
-// Reads and changes the states of a section's words.
+// Reads and changes the states of a section's units.
 #pragma once
 
 #include "Lookup.h"
 
 namespace ompxray::device {
 
-/// Calls Visit(uint32_t &State, uint32_t Words, uint64_t LineBegin) for each
-/// line of a range inside Around.
+/// Calls Visit(uint32_t &State, uint32_t Units, uint64_t GroupBegin) for each
+/// group of a range inside Around.
 template <class Visitor>
-void forEachLine(const Section &Around, uint64_t At, uint64_t Size,
-                 Visitor Visit) {
+void forEachGroup(const Section &Around, uint64_t At, uint64_t Size,
+                  Visitor Visit) {
   const uint64_t Origin = Around.Begin - Around.States.skew();
+  const unsigned Shift = Around.States.shift();
+  const uint64_t End = ((At - Origin + Size - 1) >> Shift) + 1;
 #pragma nounroll
-  for (uint64_t Offset = At - Origin, End = Offset + Size; Offset < End;) {
-    const uint64_t Line = Offset / LineSize, Next = (Line + 1) * LineSize;
-    Visit(pointerTo<uint32_t>(Around.States.lines())[Line],
-          wordsOf(Offset, (End < Next ? End : Next) - Offset),
-          Origin + Line * LineSize);
-    Offset = Next;
+  for (uint64_t Unit = (At - Origin) >> Shift; Unit < End;) {
+    const uint64_t Group = Unit / GroupUnits, Next = (Group + 1) * GroupUnits;
+    Visit(pointerTo<uint32_t>(Around.States.groups())[Group],
+          unitsOf(Unit, (End < Next ? End : Next) - Unit),
+          Origin + (Group * GroupUnits << Shift));
+    Unit = Next;
   }
 }
 
-inline bool isPoisoned(const Section &Around, uint64_t LineBegin,
-                       uint32_t Words) {
+inline bool isPoisoned(const Section &Around, uint64_t GroupBegin,
+                       uint32_t Units) {
+  const unsigned Shift = Around.States.shift();
 #pragma nounroll
-  for (uint64_t Byte = 0; Byte < LineSize; ++Byte)
-    if ((Words >> Byte / WordSize & 1) && holds(Around, LineBegin + Byte, 1) &&
-        peek(*pointerTo<uint8_t>(LineBegin + Byte)) != PoisonByte)
+  for (unsigned Byte = 0; Byte < GroupUnits << Shift; ++Byte)
+    if ((Units >> (Byte >> Shift) & 1) && holds(Around, GroupBegin + Byte, 1) &&
+        peek(*pointerTo<uint8_t>(GroupBegin + Byte)) != PoisonByte)
       return false;
   return true;
 }
 
-/// The words of a line that nobody has written. One word can look like poison
+/// The units of a group that nobody has written. One unit can look like poison
 /// by chance, so a foreign write to any of them clears them all.
-inline uint32_t uninitializedWords(const Section &Around, uint32_t &State,
-                                   uint64_t LineBegin) {
-  const uint32_t Words = wordsIn(peek(State), Uninitialized);
-  if (!Words || isPoisoned(Around, LineBegin, Words))
-    return Words;
+inline uint32_t uninitializedUnits(const Section &Around, uint32_t &State,
+                                   uint64_t GroupBegin) {
+  const uint32_t Units = unitsIn(peek(State), Uninitialized);
+  if (!Units || isPoisoned(Around, GroupBegin, Units))
+    return Units;
   // Unless it was a rebuilt thread, which changes the state first.
-  if (const uint32_t Now = wordsIn(peek(State), Uninitialized); Now != Words)
-    return isPoisoned(Around, LineBegin, Now) ? Now : 0;
-  __atomic_fetch_and(&State, ~(Words << 16), __ATOMIC_RELAXED);
+  if (const uint32_t Now = unitsIn(peek(State), Uninitialized); Now != Units)
+    return isPoisoned(Around, GroupBegin, Now) ? Now : 0;
+  __atomic_fetch_and(&State, ~(Units << 16), __ATOMIC_RELAXED);
   return 0;
 }
 
+/// How many words have any of a group's Units.
+inline unsigned wordsAmong(Shadow States, uint32_t Units) {
+  return __builtin_popcount(
+      States.shift() ? Units
+                     : (Units | Units >> 1 | Units >> 2 | Units >> 3) & 0x1111);
+}
+
 /// A wide read may take in padding or a member that goes unused, so it is bad
-/// only if all of it is uninitialized, or most of it stale. Two words are one
+/// only if all of it is uninitialized.
+inline bool isUninitialized(const Section &Around, uint64_t At, uint64_t Size) {
+  bool All = true;
+  forEachGroup(Around, At, Size,
+               [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
+                 All = All && !(Units & ~unitsIn(peek(State), Uninitialized)) &&
+                       !(Units & ~uninitializedUnits(Around, State, Begin));
+               });
+  return All;
+}
+
+/// For the same reason, half of its words must be stale. Two words are one
 /// number.
-inline Problem judgeRead(const Section &Around, uint64_t At, uint64_t Size) {
-  uint64_t Total = 0, Unset = 0, Outdated = 0;
-  forEachLine(
-      Around, At, Size, [&](uint32_t &State, uint32_t Words, uint64_t Begin) {
-        Total += __builtin_popcount(Words);
-        Outdated += __builtin_popcount(wordsIn(peek(State), Stale) & Words);
-        if (wordsIn(peek(State), Uninitialized) & Words)
-          Unset += __builtin_popcount(uninitializedWords(Around, State, Begin) &
-                                      Words);
+inline bool isStale(const Section &Around, uint64_t At, uint64_t Size) {
+  int64_t Surplus = 0;
+  forEachGroup(
+      Around, At, Size, [&](uint32_t &State, uint32_t Units, uint64_t) {
+        Surplus +=
+            int64_t{2} *
+                wordsAmong(Around.States, unitsIn(peek(State), Stale) & Units) -
+            wordsAmong(Around.States, Units);
       });
-  if (Unset == Total)
-    return Problem::Uninitialized;
-  return 2 * Outdated >= Total ? Problem::Stale : Problem::None;
+  return Surplus >= 0;
 }
 
 inline void noteTouched(const Table &Known, const Section &Around,
@@ -78,19 +96,19 @@ inline void noteTouched(const Table &Known, const Section &Around,
 
 inline void markWritten(const Table &Known, const Section &Around, uint64_t At,
                         uint64_t Size) {
-  forEachLine(Around, At, Size,
-              [&](uint32_t &State, uint32_t Words, uint64_t Begin) {
-                if (!(peek(State) & bitsOf(Words)))
-                  return;
-                __atomic_fetch_and(&State, ~bitsOf(Words), __ATOMIC_RELAXED);
-                noteTouched(Known, Around, Begin < At ? At : Begin);
-              });
+  forEachGroup(Around, At, Size,
+               [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
+                 if (!(peek(State) & bitsOf(Units)))
+                   return;
+                 __atomic_fetch_and(&State, ~bitsOf(Units), __ATOMIC_RELAXED);
+                 noteTouched(Known, Around, Begin < At ? At : Begin);
+               });
 }
 
 inline void markUninitialized(const Section &Around, uint64_t At,
                               uint64_t Size) {
-  forEachLine(Around, At, Size, [](uint32_t &State, uint32_t Words, uint64_t) {
-    __atomic_fetch_or(&State, bitsOf(Words), __ATOMIC_RELAXED);
+  forEachGroup(Around, At, Size, [](uint32_t &State, uint32_t Units, uint64_t) {
+    __atomic_fetch_or(&State, bitsOf(Units), __ATOMIC_RELAXED);
   });
 }
 

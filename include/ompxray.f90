@@ -12,7 +12,7 @@ module ompxray
   public :: ompx_print_mapping_tables, ompx_get_mappings, ompx_query_pointer
   public :: ompx_describe_pointer, ompx_validate_pointer, ompx_get_unmapped_sections
   public :: ompx_report_unmapped_sections, ompx_set_finding_callback, ompx_string
-  public :: ompx_symbolize_device_address
+  public :: ompx_symbolize_device_address, ompx_ignore_range
 
   integer(c_int), parameter, public :: OMPX_ALL_DEVICES = -1, OMPX_DEFAULT_DEVICE = -2
   integer(c_int64_t), parameter, public :: OMPX_INFINITE_REFS = -1
@@ -103,6 +103,12 @@ module ompxray
       type(c_ptr), value :: pointer
       integer(c_int), value :: device
       character(kind=c_char), intent(in) :: name(*)
+    end function
+
+    integer(c_int) function c_ignore(address, size, kind) bind(c, name="ompx_ignore_range")
+      import
+      type(c_ptr), value :: address, kind
+      integer(c_size_t), value :: size
     end function
 
     integer(c_int) function c_dump(stream, device, format) bind(c, name="ompx_fdump_mapping_tables")
@@ -253,5 +259,19 @@ contains
   integer function ompx_report_unmapped_sections(format)
     integer, intent(in), optional :: format
     ompx_report_unmapped_sections = c_report(standard_output(), given_or(format, OMPX_FORMAT_TEXT))
+  end function
+
+  ! size counts bytes. Without a kind, all findings on the range are meant.
+  integer function ompx_ignore_range(address, size, kind)
+    type(c_ptr), intent(in) :: address
+    integer(c_size_t), intent(in) :: size
+    character(*), intent(in), optional :: kind
+    character(:, kind=c_char), allocatable, target :: terminated
+    if (present(kind)) then
+      terminated = trim(kind)//c_null_char
+      ompx_ignore_range = c_ignore(address, size, c_loc(terminated))
+    else
+      ompx_ignore_range = c_ignore(address, size, c_null_ptr)
+    end if
   end function
 end module

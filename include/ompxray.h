@@ -248,6 +248,13 @@ typedef void (*ompx_finding_callback_t)(const ompx_finding_t *finding,
 OMPXRAY_API int ompx_set_finding_callback(ompx_finding_callback_t callback,
                                           void *user_data);
 
+/** Declares that findings of a kind, such as "stale-host-read", are meant on
+ * these host or device bytes; they then count as suppressed. A null kind stands
+ * for all. It lasts until the heap object around address is freed, or else for
+ * good. Returns 0, or OMPX_ERROR_INVALID_ARGUMENT for an unknown kind. */
+OMPXRAY_API int ompx_ignore_range(const void *address, size_t size,
+                                  const char *kind);
+
 /*--- Captures --------------------------------------------------------------*/
 
 /** Checks the pointers in a closure, functor or struct, as if a kernel on

@@ -113,6 +113,12 @@ inline symbol symbolize(const void *address, int device = OMPX_DEFAULT_DEVICE) {
   return found;
 }
 
+/// Declares findings of a kind, or of all kinds, to be meant on size bytes.
+inline bool ignore_range(const void *address, std::size_t size,
+                         const char *kind = nullptr) {
+  return ompx_ignore_range(address, size, kind) == 0;
+}
+
 /// The warnings and errors that a launch of closure would get; it is empty for
 /// correct code. closure can also be a functor or any other object.
 template <class Closure>

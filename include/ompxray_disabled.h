@@ -49,6 +49,11 @@ OMPXRAY_API int ompx_set_finding_callback(ompx_finding_callback_t callback,
   return 0;
 }
 
+OMPXRAY_API int ompx_ignore_range(const void *address, size_t size,
+                                  const char *kind) {
+  return 0;
+}
+
 OMPXRAY_API int ompx_validate_captures(const void *object, size_t size,
                                        const char *name, int device,
                                        ompx_finding_callback_t visit,

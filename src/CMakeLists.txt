@@ -78,6 +78,7 @@ add_library(ompxray-core STATIC
   checks/Routines.cpp
   checks/Signature.cpp
   report/Dumps.cpp
+  report/IgnoredRanges.cpp
   report/JsonFormat.cpp
   report/ReportFile.cpp
   report/Reporter.cpp
@@ -91,7 +92,12 @@ add_library(ompxray-core STATIC
   omp/OffloadEntries.cpp
   omp/SourceStrings.cpp)
 ompxray_compile_by_folder(ompxray-core)
-target_include_directories(ompxray-core PUBLIC . ../device)
+target_include_directories(ompxray-core PUBLIC . ../device PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The library holds a copy, so that it needs no file beside it.
+set(default_suppressions ${PROJECT_SOURCE_DIR}/share/ompxray/default.supp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${default_suppressions})
+file(READ ${default_suppressions} default_rules)
+file(CONFIGURE OUTPUT DefaultSuppressions.inc CONTENT "R\"rules(@default_rules@)rules\"\n" @ONLY)
 target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)

@@ -94,7 +94,7 @@ void judgeEarlyReads(Address Task, AddressRange Host, const Allocation &Mapping,
             ? AddressRange{Begin, Value.size()}
             : AddressRange{Begin + Same / WordSize * WordSize, WordSize},
         Code, Mapping, &Construct};
-    Run.Report.report(hashOf(Code, &Construct, Mapping.Name),
+    Run.Report.report(hashOf(Code, &Construct, Mapping.Name), {Read.Bytes},
                       [&] { return explainEarlyRead(Run.Known, Read); });
   }
 }

@@ -6,6 +6,8 @@
 #include "support/Guarded.h"
 #include "support/LoadedObjects.h"
 
+#include <variant>
+
 namespace ompxray::access {
 namespace {
 
@@ -20,9 +22,10 @@ constexpr unsigned MaxStacks = 64;
 std::array<LaunchStack, MaxStacks> Stacks;
 std::atomic<unsigned> StacksEverUsed = 0, Launches = 0;
 
-Guarded<unsigned> &runningCount() {
-  static auto *const Count = new Guarded<unsigned>;
-  return *Count;
+/// Held while a launch picks its slot.
+Guarded<std::monostate> &slotChoice() {
+  static auto *const Lock = new Guarded<std::monostate>;
+  return *Lock;
 }
 
 /// Valid during one launch.
@@ -46,10 +49,8 @@ Answer examine(Address Value) {
 
 CpuKernel::CpuKernel(Address StackTop) : Slot(MaxStacks) {
   const AddressRange Stack = registerThisThread();
-  const auto Running = runningCount().lock();
-  ++*Running;
+  const auto Choosing = slotChoice().lock();
   ++Launches;
-  TheHostHeap.setKernelsRunning(true);
   if (Stack.contains(StackTop))
     Slot = std::ranges::find_if(
                Stacks, [](const LaunchStack &Next) { return Next.End == 0; }) -
@@ -65,8 +66,7 @@ CpuKernel::CpuKernel(Address StackTop) : Slot(MaxStacks) {
 }
 
 CpuKernel::~CpuKernel() {
-  const auto Running = runningCount().lock();
-  TheHostHeap.setKernelsRunning(--*Running != 0);
+
   if (Slot != MaxStacks)
     Stacks[Slot].End = 0;
 }

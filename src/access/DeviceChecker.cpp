@@ -1,16 +1,21 @@
 #include "access/DeviceChecker.h"
 
+#include "access/Modules.h"
+
 namespace ompxray::access {
 
 TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow) {
   if (TrackedSection *Old = atTarget(Record.Target))
     remove(*Old);
+  const bool HasByteUnits = KernelsAccessBytes;
   const AddressRange Shadow =
-      WithShadow ? Blocks.take(TrackedSection::shadowSizeOf(Record))
-                 : AddressRange{};
-  TrackedSection &New =
-      ByTarget.try_emplace(Record.Target, Record, Memory, Shadow, NextSlot)
-          .first->second;
+      WithShadow
+          ? Blocks.take(TrackedSection::shadowSizeOf(Record, HasByteUnits))
+          : AddressRange{};
+  TrackedSection &New = ByTarget
+                            .try_emplace(Record.Target, Record, Memory, Shadow,
+                                         HasByteUnits, NextSlot)
+                            .first->second;
   NextSlot += Record.Size / layout::ChunkSize + 1;
   New.LacksHost = Record.isBlock() || !Shadow.Begin;
   if (!New.LacksHost)
@@ -77,6 +82,7 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
       if (const TrackedSection *Section =
               Channel.isShiftedBase(Pointer) ? atTarget(Pointer) : nullptr)
         All.Shifted.emplace_back(Section->published()).Base = Pointer;
+    All.Ignored = Each->Extra.Ignored;
     for (const layout::Section &Special : Each->Extra.Special)
       All.Special.insert(Special.Use == layout::Policy::Allow
                              ? All.Special.begin()
@@ -88,13 +94,30 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
   return IsChecked;
 }
 
+/// How well a record fits a launch: first by its kernel, then by whether the
+/// launch was given the memory.
+int DeviceChecker::claimOn(const layout::Record &Entry, const Running &Kernel) {
+  if (Entry.Kernel && Entry.Kernel != Kernel.Id)
+    return 0;
+  const TrackedSection *Section = atTarget(Entry.Section);
+  const auto LeadsThere = [&](Address Pointer) {
+    return Pointer == Entry.Base ||
+           (Section && Section->record().targetRange().contains(Pointer));
+  };
+  return 1 + (std::ranges::any_of(Kernel.Extra.Pointers, LeadsThere) ||
+              std::ranges::any_of(Kernel.Extra.Special, LeadsThere,
+                                  &layout::Section::Begin));
+}
+
 KernelChannel::Messages DeviceChecker::kernelEnded(const Running &Kernel) {
   std::erase(Kernels, &Kernel);
   Blocks.kernelEnded(Kernel.Ticket);
+  // A record of a kernel that is still running is left for it.
   return Channel.takeRecords([&](const layout::Record &Entry) {
-    return Entry.KernelLine == Kernel.KernelLine ||
-           std::ranges::count(Kernels, Entry.KernelLine,
-                              &Running::KernelLine) == 0;
+    const int Own = claimOn(Entry, Kernel);
+    return std::ranges::none_of(Kernels, [&](const Running *Other) {
+      return claimOn(Entry, *Other) > Own;
+    });
   });
 }
 

@@ -29,14 +29,16 @@ public:
 
   /// Runs Apply(), which changes Section, and notes what kernels must learn.
   template <class Change> void change(TrackedSection &Section, Change Apply) {
-    const std::uint64_t Before = Section.published().States.Bits;
+    const layout::Section Before = Section.published();
     Apply();
-    HasChanged |= Section.published().States.Bits != Before;
+    const layout::Section After = Section.published();
+    HasChanged |= After.States.Bits != Before.States.Bits ||
+                  After.IsExposed != Before.IsExposed;
   }
 
   struct Running {
-    /// The line in its name.
-    unsigned KernelLine = 0;
+    /// As layout::Source::Kernel.
+    std::uint32_t Id = 0;
     LaunchSections Extra;
     std::uint64_t Ticket = 0;
   };
@@ -45,12 +47,14 @@ public:
   bool kernelStarting(Running &Kernel);
   KernelChannel::Messages kernelEnded(const Running &Kernel);
 
-  /// Some section may have stale words or a lost write.
+  /// Some section may have stale bytes or a lost write.
   bool HasVerdictsToForget = false;
-  /// Clean words may then differ from the host's, and be the newer.
+  /// Clean bytes may then differ from the host's, and be the newer.
   bool RanUncheckedKernel = false;
 
 private:
+  int claimOn(const layout::Record &Entry, const Running &Kernel);
+
   DeviceMemory &Memory;
   Pool Blocks;
   KernelChannel Channel;

@@ -8,7 +8,6 @@
 #include "runtime/State.h"
 #include "support/Hash.h"
 #include "support/SafeRead.h"
-#include "symbols/KernelNames.h"
 
 #include <cstring>
 
@@ -27,13 +26,18 @@ void forgetVerdicts(DeviceChecker &Device) {
     }
 }
 
-/// State is kept by the word, and the host may have changed another part of it.
-bool gotHostsValue(const TrackedSection &Section, const layout::Record &Entry) {
-  std::array<std::byte, WordSize> Host{};
-  return Entry.Size < WordSize &&
-         safeRead(Section.fromTarget({Entry.At, Entry.Size}).Begin,
-                  std::span(Host).first(Entry.Size)) &&
-         std::memcmp(Host.data(), Entry.Value, Entry.Size) == 0;
+/// In the device's addresses.
+std::vector<layout::Section> ignoredOn(DeviceChecker &Device) {
+  std::vector<layout::Section> Ranges;
+  for (const AddressRange Given : state().Report.ignoredRanges().all()) {
+    Ranges.push_back({Given.Begin, Given.end()});
+    for (const TrackedSection *Section : Device.atHost(Given)) {
+      const AddressRange Part = Section->range().intersection(Given);
+      Ranges.push_back({Section->record().translate(Part.Begin),
+                        Section->record().translate(Part.end())});
+    }
+  }
+  return Ranges;
 }
 
 /// Adds what the sections know about stale reads.
@@ -42,13 +46,13 @@ std::vector<Logged> sift(DeviceChecker &Device,
   for (const layout::Record &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
         Section && Entry.What == Problem::Lent)
-      Section->IsExposed = true;
+      Device.change(*Section, [Section] { Section->IsExposed = true; });
   std::vector<Logged> Kept;
   for (const layout::Record &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
     if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
-    else if (Section && !gotHostsValue(*Section, Entry))
+    else if (Section)
       Kept.push_back({Entry, {Section->HostWriter, Section->IsExposed}});
     // What may be right should not keep kernels slow.
     if (Entry.What == Problem::Stale && Section && Section->IsExposed)
@@ -88,17 +92,16 @@ bool Episode::prepareKernel(const Launch &Subject) {
 // Other kernels get a table as well, since they may call rebuilt functions.
 void Episode::kernelStarting(Activity &Current, Address StackTop) {
   const Launch &Subject = Current.Subject;
-  if (!isOn()) {
-    if (Subject.On.KernelsUseHostHeap)
-      OnCpu.emplace(StackTop);
+  if (!isOn())
     return;
-  }
   LaunchSections Extra = sectionsFor(Current);
   const CheckerLock Checks;
   DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
   if (!Device)
     return;
-  Kernel = {parseKernelName(Subject.Where->Kernel).Line, std::move(Extra)};
+  Extra.Ignored = ignoredOn(*Device);
+  const std::string &Name = Subject.Where->Kernel;
+  Kernel = {layout::kernelIdOf(Name.data(), Name.size()), std::move(Extra)};
   if (!Device->kernelStarting(*Kernel)) {
     Rebuilt = nullptr;
     forgetVerdicts(*Device);
@@ -116,11 +119,11 @@ void Episode::copyingBack(int DeviceNumber, AddressRange Target,
   // While the host still has its own values.
   if (!Kernel && Copies.empty())
     applyHostWrites(*CheckerLock());
-  Copies.push_back({DeviceNumber, Target, Destination});
+  Copies.push_back({{Target, Destination}, DeviceNumber});
 }
 
-void Episode::finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
-                         Outcome &Into) {
+void Episode::finishCopy(Checker &Checks, const PendingCopy &Copy,
+                         const Site *At, Outcome &Into) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
       Device ? Device->atTarget(Copy.Target.Begin) : nullptr;
@@ -151,6 +154,10 @@ void Episode::notePrivateWrites(DeviceChecker &Device,
     if ((Item.How != Route::Scalar && Item.How != Route::Word) ||
         !Item.Implicit || !Item.Name)
       continue;
+    if (!Rebuilt->HasHostVersion && !Device.named(Item.Name).empty())
+      state().Report.checkOff("lost writes to firstprivate scalars",
+                              "with -fopenmp-offload-mandatory, clang shows "
+                              "ompxray no host version of a kernel");
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
@@ -179,7 +186,7 @@ void Episode::settlePending(Activity &Current, Address Task) {
           Section->KernelWriter = Subject.Where;
         }
     }
-    for (const CopyBack &Copy : std::exchange(Copies, {}))
+    for (const PendingCopy &Copy : std::exchange(Copies, {}))
       finishCopy(*Checks, Copy, Subject.Where, Result);
     for (const auto &[Section, Chunk] : Touched)
       Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
@@ -200,14 +207,15 @@ void Episode::settlePending(Activity &Current, Address Task) {
     reportAll(*Subject.Where, Shown.Findings);
     Current.Suspects = std::move(Shown.Suspects);
     if (std::exchange(Current.AwaitsProof, false))
-      reportSuspects(Current);
+      reportSuspects(Subject, Current.Suspects);
   }
   if (!Subject.Where)
     return;
   for (const auto &[Mapping, Write] : Result.LostWrites)
-    Run.Report.report(hashOf(Write.Launched, Mapping.Name), [&] {
-      return explainLostWrite(Run.Known, Mapping, Write, *Subject.Where);
-    });
+    Run.Report.report(
+        hashOf(Write.Launched, Mapping.Name), {Mapping.hostRange()}, [&] {
+          return explainLostWrite(Run.Known, Mapping, Write, *Subject.Where);
+        });
   for (const auto &[Mapping, Host] : Result.Arrivals)
     judgeEarlyReads(Task, Host, Mapping, *Subject.Where);
 }

@@ -28,22 +28,20 @@ public:
   }
 
 private:
-  struct CopyBack {
+  struct PendingCopy : CopyBack {
     int DeviceNumber;
-    AddressRange Target;
-    Address Destination;
   };
   struct Outcome;
 
   void settlePending(Activity &Current, Address Task);
-  void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
+  void finishCopy(Checker &Checks, const PendingCopy &Copy, const Site *At,
                   Outcome &Into);
   void notePrivateWrites(DeviceChecker &Device, const Launch &Subject) const;
 
   const RebuiltKernel *Rebuilt = nullptr;
   std::optional<DeviceChecker::Running> Kernel;
   std::optional<CpuKernel> OnCpu;
-  std::vector<CopyBack> Copies;
+  std::vector<PendingCopy> Copies;
 };
 
 } // namespace ompxray::access

@@ -37,6 +37,11 @@ void deviceFinalized(int Number) {
     CheckerLock()->forgetDevice(Number);
 }
 
+void imageRegistered(bool MayAccessBytes) {
+  if (MayAccessBytes)
+    KernelsAccessBytes = true;
+}
+
 void imageFound(int DeviceNumber, Address Variable) {
   if (!isOn())
     return;
@@ -67,21 +72,24 @@ void added(const Allocation &Record) {
     traps::agree(New.range());
 }
 
-void receiving(int DeviceNumber, AddressRange Target) {
+void receiving(int DeviceNumber, const Transfer &Copy, bool ByDirective) {
   withSection(
-      DeviceNumber, Target.Begin,
-      [Target](Checker &Checks, DeviceChecker &Device, TrackedSection &Into) {
-        std::erase_if(Checks.Lent, [&](Address Begin) {
-          return Into.fromTarget(Target).contains(Begin);
-        });
-        Device.change(Into, [&] { Into.received(Into.fromTarget(Target)); });
+      DeviceNumber, Copy.Target.Begin,
+      [&](Checker &Checks, DeviceChecker &Device, TrackedSection &Into) {
+        const AddressRange Part = Into.fromTarget(Copy.Target);
+        std::erase_if(Checks.Lent,
+                      [Part](Address Begin) { return Part.contains(Begin); });
+        Device.change(Into, [&] { Into.received(Part); });
+        // A directive copies from elsewhere than the host data only to attach.
+        if (ByDirective && Copy.Source != Part.Begin)
+          Into.attached(Part.Begin);
       });
 }
 
 void exposed(int DeviceNumber, Address Target) {
   withSection(DeviceNumber, Target,
-              [](Checker &, DeviceChecker &, TrackedSection &Section) {
-                Section.IsExposed = true;
+              [](Checker &, DeviceChecker &Device, TrackedSection &Section) {
+                Device.change(Section, [&] { Section.IsExposed = true; });
               });
 }
 
@@ -91,7 +99,7 @@ void releasing(const Allocation &Record, const Site *At) {
       [At](Checker &Checks, DeviceChecker &Device, TrackedSection &Gone) {
         const AddressRange Host =
             Gone.LacksHost ? AddressRange{} : Gone.range();
-        if (Gone.KernelWriter && traps::firstReadTrapIn(Host))
+        if (Gone.keepTrapsOnLostBytes())
           Checks.LostResults.add(Host, oldValuesIn(Host, Gone,
                                                    {.Mapping = Gone.record(),
                                                     .Cause = Gone.KernelWriter,

@@ -20,21 +20,29 @@ bool mayHaveTraps() {
   return Run && keepsState() && Run->isTracking();
 }
 
-void read(AddressRange Bytes, bool OnlyCopies, Address Code) {
+/// Returns the token of a load that may only be copied.
+std::uint64_t read(const HostLoad &Load) {
   if (!mayHaveTraps())
-    return;
+    return 0;
+  const AddressRange Bytes = Load.Bytes;
   const traps::ReadTraps Traps = traps::readTrapsIn(Bytes);
   // A copy of a struct or a grid may take along parts that go unused.
-  const bool IsSuspect = OnlyCopies ? 2 * Traps.TrappedWords >= Traps.AllWords
-                                    : Traps.TrappedWords != 0;
+  const bool IsSuspect =
+      Traps.TrappedWords &&
+      (!Load.MayOnlyCopy || 2 * Traps.TrappedWords >= Traps.AllWords);
   if ((!IsSuspect && !Traps.IsAwaited) || !CheckerLock::isAvailable())
-    return;
+    return 0;
+  std::uint64_t Token = 0;
   shielded([&] {
     if (Traps.IsAwaited)
-      noteAwaitedRead(Bytes, Code);
-    if (IsSuspect)
-      judgeHostRead(Bytes, OnlyCopies, Code);
+      noteAwaitedRead(Bytes, Load.Code);
+    if (IsSuspect && Load.MayOnlyCopy && Bytes.Size <= LineSize &&
+        isUnsetOnHost(Bytes))
+      Token = layout::unsetToken(Bytes.Begin, Bytes.Size);
+    else if (IsSuspect)
+      judgeHostRead(Load);
   });
+  return Token;
 }
 
 bool isRebuilt(Address Function) {
@@ -51,11 +59,34 @@ OMPXRAY_HOOK void ompxray_register_module(const layout::Module *Loaded) {
 }
 
 OMPXRAY_HOOK void ompxray_host_read(const void *Begin, std::uint64_t Size) {
-  read({addressOf(Begin), Size}, false, addressOf(__builtin_return_address(0)));
+  read({{addressOf(Begin), Size},
+        Size,
+        false,
+        addressOf(__builtin_return_address(0))});
 }
 
-OMPXRAY_HOOK void ompxray_host_copy(const void *Begin, std::uint64_t Size) {
-  read({addressOf(Begin), Size}, true, addressOf(__builtin_return_address(0)));
+OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
+                                     std::uint64_t ElementSize) {
+  read({{addressOf(Begin), Size},
+        ElementSize,
+        false,
+        addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK std::uint64_t ompxray_host_copy(const void *Begin,
+                                             std::uint64_t Size) {
+  return read({{addressOf(Begin), Size},
+               Size,
+               true,
+               addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK void ompxray_host_use(std::uint64_t Token) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (CheckerLock::isAvailable())
+    shielded([=] {
+      reportUnsetUse({layout::addressIn(Token), layout::sizeIn(Token)}, Code);
+    });
 }
 
 OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {

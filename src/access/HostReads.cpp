@@ -8,13 +8,68 @@
 namespace ompxray::access {
 namespace {
 
-/// The widest single load; more is a loop's or a memcpy's.
+/// The widest single load; more is a memcpy.
 constexpr std::uint64_t WidestLoad = 16;
 
-struct Verdict {
-  std::optional<HostRead> Bad;
-  bool IsUninitialized = false;
-};
+/// What a verdict on Inside speaks for: all of Whole, or only the part on which
+/// the program means it.
+AddressRange reachOf(Address Inside, FindingKind Kind, AddressRange Whole) {
+  return Whole.intersection(
+      state().Report.ignoredRanges().around(Inside, Kind).value_or(Whole));
+}
+
+// These two remove the traps that would only repeat their verdict. Bytes is
+// the part of a read in one line.
+
+std::optional<HostRead> judgeLive(TrackedSection &Section, AddressRange Bytes) {
+  constexpr Address BlockSize = 1 << 16;
+  const AddressRange Block = Section.range().intersection(
+      {Bytes.Begin - Bytes.Begin % BlockSize, BlockSize});
+  const Address Line = lineOf(Bytes.Begin);
+  if (!traps::isUnchanged(Line)) {
+    Section.dismiss(Block);
+    return std::nullopt;
+  }
+  if (!Section.differs(Line, bytesOf(Bytes, Line) & traps::readTrapsOf(Line))) {
+    Section.dismissEqualUnits(Block);
+    return std::nullopt;
+  }
+  Section.dismiss(
+      reachOf(Bytes.Begin, FindingKind::StaleHostRead, Section.range()));
+  return HostRead{Bytes,
+                  0,
+                  Section.record(),
+                  Section.KernelWriter,
+                  std::nullopt,
+                  Bytes.Begin >= Section.LentFrom};
+}
+
+std::optional<HostRead> judgeLost(const Remnant &Lost, AddressRange Bytes) {
+  const bool IsSure = Lost.IsTrusted &&
+                      traps::isUnchanged(lineOf(Bytes.Begin)) &&
+                      !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
+  traps::untrapReads(
+      IsSure ? reachOf(Bytes.Begin, FindingKind::StaleHostRead, Lost.Host)
+             : Lost.Host);
+  return IsSure ? std::optional(Lost.Story) : std::nullopt;
+}
+
+/// Bytes start at a trapped one, and lie in one word.
+std::optional<HostRead> judgeStale(Checker &Checks, AddressRange Bytes) {
+  std::optional<HostRead> Found;
+  bool IsMapped = false;
+  Checks.atHost({Bytes.Begin, 1},
+                [&](DeviceChecker &, TrackedSection &Section) {
+                  IsMapped = true;
+                  if (Section.KernelWriter && !Found)
+                    Found = judgeLive(Section, Bytes);
+                });
+  if (const Remnant *Lost =
+          IsMapped ? nullptr : Checks.LostResults.find(Bytes.Begin))
+    Found = judgeLost(*Lost, Bytes);
+  traps::untrapReads(lineOf(Bytes.Begin), bytesOf(Bytes, lineOf(Bytes.Begin)));
+  return Found;
+}
 
 bool isPoison(AddressRange Bytes) {
   return std::ranges::all_of(
@@ -22,100 +77,76 @@ bool isPoison(AddressRange Bytes) {
       [](std::uint8_t Next) { return Next == layout::PoisonByte; });
 }
 
-AddressRange wordAt(Address Inside) {
-  return {Inside - Inside % WordSize, WordSize};
+/// Whether a trapped byte holds what a copy of uninitialized data has put
+/// there.
+bool arrivedUnset(Address Byte) {
+  return isPoison({Byte, 1}) && CheckerLock()->UnsetCopies.find(Byte);
 }
 
-/// Each of these three removes the traps that would only repeat its verdict.
-/// Bytes is the part of a read in one word.
-Verdict judgeUnset(const Remnant &Copy) {
-  traps::untrapReads(Copy.Host);
-  return {Copy.Story, true};
-}
-
-Verdict judgeLive(TrackedSection &Section, AddressRange Bytes) {
-  constexpr Address Block = 1 << 16;
-  if (!traps::isUnchanged(lineOf(Bytes.Begin))) {
-    Section.dismiss(Section.range().intersection(
-        {Bytes.Begin - Bytes.Begin % Block, Block}));
-    return {};
-  }
-  if (!Section.differs(Bytes.intersection(Section.range()))) {
-    Section.dismissEqualWords(Section.range().intersection(
-        {Bytes.Begin - Bytes.Begin % Block, Block}));
-    return {};
-  }
-  Section.dismiss(Section.range());
-  return {HostRead{Bytes, 0, Section.record(), Section.KernelWriter,
-                   std::nullopt, Bytes.Begin >= Section.LentFrom}};
-}
-
-Verdict judgeLost(const Remnant &Lost, AddressRange Bytes) {
-  const Address Line = lineOf(Bytes.Begin);
-  const AddressRange InLine = Lost.Host.intersection({Line, LineSize});
-  const std::uint32_t Own = layout::wordsOf(InLine.Begin, InLine.Size);
-  // With no device copy to compare, a byte is judged only with its neighbours.
-  if (Bytes.Size < WordSize && (traps::readTrapsOf(Line) & Own) != Own)
-    return {};
-  const bool IsSure = Lost.IsTrusted && traps::isUnchanged(Line) &&
-                      !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
-  traps::untrapReads(Lost.Host);
-  if (!IsSure)
-    return {};
-  return {Lost.Story};
-}
-
-Verdict judgeWord(Checker &Checks, AddressRange Bytes) {
-  if (const Remnant *Copy = Checks.UnsetCopies.find(Bytes.Begin);
-      Copy && isPoison(wordAt(Bytes.Begin).intersection(Copy->Host)))
-    return judgeUnset(*Copy);
-  Verdict Found;
-  bool IsMapped = false;
-  Checks.atHost({Bytes.Begin, 1},
-                [&](DeviceChecker &, TrackedSection &Section) {
-                  IsMapped = true;
-                  if (Section.KernelWriter && !Found.Bad)
-                    Found = judgeLive(Section, Bytes);
-                });
-  const Remnant *Lost =
-      IsMapped ? nullptr : Checks.LostResults.find(Bytes.Begin);
-  if (Lost)
-    Found = judgeLost(*Lost, Bytes);
-  // Part of a word can belong to another variable, which keeps its trap.
-  if (IsMapped || Bytes.Size == WordSize)
-    traps::untrapReads(lineOf(Bytes.Begin), bitOf(Bytes.Begin));
-  return Found;
+void report(HostRead Read, AddressRange Bytes, Address Code,
+            bool IsUninitialized) {
+  Read.Code = Code;
+  Read.Bytes = Bytes;
+  State &Run = state();
+  Run.Report.report(hashOf(Code, Read.Cause, Read.Mapping.Name, IsUninitialized,
+                           Read.MayBeOverwritten),
+                    {Bytes}, [&] {
+                      return IsUninitialized
+                                 ? explainUnsetHostRead(Run.Known, Read)
+                                 : explainStaleHostRead(Run.Known, Read);
+                    });
 }
 
 } // namespace
 
-void judgeHostRead(AddressRange Bytes, bool OnlyCopies, Address Code) {
-  for (AddressRange Rest = Bytes; Rest.Size;) {
-    const Address First = traps::firstReadTrapIn(Rest);
+bool isUnsetOnHost(AddressRange Bytes) {
+  bool AllAreTrapped = true;
+  forEachLine(Bytes, [&](Address Line, ByteMask Part) {
+    AllAreTrapped &= !(Part & ~traps::readTrapsOf(Line));
+  });
+  return AllAreTrapped && isPoison(Bytes) && arrivedUnset(Bytes.Begin);
+}
+
+void reportUnsetUse(AddressRange Bytes, Address Code) {
+  std::optional<Remnant> Copy;
+  if (const CheckerLock Checks;
+      const Remnant *Found = Checks->UnsetCopies.find(Bytes.Begin))
+    Copy = *Found;
+  if (!Copy)
+    return;
+  traps::untrapReads(
+      reachOf(Bytes.Begin, FindingKind::UninitializedRead, Copy->Host));
+  report(Copy->Story, Bytes, Code, true);
+}
+
+void judgeHostRead(const HostLoad &Load) {
+  const AddressRange Bytes = Load.Bytes;
+  for (Address Next = Bytes.Begin; Next < Bytes.end();) {
+    const Address First = traps::firstReadTrapIn({Next, Bytes.end() - Next});
     if (!First)
       return;
-    const AddressRange Word = wordAt(First).intersection(Bytes);
-    Rest = {Word.end(), Bytes.end() - Word.end()};
-    // A copy may carry what is uninitialized, and a wide load padding.
-    if (isPoison(Word) &&
-        (OnlyCopies || (Bytes.Size <= WidestLoad && !isPoison(Bytes))))
-      continue;
-    Verdict Found = judgeWord(*CheckerLock(), Word);
-    if (!Found.Bad)
-      continue;
-    HostRead &Read = *Found.Bad;
-    Read.Code = Code;
-    Read.Bytes =
-        Bytes.Size <= WidestLoad && Read.Mapping.hostRange().contains(Bytes)
-            ? Bytes
-            : Word;
-    State &Run = state();
-    Run.Report.report(
-        hashOf(Code, Read.Cause, Read.Mapping.Name, Found.IsUninitialized),
-        [&] {
-          return Found.IsUninitialized ? explainUnsetHostRead(Run.Known, Read)
-                                       : explainStaleHostRead(Run.Known, Read);
-        });
+    const AddressRange Element{First - (First - Bytes.Begin) % Load.ElementSize,
+                               Load.ElementSize};
+    const AddressRange InWord =
+        Element.intersection({First, WordSize - First % WordSize});
+    if (!Load.MayOnlyCopy && isUnsetOnHost(Element)) {
+      reportUnsetUse(Element, Load.Code);
+      Next = Element.end();
+    } else if (arrivedUnset(First)) {
+      Next = isPoison(InWord) ? InWord.end() : First + 1;
+    } else {
+      const auto Stale = judgeStale(*CheckerLock(), InWord);
+      if (Stale) {
+        const bool NamesLoad = Element.Size <= WidestLoad &&
+                               Stale->Mapping.hostRange().contains(Element);
+        report(*Stale,
+               NamesLoad
+                   ? Element
+                   : Element.intersection({First - First % WordSize, WordSize}),
+               Load.Code, false);
+      }
+      Next = InWord.end();
+    }
   }
 }
 

@@ -14,8 +14,9 @@ using namespace layout;
 bool isSame(std::span<const Section> Left, std::span<const Section> Right) {
   return std::ranges::equal(
       Left, Right, [](const Section &A, const Section &B) {
-        return std::tie(A.Begin, A.End, A.States.Bits, A.Base, A.Use) ==
-               std::tie(B.Begin, B.End, B.States.Bits, B.Base, B.Use);
+        return std::tie(A.Begin, A.End, A.States.Bits, A.Base, A.Use,
+                        A.IsExposed) == std::tie(B.Begin, B.End, B.States.Bits,
+                                                 B.Base, B.Use, B.IsExposed);
       });
 }
 
@@ -70,7 +71,8 @@ bool KernelChannel::isShiftedBase(Address Value) const {
 
 bool KernelChannel::publish(LaunchSections Extra) {
   if (!IsOutdated && isSame(Extra.Shifted, Published.Shifted) &&
-      isSame(Extra.Special, Published.Special))
+      isSame(Extra.Special, Published.Special) &&
+      isSame(Extra.Ignored, Published.Ignored))
     return true;
   Published = Extra;
   std::vector<Section> Lists = std::move(Extra.Shifted);
@@ -78,6 +80,7 @@ bool KernelChannel::publish(LaunchSections Extra) {
   std::ranges::sort(Lists, {}, &Section::Base);
   const std::uint64_t ShiftedCount = Lists.size();
   Lists.insert(Lists.end(), Extra.Special.begin(), Extra.Special.end());
+  Lists.insert(Lists.end(), Extra.Ignored.begin(), Extra.Ignored.end());
 
   std::vector<std::byte> Bytes(sizeof(Table) + Lists.size() * sizeof(Section));
   const AddressRange New =
@@ -88,6 +91,7 @@ bool KernelChannel::publish(LaunchSections Extra) {
         {pointerTo<const Section>(SectionBlock.Begin), SectionCount},
         {First, ShiftedCount},
         {First + ShiftedCount, Extra.Special.size()},
+        {First + ShiftedCount + Extra.Special.size(), Extra.Ignored.size()},
         pointerTo<Board>(Shared.Begin),
         Out,
         IsCpu ? isHostMemory : nullptr};
@@ -105,6 +109,9 @@ bool KernelChannel::publish(LaunchSections Extra) {
 
 KernelChannel::Messages
 KernelChannel::takeRecords(const std::function<bool(const Record &)> &Wanted) {
+  if (take(Out->HasNotes))
+    Memory.fillBytes(
+        {Shared.Begin + offsetof(Board, Notes), sizeof(Board::Notes)}, 0);
   Messages Taken{.HasDropped = take(Out->HasDropped) != 0};
   if (!take(Out->HasRecords) && !Taken.HasDropped)
     return Taken;

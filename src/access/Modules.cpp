@@ -35,7 +35,7 @@ AccessLevel start() {
     addLimit("stale and uninitialized data", "the access option is bounds");
   else if (!traps::start())
     addLimit("stale data, and the host's reads",
-             "16 TiB of address space could not be reserved; see ulimit -v");
+             "48 TiB of address space could not be reserved; see ulimit -v");
   return Level;
 }
 
@@ -52,7 +52,7 @@ void addModule(const layout::Module &Loaded) {
     All->Objects.insert(Segment->Bias);
   std::map<std::string, RebuiltKernel> Kernels;
   for (const char *Name : std::span(Loaded.Kernels, Loaded.KernelCount))
-    Kernels[Name];
+    Kernels[Name].HasHostVersion = Loaded.HasHostVersions;
   for (const auto &[Kernel, Variable, Where] :
        std::span(Loaded.Assignments, Loaded.AssignmentCount))
     if (const auto Found = Kernels.find(Kernel); Found != Kernels.end())

@@ -18,9 +18,15 @@ inline bool isOn() {
 }
 inline bool keepsState() { return CurrentLevel == AccessLevel::All; }
 
+/// Set once an image is registered whose kernels may access less than a word.
+/// Sections that are added from then on keep a state for each byte.
+inline constinit std::atomic<bool> KernelsAccessBytes = false;
+
 struct RebuiltKernel {
   /// Where it assigns each variable that it may have got by value.
   std::map<std::string, Place> Assignments;
+  /// Without one, its assignments are unknown.
+  bool HasHostVersion = true;
 };
 
 /// It may be called before anything else of the library.

@@ -3,6 +3,7 @@
 #include "checks/Classify.h"
 #include "checks/KernelAccesses.h"
 #include "model/HostHeap.h"
+#include "support/Demangle.h"
 #include "support/Hash.h"
 
 #include <cstring>
@@ -39,6 +40,11 @@ AddressRange forbiddenRangeOf(const Launch &Within, const Suspect &Pointer) {
              : AddressRange{};
 }
 
+template <std::size_t Capacity>
+std::string textOf(const char (&Letters)[Capacity]) {
+  return {Letters, strnlen(Letters, Capacity)};
+}
+
 KernelAccess accessOf(const Record &Entry) {
   using Action = KernelAccess::Action;
   const bool Loads = (Entry.Flags & Reads) != 0;
@@ -51,13 +57,12 @@ KernelAccess accessOf(const Record &Entry) {
                      .Team = Entry.Team,
                      .Thread = Entry.Thread,
                      .WasSkipped = Entry.WasSkipped != 0};
-  const auto Text = [](const auto &Letters) {
-    return std::string(Letters, strnlen(Letters, sizeof Letters));
-  };
+
   for (const Record::Frame &Frame :
        std::span(Entry.Frames)
            .first(std::clamp(Entry.FrameCount, 1U, Record::MaxFrames)))
-    Tried.Where.push_back({Text(Frame.File), Frame.Line, Text(Frame.Function)});
+    Tried.Where.push_back(
+        {textOf(Frame.File), Frame.Line, textOf(Frame.Function)});
   return Tried;
 }
 
@@ -74,6 +79,9 @@ private:
   const Suspect *carrierOf(Address Base) const;
   void foreignAccess(const KernelAccess &Tried);
   void nullAccess(const KernelAccess &Tried);
+  void unlinkedAccess(const KernelAccess &Tried, std::string Name);
+  bool isOthersMemory(Address Inside) const;
+  bool mayBeShifted(Address Base, const Allocation &Section) const;
   std::size_t fingerprintOf(const KernelAccess &Tried, std::size_t What) const;
 
   Evidence &Known;
@@ -126,12 +134,14 @@ void Prover::foreignAccess(const KernelAccess &Tried) {
                            : Carrier->Inside ? Carrier->Inside->Fingerprint
                                              : Carrier->Index + 1;
   (Carrier ? Findings : Nameless)
-      .push_back({fingerprintOf(Tried, hashOf(Facts.Kind, Name)),
+      .push_back({fingerprintOf(Tried, hashOf(Facts.Kind, Name,
+                                              Within.On.ReadsPageableMemory)),
                   [&Known = Known, &Within = Within, Tried, Facts,
                    Pointer = Carrier ? std::optional(*Carrier) : std::nullopt] {
                     return explainForeignAccess(Known, Within, Tried, Facts,
                                                 Pointer);
-                  }});
+                  },
+                  Carrier ? Carrier->subjects() : Subjects{Tried.Bytes}});
 }
 
 void Prover::nullAccess(const KernelAccess &Tried) {
@@ -139,6 +149,35 @@ void Prover::nullAccess(const KernelAccess &Tried) {
       {fingerprintOf(Tried, 0), [&Known = Known, &Within = Within, Tried] {
          return explainNullAccess(Known, Within, Tried);
        }});
+}
+
+void Prover::unlinkedAccess(const KernelAccess &Tried, std::string Name) {
+  Findings.push_back(
+      {fingerprintOf(Tried, hashOf(Name)),
+       [&Known = Known, &Within = Within, Tried, Name = std::move(Name)] {
+         return explainUnlinkedAccess(Known, Within, Tried, Name);
+       }});
+}
+
+/// Whether it is device memory that OpenMP did not allocate.
+bool Prover::isOthersMemory(Address Inside) const {
+  if (const auto Tables = Known.Tables.lock();
+      Tables->natives().find(Inside) || Tables->findReleasedTarget(Inside))
+    return Tables->natives().find(Inside) != nullptr;
+  const auto Object =
+      Within.On.IsCpu ? TheHostHeap.containing(Inside) : std::nullopt;
+  return Object && Object->OnDevice &&
+         !findAllocation(Known, Object->Range.Begin);
+}
+
+/// A base that the runtime has translated certainly stems from its section.
+bool Prover::mayBeShifted(Address Base, const Allocation &Section) const {
+  const auto IsRaw = [Base](const Argument &Item) {
+    return !Item.Target && Item.Value == Base;
+  };
+  return !std::ranges::count(Within.Arguments, Base, &Argument::Target) &&
+         (Section.isBlock() || Section.IsExposed ||
+          std::ranges::any_of(Within.Arguments, IsRaw));
 }
 
 void Prover::consider(const Logged &Next) {
@@ -158,6 +197,8 @@ void Prover::consider(const Logged &Next) {
     return foreignAccess(Tried);
   case Problem::Null:
     return nullAccess(Tried);
+  case Problem::Unlinked:
+    return unlinkedAccess(Tried, demangle(textOf(Entry.Link)));
   default:
     break;
   }
@@ -165,19 +206,29 @@ void Prover::consider(const Logged &Next) {
   if (const auto Tables = Known.Tables.lock();
       const Allocation *Live = Tables->findHolder(Entry.Section))
     Section = *Live;
-  if (!Section)
+  // A pointer just past a section can equal a sound one to what lies there.
+  if (!Section ||
+      ((Entry.Flags & BaseIsStray) && Entry.What == Problem::OutOfSection &&
+       (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
     return;
+  const bool IsDoubtful = Entry.What == Problem::InExposedSection
+                              ? mayBeShifted(Entry.Base, *Section)
+                              : Next.Stale.MayBeOverwritten;
+  const AddressRange OnHost{Section->Host + (Entry.At - Section->Target),
+                            Section->isBlock() ? 0 : Entry.Size};
   Findings.push_back(
-      {fingerprintOf(Tried,
-                     hashOf(Entry.What, Section->Name, Section->CreatedAt)),
+      {fingerprintOf(Tried, hashOf(Entry.What, IsDoubtful, Section->Name,
+                                   Section->CreatedAt)),
        [&Known = Known, &Within = Within, Tried, Mapping = *Section,
-        What = Entry.What, Stale = Next.Stale] {
-         if (What == Problem::OutOfSection)
-           return explainOutOfSection(Known, Within, Tried, Mapping);
-         return What == Problem::Stale
-                    ? explainStaleRead(Known, Within, Tried, Mapping, Stale)
-                    : explainUnsetRead(Known, Within, Tried, Mapping);
-       }});
+        What = Entry.What, Stale = Next.Stale, IsDoubtful] {
+         if (What == Problem::Stale)
+           return explainStaleRead(Known, Within, Tried, Mapping, Stale);
+         return What == Problem::Uninitialized
+                    ? explainUnsetRead(Known, Within, Tried, Mapping)
+                    : explainOutOfSection(Known, Within, Tried, Mapping,
+                                          IsDoubtful);
+       },
+       {Tried.Bytes, OnHost}});
 }
 
 Proof Prover::finish() {
@@ -189,13 +240,10 @@ Proof Prover::finish() {
   for (Suspect Pointer : Suspects) {
     const bool WasWatched = forbiddenRangeOf(Within, Pointer).Size &&
                             ++Watched <= MaxWatchedSuspects;
-    if (Used.contains(Pointer.Facts.Value)) {
-      if (Pointer.Kind != FindingKind::DanglingDevicePointer &&
-          Pointer.Kind != FindingKind::WrongDevice)
-        continue;
-      Pointer.Because = Excuse::None;
-    } else if (WasWatched && How == Ending::Complete && Nameless.empty() &&
-               !Lent.contains(Pointer.Facts.Value)) {
+    if (Used.contains(Pointer.Facts.Value))
+      continue;
+    if (WasWatched && How == Ending::Complete && Nameless.empty() &&
+        !Lent.contains(Pointer.Facts.Value)) {
       Pointer.Because = Excuse::NotAccessed;
     } else if (Pointer.Facts.Kind == PointerKind::Unknown &&
                Pointer.Because == Excuse::None && How == Ending::Complete &&
@@ -240,8 +288,18 @@ LaunchSections sectionsFor(const Activity &Current) {
 Proof prove(Evidence &Known, const Activity &Current,
             std::span<const Logged> Records, Ending How) {
   Prover Work(Known, Current, How);
+  // In the order of the source, so that the same finding leads in every run.
+  std::vector<const Logged *> Ordered;
+  Ordered.reserve(Records.size());
   for (const Logged &Next : Records)
-    Work.consider(Next);
+    Ordered.push_back(&Next);
+  std::ranges::sort(Ordered, {}, [](const Logged *Next) {
+    const Record::Frame &Own = Next->Entry.Frames[0];
+    return std::tuple(textOf(Own.File), Own.Line, Next->Entry.Flags & Writes,
+                      Next->Entry.Section);
+  });
+  for (const Logged *Next : Ordered)
+    Work.consider(*Next);
   return Work.finish();
 }
 

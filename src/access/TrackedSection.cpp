@@ -2,9 +2,7 @@
 
 #include "access/Contents.h"
 #include "access/HostTraps.h"
-#include "model/HostHeap.h"
 
-#include <cstring>
 #include <utility>
 
 namespace ompxray::access {
@@ -12,25 +10,20 @@ namespace {
 
 using namespace layout;
 
-bool isPoison(const std::byte *Bytes, std::uint64_t Size) {
-  return Bytes && std::all_of(Bytes, Bytes + Size, [](std::byte Next) {
-           return Next == std::byte{PoisonByte};
-         });
+ByteMask poisonIn(const std::byte *Line) {
+  static constexpr auto Poison = [] {
+    std::array<std::byte, LineSize> Bytes{};
+    Bytes.fill(std::byte{PoisonByte});
+    return Bytes;
+  }();
+  return ~differingBytes(Line, Poison.data());
 }
 
-/// The copies of an attached pointer differ on purpose. A kernel that uses an
-/// unattached one gets a finding of its own.
-bool isPointerPair(const std::byte *Host, const std::byte *Device) {
-  Address Left = 0, Right = 0;
-  std::memcpy(&Left, Host, sizeof Left);
-  std::memcpy(&Right, Device, sizeof Right);
-  // Where Linux puts stacks, libraries, devices and most heaps. Two small
-  // integers side by side look like a lower address.
-  const auto IsPointer = [](Address Value) {
-    return (Value >= 0x5500'0000'0000 && Value < 0x8000'0000'0000) ||
-           TheHostHeap.startingAt(Value);
-  };
-  return IsPointer(Left) || (!Left && IsPointer(Right));
+/// None if either copy cannot be read.
+ByteMask differingIn(Address Line, Contents &Host, Contents &Device) {
+  return Host.at(Line) && Device.at(Line)
+             ? differingBytes(Host.at(Line), Device.at(Line))
+             : 0;
 }
 
 /// Next lies above all that Hull has.
@@ -38,12 +31,31 @@ void extend(AddressRange &Hull, AddressRange Next) {
   Hull = Hull.Size ? AddressRange{Hull.Begin, Next.end() - Hull.Begin} : Next;
 }
 
+/// Traps reads of Bytes, a mask for the 64 bytes from Begin on, which need not
+/// be a line. Does nothing, and returns false, unless all of them are poison.
+bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
+  const Address Line = lineOf(Begin);
+  const unsigned Skew = Begin - Line;
+  const std::array<std::pair<Address, ByteMask>, 2> Parts{
+      {{Line, Bytes << Skew},
+       {Line + LineSize, Skew ? Bytes >> (LineSize - Skew) : 0}}};
+  for (const auto &[At, Part] : Parts)
+    if (Part && (!Host.at(At) || (Part & ~poisonIn(Host.at(At)))))
+      return false;
+  for (const auto &[At, Part] : Parts)
+    if (Part)
+      traps::trapReads(At, Part, Host.at(At));
+  return true;
+}
+
 } // namespace
 
 TrackedSection::TrackedSection(const Allocation &Record, DeviceMemory &Memory,
-                               AddressRange Shadow, std::uint32_t FirstSlot)
-    : Record(Record), Memory(Memory), Shadow(Shadow), FirstSlot(FirstSlot),
-      ChunkHasBadWords((Record.Size + ChunkSize - 1) / ChunkSize) {
+                               AddressRange Shadow, bool HasByteUnits,
+                               std::uint32_t FirstSlot)
+    : Record(Record), Memory(Memory), Shadow(Shadow),
+      HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
+      ChunkHasBadBytes((Record.Size + ChunkSize - 1) / ChunkSize) {
   if (!Shadow.Begin)
     return;
   if (Record.From == Origin::DeclareTarget) {
@@ -54,8 +66,11 @@ TrackedSection::TrackedSection(const Allocation &Record, DeviceMemory &Memory,
   Memory.fillBytes(Record.targetRange(), PoisonByte);
 }
 
-std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Record) {
-  return linesOf(rangeOf(Record)).Size / LineSize * sizeof(LineState);
+std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Record,
+                                           bool HasByteUnits) {
+  const std::uint64_t Units =
+      linesOf(rangeOf(Record)).Size / (HasByteUnits ? 1 : WordSize);
+  return Units / GroupUnits * sizeof(UnitState);
 }
 
 AddressRange TrackedSection::fromTarget(AddressRange Target) const {
@@ -64,21 +79,30 @@ AddressRange TrackedSection::fromTarget(AddressRange Target) const {
 }
 
 Section TrackedSection::published() const {
-  const bool HasBadWords = std::ranges::count(ChunkHasBadWords, true) != 0;
+  const bool HasBadBytes = std::ranges::count(ChunkHasBadBytes, true) != 0;
   return {Record.Target,
           Record.targetRange().end(),
-          Shadow.Begin
-              ? Shadow::of(Shadow.Begin, range().Begin % LineSize, HasBadWords)
-              : layout::Shadow{},
+          Shadow.Begin ? Shadow::of(Shadow.Begin, range().Begin % LineSize,
+                                    HasByteUnits, HasBadBytes)
+                       : layout::Shadow{},
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
-          Policy::Allow};
+          Policy::Allow,
+          IsExposed || Record.isBlock()};
 }
 
-void TrackedSection::setAll(LineState State) {
-  Memory.fillWords({Shadow.Begin, shadowSizeOf(Record)}, State);
-  ChunkHasBadWords.assign(ChunkHasBadWords.size(), State == Uninitialized);
-  HasStaleWords = false;
+ByteMask TrackedSection::attachedIn(Address Line) const {
+  ByteMask Bytes = 0;
+  for (auto Slot = Attached.upper_bound(Line - sizeof(Address));
+       Slot != Attached.end() && *Slot < Line + LineSize; ++Slot)
+    Bytes |= bytesOf({*Slot, sizeof(Address)}, Line);
+  return Bytes;
+}
+
+void TrackedSection::setAll(UnitState State) {
+  Memory.fillWords({Shadow.Begin, shadowSizeOf(Record, HasByteUnits)}, State);
+  ChunkHasBadBytes.assign(ChunkHasBadBytes.size(), State == Uninitialized);
+  HasStaleBytes = false;
 }
 
 template <class Editor>
@@ -86,11 +110,16 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
   if (!Shadow.Begin || !Part.Size)
     return;
   const AddressRange Lines = linesOf(Part);
-  const Address First = Shadow.Begin + (Lines.Begin - lineOf(range().Begin)) /
-                                           LineSize * sizeof(LineState);
-  std::vector<std::uint32_t> States(Lines.Size / LineSize);
-  if (!Memory.read(First, std::as_writable_bytes(std::span(States))))
+  const auto GroupsUpTo = [this](std::uint64_t Bytes) {
+    return Bytes / LineSize * groupsPerLine();
+  };
+  const Address First =
+      Shadow.Begin +
+      GroupsUpTo(Lines.Begin - lineOf(range().Begin)) * sizeof(UnitState);
+  std::vector<std::uint32_t> Groups(GroupsUpTo(Lines.Size));
+  if (!Memory.read(First, std::as_writable_bytes(std::span(Groups))))
     return;
+
   const auto ChunkOf = [this](Address Inside) {
     return (std::max(Inside, range().Begin) - range().Begin) / ChunkSize;
   };
@@ -98,21 +127,27 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
        ++Chunk)
     if (Part.contains(range().intersection(
             {range().Begin + Chunk * ChunkSize, ChunkSize})))
-      ChunkHasBadWords[Chunk] = false;
+      ChunkHasBadBytes[Chunk] = false;
+
   bool Changed = false;
-  forEachLine(Part, [&](Address Line, std::uint32_t Words) {
-    std::uint32_t &State = States[(Line - Lines.Begin) / LineSize];
-    const std::uint32_t Before = State;
-    Change(Line, Words, State);
-    Changed |= State != Before;
-    if (State >> 16 & Words) {
-      ChunkHasBadWords[ChunkOf(std::max(Line, Part.Begin))] = true;
-      ChunkHasBadWords[ChunkOf(std::min(Line + LineSize, Part.end()) - 1)] =
+  forEachLine(Part, [&](Address Line, ByteMask Bytes) {
+    const auto Own = std::span(Groups).subspan(GroupsUpTo(Line - Lines.Begin),
+                                               groupsPerLine());
+    const LineStates Before(Own);
+    LineStates States = Before;
+    Change(Line, Bytes, States);
+    if (States != Before) {
+      States.store(Own, bytesOf(range(), Line));
+      Changed = true;
+    }
+    if (States.bad() & Bytes) {
+      ChunkHasBadBytes[ChunkOf(std::max(Line, Part.Begin))] = true;
+      ChunkHasBadBytes[ChunkOf(std::min(Line + LineSize, Part.end()) - 1)] =
           true;
     }
   });
   if (Changed)
-    Memory.write(First, std::as_bytes(std::span(States)));
+    Memory.write(First, std::as_bytes(std::span(Groups)));
 }
 
 void TrackedSection::received(AddressRange Part) {
@@ -121,25 +156,27 @@ void TrackedSection::received(AddressRange Part) {
   if (Part == range())
     setAll(Clean);
   else
-    edit(Part, [](Address, std::uint32_t Words, std::uint32_t &State) {
-      State = withState(State, Words, Clean);
+    edit(Part, [](Address, ByteMask Bytes, LineStates &States) {
+      States.set(Bytes, Clean);
     });
   if (!LacksHost)
     traps::agree(Part);
+  Attached.erase(Attached.lower_bound(Part.Begin),
+                 Attached.lower_bound(Part.end()));
   LostWrite.reset();
 }
 
 AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
   AddressRange Hull;
-  if (!HasStaleWords || KernelWriter || LacksHost)
+  if (!HasStaleBytes || KernelWriter || LacksHost)
     return Hull;
   inPieces(Part, [&](AddressRange Piece) {
     Contents Host(Piece);
-    edit(Piece, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-      Words &= wordsIn(State, Stale);
-      if (!Words || !Host.at(Line))
+    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      Bytes &= States.in(Stale);
+      if (!Bytes || !Host.at(Line))
         return;
-      traps::trapReads(Line, Words, Host.at(Line));
+      traps::trapReads(Line, Bytes, Host.at(Line));
       extend(Hull, Piece.intersection({Line, LineSize}));
     });
   });
@@ -155,28 +192,21 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
     traps::untrapReads({Destination, Part.Size});
   const AddressRange Overwritten =
       IsOwnHost ? trapOverwritten(Part) : AddressRange{};
+
   AddressRange Unset;
   inPieces(Part, [&](AddressRange Piece) {
     const Address Shift = Destination - Part.Begin;
     Contents Host({Piece.Begin + Shift, Piece.Size});
-    edit(Piece, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-      const std::uint32_t Unwritten = wordsIn(State, Uninitialized) & Words;
-      const auto Received = [&](Address Word) {
-        const AddressRange Bytes = Piece.intersection({Word, WordSize});
-        return AddressRange{Bytes.Begin + Shift, Bytes.Size};
-      };
-      bool AllPoison = true;
-      forEachWord(Line, Unwritten, [&](Address Word) {
-        AllPoison &=
-            isPoison(Host.at(Received(Word).Begin), Received(Word).Size);
-      });
+    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      ByteMask Unwritten = States.in(Uninitialized)&Bytes;
+      if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
+        const AddressRange InLine = Piece.intersection({Line, LineSize});
+        extend(Unset, {InLine.Begin + Shift, InLine.Size});
+      } else {
+        Unwritten = 0;
+      }
       if (IsOwnHost)
-        State = withState(State, AllPoison ? Words & ~Unwritten : Words, Clean);
-      forEachWord(Line, AllPoison ? Unwritten : 0, [&](Address Word) {
-        const Address At = Received(Word).Begin;
-        traps::trapReads(lineOf(At), bitOf(At), Host.at(lineOf(At)));
-        extend(Unset, Received(Word));
-      });
+        States.set(Bytes & ~Unwritten, Clean);
     });
   });
   return {Unset, Overwritten};
@@ -185,94 +215,104 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
 void TrackedSection::kernelWrote(AddressRange Part) {
   LentFrom = NotLent;
   Contents Host(Part);
-  edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-    if (LacksHost)
+  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+    Bytes &= States.in(Written);
+    if (LacksHost || !Bytes)
       return;
     // Without a write trap, the host has written it since the kernel started.
-    Words &= wordsIn(State, Written) & traps::writeTrapsOf(Line) &
-             ~traps::readTrapsOf(Line);
-    if (Words && Host.at(Line))
-      traps::trapReads(Line, Words, Host.at(Line));
+    Bytes &= traps::writeTrapsOf(Line) & ~traps::readTrapsOf(Line);
+    if (Bytes && Host.at(Line))
+      traps::trapReads(Line, Bytes, Host.at(Line));
   });
 }
 
-void TrackedSection::compareWithHost(AddressRange Part, WordChoice Choose) {
+bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
+  bool HasNewlyStale = false;
   Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
-  const auto Differs = [&](Address Word) {
-    const AddressRange Bytes = Part.intersection({Word, WordSize});
-    const Address Pair = Word - Word % sizeof(Address);
-    return Host.at(Word) && Device.at(Word) &&
-           std::memcmp(Host.at(Bytes.Begin), Device.at(Bytes.Begin),
-                       Bytes.Size) != 0 &&
-           !isPointerPair(Host.at(Pair), Device.at(Pair));
-  };
-  edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-    Words &= Choose(Line, State);
-    State = withState(State, Words, Clean);
-    forEachWord(Line, Words, [&](Address Word) {
-      if (!Differs(Word))
-        return;
-      State = withState(State, bitOf(Word), Stale);
-      HasStaleWords = true;
-    });
+  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+    Bytes &= Choose(Line, States);
+    const ByteMask Newer =
+        Bytes ? Bytes & differingIn(Line, Host, Device) & ~attachedIn(Line) : 0;
+    HasNewlyStale |= (Newer & ~States.in(Stale)) != 0;
+    States.set(Bytes, Clean);
+    States.set(Newer, Stale);
   });
+  HasStaleBytes |= HasNewlyStale;
+  return HasNewlyStale;
 }
 
 void TrackedSection::hostWrote(AddressRange Part) {
   AddressRange Hull;
-  forEachLine(Part, [&](Address Line, std::uint32_t Words) {
-    if (Words & ~traps::writeTrapsOf(Line))
+  forEachLine(Part, [&](Address Line, ByteMask Bytes) {
+    if (Bytes & ~traps::writeTrapsOf(Line))
       extend(Hull, {Line, LineSize});
   });
   if (LacksHost || !Hull.Size)
     return;
   inPieces(Hull.intersection(Part), [this](AddressRange Piece) {
-    compareWithHost(Piece, [](Address Line, std::uint32_t State) {
-      return ~traps::writeTrapsOf(Line) & ~wordsIn(State, Uninitialized);
+    compareWithHost(Piece, [](Address Line, const LineStates &States) {
+      return ~traps::writeTrapsOf(Line) & ~States.in(Uninitialized);
     });
   });
 }
 
 void TrackedSection::hostMayHaveWritten(AddressRange Part) {
-  compareWithHost(Part, [](Address, std::uint32_t State) {
-    return wordsIn(State, Clean) | wordsIn(State, Stale);
-  });
+  if (compareWithHost(Part, [](Address, const LineStates &States) {
+        return States.in(Clean) | States.in(Stale);
+      }))
+    HostWriter = 0;
 }
 
 void TrackedSection::dismiss(AddressRange Part) {
   traps::untrapReads(Part);
-  edit(Part, [](Address, std::uint32_t Words, std::uint32_t &State) {
-    State = withState(State, wordsIn(State, Written) & Words, Clean);
+  edit(Part, [](Address, ByteMask Bytes, LineStates &States) {
+    States.set(States.in(Written)&Bytes, Clean);
   });
 }
 
-void TrackedSection::dismissEqualWords(AddressRange Part) {
+void TrackedSection::dismissEqualUnits(AddressRange Part) {
   Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
-  edit(Part, [&](Address Line, std::uint32_t Words, std::uint32_t &State) {
-    std::uint32_t Equal = 0;
-    forEachWord(Line, wordsIn(State, Written) & Words, [&](Address Word) {
-      const AddressRange Bytes = Part.intersection({Word, WordSize});
-      if (Host.at(Word) && Device.at(Word) &&
-          std::memcmp(Host.at(Bytes.Begin), Device.at(Bytes.Begin),
-                      Bytes.Size) == 0)
-        Equal |= bitOf(Word);
-    });
-    State = withState(State, Equal, Clean);
-    traps::untrapReads(Line, Equal);
+  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+    Bytes &= States.in(Written);
+    const ByteMask Differing =
+        Bytes ? Bytes & differingIn(Line, Host, Device) : 0;
+    Bytes &= ~(HasByteUnits ? Differing : bytesOfWords(wordsWith(Differing)));
+    States.set(Bytes, Clean);
+    traps::untrapReads(Line, Bytes);
   });
+}
+
+bool TrackedSection::keepTrapsOnLostBytes() {
+  if (LacksHost || !KernelWriter)
+    return false;
+  bool AnyIsLost = false;
+  inPieces(range(), [&](AddressRange Piece) {
+    if (!traps::firstReadTrapIn(Piece))
+      return;
+    Contents Host(Piece), Device(Piece, Memory, targetOf(Piece.Begin));
+    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      Bytes &= States.in(Written)&traps::readTrapsOf(Line);
+      if (!Bytes || !Host.at(Line))
+        return;
+      const ByteMask Lost = Bytes & differingIn(Line, Host, Device);
+      traps::untrapReads(Line, Bytes & ~Lost);
+      AnyIsLost |= Lost != 0;
+    });
+  });
+  return AnyIsLost;
 }
 
 void TrackedSection::forgetStaleness() {
-  if (std::exchange(HasStaleWords, false))
-    edit(range(), [](Address, std::uint32_t Words, std::uint32_t &State) {
-      State = withState(State, wordsIn(State, Stale) & Words, Clean);
+  if (std::exchange(HasStaleBytes, false))
+    edit(range(), [](Address, ByteMask Bytes, LineStates &States) {
+      States.set(States.in(Stale)&Bytes, Clean);
     });
 }
 
-bool TrackedSection::differs(AddressRange Part) {
-  std::vector<std::byte> Device(Part.Size);
-  return Memory.read(targetOf(Part.Begin), Device) &&
-         std::memcmp(Device.data(), pointerTo(Part.Begin), Part.Size) != 0;
+bool TrackedSection::differs(Address Line, ByteMask Bytes) {
+  const AddressRange Part = range().intersection({Line, LineSize});
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  return (differingIn(Line, Host, Device) & Bytes) != 0;
 }
 
 } // namespace ompxray::access

@@ -1,10 +1,13 @@
-// The states of a mapping's or block's words on the device, and the host traps
+// The states of a mapping's or block's bytes on the device, and the host traps
 // that go with them.
 #pragma once
 
+#include "access/LineStates.h"
 #include "access/Lines.h"
 #include "model/BadAccess.h"
 #include "model/DeviceMemory.h"
+
+#include <set>
 
 namespace ompxray::access {
 
@@ -14,9 +17,10 @@ class TrackedSection {
 public:
   /// With no Shadow, only its bounds are checked.
   TrackedSection(const Allocation &Record, DeviceMemory &Memory,
-                 AddressRange Shadow, std::uint32_t FirstSlot);
-
-  static std::uint64_t shadowSizeOf(const Allocation &Record);
+                 AddressRange Shadow, bool HasByteUnits,
+                 std::uint32_t FirstSlot);
+  static std::uint64_t shadowSizeOf(const Allocation &Record,
+                                    bool HasByteUnits);
 
   const Allocation &record() const { return Record; }
   AddressRange shadow() const { return Shadow; }
@@ -26,6 +30,9 @@ public:
   layout::Section published() const;
 
   void received(AddressRange Part);
+  /// The runtime sets the pointer at Slot, whose two copies then rightly
+  /// differ.
+  void attached(Address Slot) { Attached.insert(Slot); }
   /// The host ranges around what a copy has spoilt, whose reads are now
   /// trapped.
   struct Damage {
@@ -37,19 +44,22 @@ public:
   Damage sent(AddressRange Part, Address Destination);
   /// Traps host reads of what a kernel has written in Part.
   void kernelWrote(AddressRange Part);
-  /// Marks the words as stale that the host has changed in Part. The caller
+  /// Marks the bytes as stale that the host has changed in Part. The caller
   /// traps their writes again.
   void hostWrote(AddressRange Part);
-  /// The same where no trap has sprung, for words that no kernel has written.
+  /// The same where no trap has sprung, for bytes that no kernel has written.
   void hostMayHaveWritten(AddressRange Part);
   /// Stops taking the device's values in Part for the newer ones.
   void dismiss(AddressRange Part);
   /// The same for those that the host has as well.
-  void dismissEqualWords(AddressRange Part);
+  void dismissEqualUnits(AddressRange Part);
+  /// Before the device copy goes: leaves read traps only on the bytes in which
+  /// it differs. False if there are none.
+  bool keepTrapsOnLostBytes();
   /// For a write on the device that we did not see.
   void forgetStaleness();
-  /// Whether the two copies of Part differ.
-  bool differs(AddressRange Part);
+  /// Whether the two copies differ in any of Bytes.
+  bool differs(Address Line, ByteMask Bytes);
 
   /// The last kernel that was seen to write it, and the last host code.
   const Site *KernelWriter = nullptr;
@@ -71,21 +81,25 @@ private:
   Address targetOf(Address Inside) const {
     return Record.Target + (Inside - range().Begin);
   }
-  void setAll(layout::LineState State);
+  std::size_t groupsPerLine() const { return HasByteUnits ? WordSize : 1; }
+  ByteMask attachedIn(Address Line) const;
+  void setAll(layout::UnitState State);
   AddressRange trapOverwritten(AddressRange Part);
-  /// The chosen words become stale or clean.
-  using WordChoice = std::uint32_t (*)(Address Line, std::uint32_t State);
-  void compareWithHost(AddressRange Part, WordChoice Choose);
-  /// Calls Change(Address Line, std::uint32_t Words, std::uint32_t &State).
+  /// The chosen bytes become stale or clean. True if any was not stale before.
+  using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
+  bool compareWithHost(AddressRange Part, ByteChoice Choose);
+  /// Calls Change(Address Line, ByteMask Bytes, LineStates &States).
   template <class Editor> void edit(AddressRange Part, Editor Change);
 
   Allocation Record;
   DeviceMemory &Memory;
   AddressRange Shadow;
+  bool HasByteUnits;
   std::uint32_t FirstSlot;
+  std::set<Address> Attached;
   /// Stale or uninitialized ones, as far as the host has heard.
-  std::vector<bool> ChunkHasBadWords;
-  bool HasStaleWords = false;
+  std::vector<bool> ChunkHasBadBytes;
+  bool HasStaleBytes = false;
 };
 
 } // namespace ompxray::access

@@ -118,7 +118,7 @@ int ompx_validate_captures(const void *Object, size_t Size, const char *Name,
   return answer(Device, false, [&] {
     const Activity Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    reportSuspects(Imagined);
+    reportSuspects(Imagined.Subject, Imagined.Suspects);
     int Count = 0;
     for (const Suspect &Pointer : Imagined.Suspects) {
       if (Pointer.level() == Severity::Note)

@@ -1,5 +1,7 @@
-// The exported function that lets a program react to findings.
+// The exported functions that let a program react to findings, or expect them.
 #include "api/Boundary.h"
+
+#include "model/HostHeap.h"
 
 using namespace ompxray;
 
@@ -15,6 +17,25 @@ int ompx_set_finding_callback(ompx_finding_callback_t Callback,
         deliver(Found, Callback, UserData);
       };
     state().Report.setCallback(std::move(Listener));
+    Result = 0;
+  });
+  return Result;
+}
+
+int ompx_ignore_range(const void *Begin, size_t Size, const char *Kind) {
+  int Result = OMPX_ERROR_INVALID_ARGUMENT;
+  shielded([&] {
+    Options::KindSet Kinds;
+    if (!Kind)
+      Kinds.set();
+    else if (const auto Named = parseFindingKind(Kind))
+      Kinds.set(static_cast<std::size_t>(*Named));
+    else
+      return state().Report.noticeOnce("ompx_ignore_range: " +
+                                       unknownKindMessage(Kind));
+    if (const auto Object = TheHostHeap.containing(addressOf(Begin)))
+      TheHostHeap.watch(Object->Range.Begin);
+    state().Report.ignoredRanges().add({addressOf(Begin), Size}, Kinds);
     Result = 0;
   });
   return Result;

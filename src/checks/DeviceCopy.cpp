@@ -15,6 +15,12 @@ bool isTouchedBy(const Launch &Within, AddressRange Range) {
          std::ranges::any_of(Within.Transfers, Overlaps, &Transfer::Target);
 }
 
+bool readFromDevice(const Device &On, Address Begin,
+                    std::span<std::byte> Into) {
+  return On.IsCpu ? safeRead(Begin, Into)
+                  : On.Oracle && On.Oracle->read(Begin, Into);
+}
+
 bool readDeviceCopy(const Launch &Within, const Allocation &Holder,
                     Address Begin, std::span<std::byte> Into) {
   const AddressRange Range{Begin, Into.size()};
@@ -28,12 +34,7 @@ bool readDeviceCopy(const Launch &Within, const Allocation &Holder,
   const AddressRange Earlier = Range.intersection(Holder.Received);
   if (Earlier.Size && std::ranges::none_of(Within.Allocated, Covers) &&
       std::ranges::none_of(Within.Transfers, Covers, &Transfer::Target)) {
-    const bool Read =
-        Within.On.IsCpu
-            ? safeRead(Earlier.Begin, PartFor(Earlier))
-            : Within.On.Oracle &&
-                  Within.On.Oracle->read(Earlier.Begin, PartFor(Earlier));
-    if (!Read)
+    if (!readFromDevice(Within.On, Earlier.Begin, PartFor(Earlier)))
       return false;
   }
   for (const auto &[Target, Source] : Within.Transfers)

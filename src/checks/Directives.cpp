@@ -46,10 +46,15 @@ private:
         {hashOf(Directive.Where, Item.Ordinal, Item.Name, Explain),
          [=, &Known = Known, &Directive = Directive, &Item] {
            return Explain(Known, Directive, Item, Facts...);
-         }});
+         },
+         {AddressRange{Item.Section.Begin,
+                       std::max<std::uint64_t>(Item.Section.Size, 1)}}});
   }
   void judgeOrphan(const Clause &Item, const Allocation &Orphan);
   void judgeNewMapping(const Clause &Item);
+  void judgeCollision(const Clause &Item, const Allocation &Other);
+  std::optional<HostObject> overrunObjectOf(const Site &Where,
+                                            const Clause &Item);
 
   Evidence &Known;
   const Clauses &Directive;
@@ -70,11 +75,36 @@ void Judge::judgeOrphan(const Clause &Item, const Allocation &Orphan) {
             : !Reused)
     return;
   add(explainInheritance, Item, Orphan);
-  // Once for the heir, not for each of its directives; flang 22 leaves the
-  // implicit ones nameless.
+  // Report once for each variable that reuses the address and each severity,
+  // not
+  // for each directive. flang 22 gives implicit maps no name, so those take the
+  // old mapping's.
   const Variable *Heir = Item.Name ? Item.Name : Orphan.Name;
   Verdict.Findings.back().Fingerprint =
-      hashOf(Orphan.CreatedAt, Exits, Heir ? Heir->Declared.Line : 0);
+      hashOf(Orphan.CreatedAt, Exits, Item.Section.Size != 0,
+             Heir ? Heir->Declared.Line : 0);
+}
+
+std::optional<HostObject> Judge::overrunObjectOf(const Site &Where,
+                                                 const Clause &Item) {
+  const auto Object =
+      TheHostHeap.isOn() ? hostObjectOf(Known, Where, Item) : std::nullopt;
+  return Object && !Object->Range.contains(Item.Section) ? Object
+                                                         : std::nullopt;
+}
+
+/// Two sections that overlap are often two objects, one of which is overrun.
+void Judge::judgeCollision(const Clause &Item, const Allocation &Other) {
+  Verdict.Aborts = true;
+  if (const auto Object = overrunObjectOf(*Directive.Where, Item))
+    return add(explainOverrun, Item, *Object, std::optional(Other));
+  // If Other is the one, that was reported when it was mapped.
+  if (Other.HostDied || !Other.CreatedAt || Other.From == Origin::Association ||
+      !overrunObjectOf(*Other.CreatedAt, {.Section = Other.hostRange(),
+                                          .Base = Other.HostBase,
+                                          .Name = Other.Name,
+                                          .Ordinal = -1}))
+    add(explainExtension, Item, Other);
 }
 
 void Judge::judgeNewMapping(const Clause &Item) {
@@ -86,14 +116,12 @@ void Judge::judgeNewMapping(const Clause &Item) {
     if (Earlier.Section.contains(Item.Section) ||
         (Item.MayOverlap && Earlier.Section.overlaps(Item.Section)))
       return;
-    if (Earlier.Section.overlaps(Item.Section) && !Earlier.MayOverlap) {
-      Verdict.Aborts = true;
-      return add(explainExtension, Item,
-                 Allocation{.Host = Earlier.Section.Begin,
-                            .Size = Earlier.Section.Size,
-                            .Name = Earlier.Name,
-                            .CreatedAt = Directive.Where});
-    }
+    if (Earlier.Section.overlaps(Item.Section) && !Earlier.MayOverlap)
+      return judgeCollision(Item, {.Host = Earlier.Section.Begin,
+                                   .HostBase = Earlier.Base,
+                                   .Size = Earlier.Section.Size,
+                                   .Name = Earlier.Name,
+                                   .CreatedAt = Directive.Where});
   }
   Verdict.MapsNewData = true;
   if (Item.MustBePresent) {
@@ -104,7 +132,7 @@ void Judge::judgeNewMapping(const Clause &Item) {
     return;
   const auto Object = hostObjectOf(Known, *Directive.Where, Item);
   if (Object && !Object->Range.contains(Item.Section))
-    add(explainOverrun, Item, *Object);
+    add(explainOverrun, Item, *Object, std::optional<Allocation>());
   else if (!Object && TheHostHeap.wasFreed(Item.Base) &&
            !Known.Stacks.contains(Item.Base))
     add(explainDeadData, Item, static_cast<const Site *>(nullptr), false);
@@ -121,9 +149,12 @@ void Judge::judge(const Clause &Item, const Standing &InTable) {
     return judgeNewMapping(Item);
   Verdict.Aborts |= Maps || Item.MustBePresent;
   if (Maps && !Item.MustBePresent)
-    add(explainExtension, Item, *Entry);
-  else if (Maps || !Item.IsScaffold)
-    add(explainAbsence, Item, Entry);
+    return judgeCollision(Item, *Entry);
+  if (!Maps && Item.IsScaffold)
+    return;
+  add(explainAbsence, Item, Entry);
+  // A release that overlaps a mapping is more severe than one that does not.
+  Verdict.Findings.back().Fingerprint += Entry.has_value();
 }
 
 } // namespace

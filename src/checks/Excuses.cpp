@@ -30,14 +30,27 @@ std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
                        Words.at("mapped", Where));
   }
   case Excuse::EmptyLoop:
-    return "The kernel's loop seems to have no iterations this time.";
+    return "The kernel's loop has no iterations this time.";
   case Excuse::EndPointer:
     return "An end pointer is not translated along with its array.";
   case Excuse::MayBeVendorMemory:
     return "It may be memory from this device's own API, which ompxray cannot "
            "see.";
+  case Excuse::KernelsOwn:
+    return "A kernel has allocated it.";
   case Excuse::MayBeKernelsOwn:
-    return "It was allocated while a kernel ran, probably by that kernel.";
+    return "It may be from a kernel's own malloc, which ompxray cannot see on "
+           "a GPU.";
+  case Excuse::MayBeShifted:
+    return "It lies just below device memory whose address the program has, so "
+           "it may be that address less a first index.";
+  case Excuse::EmptyObject:
+    return "Its object has no bytes, so no element should be used.";
+  case Excuse::UnnamedReference:
+    return "The kernel does not name this reference, so it probably serves the "
+           "host.";
+  case Excuse::SetByKernel:
+    return "The kernel has replaced it with a valid pointer.";
   case Excuse::MayHavePeerAccess:
     return "It works if peer access is enabled.";
   case Excuse::BesideDevicePointers:

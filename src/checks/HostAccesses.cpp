@@ -2,6 +2,7 @@
 
 #include "checks/Elements.h"
 #include "checks/Narrator.h"
+#include "support/Hash.h"
 
 #include <fmt/format.h>
 
@@ -24,8 +25,9 @@ Finding start(Evidence &Known, Narrator &Words, const HostRead &Read,
           .Value = Read.Bytes.Begin,
           .Device = Mapping.Device,
           .Location = Where,
-          .Details = {fmt::format("the host reads {} {} in {}", Element.Phrase,
-                                  phraseOf(Where), Where.Function)}};
+          .Details = {fmt::format("the host reads {} {}", Element.Phrase,
+                                  phraseWithFunction(Where))},
+          .Cause = hashOf(Mapping.CreatedAt, Mapping.Host, Read.Cause)};
 }
 
 /// With the history that it has by now.
@@ -79,6 +81,9 @@ Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
   Narrator Words(Known);
   Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
                         "host reads an old value");
+  if (!Read.MayBeOverwritten)
+    Found.Doubt = "The program may mean to use the old value, as it does when "
+                  "it keeps its input or a snapshot.";
   if (Read.OverwrittenWriter)
     return explainOverwrite(Words, std::move(Found), Read);
   const Allocation Mapping = currentFormOf(Known, Read.Mapping);
@@ -138,8 +143,8 @@ Finding explainLostWrite(Evidence &Known, const Allocation &Mapping,
        .Device = Mapping.Device,
        .Location = Assigned,
        .Details =
-           {fmt::format("{} is assigned {} in {}", Name, phraseOf(Assigned),
-                        Assigned.Function),
+           {fmt::format("{} is assigned {}", Name,
+                        phraseWithFunction(Assigned)),
             fmt::format("launched on {} {}", Words.device(Mapping.Device),
                         Words.at("launched", Write.Launched)),
             "A scalar with no clause on the launch is firstprivate, even "
@@ -147,7 +152,8 @@ Finding explainLostWrite(Evidence &Known, const Allocation &Mapping,
             fmt::format("The copy {} fetched the unchanged {}.",
                         Words.at("transferred", &FetchedAt),
                         Words.allocation(Mapping))},
-       .Fix = fmt::format("add map(tofrom: {}) to the launch", Name)});
+       .Fix = fmt::format("add map(tofrom: {}) to the launch", Name),
+       .Doubt = "The program may mean the kernel to work on a copy."});
 }
 
 } // namespace ompxray

@@ -50,7 +50,9 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
 std::optional<HostObject> localObjectOf(Symbols &Program, const Site &Where,
                                         const Clause &Item) {
   std::optional<AddressRange> Range = namedArray(Program, Where, Item);
-  if (!Range)
+  // A single object may be a temporary, which debug information leaves out, in
+  // the stack slot of a variable that is not in use yet.
+  if (!Range && !Item.Name->Name.ends_with(":1]"))
     if (const auto Frame = frameHolding(Item.Section.Begin))
       Range = Program.stackVariableAt(*Frame, Item.Section.Begin);
   return Range ? std::optional(HostObject{HostObject::Kind::Local, *Range})

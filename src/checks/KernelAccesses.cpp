@@ -1,9 +1,12 @@
 #include "checks/KernelAccesses.h"
 
 #include "checks/Elements.h"
+#include "checks/MemberAdvice.h"
 #include "checks/Narrator.h"
 #include "checks/PointerAdvice.h"
+#include "support/Hash.h"
 #include "support/Text.h"
+#include "symbols/CallStack.h"
 
 #include <fmt/format.h>
 
@@ -37,12 +40,11 @@ public:
         Frame = Launched;
       else if (Frame.Function.empty())
         Frame.Function = Launched.Function;
-    Found.Details.push_back(fmt::format(
-        "thread {} of team {} {} {} {} in {}", Tried.Thread, Tried.Team,
-        verbOf(Tried), Object, phraseOf(Frames[0]), Frames[0].Function));
+    Found.Details.push_back(fmt::format("thread {} of team {} {} {} {}",
+                                        Tried.Thread, Tried.Team, verbOf(Tried),
+                                        Object, phraseWithFunction(Frames[0])));
     for (const Place &Call : std::span(Frames).subspan(1))
-      Found.Details.push_back(fmt::format("  called from {} {}", Call.Function,
-                                          Words.at("called-from", Call)));
+      Found.Details.push_back(Words.callerLine(Call));
     Words.locate(Found, *Within.Where, Within.DeviceNumber);
     Found.Location = Frames[0];
     if (Frames.size() > 1 && Found.Caller == Place{})
@@ -50,8 +52,15 @@ public:
   }
 
   void open(const Allocation &Section) {
-    const ElementName Element = nameElement(Known, Section, Tried.Bytes);
+    ElementName Element = nameElement(Known, Section, Tried.Bytes);
+    if (const Argument *Pointer =
+            Element.Path.empty() ? argumentInto(Section) : nullptr) {
+      Found.Formerly = {Found.Kind, ""};
+      Element.Path = pathOf(Within, *Pointer);
+      Element.Phrase += " through " + Element.Path;
+    }
     Found.Variable = Element.Path;
+    Found.Cause = hashOf(Section.CreatedAt, Section.Host, Section.Target);
     open(fmt::format("{} ({})", Element.Phrase,
                      countOf(Tried.Bytes.Size, "byte")));
   }
@@ -79,7 +88,25 @@ public:
   Narrator Words;
   Finding Found;
 
+  /// Findings of other launches then have other causes.
+  void tieCauseToLaunch() {
+    Found.Cause = hashOf(Found.Cause, Within.Where,
+                         hashOfRange(callersOf(Within.Where->ReturnAddress)));
+  }
+
 private:
+  /// The kernel's own name for memory that has none; null if there is none.
+  const Argument *argumentInto(const Allocation &Section) const {
+    const auto Found =
+        std::ranges::find_if(Within.Arguments, [&](const Argument &Item) {
+          const Address Received = Item.Target ? Item.Target : Item.Value;
+          return (isPointer(Item.How) || Item.How == Route::Storage) &&
+                 (Received == Tried.Base ||
+                  Section.targetRange().contains(Received));
+        });
+    return Found == Within.Arguments.end() ? nullptr : &*Found;
+  }
+
   Evidence &Known;
   const Launch &Within;
   const KernelAccess &Tried;
@@ -113,6 +140,17 @@ Finding explainForeignAccess(Evidence &Known, const Launch &Within,
     for (const RelatedPlace &Other : Cause.Related)
       Story.Words.at(Other.Role, Other.Where);
     Fix = Cause.Fix;
+    // The finding takes the place of the launch's own, and so keeps its kind.
+    if (!Facts.isHostAddress()) {
+      Story.Found.Formerly = {Story.Found.Kind, Cause.Variable};
+      Story.Found.Kind = Cause.Kind;
+    }
+    const Member *In = Carrier->Inside.get();
+    Story.Found.Cause = In && In->Holder ? hashOf(In->Holder->CreatedAt,
+                                                  In->OnHost, In->OnDevice)
+                                         : hashOf(Cause.Variable);
+    if (!In || !In->Holder)
+      Story.tieCauseToLaunch();
   } else if (Facts.Record) {
     Story.Found.Variable = variableOf(*Facts.Record);
   }
@@ -120,7 +158,7 @@ Finding explainForeignAccess(Evidence &Known, const Launch &Within,
   Story.add(fmt::format("It is {}{}.", Story.Words.address(Facts),
                         IsUnmapped ? ", and not mapped" : ""));
   if (IsUnmapped)
-    Story.add(Story.Words.neighbourhood(Facts, false));
+    Story.add(Story.Words.neighbourhood(Facts));
   if (Facts.isHostAddress() && Within.On.IsCpu) {
     Story.add("On a GPU, this access faults.");
   } else if (Facts.isHostAddress() && Within.On.ReadsPageableMemory) {
@@ -144,18 +182,40 @@ Finding explainNullAccess(Evidence &Known, const Launch &Within,
       if (Story.Found.Variable.empty())
         Story.Found.Variable = pathOf(Within, Item);
     }
+  Story.tieCauseToLaunch();
   return Story.finish(
       "set the pointer and map its data, or test it before use");
 }
 
+Finding explainUnlinkedAccess(Evidence &Known, const Launch &Within,
+                              const KernelAccess &Tried,
+                              const std::string &Name) {
+  AccessStory Story(Known, Within, Tried, FindingKind::UnmappedMember,
+                    fmt::format("kernel {} a link variable that is not mapped",
+                                verbOf(Tried)));
+  Story.open(Name);
+  Story.Found.Variable = Name;
+  Story.Found.Formerly = {FindingKind::OutOfSection, ""};
+  Story.Found.Cause = hashOf(Name);
+  Story.add(LinkRule);
+  return Story.finish(linkFix(Name));
+}
+
 Finding explainOutOfSection(Evidence &Known, const Launch &Within,
                             const KernelAccess &Tried,
-                            const Allocation &Section) {
+                            const Allocation &Section, bool MayBeShifted) {
   AccessStory Story(
       Known, Within, Tried, FindingKind::OutOfSection,
       fmt::format("kernel {} outside a {}", verbOf(Tried),
                   Section.isBlock() ? "block" : "mapped section"));
   Story.open(Section);
+  Story.Found.Cause += Tried.Bytes.Begin < Section.Target;
+  Story.tieCauseToLaunch();
+  if (MayBeShifted) {
+    Story.Found.Level = Severity::Warning;
+    Story.Found.Doubt = "The pointer may be the other allocation's address "
+                        "less a first index, and equal this one's by chance.";
+  }
   const AddressRange Bytes = Tried.Bytes, Own = Section.targetRange();
   Story.add(Bytes.Begin < Own.Begin
                 ? fmt::format("It starts {} before {}.",
@@ -219,6 +279,9 @@ Finding explainStaleRead(Evidence &Known, const Launch &Within,
         "The host wrote to that section {}.",
         Story.Words.at("written", Story.Words.ownLineAt(Stale.HostWriter))));
   Story.add(Story.Words.history(Section));
+  Story.Found.Cause = hashOf(Story.Found.Cause, Stale.HostWriter);
+  if (!Stale.MayBeOverwritten)
+    Story.Found.Doubt = "The program may mean the kernel to use the old value.";
   if (Stale.MayBeOverwritten)
     Story.add("A library may have written the device copy since: the program "
               "has handed out its address.");

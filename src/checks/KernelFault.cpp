@@ -1,8 +1,13 @@
 #include "checks/KernelFault.h"
 
+#include "checks/Classify.h"
 #include "checks/DeviceSymbols.h"
+#include "checks/Elements.h"
+#include "checks/KernelAccesses.h"
 #include "checks/Narrator.h"
 #include "checks/PointerAdvice.h"
+#include "support/Hash.h"
+#include "support/SafeRead.h"
 #include "symbols/KernelNames.h"
 
 #include <algorithm>
@@ -49,19 +54,21 @@ Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
   std::string Signal = fmt::format("SIG{}", sigabbrev_np(What.Signal));
   if (What.Signal == SIGSEGV || What.Signal == SIGBUS)
     Signal += fmt::format(" at address {:#x}", What.Accessed);
-  Found.Details.push_back(
-      Within.isKernel()
-          ? fmt::format("{} in the {}", Signal,
-                        describeDeviceFunction(
-                            Within.Where->Kernel,
-                            Known.Program.locate(*Within.Where).File))
-          : Signal + " in a data directive or routine");
+  const std::string Region = describeDeviceFunction(
+      Within.Where->Kernel, Known.Program.locate(*Within.Where).File);
+  Found.Details.push_back(Signal + (!Within.isKernel()
+                                        ? " in a data directive or routine"
+                                    : Region.empty() ? " in a target region"
+                                                     : " in the " + Region));
   if (What.Code && What.KernelStarted && Within.On.IsCpu)
     if (const auto Faulted = findDeviceSymbol(
             Known, What.Code, Within.DeviceNumber, SymbolSearch::Everything))
-      Found.Details.push_back(fmt::format("The instruction is {}, in {}.",
-                                          Words.at("faulted", Faulted->Where),
-                                          readableNameOf(*Faulted)));
+      Found.Details.push_back(
+          fmt::format("The instruction is {}in {}.",
+                      Faulted->Where.File.empty()
+                          ? ""
+                          : Words.at("faulted", Faulted->Where) + ", ",
+                      readableNameOf(*Faulted)));
   Words.locate(Found, *Within.Where, Within.DeviceNumber);
 
   if (Suspects.empty()) {
@@ -89,6 +96,80 @@ Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
     }
   }
   return Words.finish(std::move(Found));
+}
+
+std::optional<Finding> explainReadOnlyCopy(Evidence &Known,
+                                           const Launch &Within,
+                                           std::span<const CopyBack> Copies) {
+  const auto Bad = std::ranges::find_if(Copies, [](const CopyBack &Copy) {
+    return isReadOnly(Copy.Destination);
+  });
+  const auto Source = Bad == Copies.end()
+                          ? std::nullopt
+                          : findAllocation(Known, Bad->Target.Begin);
+  if (!Source)
+    return std::nullopt;
+  Narrator Words(Known);
+  const auto IsImplied = [&Source](const Argument &Item) {
+    return Item.Implicit && Item.Value == Source->Host;
+  };
+  const bool HasNoClause = std::ranges::any_of(Within.Arguments, IsImplied);
+  Finding Found{
+      .Kind = FindingKind::KernelFault,
+      .Level = Severity::Error,
+      .Title = "a copy back writes to read-only memory",
+      .Variable = Source->Name ? Source->Name->Name : "",
+      .Value = Bad->Destination,
+      .Details = {fmt::format("{}, is copied back to {:#x}",
+                              Words.allocation(*Source), Bad->Destination)},
+      .Fix = Source->isBlock()
+                 ? "copy to memory that can be written"
+                 : fmt::format("{} map(to: {})", HasNoClause ? "add" : "use",
+                               clauseNameOf(*Source)),
+      .Formerly = FormerNames{FindingKind::KernelFault, ""}};
+  Words.locate(Found, *Within.Where, Source->Device);
+  Found.Details.emplace_back(
+      "The host's copy cannot be written, as is usual for const data.");
+  if (HasNoClause)
+    Found.Details.emplace_back("It has no clause, and so is mapped tofrom.");
+  return Words.finish(std::move(Found));
+}
+
+std::vector<Finding> explainUnlinkedVariables(Evidence &Known,
+                                              const Crash &What,
+                                              const Launch &Within) {
+  if (!What.KernelStarted || Within.On.SkipsMaps)
+    return {};
+  std::vector<Finding> Findings;
+  const auto Snapshot = Known.Tables.lock()->snapshot(Within.DeviceNumber);
+  for (const Allocation &Reference : Snapshot.at(0).Mappings) {
+    if (!Reference.isLinkReference())
+      continue;
+    // The host's copy of the reference holds the variable's address.
+    const Address Host = *pointerTo<Address>(Reference.Host);
+    const auto Variable = Known.Program.symbolAt(Host);
+    const AddressRange Range =
+        Variable ? Variable->Range : AddressRange{Host, 1};
+    if (Known.Tables.lock()->table(Within.DeviceNumber).lookup(Range).Entry ||
+        (Within.On.IsCpu &&
+         (What.Signal != SIGSEGV || (Variable && What.Accessed >= Range.Size))))
+      continue;
+    Narrator Words(Known);
+    const std::string Name = Reference.Name->Name.substr(1);
+    Finding Found{.Kind = FindingKind::UnmappedMember,
+                  .Level = Severity::Warning,
+                  .Title =
+                      "kernel faulted while a link variable was not mapped",
+                  .Variable = Name,
+                  .Value = Host,
+                  .Details = {Name + " is declare target link, and not mapped"},
+                  .Fix = linkFix(Name),
+                  .Cause = hashOf(Within.Where, What.Signal)};
+    Words.locate(Found, *Within.Where, Within.DeviceNumber);
+    Found.Details.emplace_back(LinkRule);
+    Findings.push_back(Words.finish(std::move(Found)));
+  }
+  return Findings;
 }
 
 } // namespace ompxray

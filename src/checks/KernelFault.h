@@ -24,4 +24,15 @@ struct Crash {
 Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
                      std::span<const Suspect> Suspects);
 
+/// A finding for a copy that writes to read-only host memory, if there is one.
+std::optional<Finding> explainReadOnlyCopy(Evidence &Known,
+                                           const Launch &Within,
+                                           std::span<const CopyBack> Copies);
+
+/// A finding for each `declare target link` variable that is not mapped, and
+/// whose null address can explain a kernel's fault.
+std::vector<Finding> explainUnlinkedVariables(Evidence &Known,
+                                              const Crash &What,
+                                              const Launch &Within);
+
 } // namespace ompxray

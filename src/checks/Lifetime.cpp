@@ -1,6 +1,7 @@
 #include "checks/Lifetime.h"
 
 #include "checks/Narrator.h"
+#include "support/Hash.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -20,6 +21,21 @@ Finding aboutMapping(FindingKind Kind, Severity Level, std::string Title,
           .Value = Mapping.Host};
 }
 
+/// Equal for the variables of one directive that die one after another, with
+/// nothing mapped in between. Objects that one list item has mapped in turn
+/// differ.
+std::size_t batchOf(Memory &Tables, const Allocation &Dead) {
+  const auto IsOfSameItem = [&Dead](const Allocation &Other) {
+    return Other.HostDied && Other.CreatedAt == Dead.CreatedAt &&
+           Other.Name == Dead.Name;
+  };
+  return hashOf(Dead.CreatedAt, Tables.additions(),
+                Dead.Name
+                    ? std::ranges::count_if(Tables.table(Dead.Device).entries(),
+                                            IsOfSameItem)
+                    : 0);
+}
+
 std::string functionOf(Symbols &Program, const StackFrame &Frame) {
   const std::vector<Place> Calls = Program.callsAt(Frame.Code);
   return Calls.empty() ? "" : Calls.back().Function;
@@ -37,6 +53,10 @@ Finding explainFree(Evidence &Known, const Allocation &Mapping,
                                       Words.allocation(Mapping), How,
                                       Words.at("freed", &Where)));
   Words.locate(Found, Where, Mapping.Device);
+  Found.Cause = hashOf(batchOf(*Known.Tables.lock(), Mapping),
+                       Found.Location.Function, Found.Caller.Function);
+  Found.Doubt = "That is harmless if nothing is mapped at this address later, "
+                "as at the end of a program.";
   Found.Details.emplace_back(Consequence);
   Found.Fix = Mapping.From == Origin::Association
                   ? "call omp_target_disassociate_ptr first"
@@ -54,6 +74,7 @@ Finding explainReturn(Evidence &Known, const Allocation &Mapping,
   const std::string Function = functionOf(Known.Program, Frame);
   Found.Device = Mapping.Device;
   Found.Location = Known.Program.locate(*Mapping.CreatedAt);
+  Found.Cause = hashOf(Mapping.CreatedAt, Function);
   Found.Details = {fmt::format("{}, was on the stack{}",
                                Words.allocation(Mapping),
                                Function.empty() ? "" : " of " + Function),

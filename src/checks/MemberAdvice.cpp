@@ -1,5 +1,6 @@
 #include "checks/MemberAdvice.h"
 
+#include "support/Hash.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -34,12 +35,12 @@ std::string subjectOf(Narrator &Words, const Suspect &Pointer) {
   std::string Text;
   if (In.Shape == SlotShape::Container)
     Text =
-        fmt::format("the elements of {}{} are at {:#x}", In.Path, Typed, Value);
+        fmt::format("{}{}, whose elements are at {:#x}", In.Path, Typed, Value);
   else if (In.Shape == SlotShape::Vtable)
     Text = fmt::format("the vtable pointer of {} = {:#x}", In.Path, Value);
   else if (In.Shape == SlotShape::Descriptor)
-    Text = fmt::format("{} is an array component whose data is at {:#x}",
-                       In.Path, Value);
+    Text = fmt::format("{}, an array component whose data is at {:#x}", In.Path,
+                       Value);
   else
     Text = fmt::format("{} = {:#x}{}", In.Path, Value, Typed);
   if (Pointer.Others)
@@ -162,6 +163,11 @@ Advice adviseOnMember(Narrator &Words, const Launch &Within,
                       const Suspect &Pointer) {
   return {titleOf(Within, Pointer), Pointer.Inside->Path,
           subjectOf(Words, Pointer), outcomeOf(Pointer), fixOf(Pointer)};
+}
+
+std::size_t causeOf(const Member &In) {
+  return hashOf(In.Holder->CreatedAt, In.Holder->Host, In.Holder->Target,
+                In.IsUnnamedInThis ? 0 : In.OnDevice);
 }
 
 } // namespace ompxray

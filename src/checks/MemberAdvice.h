@@ -22,4 +22,8 @@ std::string titleFor(const Launch &Within, const PointerFacts &Facts);
 Advice adviseOnMember(Narrator &Words, const Launch &Within,
                       const Suspect &Pointer);
 
+/// For Finding::Cause: the same by whichever path a kernel reaches the member.
+/// The members of *this that a kernel does not name share one. In has a holder.
+std::size_t causeOf(const Member &In);
+
 } // namespace ompxray

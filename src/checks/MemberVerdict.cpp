@@ -14,8 +14,7 @@ bool isBookkeeping(Symbols &Program, const Slot &At) {
   if (!At.Of)
     return At.Shape == SlotShape::Container;
   const Type &Pointee = Program.pointeeOf(*At.Of);
-  return (At.Record && At.Record->IsReducer) ||
-         Pointee.Is == Type::Kind::Opaque ||
+  return Pointee.Is == Type::Kind::Opaque ||
          Pointee.Is == Type::Kind::Character || Pointee.Name == "_IO_FILE" ||
          Pointee.Name.starts_with("basic_");
 }
@@ -79,12 +78,18 @@ Excuse excuseInObject(Symbols &Program, const Slot &At,
                                             : Excuse::InUnion;
   if (Around.Named || At.Shape == SlotShape::Capture)
     return Excuse::None;
-  if (At.Shape == SlotShape::Vtable || Facts.Kind == PointerKind::HostCode)
+  if (At.Shape == SlotShape::Vtable || At.InString ||
+      Facts.Kind == PointerKind::HostCode)
     return Excuse::Bookkeeping;
   if (Facts.Kind == PointerKind::Mapped)
     return Around.BesideTwin ? Excuse::HostMirror : Excuse::None;
   if (Facts.Kind == PointerKind::Unknown)
     return Excuse::MayBeUnset;
+  if (Around.IsLongLived && Facts.isHostAddress() && At.Of &&
+      At.Of->Is == Type::Kind::Reference &&
+      !Program.pointeeOf(*At.Of).Fields.empty() &&
+      Program.pointeeOf(*At.Of).Is != Type::Kind::Container)
+    return Excuse::UnnamedReference;
   if (Around.BesideValid)
     return Excuse::BesideDevicePointers;
   if (At.Record && hasInlineData(*At.Record))

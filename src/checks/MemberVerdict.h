@@ -18,6 +18,9 @@ struct Surroundings {
   bool IsInput = false;
   /// The slot is the whole argument.
   bool IsRoot = false;
+  /// The object is *this, or stays on the device. Unlike a functor, it was not
+  /// made for this kernel.
+  bool IsLongLived = false;
 };
 
 /// For a pointer that a kernel cannot use; depends on the object alone.

@@ -1,5 +1,7 @@
 #include "checks/Members.h"
 
+#include "checks/Classify.h"
+#include "checks/DeviceCopy.h"
 #include "checks/Signature.h"
 #include "support/Hash.h"
 
@@ -119,6 +121,21 @@ std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
     Suspects.push_back(std::move(Pointer));
   }
   return Walk.omissions();
+}
+
+bool mayBeSetByKernel(const Launch &Within, const Suspect &Pointer) {
+  const Member *In = Pointer.Inside.get();
+  return Within.isKernel() && In && In->OnDevice && !In->Closure &&
+         !In->InGlobal;
+}
+
+bool wasSetByKernel(Evidence &Known, const Launch &Within,
+                    const Suspect &Pointer) {
+  Address Now = 0;
+  return readFromDevice(Within.On, Pointer.Inside->OnDevice,
+                        as_writable_bytes(std::span(&Now, 1))) &&
+         Now != Pointer.Facts.Value &&
+         classify(Known, Now, Within.DeviceNumber, false).isUsable(false);
 }
 
 } // namespace ompxray

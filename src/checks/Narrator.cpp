@@ -25,6 +25,16 @@ std::string positionIn(AddressRange Object, Address Value) {
   return countOf(Value - Object.end(), "byte") + " past the end of";
 }
 
+bool isInSameObject(Evidence &Known, const PointerFacts &Facts,
+                    const Allocation &Mapping) {
+  const auto Global = Facts.Kind == PointerKind::HostGlobal
+                          ? Known.Program.symbolAt(Facts.Value)
+                          : std::nullopt;
+  return (Global ? Global->Range : Facts.Extent)
+             .overlaps(Mapping.hostRange()) ||
+         Facts.Value == Mapping.HostBase;
+}
+
 bool isInSystemLibrary(Address Code) {
   const auto Segment = findLoadedSegment(Code);
   const std::string File =
@@ -170,7 +180,7 @@ std::string Narrator::address(const PointerFacts &Facts) {
   }
 }
 
-std::string Narrator::neighbourhood(const PointerFacts &Facts, bool OrNearest) {
+std::string Narrator::neighbourhood(const PointerFacts &Facts, bool Always) {
   std::optional<ReleasedAllocation> Earlier;
   std::optional<Allocation> Nearest;
   {
@@ -186,7 +196,7 @@ std::string Narrator::neighbourhood(const PointerFacts &Facts, bool OrNearest) {
     return fmt::format("It used to be covered by {} and unmapped {}.",
                        allocation(Earlier->Was),
                        at("unmapped", Earlier->ReleasedAt));
-  if (!OrNearest)
+  if (!Always && !(Nearest && isInSameObject(Known, Facts, *Nearest)))
     return {};
   if (!Nearest)
     return "Nothing is mapped on this device.";
@@ -254,21 +264,27 @@ std::vector<Place> Narrator::callChain(const Site &Where) {
   return Chain;
 }
 
+std::string Narrator::callerLine(const Place &Call) {
+  return fmt::format("  called {}{}",
+                     Call.Function.empty() || Call.File.empty()
+                         ? ""
+                         : "from " + Call.Function + " ",
+                     at("called-from", Call));
+}
+
 void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
   const std::vector<Place> Chain = callChain(Where);
   Found.Device = publicNumberOf(DeviceNumber);
   Found.Location = Chain[0];
   const bool Launches = Where.Does == Operation::Launch;
-  Found.Details.push_back(fmt::format(
-      "{} {} {}{}", Launches ? "launched on" : "for", device(DeviceNumber),
-      Launches ? at("launched", Chain[0]) : phraseOf(Chain[0]),
-      Chain[0].File.empty() || Chain[0].Function.empty()
-          ? ""
-          : " in " + Chain[0].Function));
+  if (Launches)
+    at("launched", Chain[0]);
+  Found.Details.push_back(
+      fmt::format("{} {} {}", Launches ? "launched on" : "for",
+                  device(DeviceNumber), phraseWithFunction(Chain[0])));
   const std::span Callers = std::span(Chain).subspan(1);
   for (const Place &Call : Callers)
-    Found.Details.push_back(fmt::format("  called from {} {}", Call.Function,
-                                        at("called-from", Call)));
+    Found.Details.push_back(callerLine(Call));
   const auto Own = std::ranges::find_if_not(Callers, isInHeader);
   if (!Callers.empty())
     Found.Caller = Own == Callers.end() ? Callers[0] : *Own;

@@ -32,9 +32,12 @@ public:
   /// What the address is, to follow "It is": "host heap memory".
   std::string address(const PointerFacts &Facts);
 
-  /// For a host address that is not mapped: a sentence on the mapping that
-  /// used to cover it, or else, if asked, on the nearest one.
-  std::string neighbourhood(const PointerFacts &Facts, bool OrNearest);
+  /// For a host address that is not mapped: a sentence on the mapping that used
+  /// to cover it, or else on the nearest one. Unless Always is set, that must
+  /// be a part of the same object. It may be empty.
+  std::string neighbourhood(const PointerFacts &Facts, bool Always = false);
+  /// "  called from main at hydro.cpp:26"
+  std::string callerLine(const Place &Call);
 
   /// "it was freed at main.c:9", for a mapping whose host data has died.
   std::string death(const Allocation &Orphan);

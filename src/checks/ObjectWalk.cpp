@@ -55,6 +55,11 @@ std::string ObjectWalk::nameOf(const Trail &Here) const {
                                : std::string(Here.RootName);
 }
 
+bool ObjectWalk::isThis(const Trail &Here) const {
+  return Root && !Here.Previous && Root->Declared &&
+         Root->Declared->Name == "this";
+}
+
 void ObjectWalk::omit(const Trail &Here, std::string_view Reason) {
   const Trail *First = &Here;
   while (First->Previous)
@@ -87,18 +92,21 @@ void ObjectWalk::suspect(const Trail &Here, const Allocation *Holder,
                          const Judged &Bad, Surroundings Around) {
   const Slot &At = Bad.At;
   const bool Captured = At.Closure || (Root && isCapture(Root->How));
-  keep({.Index =
-            Root ? static_cast<std::size_t>(Root - Within.Arguments.data()) : 0,
-        .Facts = Bad.Facts,
-        .Kind = kindFor(Bad.Facts, Captured && !Here.Previous
-                                       ? FindingKind::UnmappedCapture
-                                       : FindingKind::UnmappedMember),
-        .Because = excuseInObject(Known.Program, At, Bad.Facts, Around),
-        .Inside = std::make_shared<const Member>(Member{
-            pathAt(Here.Object, At.Offset, nameOf(Here), Here.ThroughPointer),
-            spellingOf(Known.Program, Here, At), At.Shape, At.Of, At.Closure,
-            Holder ? std::optional(*Holder) : std::nullopt,
-            hashOf(Here.Fingerprint, At.Fingerprint), !Root})});
+  keep(
+      {.Index =
+           Root ? static_cast<std::size_t>(Root - Within.Arguments.data()) : 0,
+       .Facts = Bad.Facts,
+       .Kind = kindFor(Bad.Facts, Captured && !Here.Previous
+                                      ? FindingKind::UnmappedCapture
+                                      : FindingKind::UnmappedMember),
+       .Because = excuseInObject(Known.Program, At, Bad.Facts, Around),
+       .Inside = std::make_shared<const Member>(Member{
+           pathAt(Here.Object, At.Offset, nameOf(Here), Here.ThroughPointer),
+           spellingOf(Known.Program, Here, At), At.Shape, At.Of, At.Closure,
+           Holder ? std::optional(*Holder) : std::nullopt,
+           hashOf(Here.Fingerprint, At.Fingerprint), !Root,
+           isThis(Here) && !Around.Named, Here.Host ? Here.Host + At.Offset : 0,
+           Holder ? Here.Target + At.Offset : 0})});
 }
 
 ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
@@ -160,7 +168,9 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
              Pointers.ValidGroups.contains({Group, Bad.Facts.Record->Target}),
          .IsInput = IsArgument && !isPointer(Root->How) && !Root->CopiesBack,
          .IsRoot = !Here.Previous && !Bad.At.Declared &&
-                   Bad.At.Shape != SlotShape::Element});
+                   Bad.At.Shape != SlotShape::Element,
+         .IsLongLived = Holder && !Bad.At.Closure &&
+                        (isThis(Here) || Holder->CreatedAt != Within.Where)});
   }
   if (Holder && !Here.Object.Of &&
       (!Pointers.Valid.empty() || !Pointers.Invalid.empty()))
@@ -232,6 +242,7 @@ void ObjectWalk::read(Trail Here, AddressRange Range) {
     return omit(Here,
                 "objects that were mapped earlier: this device cannot be read");
   Here.Object.Bytes = Bytes;
+  Here.Target = Range.Begin - Here.Object.Offset;
   inspect(Here, &*Holder);
 }
 

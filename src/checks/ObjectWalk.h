@@ -48,6 +48,8 @@ struct Trail {
   Window Object;
   /// Of element 0 on the host; 0 if it has no host copy.
   Address Host = 0;
+  /// The same on the device, once its bytes have been read from there.
+  Address Target = 0;
   /// Only for an argument.
   const ArgumentParts *Parts = nullptr;
   std::size_t Fingerprint = 0;
@@ -101,6 +103,7 @@ private:
   void watch(Address Target, Watch What);
   void omit(const Trail &Here, std::string_view Reason);
   std::string nameOf(const Trail &Here) const;
+  bool isThis(const Trail &Here) const;
 
   Evidence &Known;
   const Launch &Within;

@@ -36,7 +36,8 @@ std::string withLength(const std::string &Section) {
 } // namespace
 
 Finding explainOverrun(Evidence &Known, const Clauses &Directive,
-                       const Clause &Item, const HostObject &Object) {
+                       const Clause &Item, const HostObject &Object,
+                       const std::optional<Allocation> &Reached) {
   const AddressRange Section = Item.Section;
   const bool Negative = static_cast<std::int64_t>(Section.Size) < 0;
   Narrator Words(Known);
@@ -65,8 +66,13 @@ Finding explainOverrun(Evidence &Known, const Clauses &Directive,
         "It ends {} past the end of {}.",
         countOf(Section.end() - Object.Range.end(), "byte"), Target));
   }
-  Found.Details.emplace_back("A copy to the device reads, and a copy back "
-                             "overwrites, whatever lies there.");
+  Found.Details.push_back(
+      Reached ? fmt::format("It overlaps {}, so the runtime aborts.",
+                            Words.allocation(*Reached))
+              : "A copy to the device reads, and a copy back overwrites, "
+                "whatever lies there.");
+  if (Reached)
+    Found.Formerly = {FindingKind::MapExtendsMapping, Found.Variable};
   if (!Negative && looksLikeEndIndex(Item, Object.Range) &&
       !Found.Variable.ends_with(')'))
     Found.Fix = "a section is [first:length], not [first:end]; write " +

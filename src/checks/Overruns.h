@@ -6,8 +6,9 @@
 
 namespace ompxray {
 
-/// Item does not lie within Object.
+/// Item does not lie within Object. Reached is a mapping that it runs into.
 Finding explainOverrun(Evidence &Known, const Clauses &Directive,
-                       const Clause &Item, const HostObject &Object);
+                       const Clause &Item, const HostObject &Object,
+                       const std::optional<Allocation> &Reached);
 
 } // namespace ompxray

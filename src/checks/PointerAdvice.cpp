@@ -133,7 +133,7 @@ Advice adviseOnArgument(Evidence &Known, Narrator &Words, const Launch &Within,
   const std::string Path = pathOf(Within, Item);
   std::string Subject = fmt::format(
       "{} {} {:#x}{}, {}", Path,
-      Item.How == Route::ReferenceCapture ? "is at" : "=", Pointer.Facts.Value,
+      Item.How == Route::ReferenceCapture ? "at" : "=", Pointer.Facts.Value,
       Item.Declared ? " (" + Item.Declared->Spelling + ")" : "",
       phraseOf(Item));
   if (isCapture(Item.How) && Item.Declared)
@@ -199,12 +199,16 @@ Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
   Found.Details.push_back(fmt::format("It is {}{}.", Words.address(Facts),
                                       Unmapped ? ", and not mapped" : ""));
   if (Unmapped && Facts.On.hostAccess() != HostAccess::Missing)
-    if (std::string Near = Words.neighbourhood(Facts, !Pointer.Inside);
-        !Near.empty())
+    if (std::string Near = Words.neighbourhood(Facts); !Near.empty())
       Found.Details.push_back(std::move(Near));
   Found.Details.push_back(Told.Outcome);
   if (Pointer.Because != Excuse::None)
     Found.Details.push_back(excuseOf(Known, Words, Pointer));
+  else if (Within.isKernel() && !Native)
+    Found.Doubt = "The kernel may never use this pointer. Only a rebuild with "
+                  "ompxray-cc can tell.";
+  if (Pointer.Inside && Pointer.Inside->Holder)
+    Found.Cause = causeOf(*Pointer.Inside);
   return Words.finish(std::move(Found));
 }
 

@@ -121,6 +121,7 @@ void Scanner::visitFields(const Type &Of, Slot At) {
 }
 
 void Scanner::visitContainer(const Type &Of, Slot At) {
+  At.InString = Of.IsString;
   joinGroup(At);
   const std::size_t First = Found.size();
   if (Of.Fields.empty())

@@ -32,6 +32,7 @@ struct Slot {
   Address Value = 0;
   SlotShape Shape = SlotShape::Field;
   bool InUnion = false;
+  bool InString = false;
   /// The innermost struct around it; null if there is none.
   const Type *Record = nullptr;
   /// Shared by the pointers of one struct or table. A closure is no group,

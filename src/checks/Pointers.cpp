@@ -12,6 +12,15 @@ FindingKind hostPointerKind(Route How) {
                                   : FindingKind::NotADevicePointer;
 }
 
+/// Nor is it the start of one that was freed, which the runtime may have now.
+bool isInNoProgramObject(const PointerFacts &Facts,
+                         const std::optional<HeapObject> &Around) {
+  if (Facts.Kind != PointerKind::HostHeap)
+    return Facts.Kind == PointerKind::Unknown;
+  return Around ? Around->OfRuntime && Around->Range.Begin != Facts.Value
+                : TheHostHeap.isOn() && !TheHostHeap.wasFreed(Facts.Value);
+}
+
 Excuse excuseOf(Evidence &Known, const Launch &Within, const Argument &Item,
                 const PointerFacts &Facts) {
   if (Item.How == Route::ExplicitSection &&
@@ -62,16 +71,25 @@ Excuse generalExcuse(Evidence &Known, const Launch &Within,
   if (Facts.Kind != PointerKind::Mapped &&
       Known.Tables.lock()->findEmptySection(Facts.Value))
     return Excuse::MappedEmpty;
-  if (Within.LoopLooksEmpty)
+  if (Within.LoopIsEmpty)
     return Excuse::EmptyLoop;
   if (Facts.Kind == PointerKind::OnePastEnd)
     return Excuse::EndPointer;
   if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
     return Excuse::WorksOnThisGpu;
-  if (const auto Object = TheHostHeap.startingAt(Facts.Extent.Begin);
-      Object && Object->OnDevice && Facts.On.IsCpu &&
-      Facts.Kind == PointerKind::HostHeap)
+  const auto Object = Facts.Kind == PointerKind::HostHeap
+                          ? TheHostHeap.startingAt(Facts.Extent.Begin)
+                          : std::nullopt;
+  if (Object && Object->OnDevice && Facts.On.IsCpu)
+    return Excuse::KernelsOwn;
+  if (Object && !Object->Range.Size)
+    return Excuse::EmptyObject;
+  if (Facts.Kind == PointerKind::Unknown && Facts.On.KernelsAllocate &&
+      !Facts.On.IsCpu)
     return Excuse::MayBeKernelsOwn;
+  if (isInNoProgramObject(Facts, Object) &&
+      Known.Tables.lock()->findShiftedFrom(Facts.DeviceNumber, Facts.Value))
+    return Excuse::MayBeShifted;
   if (Within.isNative() && Facts.Kind == PointerKind::OtherDevice &&
       !Facts.isHostAddress())
     return Excuse::MayHavePeerAccess;

@@ -2,7 +2,9 @@
 
 #include "checks/Classify.h"
 #include "checks/Narrator.h"
+#include "support/Hash.h"
 #include "support/Text.h"
+#include "symbols/CallStack.h"
 
 #include <fmt/format.h>
 
@@ -63,6 +65,9 @@ Finding explainAbsence(Evidence &Known, const Clauses &Directive,
   } else if (Does == Operation::Exit) {
     Found.Kind = FindingKind::ReleaseUnmapped;
     Found.Title = "release of data that is not mapped";
+    Found.Cause =
+        hashOf(Directive.Where,
+               hashOfRange(callersOf(Directive.Where->ReturnAddress)));
     Found.Fix = "give the enter and exit directives the same conditions, "
                 "device and section";
     if (!Item.CopiesBack)
@@ -82,8 +87,9 @@ Finding explainAbsence(Evidence &Known, const Clauses &Directive,
     const PointerFacts Facts =
         classify(Known, Item.Section.Begin, Directive.DeviceNumber, true);
     Found.Details.push_back(fmt::format("It is {}.", Words.address(Facts)));
-    if (Facts.Kind != PointerKind::OtherDevice)
-      Found.Details.push_back(Words.neighbourhood(Facts, true));
+    if (std::string Near = Words.neighbourhood(Facts);
+        !Near.empty() && Facts.Kind != PointerKind::OtherDevice)
+      Found.Details.push_back(std::move(Near));
   }
   Found.Details.push_back(Outcome);
   return Words.finish(std::move(Found));

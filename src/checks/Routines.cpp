@@ -25,7 +25,8 @@ struct Complaint {
 };
 
 LazyFinding lazily(Evidence &Known, const Site &Where, const Complaint &Wrong) {
-  return {hashOf(&Where, Wrong.Argument, Wrong.Title), [=, &Known, &Where] {
+  return {hashOf(&Where, Wrong.Kind, Wrong.Argument, Wrong.Title),
+          [=, &Known, &Where] {
             Narrator Words(Known);
             Finding Found{.Kind = Wrong.Kind,
                           .Level = Severity::Error,
@@ -43,7 +44,8 @@ LazyFinding lazily(Evidence &Known, const Site &Where, const Complaint &Wrong) {
                   fmt::format("The copy ends {} past the end of that.",
                               countOf(Wrong.Excess, "byte")));
             return Words.finish(std::move(Found));
-          }};
+          },
+          {AddressRange{Wrong.Facts.Value, 1}}};
 }
 
 bool isDevice(Evidence &Known, int Number) {

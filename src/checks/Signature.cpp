@@ -137,7 +137,8 @@ const Type *referentOf(Symbols &Program, const Argument &Item) {
 
 Signature::Signature(Symbols &Program, const Launch &Sample,
                      std::vector<Declaration> Declared)
-    : Parameters(std::move(Declared)) {
+    : Parameters(std::move(Declared)),
+      HasTripCount(Program.launchesCombinedLoop(*Sample.Where)) {
   std::vector<Argument> Typed = Sample.Arguments;
   const std::vector<const Argument *> Matches =
       matchParameters(Sample, Parameters);
@@ -166,6 +167,7 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
 }
 
 void Signature::applyTo(Launch &Subject) const {
+  Subject.LoopIsEmpty &= HasTripCount;
   const std::size_t Count =
       std::min(ByOrdinal.size(), Subject.Arguments.size());
   for (std::size_t Index = 0; Index < Count; ++Index) {

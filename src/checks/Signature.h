@@ -29,6 +29,7 @@ private:
   };
 
   std::vector<Declaration> Parameters;
+  bool HasTripCount;
   std::deque<Declaration> Variables;
   std::vector<Entry> ByOrdinal;
   bool Untyped = false;

@@ -1,6 +1,7 @@
 // A pointer that may be wrong for a kernel, before it is put into words.
 #pragma once
 
+#include "model/Finding.h"
 #include "model/Launch.h"
 #include "model/PointerFacts.h"
 #include "options/FindingKind.h"
@@ -28,8 +29,14 @@ enum class Excuse : std::uint8_t {
   /// The vendor cannot be asked, or has kinds of memory that it does not tell
   /// of.
   MayBeVendorMemory,
-  /// On the CPU device, where a kernel's malloc is the host's.
+  /// A kernel on the CPU device has allocated it.
+  KernelsOwn,
+  /// It is no memory that we know, on a GPU whose kernels call malloc.
   MayBeKernelsOwn,
+  /// It is in none of the program's objects, and a little below device memory.
+  MayBeShifted,
+  /// It points to an object of no bytes.
+  EmptyObject,
   MayHavePeerAccess,
   // For pointers inside objects, which the kernel may never read.
   BesideDevicePointers,
@@ -40,6 +47,11 @@ enum class Excuse : std::uint8_t {
   /// A label, a handle, a callback or a vtable.
   Bookkeeping,
   InUnion,
+  /// It is a reference to an object, in a resident object or in *this, and the
+  /// kernel does not name it.
+  UnnamedReference,
+  /// The kernel has replaced it with a valid pointer.
+  SetByKernel,
   /// A serial kernel also gets a device pointer that would fit here.
   MayBeAssigned,
   /// A serial kernel gets a resident node, whose link is not mapped so far.
@@ -80,6 +92,10 @@ struct Member {
   std::size_t Fingerprint = 0;
   /// Reached through a declare target global, not an argument.
   bool InGlobal = false;
+  /// It is a member of *this, and the kernel does not name it.
+  bool IsUnnamedInThis = false;
+  /// Of the pointer itself; 0 where there is no such copy of it.
+  Address OnHost = 0, OnDevice = 0;
 };
 
 struct Suspect {
@@ -93,6 +109,12 @@ struct Suspect {
   /// How many more elements of an array have the same problem.
   unsigned Others = 0;
 
+  /// What it points to, and where it is kept.
+  Subjects subjects() const {
+    return {{{Facts.Value, 1},
+             {Inside ? (Inside->OnHost ? Inside->OnHost : Inside->OnDevice) : 0,
+              Inside ? sizeof(Address) : 0}}};
+  }
   Severity level() const {
     return Because == Excuse::None ? Severity::Warning : Severity::Note;
   }

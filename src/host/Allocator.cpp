@@ -27,12 +27,20 @@ AddressRange LibompCode;
 const char *WhyOff = "there was no memory for their shadow";
 
 /// malloc's caller lies some frames above a hook.
-void noteHookedPool(Address Object) {
+void noteHookedCaller(Address Object, std::size_t Size) {
   constexpr std::size_t FramesToCaller = 9;
+  // Taking the stack allocates.
+  [[gnu::tls_model("initial-exec")]] static thread_local bool IsBusy = false;
+  if (std::exchange(IsBusy, true))
+    return;
   const std::vector<Address> Stack = currentStack();
   for (const Address Caller :
        std::span(Stack).first(std::min(Stack.size(), FramesToCaller)))
-    noteIfLibompPool(Object, Caller);
+    if (TheHostHeap.isKernelCode(Caller))
+      TheHostHeap.markOnDevice(Object);
+    else if (Size >= SmallestLibompPool)
+      noteIfLibompPool(Object, Caller);
+  IsBusy = false;
 }
 
 /// A sanitizer's malloc is in the executable, ahead of ours, but offers hooks.
@@ -41,8 +49,8 @@ bool hookSanitizer() {
          __sanitizer_install_malloc_and_free_hooks(
              [](const volatile void *Object, std::size_t Size) {
                noteAllocation(const_cast<void *>(Object), Size);
-               if (Size >= SmallestLibompPool)
-                 noteHookedPool(addressOf(const_cast<void *>(Object)));
+               if (Size >= SmallestLibompPool || TheHostHeap.hasKernelCode())
+                 noteHookedCaller(addressOf(const_cast<void *>(Object)), Size);
              },
              [](const volatile void *Object) {
                noteFree(const_cast<void *>(Object), "free",

@@ -30,8 +30,14 @@ extern bool NewIsMalloc;
 /// Whether Code is in the allocator's library. What that maps, it carves up.
 bool isInAllocator(Address Code);
 
-inline void *noteAllocation(void *Object, std::size_t Size) {
+/// Always inlined, so that the return address is the wrapper's.
+[[gnu::always_inline]] inline void *noteAllocation(void *Object,
+                                                   std::size_t Size) {
   TheHostHeap.add(addressOf(Object), Size);
+  if (TheHostHeap.hasKernelCode() &&
+      TheHostHeap.isKernelCode(addressOf(__builtin_return_address(0))))
+      [[unlikely]]
+    TheHostHeap.markOnDevice(addressOf(Object));
   return Object;
 }
 

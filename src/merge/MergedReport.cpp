@@ -1,8 +1,20 @@
 #include "merge/MergedReport.h"
 
+#include "report/TextFormat.h"
+
 #include <algorithm>
 
 namespace ompxray {
+
+namespace {
+
+template <class Merged> Merged *rootOf(Merged *Member) {
+  while (Member->SameCause)
+    Member = Member->SameCause;
+  return Member;
+}
+
+} // namespace
 
 ReadOutcome MergedReport::addFile(std::istream &Lines) {
   ReadOutcome Outcome = readReport(Lines, *this);
@@ -13,7 +25,8 @@ ReadOutcome MergedReport::addFile(std::istream &Lines) {
   return Outcome;
 }
 
-void MergedReport::add(const Process &From, std::uint64_t Id, Finding Found) {
+void MergedReport::add(const Process &From, Occurrences Reported) {
+  Finding &Found = Reported.First;
   const auto [Entry, IsNew] = ByIdentity.try_emplace(identityOf(Found));
   MergedFinding &Merged = Entry->second;
   if (IsNew)
@@ -25,11 +38,17 @@ void MergedReport::add(const Process &From, std::uint64_t Id, Finding Found) {
   if (From.Rank)
     Merged.Ranks.add(*From.Rank);
   ++Merged.Count;
-  Unfinished[From][Id] = &Merged;
+  Listing &Own = Unfinished[From];
+  if (const auto Leader = Own.ById.find(Reported.LeaderId);
+      !Reported.LeaderId || Leader == Own.ById.end())
+    ++Own.Counts[static_cast<std::size_t>(Merged.First.Level)];
+  else if (rootOf(&Merged) != rootOf(Leader->second))
+    rootOf(&Merged)->SameCause = rootOf(Leader->second);
+  Own.ById[Reported.Id] = &Merged;
 }
 
 void MergedReport::add(const Process &From, const Summary &Totals) {
-  const auto Listed = std::move(Unfinished[From]);
+  const auto [Listed, Counts] = std::move(Unfinished[From]);
   Unfinished.erase(From);
   for (const Occurrences &Repeat : Totals.Repeated)
     if (const auto Found = Listed.find(Repeat.Id); Found != Listed.end()) {
@@ -38,9 +57,8 @@ void MergedReport::add(const Process &From, const Summary &Totals) {
     }
 
   auto Unlisted = Totals.Found;
-  for (const auto &[Id, Merged] : Listed)
-    if (auto &Left = Unlisted[static_cast<std::size_t>(Merged->First.Level)])
-      --Left;
+  for (std::size_t Level = 0; Level < Unlisted.size(); ++Level)
+    Unlisted[Level] -= std::min(Unlisted[Level], Counts[Level]);
   std::ranges::transform(Sums.Found, Unlisted, Sums.Found.begin(),
                          std::ranges::max);
   Sums.Suppressed = std::max(Sums.Suppressed, Totals.Suppressed);
@@ -66,17 +84,39 @@ MergedReport::findings(Severity Least) const {
   return Wanted;
 }
 
+std::vector<MergedFinding> MergedReport::causes(Severity Least) const {
+  std::vector<MergedFinding> Leaders;
+  std::vector<std::vector<Finding>> Followers;
+  std::unordered_map<const MergedFinding *, std::size_t> ByRoot;
+  for (const MergedFinding *Merged : findings(Least))
+    if (const auto [Entry, IsNew] =
+            ByRoot.try_emplace(rootOf(Merged), Leaders.size());
+        IsNew) {
+      Leaders.push_back(*Merged);
+      Followers.emplace_back();
+    } else {
+      Followers[Entry->second].push_back(Merged->First);
+      Leaders[Entry->second].Ranks.add(Merged->Ranks);
+    }
+  for (std::size_t Index = 0; Index < Leaders.size(); ++Index) {
+    Finding &First = Leaders[Index].First;
+    for (const std::string &Line : followerLines(Followers[Index]))
+      First.Details.push_back("The same cause: " + Line + ".");
+    for (const Finding &Other : Followers[Index])
+      First.Related.push_back({"same-cause", placeToBlame(Other)});
+  }
+  return Leaders;
+}
+
 Summary MergedReport::totals() const {
   Summary Totals = Sums;
   // Notes that a run left out cannot be shown here.
   Totals.Show = Sums.count(Severity::Note) ? Severity::Warning : Chosen.Show;
-  const auto Kept = findings(Severity::Note);
-  Totals.Suppressed += ByIdentity.size() - Kept.size();
-  for (const MergedFinding *Merged : Kept) {
-    ++Totals.Found[static_cast<std::size_t>(Merged->First.Level)];
-    if (Merged->Repeats && Merged->First.Level >= Chosen.Show)
-      Totals.Repeated.push_back(
-          {.First = Merged->First, .Count = Merged->Count});
+  Totals.Suppressed += ByIdentity.size() - findings(Severity::Note).size();
+  for (const MergedFinding &Merged : causes(Severity::Note)) {
+    ++Totals.Found[static_cast<std::size_t>(Merged.First.Level)];
+    if (Merged.Repeats && Merged.First.Level >= Chosen.Show)
+      Totals.Repeated.push_back({.First = Merged.First, .Count = Merged.Count});
   }
   for (const auto &[Off, Ranks] : ChecksOff)
     Totals.ChecksOff.push_back(

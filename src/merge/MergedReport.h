@@ -18,6 +18,8 @@ struct MergedFinding {
   std::uint64_t Count = 0;
   bool Repeats = false;
   bool Suppressed = false;
+  /// Towards the finding that stands for its cause; null in that one.
+  MergedFinding *SameCause = nullptr;
 };
 
 class MergedReport : private RecordSink {
@@ -29,10 +31,12 @@ public:
 
   /// Neither suppressed nor below Least; the most severe first, then by place.
   std::vector<const MergedFinding *> findings(Severity Least) const;
+  /// The same with one finding for each cause, which lists the others.
+  std::vector<MergedFinding> causes(Severity Least) const;
   Summary totals() const;
 
 private:
-  void add(const Process &From, std::uint64_t Id, Finding Found) override;
+  void add(const Process &From, Occurrences Reported) override;
   void add(const Process &From, const Summary &Totals) override;
 
   Options Chosen;
@@ -40,7 +44,12 @@ private:
   std::unordered_map<std::string, MergedFinding> ByIdentity;
   /// The current file's processes that have had no summary yet, and their
   /// findings by id.
-  std::map<Process, std::map<std::uint64_t, MergedFinding *>> Unfinished;
+  struct Listing {
+    std::map<std::uint64_t, MergedFinding *>
+        ById; /// How many were no `same-cause` records, by severity.
+    std::array<std::uint64_t, 3> Counts{};
+  };
+  std::map<Process, Listing> Unfinished;
   /// Of what a run counted without listing it, Found and Suppressed have the
   /// most in any one process.
   Summary Sums;

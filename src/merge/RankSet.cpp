@@ -19,6 +19,12 @@ void RankSet::add(std::int64_t Rank) {
   }
 }
 
+void RankSet::add(const RankSet &Others) {
+  for (const auto &[First, Last] : Others.Runs)
+    for (std::int64_t Rank = First; Rank <= Last; ++Rank)
+      add(Rank);
+}
+
 std::string RankSet::text() const {
   std::vector<std::string> Parts;
   Parts.reserve(Runs.size());

@@ -10,6 +10,7 @@ namespace ompxray {
 class RankSet {
 public:
   void add(std::int64_t Rank);
+  void add(const RankSet &Others);
   bool empty() const { return Runs.empty(); }
   /// "rank 3", "ranks 0-511, 640".
   std::string text() const;

@@ -59,7 +59,11 @@ Finding findingIn(const Record &Fields) {
                 .Location = placeIn(partOf(Fields, "location")),
                 .Caller = placeIn(partOf(Fields, "caller")),
                 .Details = {Lines.begin() + 1, Lines.end()},
-                .Fix = textIn(Fields, "fix")};
+                .Fix = textIn(Fields, "fix"),
+                .Doubt = textIn(Fields, "doubt")};
+  if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
+    Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),
+                      textIn(Former, "variable")};
   for (const Record &Other : partOf(Fields, "related"))
     Found.Related.push_back(
         {lastingRole(textIn(Other, "role")), placeIn(Other)});
@@ -94,8 +98,11 @@ void passOn(const Record &Fields, RecordSink &Into) {
   Process From{valueOr(Fields, "pid", 0)};
   if (const int Rank = valueOr(Fields, "rank", -1); Rank >= 0)
     From.Rank = Rank;
-  if (const std::string Type = textIn(Fields, "type"); Type == "finding")
-    Into.add(From, countIn(Fields, "id"), findingIn(Fields));
+  if (const std::string Type = textIn(Fields, "type");
+      Type == "finding" || Type == "same-cause")
+    Into.add(From, Occurrences{.Id = countIn(Fields, "id"),
+                               .First = findingIn(Fields),
+                               .LeaderId = countIn(Fields, "same_cause_as")});
   else if (Type == "summary")
     Into.add(From, summaryIn(Fields));
 }

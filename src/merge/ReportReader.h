@@ -19,8 +19,8 @@ struct Process {
 class RecordSink {
 public:
   virtual ~RecordSink() = default;
-  /// Id is the finding's within its process.
-  virtual void add(const Process &From, std::uint64_t Id, Finding Found) = 0;
+  /// Ids count within the process. The other members are unset.
+  virtual void add(const Process &From, Occurrences Found) = 0;
   /// Totals.Repeated has only ids and counts.
   virtual void add(const Process &From, const Summary &Totals) = 0;
 };

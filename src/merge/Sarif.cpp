@@ -72,7 +72,7 @@ Json resultOf(const MergedFinding &Merged) {
 
 } // namespace
 
-std::string sarifText(std::span<const MergedFinding *const> Findings,
+std::string sarifText(std::span<const MergedFinding> Findings,
                       const Summary &Totals, std::string_view Version) {
   Json Driver{{"name", "ompxray"}, {"version", Version}};
   for (const char *Kind : FindingKindNames)
@@ -86,8 +86,8 @@ std::string sarifText(std::span<const MergedFinding *const> Findings,
   Json Run{{"tool", {{"driver", Driver}}},
            {"invocations", Json::array({Invocation})},
            {"results", Json::array()}};
-  for (const MergedFinding *Merged : Findings)
-    Run["results"].push_back(resultOf(*Merged));
+  for (const MergedFinding &Merged : Findings)
+    Run["results"].push_back(resultOf(Merged));
   return textOf({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
                              "errata01/os/schemas/sarif-schema-2.1.0.json"},
                  {"version", "2.1.0"},

@@ -8,7 +8,7 @@
 namespace ompxray {
 
 /// Paths under the working folder are written relative to it.
-std::string sarifText(std::span<const MergedFinding *const> Findings,
+std::string sarifText(std::span<const MergedFinding> Findings,
                       const Summary &Totals, std::string_view Version);
 
 } // namespace ompxray

@@ -43,7 +43,9 @@ struct Allocation {
   Origin From = Origin::Clause;
   Watch Watched = Watch::Nothing;
   /// Some bytes inside Received were never copied.
-  bool HasGaps = false;
+  bool HasGaps : 1 = false;
+  /// The program has taken its device address.
+  bool IsExposed : 1 = false;
   /// References that the runtime took for attaching a pointer, and never gives
   /// back. It stops at 255.
   std::uint8_t StrandedRefs = 0;
@@ -60,6 +62,10 @@ struct Allocation {
   }
   bool isBlock() const {
     return From == Origin::Block || From == Origin::OtherBlock;
+  }
+  /// The pointer through which kernels reach a `declare target link` variable.
+  bool isLinkReference() const {
+    return From == Origin::DeclareTarget && Name->Name.starts_with('&');
   }
   /// Its dynamic reference count is infinite.
   bool isPermanent() const {
@@ -83,6 +89,12 @@ struct Transfer {
   AddressRange Target;
   /// 0 for a copy from a device.
   Address Source = 0;
+};
+
+/// A copy from a device to the host.
+struct CopyBack {
+  AddressRange Target;
+  Address Destination = 0;
 };
 
 struct ReleasedAllocation {

@@ -29,8 +29,8 @@ struct Device {
   Vendor Api = Vendor::None;
   std::int16_t Ordinal = 0;
   bool IsCpu = false;
-  /// Some kernel may allocate, from what looks like the host's heap.
-  bool KernelsUseHostHeap = false;
+  /// Some kernel may call malloc.
+  bool KernelsAllocate = false;
   bool ReadsPageableMemory = false;
   /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
   bool SkipsMaps = false;

@@ -4,11 +4,26 @@
 
 namespace ompxray {
 
+std::string withoutIndices(std::string_view Variable) {
+  std::string Result;
+  for (std::size_t At = 0; At < Variable.size(); ++At) {
+    Result += Variable[At];
+    if (Variable[At] != '[' && Variable[At] != '(')
+      continue;
+    const std::size_t End = Variable.find_first_not_of("-0123456789", At + 1);
+    if (End > At + 1 && End < Variable.size() &&
+        (Variable[End] == ']' || Variable[End] == ')')) {
+      Result += '*';
+      At = End - 1;
+    }
+  }
+  return Result;
+}
+
 std::string identityOf(const Finding &Found) {
-  return fmt::format("{} {} {} {} {} {}", nameOf(Found.Kind),
-                     nameOf(Found.Level), Found.Variable,
-                     phraseOf(Found.Location), phraseOf(Found.Caller),
-                     Found.Title);
+  return fmt::format("{} {} {} {} {}", nameOf(Found.Kind), nameOf(Found.Level),
+                     withoutIndices(Found.Variable), phraseOf(Found.Location),
+                     phraseOf(Found.Caller));
 }
 
 } // namespace ompxray

@@ -4,7 +4,9 @@
 #include "model/Site.h"
 #include "options/FindingKind.h"
 
+#include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace ompxray {
@@ -13,6 +15,11 @@ struct RelatedPlace {
   /// A string literal, such as "mapped" or "called-from".
   const char *Role;
   Place Where;
+};
+
+struct FormerNames {
+  FindingKind Kind{};
+  std::string Variable;
 };
 
 struct Finding {
@@ -32,10 +39,21 @@ struct Finding {
   /// What was seen, where, and why it matters, a line each.
   std::vector<std::string> Details;
   std::string Fix;
+  /// Why a correct program can look the same; empty if none can.
+  std::string Doubt;
+  /// Equal for the findings of one run that a single change mends; 0 for one
+  /// that stands alone. It counts only among those of one kind and severity.
+  std::size_t Cause = 0;
+  /// The names that an earlier release gave it, which suppressions may still
+  /// use.
+  std::optional<FormerNames> Formerly;
 };
 
-/// Equal for findings that read as the same, although they may come from
-/// different instructions or processes.
+/// "grid[*].flux" for "grid[3].flux". Which element is met first depends on the
+/// input and on the timing of threads.
+std::string withoutIndices(std::string_view Variable);
+
+/// Equal for the same mistake in another instruction, process, run or release.
 std::string identityOf(const Finding &Found);
 
 /// The caller, where the location is in a header that many kernels share.
@@ -44,11 +62,16 @@ inline const Place &placeToBlame(const Finding &Found) {
                                                                : Found.Location;
 }
 
+/// The memory that a finding is about, as ompx_ignore_range may name it.
+using Subjects = std::array<AddressRange, 2>;
+
 /// A finding that is put into words only if it is new, since that is slow.
 struct LazyFinding {
-  /// A hash that only repeats of it share.
+  /// A hash that only repeats of it share. It covers all that decides the kind
+  /// and the severity.
   std::size_t Fingerprint = 0;
   std::function<Finding()> Explain;
+  Subjects About{};
 };
 
 } // namespace ompxray

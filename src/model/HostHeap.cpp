@@ -1,6 +1,8 @@
 #include "model/HostHeap.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <span>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -30,8 +32,7 @@ void HostHeap::addSlowly(Address Begin, std::uint64_t Size) {
   if (Size >= SizeMask)
     for (unsigned Part = 0; Part < 3; ++Part)
       store(First + 1 + Part, (Size >> (14 * Part)) & 0x3fff);
-  store(First,
-        Live | load(&NewState) | std::min<std::uint64_t>(Size, SizeMask));
+  store(First, Live | NewState | std::min<std::uint64_t>(Size, SizeMask));
   if (Size >= Large)
     store(&regionOf(Begin)->LargeStarts[Begin % RegionSize / Large],
           Begin % Large / Granule + 1);
@@ -55,6 +56,21 @@ void HostHeap::set(Address Begin, unsigned Bit) {
     cellAt(Begin)->fetch_or(Bit, std::memory_order_relaxed);
 }
 
+// Its callers hold the lock of the tables, and its readers none.
+void HostHeap::addKernelCode(AddressRange Code) {
+  if (const std::size_t Count = KernelCodeCount;
+      Count < KernelCode.size() && !isKernelCode(Code.Begin)) {
+    KernelCode[Count] = Code;
+    KernelCodeCount = Count + 1;
+  }
+}
+
+bool HostHeap::isKernelCode(Address Instruction) const {
+  return std::ranges::any_of(
+      std::span(KernelCode).first(KernelCodeCount),
+      [Instruction](AddressRange Code) { return Code.contains(Instruction); });
+}
+
 std::optional<HeapObject> HostHeap::startingAt(Address Begin) const {
   const Cell *First = cellAt(Begin);
   const unsigned State = First ? load(First) : 0;
@@ -67,8 +83,10 @@ std::optional<HeapObject> HostHeap::startingAt(Address Begin) const {
     for (unsigned Part = 0; Part < 3; ++Part)
       Size |= std::uint64_t{load(First + 1 + Part)} << (14 * Part);
   }
-  return HeapObject{
-      {Begin, Size}, (State & WatchedBit) != 0, (State & OnDeviceBit) != 0};
+  return HeapObject{{Begin, Size},
+                    (State & WatchedBit) != 0,
+                    (State & OnDeviceBit) != 0,
+                    (State & OfRuntimeBit) != 0};
 }
 
 std::optional<HeapObject> HostHeap::largeObjectBefore(Address Inside) const {

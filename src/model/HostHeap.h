@@ -11,6 +11,7 @@
 #include <array>
 #include <atomic>
 #include <optional>
+#include <utility>
 
 namespace ompxray {
 
@@ -18,8 +19,11 @@ struct HeapObject {
   AddressRange Range;
   /// Freeing it needs a look at the mapping tables.
   bool Watched = false;
-  /// It is memory of the CPU device, or of the runtime itself.
+  /// It is memory of the CPU device: a mapping, a block, or what a kernel or
+  /// libomp has allocated for kernels.
   bool OnDevice = false;
+  /// The offload runtime, or ompxray, has allocated it for itself.
+  bool OfRuntime = false;
 };
 
 class HostHeap {
@@ -30,7 +34,7 @@ public:
   void add(Address Begin, std::uint64_t Size) {
     Cell *First = cellAt(Begin);
     if (First && Size < SizeMask && Begin % Granule == 0) [[likely]]
-      store(First, Live | load(&NewState) | Size);
+      store(First, Live | NewState | Size);
     else
       addSlowly(Begin, Size);
   }
@@ -61,10 +65,24 @@ public:
   void watch(Address Begin) { set(Begin, WatchedBit); }
   void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
 
-  /// While it is set, new objects are taken for a CPU kernel's own.
-  void setKernelsRunning(bool Running) {
-    store(&NewState, Running ? OnDeviceBit : 0);
+  /// While one lives, what its thread allocates is OfRuntime.
+  class RuntimeScope {
+  public:
+    RuntimeScope() : Outer(std::exchange(NewState, OfRuntimeBit)) {}
+    ~RuntimeScope() { NewState = Outer; }
+    RuntimeScope(const RuntimeScope &) = delete;
+
+  private:
+    unsigned Outer;
+  };
+
+  /// Code is an image of the CPU device, and what it allocates is OnDevice.
+  void addKernelCode(AddressRange Code);
+  void forgetKernelCode() { KernelCodeCount = 0; }
+  bool hasKernelCode() const {
+    return KernelCodeCount.load(std::memory_order_acquire) != 0;
   }
+  bool isKernelCode(Address Instruction) const;
 
   /// Forgets everything, for good.
   void turnOff();
@@ -75,8 +93,8 @@ private:
 
   // A size of SizeMask means that the next three cells hold 14 bits of it each.
   static constexpr unsigned Live = 0x8000, WatchedBit = 0x4000,
-                            OnDeviceBit = 0x2000, SizeMask = 0x1fff,
-                            Freed = 0x4000;
+                            OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000,
+                            SizeMask = 0xfff, Freed = 0x4000;
   static constexpr unsigned Granule = 16, RegionBits = 28, AddressBits = 48;
   static constexpr std::uint64_t RegionSize = 1ULL << RegionBits;
   /// An object of this size or more is also listed in Region::LargeStarts.
@@ -111,8 +129,13 @@ private:
   /// atomics.
   mutable std::array<Region *, 1U << (AddressBits - RegionBits)> Regions{};
   std::atomic<bool> Off = false;
-  /// The bits that a new object gets besides Live.
-  Cell NewState = 0;
+  /// Further images count as the host's code.
+  std::array<AddressRange, 256> KernelCode{};
+  std::atomic<std::size_t> KernelCodeCount = 0;
+  /// The bits that this thread's new objects get besides Live.
+  [[gnu::tls_model(
+      "initial-exec")]] static inline constinit thread_local unsigned NewState =
+      0;
 };
 
 /// Outside the library's other state, since malloc is called long before that

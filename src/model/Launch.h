@@ -88,7 +88,10 @@ struct Launch {
   Device On;
   /// The kernel's loop has a known, non-zero number of iterations.
   bool LoopRuns = false;
-  bool LoopLooksEmpty = false;
+  /// It is known to have none. Before the kernel's signature is applied: a
+  /// league
+  /// of teams has a trip count of 0, which also stands for "unknown".
+  bool LoopIsEmpty = false;
   /// One thread runs it, as when a kernel sets up device data structures.
   bool IsSerial = false;
   std::vector<Argument> Arguments;

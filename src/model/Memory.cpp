@@ -200,6 +200,20 @@ Allocation *Memory::findHolder(Address Target) {
   return Target <= Lower->targetRange().end() ? Lower : nullptr;
 }
 
+const Allocation *Memory::findShiftedFrom(int Number, Address Target) const {
+  // A tile's first index is a multiple of its length.
+  constexpr std::uint64_t MaxTiles = 64;
+  constexpr int MaxPassed = 64;
+  auto Next = ByTarget.upper_bound(Target);
+  for (int Passed = 0; Next != ByTarget.end() && Passed < MaxPassed;
+       ++Next, ++Passed)
+    if (const Allocation &Above = **Next;
+        Above.Device == Number && (Above.isBlock() || Above.IsExposed) &&
+        Above.Target - Target <= MaxTiles * Above.Size)
+      return &Above;
+  return nullptr;
+}
+
 const Allocation *Memory::findOnOtherDevice(int Number, Address Host) {
   for (int Other = 0; Other < deviceCount(); ++Other)
     if (Other != Number)

@@ -103,6 +103,8 @@ public:
     Subject.Epoch = Epoch;
     Subject.Additions = Additions;
   }
+  /// How many allocations there have been.
+  std::uint64_t additions() const { return Additions; }
   /// Changes whenever a watched or native allocation is released, or a watched
   /// one receives data that can be pointers.
   std::uint64_t watchEpoch() const { return Epoch; }
@@ -113,6 +115,14 @@ public:
   Allocation *findHolder(Address Target);
   /// Also the mapping that has it as its base pointer, as p is for p[16:8].
   Allocation *findTarget(Address Target);
+  /// The program has been given this device address.
+  void expose(Address Target) {
+    if (Allocation *Entry = findTarget(Target))
+      Entry->IsExposed = true;
+  }
+  /// The next block or exposed mapping above a device address, if it is so near
+  /// that the address may be its own less a first index.
+  const Allocation *findShiftedFrom(int Number, Address Target) const;
   /// The first mapping of a host address on any device but Number.
   const Allocation *findOnOtherDevice(int Number, Address Host);
   const ReleasedAllocation *findReleasedTarget(Address Target) const;

@@ -16,8 +16,15 @@ std::string phraseOf(const Place &Where) {
              : "in " + Where.Function;
 }
 
+std::string phraseWithFunction(const Place &Where) {
+  return phraseOf(Where) + (Where.File.empty() || Where.Function.empty()
+                                ? ""
+                                : " in " + Where.Function);
+}
+
 std::string withinWorkingFolder(const std::string &File) {
-  const std::string Folder = std::filesystem::current_path() / "";
+  std::error_code Removed;
+  const std::string Folder = std::filesystem::current_path(Removed) / "";
   return File.starts_with(Folder) ? File.substr(Folder.size()) : File;
 }
 

@@ -22,6 +22,8 @@ struct Place {
 
 /// "at hydro.cpp:71", or as much of that as is known.
 std::string phraseOf(const Place &Where);
+/// "at hydro.cpp:71 in advance", likewise.
+std::string phraseWithFunction(const Place &Where);
 
 /// Libraries such as RAJA put several layers of templates around a directive.
 bool isInHeader(const Place &Where);
@@ -29,8 +31,10 @@ bool isInHeader(const Place &Where);
 /// File without the working folder in front, so that it holds for any checkout.
 std::string withinWorkingFolder(const std::string &File);
 
+/// By its function's namespace, which line tables alone do not give.
 inline bool isInStandardLibrary(const Place &Where) {
-  return Where.File.find("/c++/") != std::string::npos;
+  return Where.Function.starts_with("std::") ||
+         Where.Function.starts_with("__gnu_cxx::");
 }
 
 /// What a map clause or a capture names, as the compiler spelled it.

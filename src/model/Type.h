@@ -56,9 +56,8 @@ struct Type {
   /// Anywhere inside, or possibly so.
   bool HasPointers = false;
   bool IsPolymorphic = false;
-  /// By its name, it belongs to a reduction, and so knows where on the host the
-  /// result goes.
-  bool IsReducer = false;
+  /// It is a std::basic_string.
+  bool IsString = false;
   bool IsFortran = false;
   bool IsDescriptor = false;
   std::vector<Field> Fields;

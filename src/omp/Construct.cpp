@@ -37,18 +37,6 @@ Construct &pushConstruct() {
   return Top;
 }
 
-/// A trip count of 0 also means "unknown". It is taken at its word when the
-/// kernel has a teams loop's shape and one of its scalars, the bound, is 0.
-bool loopLooksEmpty(LaunchShape Shape, std::span<const MapItem> Items) {
-  const auto IsZeroScalar = [](const MapItem &Item) {
-    const std::uint64_t Size = Item.Section.Size;
-    return Item.hasAny(abi::Literal) && !Item.isCapture() && Size >= 1 &&
-           Size <= 8 && Item.Base << (64 - 8 * Size) == 0;
-  };
-  return Shape.TripCount == 0 && Shape.Teams == 0 &&
-         std::ranges::any_of(Items, IsZeroScalar);
-}
-
 } // namespace
 
 ConstructScope::ConstructScope()
@@ -73,7 +61,9 @@ void Construct::openOpaque() {
   Items.clear();
   EmptyComponents.clear();
   OwnClauses.clear();
-  HasDevice = MapsNewData = Current.AbortExplained = false;
+  Current.CopiesBack.clear();
+  Current.Unsettled.clear();
+  HasDevice = IsCounted = MapsNewData = Current.AbortExplained = false;
 }
 
 void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
@@ -148,6 +138,9 @@ void Construct::deviceChosen(int DeviceNumber) {
   }
   if (Returned)
     reportReturnedFrames(StackPointer);
+  // From here on, since the runtime may abort before it submits the kernel.
+  if (site()->Does == Operation::Launch && !std::exchange(IsCounted, true))
+    state().Report.countLaunch();
   inspectClauses(OwnClauses, Seen);
   if (site()->Does == Operation::Exit)
     settleLinks({site(), DeviceNumber, OwnClauses});
@@ -200,6 +193,7 @@ void Construct::transferring(const Transfer &Copy) {
 
 void Construct::copyingBack(int DeviceNumber, AddressRange Target,
                             Address Destination) {
+  Current.CopiesBack.push_back({Target, Destination});
   Accesses.copyingBack(DeviceNumber, Target, Destination);
 }
 
@@ -207,6 +201,8 @@ void Construct::copyingBack(int DeviceNumber, AddressRange Target,
 void Construct::noteOutcomes(Memory &Tables) {
   Launch &Subject = Current.Subject;
   for (const Argument &Item : Subject.Arguments) {
+    if (Item.Target && Item.How == Route::UseDevicePointer)
+      Tables.expose(Item.Target);
     if (Item.Target || !Item.Value)
       continue;
     if (Item.How == Route::ExplicitSection &&
@@ -256,15 +252,18 @@ void Construct::decodeAndInspect() {
   }
   Subject.IsSerial = Shape.Teams < 0;
   Subject.LoopRuns = Shape.TripCount != 0;
-  Subject.LoopLooksEmpty = loopLooksEmpty(Shape, Items);
+  // clang asks for one team where the construct has no teams.
+  Subject.LoopIsEmpty = Subject.isKernel() && !Shape.TripCount &&
+                        !Subject.IsSerial && Shape.Teams != 1;
   inspect(Current);
 }
 
 void Construct::kernelStarting() {
   if (!isReplaying())
     return;
-  state().Report.countLaunch();
+
   Current.AwaitsProof = Accesses.prepareKernel(Current.Subject);
+  Current.WaitsForKernel = !Shape.NoWait || Current.Subject.On.IsCpu;
   decodeAndInspect();
   Accesses.kernelStarting(Current, Shape.StackTop);
   markKernelStarted(Current);
@@ -291,11 +290,15 @@ void Construct::kernelSubmitted() {
 void Construct::settle() {
   endKernelOnTimeline();
   Accesses.settle(Current, Begins);
+  if (!Current.Unsettled.empty())
+    settleSuspects(Current);
   if (isReplaying() && !Replay.isFinished())
     Replay.finish(*state().Known.Tables.lock());
 }
 
 void Construct::close() {
+  if (IsCounted && !Current.KernelStarted)
+    state().Report.uncountLaunch();
   Accesses.settle(Current, Begins);
   access::stopAwaiting(Begins);
   if (!isReplaying())

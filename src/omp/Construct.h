@@ -4,6 +4,7 @@
 
 #include "access/Episode.h"
 #include "checks/Directives.h"
+#include "model/HostHeap.h"
 #include "omp/Catalog.h"
 #include "omp/CountReplay.h"
 #include "runtime/Activity.h"
@@ -72,6 +73,7 @@ private:
   access::Episode Accesses;
   LaunchShape Shape;
   bool HasDevice = false;
+  bool IsCounted = false;
   bool KernelIsOnTimeline = false;
   /// Where the compiler put these two arrays.
   Address Sizes = 0, Begins = 0;
@@ -92,6 +94,7 @@ public:
 private:
   Construct &Open;
   ActivityScope Visible;
+  HostHeap::RuntimeScope Allocating;
 };
 
 } // namespace ompxray

@@ -2,6 +2,7 @@
 
 #include "Layout.h"
 #include "access/Events.h"
+#include "model/HostHeap.h"
 #include "omp/Catalog.h"
 #include "omp/Libomptarget.h"
 #include "runtime/FrontEnds.h"
@@ -26,11 +27,14 @@ std::array<ImageCounts, MaxDevices> Images;
 
 bool inRange(int Number) { return Number >= 0 && Number < MaxDevices; }
 
-void addGlobals(int Number) {
+/// False if the runtime knows some of them not yet.
+bool addGlobals(int Number) {
+  bool FoundAll = true;
   access::deviceInUse(Number);
   const std::vector<Global> Globals = catalog().lock()->globals();
   for (const auto &[Host, Name] : Globals) {
     const Address Target = runtimeMappedAddress(Host.Begin, Number);
+    FoundAll &= Target != 0;
     if (!Target)
       continue;
     if (Name->Name == layout::TableName) {
@@ -50,6 +54,19 @@ void addGlobals(int Number) {
       trace::added(Global);
     }
   }
+  return FoundAll;
+}
+
+/// A construct waits until its device's images are ready. Any other call can
+/// come while another thread is still loading one, and so may have to look
+/// again.
+void addNewGlobals(int Number, bool AreImagesReady) {
+  if (!inRange(Number))
+    return;
+  const unsigned Loaded = Images[Number].Loaded;
+  if (Loaded != Images[Number].WithGlobalsAdded &&
+      (addGlobals(Number) || AreImagesReady))
+    Images[Number].WithGlobalsAdded = Loaded;
 }
 
 } // namespace
@@ -96,6 +113,8 @@ void deviceFinalized(int Number) {
   if (!Tables->hasDevice(Number))
     return;
   Tables->clearDevice(Number);
+  // The runtime shuts all its devices down together.
+  TheHostHeap.forgetKernelCode();
   Images[Number].WithGlobalsAdded = Images[Number].Loaded.load();
 }
 
@@ -109,38 +128,38 @@ void imageLoaded(int Number) {
       Libraries.rbegin(), Libraries.rend(), [](const std::string &Path) {
         return Path.find("/tmpfile_") != std::string::npos;
       });
+  if (Newest == Libraries.rend())
+    return;
+  const AddressRange Code = codeOfLibrary(*Newest);
   const auto Tables = state().Known.Tables.lock();
-  if (Newest != Libraries.rend() && Tables->hasDevice(Number) &&
-      Tables->device(Number).IsCpu)
-    Tables->addCpuImage(*Newest, Number);
+  if (!Tables->hasDevice(Number) || !Tables->device(Number).IsCpu)
+    return;
+  Tables->addCpuImage(*Newest, Number);
+  if (Tables->device(Number).KernelsAllocate)
+    TheHostHeap.addKernelCode(Code);
 }
 
 void binaryRegistered() {
   const bool Shared = catalog().lock()->requiresSharedMemory();
-  const bool Allocates = std::ranges::any_of(catalog().lock()->images(),
-                                             &DeviceImage::UsesHostHeap);
+  const std::vector<DeviceImage> Registered = catalog().lock()->images();
+  const bool Allocates =
+      std::ranges::any_of(Registered, &DeviceImage::Allocates);
+  access::imageRegistered(
+      std::ranges::any_of(Registered, &DeviceImage::MayAccessBytes));
   const auto Tables = state().Known.Tables.lock();
   for (int Number = 0; Number < Tables->deviceCount(); ++Number) {
     Device &Each = Tables->device(Number);
     Each.SkipsMaps |= Shared;
-    Each.KernelsUseHostHeap = Allocates && Each.IsCpu;
+    Each.KernelsAllocate = Allocates;
   }
 }
 
-void prepareDevice(int Number) {
-  if (!inRange(Number))
-    return;
-  const unsigned Loaded = Images[Number].Loaded;
-  if (Loaded == Images[Number].WithGlobalsAdded)
-    return;
-  addGlobals(Number);
-  Images[Number].WithGlobalsAdded = Loaded;
-}
+void prepareDevice(int Number) { addNewGlobals(Number, true); }
 
 void refreshGlobals() {
   const int Count = state().Known.Tables.lock()->deviceCount();
   for (int Number = 0; Number < Count; ++Number)
-    prepareDevice(Number);
+    addNewGlobals(Number, false);
 }
 
 } // namespace ompxray

@@ -69,9 +69,10 @@ int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
 
 void *omp_get_mapped_ptr(const void *Host, int Device) {
   void *Target = real::omp_get_mapped_ptr(Host, Device);
-  if (access::isOn())
+  if (Target && stateIfStarted())
     shielded([&] {
       refreshGlobals();
+      state().Known.Tables.lock()->expose(addressOf(Target));
       access::exposed(Device, addressOf(Target));
     });
   return Target;

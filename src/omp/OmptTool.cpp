@@ -111,11 +111,12 @@ void copyingBack(AddressRange Target, Address Destination, int Number) {
 }
 
 void transferring(const Transfer &Copy, int Number) {
-  access::receiving(Number, Copy.Target);
-  state().Known.Tables.lock()->received(Copy, currentSite());
+  const Site *At = currentSite();
+  access::receiving(Number, Copy, At && At->Does != Operation::ApiCall);
+  state().Known.Tables.lock()->received(Copy, At);
   if (Construct *Open = ConstructScope::current())
     Open->transferring(Copy);
-  trace::copying(Number, Copy.Target, true, currentSite());
+  trace::copying(Number, Copy.Target, true, At);
 }
 
 Device propertiesOf(int Number, const Construct *Open) {

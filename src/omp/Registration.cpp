@@ -1,4 +1,5 @@
 // Wrappers for the calls that load, unload and configure offload code.
+#include "model/HostHeap.h"
 #include "omp/Catalog.h"
 #include "omp/Coverage.h"
 #include "omp/Devices.h"
@@ -21,6 +22,7 @@ void ompxray::abortForMissingRuntime(const char *Symbol) {
 }
 
 void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
+  const HostHeap::RuntimeScope Allocating;
   shielded([&] {
     if (!state().SawOffloadCode.exchange(true)) {
       ensureLibompName();

@@ -21,6 +21,15 @@ bool leadsOutside(const CallBase &Call) {
          !Name.contains("printf");
 }
 
+bool escapesBy(const Use &Operand) {
+  const User *By = Operand.getUser();
+  const auto *Call = dyn_cast<CallBase>(By);
+  return Operand->getType()->isPointerTy() &&
+         (isa<ReturnInst>(By) ||
+          (isa<StoreInst>(By) && Operand.getOperandNo() == 0) ||
+          (Call && !isa<IntrinsicInst>(Call) && Call->isArgOperand(&Operand)));
+}
+
 void addAccesses(Instruction &Step, std::vector<Access> &Into) {
   const auto Add = [&](unsigned Operand, Type *Of, Align Alignment, bool Reads,
                        bool Writes) {
@@ -32,7 +41,8 @@ void addAccesses(Instruction &Step, std::vector<Access> &Into) {
                       Alignment, Reads, Writes});
   };
   if (auto *Load = dyn_cast<LoadInst>(&Step)) {
-    Add(0, Load->getType(), Load->getAlign(), true, false);
+    if (!Load->use_empty() || Load->isVolatile())
+      Add(0, Load->getType(), Load->getAlign(), true, false);
   } else if (auto *Store = dyn_cast<StoreInst>(&Step)) {
     Add(1, Store->getAccessType(), Store->getAlign(), false, true);
   } else if (auto *Update = dyn_cast<AtomicRMWInst>(&Step)) {
@@ -60,6 +70,9 @@ Operations operationsOf(Function &Code) {
     addAccesses(Step, Found.Accesses);
     if (auto *Call = dyn_cast<CallBase>(&Step); Call && leadsOutside(*Call))
       Found.Calls.push_back(Call);
+    for (Use &Operand : Step.operands())
+      if (escapesBy(Operand))
+        Found.Escapes.push_back(&Operand);
   }
   return Found;
 }

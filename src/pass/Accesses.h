@@ -27,6 +27,8 @@ struct Operations {
   /// Indirect, or of a function that is defined elsewhere and is no part of the
   /// OpenMP runtime.
   std::vector<llvm::CallBase *> Calls;
+  /// Where a pointer is stored, passed or returned.
+  std::vector<llvm::Use *> Escapes;
 };
 
 /// Leaves out what prepare() exempted.

@@ -5,12 +5,17 @@
 #include "Origins.h"
 #include "Preparation.h"
 #include "RegisterLimits.h"
+#include "Sources.h"
 #include "UnsetValues.h"
 
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
@@ -18,7 +23,15 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-/// Without this, every pointer of an unoptimized function comes from a load.
+/// Without this, every pointer of an unoptimized function comes from a load,
+/// and a struct's copy reads members that are never used.
+void takeVariablesApart(Function &Code, FunctionAnalysisManager &Facts) {
+  removeUnreachableBlocks(Code);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+  SROAPass(SROAOptions::PreserveCFG).run(Code, Facts);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+}
+
 void keepVariablesInRegisters(Function &Code) {
   std::vector<AllocaInst *> Variables;
   for (Instruction &Step : Code.front())
@@ -50,25 +63,83 @@ Value *asGeneric(IRBuilder<> &At, Value *Pointer) {
   return At.CreatePointerBitCastOrAddrSpaceCast(Pointer, At.getPtrTy());
 }
 
+/// A number that is all of a variable, and long enough to show the poison.
+bool isScalarVariable(const Access &Item) {
+  const Type *Of = Item.By->getAccessType();
+  return Of && (Of->isIntegerTy() || Of->isFloatingPointTy()) &&
+         (Item.fixedSize() == 4 || Item.fixedSize() == 8) &&
+         Item.Pointer->get()->stripPointerCasts() == baseOf(*Item.Pointer);
+}
+
+/// Whether the function copies mapped data to a variable that stays in memory,
+/// which a parallel region may share.
+bool fillsSharedVariable(Function &Code) {
+  return any_of(operationsOf(Code).Accesses, [](const Access &Item) {
+    auto *Store = dyn_cast<StoreInst>(Item.By);
+    if (!Store || !isScalarVariable(Item) ||
+        mayBeMapped(*baseOf(*Item.Pointer)))
+      return false;
+    auto *Load = dyn_cast<LoadInst>(Store->getValueOperand());
+    return Load ? mayBeMapped(*baseOf(Load->getPointerOperand()))
+                : isa<PHINode, SelectInst>(Store->getValueOperand());
+  });
+}
+
+/// The address of a member stays with its object.
+bool mayLeaveSection(Value &Pointer, const DataLayout &Layout) {
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
+  Value *Base = baseOf(&Pointer);
+  return mayBeMapped(*Base) && !isa<Constant>(Base) &&
+         (Pointer.stripAndAccumulateConstantOffsets(Layout, Offset, true) !=
+              Base ||
+          Offset.isNegative());
+}
+
+/// Whether it can touch a part of a word. A copy of words has their alignment.
+bool splitsWords(const Access &Item) {
+  const auto *Bulk = dyn_cast<MemIntrinsic>(Item.By);
+  const Align Known =
+      Bulk ? Bulk->getParamAlign(Item.Pointer->getOperandNo()).valueOrOne()
+           : Item.Alignment;
+  return Known.value() < layout::WordSize ||
+         Item.fixedSize() % layout::WordSize != 0;
+}
+
+void markByteAccess(Module &Unit) {
+  Type *Byte = Type::getInt8Ty(Unit.getContext());
+  auto *Mark =
+      new GlobalVariable(Unit, Byte, false, GlobalValue::WeakAnyLinkage,
+                         ConstantInt::get(Byte, 1), layout::ByteAccessMark);
+  Mark->setVisibility(GlobalValue::ProtectedVisibility);
+  appendToUsed(Unit, {Mark});
+}
+
 class DeviceInstrumenter {
 public:
   explicit DeviceInstrumenter(Module &Unit) : Runtime(Unit), Sources(Unit) {}
 
-  void instrument(Function &Code);
+  /// SharesVariables says that its kernel has a fillsSharedVariable function.
+  void instrument(Function &Code, bool SharesVariables);
   std::vector<Function *> finish() { return Runtime.link(); }
+
+  bool AccessesBytes = false;
 
 private:
   struct Planned : Access {
     Value *Base;
     uint32_t Flags;
+    StringRef Link;
+    /// Stands for the load's token until the check is in place.
+    Instruction *Token = nullptr;
 
     bool isBulk() const {
       return isa<MemIntrinsic>(By) || fixedSize() > layout::LineSize;
     }
   };
 
-  static uint32_t flagsFor(const Access &Item);
-  void checkInline(const Planned &Item, const Origin &From, Tokens &Deferred);
+  static uint32_t flagsFor(const Access &Item, const PostDominatorTree &After);
+  void checkUses(std::vector<Planned> &Plan, ArrayRef<LoadInst *> OfVariables);
+  void checkInline(const Planned &Item, const Origin &From);
   void checkBulk(const Planned &Item);
   void checkCall(CallBase &Call);
 
@@ -76,30 +147,79 @@ private:
   SourceTable Sources;
 };
 
-uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
+uint32_t DeviceInstrumenter::flagsFor(const Access &Item,
+                                      const PostDominatorTree &After) {
   uint32_t Flags = Item.Writes ? layout::Writes : 0U;
   const auto *Load = dyn_cast<LoadInst>(Item.By);
   if (Item.Reads)
     Flags |= layout::Reads;
-  if (Load ? isPartialUpdate(*Load) || !isUsedAtOnce(*Load) : !Item.Writes)
+  if (Load ? isPartialUpdate(*Load) || !isCertainlyUsed(*Load, After)
+           : !Item.Writes)
     Flags |= layout::DefersUse;
-  if (Item.Alignment.value() >= Item.fixedSize() && Item.fixedSize() <= 16)
-    Flags |= layout::InOneLine;
+  if (Load && Load->getType()->isPointerTy())
+    Flags |= layout::LoadsPointer;
+  if (Item.Alignment.value() >= Item.fixedSize() &&
+      Item.fixedSize() <= layout::GroupUnits)
+    Flags |= layout::InOneGroup;
   return Flags;
 }
 
-void DeviceInstrumenter::checkInline(const Planned &Item, const Origin &From,
-                                     Tokens &Deferred) {
+// Before the other checks, whose calls would count as uses of addresses.
+void DeviceInstrumenter::checkUses(std::vector<Planned> &Plan,
+                                   ArrayRef<LoadInst *> OfVariables) {
+  Tokens Deferred;
+  for (Planned &Item : Plan)
+    if (auto *Load = dyn_cast<LoadInst>(Item.By);
+        Load && (Item.Flags & layout::DefersUse) && !Item.isBulk() &&
+        !isPartialUpdate(*Load)) {
+      IRBuilder<> At(Load->getNextNode());
+      Deferred[Load] = Item.Token = At.Insert(new FreezeInst(At.getInt64(0)));
+    }
+  std::vector<std::pair<LoadInst *, CallInst *>> Reloads;
+  for (LoadInst *Load : OfVariables) {
+    Value *&Token = Deferred[Load];
+    IRBuilder<> At((Token ? cast<Instruction>(Token) : Load)->getNextNode());
+    Value *Noted =
+        Runtime.call(At, "reloaded", At.getInt64Ty(),
+                     {asGeneric(At, Load->getPointerOperand()), At.getInt32(0)},
+                     DeviceRuntime::Inlined);
+    Reloads.emplace_back(Load, cast<CallInst>(Noted));
+    Token =
+        Token ? At.CreateBinaryIntrinsic(Intrinsic::umax, Token, Noted) : Noted;
+  }
+  for (const auto &[By, Token, IsCopy] : followToUses(std::move(Deferred))) {
+    IRBuilder<> At(IsCopy ? By->getNextNode() : By);
+    if (IsCopy)
+      Runtime.call(At, "stored", At.getVoidTy(),
+                   {Token, asGeneric(At, getLoadStorePointerOperand(By)),
+                    At.getInt64(By->getDataLayout().getTypeStoreSize(
+                        By->getAccessType()))},
+                   DeviceRuntime::Inlined);
+    else
+      Runtime.call(At, "use", At.getVoidTy(), {Token, Sources.placeOf(*By)},
+                   DeviceRuntime::Inlined);
+  }
+  for (const auto &[Load, Call] : Reloads) {
+    IRBuilder<> At(Call);
+    Value *Bits = At.CreateBitCast(
+        Load, At.getIntNTy(Load->getType()->getPrimitiveSizeInBits()));
+    Call->setArgOperand(1,
+                        At.CreateFreeze(At.CreateTrunc(Bits, At.getInt32Ty())));
+  }
+}
+
+void DeviceInstrumenter::checkInline(const Planned &Item, const Origin &From) {
   IRBuilder<> At(Item.By);
   Value *Address = Runtime.call(
       At, "check", At.getPtrTy(),
       {From.Section, From.Base, asGeneric(At, *Item.Pointer), Item.Size,
-       At.getInt32(Item.Flags), Sources.placeOf(*Item.By)},
+       At.getInt32(Item.Flags), Sources.placeOf(*Item.By, Item.Link)},
       DeviceRuntime::Inlined);
   if (Item.Flags & layout::DefersUse) {
-    if (!isPartialUpdate(*cast<LoadInst>(Item.By)))
-      Deferred.insert({Item.By, Address});
-    Address = Runtime.call(At, "address_in", At.getPtrTy(), {Address},
+    Value *Token = At.CreatePtrToInt(Address, At.getInt64Ty());
+    if (Item.Token)
+      Item.Token->setOperand(0, Token);
+    Address = Runtime.call(At, "address_in", At.getPtrTy(), {Token},
                            DeviceRuntime::Inlined);
   }
   Item.Pointer->set(At.CreatePointerBitCastOrAddrSpaceCast(
@@ -113,12 +233,12 @@ void DeviceInstrumenter::checkBulk(const Planned &Item) {
   IRBuilder<> At(Item.By);
   auto *Bulk = dyn_cast<MemIntrinsic>(Item.By);
   Value *Length = Bulk ? Bulk->getLength() : Item.Size;
-  Value *Allowed =
-      Runtime.call(At, "check_range", At.getInt64Ty(),
-                   {asGeneric(At, Item.Base), asGeneric(At, *Item.Pointer),
-                    At.CreateZExt(Length, At.getInt64Ty()),
-                    At.getInt32(Item.Flags), Sources.placeOf(*Item.By)},
-                   DeviceRuntime::OutOfLine);
+  Value *Allowed = Runtime.call(
+      At, "check_range", At.getInt64Ty(),
+      {asGeneric(At, Item.Base), asGeneric(At, *Item.Pointer),
+       At.CreateZExt(Length, At.getInt64Ty()), At.getInt32(Item.Flags),
+       Sources.placeOf(*Item.By, Item.Link)},
+      DeviceRuntime::OutOfLine);
   if (!Bulk)
     return;
   // A constant length stays, so that a struct's copy remains a few moves.
@@ -155,43 +275,67 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
                    DeviceRuntime::OutOfLine);
 }
 
-void DeviceInstrumenter::instrument(Function &Code) {
+void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
   if (Code.hasExternalLinkage() && isProgramsOwn(Code) &&
       kernelNameOf(Code).empty())
     rebuiltFlagOf(Code);
-  removeUnreachableBlocks(Code);
-  keepVariablesInRegisters(Code);
   const Operations Found = operationsOf(Code);
+  const PostDominatorTree After(Code);
   std::vector<Planned> Plan;
   std::vector<Value *> Bases;
-  for (const Access &Item : Found.Accesses)
+  std::vector<LoadInst *> OfVariables;
+  for (const Access &Item : Found.Accesses) {
+    if (SharesVariables && isa<LoadInst>(Item.By) && isScalarVariable(Item))
+      OfVariables.push_back(cast<LoadInst>(Item.By));
     if (Value *Base = baseOf(*Item.Pointer); mayBeMapped(*Base)) {
-      Plan.push_back({Item, Base, flagsFor(Item) | flagsOf(*Base, Code)});
+      Plan.push_back({Item, Base, flagsFor(Item, After) | flagsOf(*Base, Code),
+                      linkVariableOf(*Base)});
+      AccessesBytes |= splitsWords(Item);
       if (!Plan.back().isBulk())
         Bases.push_back(Base);
     }
+  }
+  std::vector<std::pair<Use *, Value *>> Escapes;
+  for (Use *Pointer : Found.Escapes)
+    if (mayLeaveSection(**Pointer, Code.getDataLayout()))
+      Escapes.emplace_back(Pointer, Bases.emplace_back(baseOf(*Pointer)));
+
+  checkUses(Plan, OfVariables);
   const DominatorTree Tree(Code);
   const auto Origins = resolveBases(Bases, Code, LoopInfo(Tree), Runtime);
   for (CallBase *Call : Found.Calls)
     checkCall(*Call);
-  Tokens Deferred;
+  for (const auto &[Pointer, Base] : Escapes) {
+    IRBuilder<> At(cast<Instruction>(Pointer->getUser()));
+    Runtime.call(At, "escape", At.getVoidTy(),
+                 {Origins.at(Base).Section, asGeneric(At, *Pointer)},
+                 DeviceRuntime::Inlined);
+  }
   for (const Planned &Item : Plan)
     if (Item.isBulk())
       checkBulk(Item);
     else
-      checkInline(Item, Origins.at(Item.Base), Deferred);
-  followToUses(std::move(Deferred), Runtime, Sources);
+      checkInline(Item, Origins.at(Item.Base));
   keepVariablesInRegisters(Code);
 }
 
 } // namespace
 
-void instrumentDevice(Module &Unit) {
-  DeviceInstrumenter Work(Unit);
+void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
   // Not only the program's own: a region can be inlined into the runtime.
-  for (Function *Code : to_vector(make_pointer_range(Unit)))
-    if (!Code->isDeclarationForLinker())
-      Work.instrument(*Code);
+  std::vector<Function *> All;
+  StringSet<> SharingKernels;
+  for (Function &Code : Unit)
+    if (!Code.isDeclarationForLinker() && !isReductionHelper(Code)) {
+      takeVariablesApart(*All.emplace_back(&Code), Facts);
+      if (!kernelNameOf(Code).empty() && fillsSharedVariable(Code))
+        SharingKernels.insert(kernelNameOf(Code));
+    }
+  DeviceInstrumenter Work(Unit);
+  for (Function *Code : All)
+    Work.instrument(*Code, SharingKernels.contains(kernelNameOf(*Code)));
+  if (Work.AccessesBytes)
+    markByteAccess(Unit);
   limitRegisters(Unit, Work.finish());
 }
 

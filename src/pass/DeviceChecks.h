@@ -2,9 +2,10 @@
 #pragma once
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
 
 namespace ompxray::pass {
 
-void instrumentDevice(llvm::Module &Unit);
+void instrumentDevice(llvm::Module &Unit, llvm::FunctionAnalysisManager &Facts);
 
 } // namespace ompxray::pass

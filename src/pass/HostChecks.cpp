@@ -4,11 +4,14 @@
 #include "Layout.h"
 #include "Preparation.h"
 #include "Sources.h"
+#include "UnsetValues.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <set>
 
 using namespace llvm;
 
@@ -26,6 +29,33 @@ bool addressEscapes(const Value &Pointer) {
   });
 }
 
+/// The reads of a variable, as offsets and sizes. False if it has other uses
+/// than reads at known places and writes.
+bool collectReads(Value &Pointer, int64_t Offset,
+                  std::set<std::pair<int64_t, uint64_t>> &Into) {
+  return all_of(Pointer.uses(), [&](Use &OfPointer) {
+    auto *By = cast<Instruction>(OfPointer.getUser());
+    const DataLayout &Layout = By->getDataLayout();
+    if (auto *Member = dyn_cast<GetElementPtrInst>(By)) {
+      APInt Step(64, 0);
+      return Member->accumulateConstantOffset(Layout, Step) &&
+             collectReads(*Member, Offset + Step.getSExtValue(), Into);
+    }
+    if (isa<LoadInst>(By) && !By->getType()->isPointerTy())
+      Into.emplace(Offset, Layout.getTypeStoreSize(By->getType()));
+    return isa<LoadInst>(By) || By->isLifetimeStartOrEnd() ||
+           (isa<StoreInst, MemIntrinsic>(By) &&
+            OfPointer.getOperandNo() == (isa<StoreInst>(By) ? 1 : 0));
+  });
+}
+
+/// Returns the end of a block that runs if Condition holds.
+Instruction *rarely(Value *Condition, Instruction *Before) {
+  return SplitBlockAndInsertIfThen(
+      Condition, Before, false,
+      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+}
+
 class HostInstrumenter {
 public:
   explicit HostInstrumenter(Function &Code) : Code(Code) {}
@@ -34,10 +64,12 @@ public:
 
 private:
   bool mayBeMappedOnHost(Value *Pointer);
-  void callHook(Instruction *Before, const Instruction &For, StringRef Name,
-                ArrayRef<Value *> Arguments);
-  void callHook(Instruction *Before, const Access &Item, Value *Begin,
-                Value *Size);
+  Value *callHook(Instruction *Before, const Instruction &For, StringRef Name,
+                  ArrayRef<Value *> Arguments);
+  void checkSweep(const HoistedAccess &Sweep, bool IsUncertain);
+  /// Returns the token of a read that Defers its use.
+  Value *check(const Access &Item, bool Defers);
+  bool checkCopiedMembers(const Access &Item);
   /// Returns the end of a block that runs if the pointer's line has traps.
   Instruction *ifTrapped(Instruction *Before, Value *Pointer, bool Writes);
   void lendArguments(CallBase &Call);
@@ -66,29 +98,74 @@ bool HostInstrumenter::mayBeMappedOnHost(Value *Pointer) {
 }
 
 // The library takes the line from the return address.
-void HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
-                                StringRef Name, ArrayRef<Value *> Arguments) {
+Value *HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
+                                  StringRef Name, ArrayRef<Value *> Arguments) {
   IRBuilder<> At(Before);
-  CallInst *Call =
-      At.CreateCall(Code.getParent()->getOrInsertFunction(
-                        ("ompxray_host_" + Name).str(), At.getVoidTy(),
-                        Arguments[0]->getType(), Arguments[1]->getType()),
-                    Arguments);
+  const auto Parameters =
+      map_to_vector(Arguments, [](Value *Given) { return Given->getType(); });
+  CallInst *Call = At.CreateCall(
+      Code.getParent()->getOrInsertFunction(
+          ("ompxray_host_" + Name).str(),
+          FunctionType::get(Name == "copy" ? At.getInt64Ty() : At.getVoidTy(),
+                            Parameters, false)),
+      Arguments);
   Call->setDebugLoc(const_cast<DILocation *>(locationOf(For)));
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoMerge);
+  return Call;
 }
 
-void HostInstrumenter::callHook(Instruction *Before, const Access &Item,
-                                Value *Begin, Value *Size) {
-  Size =
-      IRBuilder<>(Before).CreateZExt(Size, Type::getInt64Ty(Code.getContext()));
-  const auto *Load = dyn_cast<LoadInst>(Item.By);
-  const bool OnlyCopies = Load ? all_of(Load->uses(), isCopy) : !Item.Writes;
-  if (Item.Reads)
-    callHook(Before, *Item.By, OnlyCopies ? "copy" : "read", {Begin, Size});
+void HostInstrumenter::checkSweep(const HoistedAccess &Sweep,
+                                  bool IsUncertain) {
+  const auto &[Item, Begin, Size, Before] = Sweep;
   if (Item.Writes)
     callHook(Before, *Item.By, "write", {Begin, Size});
+  else if (!IsUncertain && mayBeUsed(*cast<LoadInst>(Item.By)))
+    callHook(Before, *Item.By, "sweep", {Begin, Size, Item.Size});
+  else
+    callHook(Before, *Item.By, "copy", {Begin, Size});
+}
+
+/// Unoptimized code copies all of a struct, whichever members it goes on to
+/// use.
+bool HostInstrumenter::checkCopiedMembers(const Access &Item) {
+  auto *Copy = dyn_cast<MemTransferInst>(Item.By);
+  std::set<std::pair<int64_t, uint64_t>> Members;
+  if (!Copy || !Item.Reads || !Item.fixedSize() ||
+      !isa<AllocaInst>(Copy->getRawDest()) ||
+      !collectReads(*Copy->getRawDest(), 0, Members))
+    return false;
+  IRBuilder<> At(Copy);
+  for (const auto &[Offset, Size] : Members)
+    if (Offset >= 0 && Offset + Size <= Item.fixedSize())
+      callHook(Copy, *Copy, "copy",
+               {At.CreatePtrAdd(*Item.Pointer, At.getInt64(Offset)),
+                At.getInt64(Size)});
+  return true;
+}
+
+Value *HostInstrumenter::check(const Access &Item, bool Defers) {
+  const bool IsInOneLine =
+      Item.fixedSize() != 0 &&
+      Item.fixedSize() <= std::max<uint64_t>(Item.Alignment.value(), 8);
+  Instruction *Before =
+      IsInOneLine ? ifTrapped(Item.By, *Item.Pointer, Item.Writes) : Item.By;
+  Value *Size = IRBuilder<>(Before).CreateZExt(
+      Item.Size, Type::getInt64Ty(Code.getContext()));
+  Value *Token = Item.Reads
+                     ? callHook(Before, *Item.By, Defers ? "copy" : "read",
+                                {*Item.Pointer, Size})
+                     : nullptr;
+  if (Item.Writes)
+    callHook(Before, *Item.By, "write", {*Item.Pointer, Size});
+  if (!Defers || !IsInOneLine)
+    return Token;
+  IRBuilder<> At(Item.By);
+  PHINode *Joined = At.CreatePHI(At.getInt64Ty(), 2);
+  Joined->addIncoming(Token, Before->getParent());
+  Joined->addIncoming(At.getInt64(0),
+                      Before->getParent()->getSinglePredecessor());
+  return Joined;
 }
 
 Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
@@ -110,9 +187,9 @@ Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
       At.getInt32Ty(), At.CreatePtrAdd(Cell, At.getInt64(Writes ? 0 : 2)),
       Align(2));
   cast<Instruction>(Traps)->setNoSanitizeMetadata();
-  return SplitBlockAndInsertIfThen(
+  return rarely(
       At.CreateIsNotNull(Writes ? Traps : At.CreateAnd(Traps, 0xffffff)),
-      Before, false, MDBuilder(At.getContext()).createUnlikelyBranchWeights());
+      Before);
 }
 
 void HostInstrumenter::lendArguments(CallBase &Call) {
@@ -124,6 +201,8 @@ void HostInstrumenter::lendArguments(CallBase &Call) {
 }
 
 void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
+  removeUnreachableBlocks(Code);
+  Facts.invalidate(Code, PreservedAnalyses::none());
   Operations Found = operationsOf(Code);
   // The two sides of a mapping are meant to differ in their pointers.
   erase_if(Found.Accesses, [this](const Access &Item) {
@@ -132,15 +211,31 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
             (Load->getType()->isPointerTy() || isPartialUpdate(*Load))) ||
            !mayBeMappedOnHost(*Item.Pointer);
   });
+  erase_if(Found.Accesses,
+           [this](const Access &Item) { return checkCopiedMembers(Item); });
+
+  // A load whose use is uncertain needs a token, so its check stays beside it.
+  const PostDominatorTree After(Code);
+  std::vector<Access> Uncertain;
+  SmallPtrSet<const Instruction *, 8> IsUncertain;
+  for (const Access &Item : Found.Accesses)
+    if (const auto *Load = dyn_cast<LoadInst>(Item.By);
+        Load && mayBeUsed(*Load) && !isCertainlyUsed(*Load, After))
+      IsUncertain.insert(Uncertain.emplace_back(Item).By);
   for (const HoistedAccess &Sweep : hoistFromLoops(Found.Accesses, Code, Facts))
-    callHook(Sweep.Before, Sweep.Original, Sweep.Begin, Sweep.Size);
+    checkSweep(Sweep, IsUncertain.contains(Sweep.Original.By));
+
+  Tokens Deferred;
+  for (const Access &Item : Uncertain)
+    Deferred[Item.By] = check(Item, true);
+  for (const auto &[By, Token, IsCopy] : followToUses(std::move(Deferred)))
+    if (!IsCopy)
+      callHook(rarely(IRBuilder<>(By).CreateIsNeg(Token), By), *By, "use",
+               Token);
   for (const Access &Item : Found.Accesses) {
-    const bool IsInOneLine =
-        Item.fixedSize() != 0 &&
-        Item.fixedSize() <= std::max<uint64_t>(Item.Alignment.value(), 8);
-    callHook(IsInOneLine ? ifTrapped(Item.By, *Item.Pointer, Item.Writes)
-                         : Item.By,
-             Item, *Item.Pointer, Item.Size);
+    const auto *Load = dyn_cast<LoadInst>(Item.By);
+    if (!IsUncertain.contains(Item.By))
+      check(Item, Load ? !mayBeUsed(*Load) : !Item.Writes);
   }
   for (CallBase *Call : Found.Calls)
     lendArguments(*Call);

@@ -72,9 +72,19 @@ bool mayBeMapped(const Value &Base) {
          !(Callee->getName().starts_with("__kmpc_") || Callee->isIntrinsic());
 }
 
+StringRef linkVariableOf(const Value &Base) {
+  const auto *Load = dyn_cast<LoadInst>(&Base);
+  const Value *From =
+      Load ? Load->getPointerOperand()->stripPointerCasts() : nullptr;
+  StringRef Name = isa_and_nonnull<GlobalVariable>(From) ? From->getName() : "";
+  return Name.consume_back("_decl_tgt_ref_ptr") ? Name : "";
+}
+
 uint32_t flagsOf(const Value &Base, const Function &Code) {
   if (isa<GlobalValue>(Base))
     return layout::BaseIsGlobal;
+  if (!linkVariableOf(Base).empty())
+    return layout::BaseIsLink;
   const bool ComesFromHost =
       isa<Argument, LoadInst>(Base) && !kernelNameOf(Code).empty();
   return ComesFromHost ? 0U : layout::BaseIsDerived;

@@ -17,6 +17,10 @@ struct Origin {
 /// False for the stack, a team's shared memory and the image's constants.
 bool mayBeMapped(const llvm::Value &Base);
 
+/// The linker name of the `declare target link` variable that Base points to;
+/// empty for any other base.
+llvm::StringRef linkVariableOf(const llvm::Value &Base);
+
 /// The layout::AccessFlag bits that follow from a base.
 uint32_t flagsOf(const llvm::Value &Base, const llvm::Function &Code);
 

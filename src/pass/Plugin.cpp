@@ -57,12 +57,9 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     Unit.getOrInsertNamedMetadata(Instrumented);
     finishPreparation(Unit);
     forgetMemoryEffects(Unit);
-    if (isForDevice(Unit))
-      instrumentDevice(Unit);
-    else
-      instrumentHost(Unit,
-                     Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit)
-                         .getManager());
+    (isForDevice(Unit) ? instrumentDevice : instrumentHost)(
+        Unit,
+        Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager());
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

@@ -1,5 +1,8 @@
 #include "Preparation.h"
 
+#include "Sources.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -11,15 +14,20 @@ constexpr StringLiteral BorrowedAttribute = "ompxray-borrowed-sanitize-thread";
 
 } // namespace
 
+bool isReductionHelper(const Function &Code) {
+  const StringRef Name = Code.getName();
+  return Name.starts_with("_omp_reduction_") ||
+         Name.contains("$reduction$reduction_func") ||
+         Name.contains(".omp.reduction.");
+}
+
 // ompxray-cc asks clang for line tables, which the device runtime and the
 // vendors' math libraries lack. flang's code is known by its names.
 bool isProgramsOwn(const Function &Code) {
   const StringRef Name = Code.getName();
   return (Code.getSubprogram() || Name.starts_with("_Q") ||
           Name.starts_with("__omp_offloading_")) &&
-         !Name.starts_with(".omp_mapper.") &&
-         !Name.contains("_omp_reduction_") &&
-         !Name.contains("reduction_func") &&
+         !Name.starts_with(".omp_mapper.") && !isReductionHelper(Code) &&
          !Code.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) &&
          !Code.hasFnAttribute(Attribute::Naked);
 }
@@ -29,6 +37,12 @@ void prepare(Module &Unit) {
   for (Function &Code : Unit) {
     if (Code.isDeclaration())
       continue;
+    // Line tables alone have no namespaces, by which reports tell library code.
+    if (DISubprogram *Described = Code.getSubprogram();
+        Described && Described->isDistinct() &&
+        isInNamespaceStd(Code.getName()))
+      Described->replaceLinkageName(
+          MDString::get(Unit.getContext(), Code.getName()));
     if (!Code.hasFnAttribute(Attribute::SanitizeThread)) {
       Code.addFnAttr(Attribute::SanitizeThread);
       Code.addFnAttr(BorrowedAttribute);

@@ -7,6 +7,9 @@ namespace ompxray::pass {
 
 bool isProgramsOwn(const llvm::Function &Code);
 
+/// What the compiler writes to combine the private copies of a reduction.
+bool isReductionHelper(const llvm::Function &Code);
+
 /// Before optimization: forbids loads that the source would not have made, and
 /// exempts the code of the compiler and its runtime, wherever it gets inlined.
 void prepare(llvm::Module &Unit);

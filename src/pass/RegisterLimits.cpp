@@ -1,5 +1,6 @@
 #include "RegisterLimits.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/TargetParser/Triple.h>
@@ -13,6 +14,27 @@ namespace {
 constexpr StringLiteral LimitingKernel = "ompxray_register_limit";
 
 constexpr unsigned RegistersOfChecks = 32;
+
+bool isBelowIndirectCallee(ArrayRef<Function *> Checks) {
+  SetVector<const Function *> Callers(Checks.begin(), Checks.end());
+  for (size_t Index = 0; Index < Callers.size(); ++Index) {
+    const Function &Code = *Callers[Index];
+    if (Code.hasFnAttribute("kernel"))
+      continue;
+    if (Code.hasAddressTaken())
+      return true;
+    for (const User *By : Code.users())
+      if (const auto *Call = dyn_cast<CallBase>(By))
+        Callers.insert(Call->getFunction());
+  }
+  return false;
+}
+
+/// With link-time optimization, another file may yet take an address. Only
+/// without it does clang put the device runtime into each file.
+bool goesStraightToPtxas(const Module &Unit) {
+  return Unit.getNamedGlobal("__omp_rtl_device_environment") != nullptr;
+}
 
 } // namespace
 
@@ -43,7 +65,7 @@ void addLimitingKernel(Module &Unit) {
 
 void limitRegisters(Module &Unit, ArrayRef<Function *> Checks) {
   Function *Kernel = Unit.getFunction(LimitingKernel);
-  if (!Kernel)
+  if (!Kernel || !goesStraightToPtxas(Unit) || isBelowIndirectCallee(Checks))
     return;
   IRBuilder<> At(Kernel->front().getTerminator());
   for (Function *Check : Checks) {

@@ -5,6 +5,9 @@
 // call. PTX has no limit for a function, but ptxas holds an internal one to the
 // limits of its callers. So a kernel with a low limit, which never runs, calls
 // them all.
+//
+// ptxas applies no such limit below a function whose address is taken, and then
+// refuses the file. Where that can happen, the checks go without a limit.
 #pragma once
 
 #include <llvm/IR/Module.h>

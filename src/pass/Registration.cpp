@@ -93,10 +93,13 @@ Constant *listOf(ArrayRef<Constant *> Elements, SourceTable &Sources) {
 void addRegistration(Module &Unit) {
   SourceTable Sources(Unit);
   SetVector<Constant *> Kernels;
-  for (const Function &Code : Unit)
-    if (const StringRef Name = kernelNameOf(Code);
-        !Name.empty() && Unit.getNamedGlobal(("." + Name + ".region_id").str()))
+  bool HasHostVersions = true;
+  for (const GlobalVariable &Id : Unit.globals())
+    if (StringRef Name = Id.getName();
+        Name.consume_front(".") && Name.consume_back(".region_id")) {
       Kernels.insert(Sources.text(Name));
+      HasHostVersions &= Unit.getFunction(Name) != nullptr;
+    }
   if (!Kernels.empty())
     addTableEntry(Unit, Sources);
   const std::vector<Constant *> Assignments = assignmentsIn(Unit, Sources);
@@ -106,13 +109,14 @@ void addRegistration(Module &Unit) {
       Function::Create(FunctionType::get(At.getVoidTy(), false),
                        GlobalValue::InternalLinkage, "ompxray.register", Unit);
   At.SetInsertPoint(BasicBlock::Create(Unit.getContext(), "", Constructor));
-  At.CreateCall(Unit.getOrInsertFunction("ompxray_register_module",
-                                         At.getVoidTy(), At.getPtrTy()),
-                Sources.pointerTo(ConstantStruct::getAnon(
-                    {At.getInt64(layout::Version), At.getInt64(Kernels.size()),
-                     At.getInt64(Assignments.size()),
-                     listOf(Kernels.getArrayRef(), Sources),
-                     listOf(Assignments, Sources)})));
+  At.CreateCall(
+      Unit.getOrInsertFunction("ompxray_register_module", At.getVoidTy(),
+                               At.getPtrTy()),
+      Sources.pointerTo(ConstantStruct::getAnon(
+          {At.getInt64(layout::Version), At.getInt64(Kernels.size()),
+           At.getInt64(Assignments.size()),
+           listOf(Kernels.getArrayRef(), Sources), listOf(Assignments, Sources),
+           At.getInt64(HasHostVersions)})));
   At.CreateRetVoid();
   constexpr int BeforeTheProgramsOwn = 101;
   appendToGlobalCtors(Unit, Constructor, BeforeTheProgramsOwn);

@@ -1,5 +1,7 @@
 #include "Sources.h"
 
+#include "Layout.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
@@ -24,7 +26,8 @@ std::string pathOf(const DILocation &Where) {
 }
 
 bool isWorthNaming(const DILocation &Where) {
-  return Where.getLine() != 0 && !Where.getFilename().contains("/c++/");
+  return Where.getLine() != 0 &&
+         !isInNamespaceStd(Where.getScope()->getSubprogram()->getLinkageName());
 }
 
 } // namespace
@@ -42,6 +45,11 @@ const DILocation *locationOf(const Instruction &Step) {
     if (HasLine(Next))
       return Next->getDebugLoc();
   return Step.getDebugLoc();
+}
+
+bool isInNamespaceStd(StringRef LinkerName) {
+  static const Regex Qualified("^_Z(N[KRO]*)?(S[tabsiod]|9__gnu_cxx)");
+  return Qualified.match(LinkerName);
 }
 
 StringRef kernelNameOf(const Function &Code) {
@@ -65,10 +73,11 @@ Constant *SourceTable::text(StringRef Text) {
   return Known;
 }
 
-Constant *SourceTable::place(const DILocation *Where, unsigned KernelLine) {
+Constant *SourceTable::place(const DILocation *Where, uint32_t Kernel,
+                             StringRef Link) {
   while (Where && Where->getInlinedAt() && !isWorthNaming(*Where))
     Where = Where->getInlinedAt();
-  if (Constant *Known = Places.lookup({Where, KernelLine}))
+  if (Constant *Known = Places.lookup({Where, Kernel, Link}))
     return Known;
   LLVMContext &Context = Unit.getContext();
   const StringRef Function =
@@ -78,21 +87,22 @@ Constant *SourceTable::place(const DILocation *Where, unsigned KernelLine) {
       Function.starts_with("__omp_") || Function.contains("omp_outlined");
   Constant *Caller =
       Where && Where->getInlinedAt() && !IsRegion
-          ? place(Where->getInlinedAt(), KernelLine)
+          ? place(Where->getInlinedAt(), Kernel, "")
           : ConstantPointerNull::get(PointerType::get(Context, 0));
   Type *Number = Type::getInt32Ty(Context);
-  return Places[{Where, KernelLine}] = pointerTo(ConstantStruct::getAnon(
+  return Places[{Where, Kernel, Link}] = pointerTo(ConstantStruct::getAnon(
              {text(Where ? pathOf(*Where) : ""), text(IsRegion ? "" : Function),
-              Caller, ConstantInt::get(Number, Where ? Where->getLine() : 0),
-              ConstantInt::get(Number, KernelLine)}));
+              text(Link), Caller,
+              ConstantInt::get(Number, Where ? Where->getLine() : 0),
+              ConstantInt::get(Number, Kernel)}));
 }
 
-Constant *SourceTable::placeOf(const Instruction &Step) {
-  unsigned KernelLine = 0;
-  kernelNameOf(*Step.getFunction())
-      .rsplit("_l")
-      .second.consumeInteger(10, KernelLine);
-  return place(locationOf(Step), KernelLine);
+Constant *SourceTable::placeOf(const Instruction &Step, StringRef Link) {
+  const StringRef Kernel = kernelNameOf(*Step.getFunction());
+  return place(
+      locationOf(Step),
+      Kernel.empty() ? 0 : layout::kernelIdOf(Kernel.data(), Kernel.size()),
+      Link);
 }
 
 } // namespace ompxray::pass

@@ -10,6 +10,9 @@ namespace ompxray::pass {
 /// The kernel that a function is, or was outlined from; empty for any other.
 llvm::StringRef kernelNameOf(const llvm::Function &Code);
 
+/// Whether a linker name is of a function of the C++ library.
+bool isInNamespaceStd(llvm::StringRef LinkerName);
+
 /// An instruction that was moved or merged has lost its line, and takes that of
 /// a user or a neighbour. Null if there is none.
 const llvm::DILocation *locationOf(const llvm::Instruction &Step);
@@ -19,17 +22,20 @@ public:
   explicit SourceTable(llvm::Module &Unit) : Unit(Unit) {}
 
   /// Each returns a generic pointer; this one, to a layout::Source.
-  llvm::Constant *placeOf(const llvm::Instruction &Step);
+  llvm::Constant *placeOf(const llvm::Instruction &Step,
+                          llvm::StringRef Link = "");
   llvm::Constant *text(llvm::StringRef Text);
   llvm::Constant *pointerTo(llvm::Constant *Contents);
 
 private:
-  llvm::Constant *place(const llvm::DILocation *Where, unsigned KernelLine);
+  llvm::Constant *place(const llvm::DILocation *Where, uint32_t Kernel,
+                        llvm::StringRef Link);
 
   llvm::Module &Unit;
   llvm::StringMap<llvm::Constant *> Texts;
-  llvm::DenseMap<std::pair<const llvm::DILocation *, unsigned>,
-                 llvm::Constant *>
+  llvm::DenseMap<
+      std::tuple<const llvm::DILocation *, uint32_t, llvm::StringRef>,
+      llvm::Constant *>
       Places;
 };
 

@@ -2,106 +2,217 @@
 
 #include "Accesses.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
 using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
 
+/// How far a value is from the bytes that were loaded.
+enum class Form : uint8_t {
+  Copied,
+  /// Widened, shifted or masked, as when a struct is put into a register.
+  Packed,
+  Computed,
+};
+
 /// The user's result is the value itself, some of the time.
-bool passesOn(const Use &OfValue) {
-  const User *By = OfValue.getUser();
-  return isa<PHINode, BitCastInst, FreezeInst>(By) ||
-         (isa<SelectInst>(By) && OfValue.getOperandNo() != 0 &&
-          !By->getOperand(0)->getType()->isVectorTy());
+bool isChoice(const Use &OfValue) {
+  return isa<PHINode>(OfValue.getUser()) ||
+         (isa<SelectInst>(OfValue.getUser()) && OfValue.getOperandNo() != 0);
 }
 
-/// The optimizer computes both sides of a choice where that is cheap, so such
-/// arithmetic is not yet a use.
-bool onlyFeedsChoice(const Use &OfValue) {
-  const auto *Step = cast<Instruction>(OfValue.getUser());
-  for (unsigned Depth = 0; Depth < 4; ++Depth) {
-    if (!isa<BinaryOperator, UnaryOperator, CastInst>(Step) ||
-        !Step->hasOneUse())
-      return false;
-    const Use &Next = *Step->use_begin();
-    Step = cast<Instruction>(Next.getUser());
-    if (isa<SelectInst>(Step))
-      return Next.getOperandNo() != 0;
-  }
-  return false;
+/// The other operand of such an `and` or `or` can decide the result alone.
+bool isLogical(const User &Step) {
+  const auto *Both = dyn_cast<BinaryOperator>(&Step);
+  return Both &&
+         (Both->getOpcode() == Instruction::And ||
+          Both->getOpcode() == Instruction::Or) &&
+         Both->getType()->isIntegerTy() && !isa<Constant>(Both->getOperand(1));
 }
 
-bool isRealUse(const Use &OfValue) {
-  return !passesOn(OfValue) && !isCopy(OfValue) && !onlyFeedsChoice(OfValue);
+/// The user puts the value beside others, so that its result is only partly
+/// uninitialized. The token ends there.
+bool joinsOthers(const Use &OfValue, Form Of) {
+  const auto *Or = dyn_cast<PossiblyDisjointInst>(OfValue.getUser());
+  return isa<InsertValueInst, InsertElementInst, ShuffleVectorInst>(
+             OfValue.getUser()) ||
+         (Of == Form::Packed && Or && Or->isDisjoint());
 }
 
-/// Gives a token, with its operands still empty, to all that passes one on.
-void spreadTokens(Tokens &Known, Constant *None) {
-  for (size_t Index = 0; Index < Known.size(); ++Index) {
-    const auto [Carrier, Token] = Known.begin()[Index];
+/// The form of the user's result; empty if the user does more than compute.
+std::optional<Form> formAfter(const Use &OfValue, Form Of) {
+  using namespace PatternMatch;
+  const auto *By = cast<Instruction>(OfValue.getUser());
+  const bool IsFirst = OfValue.getOperandNo() == 0;
+  if (isChoice(OfValue) ||
+      (IsFirst && (isa<BitCastInst, FreezeInst, TruncInst, ExtractValueInst,
+                       ExtractElementInst>(By) ||
+                   match(By, m_LShr(m_Value(), m_ConstantInt())) ||
+                   (isa<ZExtInst>(By) && OfValue->getType()->isIntegerTy(1)))))
+    return Of;
+  if (isa<ZExtInst>(By) || match(By, m_Shl(m_Value(), m_ConstantInt())) ||
+      match(By, m_And(m_Value(), m_ConstantInt())))
+    return std::max(Of, Form::Packed);
+  const auto *Call = dyn_cast<IntrinsicInst>(By);
+  if (isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
+          GetElementPtrInst>(By) ||
+      (Call && Call->doesNotAccessMemory() && !Call->getType()->isVoidTy()))
+    return Form::Computed;
+  return std::nullopt;
+}
+
+/// For a user that has no formAfter.
+bool isRealUse(const Use &OfValue, Form Of) {
+  if (isa<AssumeInst>(OfValue.getUser()))
+    return false;
+  return !isCopy(OfValue) || Of == Form::Computed ||
+         (Of == Form::Packed && isa<StoreInst>(OfValue.getUser()));
+}
+
+/// All that the loads' values flow into. Where several forms meet, the one
+/// nearest to a copy counts.
+MapVector<Value *, Form> formsFrom(ArrayRef<Value *> Loads) {
+  MapVector<Value *, Form> Forms;
+  SmallVector<Value *> Pending(Loads);
+  for (Value *Load : Loads)
+    Forms[Load] = Form::Copied;
+  while (!Pending.empty()) {
+    Value *Carrier = Pending.pop_back_val();
     for (const Use &OfValue : Carrier->uses()) {
-      auto *By = cast<Instruction>(OfValue.getUser());
-      if (!passesOn(OfValue) || Known.contains(By))
+      const auto Next = formAfter(OfValue, Forms[Carrier]);
+      if (!Next || joinsOthers(OfValue, Forms[Carrier]))
         continue;
-      Value *New = Token;
-      if (isa<PHINode>(By))
-        New = PHINode::Create(None->getType(), 0, "", By->getIterator());
-      else if (isa<SelectInst>(By))
-        New = SelectInst::Create(By->getOperand(0), None, None, "",
-                                 By->getIterator());
-      Known.insert({By, New});
+      const auto [Entry, IsNew] = Forms.insert({OfValue.getUser(), *Next});
+      if (IsNew || *Next < Entry->second) {
+        Entry->second = *Next;
+        Pending.push_back(OfValue.getUser());
+      }
     }
   }
+  return Forms;
 }
 
-void connectTokens(const Tokens &Known, Constant *None) {
-  const auto TokenOf = [&](Value *Carrier) {
-    return Known.contains(Carrier) ? Known.lookup(Carrier) : None;
-  };
-  for (const auto &[Carrier, Token] : Known)
-    if (auto *Phi = dyn_cast<PHINode>(Carrier))
-      for (const Use &Incoming : Phi->incoming_values())
-        cast<PHINode>(Token)->addIncoming(TokenOf(Incoming),
-                                          Phi->getIncomingBlock(Incoming));
-    else if (auto *Select = dyn_cast<SelectInst>(Carrier))
-      for (const unsigned Side : {1, 2})
-        cast<User>(Token)->setOperand(Side, TokenOf(Select->getOperand(Side)));
-}
-
-} // namespace
-
-bool isUsedAtOnce(const LoadInst &Load) {
-  return any_of(Load.uses(), [&Load](const Use &OfValue) {
-    return isRealUse(OfValue) &&
-           cast<Instruction>(OfValue.getUser())->getParent() ==
-               Load.getParent();
+bool reachesUse(const Value &Carrier, Form Of, const BasicBlock &Home,
+                const PostDominatorTree &After, unsigned &StepsLeft) {
+  return any_of(Carrier.uses(), [&](const Use &OfValue) {
+    const auto *By = cast<Instruction>(OfValue.getUser());
+    // A result that the next iteration gets was not computed on speculation.
+    if (const auto *Phi = dyn_cast<PHINode>(By))
+      return Of == Form::Computed && Phi->getParent() == &Home;
+    if (!StepsLeft || isChoice(OfValue) || isLogical(*By) ||
+        joinsOthers(OfValue, Of) || !After.dominates(By->getParent(), &Home))
+      return false;
+    --StepsLeft;
+    const auto Next = formAfter(OfValue, Of);
+    return Next ? reachesUse(*By, *Next, Home, After, StepsLeft)
+                : isRealUse(OfValue, Of);
   });
 }
 
-void followToUses(Tokens Known, DeviceRuntime &Runtime, SourceTable &Sources) {
-  if (Known.empty())
-    return;
-  Constant *None = Constant::getNullValue(Known.front().second->getType());
-  spreadTokens(Known, None);
-  connectTokens(Known, None);
-  for (const auto &[Carrier, Token] : Known) {
-    for (Use *OfValue : to_vector(make_pointer_range(Carrier->uses()))) {
-      auto *By = cast<Instruction>(OfValue->getUser());
-      IRBuilder<> At(By);
-      Value *Size =
-          At.getInt64(By->getDataLayout().getTypeStoreSize(Carrier->getType()));
-      if (isRealUse(*OfValue))
-        Runtime.call(At, "use", At.getVoidTy(),
-                     {Token, Size, Sources.placeOf(*By)},
-                     DeviceRuntime::Inlined);
-      else if (auto *Store = dyn_cast<StoreInst>(By);
-               Store && Store->getPointerOperandType() == Token->getType() &&
-               !isa<AllocaInst>(baseOf(Store->getPointerOperand())))
-        Runtime.call(At, "stored", At.getVoidTy(),
-                     {Token, Store->getPointerOperand(), Size},
-                     DeviceRuntime::Inlined);
-    }
+class TokenBuilder {
+public:
+  explicit TokenBuilder(Tokens &Known)
+      : Known(Known),
+        None(Constant::getNullValue(Known.front().second->getType())) {}
+
+  Value *tokenOf(Value *Carrier) const {
+    return Known.contains(Carrier) ? Known.lookup(Carrier) : None;
   }
+
+  /// Its operands have their tokens, unless it is a phi.
+  Value *build(Instruction &Step) const {
+    IRBuilder<> At(&Step);
+    if (isa<PHINode>(Step))
+      return At.CreatePHI(None->getType(), 0);
+    if (auto *Choice = dyn_cast<SelectInst>(&Step);
+        Choice && Choice->getCondition()->getType()->isIntegerTy()) {
+      Value *IfTrue = tokenOf(Choice->getTrueValue()),
+            *IfFalse = tokenOf(Choice->getFalseValue());
+      return either(At, tokenOf(Choice->getCondition()),
+                    IfTrue == IfFalse ? IfTrue
+                                      : At.CreateSelect(Choice->getCondition(),
+                                                        IfTrue, IfFalse));
+    }
+    if (isLogical(Step))
+      return either(At, unlessOverruled(At, Step, 0),
+                    unlessOverruled(At, Step, 1));
+    Value *Token = None;
+    for (Value *Operand : Step.operands())
+      Token = either(At, Token, tokenOf(Operand));
+    return Token;
+  }
+
+private:
+  /// A token for an uninitialized value is greater than any other.
+  Value *either(IRBuilder<> &At, Value *Left, Value *Right) const {
+    if (Left == None || Right == None || Left == Right)
+      return Left == None ? Right : Left;
+    return At.CreateBinaryIntrinsic(Intrinsic::umax, Left, Right);
+  }
+
+  Value *unlessOverruled(IRBuilder<> &At, Instruction &Logical,
+                         unsigned Side) const {
+    Value *Token = tokenOf(Logical.getOperand(Side)),
+          *Other = Logical.getOperand(1 - Side);
+    if (Token == None)
+      return None;
+    Value *Decides =
+        At.CreateICmpEQ(At.CreateFreeze(Other),
+                        Logical.getOpcode() == Instruction::And
+                            ? Constant::getNullValue(Other->getType())
+                            : Constant::getAllOnesValue(Other->getType()));
+    return At.CreateSelect(
+        At.CreateAnd(Decides, At.CreateIsNotNeg(tokenOf(Other))), None, Token);
+  }
+
+  Tokens &Known;
+  Constant *None;
+};
+
+} // namespace
+
+bool isCertainlyUsed(const LoadInst &Load, const PostDominatorTree &After) {
+  unsigned StepsLeft = 64;
+  return reachesUse(Load, Form::Copied, *Load.getParent(), After, StepsLeft);
+}
+
+bool mayBeUsed(const LoadInst &Load) { return !all_of(Load.uses(), isCopy); }
+
+std::vector<TokenUse> followToUses(Tokens Known) {
+  if (Known.empty())
+    return {};
+  const auto Forms = formsFrom(to_vector(make_first_range(Known)));
+  // Before any token is built, since those use the program's values too.
+  std::vector<std::pair<Use *, bool>> Ends;
+  for (const auto &[Carrier, Of] : Forms)
+    for (Use &OfValue : Carrier->uses())
+      if (!formAfter(OfValue, Of) && !joinsOthers(OfValue, Of) &&
+          (isRealUse(OfValue, Of) || isa<StoreInst>(OfValue.getUser())))
+        Ends.emplace_back(&OfValue, !isRealUse(OfValue, Of));
+
+  const TokenBuilder Builder(Known);
+  Function *Code = cast<Instruction>(Known.front().first)->getFunction();
+  for (BasicBlock *Block : ReversePostOrderTraversal(Code))
+    for (Instruction &Step : *Block)
+      if (Forms.contains(&Step) && !Known.contains(&Step))
+        Known.insert({&Step, Builder.build(Step)});
+  for (const auto &[Carrier, Token] : Known)
+    if (auto *Phi = dyn_cast<PHINode>(Carrier))
+      for (const Use &Incoming : Phi->incoming_values())
+        cast<PHINode>(Token)->addIncoming(Builder.tokenOf(Incoming),
+                                          Phi->getIncomingBlock(Incoming));
+
+  std::vector<TokenUse> Found;
+  Found.reserve(Ends.size());
+  for (const auto &[OfValue, IsCopy] : Ends)
+    Found.push_back({cast<Instruction>(OfValue->getUser()),
+                     Builder.tokenOf(*OfValue), IsCopy});
+  return Found;
 }
 
 } // namespace ompxray::pass

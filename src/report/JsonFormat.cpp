@@ -2,6 +2,7 @@
 
 #include "options/MpiJob.h"
 #include "report/Json.h"
+#include "report/Suppressions.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -53,19 +54,27 @@ std::string findingJson(const Occurrences &Reported) {
     Related.push_back(toJson(Other.Where));
     Related.back()["role"] = Other.Role;
   }
-  return record("finding", {{"kind", nameOf(Found.Kind)},
-                            {"severity", nameOf(Found.Level)},
-                            {"variable", orNull(Found.Variable)},
-                            {"device", Found.Device},
-                            {"address", hex(Found.Value)},
-                            {"location", toJson(Found.Location)},
-                            {"related", Related},
-                            {"message", messageOf(Found)},
-                            {"fix", Found.Fix},
-                            {"id", Reported.Id},
-                            {"pid", getpid()},
-                            {"rank", rankJson()},
-                            {"caller", placeOrNull(Found.Caller)}});
+  Json Fields{{"kind", nameOf(Found.Kind)},
+              {"severity", nameOf(Found.Level)},
+              {"variable", orNull(Found.Variable)},
+              {"device", Found.Device},
+              {"address", hex(Found.Value)},
+              {"location", toJson(Found.Location)},
+              {"related", Related},
+              {"message", messageOf(Found)},
+              {"fix", Found.Fix},
+              {"id", Reported.Id},
+              {"pid", getpid()},
+              {"rank", rankJson()},
+              {"caller", placeOrNull(Found.Caller)},
+              {"doubt", orNull(Found.Doubt)},
+              {"suppression", Suppressions::ruleFor(Found)}};
+  if (const auto &Former = Found.Formerly)
+    Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
+                          {"variable", orNull(Former->Variable)}};
+  if (Reported.LeaderId)
+    Fields["same_cause_as"] = Reported.LeaderId;
+  return record(Reported.LeaderId ? "same-cause" : "finding", Fields);
 }
 
 std::string summaryJson(const Summary &Totals) {

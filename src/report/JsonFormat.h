@@ -16,6 +16,7 @@ struct DeviceTotals {
   std::uint64_t BlockBytes = 0;
 };
 
+/// A `finding` record, or a `same-cause` record.
 std::string findingJson(const Occurrences &Reported);
 std::string summaryJson(const Summary &Totals);
 

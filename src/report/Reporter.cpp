@@ -37,6 +37,8 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
   if (!Chosen.Suppressions.empty())
     for (const std::string &Problem : Book->Ignored.load(Chosen.Suppressions))
       Book->write(noticeText(Problem));
+  if (Chosen.DefaultSuppressions)
+    Book->IgnoredByDefault = Suppressions::defaults();
   for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
     if (Chosen.Disable.test(Kind))
       Book->ChecksOff.push_back(
@@ -52,10 +54,12 @@ bool Reporter::countRepeat(std::size_t Fingerprint) {
   return true;
 }
 
-bool Reporter::record(const Finding &Found,
+bool Reporter::record(const Finding &Found, Options::KindSet Meant,
                       std::optional<std::size_t> Fingerprint) {
+  const bool IsMeant = Meant.test(static_cast<std::size_t>(Found.Kind));
   const auto Book = Books.lock();
-  Occurrences *&Entry = Book->ByIdentity[identityOf(Found)];
+  Occurrences *&Entry =
+      Book->ByIdentity[identityOf(Found) + (IsMeant ? " meant" : "")];
   const bool IsNew = !Entry;
   if (IsNew)
     Entry = &Book->Seen.emplace_back(Occurrences{Book->Seen.size() + 1, Found});
@@ -66,11 +70,27 @@ bool Reporter::record(const Finding &Found,
   if (!IsNew)
     return false;
 
-  Entry->Suppressed =
-      Book->Ignored.matches(Found) || Chosen.disables(Found.Kind);
-  Entry->Shown = !Entry->Suppressed && Found.Level >= Chosen.Show;
+  Entry->Suppressed = Book->Ignored.matches(Found) ||
+                      Book->IgnoredByDefault.matches(Found) || IsMeant ||
+                      Chosen.disables(Found.Kind);
+  if (Entry->Suppressed)
+    return false;
+  if (Found.Cause) {
+    Occurrences *Leader =
+        Book->ByCause
+            .try_emplace(hashOf(Found.Cause, Found.Kind, Found.Level), Entry)
+            .first->second;
+    if (Leader != Entry) {
+      Entry->LeaderId = Leader->Id;
+      Leader->Followers.push_back(Found);
+      if (Leader->Shown)
+        Book->writeJson(findingJson(*Entry));
+      return true;
+    }
+  }
+  Entry->Shown = Found.Level >= Chosen.Show;
   if (!Entry->Shown)
-    return !Entry->Suppressed;
+    return true;
   Book->write(findingText(Found, Book->usesColour()));
   Book->writeJson(findingJson(*Entry));
   if (Found.Location.File.empty() && Book->Notices.insert("-g").second)
@@ -87,9 +107,9 @@ void Reporter::mark(const Finding &Found) {
          messageOf(Found)});
 }
 
-void Reporter::report(const Finding &Found,
-                      std::optional<std::size_t> Fingerprint) {
-  if (!record(Found, Fingerprint))
+void Reporter::announce(const Finding &Found, Options::KindSet Meant,
+                        std::optional<std::size_t> Fingerprint) {
+  if (!record(Found, Meant, Fingerprint))
     return;
   mark(Found);
   if (const Callback Listener = Books.lock()->Listener)
@@ -105,7 +125,7 @@ void Reporter::report(const Finding &Found,
 }
 
 void Reporter::reportLate(const Finding &Found) {
-  if (record(Found, std::nullopt))
+  if (record(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt))
     mark(Found);
 }
 
@@ -125,6 +145,7 @@ void Reporter::checkOff(std::string Check, std::string Reason) {
 }
 
 void Reporter::setCallback(Callback New) {
+  HasListener = New != nullptr;
   std::swap(Books.lock()->Listener, New);
 }
 
@@ -136,10 +157,12 @@ Summary Reporter::totals(const Ledger &Book) const {
   for (const Occurrences &Entry : Book.Seen) {
     if (Entry.Suppressed)
       ++Totals.Suppressed;
-    else
+    else if (!Entry.LeaderId)
       ++Totals.Found[static_cast<std::size_t>(Entry.First.Level)];
     if (Entry.Shown && Entry.Count > 1)
       Totals.Repeated.push_back(Entry);
+    if (Entry.Shown && !Entry.Followers.empty())
+      Totals.Leaders.push_back(Entry);
   }
   if (Chosen.ListUnused)
     Totals.UnusedSuppressions = Book.Ignored.unused();
@@ -166,6 +189,7 @@ void Reporter::restartCounts() {
   const auto Book = Books.lock();
   Book->ByFingerprint.clear();
   Book->ByIdentity.clear();
+  Book->ByCause.clear();
   Book->Seen.clear();
   Book->Forked = true;
 }

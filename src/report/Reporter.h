@@ -3,11 +3,13 @@
 #pragma once
 
 #include "options/Options.h"
+#include "report/IgnoredRanges.h"
 #include "report/ReportFile.h"
 #include "report/Summary.h"
 #include "report/Suppressions.h"
 #include "report/Timeline.h"
 #include "support/Guarded.h"
+#include "support/Hash.h"
 
 #include <atomic>
 #include <deque>
@@ -27,12 +29,17 @@ public:
   /// Fingerprint is a hash that only repeats of one finding share. Explain()
   /// gives the finding, and is not called for a fingerprint that is known.
   template <class Explainer>
-  void report(std::size_t Fingerprint, const Explainer &Explain) {
+  void report(std::size_t Fingerprint, const Subjects &About,
+              const Explainer &Explain) {
+    const Options::KindSet Meant =
+        Ranges.kindsOn(About[0]) | Ranges.kindsOn(About[1]);
+    Fingerprint = hashOf(Fingerprint, Meant.to_ullong());
     if (!countRepeat(Fingerprint))
-      report(Explain(), Fingerprint);
+      announce(Explain(), Meant, Fingerprint);
   }
-  void report(const Finding &Found,
-              std::optional<std::size_t> Fingerprint = std::nullopt);
+  void report(const Finding &Found) {
+    announce(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt);
+  }
 
   /// For a process that is dying or exiting: it does not halt, and does not
   /// call the program, whose objects may be gone.
@@ -46,6 +53,8 @@ public:
   void checkOff(std::string Check, std::string Reason);
 
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
+  /// For a launch that was counted, and then ran no kernel on its device.
+  void uncountLaunch() { --Launches; }
   void countUncheckedLaunch() { ++UncheckedLaunches; }
   void setCallback(Callback New);
 
@@ -57,6 +66,12 @@ public:
   void restartCounts();
   const Options &options() const { return Chosen; }
   Timeline &timeline() { return Trace; }
+  IgnoredRanges &ignoredRanges() { return Ranges; }
+  /// Whether a warning must come before its kernel starts: halt-on or a
+  /// callback may stop that kernel.
+  bool mayStopKernels() {
+    return Chosen.HaltOn <= Severity::Warning || HasListener;
+  }
   bool sawLaunch() const { return Launches != 0; }
   bool isForkedChild() { return Books.lock()->Forked; }
 
@@ -67,9 +82,10 @@ private:
     std::deque<Occurrences> Seen;
     std::unordered_map<std::string, Occurrences *> ByIdentity;
     std::unordered_map<std::size_t, Occurrences *> ByFingerprint;
+    std::unordered_map<std::size_t, Occurrences *> ByCause;
     std::set<std::string> Notices;
     std::vector<CheckOff> ChecksOff;
-    Suppressions Ignored;
+    Suppressions Ignored, IgnoredByDefault;
     Callback Listener;
     bool Forked = false;
 
@@ -80,7 +96,10 @@ private:
 
   bool countRepeat(std::size_t Fingerprint);
   /// True for a finding that is new and not suppressed.
-  bool record(const Finding &Found, std::optional<std::size_t> Fingerprint);
+  bool record(const Finding &Found, Options::KindSet Meant,
+              std::optional<std::size_t> Fingerprint);
+  void announce(const Finding &Found, Options::KindSet Meant,
+                std::optional<std::size_t> Fingerprint);
   void mark(const Finding &Found);
   Summary totals(const Ledger &Book) const;
 
@@ -88,6 +107,8 @@ private:
   Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
+  std::atomic<bool> HasListener = false;
+  IgnoredRanges Ranges;
   Guarded<Ledger> Books;
 };
 

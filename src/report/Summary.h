@@ -15,6 +15,11 @@ struct Occurrences {
   std::uint64_t Count = 1;
   bool Suppressed = false;
   bool Shown = false;
+  /// The earlier finding that has the same cause, and stands for this one; or
+  /// 0.
+  std::size_t LeaderId = 0;
+  /// Those that this one stands for.
+  std::vector<Finding> Followers;
 };
 
 struct CheckOff {
@@ -33,6 +38,8 @@ struct Summary {
   Severity Show = Severity::Warning;
   /// The findings that were shown and happened more than once.
   std::vector<Occurrences> Repeated;
+  /// Those that were shown and stand for others.
+  std::vector<Occurrences> Leaders;
   std::vector<CheckOff> ChecksOff;
   std::vector<std::string> UnusedSuppressions;
 

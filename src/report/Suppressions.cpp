@@ -14,8 +14,11 @@ namespace ompxray {
 namespace {
 
 constexpr std::string_view ValidForm =
-    "a line is KIND or *, then any of variable=GLOB, function=GLOB and "
-    "file=GLOB, with \"quotes\" around a glob that has spaces";
+    "a line is KIND or *, then any of variable=GLOB, function=GLOB, file=GLOB "
+    "and line=NUMBER, with \"quotes\" around a glob that has spaces";
+
+/// Stands for the variable of a finding that has none.
+constexpr const char *Unnamed = "(unnamed)";
 
 /// Brackets are literal: variables are full of them.
 std::string toPattern(std::string_view Glob) {
@@ -29,7 +32,7 @@ std::string toPattern(std::string_view Glob) {
 }
 
 /// Quoted. What a line cannot say, or JSON has replaced, becomes a wildcard.
-std::string toGlob(std::string Name) {
+std::string toGlob(std::string Name, bool IsVariable = false) {
   constexpr std::string_view Replacement = "\xEF\xBF\xBD";
   std::ranges::replace_if(
       Name,
@@ -39,11 +42,22 @@ std::string toGlob(std::string Name) {
       '?');
   for (std::size_t At = 0; (At = Name.find(Replacement)) != std::string::npos;)
     Name.replace(At, Replacement.size(), "*");
-  return (std::ostringstream() << std::quoted(Name)).str();
+  return (std::ostringstream()
+          << std::quoted(IsVariable ? withoutIndices(Name) : Name))
+      .str();
 }
 
 bool fits(const std::string &Pattern, const std::string &Text) {
   return fnmatch(Pattern.c_str(), Text.c_str(), 0) == 0;
+}
+
+/// A pattern that names an element matches any, since only the first is shown.
+bool fitsVariable(const std::string &Pattern, const std::string &Variable) {
+  const std::string AnyElement = withoutIndices(Pattern);
+  return fits(AnyElement, Variable) ||
+         (Variable.empty() && Pattern == Unnamed) ||
+         (Variable.ends_with(']') &&
+          fits(AnyElement, Variable.substr(0, Variable.rfind('['))));
 }
 
 } // namespace
@@ -84,6 +98,14 @@ std::vector<std::string> Suppressions::parse(std::string_view Text) {
   return Problems;
 }
 
+Suppressions Suppressions::defaults() {
+  Suppressions BuiltIn;
+  BuiltIn.parse(
+#include "DefaultSuppressions.inc"
+  );
+  return BuiltIn;
+}
+
 std::optional<std::string> Suppressions::parseLine(std::string_view Line,
                                                    unsigned Number) {
   std::istringstream Words{std::string(Line)};
@@ -101,6 +123,8 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
                            : Field == "function" ? &New.Function
                            : Field == "file"     ? &New.File
                                                  : nullptr;
+    if (Field == "line" && Words >> New.Line)
+      continue;
     if (!Pattern || !(Words >> std::quoted(Glob)))
       return fmt::format("cannot read '{}'; {}", Field, ValidForm);
     *Pattern = toPattern(Glob);
@@ -113,7 +137,7 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
 
 bool Suppressions::Rule::matches(const Finding &Found) const {
   const auto FitsPlace = [this](const Place &Where) {
-    return fits(Function, Where.Function) &&
+    return (!Line || Line == Where.Line) && fits(Function, Where.Function) &&
            (fits(File, Where.File) || fits("*/" + File, Where.File));
   };
   // Where data was mapped or freed is history, not where the finding is.
@@ -121,11 +145,14 @@ bool Suppressions::Rule::matches(const Finding &Found) const {
     return std::string_view(Other.Role) == "called-from" &&
            FitsPlace(Other.Where);
   };
-  const std::string Pointer =
-      Found.Variable.substr(0, Found.Variable.rfind('['));
-  return Kind.value_or(Found.Kind) == Found.Kind &&
-         (fits(Variable, Found.Variable) ||
-          (Found.Variable.ends_with(']') && fits(Variable, Pointer))) &&
+  const auto FitsNames = [this](FindingKind ItsKind,
+                                const std::string &ItsVariable) {
+    return Kind.value_or(ItsKind) == ItsKind &&
+           fitsVariable(Variable, ItsVariable);
+  };
+  return (FitsNames(Found.Kind, Found.Variable) ||
+          (Found.Formerly &&
+           FitsNames(Found.Formerly->Kind, Found.Formerly->Variable))) &&
          (FitsPlace(Found.Location) ||
           std::ranges::any_of(Found.Related, FitsCaller));
 }
@@ -148,9 +175,12 @@ std::vector<std::string> Suppressions::unused() const {
 
 std::string Suppressions::ruleFor(const Finding &Found) {
   const Place &Where = placeToBlame(Found);
-  return fmt::format("{} variable={} function={} file={}", nameOf(Found.Kind),
-                     toGlob(Found.Variable), toGlob(Where.Function),
-                     toGlob(withinWorkingFolder(Where.File)));
+  const bool IsUnnamed = Found.Variable.empty();
+  return fmt::format(
+      "{} variable={} function={} file={}{}", nameOf(Found.Kind),
+      toGlob(IsUnnamed ? Unnamed : Found.Variable, true),
+      toGlob(Where.Function), toGlob(withinWorkingFolder(Where.File)),
+      IsUnnamed && Where.Line ? fmt::format(" line={}", Where.Line) : "");
 }
 
 } // namespace ompxray

@@ -14,13 +14,18 @@ public:
   // These add the good lines, and return a message for each bad one.
   std::vector<std::string> load(const std::filesystem::path &File);
   std::vector<std::string> parse(std::string_view Text);
+  /// The rules of share/ompxray/default.supp.
+  static Suppressions defaults();
 
   /// Also notes each rule that does.
   bool matches(const Finding &Found);
   /// "line 3: " and the rule, for each that has matched nothing.
   std::vector<std::string> unused() const;
 
-  /// A line that matches Found wherever in its function it moves to.
+  /// A line that matches Found wherever in its function it moves to, and for
+  /// any
+  /// element. One with no variable is held to its line, or it would hide
+  /// others.
   static std::string ruleFor(const Finding &Found);
 
 private:
@@ -30,6 +35,8 @@ private:
     std::string Variable = "*";
     std::string Function = "*";
     std::string File = "*";
+    /// 0 for any.
+    unsigned Line = 0;
     /// As unused() gives it.
     std::string Origin;
     bool WasUsed = false;

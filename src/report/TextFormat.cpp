@@ -1,6 +1,7 @@
 #include "report/TextFormat.h"
 
 #include "report/SourceQuote.h"
+#include "report/Suppressions.h"
 #include "support/Text.h"
 
 #include <fmt/color.h>
@@ -27,13 +28,28 @@ std::string indented(const std::vector<std::string> &Lines) {
   return Text;
 }
 
-std::string repeatLine(const Occurrences &Repeat) {
-  const Finding &Found = Repeat.First;
+/// "a[3] at f.c:9, called at main.c:20"
+std::string briefly(const Finding &Found) {
   return fmt::format(
-      "{} times: {} {}{} [{}]", Repeat.Count, Found.Variable,
+      "{}{}{}{}", Found.Variable, Found.Variable.empty() ? "" : " ",
       phraseOf(Found.Location),
-      Found.Caller == Place{} ? "" : ", called " + phraseOf(Found.Caller),
-      nameOf(Found.Kind));
+      Found.Caller == Place{} ? "" : ", called " + phraseOf(Found.Caller));
+}
+
+std::string repeatLine(const Occurrences &Repeat) {
+  return fmt::format("{} times: {} [{}]", Repeat.Count, briefly(Repeat.First),
+                     nameOf(Repeat.First.Kind));
+}
+
+/// What follows the details and the quoted source.
+std::vector<std::string> adviceLines(const Finding &Found) {
+  if (Found.Doubt.empty())
+    return {"fix: " + Found.Fix};
+  return {"fix: " + Found.Fix, "unsure: " + Found.Doubt,
+          fmt::format("  If it is meant, call ompx_ignore_range(address, size, "
+                      "\"{}\"), or suppress it with:",
+                      nameOf(Found.Kind)),
+          "  " + Suppressions::ruleFor(Found)};
 }
 
 std::string totalsLine(const Summary &Totals) {
@@ -80,7 +96,28 @@ std::string findingText(const Finding &Found, bool Colour) {
                      painted(nameOf(Found.Level), Found.Level, Colour),
                      printable(Found.Title), nameOf(Found.Kind),
                      indented(Found.Details), indented(quoteSource(Found)),
-                     indented({"fix: " + Found.Fix}));
+                     indented(adviceLines(Found)));
+}
+
+std::vector<std::string> followerLines(std::span<const Finding> Followers) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> Places;
+  for (const Finding &Found : Followers) {
+    const std::string Name = Found.Variable.empty()
+                                 ? "unnamed data"
+                                 : withoutIndices(Found.Variable);
+    auto Known =
+        std::ranges::find(Places, Name, &decltype(Places)::value_type::first);
+    if (Known == Places.end())
+      Known = Places.insert(Known, {Name, {}});
+    if (std::string At = phraseOf(placeToBlame(Found));
+        !std::ranges::count(Known->second, At))
+      Known->second.push_back(std::move(At));
+  }
+  std::vector<std::string> Lines;
+  Lines.reserve(Places.size());
+  for (const auto &[Name, All] : Places)
+    Lines.push_back(fmt::format("{} {}", Name, fmt::join(All, ", ")));
+  return Lines;
 }
 
 std::string withRank(std::string_view Text, std::int64_t Rank) {
@@ -98,6 +135,11 @@ std::string summaryText(const Summary &Totals, bool Colour) {
   std::string Text;
   for (const Occurrences &Repeat : Totals.Repeated)
     Text += noticeText(repeatLine(Repeat));
+  for (const Occurrences &Leader : Totals.Leaders)
+    Text += listText(
+        fmt::format("the same cause as {} [{}]:", briefly(Leader.First),
+                    nameOf(Leader.First.Kind)),
+        followerLines(Leader.Followers));
   for (const std::string &Rule : Totals.UnusedSuppressions)
     Text += noticeText("unused suppression, " + Rule);
   for (const CheckOff &Off : Totals.ChecksOff)

@@ -3,6 +3,8 @@
 
 #include "report/Summary.h"
 
+#include <span>
+
 namespace ompxray {
 
 bool wantsColour(int Descriptor);
@@ -15,6 +17,8 @@ std::string listText(std::string_view Heading,
                      const std::vector<std::string> &Lines);
 
 std::string findingText(const Finding &Found, bool Colour);
+/// A line for each variable among findings that share a cause, with its places.
+std::vector<std::string> followerLines(std::span<const Finding> Followers);
 std::string summaryText(const Summary &Totals, bool Colour);
 
 /// Any of the above, with the rank on each line that is not indented.

@@ -12,6 +12,11 @@ struct Activity {
   /// Subject.Where is null while the thread only waits for a nowait construct.
   Launch Subject;
   std::vector<Suspect> Suspects;
+  /// Those that are reported after the kernel, since it may set them.
+  std::vector<Suspect> Unsettled;
+  std::vector<CopyBack> CopiesBack;
+  /// The construct will not return before its kernel has finished.
+  bool WaitsForKernel = false;
   bool KernelStarted = false;
   /// The kernel was rebuilt, so its suspects are reported after it has run.
   bool AwaitsProof = false;

@@ -1,6 +1,7 @@
 #include "runtime/CrashHandler.h"
 
 #include "checks/KernelFault.h"
+#include "checks/PointerAdvice.h"
 #include "runtime/Activity.h"
 #include "runtime/FrontEnds.h"
 #include "runtime/State.h"
@@ -50,6 +51,27 @@ private:
   sigset_t Mask{};
 };
 
+void reportCauses(State &Run, const Crash &What, const Activity &Blamed) {
+  const Launch &Subject = Blamed.Subject;
+  for (const Suspect &Pointer : Blamed.Unsettled)
+    Run.Report.reportLate(explain(Run.Known, Subject, Pointer));
+  const bool IsExplained = Blamed.KernelStarted ? reportLoggedAccesses(Blamed)
+                                                : Blamed.AbortExplained;
+  if (const auto Copy =
+          explainReadOnlyCopy(Run.Known, Subject, Blamed.CopiesBack))
+    return Run.Report.reportLate(*Copy);
+  if (IsExplained)
+    return;
+  Finding Fault = explainCrash(Run.Known, What, Subject, Blamed.Suspects);
+  const std::vector<Finding> Unlinked =
+      explainUnlinkedVariables(Run.Known, What, Subject);
+  for (const Finding &Variable : Unlinked)
+    Run.Report.reportLate(Variable);
+  if (!Unlinked.empty() && Blamed.Suspects.empty())
+    Fault.Fix = Unlinked[0].Fix;
+  Run.Report.reportLate(Fault);
+}
+
 void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
   const Watchdog Timeout(Signal);
   if (const auto Blamed = activityToBlame()) {
@@ -57,10 +79,7 @@ void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
     const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
                      Blamed->KernelStarted, Blamed->Deferred,
                      static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP])};
-    if (Blamed->KernelStarted ? !reportLoggedAccesses(*Blamed)
-                              : !Blamed->AbortExplained)
-      Run.Report.reportLate(
-          explainCrash(Run.Known, What, Blamed->Subject, Blamed->Suspects));
+    reportCauses(Run, What, *Blamed);
     if (!hasOwnHandler(Signal))
       Run.Report.summarize();
   }

@@ -13,6 +13,7 @@
 #include "symbols/CallStack.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace ompxray {
 namespace {
@@ -21,6 +22,9 @@ struct ThreadMemory {
   /// Spares a launch the lock on State::Signatures.
   std::unordered_map<const Site *, const Signature *> Signatures;
   WalkMemory Walks;
+  /// The fingerprints of suspects that their kernel was seen to leave as they
+  /// were.
+  std::unordered_set<std::size_t> LeftUnset;
 };
 
 const Signature &signatureOf(State &Run, const Launch &Subject) {
@@ -95,19 +99,18 @@ void findSuspects(Activity &Current) {
                         Omission + ", " + phraseOf(Subject.Where->Recorded));
 }
 
-void reportSuspects(const Activity &Current) {
+void reportSuspects(const Launch &Subject, std::span<const Suspect> Suspects) {
   State &Run = state();
-  const Launch &Subject = Current.Subject;
-  const bool Warns = std::ranges::count(Current.Suspects, Excuse::None,
-                                        &Suspect::Because) != 0;
+  const bool Warns =
+      std::ranges::count(Suspects, Excuse::None, &Suspect::Because) != 0;
   const std::size_t Callers =
       !Warns ? 0
              : hashOfRange(Subject.Where->Api == Vendor::None
                                ? callersOf(Subject.Where->ReturnAddress)
                                : currentStack());
-  for (const Suspect &Pointer : Current.Suspects) {
+  for (const Suspect &Pointer : Suspects) {
     const std::size_t Fingerprint = fingerprintOf(Subject, Pointer, Callers);
-    Run.Report.report(Fingerprint,
+    Run.Report.report(Fingerprint, Pointer.subjects(),
                       [&] { return explain(Run.Known, Subject, Pointer); });
     if (Pointer.Because == Excuse::MayBeLinkedLater)
       awaitLink(Fingerprint, Subject, Pointer);
@@ -119,14 +122,41 @@ void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {
     return;
   const std::size_t Callers = hashOfRange(callersOf(Where.ReturnAddress));
   for (const LazyFinding &Found : Findings)
-    state().Report.report(hashOf(Found.Fingerprint, Callers), Found.Explain);
+    state().Report.report(hashOf(Found.Fingerprint, Callers), Found.About,
+                          Found.Explain);
 }
 
 void inspectTyped(Activity &Current) {
   findSuspects(Current);
   printRequestedInfo(state(), Current);
-  if (!Current.AwaitsProof)
-    reportSuspects(Current);
+  if (Current.AwaitsProof || Current.Suspects.empty())
+    return;
+  const Launch &Subject = Current.Subject;
+  const auto IsUnsettled = [&](const Suspect &Pointer) {
+    return Pointer.Because == Excuse::None &&
+           mayBeSetByKernel(Subject, Pointer) &&
+           !ThreadLocal<ThreadMemory>::get().LeftUnset.contains(
+               fingerprintOf(Subject, Pointer, 0));
+  };
+  if (!Current.WaitsForKernel || state().Report.mayStopKernels() ||
+      std::ranges::none_of(Current.Suspects, IsUnsettled))
+    return reportSuspects(Subject, Current.Suspects);
+  std::vector<Suspect> Settled;
+  std::ranges::partition_copy(Current.Suspects,
+                              std::back_inserter(Current.Unsettled),
+                              std::back_inserter(Settled), IsUnsettled);
+  reportSuspects(Subject, Settled);
+}
+
+void settleSuspects(Activity &Current) {
+  std::vector<Suspect> Suspects = std::exchange(Current.Unsettled, {});
+  for (Suspect &Pointer : Suspects)
+    if (wasSetByKernel(state().Known, Current.Subject, Pointer))
+      Pointer.Because = Excuse::SetByKernel;
+    else
+      ThreadLocal<ThreadMemory>::get().LeftUnset.insert(
+          fingerprintOf(Current.Subject, Pointer, 0));
+  reportSuspects(Current.Subject, Suspects);
 }
 
 void inspect(Activity &Current) {

@@ -14,11 +14,14 @@ void inspect(Activity &Current);
 /// The same for arguments that have their declarations already.
 void inspectTyped(Activity &Current);
 
+/// Reports Current.Unsettled, once the kernel has finished.
+void settleSuspects(Activity &Current);
+
 /// Reports the findings of one call, which are counted for each caller.
 void reportAll(const Site &Where, std::span<const LazyFinding> Findings);
 
 // The two halves of inspect(), for a launch that the API only imagines.
 void findSuspects(Activity &Current);
-void reportSuspects(const Activity &Current);
+void reportSuspects(const Launch &Subject, std::span<const Suspect> Suspects);
 
 } // namespace ompxray

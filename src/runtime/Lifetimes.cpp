@@ -23,6 +23,25 @@ const Site &siteOf(State &Run, Address Caller) {
   return Run.FreeSites.lock()->try_emplace(Key, New).first->second;
 }
 
+void reportFree(State &Run, AddressRange Freed, const char *How,
+                Address Caller) {
+  if (!Run.Known.Tables.lock()->mapsLiveData(Freed) && !isAwaitedByTask(Freed))
+    return;
+  // A child that only cleans up is not to blame for its parent's mappings.
+  if (!Run.Report.sawLaunch() && Run.Report.isForkedChild())
+    return;
+  const Site &Where = siteOf(Run, Caller);
+  freedUnderTasks(Freed, Where);
+  const std::vector<Allocation> Orphans =
+      Run.Known.Tables.lock()->hostDied(Freed, &Where);
+  for (const Allocation &Mapping : Orphans)
+    if (Mapping.isProgramsOwn())
+      Run.Report.report(hashOf(&Where, Mapping.CreatedAt, Mapping.Name),
+                        {Mapping.hostRange()}, [&] {
+                          return explainFree(Run.Known, Mapping, Where, How);
+                        });
+}
+
 } // namespace
 
 void hostMemoryFreed(AddressRange Freed, const char *How,
@@ -32,21 +51,8 @@ void hostMemoryFreed(AddressRange Freed, const char *How,
     return;
   shielded([&] {
     forgetHostData(Freed);
-    if (!Run->Known.Tables.lock()->mapsLiveData(Freed) &&
-        !isAwaitedByTask(Freed))
-      return;
-    // A child that only cleans up is not to blame for its parent's mappings.
-    if (!Run->Report.sawLaunch() && Run->Report.isForkedChild())
-      return;
-    const Site &Where = siteOf(*Run, Caller);
-    freedUnderTasks(Freed, Where);
-    const std::vector<Allocation> Orphans =
-        Run->Known.Tables.lock()->hostDied(Freed, &Where);
-    for (const Allocation &Mapping : Orphans)
-      if (Mapping.isProgramsOwn())
-        Run->Report.report(
-            hashOf(&Where, Mapping.CreatedAt, Mapping.Name),
-            [&] { return explainFree(Run->Known, Mapping, Where, How); });
+    reportFree(*Run, Freed, How, Caller);
+    Run->Report.ignoredRanges().forget(Freed);
   });
 }
 
@@ -72,9 +78,10 @@ void reportReturnedFrames(Address StackPointer) {
       Run.Known.Tables.lock()->takeReturned(Stack, StackPointer);
   for (const auto &[Mapping, Frame] : Returned)
     if (outlivedItsFunction(Run.Known.Program, Mapping, Frame))
-      Run.Report.report(
-          hashOf(Mapping.CreatedAt, Mapping.Name, Frame.Code),
-          [&] { return explainReturn(Run.Known, Mapping, Frame); });
+      Run.Report.report(hashOf(Mapping.CreatedAt, Mapping.Name, Frame.Code),
+                        {Mapping.hostRange()}, [&] {
+                          return explainReturn(Run.Known, Mapping, Frame);
+                        });
 }
 
 void reportLeaks(int DeviceOrAll) {

@@ -108,7 +108,8 @@ std::vector<LazyFinding> taskStarting(Address Arrays,
                             [&, FreedAt = Used.FreedAt] {
                               return explainDeadData(state().Known, Directive,
                                                      Item, FreedAt, true);
-                            }});
+                            },
+                            {Item.Section}});
   }
   All->erase(Found);
   Waiting = All->size();

@@ -42,6 +42,18 @@ std::vector<std::string> loadedLibraries() {
   return Paths;
 }
 
+AddressRange codeOfLibrary(std::string_view Path) {
+  AddressRange Code;
+  forEachObject([&](const dl_phdr_info &Object) {
+    for (const auto &Header : std::span(Object.dlpi_phdr, Object.dlpi_phnum))
+      if (Header.p_type == PT_LOAD && (Header.p_flags & PF_X) &&
+          Object.dlpi_name == Path)
+        Code = {Object.dlpi_addr + Header.p_vaddr, Header.p_memsz};
+    return Code.Size != 0;
+  });
+  return Code;
+}
+
 bool isLibraryLoaded(std::string_view Prefix) {
   bool Found = false;
   forEachObject([&](const dl_phdr_info &Object) {

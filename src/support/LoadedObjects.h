@@ -24,6 +24,9 @@ std::optional<LoadedSegment> findLoadedSegment(Address Inside);
 /// The paths of all shared libraries, in load order.
 std::vector<std::string> loadedLibraries();
 
+/// The executable segment of the library that was loaded from Path.
+AddressRange codeOfLibrary(std::string_view Path);
+
 /// Whether a library is loaded whose file name starts with Prefix.
 bool isLibraryLoaded(std::string_view Prefix);
 

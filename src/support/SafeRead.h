@@ -23,4 +23,12 @@ inline bool isReadable(Address Source) {
   return safeRead(Source, {&Probe, 1});
 }
 
+/// It finds out by writing a byte back as it was, so keep it for a crash.
+inline bool isReadOnly(Address Source) {
+  std::byte Same{};
+  const iovec Local{&Same, 1}, Remote{pointerTo(Source), 1};
+  return safeRead(Source, {&Same, 1}) &&
+         process_vm_writev(getpid(), &Local, 1, &Remote, 1, 0) != 1;
+}
+
 } // namespace ompxray

@@ -1,5 +1,6 @@
 #include "symbols/DeviceImage.h"
 
+#include "Layout.h"
 #include "support/Text.h"
 #include "symbols/ElfImage.h"
 
@@ -11,20 +12,24 @@
 namespace ompxray {
 namespace {
 
-bool importsAllocator(std::span<const std::byte> Bytes) {
-  const ElfImage Image(Bytes);
-  bool Found = false;
-  Image.forEachSection([&](Elf_Scn *Section, const GElf_Shdr &,
-                           std::string_view Name) {
+void readSymbolNames(std::span<const std::byte> Bytes, DeviceImage &Into) {
+  Into.MayAccessBytes = false;
+  ElfImage(Bytes).forEachSection([&](Elf_Scn *Section, const GElf_Shdr &,
+                                     std::string_view Name) {
+    // A cubin has no dynamic symbols.
     const Elf_Data *Names =
-        Name == ".dynstr" ? elf_getdata(Section, nullptr) : nullptr;
-    if (Names && Names->d_buf)
-      for (const std::string_view Symbol : split(
-               {static_cast<const char *>(Names->d_buf), Names->d_size}, '\0'))
-        Found |= Symbol == "malloc" || Symbol == "calloc" ||
-                 Symbol == "aligned_alloc" || Symbol.starts_with("_Zn");
+        Name == (Into.Target == "NVIDIA GPU" ? ".strtab" : ".dynstr")
+            ? elf_getdata(Section, nullptr)
+            : nullptr;
+    if (!Names || !Names->d_buf)
+      return;
+    for (const std::string_view Symbol : split(
+             {static_cast<const char *>(Names->d_buf), Names->d_size}, '\0')) {
+      Into.Allocates |= Symbol == "malloc" || Symbol == "calloc" ||
+                        Symbol == "aligned_alloc" || Symbol.starts_with("_Zn");
+      Into.MayAccessBytes |= Symbol == layout::ByteAccessMark;
+    }
   });
-  return Found;
 }
 
 } // namespace
@@ -39,15 +44,13 @@ DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes) {
   if (Offset == std::string_view::npos || Bytes.size() - Offset < sizeof Header)
     return {};
   std::memcpy(&Header, Bytes.data() + Offset, sizeof Header);
-  switch (Header.e_machine) {
-  case EM_CUDA:
-    return {"NVIDIA GPU", Header.e_ident[EI_ABIVERSION] >= 8};
-  case EM_AMDGPU:
-    return {"AMD GPU"};
-  default:
-    return {.Target = "CPU",
-            .UsesHostHeap = importsAllocator(Bytes.subspan(Offset))};
-  }
+  DeviceImage Found{.Target = Header.e_machine == EM_CUDA     ? "NVIDIA GPU"
+                              : Header.e_machine == EM_AMDGPU ? "AMD GPU"
+                                                              : "CPU",
+                    .HasCuda13Format = Header.e_machine == EM_CUDA &&
+                                       Header.e_ident[EI_ABIVERSION] >= 8};
+  readSymbolNames(Bytes.subspan(Offset), Found);
+  return Found;
 }
 
 } // namespace ompxray

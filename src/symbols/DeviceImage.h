@@ -12,8 +12,10 @@ struct DeviceImage {
   std::string Target;
   /// Assembled by CUDA 13 or later, whose format libomptarget 19 rejects.
   bool HasCuda13Format = false;
-  /// It is for the CPU device, and calls the host's allocator.
-  bool UsesHostHeap = false;
+  /// Its kernels call malloc, or one of its kin.
+  bool Allocates = false;
+  /// It has layout::ByteAccessMark, or cannot be searched for it.
+  bool MayAccessBytes = true;
 };
 
 /// Bytes is the image or the offload container around it.

@@ -114,6 +114,13 @@ std::vector<Declaration> Symbols::parametersOf(const Site &Where) {
   });
 }
 
+bool Symbols::launchesCombinedLoop(const Site &Where) {
+  return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
+    const auto Unit = Open.File.unitAt(Code);
+    return Unit && Open.Index.isCombinedLoop(Unit->Root, Where.Kernel);
+  });
+}
+
 std::vector<Declaration> Symbols::stubParametersOf(const std::string &Kernel) {
   for (const Address Frame : currentStack()) {
     if (isInVendorRuntime(Frame))

@@ -34,6 +34,9 @@ public:
   /// The parameters of the kernel that is launched at Where; empty if debug
   /// information lacks them. flang leaves some out.
   std::vector<Declaration> parametersOf(const Site &Where);
+  /// Whether debug information shows that kernel to be a combined loop
+  /// construct.
+  bool launchesCombinedLoop(const Site &Where);
 
   /// The same for the CUDA kernel that the calling thread is launching, from
   /// its host stub.

@@ -145,6 +145,8 @@ void TypeReader::read(Dwarf_Die Die, Type &Into) {
   Into.Name = nameOf(Die);
   Into.Size = numberOf(Die, DW_AT_byte_size).value_or(0);
   Into.IsFortran = isFortran(Die);
+  Into.IsString =
+      Into.Name.starts_with("basic_string<") && Index.isInNamespaceStd(Die);
   switch (tagOf(Die)) {
   case DW_TAG_base_type:
   case DW_TAG_enumeration_type:
@@ -167,7 +169,7 @@ void TypeReader::read(Dwarf_Die Die, Type &Into) {
     if (!dwarf_hasattr(&Die, DW_AT_declaration))
       readRecord(Die, Into);
     // The library keeps std::string's definition to itself; never search.
-    else if (Into.Name.starts_with("basic_string"))
+    else if (Into.IsString)
       Into.Is = Kind::Container;
     else if (const auto Definition = Index.definitionOf(Die))
       read(*Definition, Into);
@@ -217,8 +219,7 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
 
 void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
   Into.Declared = isNvccWrapper(Into.Name) ? Place{} : placeOf(Die);
-  Into.IsReducer = Into.Name.find("Reducer") < Into.Name.find('<');
-  const bool InStandardLibrary = isInStandardLibrary(Into.Declared);
+  const bool InStandardLibrary = Index.isInNamespaceStd(Die);
   if (tagOf(Die) == DW_TAG_union_type)
     Into.Is = Kind::Union;
   else if (isClosure(Die))

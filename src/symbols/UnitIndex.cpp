@@ -1,5 +1,7 @@
 #include "symbols/UnitIndex.h"
 
+#include <algorithm>
+
 namespace ompxray {
 namespace {
 
@@ -44,6 +46,8 @@ void UnitIndex::readScope(Dwarf_Die Scope, const std::string &Prefix,
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
     case DW_TAG_union_type:
+      if (Prefix.starts_with("std::") || Prefix.starts_with("__gnu_cxx::"))
+        StandardClasses.insert(Child.addr);
       if (dwarf_hasattr(&Child, DW_AT_declaration))
         Declarations[Child.addr] = Qualified();
       else
@@ -125,6 +129,23 @@ std::optional<Dwarf_Die> UnitIndex::definitionOf(Dwarf_Die Declaration) {
   if (Name == Declarations.end())
     return std::nullopt;
   return search(Definitions, std::string(Name->second));
+}
+
+bool UnitIndex::isInNamespaceStd(Dwarf_Die Record) {
+  read(unitOf(Record));
+  return StandardClasses.contains(Record.addr);
+}
+
+// clang declares the loop's counter in the outermost scope of the first
+// outlined function. For a loop that is a directive of its own, it opens a
+// block.
+bool UnitIndex::isCombinedLoop(Dwarf_Die Unit, const std::string &Kernel) {
+  read(Unit);
+  const auto Region = Kernels.find(Kernel + "_debug__.omp_outlined_debug__");
+  return Region != Kernels.end() &&
+         std::ranges::any_of(childrenOf(Region->second), [](Dwarf_Die Child) {
+           return nameOf(Child) == ".omp.iv";
+         });
 }
 
 } // namespace ompxray

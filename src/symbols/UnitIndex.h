@@ -39,6 +39,10 @@ public:
 
   /// clang defines a class only in the units that have its constructor.
   std::optional<Dwarf_Die> definitionOf(Dwarf_Die Declaration);
+  /// Whether a class belongs to the C++ library.
+  bool isInNamespaceStd(Dwarf_Die Record);
+  /// Whether the kernel is one combined construct with a worksharing loop.
+  bool isCombinedLoop(Dwarf_Die Unit, const std::string &Kernel);
 
 private:
   using Names = std::unordered_map<std::string, Dwarf_Die>;
@@ -54,7 +58,7 @@ private:
   std::vector<Dwarf_Die> Stubs;
   /// The qualified name of each record that is only declared.
   std::unordered_map<const void *, std::string> Declarations;
-  std::unordered_set<const void *> ReadUnits;
+  std::unordered_set<const void *> ReadUnits, StandardClasses;
   Dwarf_CU *LastSearched = nullptr;
   std::uint64_t Searched = 0;
 };

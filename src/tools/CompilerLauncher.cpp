@@ -19,13 +19,15 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr const char *Usage =
-    "Usage: ompxray-cc compiler [args]\n\n"
+    "Usage: ompxray-cc [launcher] compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
     "checked. The compiler is a clang or a flang. For CMake, set\n"
     "CMAKE_<LANG>_COMPILER_LAUNCHER and CMAKE_<LANG>_LINKER_LAUNCHER to it.\n";
 
-std::string versionTextOf(const std::string &Compiler) {
+/// Command is the compiler, with any launchers in front.
+std::string versionTextOf(Words Command) {
+  const std::string Compiler = Command[0];
   std::array<int, 2> Pipe{};
   posix_spawn_file_actions_t Redirect;
   posix_spawn_file_actions_init(&Redirect);
@@ -33,7 +35,7 @@ std::string versionTextOf(const std::string &Compiler) {
     failToRun(Compiler, errno);
   posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDERR_FILENO);
-  Words Command{Compiler, "--version"};
+  Command.emplace_back("--version");
   pid_t Child = 0;
   if (const int Error =
           posix_spawnp(&Child, Compiler.c_str(), &Redirect, nullptr,
@@ -55,9 +57,26 @@ struct Compiler {
   bool IsFlang = false;
 };
 
+/// How many words name the compiler. A launcher such as ccache is followed by
+/// another program, and a compiler by a flag or an input.
+std::size_t lengthOfCompiler(const Words &Command) {
+  const std::regex Name(R"((.*/)?(.*-)?(clang|flang)(\+\+|-new)?(-[0-9.]+)?)");
+  const auto FirstFlag = std::ranges::find_if(
+      Command, [](const std::string &Word) { return Word.starts_with('-'); });
+  const auto Found =
+      std::find_if(Command.begin(), FirstFlag, [&](const std::string &Word) {
+        return std::regex_match(Word, Name);
+      });
+  if (Found != FirstFlag)
+    return Found - Command.begin() + 1;
+  const std::regex Launcher("(.*/)?(s?ccache|distcc|icecc|buildcache)");
+  return Command.size() > 1 && std::regex_match(Command[0], Launcher) ? 2 : 1;
+}
+
 /// A vendor's fork has the version numbers of LLVM, but not its classes.
-Compiler identify(const std::string &Name, const fs::path &Libraries) {
-  const std::string Version = versionTextOf(Name);
+Compiler identify(const Words &Command, const fs::path &Libraries) {
+  const std::string &Name = Command.back();
+  const std::string Version = versionTextOf(Command);
   std::smatch Parts;
   if (std::regex_search(
           Version, Parts,
@@ -101,7 +120,7 @@ bool links(const Words &Command) {
                               [&](const std::string &Word) {
                                 return std::regex_match(Word, Stops);
                               }) &&
-         std::any_of(Command.begin() + 1, Command.end(), [](const auto &Word) {
+         std::ranges::any_of(Command, [](const auto &Word) {
            return Word == "-" || !Word.starts_with('-');
          });
 }
@@ -113,19 +132,26 @@ int ompxray::runCommand(int Count, char **Arguments) {
   if (Command.empty() || Command[0].starts_with('-')) {
     const std::string Flag = Command.empty() ? "" : Command[0];
     if (Flag != "--help" && Flag != "-h" && Flag != "--version")
-      fail(BadUsage, "no compiler given; usage: ompxray-cc compiler [args]");
+      fail(BadUsage,
+           "no compiler given; usage: ompxray-cc [launcher] compiler [args]");
     fmt::print("{}", Flag == "--version" ? "ompxray-cc " OMPXRAY_VERSION "\n"
                                          : Usage);
     return 0;
   }
   const fs::path Libraries = libraryFolder();
-  const Compiler Chosen = identify(Command[0], Libraries);
+  const auto Flags = Command.begin() + lengthOfCompiler(Command);
+  Words Whole(Command.begin(), Flags);
+  Command.erase(Command.begin(), Flags);
+  const Compiler Chosen = identify(Whole, Libraries);
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
   if (!Chosen.IsFlang) {
     // The pass reads clang's names, and a checked simd loop is not vectorized.
     Last = {"-fno-discard-value-names", "-Wno-pass-failed"};
   }
+  // Last, so that a copy of the program's own comes first.
+  Last.insert(Last.end(), {Chosen.IsFlang ? "-I" : "-idirafter",
+                           Libraries.parent_path() / "include"});
   // We must come before libomptarget, and would make it look unused.
   if (links(Command)) {
     First.insert(First.end(), {"-Wl,--push-state,--no-as-needed",
@@ -142,6 +168,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
       Added->emplace_back("--end-no-unused-arguments");
     }
   Command.insert(std::ranges::find(Command, "--"), Last.begin(), Last.end());
-  Command.insert(Command.begin() + 1, First.begin(), First.end());
-  become(std::move(Command));
+  Whole.insert(Whole.end(), First.begin(), First.end());
+  Whole.insert(Whole.end(), Command.begin(), Command.end());
+  become(std::move(Whole));
 }

@@ -39,14 +39,14 @@ bool readAll(const Words &Files, MergedReport &Into) {
   return Refused == 0;
 }
 
-std::string mergedText(std::span<const MergedFinding *const> Findings,
+std::string mergedText(std::span<const MergedFinding> Findings,
                        const Summary &Totals) {
   const bool Colour = wantsColour(STDOUT_FILENO);
   std::string Text;
-  for (const MergedFinding *Merged : Findings) {
-    Finding Found = Merged->First;
-    if (!Merged->Ranks.empty())
-      Found.Details.insert(Found.Details.begin(), Merged->Ranks.text());
+  for (const MergedFinding &Merged : Findings) {
+    Finding Found = Merged.First;
+    if (!Merged.Ranks.empty())
+      Found.Details.insert(Found.Details.begin(), Merged.Ranks.text());
     Text += findingText(Found, Colour);
   }
   return Text + summaryText(Totals, Colour);
@@ -92,7 +92,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
   MergedReport Report(Chosen, std::move(Ignored));
   const bool IsWhole = readAll(Files, Report);
 
-  const auto Shown = Report.findings(Chosen.Show);
+  const auto Shown = Report.causes(Chosen.Show);
   const Summary Totals = Report.totals();
   if (!SarifPath.empty())
     save(SarifPath, sarifText(Shown, Totals, OMPXRAY_VERSION));

@@ -5,7 +5,7 @@
 // RUN: %status 66 %t 2>&1 | FileCheck %s
 // RUN: (ulimit -v 8000000; %status 66 %t) 2>&1 | FileCheck %s --check-prefixes=CHECK,HOST
 // CHECK: writes big[1073741824] (1 byte)
-// HOST: not checked: stale data, and the host's reads: 16 TiB of address space could not be reserved
+// HOST: not checked: stale data, and the host's reads: 48 TiB of address space could not be reserved
 // CHECK: not checked: stale and uninitialized data in big[0:size]: the device had no memory for its shadow
 // CHECK: 1 error in 2 launches
 #include <stdio.h>

@@ -40,6 +40,9 @@ int main(void) {
   {
     const long gap = other - &cells[0].hits;
     (&cells[0].hits)[extra * gap] = 7; // @neighbour
+  }
+#pragma omp target
+  {
 #pragma omp atomic
     cells[3 + extra].misses++; // @atomic
   }
@@ -59,16 +62,15 @@ int main(void) {
 #pragma omp target is_device_ptr(block)
   memset(block, 0, 100 + extra); // @fill
   // CHECK: error: kernel writes outside a block [out-of-section]
-  // CHECK-NEXT: (101 bytes) at @fill
+  // CHECK-NEXT: byte 0 of a block through block (101 bytes) at @fill
 
   if (extra)
     omp_target_free(block, 0);
 #pragma omp target is_device_ptr(block)
   block[3] = 1; // @freed
-  // CHECK: error: kernel writes released memory [out-of-section]
+  // CHECK: error: kernel writes released memory [dangling-device-pointer]
   // CHECK-NEXT: at @freed
   // CHECK: The address came from block = 0x
-  // CHECK: [dangling-device-pointer]
 
   int *maybe = extra ? NULL : other;
 #pragma omp target map(other)
@@ -76,7 +78,7 @@ int main(void) {
   // CHECK: error: kernel writes through a null pointer [out-of-section]
   // CHECK-NEXT: at @null
   // CHECK: maybe is null in the kernel
-  // CHECK: ompxray: 7 errors and 1 warning in 6 launches
+  // CHECK: ompxray: 7 errors in 7 launches
   if (!extra)
     omp_target_free(block, 0);
 }

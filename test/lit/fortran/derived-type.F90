@@ -32,7 +32,7 @@ end program
 
 ! CHECK: warning: kernel receives a host pointer [unmapped-member]
 ! TYPED-NEXT: p%flux = 0x{{.*}} (real(:)), in the device copy of p (56 bytes), mapped at {{(line )?}}@enter
-! BYTES-NEXT: p, offset 8 is an array component whose data is at 0x
+! BYTES-NEXT: p, offset 8, an array component whose data is at 0x
 ! CHECK-NEXT: launched on device 0 ({{.+}}) at {{(line )?}}@launch {{in|of}} main
 ! CHECK: fix: map the component too
 ! FIXED: no errors or warnings in 1 launch

@@ -30,7 +30,7 @@ int main(void) {
   // CHECK-NEXT: heap[0:n] is 808 bytes at 0x
   // CHECK-NEXT: at @heap in main
   // CHECK-NEXT: It ends 8 bytes past the end of a heap object of 800 bytes.
-  // EARLY: 1 error in 0 launches
+  // EARLY: 1 error in 1 launch
 #pragma omp target map(alloc : heap[first : end])
   heap[first] = 1;
   // CHECK: fix: a section is [first:length], not [first:end]; write heap[first:end - first]

@@ -21,10 +21,6 @@ struct Parameters {
   };
 };
 
-struct SumReducer {
-  double partial, *target;
-};
-
 struct Owner {
   double *buffer;
   int count = 3;
@@ -52,12 +48,6 @@ int main() {
     // CHECK: body.run.log = 0x
     // CHECK: body.run.address = 0x
     // CHECK: It is in a union
-
-    double total = 0;
-    SumReducer sum{0, &total};
-#pragma omp target map(tofrom : sum)
-    sum.partial = 1;
-    // CHECK: sum.target = 0x
 
     struct Grid {
       int cells[1000];

@@ -44,8 +44,8 @@ int main() {
     charges[0] = *owner + *pair[1];
 #endif
   // CHECK: warning: the elements of a container are not mapped [unmapped-member]
-  // CHECK-NEXT: the elements of charges (vector<double{{.*}}) are at 0x
-  // CHECK: the elements of owner (unique_ptr<
+  // CHECK-NEXT: charges (vector<double{{.*}}), whose elements are at 0x
+  // CHECK: owner (unique_ptr<{{.*}}, whose elements
   // CHECK: pair[1] = 0x
 
   Law law;

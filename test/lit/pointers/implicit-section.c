@@ -25,7 +25,6 @@ int main(void) {
 // CHECK-NEXT: density = [[HOST]]{{.*}}, used with no map clause
 // CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
 // CHECK-NEXT: It is {{.*}}host heap memory{{.*}}, and not mapped.
-// CHECK-NEXT: Nothing is mapped on this device.
 // CHECK-NEXT: The kernel receives the host address
 // CHECK-NEXT: fix: add map(tofrom: density[0:N]) here
 // CHECK: 1 warning in 1 launch

@@ -1,6 +1,5 @@
-// What a kernel on the CPU device allocates is device memory, and what the host
+// What a kernel allocates is device memory, and what the host
 // allocates afterwards is not.
-// REQUIRES: cpu
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t 2>&1 | %clean
 // RUN: %ompxray %t host 2>&1 | FileCheck %s
@@ -15,5 +14,6 @@ int main(int argc, char **argv) {
   if (argc > 1)
     block = malloc(64);
 #pragma omp target is_device_ptr(block)
-  free(block);
+  if (argc == 1)
+    free(block);
 }

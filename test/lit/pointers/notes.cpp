@@ -35,7 +35,7 @@ int main(int argc, char **) {
 
   forall(none, [=](int i) { idle[i] = 0; });
   // CHECK: body.idle = 0x
-  // CHECK: loop seems to have no iterations
+  // CHECK: loop has no iterations
 
   int *first = new int[4](), *last = first + 4;
 #pragma omp target map(tofrom : first[0 : 4])
