@@ -38,10 +38,10 @@ bool isLogical(const User &Step) {
 /// The user puts the value beside others, so that its result is only partly
 /// uninitialized. The token ends there.
 bool joinsOthers(const Use &OfValue, Form Of) {
-  const auto *Or = dyn_cast<PossiblyDisjointInst>(OfValue.getUser());
   return isa<InsertValueInst, InsertElementInst, ShuffleVectorInst>(
              OfValue.getUser()) ||
-         (Of == Form::Packed && Or && Or->isDisjoint());
+         (Of == Form::Packed &&
+          cast<Instruction>(OfValue.getUser())->getOpcode() == Instruction::Or);
 }
 
 /// The form of the user's result; empty if the user does more than compute.
