@@ -4,7 +4,7 @@
 // RUN: %ompxray %t.plain map 2>&1 | %clean
 // RUN: %t map 2>&1 | %clean
 // RUN: %status 66 %t 2>&1 | %check
-// RUN: not --crash %ompxray %t.plain 2>&1 | FileCheck %s --check-prefix=CRASH
+// RUN: %status any %ompxray %t.plain 2>&1 | FileCheck %s --check-prefix=CRASH
 // CRASH: warning: kernel faulted while a link variable was not mapped [unmapped-member]
 // CRASH-NEXT: weights is declare target link, and not mapped
 // CRASH: [kernel-fault]

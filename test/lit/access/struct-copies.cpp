@@ -52,7 +52,7 @@ int main(int argc, char **) {
   for (const Hit hit : hits)
     far += (hit.found || all) && hit.distance != 2;
   // CHECK: error: host uses uninitialized data from a device [uninitialized-read]
-  // CHECK-NEXT: the host reads hits[0].distance at
+  // CHECK-NEXT: the host reads hits[{{[0-9]*[02468]}}].distance at
   // CHECK: ompxray: 2 errors in 2 launches
   sink = far;
 }

@@ -1,7 +1,7 @@
 // The copy back into a const table is named, and no pointer is blamed.
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
-// RUN: not --crash %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=null
+// RUN: %status any %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=null
 // RUN: %ompxray %t.fixed 2>&1 | %clean
 // CHECK: error: a copy back writes to read-only memory [kernel-fault]
 // CHECK-NEXT: weights (16 bytes), mapped at

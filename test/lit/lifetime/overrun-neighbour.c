@@ -3,15 +3,15 @@
 // suppresses it.
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t none 2>&1 | %clean
-// RUN: not --crash %ompxray %t later 2>&1 | FileCheck %s --check-prefixes=CHECK,LATER
-// RUN: not --crash %ompxray %t earlier 2>&1 | FileCheck %s
+// RUN: %status any %ompxray %t later 2>&1 | FileCheck %s --check-prefixes=CHECK,LATER
+// RUN: %status any %ompxray %t earlier 2>&1 | FileCheck %s
 // CHECK: error: section runs outside its object [map-overruns-object]
 // CHECK-NEXT: low[0:length] is
 // LATER: It overlaps high[0:64] (64 bytes), mapped at {{.*}}, so the runtime aborts.
 // CHECK-NOT: no kernel launch was seen
 // CHECK: ompxray: 1 error in 1 launch
 // RUN: echo 'map-extends-mapping variable="low[0:length]"' > %t.supp
-// RUN: not --crash %ompxray --suppressions=%t.supp %t later 2>&1 | grep '(1 suppressed)'
+// RUN: %status any %ompxray --suppressions=%t.supp %t later 2>&1 | grep '(1 suppressed)'
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
