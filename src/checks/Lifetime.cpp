@@ -53,8 +53,8 @@ Finding explainFree(Evidence &Known, const Allocation &Mapping,
                                       Words.allocation(Mapping), How,
                                       Words.at("freed", &Where)));
   Words.locate(Found, Where, Mapping.Device);
-  Found.Cause = hashOf(batchOf(*Known.Tables.lock(), Mapping),
-                       Found.Location.Function, Found.Caller.Function);
+  Found.Cause =
+      hashOf(batchOf(*Known.Tables.lock(), Mapping), How == "realloc");
   Found.Doubt = "That is harmless if nothing is mapped at this address later, "
                 "as at the end of a program.";
   Found.Details.emplace_back(Consequence);
