@@ -17,6 +17,7 @@ add_library(ompxray-core STATIC
   support/NextSymbol.cpp
   support/Text.cpp
   options/FindingKind.cpp
+  options/LaunchedRun.cpp
   options/MpiJob.cpp
   options/Options.cpp
   options/ReportPath.cpp
@@ -80,6 +81,7 @@ add_library(ompxray-core STATIC
   report/Dumps.cpp
   report/IgnoredRanges.cpp
   report/JsonFormat.cpp
+  report/ProtectedFiles.cpp
   report/ReportFile.cpp
   report/Reporter.cpp
   report/SourceQuote.cpp
@@ -103,6 +105,7 @@ target_link_libraries(ompxray-core
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(ompxray-merge STATIC
+  merge/Baseline.cpp
   merge/MergedReport.cpp
   merge/RankSet.cpp
   merge/ReportReader.cpp
@@ -167,9 +170,11 @@ add_library(ompxray SHARED
   hip/Kernels.cpp
   hip/Launches.cpp
   host/Allocator.cpp
+  host/Endings.cpp
   host/Malloc.cpp
   host/Mmap.cpp
   host/NewDelete.cpp
+  host/Signals.cpp
   api/Boundary.cpp
   api/Captures.cpp
   api/Debugger.cpp

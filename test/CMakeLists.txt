@@ -19,7 +19,7 @@ target_compile_options(ompxray-unit-tests PRIVATE -O0)
 target_link_libraries(ompxray-unit-tests PRIVATE
   ompxray-merge nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
 add_test(NAME unit COMMAND ompxray-unit-tests)
-set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 
 add_subdirectory(fuzz)
 

@@ -22,7 +22,10 @@ def ask(function: str, *arguments: int) -> str:
     call = (f"((const char *(*)({', '.join(['long'] * len(arguments))})) "
             f"ompxray_debugger_{function})({', '.join(map(str, arguments))})")
     # A stopped thread can hold a lock of malloc, the loader or a GPU driver.
-    watchdog = threading.Timer(PATIENCE_SECONDS, os.kill, (process, signal.SIGINT))
+    # A remote program's number means another process here, so gdb passes that one on.
+    is_local = gdb.selected_inferior().connection.type == "native"
+    watchdog = threading.Timer(PATIENCE_SECONDS, os.kill,
+                               (process if is_local else os.getpid(), signal.SIGINT))
     with gdb.with_parameter("language", "c"), gdb.with_parameter("scheduler-locking", "on"):
         blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         watchdog.start()

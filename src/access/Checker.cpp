@@ -9,7 +9,18 @@
 namespace ompxray::access {
 namespace {
 
-std::mutex Mutex;
+PatientMutex Mutex;
+/// Of the thread that forks.
+constinit thread_local bool ForkHasLock = false;
+
+void lockForFork() {
+  ForkHasLock = Mutex.tryPatiently(!CheckerLock::isAvailable());
+}
+void unlockAfterFork() {
+  if (ForkHasLock)
+    Mutex.unlock();
+}
+
 [[gnu::tls_model("initial-exec")]] constinit thread_local volatile bool IsHeld =
     false;
 
@@ -71,10 +82,11 @@ void Checker::forgetDevice(int Number) {
 
 CheckerLock::CheckerLock() {
   // Registered after our other locks' handler, and so run before it.
-  [[maybe_unused]] static const int ForkSafe = pthread_atfork(
-      [] { Mutex.lock(); }, [] { Mutex.unlock(); }, [] { Mutex.unlock(); });
+  [[maybe_unused]] static const int ForkSafe =
+      pthread_atfork(lockForFork, unlockAfterFork, unlockAfterFork);
+  const bool IsReentered = !isAvailable();
   IsHeld = true;
-  Mutex.lock();
+  Mutex.lock(IsReentered);
 }
 
 CheckerLock::~CheckerLock() {

@@ -84,7 +84,10 @@ bool Episode::prepareKernel(const Launch &Subject) {
   if (!Rebuilt) {
     forgetVerdicts(*Device);
     state().Report.checkOff("accesses in some kernels",
-                            "their files were not compiled by ompxray-cc");
+                            "their files were not compiled by ompxray-cc",
+                            state().Report.options().wasGiven("access")
+                                ? Gap::Unmet
+                                : Gap::Expected);
   }
   return Rebuilt != nullptr;
 }
@@ -157,7 +160,8 @@ void Episode::notePrivateWrites(DeviceChecker &Device,
     if (!Rebuilt->HasHostVersion && !Device.named(Item.Name).empty())
       state().Report.checkOff("lost writes to firstprivate scalars",
                               "with -fopenmp-offload-mandatory, clang shows "
-                              "ompxray no host version of a kernel");
+                              "ompxray no host version of a kernel",
+                              Gap::Expected);
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
@@ -199,7 +203,8 @@ void Episode::settlePending(Activity &Current, Address Task) {
   State &Run = state();
   if (Result.HasDropped)
     Run.Report.checkOff("some bad accesses",
-                        "one kernel had more of them than its log holds");
+                        "one kernel had more of them than its log holds",
+                        Gap::Expected);
   if (std::exchange(Kernel, std::nullopt)) {
     Proof Shown = prove(Run.Known, Current, Result.Records,
                         Result.HasDropped || !Rebuilt ? Ending::Partial

@@ -1,6 +1,7 @@
 #include "access/Modules.h"
 
 #include "access/HostTraps.h"
+#include "runtime/FrontEnds.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 
@@ -12,7 +13,7 @@ namespace {
 struct Registry {
   std::map<std::string, RebuiltKernel> Kernels;
   std::set<Address> Objects;
-  std::set<std::pair<const char *, const char *>> Limits;
+  std::set<std::tuple<const char *, const char *, Gap>> Limits;
 };
 
 Guarded<Registry> &registry() {
@@ -20,19 +21,20 @@ Guarded<Registry> &registry() {
   return *All;
 }
 
-std::atomic<bool> HasUndeclaredLimits = false;
+std::atomic<bool> HasUndeclaredLimits = false, SawModule = false;
 
-void addLimit(const char *Check, const char *Reason) {
-  registry().lock()->Limits.emplace(Check, Reason);
+void addLimit(const char *Check, const char *Reason, Gap Kind = Gap::Unmet) {
+  registry().lock()->Limits.emplace(Check, Reason, Kind);
   HasUndeclaredLimits = true;
 }
 
 AccessLevel start() {
   const AccessLevel Level = optionsFromEnvironment().Access;
   if (Level == AccessLevel::Off)
-    addLimit("accesses", "the access option is off");
+    addLimit("accesses", "the access option is off", Gap::Expected);
   else if (Level == AccessLevel::Bounds)
-    addLimit("stale and uninitialized data", "the access option is bounds");
+    addLimit("stale and uninitialized data", "the access option is bounds",
+             Gap::Expected);
   else if (!traps::start())
     addLimit("stale data, and the host's reads",
              "48 TiB of address space could not be reserved; see ulimit -v");
@@ -42,6 +44,7 @@ AccessLevel start() {
 } // namespace
 
 void addModule(const layout::Module &Loaded) {
+  SawModule = true;
   if (Loaded.Version != layout::Version)
     return addLimit("accesses in some files",
                     "another version of ompxray-cc compiled them");
@@ -76,8 +79,10 @@ void declareModuleLimits() {
       !HasUndeclaredLimits.exchange(false))
     return;
   const auto Limits = registry().lock()->Limits;
-  for (const auto &[Check, Reason] : Limits)
-    state().Report.checkOff(Check, Reason);
+  for (const auto &[Check, Reason, Kind] : Limits)
+    state().Report.checkOff(Check, Reason, Kind);
 }
 
 } // namespace ompxray::access
+
+bool ompxray::hasRebuiltCode() { return access::SawModule; }

@@ -31,7 +31,8 @@ Declaration declarationOf(Address ReturnAddress, const std::string &Name,
     return *Found;
   state().Report.checkOff(
       "captures of some objects given to the API",
-      "the debug information lacks their types, so they are only guessed at");
+      "the debug information lacks their types, so they are only guessed at",
+      Gap::Expected);
   return {};
 }
 

@@ -132,8 +132,9 @@ Finding explainLostWrite(Evidence &Known, const Allocation &Mapping,
                          const PrivateWrite &Write, const Site &FetchedAt) {
   Narrator Words(Known);
   const std::string Name = clauseNameOf(Mapping);
-  Place Assigned = Write.Assigned;
-  Assigned.Function = Known.Program.locate(*Write.Launched).Function;
+  Place Assigned = Known.Program.locate(*Write.Launched);
+  Assigned.File = Write.Assigned.File;
+  Assigned.Line = Write.Assigned.Line;
   return Words.finish(
       {.Kind = FindingKind::LostFirstprivateWrite,
        .Level = Severity::Warning,

@@ -35,11 +35,13 @@ public:
   void open(const std::string &Object) {
     std::vector<Place> Frames = Tried.Where;
     const Place Launched = Known.Program.locate(*Within.Where);
-    for (Place &Frame : Frames)
+    for (Place &Frame : Frames) {
+      Frame.Folder = Launched.Folder;
       if (!Frame.Line)
         Frame = Launched;
       else if (Frame.Function.empty())
         Frame.Function = Launched.Function;
+    }
     Found.Details.push_back(fmt::format("thread {} of team {} {} {} {}",
                                         Tried.Thread, Tried.Team, verbOf(Tried),
                                         Object, phraseWithFunction(Frames[0])));

@@ -74,6 +74,7 @@ bool newIsMalloc() {
 
 [[gnu::constructor]] void chooseHostObjects() {
   shielded([] {
+    findRealRoutine(Routine::Realmalloc);
     NewIsMalloc = newIsMalloc();
     if (const auto Code = findLoadedSegment(
             addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"))))

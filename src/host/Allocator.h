@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/HostHeap.h"
+#include "support/SignalDelay.h"
 
 namespace ompxray {
 

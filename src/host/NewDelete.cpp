@@ -54,15 +54,18 @@ namespace {
 template <class... Extras>
 [[gnu::always_inline]] inline void *allocate(Routine Real, size_t Size,
                                              Extras... Rest) {
-  if (sizeof...(Extras) == 0 && NewIsMalloc)
+  if (sizeof...(Extras) == 0 && NewIsMalloc) {
+    const SignalDelay Delay;
     if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
       return noteAllocation(Object, Size);
+  }
   return noteAllocation(
       realRoutine<void *(size_t, Extras...)>(Real)(Size, Rest...), Size);
 }
 
 template <class... Extras>
 void release(Routine Real, void *Caller, void *Object, Extras... Rest) {
+  const SignalDelay Delay;
   noteFree(Object, "delete", Caller);
   if (NewIsMalloc)
     return OMPXRAY_REAL(free, void(void *))(Object);

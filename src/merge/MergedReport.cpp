@@ -8,6 +8,22 @@ namespace ompxray {
 
 namespace {
 
+/// Release 1.0 recorded neither the program nor the compiler's folder. The
+/// report itself is the best stand-in, since it often lies where they were.
+void fillInPaths(Finding &Found, const std::filesystem::path &Report) {
+  if (Found.Program.empty())
+    Found.Program = Report;
+  const auto FillIn = [&Report](Place &Where) {
+    if (std::error_code Ignored;
+        Where.Folder.empty() && Where.File.starts_with("../"))
+      Where.Folder = absolute(Report, Ignored).parent_path();
+  };
+  FillIn(Found.Location);
+  FillIn(Found.Caller);
+  for (RelatedPlace &Other : Found.Related)
+    FillIn(Other.Where);
+}
+
 template <class Merged> Merged *rootOf(Merged *Member) {
   while (Member->SameCause)
     Member = Member->SameCause;
@@ -16,8 +32,13 @@ template <class Merged> Merged *rootOf(Merged *Member) {
 
 } // namespace
 
-ReadOutcome MergedReport::addFile(std::istream &Lines) {
+ReadOutcome MergedReport::addFile(std::istream &Lines,
+                                  const std::filesystem::path &Path) {
+  CurrentFile = Path;
   ReadOutcome Outcome = readReport(Lines, *this);
+  if (Outcome.Refusal.empty())
+    Sums.CutShort +=
+        std::max<std::size_t>(Unfinished.size(), !Outcome.HasRecords);
   if (!Unfinished.empty() && Outcome.Notice.empty())
     Outcome.Notice =
         "a process ended without its summary, so its launches are not counted";
@@ -33,6 +54,7 @@ void MergedReport::add(const Process &From, Occurrences Reported) {
     Merged.Suppressed = Ignored.matches(Found) || Chosen.disables(Found.Kind);
   if (IsNew || From.Rank < Merged.FirstRank) {
     Merged.First = std::move(Found);
+    fillInPaths(Merged.First, CurrentFile);
     Merged.FirstRank = From.Rank;
   }
   if (From.Rank)
@@ -64,8 +86,8 @@ void MergedReport::add(const Process &From, const Summary &Totals) {
   Sums.Suppressed = std::max(Sums.Suppressed, Totals.Suppressed);
   Sums.Launches += Totals.Launches;
   Sums.UncheckedLaunches += Totals.UncheckedLaunches;
-  for (const auto &[Check, Reason] : Totals.ChecksOff)
-    if (RankSet &Ranks = ChecksOff[{Check, Reason}]; From.Rank)
+  for (const auto &[Check, Reason, Kind] : Totals.ChecksOff)
+    if (RankSet &Ranks = ChecksOff[{Check, Reason, Kind}]; From.Rank)
       Ranks.add(*From.Rank);
 }
 
@@ -108,6 +130,19 @@ std::vector<MergedFinding> MergedReport::causes(Severity Least) const {
   return Leaders;
 }
 
+std::vector<const MergedFinding *> MergedReport::all() const {
+  std::vector<const MergedFinding *> Every;
+  Every.reserve(ByIdentity.size());
+  for (const auto &[Identity, Merged] : ByIdentity)
+    Every.push_back(&Merged);
+  return Every;
+}
+
+bool MergedReport::mayLackFindings() const {
+  return Sums.Suppressed || Sums.hasAny(Severity::Warning) || !Sums.Launches ||
+         totals().hasUnmetCheck();
+}
+
 Summary MergedReport::totals() const {
   Summary Totals = Sums;
   // Notes that a run left out cannot be shown here.
@@ -118,10 +153,12 @@ Summary MergedReport::totals() const {
     if (Merged.Repeats && Merged.First.Level >= Chosen.Show)
       Totals.Repeated.push_back({.First = Merged.First, .Count = Merged.Count});
   }
-  for (const auto &[Off, Ranks] : ChecksOff)
+  for (const auto &[Off, Ranks] : ChecksOff) {
+    const auto &[Check, Reason, Kind] = Off;
     Totals.ChecksOff.push_back(
-        {Off.first,
-         Ranks.empty() ? Off.second : Off.second + " (" + Ranks.text() + ")"});
+        {Check, Ranks.empty() ? Reason : Reason + " (" + Ranks.text() + ")",
+         Kind});
+  }
   if (Chosen.ListUnused)
     Totals.UnusedSuppressions = Ignored.unused();
   return Totals;

@@ -27,13 +27,19 @@ public:
   MergedReport(Options Chosen, Suppressions Ignored)
       : Chosen(std::move(Chosen)), Ignored(std::move(Ignored)) {}
 
-  ReadOutcome addFile(std::istream &Lines);
+  ReadOutcome addFile(std::istream &Lines,
+                      const std::filesystem::path &Path = {});
 
   /// Neither suppressed nor below Least; the most severe first, then by place.
   std::vector<const MergedFinding *> findings(Severity Least) const;
   /// The same with one finding for each cause, which lists the others.
   std::vector<MergedFinding> causes(Severity Least) const;
   Summary totals() const;
+  /// Suppressed ones too, in no order.
+  std::vector<const MergedFinding *> all() const;
+  /// Whether a run may have had warnings or errors that its report does not
+  /// list.
+  bool mayLackFindings() const;
 
 private:
   void add(const Process &From, Occurrences Reported) override;
@@ -53,7 +59,8 @@ private:
   /// Of what a run counted without listing it, Found and Suppressed have the
   /// most in any one process.
   Summary Sums;
-  std::map<std::pair<std::string, std::string>, RankSet> ChecksOff;
+  std::map<std::tuple<std::string, std::string, Gap>, RankSet> ChecksOff;
+  std::filesystem::path CurrentFile;
 };
 
 } // namespace ompxray

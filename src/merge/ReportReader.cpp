@@ -34,7 +34,7 @@ const Record &partOf(const Record &Fields, const char *Name) {
 
 Place placeIn(const Record &Fields) {
   return {textIn(Fields, "file"), valueOr(Fields, "line", 0U),
-          textIn(Fields, "function")};
+          textIn(Fields, "function"), textIn(Fields, "directory")};
 }
 
 const char *lastingRole(std::string Role) {
@@ -48,7 +48,7 @@ Finding findingIn(const Record &Fields) {
   if (!Kind || Level.value_or(Severity::Never) == Severity::Never)
     throw std::runtime_error(fmt::format(
         "this ompxray-report knows no {} of kind '{}'; use a newer one",
-        textIn(Fields, "severity"), textIn(Fields, "kind")));
+        excerpt(textIn(Fields, "severity")), excerpt(textIn(Fields, "kind"))));
   const std::string Message = textIn(Fields, "message");
   const auto Lines = split(Message, '\n');
   Finding Found{.Kind = *Kind,
@@ -60,7 +60,8 @@ Finding findingIn(const Record &Fields) {
                 .Caller = placeIn(partOf(Fields, "caller")),
                 .Details = {Lines.begin() + 1, Lines.end()},
                 .Fix = textIn(Fields, "fix"),
-                .Doubt = textIn(Fields, "doubt")};
+                .Doubt = textIn(Fields, "doubt"),
+                .Program = textIn(Fields, "program")};
   if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
     Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),
                       textIn(Former, "variable")};
@@ -77,8 +78,14 @@ Summary summaryIn(const Record &Fields) {
                            countIn(Fields, "warnings"),
                            countIn(Fields, "errors")},
                  .Suppressed = countIn(Fields, "suppressed")};
-  for (const Record &Off : partOf(Fields, "checks_off"))
-    Totals.ChecksOff.push_back({textIn(Off, "check"), textIn(Off, "reason")});
+  for (const Record &Off : partOf(Fields, "checks_off")) {
+    // Release 1.0 did not say which were unmet.
+    const std::string Check = textIn(Off, "check");
+    const bool IsUnmet = valueOr(
+        Off, "unmet", Check == "everything" || Check.starts_with("launches "));
+    Totals.ChecksOff.push_back(
+        {Check, textIn(Off, "reason"), IsUnmet ? Gap::Unmet : Gap::Expected});
+  }
   for (const Record &Repeat : partOf(Fields, "repeats"))
     Totals.Repeated.push_back(
         {.Id = countIn(Repeat, "id"), .Count = countIn(Repeat, "count")});
@@ -146,9 +153,10 @@ ReadOutcome readReport(std::istream &Lines, RecordSink &Into) {
   if (!Lines.eof())
     return {fmt::format("line {} is longer than {} MiB", Number,
                         MaxReportLine >> 20)};
+  Outcome.HasRecords = HasRecords;
   if (!HasRecords && Outcome.Notice.empty())
     Outcome.Notice =
-        "it is empty: its process used no offloading, or did not finish";
+        "it is empty: its process was cut short, or used no offloading";
   return Outcome;
 }
 

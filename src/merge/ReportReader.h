@@ -30,6 +30,7 @@ struct ReadOutcome {
   std::string Refusal;
   /// About what was passed over.
   std::string Notice;
+  bool HasRecords = false;
 };
 
 inline constexpr std::size_t MaxReportLine = 16 << 20;

@@ -9,8 +9,7 @@
 namespace ompxray {
 namespace {
 
-std::string uriOf(const std::string &File) {
-  const std::string Path = withinWorkingFolder(File);
+std::string uriOf(const std::string &Path) {
   std::string Uri = Path.starts_with('/') ? "file://" : "";
   for (const unsigned char Byte : Path)
     Uri += std::isalnum(Byte) || std::string_view("/-._~").find(Byte) !=
@@ -18,6 +17,21 @@ std::string uriOf(const std::string &File) {
                ? std::string(1, Byte)
                : fmt::format("%{:02X}", Byte);
   return Uri;
+}
+
+/// Relative to the working folder where it can be. A relative name that does
+/// not lead there is kept, since the report may come from another checkout.
+Json artifactAt(const std::string &File, const std::string &Folder) {
+  const std::string Full =
+      (std::filesystem::path(Folder) / File).lexically_normal();
+  std::string Path = withinWorkingFolder(Full);
+  if (const std::string Own = std::filesystem::path(File).lexically_normal();
+      Path.starts_with('/') && !Own.starts_with("../"))
+    Path = Own;
+  Json Artifact{{"uri", uriOf(Path)}};
+  if (!Path.starts_with('/'))
+    Artifact["uriBaseId"] = "SRCROOT";
+  return Artifact;
 }
 
 /// In SARIF, braces mark placeholders and brackets links.
@@ -33,12 +47,14 @@ Json messageWith(std::string_view Text) {
   return {{"text", Escaped}};
 }
 
-Json locationOf(const Place &Where) {
-  Json Location = Json::object();
-  if (!Where.File.empty())
-    Location["physicalLocation"]["artifactLocation"]["uri"] = uriOf(Where.File);
-  if (!Where.File.empty() && Where.Line)
-    Location["physicalLocation"]["region"]["startLine"] = Where.Line;
+/// GitHub rejects a location without a file, so Program stands in for one.
+Json locationOf(const Place &Where, const std::string &Program) {
+  const bool HasFile = !Where.File.empty();
+  Json Location{
+      {"physicalLocation",
+       {{"artifactLocation", HasFile ? artifactAt(Where.File, Where.Folder)
+                                     : artifactAt(Program, "")},
+        {"region", {{"startLine", HasFile && Where.Line ? Where.Line : 1}}}}}};
   if (!Where.Function.empty())
     Location["logicalLocations"].push_back(
         {{"fullyQualifiedName", Where.Function}, {"kind", "function"}});
@@ -49,7 +65,7 @@ Json resultOf(const MergedFinding &Merged) {
   const Finding &Found = Merged.First;
   Json Related = Json::array();
   for (const RelatedPlace &Other : Found.Related) {
-    Json Location = locationOf(Other.Where);
+    Json Location = locationOf(Other.Where, Found.Program);
     Location["id"] = Related.size();
     Location["message"] = messageWith(Other.Role);
     Related.push_back(std::move(Location));
@@ -59,7 +75,8 @@ Json resultOf(const MergedFinding &Merged) {
       {"ruleIndex", static_cast<int>(Found.Kind)},
       {"level", nameOf(Found.Level)},
       {"message", messageWith(messageOf(Found) + "\nfix: " + Found.Fix)},
-      {"locations", Json::array({locationOf(placeToBlame(Found))})},
+      {"locations",
+       Json::array({locationOf(placeToBlame(Found), Found.Program)})},
       {"relatedLocations", Related},
       {"occurrenceCount", std::max<std::uint64_t>(Merged.Count, 1)},
       {"partialFingerprints",
@@ -77,15 +94,19 @@ std::string sarifText(std::span<const MergedFinding> Findings,
   Json Driver{{"name", "ompxray"}, {"version", Version}};
   for (const char *Kind : FindingKindNames)
     Driver["rules"].push_back({{"id", Kind}});
-  Json Invocation{{"executionSuccessful", Totals.Launches != 0}};
-  for (const auto &[Check, Reason] : Totals.ChecksOff)
+  Json Invocation{
+      {"executionSuccessful", Totals.Launches != 0 && !Totals.CutShort}};
+  for (const auto &[Check, Reason, Kind] : Totals.ChecksOff)
     Invocation["toolExecutionNotifications"].push_back(
         {{"level", "warning"},
          {"message",
           messageWith(fmt::format("not checked: {}: {}", Check, Reason))}});
-  Json Run{{"tool", {{"driver", Driver}}},
-           {"invocations", Json::array({Invocation})},
-           {"results", Json::array()}};
+  Json Run{
+      {"tool", {{"driver", Driver}}},
+      {"invocations", Json::array({Invocation})},
+      {"results", Json::array()},
+      {"originalUriBaseIds",
+       {{"SRCROOT", {{"uri", uriOf(std::filesystem::current_path() / "")}}}}}};
   for (const MergedFinding &Merged : Findings)
     Run["results"].push_back(resultOf(Merged));
   return textOf({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"

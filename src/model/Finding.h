@@ -47,6 +47,8 @@ struct Finding {
   /// The names that an earlier release gave it, which suppressions may still
   /// use.
   std::optional<FormerNames> Formerly;
+  /// In a merged report, a file to stand in for a source file that is unknown.
+  std::string Program;
 };
 
 /// "grid[*].flux" for "grid[3].flux". Which element is met first depends on the

@@ -7,6 +7,7 @@
 
 #include <compare>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace ompxray {
@@ -16,8 +17,15 @@ struct Place {
   std::string File;
   unsigned Line = 0;
   std::string Function;
+  /// Where the compiler ran, for a File that is relative. Not every source of
+  /// places has it, so comparisons leave it out.
+  std::string Folder;
 
-  auto operator<=>(const Place &) const = default;
+  auto operator<=>(const Place &Other) const {
+    return std::tie(File, Line, Function) <=>
+           std::tie(Other.File, Other.Line, Other.Function);
+  }
+  bool operator==(const Place &Other) const { return *this <=> Other == 0; }
 };
 
 /// "at hydro.cpp:71", or as much of that as is known.

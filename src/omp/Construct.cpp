@@ -89,7 +89,8 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
     state().Report.checkOff(
         "reference counts",
         fmt::format("map type bits {:#x} are newer than this ompxray",
-                    AllBits & ~abi::KnownBits));
+                    AllBits & ~abi::KnownBits),
+        Gap::Expected);
   Shape = NewShape;
   Sizes = addressOf(Arrays.Sizes);
   Begins = addressOf(static_cast<const void *>(Arrays.Begins));

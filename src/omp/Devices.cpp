@@ -103,7 +103,8 @@ void deviceInitialized(int Number, std::string_view Architecture) {
         "heap pointers",
         fmt::format("on {}, ompxray cannot tell them from the vendor's own "
                     "device memory, so they are only notes",
-                    Name));
+                    Name),
+        Gap::Expected);
 }
 
 void deviceFinalized(int Number) {

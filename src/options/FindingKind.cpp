@@ -23,8 +23,8 @@ std::optional<Severity> parseSeverity(std::string_view Name) {
 }
 
 std::string unknownKindMessage(std::string_view Name) {
-  return fmt::format("unknown finding kind '{}'; the kinds are {}", Name,
-                     fmt::join(FindingKindNames, ", "));
+  return fmt::format("unknown finding kind '{}'; the kinds are {}",
+                     excerpt(Name), fmt::join(FindingKindNames, ", "));
 }
 
 } // namespace ompxray

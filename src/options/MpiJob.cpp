@@ -17,6 +17,20 @@ firstNumberIn(std::initializer_list<const char *> Variables) {
   return std::nullopt;
 }
 
+/// PMIx and PALS do not tell a job's size. Slurm gives a batch script a rank
+/// too, but only a step a size.
+bool mayHaveOtherRanks() {
+  if (const auto Size =
+          firstNumberIn({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "FLUX_JOB_SIZE"}))
+    return Size > 1;
+  const auto StepSize = firstNumberIn({"SLURM_STEP_NUM_TASKS"});
+  return mpiRank() > 0 || firstNumberIn({"FLUX_TASK_RANK", "PALS_RANKID"}) ||
+         (StepSize
+              ? StepSize > 1
+              : firstNumberIn({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
+                    .has_value());
+}
+
 /// Rounded down to a clock tick.
 std::chrono::duration<double> ageOfParent() {
   constexpr std::size_t StartTimeAfterName = 20;
@@ -38,13 +52,12 @@ std::chrono::duration<double> ageOfParent() {
 
 // Slurm comes last: under mpirun inside a job it numbers the daemons.
 std::optional<std::int64_t> mpiRank() {
-  return firstNumberIn(
-      {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"});
+  return firstNumberIn({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
+                        "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
 }
 
 bool isInUseByOtherRanks(const std::filesystem::path &File) {
-  if (firstNumberIn(
-          {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) <= 1)
+  if (!mayHaveOtherRanks())
     return false;
   std::error_code Missing;
   const auto Changed = last_write_time(File, Missing);

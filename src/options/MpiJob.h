@@ -1,4 +1,4 @@
-// This process's place in a job of Open MPI, MPICH or Slurm.
+// This process's place in a job of Open MPI, MPICH, PMIx, Flux, PALS or Slurm.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,8 @@ namespace ompxray {
 /// Empty outside a job.
 std::optional<std::int64_t> mpiRank();
 
-/// Whether there are other ranks, and File has changed since the process that
-/// starts them began.
+/// Whether there may be other ranks, and File has changed since the process
+/// that starts them began.
 bool isInUseByOtherRanks(const std::filesystem::path &File);
 
 } // namespace ompxray

@@ -38,7 +38,7 @@ Problem parse(std::string_view Text, bool &Into) {
 Problem parse(std::string_view Text, Options::ExitStatus &Into) {
   const auto Status = parseInteger(Text);
   if (!Status || *Status < 1 || *Status > 255)
-    return fmt::format("'{}' is not a number from 1 to 255", Text);
+    return fmt::format("'{}' is not a number from 1 to 255", excerpt(Text));
   Into = static_cast<int>(*Status);
   return std::nullopt;
 }
@@ -74,7 +74,7 @@ std::string spell(const Options::Path &File) {
   std::error_code Ignored;
   std::string Escaped;
   for (const char Letter : absolute(File, Ignored).string()) {
-    if (Letter == ':' || Letter == '\\')
+    if (Letter == ':' || Letter == '=' || Letter == '\\')
       Escaped += '\\';
     Escaped += Letter;
   }
@@ -94,23 +94,42 @@ Problem assign(std::string_view Name, std::string_view Values,
                std::string_view Text, T &Into) {
   const auto Choices = split(Values, '|');
   if (Choices.size() > 1 && !std::ranges::count(Choices, lowercase(Text)))
-    return fmt::format("{}: '{}' is not one of {}", Name, Text,
+    return fmt::format("{}: '{}' is not one of {}", Name, excerpt(Text),
                        fmt::join(Choices, ", "));
   if (const Problem Refusal = parse(Text, Into))
     return fmt::format("{}: {}", Name, *Refusal);
   return std::nullopt;
 }
 
+/// The length of the commas, semicolons and blanks with which Rest starts, if
+/// the name of an option and "=" come after them; or else 0.
+std::size_t gapBeforeOption(std::string_view Rest) {
+  std::size_t Gap = std::min(Rest.find_first_not_of(",; \t\r\n"), Rest.size());
+  if (!Gap)
+    return 0;
+  Gap += Rest.substr(Gap).starts_with("--") ? 2 : 0;
+  // A name that is only misspelt in this way gets refused, as it should.
+  std::string Next = lowercase(Rest.substr(Gap, 32));
+  std::ranges::replace(Next, '_', '-');
+  const auto StartsNext = [&Next](const OptionInfo &Option) {
+    return Next.starts_with(std::string(Option.Name) + "=");
+  };
+  return std::ranges::any_of(Table, StartsNext) ? Gap : 0;
+}
+
 std::vector<std::string> splitList(std::string_view List) {
   std::vector<std::string> Parts(1);
   for (std::size_t At = 0; At < List.size(); ++At) {
     const std::string_view Pair = List.substr(At, 2);
-    if (Pair == "\\:" || Pair == "\\\\")
+    if (Pair == "\\:" || Pair == "\\=" || Pair == "\\\\") {
       Parts.back() += List[++At];
-    else if (List[At] == ':')
+    } else if (const std::size_t Gap =
+                   List[At] == ':' ? 1 : gapBeforeOption(List.substr(At, 64))) {
       Parts.emplace_back();
-    else
+      At += Gap - 1;
+    } else {
       Parts.back() += List[At];
+    }
   }
   std::erase(Parts, "");
   return Parts;
@@ -121,7 +140,7 @@ std::string unknownOptionMessage(std::string_view Name) {
   Names.reserve(Table.size());
   for (const OptionInfo &Option : Table)
     Names.push_back(Option.Name);
-  return fmt::format("unknown option '{}'; the options are {}", Name,
+  return fmt::format("unknown option '{}'; the options are {}", excerpt(Name),
                      fmt::join(Names, ", "));
 }
 
@@ -132,14 +151,21 @@ std::span<const OptionInfo> optionTable() { return Table; }
 Options::Options() {
   for (const OptionInfo &Option : Table)
     set(Option.Name, Option.Default);
+  Given.clear();
 }
 
 Problem Options::set(std::string_view Wanted, std::string_view Value) {
 #define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help)               \
   if (lowercase(Wanted) == (Name))                                             \
-    return assign(Name, Values, Value, Field);
+    return noteGiven(Name, assign(Name, Values, Value, Field));
 #include "options/Options.def"
   return unknownOptionMessage(Wanted);
+}
+
+Problem Options::noteGiven(const char *Name, Problem Refusal) {
+  if (!Refusal)
+    Given.insert(Name);
+  return Refusal;
 }
 
 std::vector<std::string> Options::apply(std::string_view List) {
@@ -149,7 +175,7 @@ std::vector<std::string> Options::apply(std::string_view List) {
     if (Equals == std::string::npos)
       Problems.push_back(fmt::format("'{}' is not of the form name=value; "
                                      "write a colon in a path as \\:",
-                                     Part));
+                                     excerpt(Part)));
     else if (auto Refusal =
                  set(Part.substr(0, Equals), Part.substr(Equals + 1)))
       Problems.push_back(std::move(*Refusal));
@@ -160,10 +186,17 @@ std::vector<std::string> Options::apply(std::string_view List) {
 std::string Options::toList() const {
   std::vector<std::string> Parts;
 #define OMPXRAY_OPTION(Type, Field, Name, Values, Default, Help)               \
-  if (spell(Field) != (Default))                                               \
+  if (wasGiven(Name) || spell(Field) != (Default))                             \
     Parts.push_back(Name "=" + spell(Field));
 #include "options/Options.def"
   return fmt::to_string(fmt::join(Parts, ":"));
+}
+
+bool swallowsOption(std::string_view Value) {
+  for (std::size_t At = 0; At < Value.size(); ++At)
+    if (gapBeforeOption(Value.substr(At, 64)))
+      return true;
+  return false;
 }
 
 Options optionsFromEnvironment() {

@@ -5,6 +5,7 @@
 
 #include <bitset>
 #include <filesystem>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -36,8 +37,9 @@ struct Options {
   /// Returns what is wrong, with the valid choices, and then changes nothing.
   std::optional<std::string> set(std::string_view Name, std::string_view Value);
 
-  /// Applies "name=value:name=value", where "\:" and "\\" are literal, and
-  /// returns a message for each part that it had to skip.
+  /// Applies "name=value:name=value", where "\:", "\=" and "\\" are literal. A
+  /// comma or a blank in front of an option separates too. It returns a message
+  /// for each part that it had to skip.
   std::vector<std::string> apply(std::string_view List);
 
   /// The list that apply() turns back into these settings, with paths made
@@ -47,7 +49,19 @@ struct Options {
   bool disables(FindingKind Kind) const {
     return Disable.test(static_cast<std::size_t>(Kind));
   }
+  /// Whether the user has set it, if only to its default.
+  bool wasGiven(std::string_view Name) const { return Given.contains(Name); }
+
+private:
+  std::optional<std::string> noteGiven(const char *Name,
+                                       std::optional<std::string> Refusal);
+
+  std::set<std::string_view> Given;
 };
+
+/// Whether a value such as "a.json,fail-on=warning" runs on into another
+/// option.
+bool swallowsOption(std::string_view Value);
 
 /// For what must be decided before the library's state exists. Bad parts are
 /// skipped in silence.

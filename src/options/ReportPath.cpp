@@ -21,4 +21,11 @@ std::string expandReportPath(std::string_view Pattern) {
   return Path;
 }
 
+bool hasPlaceholder(std::string_view Pattern, char Letter) {
+  for (std::size_t At = 0; At + 1 < Pattern.size(); ++At)
+    if (Pattern[At] == '%' && Pattern[++At] == Letter)
+      return true;
+  return false;
+}
+
 } // namespace ompxray

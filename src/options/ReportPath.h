@@ -10,4 +10,7 @@ namespace ompxray {
 /// %% with %.
 std::string expandReportPath(std::string_view Pattern);
 
+/// Whether Pattern has %p or %r, for that Letter.
+bool hasPlaceholder(std::string_view Pattern, char Letter);
+
 } // namespace ompxray

@@ -17,9 +17,13 @@ Json orNull(const std::string &Text) {
 std::string hex(Address Value) { return fmt::format("{:#x}", Value); }
 
 Json toJson(const Place &Where) {
-  return {{"file", orNull(Where.File)},
-          {"line", Where.Line ? Json(Where.Line) : Json()},
-          {"function", orNull(Where.Function)}};
+  Json Fields{{"file", orNull(Where.File)},
+              {"line", Where.Line ? Json(Where.Line) : Json()},
+              {"function", orNull(Where.Function)}};
+  if (!Where.File.empty() && !Where.File.starts_with('/') &&
+      Where.Folder.starts_with('/'))
+    Fields["directory"] = Where.Folder;
+  return Fields;
 }
 
 Json placeOrNull(const Place &Where) {
@@ -72,6 +76,9 @@ std::string findingJson(const Occurrences &Reported) {
   if (const auto &Former = Found.Formerly)
     Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
                           {"variable", orNull(Former->Variable)}};
+  if (std::error_code Unknown; Found.Location.File.empty())
+    Fields["program"] =
+        std::filesystem::read_symlink("/proc/self/exe", Unknown).string();
   if (Reported.LeaderId)
     Fields["same_cause_as"] = Reported.LeaderId;
   return record(Reported.LeaderId ? "same-cause" : "finding", Fields);
@@ -80,7 +87,9 @@ std::string findingJson(const Occurrences &Reported) {
 std::string summaryJson(const Summary &Totals) {
   Json ChecksOff = Json::array(), Repeats = Json::array();
   for (const CheckOff &Off : Totals.ChecksOff)
-    ChecksOff.push_back({{"check", Off.Check}, {"reason", Off.Reason}});
+    ChecksOff.push_back({{"check", Off.Check},
+                         {"reason", Off.Reason},
+                         {"unmet", Off.Kind == Gap::Unmet}});
   for (const Occurrences &Repeat : Totals.Repeated)
     Repeats.push_back({{"id", Repeat.Id}, {"count", Repeat.Count}});
   return record("summary", {{"launches", Totals.Launches},

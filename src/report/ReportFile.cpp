@@ -2,6 +2,7 @@
 
 #include "options/MpiJob.h"
 #include "options/ReportPath.h"
+#include "support/SignalDelay.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -11,12 +12,40 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace ompxray {
 namespace {
+
+std::atomic<bool> IsEnding = false;
+constexpr int PatienceInSeconds = 5;
+
+/// Waits for a slow reader as the program itself would, but not for long once
+/// the process wants to end or has a signal to handle.
+bool becomesWritable(int Descriptor) {
+  static std::atomic<int> StalledOn = -1;
+  pollfd Wanted{Descriptor, POLLOUT, 0};
+  for (int Tenths = StalledOn == Descriptor ? 10 * PatienceInSeconds : 0;
+       poll(&Wanted, 1, 100) <= 0;)
+    if ((IsEnding || SignalDelay::isHoldingSignal()) &&
+        ++Tenths > 10 * PatienceInSeconds) {
+      StalledOn = Descriptor;
+      return false;
+    }
+  return true;
+}
+
+/// Goes on without the lock if its holder has stopped.
+void lockForAWhile(int Descriptor) {
+  for (int Left = PatienceInSeconds * 1000;
+       Left > 0 && lockf(Descriptor, F_TLOCK, 0) != 0 &&
+       (errno == EAGAIN || errno == EACCES);
+       --Left)
+    usleep(1000);
+}
 
 /// Returns the error number, or 0. A reader that has gone, or a limit on file
 /// sizes, must not kill the program through a write of ours.
@@ -27,8 +56,17 @@ int writeAll(int Descriptor, std::string_view Text) {
   sigaddset(&Fatal, SIGXFSZ);
   pthread_sigmask(SIG_BLOCK, &Fatal, &Before);
   int Error = 0;
+  struct stat Status{};
+  const bool CanBlock =
+      fstat(Descriptor, &Status) == 0 && !S_ISREG(Status.st_mode);
   while (!Text.empty() && !Error) {
-    const ssize_t Written = ::write(Descriptor, Text.data(), Text.size());
+    if (CanBlock && !becomesWritable(Descriptor)) {
+      Error = ETIMEDOUT;
+      break;
+    }
+    const ssize_t Written = ::write(
+        Descriptor, Text.data(),
+        CanBlock ? std::min<std::size_t>(Text.size(), PIPE_BUF) : Text.size());
     if (Written >= 0)
       Text.remove_prefix(Written);
     else if (errno != EINTR)
@@ -75,6 +113,14 @@ bool StartedWithoutStderr = false;
   StartedWithoutStderr = fcntl(STDERR_FILENO, F_GETFD) < 0;
 }
 
+/// Under a lock, so that no rank empties what another has written meanwhile.
+void emptyUnlessShared(int Descriptor, const std::string &Path) {
+  lockForAWhile(Descriptor);
+  if (!isInUseByOtherRanks(Path))
+    std::ignore =
+        ftruncate(Descriptor, 0); // It fails for a pipe or a terminal.
+}
+
 bool startedByLauncher(std::string_view Path) {
   const char *Started = secure_getenv(StartedReportsVariable);
   return Started && std::ranges::count(split(Started, '\n'), Path) != 0;
@@ -93,17 +139,16 @@ std::optional<std::string> ReportFile::write(std::string_view Text,
     return std::nullopt;
   // After a fork, %p names a new file.
   std::string Current = expandReportPath(Pattern);
-  const bool Fresh = Current != Path && !startedByLauncher(Current) &&
-                     !isInUseByOtherRanks(Current);
+  const bool IsNew = Current != Path && !startedByLauncher(Current);
   Path = std::move(Current);
 
   // O_NONBLOCK only for the open, which would wait for a FIFO's reader.
   const int Descriptor =
-      open(Path.c_str(),
-           O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | (Fresh ? O_TRUNC : 0),
-           0666);
+      open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
   int Error = errno;
   if (Descriptor >= 0) {
+    if (IsNew)
+      emptyUnlessShared(Descriptor, Path);
     Error = Text.empty() ? 0 : Put(Descriptor, Text);
     close(Descriptor);
   }
@@ -124,7 +169,7 @@ std::optional<std::string> ReportFile::append(std::string_view Text) {
 std::optional<std::string> ReportFile::extendArray(std::string_view Elements) {
   return write(Elements, [](int Descriptor, std::string_view New) {
     constexpr std::string_view End = "\n]\n";
-    lockf(Descriptor, F_LOCK, 0);
+    lockForAWhile(Descriptor);
     const bool IsFirst = lseek(Descriptor, -std::ssize(End), SEEK_END) < 0;
     return writeAll(Descriptor,
                     fmt::format("{}\n{}{}", IsFirst ? '[' : ',', New, End));
@@ -139,5 +184,7 @@ void writeToStderr(std::string_view Text) {
   else
     writeAll(fileno(stderr), Text);
 }
+
+void limitWaitsForReaders() { IsEnding = true; }
 
 } // namespace ompxray

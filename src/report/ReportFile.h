@@ -46,4 +46,7 @@ private:
 /// Unbuffered. It writes nothing once the stream is closed or its reader gone.
 void writeToStderr(std::string_view Text);
 
+/// The process is ending: a write gives up on a reader that has stalled.
+void limitWaitsForReaders();
+
 } // namespace ompxray

@@ -1,8 +1,10 @@
 #include "report/Reporter.h"
 
 #include "options/MpiJob.h"
+#include "options/ReportPath.h"
 #include "report/JsonFormat.h"
 #include "report/TextFormat.h"
+#include "support/SignalDelay.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -34,6 +36,14 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
   Book->Json = ReportFile(Chosen.Json);
   Book->write({});
   Book->writeJson({});
+  const auto WantsRank = [](const Options::Path &Pattern) {
+    return hasPlaceholder(Pattern.string(), 'r');
+  };
+  if (!mpiRank() &&
+      std::ranges::any_of(std::array{Chosen.Log, Chosen.Json, Chosen.Trace},
+                          WantsRank))
+    writeToStderr(noticeText("no variable gives this process a rank, so %r is "
+                             "0; if it is one of several, use %p"));
   if (!Chosen.Suppressions.empty())
     for (const std::string &Problem : Book->Ignored.load(Chosen.Suppressions))
       Book->write(noticeText(Problem));
@@ -41,8 +51,8 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
     Book->IgnoredByDefault = Suppressions::defaults();
   for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
     if (Chosen.Disable.test(Kind))
-      Book->ChecksOff.push_back(
-          {FindingKindNames[Kind], "the disable option names it"});
+      Book->ChecksOff.push_back({FindingKindNames[Kind],
+                                 "the disable option names it", Gap::Expected});
 }
 
 bool Reporter::countRepeat(std::size_t Fingerprint) {
@@ -75,6 +85,8 @@ bool Reporter::record(const Finding &Found, Options::KindSet Meant,
                       Chosen.disables(Found.Kind);
   if (Entry->Suppressed)
     return false;
+  if (Found.Level >= Chosen.FailOn)
+    Failed = true;
   if (Found.Cause) {
     Occurrences *Leader =
         Book->ByCause
@@ -113,7 +125,7 @@ void Reporter::announce(const Finding &Found, Options::KindSet Meant,
     return;
   mark(Found);
   if (const Callback Listener = Books.lock()->Listener)
-    Listener(Found);
+    SignalDelay::lifted([&] { Listener(Found); });
   if (Found.Level < Chosen.HaltOn)
     return;
   std::fflush(stdout);
@@ -137,9 +149,9 @@ void Reporter::noticeOnce(const std::string &Message) {
     Book->write(noticeText(Message));
 }
 
-void Reporter::checkOff(std::string Check, std::string Reason) {
+void Reporter::checkOff(std::string Check, std::string Reason, Gap Kind) {
   const auto Book = Books.lock();
-  CheckOff Off{std::move(Check), std::move(Reason)};
+  CheckOff Off{std::move(Check), std::move(Reason), Kind};
   if (std::ranges::count(Book->ChecksOff, Off) == 0)
     Book->ChecksOff.push_back(std::move(Off));
 }
@@ -170,21 +182,20 @@ Summary Reporter::totals(const Ledger &Book) const {
 }
 
 void Reporter::summarize() {
+  limitWaitsForReaders();
   Trace.finish();
   const auto Book = Books.lock();
-  if (Book->Forked && !Launches && !UncheckedLaunches && Book->Seen.empty())
+  if (std::exchange(Book->Summarized, true) ||
+      (Book->Forked && !Launches && !UncheckedLaunches && Book->Seen.empty()))
     return;
   const Summary Totals = totals(*Book);
   Book->write(summaryText(Totals, Book->usesColour()));
   Book->writeJson(summaryJson(Totals));
 }
 
-int Reporter::exitStatus() {
-  return totals(*Books.lock()).hasAny(Chosen.FailOn) ? Chosen.ExitCode : 0;
-}
-
 void Reporter::restartCounts() {
   Launches = UncheckedLaunches = 0;
+  Failed = false;
   Trace.restart();
   const auto Book = Books.lock();
   Book->ByFingerprint.clear();
@@ -192,6 +203,7 @@ void Reporter::restartCounts() {
   Book->ByCause.clear();
   Book->Seen.clear();
   Book->Forked = true;
+  Book->Summarized = false;
 }
 
 } // namespace ompxray

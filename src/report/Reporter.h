@@ -50,7 +50,7 @@ public:
   /// Writes a line, the first time that it is given.
   void noticeOnce(const std::string &Message);
   /// Also listed in the summary.
-  void checkOff(std::string Check, std::string Reason);
+  void checkOff(std::string Check, std::string Reason, Gap Kind = Gap::Unmet);
 
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
   /// For a launch that was counted, and then ran no kernel on its device.
@@ -58,10 +58,11 @@ public:
   void countUncheckedLaunch() { ++UncheckedLaunches; }
   void setCallback(Callback New);
 
-  /// Writes the summary. A forked child that saw nothing stays quiet.
+  /// Writes the summary, once. A forked child that saw nothing stays quiet.
   void summarize();
-  /// What the process should exit with, in place of 0.
-  int exitStatus();
+  Summary totals() { return totals(*Books.lock()); }
+  /// The rule of the fail-on option. It takes no lock.
+  bool hasFailed() const { return Failed; }
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
   const Options &options() const { return Chosen; }
@@ -87,7 +88,7 @@ private:
     std::vector<CheckOff> ChecksOff;
     Suppressions Ignored, IgnoredByDefault;
     Callback Listener;
-    bool Forked = false;
+    bool Forked = false, Summarized = false;
 
     void write(std::string_view Text);
     void writeJson(std::string_view Line);
@@ -107,7 +108,7 @@ private:
   Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
-  std::atomic<bool> HasListener = false;
+  std::atomic<bool> HasListener = false, Failed = false;
   IgnoredRanges Ranges;
   Guarded<Ledger> Books;
 };

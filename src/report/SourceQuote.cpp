@@ -46,10 +46,12 @@ std::size_t findName(std::string_view Line, std::string_view Name) {
 
 std::vector<std::string> linesFrom(const Place &Where) {
   std::error_code NotAFile;
-  if (!Where.Line ||
-      std::filesystem::file_size(Where.File, NotAFile) > MaxSourceSize)
+  std::filesystem::path File = std::filesystem::path(Where.Folder) / Where.File;
+  if (!exists(File, NotAFile))
+    File = Where.File;
+  if (!Where.Line || file_size(File, NotAFile) > MaxSourceSize)
     return {};
-  std::ifstream Source(Where.File);
+  std::ifstream Source(File);
   std::vector<std::string> Lines;
   std::string Line;
   for (unsigned Number = 1;

@@ -22,9 +22,17 @@ struct Occurrences {
   std::vector<Finding> Followers;
 };
 
+enum class Gap : std::uint8_t {
+  /// A check that was asked for did not run.
+  Unmet,
+  /// The user has turned it off, or it ran up to one of its stated limits.
+  Expected,
+};
+
 struct CheckOff {
   std::string Check;
   std::string Reason;
+  Gap Kind = Gap::Unmet;
 
   bool operator==(const CheckOff &) const = default;
 };
@@ -35,6 +43,8 @@ struct Summary {
   /// Distinct findings, by severity.
   std::array<std::uint64_t, 3> Found{};
   std::uint64_t Suppressed = 0;
+  /// Processes that left no summary, and so no count of their launches.
+  std::uint64_t CutShort = 0;
   Severity Show = Severity::Warning;
   /// The findings that were shown and happened more than once.
   std::vector<Occurrences> Repeated;
@@ -43,6 +53,10 @@ struct Summary {
   std::vector<CheckOff> ChecksOff;
   std::vector<std::string> UnusedSuppressions;
 
+  bool hasUnmetCheck() const {
+    return CutShort ||
+           std::ranges::count(ChecksOff, Gap::Unmet, &CheckOff::Kind);
+  }
   /// The rule of the fail-on option.
   bool hasAny(Severity Least) const {
     return std::any_of(Found.begin() + static_cast<int>(Least), Found.end(),

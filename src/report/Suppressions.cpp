@@ -85,11 +85,11 @@ std::vector<std::string> Suppressions::parse(std::string_view Text) {
     return {"it is UTF-16 or binary; save it as UTF-8 text"};
   if (Text.starts_with("\xEF\xBB\xBF"))
     Text.remove_prefix(3);
-  const char LineEnd = Text.find('\n') == std::string_view::npos ? '\r' : '\n';
+
   constexpr std::size_t MaxProblems = 10;
   std::vector<std::string> Problems;
   unsigned Number = 0;
-  for (const std::string_view Line : split(Text, LineEnd)) {
+  for (const std::string_view Line : split(Text, lineEndOf(Text))) {
     ++Number;
     if (const auto Problem = parseLine(Line, Number);
         Problem && Problems.size() < MaxProblems)
@@ -126,11 +126,13 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
     if (Field == "line" && Words >> New.Line)
       continue;
     if (!Pattern || !(Words >> std::quoted(Glob)))
-      return fmt::format("cannot read '{}'; {}", Field, ValidForm);
+      return fmt::format("cannot read '{}'; {}", excerpt(Field), ValidForm);
     *Pattern = toPattern(Glob);
   }
-  New.Origin = fmt::format("line {}: {}", Number,
-                           Line.substr(0, Line.find_last_not_of(" \t\r") + 1));
+  New.Origin =
+      fmt::format("line {}: {}", Number,
+                  excerpt(Line.substr(0, Line.find_last_not_of(" \t\r") + 1)));
+  New.Number = Number;
   Rules.push_back(std::move(New));
   return std::nullopt;
 }
@@ -171,6 +173,21 @@ std::vector<std::string> Suppressions::unused() const {
     if (!Entry.WasUsed)
       Lines.push_back(Entry.Origin);
   return Lines;
+}
+
+std::set<unsigned> Suppressions::unusedLines() const {
+  std::set<unsigned> Numbers;
+  for (const Rule &Entry : Rules)
+    if (!Entry.WasUsed)
+      Numbers.insert(Entry.Number);
+  return Numbers;
+}
+
+char Suppressions::lineEndOf(std::string_view Text) {
+  return Text.find('\n') == std::string_view::npos &&
+                 Text.find('\r') != std::string_view::npos
+             ? '\r'
+             : '\n';
 }
 
 std::string Suppressions::ruleFor(const Finding &Found) {

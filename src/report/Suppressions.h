@@ -4,6 +4,7 @@
 #include "model/Finding.h"
 
 #include <filesystem>
+#include <set>
 
 namespace ompxray {
 
@@ -21,6 +22,10 @@ public:
   bool matches(const Finding &Found);
   /// "line 3: " and the rule, for each that has matched nothing.
   std::vector<std::string> unused() const;
+  /// The numbers of their lines.
+  std::set<unsigned> unusedLines() const;
+  /// A file whose lines end in carriage returns alone is read too.
+  static char lineEndOf(std::string_view Text);
 
   /// A line that matches Found wherever in its function it moves to, and for
   /// any
@@ -39,6 +44,7 @@ private:
     unsigned Line = 0;
     /// As unused() gives it.
     std::string Origin;
+    unsigned Number = 0;
     bool WasUsed = false;
 
     bool matches(const Finding &Found) const;

@@ -69,8 +69,11 @@ std::string totalsLine(const Summary &Totals) {
   if (Counts.empty())
     Counts.emplace_back("no errors or warnings");
   std::string Line =
-      fmt::format("{} in {}", fmt::join(Counts, " and "),
-                  countOf(Totals.Launches, "launch", "launches"));
+      fmt::format("{} in {}{}", fmt::join(Counts, " and "),
+                  Totals.CutShort && Totals.Launches ? "at least " : "",
+                  Totals.CutShort && !Totals.Launches
+                      ? "an unknown number of launches"
+                      : countOf(Totals.Launches, "launch", "launches"));
   if (!Remarks.empty())
     Line += fmt::format(" ({})", fmt::join(Remarks, "; "));
   return Line;
@@ -148,6 +151,11 @@ std::string summaryText(const Summary &Totals, bool Colour) {
   const bool Silent = Totals.Found == decltype(Totals.Found){};
   if (Totals.Launches || !Silent)
     Text += noticeText(totalsLine(Totals));
+  if (Totals.CutShort)
+    return Text + fmt::format(
+                      "ompxray: {}: {} left no summary\n",
+                      painted("THE RUN WAS CUT SHORT", Severity::Error, Colour),
+                      countOf(Totals.CutShort, "process", "processes"));
   if (Totals.Launches)
     return Text;
   const std::string Why =

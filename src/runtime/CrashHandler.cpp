@@ -122,7 +122,7 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
                        hasOwnHandler(Signal);
   if (!Routine && mayExplainSignal())
     reportOrWait(Signal, *Info, *static_cast<ucontext_t *>(Context));
-  forward(Signal, Info, Context);
+  SignalDelay::lifted([&] { forward(Signal, Info, Context); });
 }
 
 } // namespace

@@ -14,6 +14,8 @@ struct Activity;
 
 /// access: reports what a dying kernel had logged; false if that is nothing.
 bool reportLoggedAccesses(const Activity &Blamed);
+/// access: whether any file of the program was compiled by ompxray-cc.
+bool hasRebuiltCode();
 /// access: host memory that has been mapped is about to be freed.
 void forgetHostData(AddressRange Freed);
 

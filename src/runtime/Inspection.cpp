@@ -38,7 +38,8 @@ const Signature &signatureOf(State &Run, const Launch &Subject) {
   if (Read->hasUntypedObjects())
     Run.Report.checkOff(
         "pointers inside some objects",
-        "the debug information lacks their types, so they are only guessed at");
+        "the debug information lacks their types, so they are only guessed at",
+        Gap::Expected);
   Known = Run.Signatures.lock()
               ->try_emplace(Subject.Where, std::move(Read))
               .first->second.get();
@@ -96,7 +97,8 @@ void findSuspects(Activity &Current) {
        judgeMembers(Run.Known, Subject, ThreadLocal<ThreadMemory>::get().Walks,
                     Current.Suspects))
     Run.Report.checkOff("pointers beyond a limit",
-                        Omission + ", " + phraseOf(Subject.Where->Recorded));
+                        Omission + ", " + phraseOf(Subject.Where->Recorded),
+                        Gap::Expected);
 }
 
 void reportSuspects(const Launch &Subject, std::span<const Suspect> Suspects) {

@@ -56,7 +56,7 @@ const NativeSignature *signatureOf(NativeKernel Kernel, const void *Handle) {
   const char *Api = nameOf(Kernel.Api);
   if (std::ranges::any_of(currentStack(), isInVendorLibrary)) {
     Report.checkOff(fmt::format("the kernels of {}'s own libraries", Api),
-                    "they pass host pointers on purpose");
+                    "they pass host pointers on purpose", Gap::Expected);
     return nullptr;
   }
   const std::string Reason = Kernel.WhyNoLayout;
@@ -67,7 +67,8 @@ const NativeSignature *signatureOf(NativeKernel Kernel, const void *Handle) {
   if (Found.hasUntypedObjects())
     Report.checkOff(
         fmt::format("pointers inside some arguments of {} kernels", Api),
-        "without -g, structs are skipped and lambdas only guessed at");
+        "without -g, structs are skipped and lambdas only guessed at",
+        Gap::Expected);
   return Found.isKnown() ? &Found : nullptr;
 }
 
@@ -86,7 +87,8 @@ bool checksNativeCalls() {
   State &Run = state();
   if (!Run.SawNativeCode.load(std::memory_order_relaxed) &&
       !Run.SawNativeCode.exchange(true) && !Run.Report.options().Native)
-    Run.Report.checkOff("CUDA and HIP launches", "the native option is off");
+    Run.Report.checkOff("CUDA and HIP launches", "the native option is off",
+                        Gap::Expected);
   return Run.isTracking() && Run.Report.options().Native;
 }
 

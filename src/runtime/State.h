@@ -7,6 +7,7 @@
 #include "model/UnmappedSections.h"
 #include "options/InfoFlags.h"
 #include "report/Reporter.h"
+#include "support/SignalDelay.h"
 
 #include <exception>
 
@@ -60,15 +61,18 @@ inline State &state() {
   return Started ? *Started : startState();
 }
 
-/// Runs our part of an intercepted call. It leaves errno alone, and a failure
-/// of ours turns the checks off and does not reach the program.
+void noteOwnFailure(const std::exception &Failure) noexcept;
+
+/// Runs our part of an intercepted call. It leaves errno alone, delays signal
+/// handlers, and a failure of ours turns the checks off and does not reach the
+/// program.
 template <class Work> void shielded(Work Run) noexcept {
+  const SignalDelay Delay;
   const int SavedError = errno;
   try {
     Run();
   } catch (const std::exception &Failure) {
-    if (State *Started = stateIfStarted())
-      Started->stopTracking(std::string("ompxray failed: ") + Failure.what());
+    noteOwnFailure(Failure);
   }
   errno = SavedError;
 }

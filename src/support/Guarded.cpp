@@ -1,7 +1,10 @@
 #include "support/Guarded.h"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <pthread.h>
+#include <stdexcept>
 #include <vector>
 
 namespace ompxray {
@@ -9,23 +12,34 @@ namespace {
 
 struct Registry {
   std::mutex Mutex;
-  std::vector<std::mutex *> Members;
+  std::vector<PatientMutex *> Members;
+  /// How many of them the forking thread has got.
+  std::size_t Locked = 0;
+  bool WasHolding = false;
 };
 
 Registry &registry();
 
+std::atomic<bool> SomeHolderIsLost = false;
+
 void lockAll() {
+  const bool WasHolding = HoldsOwnLock;
   HoldsOwnLock = true; // Other fork handlers may free memory.
-  registry().Mutex.lock();
-  for (std::mutex *Member : registry().Members)
-    Member->lock();
+  Registry &All = registry();
+  All.Mutex.lock();
+  All.WasHolding = WasHolding;
+  // A handler that forks gets no lock which the interrupted code has.
+  for (All.Locked = 0; All.Locked < All.Members.size() &&
+                       All.Members[All.Locked]->tryPatiently(WasHolding);)
+    ++All.Locked;
 }
 
 void unlockAll() {
-  for (std::mutex *Member : registry().Members)
-    Member->unlock();
-  registry().Mutex.unlock();
-  HoldsOwnLock = false;
+  Registry &All = registry();
+  for (std::size_t Index = 0; Index < All.Locked; ++Index)
+    All.Members[Index]->unlock();
+  HoldsOwnLock = All.WasHolding;
+  All.Mutex.unlock();
 }
 
 Registry &registry() {
@@ -39,11 +53,33 @@ Registry &registry() {
 } // namespace
 
 bool isAnyLockHeld() {
-  const auto IsHeld = [](std::mutex *Mutex) {
+  const auto IsHeld = [](auto *Mutex) {
     return !std::unique_lock(*Mutex, std::try_to_lock);
   };
   return IsHeld(&registry().Mutex) ||
          std::ranges::any_of(registry().Members, IsHeld);
+}
+
+bool PatientMutex::tryPatiently(bool IsReentered) {
+  using namespace std::chrono_literals;
+  // Most holders are brief, so it tries for a moment before it sleeps.
+  for (int Tries = 64; Tries > 0; --Tries) {
+    if (try_lock())
+      return true;
+    __builtin_ia32_pause();
+  }
+  for (int Slices = 0;
+       !try_lock_until(std::chrono::system_clock::now() + 100ms); ++Slices)
+    if (SomeHolderIsLost || (IsReentered && Slices == 20)) {
+      SomeHolderIsLost = true;
+      return false;
+    }
+  return true;
+}
+
+void PatientMutex::giveUp() {
+  throw std::runtime_error(
+      "a signal handler interrupted it while it held a lock");
 }
 
 ForkSafeMutex::ForkSafeMutex() {

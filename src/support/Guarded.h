@@ -2,27 +2,34 @@
 #pragma once
 
 #include <mutex>
-#include <sys/single_threaded.h>
 
 namespace ompxray {
+
+/// A handler that SignalDelay does not cover, such as one for a crash, can
+/// interrupt the holder of a lock and never return to it. Once a thread finds
+/// that it is such a holder itself, every wait for any of these has a bound.
+class PatientMutex : public std::timed_mutex {
+public:
+  /// IsReentered says that the thread was interrupted while it held a lock.
+  /// Throws if it gives up.
+  void lock(bool IsReentered) {
+    if (!try_lock() && !tryPatiently(IsReentered))
+      giveUp();
+  }
+  /// The same, but it returns false.
+  bool tryPatiently(bool IsReentered);
+
+private:
+  [[noreturn]] static void giveUp();
+};
 
 /// A mutex that fork() waits for, so that the child never inherits it locked.
 /// Code that holds one takes no other, and calls neither the offload runtime,
 /// a vendor library, the loader nor the program.
-class ForkSafeMutex : public std::mutex {
+class ForkSafeMutex : public PatientMutex {
 public:
   ForkSafeMutex();
   ~ForkSafeMutex();
-
-  /// Tries for a moment before it sleeps, since most holders are that brief.
-  void lock() {
-    for (int Tries = __libc_single_threaded ? 0 : 64; Tries > 0; --Tries) {
-      if (try_lock())
-        return;
-      __builtin_ia32_pause();
-    }
-    mutex::lock();
-  }
 };
 
 /// Only means something while all other threads are stopped.
@@ -39,11 +46,11 @@ public:
   public:
     Access(ForkSafeMutex &Mutex, T &Value) : Mutex(Mutex), Value(Value) {
       HoldsOwnLock = true;
-      Mutex.lock();
+      Mutex.lock(WasHolding);
     }
     ~Access() {
       Mutex.unlock();
-      HoldsOwnLock = false;
+      HoldsOwnLock = WasHolding;
     }
     Access(const Access &) = delete;
     T *operator->() const { return &Value; }
@@ -52,6 +59,7 @@ public:
   private:
     ForkSafeMutex &Mutex;
     T &Value;
+    const bool WasHolding = HoldsOwnLock;
   };
 
   Access lock() { return {Mutex, Value}; }

@@ -25,6 +25,12 @@ std::string printable(std::string_view Text) {
   return Plain;
 }
 
+std::string excerpt(std::string_view Text) {
+  constexpr std::size_t Longest = 200;
+  return Text.size() <= Longest ? std::string(Text)
+                                : std::string(Text.substr(0, Longest)) + "...";
+}
+
 std::string lowercase(std::string_view Text) {
   std::string Result(Text);
   std::ranges::transform(Result, Result.begin(), [](unsigned char Letter) {

@@ -17,6 +17,9 @@ std::string countOf(std::uint64_t Count, std::string_view Singular,
 /// a name can neither break a line nor drive a terminal.
 std::string printable(std::string_view Text);
 
+/// The start of a text that a message quotes, with "..." if there is more.
+std::string excerpt(std::string_view Text);
+
 std::string lowercase(std::string_view Text);
 
 /// Keeps empty parts.

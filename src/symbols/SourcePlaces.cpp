@@ -62,6 +62,8 @@ std::vector<Place> placesAt(ObjectFile &File, Address Code) {
            static_cast<unsigned>(numberOf(*Scope, DW_AT_call_line).value_or(0)),
            {}});
     }
+    for (Place &Call : Places)
+      Call.Folder = stringOf(Unit->Skeleton, DW_AT_comp_dir);
   }
   if (Places.back().Function.empty())
     if (const auto Function = File.symbolAt(Code))

@@ -40,6 +40,12 @@ Place Symbols::locate(const Site &Where) {
   if (Where.Api != Vendor::None)
     return nativeCallChain(Where)[0];
   Place Known = Where.Recorded;
+  if (Known.File.starts_with('/'))
+    return Known;
+  Known.Folder = ask(Where.ReturnAddress - 1, [](OpenFile &Open, Address Code) {
+    const auto Unit = Open.File.unitAt(Code);
+    return std::string(Unit ? stringOf(Unit->Skeleton, DW_AT_comp_dir) : "");
+  });
   if (!Known.File.empty())
     return Known;
   const std::vector<Place> Calls = callsAt(Where.ReturnAddress);

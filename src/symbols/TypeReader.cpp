@@ -40,7 +40,8 @@ Place placeOf(Dwarf_Die Die) {
   const auto File = numberOf(Die, DW_AT_decl_file);
   return {File ? sourceFile(unitOf(Die), *File) : "",
           static_cast<unsigned>(numberOf(Die, DW_AT_decl_line).value_or(0)),
-          {}};
+          {},
+          std::string(stringOf(unitOf(Die), DW_AT_comp_dir))};
 }
 
 /// Leaves out static members, bit fields and virtual bases, which have no

@@ -2,6 +2,7 @@
 
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
+#include "support/Text.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -27,7 +28,18 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
       [&](const char *Name, const std::string &Values, const char *Help,
           const std::function<void(const std::string &)> &Take) {
         App.add_option_function<std::string>(
-               std::string("--") + Names.emplace_back(Name), Take, Help)
+               std::string("--") + Names.emplace_back(Name),
+               [Name, Take](const std::string &Value) {
+                 // As when the value is forgotten, or options are joined by
+                 // commas.
+                 if (Value.starts_with("--") || swallowsOption(Value))
+                   fail(BadUsage,
+                        fmt::format("{}: '{}' holds another option; give each "
+                                    "its own argument and value",
+                                    Name, excerpt(Value)));
+                 Take(Value);
+               },
+               Help)
             ->option_text(Values)
             ->take_last();
       };
@@ -87,7 +99,7 @@ CommandLine parseCommandLine(int Count, char **Arguments, const Syntax &Of) {
     }
     if (Word->starts_with('-'))
       fail(BadUsage, fmt::format("unknown option '{}'; the options are {}",
-                                 Word->substr(0, Word->find('=')),
+                                 excerpt(Word->substr(0, Word->find('='))),
                                  fmt::join(Names, ", ")));
     if (Of.RunsOperands)
       break;

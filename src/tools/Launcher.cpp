@@ -1,7 +1,11 @@
 // The ompxray command: checks the options, then becomes the program, with the
 // library preloaded.
+#include "options/LaunchedRun.h"
+#include "options/ReportPath.h"
+#include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
+#include "support/Text.h"
 #include "tools/CommandLine.h"
 
 #include <cstring>
@@ -42,10 +46,30 @@ void preloadLibrary() {
     prepend("LD_PRELOAD", Name);
 }
 
-/// Empties the report files once, for all the processes of the run.
+/// Fails as running it would, but before any file has been touched.
+void requireRunnable(const std::string &Program) {
+  const char *Folders =
+      Program.find('/') == std::string::npos ? std::getenv("PATH") : "";
+  int Error = ENOENT;
+  for (const std::string_view Folder :
+       split(Folders ? Folders : "/bin:/usr/bin", ':')) {
+    const fs::path Candidate = fs::path(Folder) / Program;
+    std::error_code Missing;
+    if (is_regular_file(Candidate, Missing) &&
+        access(Candidate.c_str(), X_OK) == 0)
+      return;
+    Error = exists(Candidate, Missing) ? EACCES : Error;
+  }
+  failToRun(Program, Error);
+}
+
+/// Empties the report files once, for all the processes of the run. A file of
+/// one process's own is left to it, as this one may be only a script.
 void startReports(Options &Chosen) {
   std::string Started;
   for (fs::path *Pattern : {&Chosen.Log, &Chosen.Json, &Chosen.Trace}) {
+    if (hasPlaceholder(Pattern->string(), 'p'))
+      continue;
     ReportFile File(*Pattern);
     if (const auto Failure = File.start()) {
       writeToStderr(noticeText(*Failure));
@@ -66,8 +90,14 @@ int ompxray::runCommand(int Count, char **Arguments) {
                       "the pointers that would crash its kernels.",
        .Operands = "program [args]",
        .RunsOperands = true});
+  if (const auto Refusals = dropProtectedOutputs(Chosen, Command);
+      !Refusals.empty())
+    fail(BadUsage, Refusals[0]);
+  requireRunnable(Command[0]);
   preloadLibrary();
   startReports(Chosen);
+  if (Chosen.FailUnchecked)
+    beginLaunchedRun();
   setenv(OptionsVariable, Chosen.toList().c_str(), 1);
 
   become(std::move(Command));

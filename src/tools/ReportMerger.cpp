@@ -1,6 +1,8 @@
 // The ompxray-report command: merges JSON reports, and writes the result as
 // text, SARIF or suppressions.
+#include "merge/Baseline.h"
 #include "merge/Sarif.h"
+#include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
 #include "support/Text.h"
@@ -11,20 +13,21 @@
 #include <fstream>
 #include <iostream>
 #include <set>
+#include <sstream>
 #include <unistd.h>
 
 using namespace ompxray;
 
 namespace {
 
-/// False if any could not be read.
-bool readAll(const Words &Files, MergedReport &Into) {
+/// Returns how many could not be read.
+std::size_t readAll(const Words &Files, MergedReport &Into) {
   constexpr std::size_t MaxNamed = 20;
   std::size_t Refused = 0, Noticed = 0;
   for (const std::string &Path : Files) {
     std::ifstream Lines(Path, std::ios::binary);
-    const auto [Refusal, Notice] =
-        Lines ? Into.addFile(Lines)
+    const auto [Refusal, Notice, HasRecords] =
+        Lines ? Into.addFile(Lines, Path)
               : ReadOutcome{
                     fmt::format("cannot open it: {}", std::strerror(errno))};
     if (Refusal.empty() ? !Notice.empty() && ++Noticed <= MaxNamed
@@ -36,7 +39,7 @@ bool readAll(const Words &Files, MergedReport &Into) {
     writeToStderr(noticeText(fmt::format(
         "in all, {} could not be read and {} incomplete",
         countOf(Refused, "file"), countOf(Noticed, "was", "were"))));
-  return Refused == 0;
+  return Refused;
 }
 
 std::string mergedText(std::span<const MergedFinding> Findings,
@@ -52,22 +55,58 @@ std::string mergedText(std::span<const MergedFinding> Findings,
   return Text + summaryText(Totals, Colour);
 }
 
-std::string suppressionsText(std::span<const MergedFinding *const> Findings) {
-  std::set<std::string> Rules;
-  for (const MergedFinding *Merged : Findings)
-    Rules.insert(Suppressions::ruleFor(Merged->First) + "\n");
-  return fmt::format(
-      "# Known findings. Delete a line once its mistake is mended.\n{}",
-      fmt::join(Rules, ""));
+/// Empty unless Path is a file of suppressions.
+std::string oldBaselineAt(const std::string &Path) {
+  std::error_code Missing;
+  if (Path == "-" || !std::filesystem::is_regular_file(Path, Missing) ||
+      !Suppressions().load(Path).empty())
+    return {};
+  return (std::ostringstream() << std::ifstream(Path, std::ios::binary).rdbuf())
+      .str();
 }
 
+/// A regular file is replaced in one step, so that a failure leaves the old
+/// one.
 void save(const std::string &Path, std::string_view Text) {
+  namespace fs = std::filesystem;
+  std::error_code Failure;
+  const fs::file_status Old = fs::status(Path, Failure);
+  const bool IsStream = Path == "-" || is_other(Old) ||
+                        fs::equivalent(Path, "/dev/stdout", Failure);
+  const fs::path Final =
+      IsStream ? fs::path(Path) : fs::weakly_canonical(Path, Failure);
+  const std::string Written =
+      IsStream ? Path : fmt::format("{}.{}.tmp", Final.string(), getpid());
   std::ofstream File;
   if (Path != "-")
-    File.open(Path);
+    File.open(Written);
+  Failure.clear();
   if (!((Path == "-" ? std::cout : File) << Text << std::flush))
-    fail(BadUsage,
-         fmt::format("cannot write {}: {}", Path, std::strerror(errno)));
+    Failure.assign(errno, std::generic_category());
+  if (!IsStream && !Failure && exists(Old))
+    fs::permissions(Written, Old.permissions(), Failure);
+  if (!IsStream && !Failure)
+    fs::rename(Written, Final, Failure);
+  if (Failure && !IsStream)
+    unlink(Written.c_str());
+  if (Failure)
+    fail(BadUsage, fmt::format("cannot write {}: {}", Path, Failure.message()));
+}
+
+void refuseProtectedOutputs(const std::string &SarifPath,
+                            const std::string &RulesPath, const Options &Chosen,
+                            Words Inputs) {
+  const auto Refuse = [&Inputs](const char *Option, const std::string &Path) {
+    if (const auto Refusal =
+            whyNotToReplace(Option, Path, Output::OfMerge, Inputs))
+      fail(BadUsage, *Refusal);
+  };
+  // The suppressions are the one input that may be refreshed.
+  Refuse("write-suppressions", RulesPath);
+  Inputs.push_back(Chosen.Suppressions);
+  Refuse("sarif", SarifPath);
+  if (SarifPath != "-" && isSameOutput(SarifPath, RulesPath))
+    fail(BadUsage, "sarif and write-suppressions cannot share " + SarifPath);
 }
 
 } // namespace
@@ -80,27 +119,36 @@ int ompxray::runCommand(int Count, char **Arguments) {
        .Description = "Merges the JSON reports of many processes into one, in "
                       "which each finding appears once with its ranks.",
        .Operands = "files",
-       .Only = {"show", "fail-on", "exit-code", "suppressions", "list-unused",
-                "disable"},
+       .Only = {"show", "fail-on", "fail-unchecked", "exit-code",
+                "suppressions", "list-unused", "disable"},
        .OwnFlags = {
            {"sarif",
             "Also write SARIF 2.1.0 here; - is stdout, in place of the text",
             &SarifPath},
            {"write-suppressions",
-            "Also write a suppression for each finding here; - as for sarif",
+            "Also write a suppression for each finding here, and keep those "
+            "that still match; - as for sarif",
             &RulesPath}}});
+  refuseProtectedOutputs(SarifPath, RulesPath, Chosen, Files);
   MergedReport Report(Chosen, std::move(Ignored));
-  const bool IsWhole = readAll(Files, Report);
+  const std::size_t Unread = readAll(Files, Report);
 
   const auto Shown = Report.causes(Chosen.Show);
   const Summary Totals = Report.totals();
-  if (!SarifPath.empty())
+  if (!SarifPath.empty() && Unread < Files.size())
     save(SarifPath, sarifText(Shown, Totals, OMPXRAY_VERSION));
-  if (!RulesPath.empty())
-    save(RulesPath, suppressionsText(Report.findings(Severity::Note)));
+  if (!RulesPath.empty() && !Unread)
+    save(RulesPath, refreshedBaseline(oldBaselineAt(RulesPath), Report));
+  else if (!RulesPath.empty())
+    writeToStderr(
+        noticeText("no suppressions were written, since a report is missing"));
   if (SarifPath != "-" && RulesPath != "-")
     save("-", mergedText(Shown, Totals));
-  if (!IsWhole)
+  if (Unread)
     return BadUsage;
-  return Totals.hasAny(Chosen.FailOn) ? Chosen.ExitCode : 0;
+  const bool IsUnchecked =
+      Chosen.FailUnchecked && (!Totals.Launches || Totals.hasUnmetCheck());
+  if (IsUnchecked)
+    writeToStderr(noticeText("failing, as fail-unchecked asks"));
+  return IsUnchecked || Totals.hasAny(Chosen.FailOn) ? Chosen.ExitCode : 0;
 }

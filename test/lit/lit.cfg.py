@@ -31,6 +31,7 @@ libdir = f"/usr/lib/llvm-{llvm}/lib"
 
 config.name = f"{device}-llvm{llvm}"
 config.test_format = lit.formats.ShTest(execute_external=True)
+globals()["lit_config"].bashPath = str(here / "Inputs/bounded-shell.sh")
 config.suffixes = [".c", ".cpp", ".cu", ".hip", ".F90", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(here)

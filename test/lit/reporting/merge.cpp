@@ -13,7 +13,7 @@
 // SARIF-SAME: "rules":[{"id":"unmapped-zero-length-section"},{"id":"unmapped-capture"},
 // SARIF-SAME: "executionSuccessful":true
 // SARIF-SAME: "results":[{"ruleId":"unmapped-capture","ruleIndex":1,"level":"warning","message":{"text":"kernel receives
-// SARIF-SAME: "locations":[{"physicalLocation":{"artifactLocation":{"uri":"{{(.*/)?}}merge.cpp"},"region":{"startLine":[[@LINE+34]]}}
+// SARIF-SAME: "locations":[{"physicalLocation":{"artifactLocation":{"uri":"{{(.*/)?}}merge.cpp"{{(,"uriBaseId":"SRCROOT")?[}]}},"region":{"startLine":[[@LINE+34]]}}
 // SARIF-SAME: "occurrenceCount":3
 //
 // RUN: %report --write-suppressions=%t.supp %t.json && FileCheck %s --check-prefix=RULES < %t.supp
@@ -40,7 +40,7 @@
 // BAD-NEXT: /dev/zero: line 1 is longer than 16 MiB
 // BAD: 1 warning in 3 launches
 // RUN: %status 2 %report --halt-on=error %t.json 2>&1 | FileCheck %s --check-prefix=USAGE
-// USAGE: unknown option '--halt-on'; the options are show, fail-on, exit-code, suppressions, list-unused, disable, sarif
+// USAGE: unknown option '--halt-on'; the options are show, fail-on, fail-unchecked, exit-code, suppressions, list-unused, disable, sarif
 #include "forall.h"
 #include "guard.h"
 
