@@ -31,3 +31,9 @@ foreach(llvm 19 22)
             --param build=${PROJECT_BINARY_DIR} --param llvm=${llvm}
             ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 endforeach()
+# These build whole projects, so they run only with ctest -C Slow.
+add_test(NAME slow-packaging CONFIGURATIONS Slow
+  COMMAND Python3::Interpreter ${OMPXRAY_LIT} -sv --no-progress-bar
+          --param build=${PROJECT_BINARY_DIR} --param slow=1
+          ${CMAKE_CURRENT_SOURCE_DIR}/lit/project/fetch-content.test
+          ${CMAKE_CURRENT_SOURCE_DIR}/lit/project/package.test)

@@ -5,6 +5,7 @@ Parameters (--param NAME=VALUE):
   llvm    the major version of compiler and runtime
   device  cpu, or a GPU architecture such as sm_90
   cuda    the CUDA prefix, for a GPU
+  slow    if set, also runs the tests that require it
   sanitizer  address or thread: runs with the library in that folder of build
   phase   all; or build, which only compiles; or run, which compiles nothing.
           For this, a RUN line that compiles does nothing else.
@@ -37,6 +38,8 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "lit" / config.name)
 config.available_features |= {f"llvm{llvm}", "cpu" if device == "cpu" else "gpu"}
+if "slow" in params:
+    config.available_features.add("slow")
 
 environment = config.environment
 

@@ -51,7 +51,7 @@ TEST_CASE("a stored report is read whole, past what a later release may add") {
   CHECK(Outcome.Refusal + Outcome.Notice == "");
   const MergedFinding &Merged = *Report.findings(Severity::Note).at(0);
   CHECK(identityOf(Merged.First) ==
-        "wrong-device error p at a.c:7 at an unknown place title");
+        "wrong-device error p at a.c:7 at an unknown place");
   CHECK(Merged.First.Details == std::vector<std::string>{"detail"});
   CHECK(Merged.First.Related.at(0).Where == Place{"a.c", 3, "f"});
   CHECK(Merged.Count == 4);

@@ -47,6 +47,8 @@ TEST_CASE("suppressions match by kind, variable, function and file") {
   CHECK(Matches("* variable=body.rows"));
   CHECK(Matches("  *\tFILE = forall.h  # ours\r\n"));
   CHECK(Matches("wrong-device\r* function=adv* file=hydro.cpp\r"));
+  CHECK(Matches("* file=hydro.cpp line=9"));
+  CHECK_FALSE(Matches("* file=hydro.cpp line=3"));
   CHECK_FALSE(Matches("wrong-device"));
   CHECK_FALSE(Matches("* function=setup"));
   CHECK_FALSE(Matches("* function=advance file=forall.h"));
@@ -54,11 +56,12 @@ TEST_CASE("suppressions match by kind, variable, function and file") {
 
 TEST_CASE("a wrong suppression gets its line number and the cause") {
   const auto Problems =
-      Suppressions().parse("\n# fine\ntypo\n* line=3\n* file=");
-  REQUIRE(Problems.size() == 3);
+      Suppressions().parse("\n# fine\ntypo\n* column=3\n* file=\n* line=x");
+  REQUIRE(Problems.size() == 4);
   CHECK(Problems[0].starts_with("line 3: unknown finding kind 'typo'"));
-  CHECK(Problems[1].starts_with("line 4: cannot read 'line'"));
+  CHECK(Problems[1].starts_with("line 4: cannot read 'column'"));
   CHECK(Problems[2].starts_with("line 5: "));
+  CHECK(Problems[3].starts_with("line 6: cannot read 'line'"));
   CHECK(
       Suppressions().parse({"\xff\xfe*\0", 4})[0].starts_with("it is UTF-16"));
   CHECK(Suppressions().load("/dev/zero")[0].ends_with("larger than 16 MiB"));
