@@ -147,8 +147,10 @@ void *reserve() {
 
 constexpr std::uint32_t ChecksumModulus = (1 << 23) - 15;
 
-/// Linear, so that bytes can join and leave it.
-std::uint32_t checksumOf(const std::byte *Contents, ByteMask Bytes) {
+/// Linear, so that bytes can join and leave it. It loads whole words of the
+/// line, and masks out the bytes that may lie outside the object.
+[[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
+                                                      ByteMask Bytes) {
   std::uint64_t Sum = 0;
   for (std::uint64_t Offset = 0; Bytes;
        Offset += WordSize, Bytes >>= WordSize) {

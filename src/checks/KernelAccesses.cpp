@@ -143,7 +143,7 @@ Finding explainForeignAccess(Evidence &Known, const Launch &Within,
       Story.Words.at(Other.Role, Other.Where);
     Fix = Cause.Fix;
     // The finding takes the place of the launch's own, and so keeps its kind.
-    if (!Facts.isHostAddress()) {
+    if (!Facts.isHostAddress() || Cause.Kind == FindingKind::WrongDevice) {
       Story.Found.Formerly = {Story.Found.Kind, Cause.Variable};
       Story.Found.Kind = Cause.Kind;
     }

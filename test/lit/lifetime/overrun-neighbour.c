@@ -1,6 +1,8 @@
 // A section that runs into a mapped neighbour is an overrun, whichever of the
 // two is mapped first. Release 1.0 had another kind for it, which still
 // suppresses it.
+// AddressSanitizer would stop the runtime's own copy of the section.
+// UNSUPPORTED: sanitized
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t none 2>&1 | %clean
 // RUN: %status any %ompxray %t later 2>&1 | FileCheck %s --check-prefixes=CHECK,LATER
