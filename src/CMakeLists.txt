@@ -186,6 +186,11 @@ ompxray_compile_by_folder(ompxray)
 target_compile_options(ompxray PRIVATE -fno-plt)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(host/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
+if(OMPXRAY_SANITIZERS STREQUAL thread)
+  # ThreadSanitizer calls sigaction while it starts, when instrumented code cannot run yet.
+  set_source_files_properties(host/Allocator.cpp host/Signals.cpp support/LoadedObjects.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias)
 target_include_directories(ompxray PUBLIC

@@ -1,5 +1,7 @@
 // ompx_ignore_range hides one kind on some bytes, and nothing else. A warning
 // that a correct program can get offers it, with a suppression that works.
+// ThreadSanitizer leaves no room for the shadow that stale reads need.
+// UNSUPPORTED: thread-sanitizer
 // RUN: %rebuild %cc %s -o %t
 // RUN: %t 2>&1 | %check
 // RUN: %t 2>&1 | grep -m 1 '^    stale-device-read' > %t.supp || true
