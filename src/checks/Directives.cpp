@@ -76,9 +76,8 @@ void Judge::judgeOrphan(const Clause &Item, const Allocation &Orphan) {
     return;
   add(explainInheritance, Item, Orphan);
   // Report once for each variable that reuses the address and each severity,
-  // not
-  // for each directive. flang 22 gives implicit maps no name, so those take the
-  // old mapping's.
+  // not for each directive. flang 22 gives implicit maps no name, so those take
+  // the old mapping's.
   const Variable *Heir = Item.Name ? Item.Name : Orphan.Name;
   Verdict.Findings.back().Fingerprint =
       hashOf(Orphan.CreatedAt, Exits, Item.Section.Size != 0,
