@@ -27,9 +27,9 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
   } else if (const Section *Hit = sectionAt(Known, Tried.At);
              Hit && holds(*Hit, Tried.At, Tried.Size)) {
     // The base may only happen to lie in Origin.
-    Skip = !Hit->IsExposed &&
+    Skip = !Hit->HasEscaped &&
            (Tried.Base == Origin.Base || Tried.Base == Origin.Begin);
-    What = Hit->IsExposed ? Problem::InExposedSection : What;
+    What = Hit->HasEscaped ? Problem::InEscapedSection : What;
   }
   // A skipped read gives null, which is no new mistake.
   if (What != Problem::Null || !peek(Known.Shared->Taken.Skipped))
@@ -251,6 +251,6 @@ void __ompxray_lend(const uint8_t *IsRebuilt, const void *Pointer,
   const Section *Origin = listedFor(*CurrentTable, At);
   if (Origin && (Origin->Use != Policy::Allow ||
                  ((Flags & Writes) && Origin->States.hasBadUnits())))
-    report(*CurrentTable, Problem::Lent, {At, At, 1, Flags, Where}, *Origin);
+    report(*CurrentTable, Problem::Escaped, {At, At, 1, Flags, Where}, *Origin);
 }
 }

@@ -81,7 +81,7 @@ struct alignas(16) Section {
   uint32_t FirstSlot;
   Policy Use;
   /// The program has its device address, and may have shifted that anywhere.
-  uint16_t IsExposed;
+  uint16_t HasEscaped;
 };
 
 struct SectionList {
@@ -145,7 +145,7 @@ enum class Problem : uint32_t {
   None,
   OutOfSection,
   /// Outside its base's section, and wholly inside an exposed one.
-  InExposedSection,
+  InEscapedSection,
   Null,
   /// Through the reference to a link variable that is not mapped.
   Unlinked,
@@ -156,7 +156,7 @@ enum class Problem : uint32_t {
   Uninitialized,
   Stale,
   /// The pointer was passed to a function that was not rebuilt.
-  Lent,
+  Escaped,
 };
 
 /// It holds copies of its strings, since a kernel's fault makes device memory

@@ -114,7 +114,7 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
       Hit == homeOfStray(Known, Base))
     return Hit;
   // The program can shift an address that it has into the middle of anything.
-  if (Hit->IsExposed && Base != Own->Begin && Base != Own->Base)
+  if (Hit->HasEscaped && Base != Own->Begin && Base != Own->Base)
     return Hit;
   // An end pointer, or one that lets indices start at 1.
   const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End;

@@ -21,13 +21,12 @@ add_library(ompxray-core STATIC
   options/MpiJob.cpp
   options/Options.cpp
   options/ReportPath.cpp
-  model/Finding.cpp
+  model/Diagnostic.cpp
   model/History.cpp
   model/HostHeap.cpp
   model/Launch.cpp
   model/MappingTable.cpp
-  model/Memory.cpp
-  model/MemoryLifetimes.cpp
+  model/DeviceTables.cpp
   model/NativeAllocations.cpp
   model/Site.cpp
   model/UnmappedSections.cpp
@@ -66,8 +65,7 @@ add_library(ompxray-core STATIC
   checks/MemberAdvice.cpp
   checks/MemberVerdict.cpp
   checks/Members.cpp
-  checks/Narrator.cpp
-  checks/NarratorHistory.cpp
+  checks/Describer.cpp
   checks/NativeAdvice.cpp
   checks/NativeSignature.cpp
   checks/ObjectWalk.cpp
@@ -134,7 +132,7 @@ add_library(ompxray SHARED
   access/Checker.cpp
   access/CpuKernels.cpp
   access/DeviceChecker.cpp
-  access/Episode.cpp
+  access/LaunchAccessState.cpp
   access/Events.cpp
   access/Hooks.cpp
   access/HostReads.cpp
@@ -143,8 +141,8 @@ add_library(ompxray SHARED
   access/KernelChannel.cpp
   access/Modules.cpp
   access/Pool.cpp
-  access/Proof.cpp
-  access/Remnant.cpp
+  access/AccessResults.cpp
+  access/StaleHostRange.cpp
   access/TrackedSection.cpp
   omp/Catalog.cpp
   omp/Clauses.cpp

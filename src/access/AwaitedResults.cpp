@@ -95,7 +95,7 @@ void judgeEarlyReads(Address Task, AddressRange Host, const Allocation &Mapping,
             : AddressRange{Begin + Same / WordSize * WordSize, WordSize},
         Code, Mapping, &Construct};
     Run.Report.report(hashOf(Code, &Construct, Mapping.Name), {Read.Bytes},
-                      [&] { return explainEarlyRead(Run.Known, Read); });
+                      [&] { return explainEarlyRead(Run.Ctx, Read); });
   }
 }
 

@@ -1,7 +1,7 @@
 #include "access/Checker.h"
 
 #include "access/CpuMemory.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "runtime/State.h"
 
 #include <pthread.h>
@@ -29,11 +29,11 @@ std::array<std::atomic<const layout::Log *>, 1024> Logs;
 std::unique_ptr<DeviceChecker> open(int Number) {
   State &Run = state();
   const auto Refuse = [&](const char *Reason) {
-    Run.Report.checkOff("accesses on " + Narrator(Run.Known).device(Number),
-                        Reason);
+    Run.Report.noteSkippedCheck(
+        "accesses on " + Describer(Run.Ctx).device(Number), Reason);
     return nullptr;
   };
-  const Device On = Run.Known.Tables.lock()->device(Number);
+  const Device On = Run.Ctx.Tables.lock()->device(Number);
   if (On.SkipsMaps)
     return Refuse("with unified shared memory, data has only one copy");
   if (!On.IsCpu && !On.OwnMemory)
@@ -44,7 +44,7 @@ std::unique_ptr<DeviceChecker> open(int Number) {
   if (!New->channel().isOpen())
     return Refuse("the device had no memory left for the checks");
   // What was there before a rebuilt library was loaded has no known state.
-  const auto Earlier = Run.Known.Tables.lock()->snapshot(Number);
+  const auto Earlier = Run.Ctx.Tables.lock()->snapshot(Number);
   for (const auto *Records : {&Earlier[0].Mappings, &Earlier[0].Blocks})
     for (const Allocation &Record : *Records)
       if (Record.From != Origin::Association && Record.Size)
@@ -57,7 +57,7 @@ std::unique_ptr<DeviceChecker> open(int Number) {
 
 DeviceChecker *Checker::device(int Number) {
   if (!Devices.contains(Number) && Number >= 0 &&
-      Number < state().Known.Tables.lock()->deviceCount())
+      Number < state().Ctx.Tables.lock()->deviceCount())
     Devices[Number] = open(Number);
   return existing(Number);
 }
@@ -67,12 +67,12 @@ DeviceChecker *Checker::existing(int Number) {
   return Found == Devices.end() ? nullptr : Found->second.get();
 }
 
-void Checker::noteLent(Address Begin) {
-  constexpr std::size_t MaxLent = 16;
-  std::erase(Lent, Begin);
-  if (Lent.size() == MaxLent)
-    Lent.erase(Lent.begin());
-  Lent.push_back(Begin);
+void Checker::noteEscape(Address Begin) {
+  constexpr std::size_t MaxEscaped = 16;
+  std::erase(Escaped, Begin);
+  if (Escaped.size() == MaxEscaped)
+    Escaped.erase(Escaped.begin());
+  Escaped.push_back(Begin);
 }
 
 void Checker::forgetDevice(int Number) {

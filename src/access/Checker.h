@@ -2,7 +2,7 @@
 #pragma once
 
 #include "access/DeviceChecker.h"
-#include "access/Remnant.h"
+#include "access/StaleHostRange.h"
 #include "support/RecentRanges.h"
 
 #include <memory>
@@ -28,12 +28,12 @@ public:
 
   /// The newest host addresses that code which was not rebuilt has had since
   /// the last launch, and that have not been copied since.
-  std::vector<Address> Lent;
-  void noteLent(Address Begin);
+  std::vector<Address> Escaped;
+  void noteEscape(Address Begin);
 
   /// Copies that brought uninitialized bytes, and mappings that took a newer
   /// value with them or overwrote one.
-  RecentRanges<Remnant, 1024> UnsetCopies, LostResults;
+  RecentRanges<StaleHostRange, 1024> UnsetCopies, LostResults;
 
 private:
   std::map<int, std::unique_ptr<DeviceChecker>> Devices;

@@ -33,7 +33,7 @@ public:
     Apply();
     const layout::Section After = Section.published();
     HasChanged |= After.States.Bits != Before.States.Bits ||
-                  After.IsExposed != Before.IsExposed;
+                  After.HasEscaped != Before.HasEscaped;
   }
 
   struct Running {

@@ -61,8 +61,9 @@ void added(const Allocation &Record) {
     return;
   const TrackedSection &New = Device->add(Record, WantsShadow);
   if (WantsShadow && !New.shadow().Begin)
-    state().Report.checkOff("stale and uninitialized data in " + nameOf(Record),
-                            "the device had no memory for its shadow");
+    state().Report.noteSkippedCheck("stale and uninitialized data in " +
+                                        nameOf(Record),
+                                    "the device had no memory for its shadow");
   if (New.LacksHost)
     return;
   // A global may have been written at any time since the program started.
@@ -77,7 +78,7 @@ void receiving(int DeviceNumber, const Transfer &Copy, bool ByDirective) {
       DeviceNumber, Copy.Target.Begin,
       [&](Checker &Checks, DeviceChecker &Device, TrackedSection &Into) {
         const AddressRange Part = Into.fromTarget(Copy.Target);
-        std::erase_if(Checks.Lent,
+        std::erase_if(Checks.Escaped,
                       [Part](Address Begin) { return Part.contains(Begin); });
         Device.change(Into, [&] { Into.received(Part); });
         // A directive copies from elsewhere than the host data only to attach.
@@ -86,10 +87,10 @@ void receiving(int DeviceNumber, const Transfer &Copy, bool ByDirective) {
       });
 }
 
-void exposed(int DeviceNumber, Address Target) {
+void devicePointerEscaped(int DeviceNumber, Address Target) {
   withSection(DeviceNumber, Target,
               [](Checker &, DeviceChecker &Device, TrackedSection &Section) {
-                Device.change(Section, [&] { Section.IsExposed = true; });
+                Device.change(Section, [&] { Section.HasEscaped = true; });
               });
 }
 
@@ -121,11 +122,11 @@ void ompxray::forgetHostData(AddressRange Freed) {
     return;
   const CheckerLock Checks;
   bool MayHaveTraps = false;
-  Checks->atHost(Freed, [&](DeviceChecker &, TrackedSection &Orphan) {
-    Orphan.LacksHost = MayHaveTraps = true;
-    traps::untrapWrites(Orphan.range());
+  Checks->atHost(Freed, [&](DeviceChecker &, TrackedSection &Dangling) {
+    Dangling.LacksHost = MayHaveTraps = true;
+    traps::untrapWrites(Dangling.range());
   });
-  const auto Overlaps = [Freed](const Remnant &Old) {
+  const auto Overlaps = [Freed](const StaleHostRange &Old) {
     return Old.Host.overlaps(Freed);
   };
   if (MayHaveTraps || Checks->LostResults.findIf(Overlaps) ||

@@ -21,7 +21,7 @@ void added(const Allocation &Record);
 /// ByDirective says that no routine makes the copy.
 void receiving(int DeviceNumber, const Transfer &Copy, bool ByDirective);
 /// The program has been given this device address of mapped data.
-void exposed(int DeviceNumber, Address Target);
+void devicePointerEscaped(int DeviceNumber, Address Target);
 void releasing(const Allocation &Record, const Site *At);
 
 } // namespace ompxray::access

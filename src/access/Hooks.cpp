@@ -33,7 +33,7 @@ std::uint64_t read(const HostLoad &Load) {
   if ((!IsSuspect && !Traps.IsAwaited) || !CheckerLock::isAvailable())
     return 0;
   std::uint64_t Token = 0;
-  shielded([&] {
+  runGuarded([&] {
     if (Traps.IsAwaited)
       noteAwaitedRead(Bytes, Load.Code);
     if (IsSuspect && Load.MayOnlyCopy && Bytes.Size <= LineSize &&
@@ -55,7 +55,7 @@ bool isRebuilt(Address Function) {
 } // namespace
 
 OMPXRAY_HOOK void ompxray_register_module(const layout::Module *Loaded) {
-  shielded([Loaded] { addModule(*Loaded); });
+  runGuarded([Loaded] { addModule(*Loaded); });
 }
 
 OMPXRAY_HOOK void ompxray_host_read(const void *Begin, std::uint64_t Size) {
@@ -84,7 +84,7 @@ OMPXRAY_HOOK std::uint64_t ompxray_host_copy(const void *Begin,
 OMPXRAY_HOOK void ompxray_host_use(std::uint64_t Token) {
   const Address Code = addressOf(__builtin_return_address(0));
   if (CheckerLock::isAvailable())
-    shielded([=] {
+    runGuarded([=] {
       reportUnsetUse({layout::addressIn(Token), layout::sizeIn(Token)}, Code);
     });
 }
@@ -93,14 +93,14 @@ OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
   const AddressRange Bytes{addressOf(Begin), Size};
   const Address Code = addressOf(__builtin_return_address(0));
   if (mayHaveTraps() && traps::noteWrite(Bytes))
-    shielded([&] { noteHostWrite(Bytes, Code); });
+    runGuarded([&] { noteHostWrite(Bytes, Code); });
 }
 
 OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
   const Address Begin = addressOf(Pointer);
   if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
       CheckerLock::isAvailable())
-    shielded([Begin] { hostDataLent(Begin); });
+    runGuarded([Begin] { hostPointerEscaped(Begin); });
 }
 
 OMPXRAY_HOOK void ompxray_task_maps(std::uint64_t Count, const Address *Begins,
@@ -109,7 +109,7 @@ OMPXRAY_HOOK void ompxray_task_maps(std::uint64_t Count, const Address *Begins,
   constexpr std::uint64_t From = 2, NonContiguous = 1ULL << 44;
   if (!mayHaveTraps())
     return;
-  shielded([&] {
+  runGuarded([&] {
     std::vector<AddressRange> Sections;
     for (std::uint64_t Index = 0; Index < Count; ++Index)
       if ((Types[Index] & (From | NonContiguous)) == From &&

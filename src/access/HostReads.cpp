@@ -41,17 +41,18 @@ std::optional<HostRead> judgeLive(TrackedSection &Section, AddressRange Bytes) {
                   Section.record(),
                   Section.KernelWriter,
                   std::nullopt,
-                  Bytes.Begin >= Section.LentFrom};
+                  Bytes.Begin >= Section.EscapedFrom};
 }
 
-std::optional<HostRead> judgeLost(const Remnant &Lost, AddressRange Bytes) {
+std::optional<HostRead> judgeLost(const StaleHostRange &Lost,
+                                  AddressRange Bytes) {
   const bool IsSure = Lost.IsTrusted &&
                       traps::isUnchanged(lineOf(Bytes.Begin)) &&
                       !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
   traps::untrapReads(
       IsSure ? reachOf(Bytes.Begin, FindingKind::StaleHostRead, Lost.Host)
              : Lost.Host);
-  return IsSure ? std::optional(Lost.Story) : std::nullopt;
+  return IsSure ? std::optional(Lost.Read) : std::nullopt;
 }
 
 /// Bytes start at a trapped one, and lie in one word.
@@ -64,7 +65,7 @@ std::optional<HostRead> judgeStale(Checker &Checks, AddressRange Bytes) {
                   if (Section.KernelWriter && !Found)
                     Found = judgeLive(Section, Bytes);
                 });
-  if (const Remnant *Lost =
+  if (const StaleHostRange *Lost =
           IsMapped ? nullptr : Checks.LostResults.find(Bytes.Begin))
     Found = judgeLost(*Lost, Bytes);
   traps::untrapReads(lineOf(Bytes.Begin), bytesOf(Bytes, lineOf(Bytes.Begin)));
@@ -92,8 +93,8 @@ void report(HostRead Read, AddressRange Bytes, Address Code,
                            Read.MayBeOverwritten),
                     {Bytes}, [&] {
                       return IsUninitialized
-                                 ? explainUnsetHostRead(Run.Known, Read)
-                                 : explainStaleHostRead(Run.Known, Read);
+                                 ? explainUnsetHostRead(Run.Ctx, Read)
+                                 : explainStaleHostRead(Run.Ctx, Read);
                     });
 }
 
@@ -108,15 +109,15 @@ bool isUnsetOnHost(AddressRange Bytes) {
 }
 
 void reportUnsetUse(AddressRange Bytes, Address Code) {
-  std::optional<Remnant> Copy;
+  std::optional<StaleHostRange> Copy;
   if (const CheckerLock Checks;
-      const Remnant *Found = Checks->UnsetCopies.find(Bytes.Begin))
+      const StaleHostRange *Found = Checks->UnsetCopies.find(Bytes.Begin))
     Copy = *Found;
   if (!Copy)
     return;
   traps::untrapReads(
       reachOf(Bytes.Begin, FindingKind::UninitializedRead, Copy->Host));
-  report(Copy->Story, Bytes, Code, true);
+  report(Copy->Read, Bytes, Code, true);
 }
 
 void judgeHostRead(const HostLoad &Load) {
@@ -150,18 +151,18 @@ void judgeHostRead(const HostLoad &Load) {
   }
 }
 
-void hostDataLent(Address Begin) {
+void hostPointerEscaped(Address Begin) {
   const CheckerLock Checks;
   bool IsMapped = false;
   Checks->atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {
     IsMapped = true;
-    Section.LentFrom = std::min(Section.LentFrom, Begin);
+    Section.EscapedFrom = std::min(Section.EscapedFrom, Begin);
   });
   if (IsMapped)
-    Checks->noteLent(Begin);
+    Checks->noteEscape(Begin);
   if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
     return;
-  if (const Remnant *Lost = Checks->LostResults.find(Begin))
+  if (const StaleHostRange *Lost = Checks->LostResults.find(Begin))
     traps::untrapReads({Begin, Lost->Host.end() - Begin});
 }
 

@@ -25,6 +25,6 @@ void reportUnsetUse(AddressRange Bytes, Address Code);
 
 /// Code that was not rebuilt gets a pointer, and may write from there on. That
 /// goes unseen where it stores the values that the host had.
-void hostDataLent(Address Begin);
+void hostPointerEscaped(Address Begin);
 
 } // namespace ompxray::access

@@ -63,10 +63,10 @@ void noteHostWrite(AddressRange Bytes, Address Code) {
 void applyHostWrites(Checker &Checks) {
   // How much a library has written is unknown, and an array can be huge.
   constexpr std::uint64_t Compared = 4096;
-  for (const Address Begin : std::exchange(Checks.Lent, {}))
+  for (const Address Begin : std::exchange(Checks.Escaped, {}))
     Checks.atHost({Begin, 1},
                   [Begin](DeviceChecker &Device, TrackedSection &Section) {
-                    if (Device.RanUncheckedKernel || Section.IsExposed)
+                    if (Device.RanUncheckedKernel || Section.HasEscaped)
                       return;
                     Device.change(Section, [&] {
                       Section.hostMayHaveWritten(

@@ -15,8 +15,8 @@ bool isSame(std::span<const Section> Left, std::span<const Section> Right) {
   return std::ranges::equal(
       Left, Right, [](const Section &A, const Section &B) {
         return std::tie(A.Begin, A.End, A.States.Bits, A.Base, A.Use,
-                        A.IsExposed) == std::tie(B.Begin, B.End, B.States.Bits,
-                                                 B.Base, B.Use, B.IsExposed);
+                        A.HasEscaped) == std::tie(B.Begin, B.End, B.States.Bits,
+                                                  B.Base, B.Use, B.HasEscaped);
       });
 }
 

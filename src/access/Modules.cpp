@@ -80,7 +80,7 @@ void declareModuleLimits() {
     return;
   const auto Limits = registry().lock()->Limits;
   for (const auto &[Check, Reason, Kind] : Limits)
-    state().Report.checkOff(Check, Reason, Kind);
+    state().Report.noteSkippedCheck(Check, Reason, Kind);
 }
 
 } // namespace ompxray::access

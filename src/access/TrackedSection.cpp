@@ -88,7 +88,7 @@ Section TrackedSection::published() const {
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
           Policy::Allow,
-          IsExposed || Record.isBlock()};
+          HasEscaped || Record.isBlock()};
 }
 
 ByteMask TrackedSection::attachedIn(Address Line) const {
@@ -213,7 +213,7 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
 }
 
 void TrackedSection::kernelWrote(AddressRange Part) {
-  LentFrom = NotLent;
+  EscapedFrom = NotEscaped;
   Contents Host(Part);
   edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
     Bytes &= States.in(Written);

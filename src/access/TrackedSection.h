@@ -66,10 +66,10 @@ public:
   Address HostWriter = 0;
   /// Host code that was not rebuilt has had this address since a kernel was
   /// last seen to write.
-  Address LentFrom = NotLent;
-  static constexpr Address NotLent = ~Address{0};
+  Address EscapedFrom = NotEscaped;
+  static constexpr Address NotEscaped = ~Address{0};
   /// Code that we cannot see into has its device address.
-  bool IsExposed = false;
+  bool HasEscaped = false;
   /// It is a block, its host data has died, or there are no host traps.
   bool LacksHost = false;
   std::optional<PrivateWrite> LostWrite;

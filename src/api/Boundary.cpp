@@ -26,7 +26,7 @@ int chooseNativeDevice(int &Device) {
     Device = nativeDeviceNumber(Api, Device);
   else
     return OMPX_ERROR_INVALID_DEVICE;
-  return state().Known.Tables.lock()->hasDevice(Device)
+  return state().Ctx.Tables.lock()->hasDevice(Device)
              ? 0
              : OMPX_ERROR_INVALID_DEVICE;
 }
@@ -41,7 +41,7 @@ int prepareQuery(int &Device, bool AllowAll) {
   refreshGlobals();
   if (AllowAll && Device == OMPX_ALL_DEVICES)
     return 0;
-  const int Count = Run.Known.Tables.lock()->deviceCount();
+  const int Count = Run.Ctx.Tables.lock()->deviceCount();
   if (Count == 0 && !AllowAll)
     return chooseNativeDevice(Device);
   if (Device == OMPX_DEFAULT_DEVICE)
@@ -59,7 +59,7 @@ ompx_place_t lasting(const Place &Where) {
 }
 
 ompx_place_t lastingPlaceOf(const Site *Where) {
-  return lasting(Where ? state().Known.Program.locate(*Where) : Place{});
+  return lasting(Where ? state().Ctx.Program.locate(*Where) : Place{});
 }
 
 std::optional<Format> formatOf(ompx_format_t Requested) {
@@ -76,7 +76,7 @@ int writeTo(FILE *Stream, std::string_view Text) {
   return std::fflush(Stream) == 0 && Whole ? 0 : OMPX_ERROR_IO;
 }
 
-void deliver(const Finding &Found, ompx_finding_callback_t Listener,
+void deliver(const Diagnostic &Found, ompx_finding_callback_t Listener,
              void *UserData) {
   std::vector<ompx_related_place_t> Related;
   Related.reserve(Found.Related.size());

@@ -18,7 +18,7 @@ int prepareQuery(int &Device, bool AllowAll);
 template <class Work>
 int answer(int &Device, bool AllowAll, Work Run) noexcept {
   int Result = OMPX_ERROR_UNAVAILABLE;
-  shielded([&] {
+  runGuarded([&] {
     const int Refusal = prepareQuery(Device, AllowAll);
     Result = Refusal ? Refusal : Run();
   });
@@ -36,7 +36,7 @@ std::optional<Format> formatOf(ompx_format_t Requested);
 int writeTo(FILE *Stream, std::string_view Text);
 
 /// Calls Listener with Found in its C form.
-void deliver(const Finding &Found, ompx_finding_callback_t Listener,
+void deliver(const Diagnostic &Found, ompx_finding_callback_t Listener,
              void *UserData);
 
 /// The caller's array, whose elements may be of a newer release than ours.

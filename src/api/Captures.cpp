@@ -21,7 +21,7 @@ struct Caller {
 
 Declaration declarationOf(Address ReturnAddress, const std::string &Name,
                           AddressRange Object) {
-  Symbols &Program = state().Known.Program;
+  Symbols &Program = state().Ctx.Program;
   auto Found = Program.localAt(ReturnAddress, Name);
   if (!Found)
     Found = Program.globalAt(Object.Begin, ReturnAddress);
@@ -29,7 +29,7 @@ Declaration declarationOf(Address ReturnAddress, const std::string &Name,
     Found->Of = &Program.pointeeOf(*Found->Of);
   if (Found && Found->Of->Size == Object.Size && !Found->Of->isPointer())
     return *Found;
-  state().Report.checkOff(
+  state().Report.noteSkippedCheck(
       "captures of some objects given to the API",
       "the debug information lacks their types, so they are only guessed at",
       Gap::Expected);
@@ -46,17 +46,18 @@ const Caller &callerAt(Address ReturnAddress, const std::string &Name,
   Caller New{{.ReturnAddress = ReturnAddress},
              {Name, {}},
              declarationOf(ReturnAddress, Name, Object)};
-  New.Where.Recorded = state().Known.Program.locate(New.Where);
+  New.Where.Recorded = state().Ctx.Program.locate(New.Where);
   return Callers->lock()->try_emplace(Wanted, std::move(New)).first->second;
 }
 
 /// The items that clang would add for the closure's own pointers. Without a
 /// type, any word that is a mapped address is taken for one.
 void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
-  const auto Tables = state().Known.Tables.lock();
+  const auto Tables = state().Ctx.Tables.lock();
   MappingTable &Table = Tables->table(Imagined.DeviceNumber);
-  const auto Add = [&](Route How, std::uint64_t Offset, const Field *Declared) {
-    Argument Item{.How = How,
+  const auto Add = [&](Route PassedAs, std::uint64_t Offset,
+                       const Field *Declared) {
+    Argument Item{.PassedAs = PassedAs,
                   .Used = true,
                   .Ordinal = static_cast<int>(Offset) + 1,
                   .Parent = 0,
@@ -64,8 +65,8 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
                   .Declared = Declared};
     std::memcpy(&Item.Value, pointerTo(Item.Base), sizeof Item.Value);
     const Allocation *Entry =
-        Table.find({Item.Value, How == Route::ReferenceCapture});
-    if (Entry && isTranslated(How))
+        Table.find({Item.Value, PassedAs == Route::ReferenceCapture});
+    if (Entry && isTranslated(PassedAs))
       Item.Target = Entry->translate(Item.Value);
     if (Declared || Item.Target)
       Imagined.Arguments.push_back(Item);
@@ -74,11 +75,11 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
     for (std::uint64_t Offset = 0;
          Offset + 8 <= std::min(Object.Size, MaxGuessedBytes); Offset += 8)
       Add(Route::ValueCapture, Offset, nullptr);
-  } else if (Closure->Is == Type::Kind::Closure) {
+  } else if (Closure->Kind == TypeKind::Closure) {
     for (const Field &Capture : Closure->Fields)
       if (Capture.Of->isPointer() && Capture.Offset + 8 <= Object.Size)
         Add(Capture.Name == "this"                    ? Route::ThisCapture
-            : Capture.Of->Is == Type::Kind::Reference ? Route::ReferenceCapture
+            : Capture.Of->Kind == TypeKind::Reference ? Route::ReferenceCapture
                                                       : Route::ValueCapture,
             Capture.Offset, &Capture);
   }
@@ -93,7 +94,7 @@ Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
       {.Where = &From.Where,
        .DeviceNumber = Device,
        .Arguments = {
-           {.How = Route::PrivateCopy,
+           {.PassedAs = Route::PrivateCopy,
             .Used = true,
             .Position = 0,
             .Name = &From.Named,
@@ -101,9 +102,9 @@ Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
             .Value = Object.Begin,
             .Size = Object.Size,
             .Declared = From.Declared.Of ? &From.Declared : nullptr}}}};
-  if (!Imagined.Subject.isNative())
-    addCaptures(Imagined.Subject, From.Declared.Of, Object);
-  state().Known.Tables.lock()->stamp(Imagined.Subject);
+  if (!Imagined.L.isNative())
+    addCaptures(Imagined.L, From.Declared.Of, Object);
+  state().Ctx.Tables.lock()->stamp(Imagined.L);
   findSuspects(Imagined);
   return Imagined;
 }
@@ -119,15 +120,14 @@ int ompx_validate_captures(const void *Object, size_t Size, const char *Name,
   return answer(Device, false, [&] {
     const Activity Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    reportSuspects(Imagined.Subject, Imagined.Suspects);
+    reportSuspects(Imagined.L, Imagined.BadPointers);
     int Count = 0;
-    for (const Suspect &Pointer : Imagined.Suspects) {
+    for (const BadPointer &Pointer : Imagined.BadPointers) {
       if (Pointer.level() == Severity::Note)
         continue;
       ++Count;
       if (Visit)
-        deliver(explain(state().Known, Imagined.Subject, Pointer), Visit,
-                UserData);
+        deliver(explain(state().Ctx, Imagined.L, Pointer), Visit, UserData);
     }
     return Count;
   });
@@ -141,9 +141,8 @@ int ompx_print_captures(FILE *Stream, const void *Object, size_t Size,
   return answer(Device, false, [&] {
     const Activity Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    const Listing List =
-        listCaptures(state().Known, Imagined.Subject,
-                     Imagined.Subject.Arguments[0], Imagined.Suspects);
+    const Listing List = listCaptures(
+        state().Ctx, Imagined.L, Imagined.L.Arguments[0], Imagined.BadPointers);
     return writeTo(Stream, listText(List.Heading, List.Lines));
   });
 }

@@ -2,7 +2,7 @@
 // So these never wait for a lock of ours, and do not call the offload runtime.
 #include "api/Boundary.h"
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 
 #include <utility>
 
@@ -22,8 +22,8 @@ template <class Work> const char *reply(Work Compose) {
   if (!Run->isTracking())
     return "!ompxray's checks are off, and it has said why";
   const char *Result = "!ompxray failed";
-  shielded([&] {
-    delete std::exchange(Text, new std::string(Compose(Run->Known)));
+  runGuarded([&] {
+    delete std::exchange(Text, new std::string(Compose(Run->Ctx)));
     Result = Text->c_str();
   });
   return Result;
@@ -33,20 +33,19 @@ template <class Work> const char *reply(Work Compose) {
 
 extern "C" [[gnu::visibility("default")]] const char *
 ompxray_debugger_tables() {
-  return reply([](Evidence &Known) {
-    const auto Devices = Known.Tables.lock()->snapshot(AllDevices);
-    return dumpTables(Devices, Format::Text, Known.Program);
+  return reply([](CheckContext &Ctx) {
+    const auto Devices = Ctx.Tables.lock()->snapshot(AllDevices);
+    return dumpTables(Devices, Format::Text, Ctx.Program);
   });
 }
 
 extern "C" [[gnu::visibility("default")]] const char *
 ompxray_debugger_describe(Address Value, int Device) {
-  return reply([=](Evidence &Known) -> std::string {
+  return reply([=](CheckContext &Ctx) -> std::string {
     for (const Vendor Api : {Vendor::None, Vendor::Cuda, Vendor::Hip})
       if (const int Number = nativeDeviceNumber(Api, Device);
-          Known.Tables.lock()->hasDevice(Number))
-        return Narrator(Known).description(
-            classify(Known, Value, Number, true));
+          Ctx.Tables.lock()->hasDevice(Number))
+        return Describer(Ctx).description(classify(Ctx, Value, Number, true));
     return "!device " + std::to_string(Device) +
            " does not exist, or has not been used yet";
   });

@@ -10,10 +10,10 @@ static_assert(static_cast<int>(Severity::Error) == OMPX_SEVERITY_ERROR);
 int ompx_set_finding_callback(ompx_finding_callback_t Callback,
                               void *UserData) {
   int Result = OMPX_ERROR_UNAVAILABLE;
-  shielded([&] {
+  runGuarded([&] {
     Reporter::Callback Listener;
     if (Callback)
-      Listener = [=](const Finding &Found) {
+      Listener = [=](const Diagnostic &Found) {
         deliver(Found, Callback, UserData);
       };
     state().Report.setCallback(std::move(Listener));
@@ -24,7 +24,7 @@ int ompx_set_finding_callback(ompx_finding_callback_t Callback,
 
 int ompx_ignore_range(const void *Begin, size_t Size, const char *Kind) {
   int Result = OMPX_ERROR_INVALID_ARGUMENT;
-  shielded([&] {
+  runGuarded([&] {
     Options::KindSet Kinds;
     if (!Kind)
       Kinds.set();

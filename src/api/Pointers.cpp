@@ -2,7 +2,7 @@
 #include "checks/Pointers.h"
 #include "api/Boundary.h"
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "checks/PointerAdvice.h"
 #include "runtime/Activity.h"
 
@@ -15,7 +15,7 @@ namespace {
 
 PointerFacts factsOf(const void *Pointer, int Device) {
   registerThisThread();
-  return classify(state().Known, addressOf(Pointer), Device, true);
+  return classify(state().Ctx, addressOf(Pointer), Device, true);
 }
 
 ompx_pointer_info_t toC(const PointerFacts &Facts) {
@@ -57,7 +57,7 @@ int ompx_describe_pointer(const void *Pointer, int Device, char *Buffer,
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
     const std::string Text =
-        Narrator(state().Known).description(factsOf(Pointer, Device));
+        Describer(state().Ctx).description(factsOf(Pointer, Device));
     return std::snprintf(Buffer, Capacity, "%s", Text.c_str());
   });
 }
@@ -73,16 +73,17 @@ int ompx_validate_pointer(const void *Pointer, int Device, const char *Name) {
         .Where = &Caller,
         .DeviceNumber = Device,
         .On = Facts.On,
-        .Arguments = {{.How = isNativeDevice(Device) ? Route::DevicePointer
-                                                     : Route::ImplicitSection,
+        .Arguments = {{.PassedAs = isNativeDevice(Device)
+                                       ? Route::DevicePointer
+                                       : Route::ImplicitSection,
                        .Used = true,
                        .Implicit = true,
                        .Name = &Named,
                        .Value = Facts.Value}}};
     State &Run = state();
-    const auto Verdict = judge(Run.Known, Imagined, 0, Facts);
+    const auto Verdict = judge(Run.Ctx, Imagined, 0, Facts);
     if (Verdict)
-      Run.Report.report(explain(Run.Known, Imagined, *Verdict));
+      Run.Report.report(explain(Run.Ctx, Imagined, *Verdict));
     return Verdict ? 1 : 0;
   });
 }

@@ -30,8 +30,8 @@ ompx_symbol_t toC(const DeviceSymbol &Named, Address Value) {
 }
 
 std::optional<ompx_symbol_t> symbolize(Address Value, int Device) {
-  Evidence &Known = state().Known;
-  const PointerFacts Facts = classify(Known, Value, Device, false);
+  CheckContext &Ctx = state().Ctx;
+  const PointerFacts Facts = classify(Ctx, Value, Device, false);
   // An end pointer, or the base of a shifted section, is in no object.
   const bool IsData =
       Facts.Extent.contains(Value) &&
@@ -40,7 +40,7 @@ std::optional<ompx_symbol_t> symbolize(Address Value, int Device) {
   const auto &Record = Facts.Record;
   if (!IsData || (!Record && !Facts.Native))
     if (const auto Named =
-            findDeviceSymbol(Known, Value, Device, SymbolSearch::Everything))
+            findDeviceSymbol(Ctx, Value, Device, SymbolSearch::Everything))
       return toC(*Named, Value);
   if (!IsData)
     return std::nullopt;

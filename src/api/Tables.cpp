@@ -8,7 +8,7 @@ static_assert(OMPX_ALL_DEVICES == AllDevices);
 namespace {
 
 std::vector<DeviceSnapshot> snapshot(int Device) {
-  return state().Known.Tables.lock()->snapshot(Device);
+  return state().Ctx.Tables.lock()->snapshot(Device);
 }
 
 std::vector<UnmappedSection> unmappedSections() {
@@ -26,9 +26,9 @@ ompx_mapping_t toC(const Allocation &Entry) {
           .name = Entry.Name ? Entry.Name->Name.c_str() : "",
           .mapped_at = lastingPlaceOf(Entry.CreatedAt),
           .last_to_device =
-              lastingPlaceOf(Entry.Past.last(Happening::CopiedIn)),
+              lastingPlaceOf(Entry.Past.last(MappingEventKind::CopiedIn)),
           .last_from_device =
-              lastingPlaceOf(Entry.Past.last(Happening::CopiedOut))};
+              lastingPlaceOf(Entry.Past.last(MappingEventKind::CopiedOut))};
 }
 
 ompx_unmapped_section_t toC(const UnmappedSection &Section) {
@@ -50,7 +50,7 @@ int ompx_fdump_mapping_tables(FILE *Stream, int Device, ompx_format_t Wanted) {
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, true, [&] {
     return writeTo(Stream,
-                   dumpTables(snapshot(Device), *As, state().Known.Program));
+                   dumpTables(snapshot(Device), *As, state().Ctx.Program));
   });
 }
 
@@ -92,7 +92,7 @@ int ompx_report_unmapped_sections(FILE *Stream, ompx_format_t Wanted) {
   return answer(Device, true, [&] {
     const auto All = unmappedSections();
     const int Failure =
-        writeTo(Stream, dumpSections(All, *As, state().Known.Program));
+        writeTo(Stream, dumpSections(All, *As, state().Ctx.Program));
     return Failure ? Failure : static_cast<int>(All.size());
   });
 }

@@ -6,16 +6,16 @@ namespace ompxray {
 namespace {
 
 bool isListedMember(const Argument &Part) {
-  return Part.How == Route::Storage && !Part.Attached;
+  return Part.PassedAs == Route::Storage && !Part.Attached;
 }
 
 } // namespace
 
-ArgumentParts::ArgumentParts(const Launch &Within, const Argument &Whole,
+ArgumentParts::ArgumentParts(const Launch &L, const Argument &Whole,
                              bool IsMember)
     : Whole(Whole), IsMember(IsMember) {
   const Argument *First = &Whole + 1;
-  const Argument *End = Within.Arguments.data() + Within.Arguments.size();
+  const Argument *End = L.Arguments.data() + L.Arguments.size();
   Parts = {First, std::find_if(First, End, [](const Argument &Item) {
              return Item.Position != Argument::None;
            })};
@@ -45,7 +45,7 @@ bool ArgumentParts::names(Address Slot) const {
 
 const Argument *ArgumentParts::captureAt(Address Slot) const {
   const auto Found = std::ranges::find_if(Parts, [Slot](const Argument &Part) {
-    return isCapture(Part.How) && Part.Base == Slot;
+    return isCapture(Part.PassedAs) && Part.Base == Slot;
   });
   return Found == Parts.end() ? nullptr : &*Found;
 }

@@ -11,7 +11,7 @@ namespace ompxray {
 class ArgumentParts {
 public:
   /// IsMember says that Whole is itself only one member of its object.
-  ArgumentParts(const Launch &Within, const Argument &Whole, bool IsMember);
+  ArgumentParts(const Launch &L, const Argument &Whole, bool IsMember);
 
   /// False for a pointer between the members that the directive lists.
   bool includes(Address Slot) const;

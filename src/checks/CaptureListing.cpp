@@ -2,7 +2,7 @@
 
 #include "checks/ArgumentParts.h"
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "checks/PointerScan.h"
 #include "checks/Signature.h"
 #include "support/Text.h"
@@ -13,8 +13,6 @@
 namespace ompxray {
 namespace {
 
-using Kind = Type::Kind;
-
 template <class T> T load(Address From, std::size_t Size = sizeof(T)) {
   T Value{};
   std::memcpy(&Value, pointerTo(From), Size);
@@ -22,13 +20,15 @@ template <class T> T load(Address From, std::size_t Size = sizeof(T)) {
 }
 
 std::string scalarAt(Address From, const Type &Of) {
-  if (Of.Is == Kind::Floating && Of.Size == sizeof(float))
+  if (Of.Kind == TypeKind::Floating && Of.Size == sizeof(float))
     return fmt::to_string(load<float>(From));
-  if (Of.Is == Kind::Floating && Of.Size == sizeof(double) &&
+  if (Of.Kind == TypeKind::Floating && Of.Size == sizeof(double) &&
       Of.Name != "complex")
     return fmt::to_string(load<double>(From));
-  const bool IsSigned = Of.Is == Kind::Signed || Of.Is == Kind::Character;
-  if ((!IsSigned && Of.Is != Kind::Unsigned) || Of.Size == 0 || Of.Size > 8)
+  const bool IsSigned =
+      Of.Kind == TypeKind::Signed || Of.Kind == TypeKind::Character;
+  if ((!IsSigned && Of.Kind != TypeKind::Unsigned) || Of.Size == 0 ||
+      Of.Size > 8)
     return "{...}";
   const auto Bits = load<std::uint64_t>(From, Of.Size);
   const unsigned Spare = 64 - 8 * Of.Size;
@@ -39,10 +39,10 @@ std::string scalarAt(Address From, const Type &Of) {
 
 class Lister {
 public:
-  Lister(Evidence &Known, const Launch &Within, const Argument &Object,
-         std::span<const Suspect> Suspects)
-      : Known(Known), Within(Within), Object(Object),
-        Parts(Within, Object, false), Suspects(Suspects) {}
+  Lister(CheckContext &Ctx, const Launch &L, const Argument &Object,
+         std::span<const BadPointer> BadPointers)
+      : Ctx(Ctx), L(L), Object(Object), Parts(L, Object, false),
+        BadPointers(BadPointers) {}
 
   void listFields(const Type &Of, Address At, const std::string &Path) {
     for (const Field &Part : Of.Fields)
@@ -70,14 +70,14 @@ private:
                    const std::string &Path) {
     const Argument *Capture = Parts.captureAt(At);
     const PointerFacts Facts =
-        classify(Known, load<Address>(At), Within.DeviceNumber,
-                 Capture && isTranslated(Capture->How));
+        classify(Ctx, load<Address>(At), L.DeviceNumber,
+                 Capture && isTranslated(Capture->PassedAs));
     Lines.push_back(fmt::format(
-        "{}: {} = {:#x}{} ({}); it is {}", verdictOn(Path, Within, Suspects),
+        "{}: {} = {:#x}{} ({}); it is {}", verdictOn(Path, L, BadPointers),
         Path, Facts.Value,
         Capture && Capture->Target ? fmt::format(" -> {:#x}", Capture->Target)
                                    : "",
-        Spelling, Narrator(Known).address(Facts)));
+        Spelling, Describer(Ctx).address(Facts)));
   }
 
   void list(const Type &Of, const std::string &Spelling, Address At,
@@ -85,9 +85,9 @@ private:
     constexpr std::uint64_t MaxListedElements = 8;
     if (Of.isPointer()) {
       listPointer(Spelling, At, Path);
-    } else if (Of.Is == Kind::Record || Of.Is == Kind::Closure) {
+    } else if (Of.Kind == TypeKind::Record || Of.Kind == TypeKind::Closure) {
       listFields(Of, At, Path);
-    } else if (Of.Is == Kind::Array && Of.Size &&
+    } else if (Of.Kind == TypeKind::Array && Of.Size &&
                Of.Size <= MaxListedElements * Of.Element->Size) {
       const std::string Element = Spelling.substr(0, Spelling.find('['));
       for (std::uint64_t Index = 0; Index < Of.Size / Of.Element->Size; ++Index)
@@ -95,41 +95,39 @@ private:
              fmt::format("{}[{}]", Path, Index));
     } else {
       Lines.push_back(fmt::format("{}: {} = {} ({})",
-                                  verdictOn(Path, Within, Suspects), Path,
+                                  verdictOn(Path, L, BadPointers), Path,
                                   scalarAt(At, Of), Spelling));
     }
   }
 
-  Evidence &Known;
-  const Launch &Within;
+  CheckContext &Ctx;
+  const Launch &L;
   const Argument &Object;
   ArgumentParts Parts;
-  std::span<const Suspect> Suspects;
+  std::span<const BadPointer> BadPointers;
 };
 
 } // namespace
 
-const char *verdictOn(const std::string &Path, const Launch &Within,
-                      std::span<const Suspect> Suspects) {
-  for (const Suspect &Pointer : Suspects)
-    if (Path == (Pointer.Inside
-                     ? Pointer.Inside->Path
-                     : pathOf(Within, Within.Arguments[Pointer.Index])))
+const char *verdictOn(const std::string &Path, const Launch &L,
+                      std::span<const BadPointer> BadPointers) {
+  for (const BadPointer &Pointer : BadPointers)
+    if (Path == (Pointer.Inside ? Pointer.Inside->Path
+                                : pathOf(L, L.Arguments[Pointer.Index])))
       return nameOf(Pointer.level());
   return "ok";
 }
 
-Listing listCaptures(Evidence &Known, const Launch &Within,
-                     const Argument &Object,
-                     std::span<const Suspect> Suspects) {
-  const Type *Of = referentOf(Known.Program, Object);
-  const std::string Name = objectNameOf(Within, Object);
-  Lister Captures(Known, Within, Object, Suspects);
+Listing listCaptures(CheckContext &Ctx, const Launch &L, const Argument &Object,
+                     std::span<const BadPointer> BadPointers) {
+  const Type *Of = referentOf(Ctx.Program, Object);
+  const std::string Name = objectNameOf(L, Object);
+  Lister Captures(Ctx, L, Object, BadPointers);
   std::string What = "an object with no type information";
   if (Of) {
     Captures.listFields(*Of, Object.Base, Name);
-    What = Of->Is != Kind::Closure   ? Of->Name
-           : Of->Declared == Place{} ? "a lambda"
+    What = Of->Kind != TypeKind::Closure ? Of->Name
+           : Of->Declared == Place{}     ? "a lambda"
                                      : "the lambda " + phraseOf(Of->Declared);
   } else {
     Captures.listGuesses(Name);

@@ -6,11 +6,11 @@
 namespace ompxray {
 
 /// "ok", or the severity of the suspect that has this path.
-const char *verdictOn(const std::string &Path, const Launch &Within,
-                      std::span<const Suspect> Suspects);
+const char *verdictOn(const std::string &Path, const Launch &L,
+                      std::span<const BadPointer> BadPointers);
 
-/// Object is one of Within's arguments, and is read on the host.
-Listing listCaptures(Evidence &Known, const Launch &Within,
-                     const Argument &Object, std::span<const Suspect> Suspects);
+/// Object is one of L's arguments, and is read on the host.
+Listing listCaptures(CheckContext &Ctx, const Launch &L, const Argument &Object,
+                     std::span<const BadPointer> BadPointers);
 
 } // namespace ompxray

@@ -28,16 +28,17 @@ void setNative(PointerFacts &Facts, PointerKind Kind,
   Facts.Extent = Of.Range;
 }
 
-PointerKind kindOf(const NativeMemory &Native) {
-  if (Native.Is == NativeMemory::Type::Pinned)
+PointerKind kindOf(const PointerAttributes &Native) {
+  if (Native.Kind == MemoryKind::Pinned)
     return PointerKind::Pinned;
-  if (Native.Is == NativeMemory::Type::Managed)
+  if (Native.Kind == MemoryKind::Managed)
     return PointerKind::Managed;
   return Native.Foreign ? PointerKind::OtherDevice : PointerKind::Device;
 }
 
 /// Fills in what our tables of live memory say; true if that settles it.
-bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
+bool searchLiveMemory(DeviceTables &Tables, bool Translated,
+                      PointerFacts &Facts) {
   const Address Value = Facts.Value;
   MappingTable &Table = Tables.table(Facts.DeviceNumber);
   const Allocation *Mapping = Table.find({Value, 0});
@@ -58,7 +59,8 @@ bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
   if (const NativeAllocation *Native = Tables.natives().find(Value)) {
     const bool Foreign =
         Native->Api != Facts.On.Api || Native->Ordinal != Facts.On.Ordinal;
-    setNative(Facts, kindOf({.Is = Native->Is, .Foreign = Foreign}), *Native);
+    setNative(Facts, kindOf({.Kind = Native->Kind, .Foreign = Foreign}),
+              *Native);
     return true;
   }
   if (Mapping)
@@ -76,8 +78,8 @@ bool searchLiveMemory(Memory &Tables, bool Translated, PointerFacts &Facts) {
 
 /// The runtime pools what it frees, so a vendor still knows that memory, by
 /// the same identity. Another identity means a new allocation.
-bool searchReleasedMemory(const Memory &Tables,
-                          const std::optional<NativeMemory> &Native,
+bool searchReleasedMemory(const DeviceTables &Tables,
+                          const std::optional<PointerAttributes> &Native,
                           PointerFacts &Facts) {
   const ReleasedAllocation *Released = Tables.findReleasedTarget(Facts.Value);
   if (!Released || (Native && Native->Identity != Released->Identity))
@@ -93,10 +95,10 @@ bool searchReleasedMemory(const Memory &Tables,
 
 /// A pool keeps what is freed. Other memory is gone, unless the address has
 /// become something else since.
-bool searchFreedNative(Evidence &Known, bool VendorKnowsIt,
+bool searchFreedNative(CheckContext &Ctx, bool VendorKnowsIt,
                        PointerFacts &Facts) {
   std::optional<NativeAllocation> Freed;
-  if (const auto Tables = Known.Tables.lock();
+  if (const auto Tables = Ctx.Tables.lock();
       const auto *Found = Tables->natives().findFreed(Facts.Value))
     Freed = *Found;
   if (!Freed || (VendorKnowsIt ? !Freed->Pooled : isReadable(Facts.Value)))
@@ -106,7 +108,7 @@ bool searchFreedNative(Evidence &Known, bool VendorKnowsIt,
 }
 
 /// Also accepts the address just after an allocation, as an end pointer.
-std::optional<NativeMemory> askVendor(const Device &On, Address Value) {
+std::optional<PointerAttributes> askVendor(const Device &On, Address Value) {
   if (!On.Oracle)
     return std::nullopt;
   if (auto Native = On.Oracle->query(Value))
@@ -114,10 +116,11 @@ std::optional<NativeMemory> askVendor(const Device &On, Address Value) {
   return On.Oracle->query(Value - 1);
 }
 
-PointerKind hostRegionOf(Evidence &Known, Address Value, AddressRange &Extent) {
+PointerKind hostRegionOf(CheckContext &Ctx, Address Value,
+                         AddressRange &Extent) {
   auto Heap = TheHostHeap.startingAt(Value);
   if (!Heap) {
-    if (Known.Stacks.contains(Value))
+    if (Ctx.Stacks.contains(Value))
       return PointerKind::HostStack;
     if (const auto Segment = findLoadedSegment(Value))
       return Segment->Executable ? PointerKind::HostCode
@@ -130,8 +133,8 @@ PointerKind hostRegionOf(Evidence &Known, Address Value, AddressRange &Extent) {
                                    : PointerKind::Unknown;
 }
 
-void searchImages(Evidence &Known, PointerFacts &Facts) {
-  auto Found = findDeviceSymbol(Known, Facts.Value, Facts.DeviceNumber,
+void searchImages(CheckContext &Ctx, PointerFacts &Facts) {
+  auto Found = findDeviceSymbol(Ctx, Facts.Value, Facts.DeviceNumber,
                                 SymbolSearch::CallableCode);
   if (!Found)
     return;
@@ -142,11 +145,11 @@ void searchImages(Evidence &Known, PointerFacts &Facts) {
 
 } // namespace
 
-PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
+PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
                       bool Translated) {
   PointerFacts Facts{.Value = Value, .DeviceNumber = DeviceNumber};
   {
-    const auto Tables = Known.Tables.lock();
+    const auto Tables = Ctx.Tables.lock();
     Facts.On = Tables->device(DeviceNumber);
     if (!Value)
       Facts.Kind = PointerKind::Null;
@@ -154,10 +157,9 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
       return Facts;
   }
   const auto Native = askVendor(Facts.On, Value);
-  if (!Facts.Record &&
-      searchReleasedMemory(*Known.Tables.lock(), Native, Facts))
+  if (!Facts.Record && searchReleasedMemory(*Ctx.Tables.lock(), Native, Facts))
     return Facts;
-  if (!Facts.Record && searchFreedNative(Known, Native.has_value(), Facts))
+  if (!Facts.Record && searchFreedNative(Ctx, Native.has_value(), Facts))
     return Facts;
   if (Native) {
     Facts.Kind = kindOf(*Native);
@@ -165,16 +167,16 @@ PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
     if (Facts.Record && !Facts.Record->isBlock())
       Facts.Record.reset();
   } else if (!Facts.Record) {
-    Facts.Kind = hostRegionOf(Known, Value, Facts.Extent);
+    Facts.Kind = hostRegionOf(Ctx, Value, Facts.Extent);
     if (Facts.Kind != PointerKind::HostHeap &&
         Facts.Kind != PointerKind::HostStack)
-      searchImages(Known, Facts);
+      searchImages(Ctx, Facts);
   }
   return Facts;
 }
 
-std::optional<Allocation> findAllocation(Evidence &Known, Address Target) {
-  const auto Tables = Known.Tables.lock();
+std::optional<Allocation> findAllocation(CheckContext &Ctx, Address Target) {
+  const auto Tables = Ctx.Tables.lock();
   const Allocation *Live = Tables->findTarget(Target);
   return Live ? std::optional(*Live) : std::nullopt;
 }

@@ -1,7 +1,7 @@
 // Finds out what an address is.
 #pragma once
 
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 #include "model/PointerFacts.h"
 
 namespace ompxray {
@@ -9,13 +9,14 @@ namespace ompxray {
 /// Translated says that the runtime would look Value up in the device's table.
 /// It matters for memory that is mapped and is also valid as it is, such as
 /// managed memory. DeviceNumber must exist.
-PointerFacts classify(Evidence &Known, Address Value, int DeviceNumber,
+PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
                       bool Translated);
 
-/// A copy of Memory::findTarget's answer.
-std::optional<Allocation> findAllocation(Evidence &Known, Address Target);
+/// A copy of DeviceTables::findTarget's answer.
+std::optional<Allocation> findAllocation(CheckContext &Ctx, Address Target);
 
-/// NativeMemory::Identity of the device memory at Target; 0 if nobody can say.
+/// PointerAttributes::Identity of the device memory at Target; 0 if nobody can
+/// say.
 std::uint64_t identityOf(const Device &On, Address Target);
 
 } // namespace ompxray

@@ -7,12 +7,12 @@
 
 namespace ompxray {
 
-bool isTouchedBy(const Launch &Within, AddressRange Range) {
+bool isTouchedBy(const Launch &L, AddressRange Range) {
   const auto Overlaps = [Range](AddressRange Other) {
     return Range.overlaps(Other);
   };
-  return std::ranges::any_of(Within.Allocated, Overlaps) ||
-         std::ranges::any_of(Within.Transfers, Overlaps, &Transfer::Target);
+  return std::ranges::any_of(L.Allocated, Overlaps) ||
+         std::ranges::any_of(L.Transfers, Overlaps, &Transfer::Target);
 }
 
 bool readFromDevice(const Device &On, Address Begin,
@@ -21,8 +21,8 @@ bool readFromDevice(const Device &On, Address Begin,
                   : On.Oracle && On.Oracle->read(Begin, Into);
 }
 
-bool readDeviceCopy(const Launch &Within, const Allocation &Holder,
-                    Address Begin, std::span<std::byte> Into) {
+bool readDeviceCopy(const Launch &L, const Allocation &Holder, Address Begin,
+                    std::span<std::byte> Into) {
   const AddressRange Range{Begin, Into.size()};
   const auto Covers = [Range](AddressRange Other) {
     return Other.contains(Range);
@@ -32,12 +32,12 @@ bool readDeviceCopy(const Launch &Within, const Allocation &Holder,
   };
   std::ranges::fill(Into, std::byte{});
   const AddressRange Earlier = Range.intersection(Holder.Received);
-  if (Earlier.Size && std::ranges::none_of(Within.Allocated, Covers) &&
-      std::ranges::none_of(Within.Transfers, Covers, &Transfer::Target)) {
-    if (!readFromDevice(Within.On, Earlier.Begin, PartFor(Earlier)))
+  if (Earlier.Size && std::ranges::none_of(L.Allocated, Covers) &&
+      std::ranges::none_of(L.Transfers, Covers, &Transfer::Target)) {
+    if (!readFromDevice(L.On, Earlier.Begin, PartFor(Earlier)))
       return false;
   }
-  for (const auto &[Target, Source] : Within.Transfers)
+  for (const auto &[Target, Source] : L.Transfers)
     if (const AddressRange Part = Range.intersection(Target); Part.Size)
       std::memcpy(PartFor(Part).data(),
                   pointerTo(Source + (Part.Begin - Target.Begin)), Part.Size);

@@ -22,31 +22,31 @@ Place ownPlaceIn(const std::vector<Place> &Calls) {
   return Own;
 }
 
-std::optional<DeviceSymbol> findOnCpu(Evidence &Known, Address Value,
+std::optional<DeviceSymbol> findOnCpu(CheckContext &Ctx, Address Value,
                                       int DeviceNumber) {
   const auto Segment = findLoadedSegment(Value);
   if (!Segment ||
-      Known.Tables.lock()->ownerOfCpuImage(Segment->Path) != DeviceNumber)
+      Ctx.Tables.lock()->ownerOfCpuImage(Segment->Path) != DeviceNumber)
     return std::nullopt;
-  auto Named = Known.Program.symbolAt(Value);
+  auto Named = Ctx.Program.symbolAt(Value);
   if (!Named)
     return std::nullopt;
   DeviceSymbol Found{Segment->Executable, std::move(Named->LinkerName),
                      Named->Range, Segment->Path};
   if (Found.IsCode)
-    Found.Where = ownPlaceIn(Known.Program.callsAt(Value + 1));
+    Found.Where = ownPlaceIn(Ctx.Program.callsAt(Value + 1));
   Found.FunctionFile = Found.Where.File;
   return Found;
 }
 
 } // namespace
 
-std::optional<DeviceSymbol> findDeviceSymbol(Evidence &Known, Address Value,
+std::optional<DeviceSymbol> findDeviceSymbol(CheckContext &Ctx, Address Value,
                                              int DeviceNumber,
                                              SymbolSearch Scope) {
-  const Device On = Known.Tables.lock()->device(DeviceNumber);
+  const Device On = Ctx.Tables.lock()->device(DeviceNumber);
   if (On.IsCpu)
-    return findOnCpu(Known, Value, DeviceNumber);
+    return findOnCpu(Ctx, Value, DeviceNumber);
   return On.Oracle ? On.Oracle->symbolAt(Value, Scope) : std::nullopt;
 }
 

@@ -1,12 +1,12 @@
 // Finds the function or variable at an address in a device's images.
 #pragma once
 
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 
 namespace ompxray {
 
 /// DeviceNumber must exist. Call it with no lock held.
-std::optional<DeviceSymbol> findDeviceSymbol(Evidence &Known, Address Value,
+std::optional<DeviceSymbol> findDeviceSymbol(CheckContext &Ctx, Address Value,
                                              int DeviceNumber,
                                              SymbolSearch Scope);
 

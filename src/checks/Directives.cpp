@@ -16,8 +16,8 @@ struct Standing {
   std::optional<Allocation> Entry;
 };
 
-Standing standingOf(Evidence &Known, int DeviceNumber, const Clause &Item) {
-  const auto Tables = Known.Tables.lock();
+Standing standingOf(CheckContext &Ctx, int DeviceNumber, const MapItem &Item) {
+  const auto Tables = Ctx.Tables.lock();
   const auto [Entry, Contained] =
       Tables->table(DeviceNumber).lookup(Item.Section);
   // Another thread is about to delete an entry that has no references.
@@ -31,69 +31,70 @@ Standing standingOf(Evidence &Known, int DeviceNumber, const Clause &Item) {
 
 class Judge {
 public:
-  Judge(Evidence &Known, const Clauses &Directive)
-      : Known(Known), Directive(Directive) {}
+  Judge(CheckContext &Ctx, const DirectiveItems &Directive)
+      : Ctx(Ctx), Directive(Directive) {}
 
-  void judge(const Clause &Item, const Standing &InTable);
+  void judge(const MapItem &Item, const Standing &InTable);
 
   DirectiveVerdict Verdict;
 
 private:
   /// Explain is called with the evidence, the directive, Item and Facts.
   template <class Explainer, class... Rest>
-  void add(Explainer Explain, const Clause &Item, Rest... Facts) {
+  void add(Explainer Explain, const MapItem &Item, Rest... Facts) {
     Verdict.Findings.push_back(
         {hashOf(Directive.Where, Item.Ordinal, Item.Name, Explain),
-         [=, &Known = Known, &Directive = Directive, &Item] {
-           return Explain(Known, Directive, Item, Facts...);
+         [=, &Ctx = Ctx, &Directive = Directive, &Item] {
+           return Explain(Ctx, Directive, Item, Facts...);
          },
          {AddressRange{Item.Section.Begin,
                        std::max<std::uint64_t>(Item.Section.Size, 1)}}});
   }
-  void judgeOrphan(const Clause &Item, const Allocation &Orphan);
-  void judgeNewMapping(const Clause &Item);
-  void judgeCollision(const Clause &Item, const Allocation &Other);
+  void judgeOrphan(const MapItem &Item, const Allocation &Dangling);
+  void judgeNewMapping(const MapItem &Item);
+  void judgeCollision(const MapItem &Item, const Allocation &Other);
   std::optional<HostObject> overrunObjectOf(const Site &Where,
-                                            const Clause &Item);
+                                            const MapItem &Item);
 
-  Evidence &Known;
-  const Clauses &Directive;
-  bool Maps = Directive.Where->Does == Operation::Enter ||
-              Directive.Where->Does == Operation::Launch;
+  CheckContext &Ctx;
+  const DirectiveItems &Directive;
+  bool Maps = Directive.Where->Kind == Operation::Enter ||
+              Directive.Where->Kind == Operation::Launch;
 };
 
-void Judge::judgeOrphan(const Clause &Item, const Allocation &Orphan) {
-  if (Item.IsPart || !Orphan.isProgramsOwn())
+void Judge::judgeOrphan(const MapItem &Item, const Allocation &Dangling) {
+  if (Item.IsPart || !Dangling.isProgramsOwn())
     return;
   // Freeing the host copy and going on with the device's is only the earlier
   // warning. It gets worse when another object moves in.
   const Address Begin = Item.Section.Begin;
   const bool Reused =
-      Known.Stacks.contains(Begin) || TheHostHeap.containing(Begin);
-  const bool Exits = Directive.Where->Does == Operation::Exit;
-  if (Exits ? !Item.CopiesBack || Orphan.DynamicRefs != 1 || !Item.Section.Size
-            : !Reused)
+      Ctx.Stacks.contains(Begin) || TheHostHeap.containing(Begin);
+  const bool Exits = Directive.Where->Kind == Operation::Exit;
+  if (Exits
+          ? !Item.CopiesBack || Dangling.DynamicRefs != 1 || !Item.Section.Size
+          : !Reused)
     return;
-  add(explainInheritance, Item, Orphan);
+  add(explainInheritance, Item, Dangling);
   // Report once for each variable that reuses the address and each severity,
   // not for each directive. flang 22 gives implicit maps no name, so those take
   // the old mapping's.
-  const Variable *Heir = Item.Name ? Item.Name : Orphan.Name;
+  const Variable *NewObject = Item.Name ? Item.Name : Dangling.Name;
   Verdict.Findings.back().Fingerprint =
-      hashOf(Orphan.CreatedAt, Exits, Item.Section.Size != 0,
-             Heir ? Heir->Declared.Line : 0);
+      hashOf(Dangling.CreatedAt, Exits, Item.Section.Size != 0,
+             NewObject ? NewObject->Declared.Line : 0);
 }
 
 std::optional<HostObject> Judge::overrunObjectOf(const Site &Where,
-                                                 const Clause &Item) {
+                                                 const MapItem &Item) {
   const auto Object =
-      TheHostHeap.isOn() ? hostObjectOf(Known, Where, Item) : std::nullopt;
+      TheHostHeap.isOn() ? hostObjectOf(Ctx, Where, Item) : std::nullopt;
   return Object && !Object->Range.contains(Item.Section) ? Object
                                                          : std::nullopt;
 }
 
 /// Two sections that overlap are often two objects, one of which is overrun.
-void Judge::judgeCollision(const Clause &Item, const Allocation &Other) {
+void Judge::judgeCollision(const MapItem &Item, const Allocation &Other) {
   Verdict.Aborts = true;
   if (const auto Object = overrunObjectOf(*Directive.Where, Item))
     return add(explainOverrun, Item, *Object, std::optional(Other));
@@ -106,11 +107,11 @@ void Judge::judgeCollision(const Clause &Item, const Allocation &Other) {
     add(explainExtension, Item, Other);
 }
 
-void Judge::judgeNewMapping(const Clause &Item) {
+void Judge::judgeNewMapping(const MapItem &Item) {
   // A directive can also collide with itself. Long lists are not compared.
   constexpr std::ptrdiff_t MaxCompared = 64;
   const std::ptrdiff_t Position = &Item - Directive.All.data();
-  for (const Clause &Earlier :
+  for (const MapItem &Earlier :
        Directive.All.first(std::min(Position, MaxCompared))) {
     if (Earlier.Section.contains(Item.Section) ||
         (Item.MayOverlap && Earlier.Section.overlaps(Item.Section)))
@@ -129,15 +130,15 @@ void Judge::judgeNewMapping(const Clause &Item) {
   }
   if (!TheHostHeap.isOn())
     return;
-  const auto Object = hostObjectOf(Known, *Directive.Where, Item);
+  const auto Object = hostObjectOf(Ctx, *Directive.Where, Item);
   if (Object && !Object->Range.contains(Item.Section))
     add(explainOverrun, Item, *Object, std::optional<Allocation>());
   else if (!Object && TheHostHeap.wasFreed(Item.Base) &&
-           !Known.Stacks.contains(Item.Base))
+           !Ctx.Stacks.contains(Item.Base))
     add(explainDeadData, Item, static_cast<const Site *>(nullptr), false);
 }
 
-void Judge::judge(const Clause &Item, const Standing &InTable) {
+void Judge::judge(const MapItem &Item, const Standing &InTable) {
   const auto &[Present, Entry] = InTable;
   if (Present && Entry)
     judgeOrphan(Item, *Entry);
@@ -149,7 +150,7 @@ void Judge::judge(const Clause &Item, const Standing &InTable) {
   Verdict.Aborts |= Maps || Item.MustBePresent;
   if (Maps && !Item.MustBePresent)
     return judgeCollision(Item, *Entry);
-  if (!Maps && Item.IsScaffold)
+  if (!Maps && Item.IsCompilerAdded)
     return;
   add(explainAbsence, Item, Entry);
   // A release that overlaps a mapping is more severe than one that does not.
@@ -158,9 +159,9 @@ void Judge::judge(const Clause &Item, const Standing &InTable) {
 
 } // namespace
 
-Survey survey(MappingTable &Table, std::span<const Clause> All) {
+Survey survey(MappingTable &Table, std::span<const MapItem> All) {
   std::size_t Present = 0, Absent = 0;
-  for (const Clause &Item : All) {
+  for (const MapItem &Item : All) {
     const auto [Entry, Contained] = Table.lookup(Item.Section);
     Absent += !Entry;
     Present += Contained && Entry->isReferenced() && !Entry->HostDied;
@@ -170,15 +171,15 @@ Survey survey(MappingTable &Table, std::span<const Clause> All) {
                                 : Survey::Mixed;
 }
 
-DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive,
-                              Survey Seen) {
+DirectiveVerdict judgeClauses(CheckContext &Ctx,
+                              const DirectiveItems &Directive, Survey Seen) {
   static constexpr Standing Absent;
-  Judge Bench(Known, Directive);
-  for (const Clause &Item : Directive.All)
+  Judge Bench(Ctx, Directive);
+  for (const MapItem &Item : Directive.All)
     if (Seen == Survey::AllAbsent)
       Bench.judge(Item, Absent);
     else if (Seen == Survey::Mixed)
-      Bench.judge(Item, standingOf(Known, Directive.DeviceNumber, Item));
+      Bench.judge(Item, standingOf(Ctx, Directive.DeviceNumber, Item));
   return std::move(Bench.Verdict);
 }
 

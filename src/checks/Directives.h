@@ -1,9 +1,9 @@
 // Judges a directive's clauses before the runtime acts on them.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "model/Clause.h"
-#include "model/Finding.h"
+#include "checks/CheckContext.h"
+#include "model/Diagnostic.h"
+#include "model/MapItem.h"
 
 namespace ompxray {
 
@@ -19,9 +19,9 @@ struct DirectiveVerdict {
 /// What the table says of a directive's clauses as a whole. The two usual
 /// answers spare the judge any further lock.
 enum class Survey : std::uint8_t { AllPresent, AllAbsent, Mixed };
-Survey survey(MappingTable &Table, std::span<const Clause> All);
+Survey survey(MappingTable &Table, std::span<const MapItem> All);
 
-DirectiveVerdict judgeClauses(Evidence &Known, const Clauses &Directive,
-                              Survey Seen);
+DirectiveVerdict judgeClauses(CheckContext &Ctx,
+                              const DirectiveItems &Directive, Survey Seen);
 
 } // namespace ompxray

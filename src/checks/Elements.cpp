@@ -5,10 +5,8 @@
 namespace ompxray {
 namespace {
 
-using Kind = Type::Kind;
-
 const Type *elementOf(Symbols &Program, const Type &Of) {
-  return Of.Is == Kind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
+  return Of.Kind == TypeKind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
 }
 
 const Type *memberOf(const Type &Record, std::string_view Name) {
@@ -43,7 +41,7 @@ const Type *typeOf(Symbols &Program, const Allocation &Mapping,
         Mapping.HostBase,
         Mapping.CreatedAt ? Mapping.CreatedAt->ReturnAddress : 0);
   for (const Type *Of = Declared ? Declared->Of : nullptr; Of;) {
-    if (Of->Is == Kind::Reference)
+    if (Of->Kind == TypeKind::Reference)
       Of = &Program.pointeeOf(*Of);
     if (Rest.empty())
       return Of;
@@ -75,12 +73,12 @@ void addSubscript(std::string &Path, const Type &Element,
 /// no part.
 bool addParts(std::string &Path, const Type &Of, std::int64_t Offset,
               std::uint64_t Size) {
-  if (Of.Is == Kind::Array && Of.Element && Of.Element->Size &&
+  if (Of.Kind == TypeKind::Array && Of.Element && Of.Element->Size &&
       (Size < Of.Size || !Of.Size)) {
     addSubscript(Path, *Of.Element, Offset);
     return addParts(Path, *Of.Element, Offset, Size);
   }
-  if (Of.Is == Kind::Record || Of.Is == Kind::Closure)
+  if (Of.Kind == TypeKind::Record || Of.Kind == TypeKind::Closure)
     for (const Field &Part : Of.Fields)
       if (AddressRange{Part.Offset, Part.Size}.contains(
               {static_cast<Address>(Offset), Size})) {
@@ -104,18 +102,18 @@ std::string variableOf(const Allocation &Mapping) {
   return Name;
 }
 
-ElementName nameElement(Evidence &Known, const Allocation &Mapping,
+ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
                         AddressRange Target) {
   const std::string Variable = variableOf(Mapping);
   const Type *Of =
-      Variable.empty() ? nullptr : typeOf(Known.Program, Mapping, Variable);
+      Variable.empty() ? nullptr : typeOf(Ctx.Program, Mapping, Variable);
   if (Of && !Of->IsFortran) {
     std::string Path = Variable;
     auto Offset = static_cast<std::int64_t>(
         Target.Begin - Mapping.translate(Mapping.HostBase));
-    if (Of->Is == Kind::Pointer &&
+    if (Of->Kind == TypeKind::Pointer &&
         (Variable != Mapping.Name->Name || Variable == "this")) {
-      Of = elementOf(Known.Program, *Of);
+      Of = elementOf(Ctx.Program, *Of);
       if (Of->Size)
         addSubscript(Path, *Of, Offset);
     }

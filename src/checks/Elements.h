@@ -1,7 +1,7 @@
 // Names an element of mapped data as the user would write it.
 #pragma once
 
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 
 namespace ompxray {
 
@@ -21,7 +21,7 @@ struct ElementName {
 };
 
 /// Target is a device address, and may lie outside the mapping.
-ElementName nameElement(Evidence &Known, const Allocation &Mapping,
+ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
                         AddressRange Target);
 
 } // namespace ompxray

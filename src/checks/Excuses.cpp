@@ -4,76 +4,77 @@
 
 namespace ompxray {
 
-std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer) {
-  switch (Pointer.Because) {
-  case Excuse::None:
+std::string excuseOf(CheckContext &Ctx, Describer &Words,
+                     const BadPointer &Pointer) {
+  switch (Pointer.Reason) {
+  case Downgrade::None:
     break;
-  case Excuse::WorksOnLlvm:
+  case Downgrade::WorksOnLlvm:
     return "Runtimes with the rules before OpenMP 5.2, such as IBM XL's, pass "
            "null instead.";
-  case Excuse::WorksOnThisGpu:
+  case Downgrade::WorksOnThisGpu:
     return "This GPU can read host memory, but most cannot.";
-  case Excuse::NotUsed:
+  case Downgrade::NotUsed:
     return "No kernel uses the pointer here.";
-  case Excuse::NotAccessed:
+  case Downgrade::NotAccessed:
     return "The kernel has run with every access checked, and none used it.";
-  case Excuse::DidNotFault:
+  case Downgrade::DidNotFault:
     return "The kernel has not faulted, so it is unused, or from a kernel's "
            "malloc.";
-  case Excuse::ComputedEmpty:
+  case Downgrade::ComputedEmpty:
     return "The length came out as 0, so no element should be used.";
-  case Excuse::MappedEmpty: {
+  case Downgrade::MappedEmpty: {
     const Site *Where =
-        Known.Tables.lock()->findEmptySection(Pointer.Facts.Value);
+        Ctx.Tables.lock()->findEmptySection(Pointer.Facts.Value);
     return fmt::format("It was mapped with a length of 0 {}, so no element "
                        "should be used.",
                        Words.at("mapped", Where));
   }
-  case Excuse::EmptyLoop:
+  case Downgrade::EmptyLoop:
     return "The kernel's loop has no iterations this time.";
-  case Excuse::EndPointer:
+  case Downgrade::EndPointer:
     return "An end pointer is not translated along with its array.";
-  case Excuse::MayBeVendorMemory:
+  case Downgrade::MayBeVendorMemory:
     return "It may be memory from this device's own API, which ompxray cannot "
            "see.";
-  case Excuse::KernelsOwn:
+  case Downgrade::KernelsOwn:
     return "A kernel has allocated it.";
-  case Excuse::MayBeKernelsOwn:
+  case Downgrade::MayBeKernelsOwn:
     return "It may be from a kernel's own malloc, which ompxray cannot see on "
            "a GPU.";
-  case Excuse::MayBeShifted:
+  case Downgrade::MayBeShifted:
     return "It lies just below device memory whose address the program has, so "
            "it may be that address less a first index.";
-  case Excuse::EmptyObject:
+  case Downgrade::EmptyObject:
     return "Its object has no bytes, so no element should be used.";
-  case Excuse::UnnamedReference:
+  case Downgrade::UnnamedReference:
     return "The kernel does not name this reference, so it probably serves the "
            "host.";
-  case Excuse::SetByKernel:
+  case Downgrade::SetByKernel:
     return "The kernel has replaced it with a valid pointer.";
-  case Excuse::MayHavePeerAccess:
+  case Downgrade::MayHavePeerAccess:
     return "It works if peer access is enabled.";
-  case Excuse::BesideDevicePointers:
+  case Downgrade::BesideDevicePointers:
     return "Its neighbours are valid on the device, so it is probably meant "
            "for the host only.";
-  case Excuse::BesideInlineData:
+  case Downgrade::BesideInlineData:
     return "Its struct has a lot of data of its own, which may be all that the "
            "kernel wants.";
-  case Excuse::HostMirror:
+  case Downgrade::HostMirror:
     return "A neighbour has the device address of the same data, so it is "
            "probably a host mirror.";
-  case Excuse::Bookkeeping:
+  case Downgrade::Bookkeeping:
     return "Kernels seldom use such a pointer.";
-  case Excuse::InUnion:
+  case Downgrade::InUnion:
     return "It is in a union, which may hold something else now.";
-  case Excuse::MayBeAssigned:
+  case Downgrade::MayBeAssigned:
     return "This kernel may be the one that sets it.";
-  case Excuse::MayBeLinkedLater:
+  case Downgrade::MayBeLinkedLater:
     return "The nodes may be mapped one by one. It becomes a warning if the "
            "next one is not.";
-  case Excuse::MayBeUnset:
+  case Downgrade::MayBeUnset:
     return "It may never have been set.";
-  case Excuse::Guess:
+  case Downgrade::Guess:
     return "It may be an integer, a leftover, or meant for the host only.";
   }
   return {};

@@ -1,12 +1,13 @@
 // Says why a suspect pointer is only a note.
 #pragma once
 
-#include "checks/Narrator.h"
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
+#include "checks/Describer.h"
 
 namespace ompxray {
 
 /// A sentence; empty for a pointer that has no excuse.
-std::string excuseOf(Evidence &Known, Narrator &Words, const Suspect &Pointer);
+std::string excuseOf(CheckContext &Ctx, Describer &Words,
+                     const BadPointer &Pointer);
 
 } // namespace ompxray

@@ -1,7 +1,7 @@
 #include "checks/HostAccesses.h"
 
+#include "checks/Describer.h"
 #include "checks/Elements.h"
-#include "checks/Narrator.h"
 #include "support/Hash.h"
 
 #include <fmt/format.h>
@@ -9,13 +9,13 @@
 namespace ompxray {
 namespace {
 
-Finding start(Evidence &Known, Narrator &Words, const HostRead &Read,
-              FindingKind Kind, std::string Title) {
+Diagnostic start(CheckContext &Ctx, Describer &Words, const HostRead &Read,
+                 FindingKind Kind, std::string Title) {
   const Allocation &Mapping = Read.Mapping;
   ElementName Element{{}, fmt::format("{:#x}", Read.Bytes.Begin)};
   if (Mapping.hostRange().contains(Read.Bytes.Begin))
     Element = nameElement(
-        Known, Mapping, {Mapping.translate(Read.Bytes.Begin), Read.Bytes.Size});
+        Ctx, Mapping, {Mapping.translate(Read.Bytes.Begin), Read.Bytes.Size});
   const Place Where = Words.ownLineAt(Read.Code);
   return {.Kind = Kind,
           .Level = Kind == FindingKind::UninitializedRead ? Severity::Error
@@ -31,8 +31,8 @@ Finding start(Evidence &Known, Narrator &Words, const HostRead &Read,
 }
 
 /// With the history that it has by now.
-Allocation currentFormOf(Evidence &Known, const Allocation &Mapping) {
-  const auto Tables = Known.Tables.lock();
+Allocation currentFormOf(CheckContext &Ctx, const Allocation &Mapping) {
+  const auto Tables = Ctx.Tables.lock();
   const auto IsIt = [&Mapping](const Allocation &Other) {
     return Other.Host == Mapping.Host && Other.CreatedAt == Mapping.CreatedAt;
   };
@@ -43,7 +43,8 @@ Allocation currentFormOf(Evidence &Known, const Allocation &Mapping) {
   return Released && IsIt(Released->Was) ? Released->Was : Mapping;
 }
 
-Finding explainOverwrite(Narrator &Words, Finding Found, const HostRead &Read) {
+Diagnostic explainOverwrite(Describer &Words, Diagnostic Found,
+                            const HostRead &Read) {
   if (*Read.OverwrittenWriter)
     Found.Details.push_back(fmt::format(
         "The host wrote to that section {}.",
@@ -59,10 +60,10 @@ Finding explainOverwrite(Narrator &Words, Finding Found, const HostRead &Read) {
 
 } // namespace
 
-Finding explainUnsetHostRead(Evidence &Known, const HostRead &Read) {
-  Narrator Words(Known);
-  Finding Found = start(Known, Words, Read, FindingKind::UninitializedRead,
-                        "host uses uninitialized data from a device");
+Diagnostic explainUnsetHostRead(CheckContext &Ctx, const HostRead &Read) {
+  Describer Words(Ctx);
+  Diagnostic Found = start(Ctx, Words, Read, FindingKind::UninitializedRead,
+                           "host uses uninitialized data from a device");
   Found.Details.push_back(fmt::format(
       "It was overwritten {} by a copy from {}.",
       Words.at("transferred", Read.Cause), Words.device(Found.Device)));
@@ -77,16 +78,16 @@ Finding explainUnsetHostRead(Evidence &Known, const HostRead &Read) {
   return Words.finish(std::move(Found));
 }
 
-Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
-  Narrator Words(Known);
-  Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
-                        "host reads an old value");
+Diagnostic explainStaleHostRead(CheckContext &Ctx, const HostRead &Read) {
+  Describer Words(Ctx);
+  Diagnostic Found = start(Ctx, Words, Read, FindingKind::StaleHostRead,
+                           "host reads an old value");
   if (!Read.MayBeOverwritten)
     Found.Doubt = "The program may mean to use the old value, as it does when "
                   "it keeps its input or a snapshot.";
   if (Read.OverwrittenWriter)
     return explainOverwrite(Words, std::move(Found), Read);
-  const Allocation Mapping = currentFormOf(Known, Read.Mapping);
+  const Allocation Mapping = currentFormOf(Ctx, Read.Mapping);
   Found.Details.push_back(fmt::format(
       "A newer value {} only on {}, in {}.", Read.ReleasedAt ? "was" : "is",
       Words.device(Found.Device), Words.allocation(Mapping)));
@@ -112,14 +113,14 @@ Finding explainStaleHostRead(Evidence &Known, const HostRead &Read) {
   return Words.finish(std::move(Found));
 }
 
-Finding explainEarlyRead(Evidence &Known, const HostRead &Read) {
-  Narrator Words(Known);
-  Finding Found = start(Known, Words, Read, FindingKind::StaleHostRead,
-                        "host reads a result before it has arrived");
+Diagnostic explainEarlyRead(CheckContext &Ctx, const HostRead &Read) {
+  Describer Words(Ctx);
+  Diagnostic Found = start(Ctx, Words, Read, FindingKind::StaleHostRead,
+                           "host reads a result before it has arrived");
   Found.Details.push_back(fmt::format(
       "The nowait construct {} had not finished, and has now changed the "
       "value.",
-      Words.at(Read.Cause->Does == Operation::Launch ? "launched"
+      Words.at(Read.Cause->Kind == Operation::Launch ? "launched"
                                                      : "transferred",
                Read.Cause)));
   Found.Details.push_back(
@@ -128,11 +129,11 @@ Finding explainEarlyRead(Evidence &Known, const HostRead &Read) {
   return Words.finish(std::move(Found));
 }
 
-Finding explainLostWrite(Evidence &Known, const Allocation &Mapping,
-                         const PrivateWrite &Write, const Site &FetchedAt) {
-  Narrator Words(Known);
+Diagnostic explainLostWrite(CheckContext &Ctx, const Allocation &Mapping,
+                            const PrivateWrite &Write, const Site &FetchedAt) {
+  Describer Words(Ctx);
   const std::string Name = clauseNameOf(Mapping);
-  Place Assigned = Known.Program.locate(*Write.Launched);
+  Place Assigned = Ctx.Program.locate(*Write.Launched);
   Assigned.File = Write.Assigned.File;
   Assigned.Line = Write.Assigned.Line;
   return Words.finish(

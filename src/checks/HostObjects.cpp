@@ -22,7 +22,7 @@ struct RecentAnswers {
 
 /// An array that the section names itself: its type has the extent.
 std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
-                                       const Clause &Item) {
+                                       const MapItem &Item) {
   const std::string &Text = Item.Name->Name;
   const std::string Name = Text.substr(0, Text.find('['));
   std::optional<Declaration> Declared;
@@ -40,56 +40,56 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
   if (!Declared || Text.find_first_of(".>", Name.size()) < Text.rfind('['))
     return std::nullopt;
   const Type *Of = Declared->Of;
-  if (Of->Is == Type::Kind::Reference)
+  if (Of->Kind == TypeKind::Reference)
     Of = &Program.pointeeOf(*Of);
-  if (Of->Is != Type::Kind::Array || Of->Size == 0 || Of->HasPointers)
+  if (Of->Kind != TypeKind::Array || Of->Size == 0 || Of->HasPointers)
     return std::nullopt;
   return AddressRange{Item.Base, Of->Size};
 }
 
 std::optional<HostObject> localObjectOf(Symbols &Program, const Site &Where,
-                                        const Clause &Item) {
+                                        const MapItem &Item) {
   std::optional<AddressRange> Range = namedArray(Program, Where, Item);
   // A single object may be a temporary, which debug information leaves out, in
   // the stack slot of a variable that is not in use yet.
   if (!Range && !Item.Name->Name.ends_with(":1]"))
     if (const auto Frame = frameHolding(Item.Section.Begin))
       Range = Program.stackVariableAt(*Frame, Item.Section.Begin);
-  return Range ? std::optional(HostObject{HostObject::Kind::Local, *Range})
+  return Range ? std::optional(HostObject{HostObjectKind::Local, *Range})
                : std::nullopt;
 }
 
-std::optional<HostObject> search(Evidence &Known, const Site &Where,
-                                 const Clause &Item) {
+std::optional<HostObject> search(CheckContext &Ctx, const Site &Where,
+                                 const MapItem &Item) {
   const Address Begin = Item.Section.Begin;
   // A variable that is mapped whole cannot be overrun.
   const bool IsSection = Item.Name && (Item.Name->Name.ends_with(']') ||
                                        Item.Name->Name.ends_with(')'));
-  if (Known.Stacks.contains(Begin))
-    return IsSection ? localObjectOf(Known.Program, Where, Item) : std::nullopt;
+  if (Ctx.Stacks.contains(Begin))
+    return IsSection ? localObjectOf(Ctx.Program, Where, Item) : std::nullopt;
   if (findLoadedSegment(Begin)) {
     const auto Global =
-        IsSection || !Item.Name ? Known.Program.symbolAt(Begin) : std::nullopt;
+        IsSection || !Item.Name ? Ctx.Program.symbolAt(Begin) : std::nullopt;
     return Global ? std::optional(
-                        HostObject{HostObject::Kind::Global, Global->Range})
+                        HostObject{HostObjectKind::Global, Global->Range})
                   : std::nullopt;
   }
   // A section can also begin outside the object that its pointer starts.
   auto Heap = TheHostHeap.containing(Begin);
   if (!Heap)
     Heap = TheHostHeap.startingAt(Item.Base);
-  return Heap ? std::optional(HostObject{HostObject::Kind::Heap, Heap->Range})
+  return Heap ? std::optional(HostObject{HostObjectKind::Heap, Heap->Range})
               : std::nullopt;
 }
 
-std::optional<HostObject> find(Evidence &Known, const Site &Where,
-                               const Clause &Item) {
+std::optional<HostObject> find(CheckContext &Ctx, const Site &Where,
+                               const MapItem &Item) {
   RecentAnswers &Recent = ThreadLocal<RecentAnswers>::get();
   const Address Begin = Item.Section.Begin;
   for (const Address Start : {Begin, Item.Base, Recent.LastHeapObject})
     if (const auto Heap = TheHostHeap.startingAt(Start);
         Heap && Heap->Range.contains(Begin))
-      return HostObject{HostObject::Kind::Heap, Heap->Range};
+      return HostObject{HostObjectKind::Heap, Heap->Range};
 
   // An old answer can acquit a section, but never convict one.
   const std::size_t Question =
@@ -98,8 +98,8 @@ std::optional<HostObject> find(Evidence &Known, const Site &Where,
   if (Old.Question == Question &&
       (!Old.Object || Old.Object->Range.contains(Item.Section)))
     return Old.Object;
-  const auto Object = search(Known, Where, Item);
-  if (Object && Object->Is == HostObject::Kind::Heap)
+  const auto Object = search(Ctx, Where, Item);
+  if (Object && Object->Kind == HostObjectKind::Heap)
     Recent.LastHeapObject = Object->Range.Begin;
   else
     Old = {Question, Object};
@@ -108,10 +108,10 @@ std::optional<HostObject> find(Evidence &Known, const Site &Where,
 
 } // namespace
 
-std::optional<HostObject> hostObjectOf(Evidence &Known, const Site &Where,
-                                       const Clause &Item) {
-  const auto Object = find(Known, Where, Item);
-  if (Object && Object->Is == HostObject::Kind::Heap)
+std::optional<HostObject> hostObjectOf(CheckContext &Ctx, const Site &Where,
+                                       const MapItem &Item) {
+  const auto Object = find(Ctx, Where, Item);
+  if (Object && Object->Kind == HostObjectKind::Heap)
     TheHostHeap.watch(Object->Range.Begin);
   return Object;
 }

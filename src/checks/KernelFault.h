@@ -1,9 +1,9 @@
 // Explains a crash inside a kernel or the offload runtime.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "checks/Suspect.h"
-#include "model/Finding.h"
+#include "checks/BadPointer.h"
+#include "checks/CheckContext.h"
+#include "model/Diagnostic.h"
 
 #include <span>
 
@@ -21,18 +21,17 @@ struct Crash {
   Address Code = 0;
 };
 
-Finding explainCrash(Evidence &Known, const Crash &What, const Launch &Within,
-                     std::span<const Suspect> Suspects);
+Diagnostic explainCrash(CheckContext &Ctx, const Crash &What, const Launch &L,
+                        std::span<const BadPointer> BadPointers);
 
 /// A finding for a copy that writes to read-only host memory, if there is one.
-std::optional<Finding> explainReadOnlyCopy(Evidence &Known,
-                                           const Launch &Within,
-                                           std::span<const CopyBack> Copies);
+std::optional<Diagnostic> explainReadOnlyCopy(CheckContext &Ctx,
+                                              const Launch &L,
+                                              std::span<const CopyBack> Copies);
 
 /// A finding for each `declare target link` variable that is not mapped, and
 /// whose null address can explain a kernel's fault.
-std::vector<Finding> explainUnlinkedVariables(Evidence &Known,
-                                              const Crash &What,
-                                              const Launch &Within);
+std::vector<Diagnostic>
+explainUnlinkedVariables(CheckContext &Ctx, const Crash &What, const Launch &L);
 
 } // namespace ompxray

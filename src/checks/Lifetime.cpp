@@ -1,6 +1,6 @@
 #include "checks/Lifetime.h"
 
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "support/Hash.h"
 #include "support/Text.h"
 
@@ -12,8 +12,8 @@ namespace {
 constexpr const char *Consequence = "The device copy stays, and whatever comes "
                                     "to lie at that address will inherit it.";
 
-Finding aboutMapping(FindingKind Kind, Severity Level, std::string Title,
-                     const Allocation &Mapping) {
+Diagnostic aboutMapping(FindingKind Kind, Severity Level, std::string Title,
+                        const Allocation &Mapping) {
   return {.Kind = Kind,
           .Level = Level,
           .Title = std::move(Title),
@@ -24,7 +24,7 @@ Finding aboutMapping(FindingKind Kind, Severity Level, std::string Title,
 /// Equal for the variables of one directive that die one after another, with
 /// nothing mapped in between. Objects that one list item has mapped in turn
 /// differ.
-std::size_t batchOf(Memory &Tables, const Allocation &Dead) {
+std::size_t batchOf(DeviceTables &Tables, const Allocation &Dead) {
   const auto IsOfSameItem = [&Dead](const Allocation &Other) {
     return Other.HostDied && Other.CreatedAt == Dead.CreatedAt &&
            Other.Name == Dead.Name;
@@ -43,18 +43,18 @@ std::string functionOf(Symbols &Program, const StackFrame &Frame) {
 
 } // namespace
 
-Finding explainFree(Evidence &Known, const Allocation &Mapping,
-                    const Site &Where, std::string_view How) {
-  Narrator Words(Known);
-  Finding Found =
+Diagnostic explainFree(CheckContext &Ctx, const Allocation &Mapping,
+                       const Site &Where, std::string_view Deallocator) {
+  Describer Words(Ctx);
+  Diagnostic Found =
       aboutMapping(FindingKind::HostFreedWhileMapped, Severity::Warning,
                    "host memory is freed while it is mapped", Mapping);
   Found.Details.push_back(fmt::format("{}, loses its host data to {} {}",
-                                      Words.allocation(Mapping), How,
+                                      Words.allocation(Mapping), Deallocator,
                                       Words.at("freed", &Where)));
   Words.locate(Found, Where, Mapping.Device);
   Found.Cause =
-      hashOf(batchOf(*Known.Tables.lock(), Mapping), How == "realloc");
+      hashOf(batchOf(*Ctx.Tables.lock(), Mapping), Deallocator == "realloc");
   Found.Doubt = "That is harmless if nothing is mapped at this address later, "
                 "as at the end of a program.";
   Found.Details.emplace_back(Consequence);
@@ -65,15 +65,15 @@ Finding explainFree(Evidence &Known, const Allocation &Mapping,
   return Words.finish(std::move(Found));
 }
 
-Finding explainReturn(Evidence &Known, const Allocation &Mapping,
-                      const StackFrame &Frame) {
-  Narrator Words(Known);
-  Finding Found = aboutMapping(
+Diagnostic explainReturn(CheckContext &Ctx, const Allocation &Mapping,
+                         const StackFrame &Frame) {
+  Describer Words(Ctx);
+  Diagnostic Found = aboutMapping(
       FindingKind::HostFreedWhileMapped, Severity::Warning,
       "a function returned while its local variable was mapped", Mapping);
-  const std::string Function = functionOf(Known.Program, Frame);
+  const std::string Function = functionOf(Ctx.Program, Frame);
   Found.Device = Mapping.Device;
-  Found.Location = Known.Program.locate(*Mapping.CreatedAt);
+  Found.Location = Ctx.Program.locate(*Mapping.CreatedAt);
   Found.Cause = hashOf(Mapping.CreatedAt, Function);
   Found.Details = {fmt::format("{}, was on the stack{}",
                                Words.allocation(Mapping),
@@ -84,11 +84,12 @@ Finding explainReturn(Evidence &Known, const Allocation &Mapping,
   return Words.finish(std::move(Found));
 }
 
-Finding explainInheritance(Evidence &Known, const Clauses &Directive,
-                           const Clause &Item, const Allocation &Orphan) {
-  const bool Exits = Directive.Where->Does == Operation::Exit;
-  Narrator Words(Known);
-  Finding Found{
+Diagnostic explainInheritance(CheckContext &Ctx,
+                              const DirectiveItems &Directive,
+                              const MapItem &Item, const Allocation &Dangling) {
+  const bool Exits = Directive.Where->Kind == Operation::Exit;
+  Describer Words(Ctx);
+  Diagnostic Found{
       .Kind = FindingKind::HostFreedWhileMapped,
       .Level = Item.Section.Size ? Severity::Error : Severity::Warning,
       .Title = Exits ? "a device copy is copied back over dead host data"
@@ -100,7 +101,7 @@ Finding explainInheritance(Evidence &Known, const Clauses &Directive,
   Words.locate(Found, *Directive.Where, Directive.DeviceNumber);
   Found.Details.push_back(
       fmt::format("That address still belongs to {}, although {}.",
-                  Words.allocation(Orphan), Words.death(Orphan)));
+                  Words.allocation(Dangling), Words.death(Dangling)));
   Found.Details.emplace_back(
       Exits
           ? "The copy overwrites memory that is free, or another object's."
@@ -108,21 +109,22 @@ Finding explainInheritance(Evidence &Known, const Clauses &Directive,
   return Words.finish(std::move(Found));
 }
 
-Finding explainDeadData(Evidence &Known, const Clauses &Directive,
-                        const Clause &Item, const Site *FreedAt,
-                        bool Deferred) {
-  Narrator Words(Known);
-  Finding Found{.Kind = FindingKind::HostFreedWhileMapped,
-                .Level = Deferred ? Severity::Error : Severity::Warning,
-                .Title = Deferred ? "a deferred task maps storage that has died"
-                                  : "host memory is mapped after it was freed",
-                .Variable = nameOf(Item),
-                .Value = Item.Section.Begin,
-                .Details = {sectionLine(Item)},
-                .Fix = Deferred ? "wait for the task, with taskwait, before "
-                                  "the storage's life ends"
-                                : "free it after its last directive, or use "
-                                  "the pointer that replaced it"};
+Diagnostic explainDeadData(CheckContext &Ctx, const DirectiveItems &Directive,
+                           const MapItem &Item, const Site *FreedAt,
+                           bool Deferred) {
+  Describer Words(Ctx);
+  Diagnostic Found{.Kind = FindingKind::HostFreedWhileMapped,
+                   .Level = Deferred ? Severity::Error : Severity::Warning,
+                   .Title = Deferred
+                                ? "a deferred task maps storage that has died"
+                                : "host memory is mapped after it was freed",
+                   .Variable = nameOf(Item),
+                   .Value = Item.Section.Begin,
+                   .Details = {sectionLine(Item)},
+                   .Fix = Deferred ? "wait for the task, with taskwait, before "
+                                     "the storage's life ends"
+                                   : "free it after its last directive, or use "
+                                     "the pointer that replaced it"};
   Words.locate(Found, *Directive.Where, Directive.DeviceNumber);
   if (!Deferred)
     Found.Details.emplace_back(
@@ -135,7 +137,8 @@ Finding explainDeadData(Evidence &Known, const Clauses &Directive,
   return Words.finish(std::move(Found));
 }
 
-std::vector<Finding> findLeaks(Evidence &Known, const DeviceSnapshot &Tables) {
+std::vector<Diagnostic> findLeaks(CheckContext &Ctx,
+                                  const DeviceSnapshot &Tables) {
   struct Group {
     const Allocation *First;
     std::uint64_t Count, Bytes;
@@ -152,11 +155,11 @@ std::vector<Finding> findLeaks(Evidence &Known, const DeviceSnapshot &Tables) {
     ++Groups[Slot->second].Count;
     Groups[Slot->second].Bytes += Entry.Size;
   }
-  std::vector<Finding> Leaks;
+  std::vector<Diagnostic> Leaks;
   for (const auto &[First, Count, Bytes] : Groups) {
-    Narrator Words(Known);
-    Finding Found = aboutMapping(FindingKind::LeakedMapping, Severity::Note,
-                                 "data is still mapped at exit", *First);
+    Describer Words(Ctx);
+    Diagnostic Found = aboutMapping(FindingKind::LeakedMapping, Severity::Note,
+                                    "data is still mapped at exit", *First);
     Found.Details.push_back(fmt::format(
         "{} of {}, {} in all, made {}", countOf(Count, "mapping"),
         First->Name ? First->Name->Name : "unnamed data",

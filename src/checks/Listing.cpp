@@ -2,7 +2,7 @@
 
 #include "checks/CaptureListing.h"
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "checks/PointerAdvice.h"
 #include "checks/Signature.h"
 
@@ -11,63 +11,65 @@
 namespace ompxray {
 namespace {
 
-std::string headingOf(Evidence &Known, std::string_view Contents,
-                      const Launch &Within) {
+std::string headingOf(CheckContext &Ctx, std::string_view Contents,
+                      const Launch &L) {
   return fmt::format("{} of the {} {}, {}", Contents,
-                     Within.isKernel() ? "launch" : "directive",
-                     phraseOf(Known.Program.locate(*Within.Where)),
-                     Narrator(Known).device(Within.DeviceNumber));
+                     L.isKernel() ? "launch" : "directive",
+                     phraseOf(Ctx.Program.locate(*L.Where)),
+                     Describer(Ctx).device(L.DeviceNumber));
 }
 
-std::string resolutionOf(Evidence &Known, const Launch &Within,
+std::string resolutionOf(CheckContext &Ctx, const Launch &L,
                          const Argument &Item) {
   const PointerFacts Facts =
-      classify(Known, Item.Value, Within.DeviceNumber, isTranslated(Item.How));
+      classify(Ctx, Item.Value, L.DeviceNumber, isTranslated(Item.PassedAs));
   const Address Received =
       Item.Target ? Item.Target : (Item.NullIfUnmapped ? 0 : Item.Value);
-  return fmt::format("{} = {:#x} -> {:#x}, {}; it is {}", pathOf(Within, Item),
+  return fmt::format("{} = {:#x} -> {:#x}, {}; it is {}", pathOf(L, Item),
                      Item.Value, Received, phraseOf(Item),
-                     Narrator(Known).address(Facts));
+                     Describer(Ctx).address(Facts));
 }
 
 } // namespace
 
-Listing listPointers(Evidence &Known, const Launch &Within,
-                     std::span<const Suspect> Suspects) {
-  Listing List{headingOf(Known, "pointers", Within), {}};
-  for (const Argument &Item : Within.Arguments) {
-    const Type *Object = referentOf(Known.Program, Item);
-    if (Object && !isPointer(Item.How) && Item.Position != Argument::None &&
-        (Item.How == Route::PrivateCopy || Object->Is == Type::Kind::Closure) &&
+Listing listPointers(CheckContext &Ctx, const Launch &L,
+                     std::span<const BadPointer> BadPointers) {
+  Listing List{headingOf(Ctx, "pointers", L), {}};
+  for (const Argument &Item : L.Arguments) {
+    const Type *Object = referentOf(Ctx.Program, Item);
+    if (Object && !isPointer(Item.PassedAs) &&
+        Item.Position != Argument::None &&
+        (Item.PassedAs == Route::PrivateCopy ||
+         Object->Kind == TypeKind::Closure) &&
         !Object->Fields.empty()) {
-      const Listing Captures = listCaptures(Known, Within, Item, Suspects);
+      const Listing Captures = listCaptures(Ctx, L, Item, BadPointers);
       List.Lines.push_back(Captures.Heading);
       for (const std::string &Line : Captures.Lines)
         List.Lines.push_back("  " + Line);
-    } else if ((isPointer(Item.How) || Item.How == Route::Storage) &&
-               !(isCapture(Item.How) && Item.Declared) &&
-               (Item.How != Route::Word || couldBeAddress(Item.Value))) {
-      List.Lines.push_back(fmt::format(
-          "{}: {}", verdictOn(pathOf(Within, Item), Within, Suspects),
-          resolutionOf(Known, Within, Item)));
+    } else if ((isPointer(Item.PassedAs) || Item.PassedAs == Route::Storage) &&
+               !(isCapture(Item.PassedAs) && Item.Declared) &&
+               (Item.PassedAs != Route::Word || couldBeAddress(Item.Value))) {
+      List.Lines.push_back(
+          fmt::format("{}: {}", verdictOn(pathOf(L, Item), L, BadPointers),
+                      resolutionOf(Ctx, L, Item)));
     }
   }
-  for (const Suspect &Pointer : Suspects)
+  for (const BadPointer &Pointer : BadPointers)
     if (Pointer.Inside && (Pointer.Inside->Holder || !Pointer.Inside->Of))
       List.Lines.push_back(fmt::format(
           "{}: {} = {:#x} in the device copy; it is {}",
           nameOf(Pointer.level()), Pointer.Inside->Path, Pointer.Facts.Value,
-          Narrator(Known).address(Pointer.Facts)));
+          Describer(Ctx).address(Pointer.Facts)));
   return List;
 }
 
-Listing listSections(Evidence &Known, const Launch &Within) {
-  Listing List{headingOf(Known, "zero-length sections", Within), {}};
-  for (const Argument &Item : Within.Arguments)
-    if (isZeroLengthSection(Item.How))
+Listing listSections(CheckContext &Ctx, const Launch &L) {
+  Listing List{headingOf(Ctx, "zero-length sections", L), {}};
+  for (const Argument &Item : L.Arguments)
+    if (isZeroLengthSection(Item.PassedAs))
       List.Lines.push_back(fmt::format("{}: {}",
                                        Item.Target ? "mapped" : "unmapped",
-                                       resolutionOf(Known, Within, Item)));
+                                       resolutionOf(Ctx, L, Item)));
   return List;
 }
 

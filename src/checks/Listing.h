@@ -1,8 +1,8 @@
 // The listings that LIBOMPTARGET_INFO asks for: good pointers as well as bad.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
+#include "checks/CheckContext.h"
 
 #include <span>
 
@@ -14,10 +14,10 @@ struct Listing {
 };
 
 /// Each pointer of a launch, with its verdict.
-Listing listPointers(Evidence &Known, const Launch &Within,
-                     std::span<const Suspect> Suspects);
+Listing listPointers(CheckContext &Ctx, const Launch &L,
+                     std::span<const BadPointer> BadPointers);
 
 /// Each zero-length section of a construct, and what it resolved to.
-Listing listSections(Evidence &Known, const Launch &Within);
+Listing listSections(CheckContext &Ctx, const Launch &L);
 
 } // namespace ompxray

@@ -13,22 +13,22 @@ std::string lastName(const std::string &Path) {
   return Path.substr(Path.find_last_of(".>%") + 1);
 }
 
-std::string titleOf(const Launch &Within, const Suspect &Pointer) {
+std::string titleOf(const Launch &L, const BadPointer &Pointer) {
   const Member &In = *Pointer.Inside;
   if (In.Shape == SlotShape::Guess)
-    return "guess: " + titleFor(Within, Pointer.Facts);
+    return "guess: " + titleFor(L, Pointer.Facts);
   if (!Pointer.Facts.isHostAddress())
-    return titleFor(Within, Pointer.Facts);
+    return titleFor(L, Pointer.Facts);
   if (In.Shape == SlotShape::Container)
     return Pointer.Facts.Kind == PointerKind::Mapped
                ? "a container still points to its host elements"
                : "the elements of a container are not mapped";
   if (In.Shape == SlotShape::Vtable)
     return "an object has the host's vtable";
-  return titleFor(Within, Pointer.Facts);
+  return titleFor(L, Pointer.Facts);
 }
 
-std::string subjectOf(Narrator &Words, const Suspect &Pointer) {
+std::string subjectOf(Describer &Words, const BadPointer &Pointer) {
   const Member &In = *Pointer.Inside;
   const Address Value = Pointer.Facts.Value;
   const std::string Typed = In.Spelling.empty() ? "" : " (" + In.Spelling + ")";
@@ -57,7 +57,7 @@ std::string subjectOf(Narrator &Words, const Suspect &Pointer) {
          Words.allocation(*In.Holder);
 }
 
-std::string outcomeOf(const Suspect &Pointer) {
+std::string outcomeOf(const BadPointer &Pointer) {
   const Member &In = *Pointer.Inside;
   std::string Effect = fmt::format("{} if {} uses it.",
                                    Pointer.Facts.Kind == PointerKind::Freed
@@ -118,7 +118,7 @@ std::string mapClauseFix(const Member &In, const PointerFacts &Facts) {
                      In.InGlobal ? "" : ", or declare a mapper that does");
 }
 
-std::string fixOf(const Suspect &Pointer) {
+std::string fixOf(const BadPointer &Pointer) {
   const Member &In = *Pointer.Inside;
   const std::string Mapped = mappedPointerFor(Pointer.Facts);
   if (In.Shape == SlotShape::Guess)
@@ -134,7 +134,7 @@ std::string fixOf(const Suspect &Pointer) {
            "and use it in the kernel";
   if (In.Shape == SlotShape::Capture && lastName(In.Path) == "this")
     return "capture *this, or copy the members into locals and capture those";
-  if (In.Shape == SlotShape::Capture && In.Of->Is == Type::Kind::Reference)
+  if (In.Shape == SlotShape::Capture && In.Of->Kind == TypeKind::Reference)
     return fmt::format("capture {} by value", lastName(In.Path));
   if (In.Shape == SlotShape::Capture)
     return fmt::format("capture {} in the inner lambda", Mapped);
@@ -148,9 +148,9 @@ std::string fixOf(const Suspect &Pointer) {
 
 } // namespace
 
-std::string titleFor(const Launch &Within, const PointerFacts &Facts) {
+std::string titleFor(const Launch &L, const PointerFacts &Facts) {
   const char *Subject =
-      Within.isKernel() ? "kernel receives" : "kernel would receive";
+      L.isKernel() ? "kernel receives" : "kernel would receive";
   if (Facts.Kind == PointerKind::Freed)
     return fmt::format("{} freed device memory", Subject);
   if (Facts.Kind == PointerKind::OtherDevice)
@@ -159,10 +159,10 @@ std::string titleFor(const Launch &Within, const PointerFacts &Facts) {
                      Facts.isHostAddress() ? "a host" : "an invalid");
 }
 
-Advice adviseOnMember(Narrator &Words, const Launch &Within,
-                      const Suspect &Pointer) {
-  return {titleOf(Within, Pointer), Pointer.Inside->Path,
-          subjectOf(Words, Pointer), outcomeOf(Pointer), fixOf(Pointer)};
+Advice adviseOnMember(Describer &Words, const Launch &L,
+                      const BadPointer &Pointer) {
+  return {titleOf(L, Pointer), Pointer.Inside->Path, subjectOf(Words, Pointer),
+          outcomeOf(Pointer), fixOf(Pointer)};
 }
 
 std::size_t causeOf(const Member &In) {

@@ -1,8 +1,8 @@
 // Words the finding for a pointer inside an object. Each shape has its own fix.
 #pragma once
 
-#include "checks/Narrator.h"
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
+#include "checks/Describer.h"
 
 namespace ompxray {
 
@@ -17,13 +17,14 @@ struct Advice {
 };
 
 /// "kernel receives a host pointer", and the like.
-std::string titleFor(const Launch &Within, const PointerFacts &Facts);
+std::string titleFor(const Launch &L, const PointerFacts &Facts);
 
-Advice adviseOnMember(Narrator &Words, const Launch &Within,
-                      const Suspect &Pointer);
+Advice adviseOnMember(Describer &Words, const Launch &L,
+                      const BadPointer &Pointer);
 
-/// For Finding::Cause: the same by whichever path a kernel reaches the member.
-/// The members of *this that a kernel does not name share one. In has a holder.
+/// For Diagnostic::Cause: the same by whichever path a kernel reaches the
+/// member. The members of *this that a kernel does not name share one. In has a
+/// holder.
 std::size_t causeOf(const Member &In);
 
 } // namespace ompxray

@@ -14,8 +14,8 @@ bool isBookkeeping(Symbols &Program, const Slot &At) {
   if (!At.Of)
     return At.Shape == SlotShape::Container;
   const Type &Pointee = Program.pointeeOf(*At.Of);
-  return Pointee.Is == Type::Kind::Opaque ||
-         Pointee.Is == Type::Kind::Character || Pointee.Name == "_IO_FILE" ||
+  return Pointee.Kind == TypeKind::Opaque ||
+         Pointee.Kind == TypeKind::Character || Pointee.Name == "_IO_FILE" ||
          Pointee.Name.starts_with("basic_");
 }
 
@@ -26,7 +26,7 @@ bool hasInlineData(const Type &Record) {
   });
 }
 
-Excuse excuseOfGuess(const PointerFacts &Facts, Surroundings Around) {
+Downgrade excuseOfGuess(const PointerFacts &Facts, Surroundings Around) {
   // Padding can hold half of an old address, which lands in no heap object.
   const bool IsData = Facts.Kind == PointerKind::HostStack ||
                       (Facts.Kind == PointerKind::HostHeap &&
@@ -34,81 +34,80 @@ Excuse excuseOfGuess(const PointerFacts &Facts, Surroundings Around) {
   const bool Likely = Facts.Kind == PointerKind::Mapped
                           ? !Around.BesideTwin
                           : IsData && !Around.BesideValid;
-  return Around.IsInput && Likely ? Excuse::None : Excuse::Guess;
+  return Around.IsInput && Likely ? Downgrade::None : Downgrade::Guess;
 }
 
 /// The idiom `target is_device_ptr(d) { s.p = d; }` attaches by hand.
-bool mayBeAssigned(Symbols &Program, const Launch &Within,
-                   const Suspect &Pointer) {
+bool mayBeAssigned(Symbols &Program, const Launch &L,
+                   const BadPointer &Pointer) {
   const Type *Of = Pointer.Inside->Of;
-  if (!Within.IsSerial || !Of || !Pointer.Inside->Holder)
+  if (!L.IsSerial || !Of || !Pointer.Inside->Holder)
     return false;
-  return std::ranges::any_of(Within.Arguments, [&](const Argument &Item) {
-    if (Item.How == Route::DevicePointer)
+  return std::ranges::any_of(L.Arguments, [&](const Argument &Item) {
+    if (Item.PassedAs == Route::DevicePointer)
       return Item.Declared &&
              &Program.pointeeOf(*Item.Declared->Of) == &Program.pointeeOf(*Of);
     return Item.Position != Argument::None && Item.Target &&
            Pointer.Facts.Kind == PointerKind::Mapped &&
            Pointer.Facts.Extent.contains(Item.Value) &&
-           &Item != &Within.Arguments[Pointer.Index];
+           &Item != &L.Arguments[Pointer.Index];
   });
 }
 
 /// Lists and trees are put on a device a node at a time, by serial kernels.
-bool mayBeLinkedLater(Symbols &Program, const Launch &Within,
-                      const Suspect &Pointer) {
+bool mayBeLinkedLater(Symbols &Program, const Launch &L,
+                      const BadPointer &Pointer) {
   const Member &Link = *Pointer.Inside;
-  if (!Within.IsSerial || !Link.Of || !Link.Holder || Link.InGlobal ||
-      Link.Holder->CreatedAt == Within.Where || Pointer.Facts.Record ||
+  if (!L.IsSerial || !Link.Of || !Link.Holder || Link.InGlobal ||
+      Link.Holder->CreatedAt == L.Where || Pointer.Facts.Record ||
       !Pointer.Facts.isHostAddress())
     return false;
   const Type &Node = Program.pointeeOf(*Link.Of);
   return Link.Holder->Size == Node.Size &&
-         &Node == referentOf(Program, Within.Arguments[Pointer.Index]);
+         &Node == referentOf(Program, L.Arguments[Pointer.Index]);
 }
 
 } // namespace
 
-Excuse excuseInObject(Symbols &Program, const Slot &At,
-                      const PointerFacts &Facts, Surroundings Around) {
+Downgrade excuseInObject(Symbols &Program, const Slot &At,
+                         const PointerFacts &Facts, Surroundings Around) {
   if (At.Shape == SlotShape::Guess)
     return excuseOfGuess(Facts, Around);
   if (At.InUnion)
-    return At.Shape == SlotShape::Container ? Excuse::Bookkeeping
-                                            : Excuse::InUnion;
+    return At.Shape == SlotShape::Container ? Downgrade::Bookkeeping
+                                            : Downgrade::InUnion;
   if (Around.Named || At.Shape == SlotShape::Capture)
-    return Excuse::None;
+    return Downgrade::None;
   if (At.Shape == SlotShape::Vtable || At.InString ||
       Facts.Kind == PointerKind::HostCode)
-    return Excuse::Bookkeeping;
+    return Downgrade::Bookkeeping;
   if (Facts.Kind == PointerKind::Mapped)
-    return Around.BesideTwin ? Excuse::HostMirror : Excuse::None;
+    return Around.BesideTwin ? Downgrade::HostMirror : Downgrade::None;
   if (Facts.Kind == PointerKind::Unknown)
-    return Excuse::MayBeUnset;
+    return Downgrade::MayBeUnset;
   if (Around.IsLongLived && Facts.isHostAddress() && At.Of &&
-      At.Of->Is == Type::Kind::Reference &&
+      At.Of->Kind == TypeKind::Reference &&
       !Program.pointeeOf(*At.Of).Fields.empty() &&
-      Program.pointeeOf(*At.Of).Is != Type::Kind::Container)
-    return Excuse::UnnamedReference;
+      Program.pointeeOf(*At.Of).Kind != TypeKind::Container)
+    return Downgrade::UnnamedReference;
   if (Around.BesideValid)
-    return Excuse::BesideDevicePointers;
+    return Downgrade::BesideDevicePointers;
   if (At.Record && hasInlineData(*At.Record))
-    return Excuse::BesideInlineData;
+    return Downgrade::BesideInlineData;
   return !Around.IsRoot && Facts.isHostAddress() && isBookkeeping(Program, At)
-             ? Excuse::Bookkeeping
-             : Excuse::None;
+             ? Downgrade::Bookkeeping
+             : Downgrade::None;
 }
 
-Excuse excuseInLaunch(Evidence &Known, const Launch &Within,
-                      const Suspect &Pointer) {
-  if (Pointer.Because != Excuse::None)
-    return Pointer.Because;
-  if (mayBeAssigned(Known.Program, Within, Pointer))
-    return Excuse::MayBeAssigned;
-  const Excuse General = generalExcuse(Known, Within, Pointer.Facts);
-  return General == Excuse::None &&
-                 mayBeLinkedLater(Known.Program, Within, Pointer)
-             ? Excuse::MayBeLinkedLater
+Downgrade excuseInLaunch(CheckContext &Ctx, const Launch &L,
+                         const BadPointer &Pointer) {
+  if (Pointer.Reason != Downgrade::None)
+    return Pointer.Reason;
+  if (mayBeAssigned(Ctx.Program, L, Pointer))
+    return Downgrade::MayBeAssigned;
+  const Downgrade General = generalExcuse(Ctx, L, Pointer.Facts);
+  return General == Downgrade::None && mayBeLinkedLater(Ctx.Program, L, Pointer)
+             ? Downgrade::MayBeLinkedLater
              : General;
 }
 

@@ -2,7 +2,7 @@
 // say whether the kernel uses it.
 #pragma once
 
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 #include "checks/PointerScan.h"
 
 namespace ompxray {
@@ -24,11 +24,11 @@ struct Surroundings {
 };
 
 /// For a pointer that a kernel cannot use; depends on the object alone.
-Excuse excuseInObject(Symbols &Program, const Slot &At,
-                      const PointerFacts &Facts, Surroundings Around);
+Downgrade excuseInObject(Symbols &Program, const Slot &At,
+                         const PointerFacts &Facts, Surroundings Around);
 
 /// Adds the excuses that depend on the launch.
-Excuse excuseInLaunch(Evidence &Known, const Launch &Within,
-                      const Suspect &Pointer);
+Downgrade excuseInLaunch(CheckContext &Ctx, const Launch &L,
+                         const BadPointer &Pointer);
 
 } // namespace ompxray

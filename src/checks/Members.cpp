@@ -10,7 +10,7 @@
 namespace ompxray {
 namespace {
 
-void walkObject(ObjectWalk &Walk, const Launch &Within, const Argument &Item,
+void walkObject(ObjectWalk &Walk, const Launch &L, const Argument &Item,
                 Trail Here) {
   const Type *Of = Here.Object.Of;
   const std::uint64_t Size = Of ? Of->Size : 0;
@@ -22,9 +22,9 @@ void walkObject(ObjectWalk &Walk, const Launch &Within, const Argument &Item,
   Here.Object.IsArray =
       Size && !Of->IsFortran &&
       !AddressRange{Here.Host, Size}.contains({Item.Value, Item.Size});
-  const ArgumentParts Parts(Within, Item, Item.Size < Size);
+  const ArgumentParts Parts(L, Item, Item.Size < Size);
   Here.Parts = &Parts;
-  if (Item.How == Route::PrivateCopy) {
+  if (Item.PassedAs == Route::PrivateCopy) {
     Here.Object.Bytes = {pointerTo<const std::byte>(Item.Value), Item.Size};
     Walk.inspectPrivateCopy(Here);
   } else if (Item.Target) {
@@ -32,56 +32,55 @@ void walkObject(ObjectWalk &Walk, const Launch &Within, const Argument &Item,
   }
 }
 
-void walkArgument(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
+void walkArgument(CheckContext &Ctx, ObjectWalk &Walk, const Launch &L,
                   const Argument &Item) {
-  if ((Item.Position == Argument::None && !isCapture(Item.How)) ||
-      Item.How == Route::Scalar || !Item.Value)
+  if ((Item.Position == Argument::None && !isCapture(Item.PassedAs)) ||
+      Item.PassedAs == Route::Scalar || !Item.Value)
     return;
-  const Type *Of = referentOf(Known.Program, Item);
-  if (Of ? !Of->HasPointers : isCapture(Item.How) || Item.How == Route::Word)
+  const Type *Of = referentOf(Ctx.Program, Item);
+  if (Of ? !Of->HasPointers
+         : isCapture(Item.PassedAs) || Item.PassedAs == Route::Word)
     return;
   Walk.setRoot(&Item);
   const Trail Here{.ThroughPointer =
                        Of && Of != Item.Declared->Of &&
-                       (Item.Declared->Of->Is == Type::Kind::Pointer ||
-                        Of != &Known.Program.pointeeOf(*Item.Declared->Of)),
+                       (Item.Declared->Of->Kind == TypeKind::Pointer ||
+                        Of != &Ctx.Program.pointeeOf(*Item.Declared->Of)),
                    .Object = {Of},
                    .Fingerprint = hashOf(Item.Ordinal + 1)};
-  if (isPointer(Item.How))
+  if (isPointer(Item.PassedAs))
     Walk.follow(Here, Item.Target ? Item.Target : Item.Value);
   else
-    walkObject(Walk, Within, Item, Here);
+    walkObject(Walk, L, Item, Here);
 }
 
-bool knowsGlobals(const WalkMemory &Remembered, const Launch &Within) {
-  return Remembered.GlobalsEpoch == Within.Epoch &&
-         Remembered.GlobalsDevice == Within.DeviceNumber;
+bool knowsGlobals(const WalkCache &Cache, const Launch &L) {
+  return Cache.GlobalsEpoch == L.Epoch && Cache.GlobalsDevice == L.DeviceNumber;
 }
 
 /// Any kernel can name a global. Only one that the host has updated can hold a
 /// host pointer.
-void walkGlobals(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
-                 WalkMemory &Remembered) {
-  if (!knowsGlobals(Remembered, Within)) {
-    Remembered.Globals.clear();
-    const auto Updated =
-        Known.Tables.lock()->updatedGlobals(Within.DeviceNumber);
+void walkGlobals(CheckContext &Ctx, ObjectWalk &Walk, const Launch &L,
+                 WalkCache &Cache) {
+  if (!knowsGlobals(Cache, L)) {
+    Cache.Globals.clear();
+    const auto Updated = Ctx.Tables.lock()->updatedGlobals(L.DeviceNumber);
     for (const Allocation &Global : Updated) {
       const auto Declared =
-          Known.Program.globalAt(Global.Host, Within.Where->ReturnAddress);
+          Ctx.Program.globalAt(Global.Host, L.Where->ReturnAddress);
       if (Declared && Declared->Of->HasPointers) {
-        Remembered.Globals.emplace_back(Global, Declared->Of);
+        Cache.Globals.emplace_back(Global, Declared->Of);
         continue;
       }
-      const auto Tables = Known.Tables.lock();
+      const auto Tables = Ctx.Tables.lock();
       if (Allocation *Live = Tables->findHolder(Global.Target))
         Live->Watched = Watch::Nothing;
     }
-    Remembered.GlobalsEpoch = Within.Epoch;
-    Remembered.GlobalsDevice = Within.DeviceNumber;
+    Cache.GlobalsEpoch = L.Epoch;
+    Cache.GlobalsDevice = L.DeviceNumber;
   }
   Walk.setRoot(nullptr);
-  for (const auto &[Global, Of] : Remembered.Globals)
+  for (const auto &[Global, Of] : Cache.Globals)
     Walk.inspectOnDevice({.RootName = Global.Name->Name,
                           .Object = {Of},
                           .Host = Global.Host,
@@ -91,51 +90,49 @@ void walkGlobals(Evidence &Known, ObjectWalk &Walk, const Launch &Within,
 
 } // namespace
 
-std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
-                                   WalkMemory &Remembered,
-                                   std::vector<Suspect> &Suspects) {
+std::set<std::string> judgeMembers(CheckContext &Ctx, const Launch &L,
+                                   WalkCache &Cache,
+                                   std::vector<BadPointer> &BadPointers) {
   const bool HasGlobals =
-      !Within.isNative() &&
-      (!Remembered.Globals.empty() || !knowsGlobals(Remembered, Within));
-  if (Within.On.SkipsMaps ||
+      !L.isNative() && (!Cache.Globals.empty() || !knowsGlobals(Cache, L));
+  if (L.On.SkipsMaps ||
       (!HasGlobals &&
-       std::ranges::none_of(Within.Arguments, &Argument::MayLeadToPointers)))
+       std::ranges::none_of(L.Arguments, &Argument::MayLeadToPointers)))
     return {};
-  std::vector<Suspect> Members;
-  ObjectWalk Walk(Known, Within, Remembered, Members);
-  for (const Argument &Item : Within.Arguments)
+  std::vector<BadPointer> Members;
+  ObjectWalk Walk(Ctx, L, Cache, Members);
+  for (const Argument &Item : L.Arguments)
     if (Item.MayLeadToPointers)
-      walkArgument(Known, Walk, Within, Item);
-  if (Within.isKernel() && !Within.isNative())
-    walkGlobals(Known, Walk, Within, Remembered);
+      walkArgument(Ctx, Walk, L, Item);
+  if (L.isKernel() && !L.isNative())
+    walkGlobals(Ctx, Walk, L, Cache);
 
-  for (Suspect &Pointer : Members) {
+  for (BadPointer &Pointer : Members) {
     // s.p[:0] has been judged as a section.
     const auto IsItsSection = [&](const Argument &Item) {
-      return Item.How == Route::ExplicitSection && !Item.Target &&
+      return Item.PassedAs == Route::ExplicitSection && !Item.Target &&
              Item.Value == Pointer.Facts.Value;
     };
-    if (std::ranges::any_of(Within.Arguments, IsItsSection))
+    if (std::ranges::any_of(L.Arguments, IsItsSection))
       continue;
-    Pointer.Because = excuseInLaunch(Known, Within, Pointer);
-    Suspects.push_back(std::move(Pointer));
+    Pointer.Reason = excuseInLaunch(Ctx, L, Pointer);
+    BadPointers.push_back(std::move(Pointer));
   }
   return Walk.omissions();
 }
 
-bool mayBeSetByKernel(const Launch &Within, const Suspect &Pointer) {
+bool mayBeSetByKernel(const Launch &L, const BadPointer &Pointer) {
   const Member *In = Pointer.Inside.get();
-  return Within.isKernel() && In && In->OnDevice && !In->Closure &&
-         !In->InGlobal;
+  return L.isKernel() && In && In->OnDevice && !In->Closure && !In->InGlobal;
 }
 
-bool wasSetByKernel(Evidence &Known, const Launch &Within,
-                    const Suspect &Pointer) {
+bool wasSetByKernel(CheckContext &Ctx, const Launch &L,
+                    const BadPointer &Pointer) {
   Address Now = 0;
-  return readFromDevice(Within.On, Pointer.Inside->OnDevice,
+  return readFromDevice(L.On, Pointer.Inside->OnDevice,
                         as_writable_bytes(std::span(&Now, 1))) &&
          Now != Pointer.Facts.Value &&
-         classify(Known, Now, Within.DeviceNumber, false).isUsable(false);
+         classify(Ctx, Now, L.DeviceNumber, false).isUsable(false);
 }
 
 } // namespace ompxray

@@ -5,16 +5,16 @@
 
 namespace ompxray {
 
-/// Appends to Suspects, which holds those among the arguments themselves.
+/// Appends to BadPointers, which holds those among the arguments themselves.
 /// Returns what the walk's limits left out.
-std::set<std::string> judgeMembers(Evidence &Known, const Launch &Within,
-                                   WalkMemory &Remembered,
-                                   std::vector<Suspect> &Suspects);
+std::set<std::string> judgeMembers(CheckContext &Ctx, const Launch &L,
+                                   WalkCache &Cache,
+                                   std::vector<BadPointer> &BadPointers);
 
 /// Whether the kernel could set the pointer before it uses it.
-bool mayBeSetByKernel(const Launch &Within, const Suspect &Pointer);
+bool mayBeSetByKernel(const Launch &L, const BadPointer &Pointer);
 /// After that kernel: whether the pointer is now one that kernels can use.
-bool wasSetByKernel(Evidence &Known, const Launch &Within,
-                    const Suspect &Pointer);
+bool wasSetByKernel(CheckContext &Ctx, const Launch &L,
+                    const BadPointer &Pointer);
 
 } // namespace ompxray

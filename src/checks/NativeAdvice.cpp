@@ -5,7 +5,7 @@
 namespace ompxray {
 namespace {
 
-std::string outcomeOf(const Launch &Within, const Suspect &Pointer) {
+std::string outcomeOf(const Launch &L, const BadPointer &Pointer) {
   const char *Effect =
       Pointer.Facts.Kind == PointerKind::Freed
           ? "Memory is misread or corrupted if the kernel uses it."
@@ -13,10 +13,10 @@ std::string outcomeOf(const Launch &Within, const Suspect &Pointer) {
   if (Pointer.Facts.Kind != PointerKind::Mapped)
     return Effect;
   return fmt::format("{} does not translate OpenMP's mappings. {}",
-                     nameOf(Within.On.Api), Effect);
+                     nameOf(L.On.Api), Effect);
 }
 
-std::string fixOf(const Launch &Within, const Suspect &Pointer) {
+std::string fixOf(const Launch &L, const BadPointer &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
   const Member *In = Pointer.Inside.get();
   if (Facts.Kind == PointerKind::Freed)
@@ -39,37 +39,37 @@ std::string fixOf(const Launch &Within, const Suspect &Pointer) {
   if (In && In->Shape == SlotShape::Capture && In->Path.ends_with("this"))
     return "capture *this, or copy the members into locals and capture those";
   if (In && In->Shape == SlotShape::Capture &&
-      In->Of->Is == Type::Kind::Reference)
+      In->Of->Kind == TypeKind::Reference)
     return "capture it by value";
   return fmt::format("copy the data to memory from {0}Malloc, or allocate it "
                      "with {0}MallocManaged",
-                     Within.On.Api == Vendor::Cuda ? "cuda" : "hip");
+                     L.On.Api == Vendor::Cuda ? "cuda" : "hip");
 }
 
 } // namespace
 
-Advice adviseOnNative(Narrator &Words, const Launch &Within,
-                      const Suspect &Pointer) {
+Advice adviseOnNative(Describer &Words, const Launch &L,
+                      const BadPointer &Pointer) {
   Advice Told;
   if (Pointer.Inside) {
-    Told = adviseOnMember(Words, Within, Pointer);
+    Told = adviseOnMember(Words, L, Pointer);
   } else {
-    const Argument &Item = Within.Arguments[Pointer.Index];
-    Told.Title = titleFor(Within, Pointer.Facts);
-    Told.Variable = pathOf(Within, Item);
+    const Argument &Item = L.Arguments[Pointer.Index];
+    Told.Title = titleFor(L, Pointer.Facts);
+    Told.Variable = pathOf(L, Item);
     Told.Subject =
         fmt::format("{} = {:#x}{}", Told.Variable, Pointer.Facts.Value,
                     Item.Declared ? " (" + Item.Declared->Spelling + ")" : "");
   }
-  if (Within.isKernel())
+  if (L.isKernel())
     Told.Subject +=
-        fmt::format(", passed to the {} kernel {}", nameOf(Within.Where->Api),
-                    Within.Where->Recorded.Function);
+        fmt::format(", passed to the {} kernel {}", nameOf(L.Where->Api),
+                    L.Where->Recorded.Function);
   const bool Guessed =
       Pointer.Inside && Pointer.Inside->Shape == SlotShape::Guess;
   if (!Guessed)
-    Told.Outcome = outcomeOf(Within, Pointer);
-  Told.Fix = (Guessed ? "if it is a pointer, " : "") + fixOf(Within, Pointer);
+    Told.Outcome = outcomeOf(L, Pointer);
+  Told.Fix = (Guessed ? "if it is a pointer, " : "") + fixOf(L, Pointer);
   return Told;
 }
 

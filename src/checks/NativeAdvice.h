@@ -5,7 +5,7 @@
 
 namespace ompxray {
 
-Advice adviseOnNative(Narrator &Words, const Launch &Within,
-                      const Suspect &Pointer);
+Advice adviseOnNative(Describer &Words, const Launch &L,
+                      const BadPointer &Pointer);
 
 } // namespace ompxray

@@ -68,14 +68,14 @@ bool NativeSignature::adoptTypes(Symbols &Program,
   for (Declaration &Parameter : Candidates) {
     // nvcc's stub takes objects by reference.
     if (Parameter.Name.starts_with("__par") &&
-        Parameter.Of->Is == Type::Kind::Reference &&
+        Parameter.Of->Kind == TypeKind::Reference &&
         !Program.pointeeOf(*Parameter.Of).Fields.empty())
       Parameter.Of = &Program.pointeeOf(*Parameter.Of);
     Implied.push_back({.Size = static_cast<std::uint32_t>(Parameter.Of->Size)});
   }
   const auto Fits = [](ParameterSlot Slot, const Declaration &Parameter) {
     return Parameter.Of->Size == Slot.Size || !Parameter.Of->HasPointers ||
-           Parameter.Of->Is == Type::Kind::Closure;
+           Parameter.Of->Kind == TypeKind::Closure;
   };
   if (Candidates.empty() ||
       (Layout && !std::ranges::equal(*Layout, Candidates, Fits)))
@@ -87,7 +87,7 @@ bool NativeSignature::adoptTypes(Symbols &Program,
 }
 
 NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
-    : Where{.Does = Operation::Launch,
+    : Where{.Kind = Operation::Launch,
             .Recorded = {.Function = shortFunctionName(
                              describeDeviceFunction(Kernel.LinkerName, {}))},
             .Kernel = Kernel.LinkerName,
@@ -105,11 +105,12 @@ NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
     Spellings.assign(Layout->size(), {});
   for (int Index = 0; Index < std::ssize(*Layout); ++Index) {
     Declaration *Declared = Parameters.empty() ? nullptr : &Parameters[Index];
-    const auto How = Declared ? routeOf(*Declared->Of)
+    const auto PassedAs = Declared
+                              ? routeOf(*Declared->Of)
                               : routeOf((*Layout)[Index], Spellings[Index]);
-    Untyped |=
-        !Declared && How.value_or(Route::PrivateCopy) == Route::PrivateCopy;
-    if (!How || How == Route::Scalar)
+    Untyped |= !Declared &&
+               PassedAs.value_or(Route::PrivateCopy) == Route::PrivateCopy;
+    if (!PassedAs || PassedAs == Route::Scalar)
       continue;
     if (Declared &&
         (Declared->Name.empty() || Declared->Name.starts_with("__par"))) {
@@ -117,10 +118,10 @@ NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
       Declared->Name = "argument" + std::to_string(Index + 1);
     }
     Blanks.push_back(
-        {.How = *How,
+        {.PassedAs = *PassedAs,
          .Used = true,
          .MayLeadToPointers =
-             How == Route::PrivateCopy ||
+             PassedAs == Route::PrivateCopy ||
              (Declared && Program.pointeeOf(*Declared->Of).HasPointers),
          .Ordinal = Index,
          .Position = Index,
@@ -129,12 +130,12 @@ NativeSignature::NativeSignature(Symbols &Program, NativeKernel Kernel)
   }
 }
 
-bool NativeSignature::decode(NativeArguments Raw, Launch &Subject) const {
+bool NativeSignature::decode(NativeArguments Raw, Launch &L) const {
   const AddressRange Packed =
       Raw.Separate || !HasOffsets ? AddressRange{} : packedBufferOf(Raw.Extra);
-  Subject.Where = &Where;
-  Subject.Arguments = Blanks;
-  for (Argument &Item : Subject.Arguments) {
+  L.Where = &Where;
+  L.Arguments = Blanks;
+  for (Argument &Item : L.Arguments) {
     Item.Base = Raw.Separate ? addressOf(Raw.Separate[Item.Position])
                              : Packed.Begin + (*Layout)[Item.Position].Offset;
     if (Raw.Separate
@@ -142,9 +143,9 @@ bool NativeSignature::decode(NativeArguments Raw, Launch &Subject) const {
             : !Packed.Begin || !Packed.contains({Item.Base, Item.Size}))
       return false;
     Item.Value = Item.Base;
-    if (isPointer(Item.How))
+    if (isPointer(Item.PassedAs))
       std::memcpy(&Item.Value, pointerTo(Item.Base), sizeof Item.Value);
-    else if (Item.How == Route::PrivateCopy && !Item.Declared &&
+    else if (Item.PassedAs == Route::PrivateCopy && !Item.Declared &&
              Where.Api == Vendor::Cuda)
       Item.Size = sizeOfCaptures({Item.Base, Item.Size});
   }

@@ -20,9 +20,9 @@ public:
   bool hasUntypedObjects() const { return Untyped; }
   bool lacksNames() const { return Nameless; }
 
-  /// Sets Subject's site and arguments; false if Raw does not fit the kernel.
-  /// The signature and Raw's memory must outlive that use of Subject.
-  bool decode(NativeArguments Raw, Launch &Subject) const;
+  /// Sets L's site and arguments; false if Raw does not fit the kernel.
+  /// The signature and Raw's memory must outlive that use of L.
+  bool decode(NativeArguments Raw, Launch &L) const;
 
 private:
   bool adoptTypes(Symbols &Program, std::vector<Declaration> Candidates);

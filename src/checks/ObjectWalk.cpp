@@ -31,7 +31,7 @@ bool isLookedUpOnDevice(Symbols &Program, const Slot &At,
                         const PointerFacts &Facts) {
   return Facts.Kind == PointerKind::Mapped && At.Of &&
          (At.Shape == SlotShape::Vtable ||
-          Program.pointeeOf(*At.Of).Is == Type::Kind::Function);
+          Program.pointeeOf(*At.Of).Kind == TypeKind::Function);
 }
 
 std::string spellingOf(Symbols &Program, const Trail &Here, const Slot &At) {
@@ -51,7 +51,7 @@ std::string ObjectWalk::nameOf(const Trail &Here) const {
   if (const Trail *Before = Here.Previous)
     return pathAt(Before->Object, Here.SlotOffset, nameOf(*Before),
                   Before->ThroughPointer);
-  return Here.RootName.empty() ? objectNameOf(Within, *Root)
+  return Here.RootName.empty() ? objectNameOf(L, *Root)
                                : std::string(Here.RootName);
 }
 
@@ -70,18 +70,20 @@ void ObjectWalk::omit(const Trail &Here, std::string_view Reason) {
 void ObjectWalk::watch(Address Target, Watch What) {
   if (!Remembering)
     return;
-  const auto Tables = Known.Tables.lock();
+  const auto Tables = Ctx.Tables.lock();
   if (Allocation *Live = Tables->findTarget(Target))
     Live->Watched = std::max(Live->Watched, What);
 }
 
-void ObjectWalk::keep(const Suspect &New) {
-  const auto Alike = std::find_if(
-      Found.begin() + FirstMergeable, Found.end(), [&New](const Suspect &Old) {
-        return Old.Inside &&
-               Old.Inside->Fingerprint == New.Inside->Fingerprint &&
-               Old.Kind == New.Kind && Old.Because == New.Because;
-      });
+void ObjectWalk::keep(const BadPointer &New) {
+  const auto Alike = std::find_if(Found.begin() + FirstMergeable, Found.end(),
+                                  [&New](const BadPointer &Old) {
+                                    return Old.Inside &&
+                                           Old.Inside->Fingerprint ==
+                                               New.Inside->Fingerprint &&
+                                           Old.Kind == New.Kind &&
+                                           Old.Reason == New.Reason;
+                                  });
   if (Alike == Found.end())
     Found.push_back(New);
   else
@@ -91,18 +93,17 @@ void ObjectWalk::keep(const Suspect &New) {
 void ObjectWalk::suspect(const Trail &Here, const Allocation *Holder,
                          const Judged &Bad, Surroundings Around) {
   const Slot &At = Bad.At;
-  const bool Captured = At.Closure || (Root && isCapture(Root->How));
+  const bool Captured = At.Closure || (Root && isCapture(Root->PassedAs));
   keep(
-      {.Index =
-           Root ? static_cast<std::size_t>(Root - Within.Arguments.data()) : 0,
+      {.Index = Root ? static_cast<std::size_t>(Root - L.Arguments.data()) : 0,
        .Facts = Bad.Facts,
        .Kind = kindFor(Bad.Facts, Captured && !Here.Previous
                                       ? FindingKind::UnmappedCapture
                                       : FindingKind::UnmappedMember),
-       .Because = excuseInObject(Known.Program, At, Bad.Facts, Around),
+       .Reason = excuseInObject(Ctx.Program, At, Bad.Facts, Around),
        .Inside = std::make_shared<const Member>(Member{
            pathAt(Here.Object, At.Offset, nameOf(Here), Here.ThroughPointer),
-           spellingOf(Known.Program, Here, At), At.Shape, At.Of, At.Closure,
+           spellingOf(Ctx.Program, Here, At), At.Shape, At.Of, At.Closure,
            Holder ? std::optional(*Holder) : std::nullopt,
            hashOf(Here.Fingerprint, At.Fingerprint), !Root,
            isThis(Here) && !Around.Named, Here.Host ? Here.Host + At.Offset : 0,
@@ -134,7 +135,7 @@ ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
         Result.ValidGroups.emplace(At.Group, 0);
       continue;
     }
-    Judged Pointer{At, classify(Known, At.Value, Within.DeviceNumber, false)};
+    Judged Pointer{At, classify(Ctx, At.Value, L.DeviceNumber, false)};
     const std::optional<Allocation> &Record = Pointer.Facts.Record;
     if (Record && Pointer.Facts.Kind != PointerKind::Freed)
       watch(Record->Target, Watch::Release);
@@ -143,7 +144,7 @@ ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
       Result.Valid.push_back(At);
     } else if (Guessed && Pointer.Facts.Kind == PointerKind::Unknown) {
       ++Misses;
-    } else if (!isLookedUpOnDevice(Known.Program, At, Pointer.Facts) &&
+    } else if (!isLookedUpOnDevice(Ctx.Program, At, Pointer.Facts) &&
                !isLeftover(Here, Holder, At)) {
       Result.Invalid.push_back(Pointer);
     }
@@ -166,21 +167,22 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
          .BesideTwin =
              Bad.Facts.Record &&
              Pointers.ValidGroups.contains({Group, Bad.Facts.Record->Target}),
-         .IsInput = IsArgument && !isPointer(Root->How) && !Root->CopiesBack,
+         .IsInput =
+             IsArgument && !isPointer(Root->PassedAs) && !Root->CopiesBack,
          .IsRoot = !Here.Previous && !Bad.At.Declared &&
                    Bad.At.Shape != SlotShape::Element,
          .IsLongLived = Holder && !Bad.At.Closure &&
-                        (isThis(Here) || Holder->CreatedAt != Within.Where)});
+                        (isThis(Here) || Holder->CreatedAt != L.Where)});
   }
   if (Holder && !Here.Object.Of &&
       (!Pointers.Valid.empty() || !Pointers.Invalid.empty()))
     watch(Holder->Target, Watch::Contents);
   for (const Slot &At : Pointers.Valid) {
-    const Type *Pointee = At.Of ? &Known.Program.pointeeOf(*At.Of) : nullptr;
+    const Type *Pointee = At.Of ? &Ctx.Program.pointeeOf(*At.Of) : nullptr;
     if (Pointee && Pointee->HasPointers && !At.InUnion)
       follow({.Previous = &Here,
               .SlotOffset = At.Offset,
-              .ThroughPointer = At.Of->Is == Type::Kind::Pointer,
+              .ThroughPointer = At.Of->Kind == TypeKind::Pointer,
               .Object = {Pointee},
               .Fingerprint = hashOf(Here.Fingerprint, At.Fingerprint),
               .Depth = Here.Depth + 1},
@@ -190,9 +192,9 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
 
 void ObjectWalk::follow(Trail Here, Address Pointer) {
   // A copy could disturb a stream capture, or wait for the program's kernels.
-  if (Within.isNative())
+  if (L.isNative())
     return omit(Here, "what device memory holds, for a native kernel");
-  const std::optional<Allocation> Holder = findAllocation(Known, Pointer);
+  const std::optional<Allocation> Holder = findAllocation(Ctx, Pointer);
   if (!Holder)
     return;
   const Type *Of = Here.Object.Of;
@@ -216,7 +218,7 @@ void ObjectWalk::follow(Trail Here, Address Pointer) {
 
 void ObjectWalk::read(Trail Here, AddressRange Range) {
   const Type *Of = Here.Object.Of;
-  const bool Typed = Of && Of->Is != Type::Kind::Opaque;
+  const bool Typed = Of && Of->Kind != TypeKind::Opaque;
   if (!Visited.emplace(Range.Begin, Of).second)
     return;
   if (Here.Depth > MaxDepth)
@@ -224,7 +226,7 @@ void ObjectWalk::read(Trail Here, AddressRange Range) {
                 fmt::format("objects more than {} pointers deep", MaxDepth));
   if (Visited.size() > MaxObjects)
     return omit(Here, fmt::format("objects after the first {}", MaxObjects));
-  const std::optional<Allocation> Holder = findAllocation(Known, Range.Begin);
+  const std::optional<Allocation> Holder = findAllocation(Ctx, Range.Begin);
   if (!Holder)
     return;
   // One element more than the scan takes lets it notice that there are more.
@@ -238,7 +240,7 @@ void ObjectWalk::read(Trail Here, AddressRange Range) {
   std::vector<std::byte> Bytes(std::min(Size, MaxObjectBytes));
   if (Typed)
     watch(Holder->Target, Watch::Contents);
-  if (!readDeviceCopy(Within, *Holder, Range.Begin, Bytes))
+  if (!readDeviceCopy(L, *Holder, Range.Begin, Bytes))
     return omit(Here,
                 "objects that were mapped earlier: this device cannot be read");
   Here.Object.Bytes = Bytes;
@@ -247,21 +249,20 @@ void ObjectWalk::read(Trail Here, AddressRange Range) {
 }
 
 bool ObjectWalk::recall(std::size_t Key) {
-  const auto Earlier = Remembered.Verdicts.find(Key);
-  if (Earlier == Remembered.Verdicts.end() ||
-      Earlier->second.Epoch != Within.Epoch)
+  const auto Earlier = Cache.Verdicts.find(Key);
+  if (Earlier == Cache.Verdicts.end() || Earlier->second.Epoch != L.Epoch)
     return false;
-  WalkMemory::Verdict &Old = Earlier->second;
+  WalkCache::Verdict &Old = Earlier->second;
   // A host pointer can be mapped later, which no watch notices.
-  const auto Unchanged = [this](const Suspect &Pointer) {
-    return classify(Known, Pointer.Facts.Value, Within.DeviceNumber, false)
-               .Kind == Pointer.Facts.Kind;
+  const auto Unchanged = [this](const BadPointer &Pointer) {
+    return classify(Ctx, Pointer.Facts.Value, L.DeviceNumber, false).Kind ==
+           Pointer.Facts.Kind;
   };
-  if (Old.Additions != Within.Additions &&
-      !std::ranges::all_of(Old.Suspects, Unchanged))
+  if (Old.Additions != L.Additions &&
+      !std::ranges::all_of(Old.BadPointers, Unchanged))
     return false;
-  Old.Additions = Within.Additions;
-  for (const Suspect &Pointer : Old.Suspects)
+  Old.Additions = L.Additions;
+  for (const BadPointer &Pointer : Old.BadPointers)
     keep(Pointer);
   return true;
 }
@@ -273,32 +274,32 @@ template <class Work> void ObjectWalk::remember(std::size_t Key, Work Inspect) {
   Remembering = true;
   Inspect();
   Remembering = false;
-  std::vector<Suspect> New(Found.begin() + FirstMergeable, Found.end());
+  std::vector<BadPointer> New(Found.begin() + FirstMergeable, Found.end());
   Found.resize(std::exchange(FirstMergeable, OuterMergeable));
-  for (const Suspect &Pointer : New)
+  for (const BadPointer &Pointer : New)
     keep(Pointer);
-  if (Remembered.Verdicts.size() == MaxVerdicts)
-    Remembered.Verdicts.clear();
-  Remembered.Verdicts[Key] = {Within.Epoch, Within.Additions, std::move(New)};
+  if (Cache.Verdicts.size() == MaxVerdicts)
+    Cache.Verdicts.clear();
+  Cache.Verdicts[Key] = {L.Epoch, L.Additions, std::move(New)};
 }
 
 void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
   constexpr unsigned MaxGuessesPerSite = 64;
-  if (Remembering || isTouchedBy(Within, Range))
+  if (Remembering || isTouchedBy(L, Range))
     return read(Here, Range);
-  const std::size_t Key = hashOf(Root ? Within.Where : nullptr, Range.Begin,
+  const std::size_t Key = hashOf(Root ? L.Where : nullptr, Range.Begin,
                                  Range.Size, Here.Object.Of, Here.Fingerprint);
-  if (!recall(Key) && (Here.Object.Of ||
-                       ++Remembered.Guesses[Within.Where] <= MaxGuessesPerSite))
+  if (!recall(Key) &&
+      (Here.Object.Of || ++Cache.Guesses[L.Where] <= MaxGuessesPerSite))
     remember(Key, [&] { read(Here, Range); });
 }
 
 // By its pointers alone, since a closure's scalars change from step to step.
 void ObjectWalk::inspectPrivateCopy(const Trail &Here) {
-  Remembered.Scratch.clear();
-  scanPointers(Here.Object, Remembered.Scratch);
-  std::size_t Key = hashOf(Within.Where, Within.DeviceNumber, Here.Fingerprint);
-  for (const Slot &At : Remembered.Scratch)
+  Cache.Scratch.clear();
+  scanPointers(Here.Object, Cache.Scratch);
+  std::size_t Key = hashOf(L.Where, L.DeviceNumber, Here.Fingerprint);
+  for (const Slot &At : Cache.Scratch)
     Key = hashOf(Key, At.Offset, At.Value);
   if (!recall(Key))
     remember(Key, [&] { inspect(Here, nullptr); });

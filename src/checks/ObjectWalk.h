@@ -19,11 +19,11 @@ inline constexpr std::uint64_t MaxObjectBytes = 256 << 10;
 
 /// What one thread has found in objects before. Reading one from the device
 /// costs as much as a launch, so it is judged again only after a change.
-struct WalkMemory {
+struct WalkCache {
   struct Verdict {
     std::uint64_t Epoch = 0;
     std::uint64_t Additions = 0;
-    std::vector<Suspect> Suspects;
+    std::vector<BadPointer> BadPointers;
   };
 
   std::unordered_map<std::size_t, Verdict> Verdicts;
@@ -58,9 +58,9 @@ struct Trail {
 
 class ObjectWalk {
 public:
-  ObjectWalk(Evidence &Known, const Launch &Within, WalkMemory &Remembered,
-             std::vector<Suspect> &Found)
-      : Known(Known), Within(Within), Remembered(Remembered), Found(Found) {}
+  ObjectWalk(CheckContext &Ctx, const Launch &L, WalkCache &Cache,
+             std::vector<BadPointer> &Found)
+      : Ctx(Ctx), L(L), Cache(Cache), Found(Found) {}
 
   /// The argument that the next objects are reached from; null for globals.
   void setRoot(const Argument *Item) { Root = Item; }
@@ -99,16 +99,16 @@ private:
   void suspect(const Trail &Here, const Allocation *Holder, const Judged &Bad,
                Surroundings Around);
   /// Adds New to Found, or counts it with the same member of another element.
-  void keep(const Suspect &New);
+  void keep(const BadPointer &New);
   void watch(Address Target, Watch What);
   void omit(const Trail &Here, std::string_view Reason);
   std::string nameOf(const Trail &Here) const;
   bool isThis(const Trail &Here) const;
 
-  Evidence &Known;
-  const Launch &Within;
-  WalkMemory &Remembered;
-  std::vector<Suspect> &Found;
+  CheckContext &Ctx;
+  const Launch &L;
+  WalkCache &Cache;
+  std::vector<BadPointer> &Found;
   const Argument *Root = nullptr;
   std::set<std::pair<Address, const Type *>> Visited;
   std::set<std::string> Omissions;

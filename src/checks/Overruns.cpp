@@ -1,6 +1,6 @@
 #include "checks/Overruns.h"
 
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -8,13 +8,13 @@
 namespace ompxray {
 namespace {
 
-const char *nounOf(HostObject::Kind Is) {
+const char *nounOf(HostObjectKind Kind) {
   return std::array{"heap object", "global",
-                    "local variable"}[static_cast<std::size_t>(Is)];
+                    "local variable"}[static_cast<std::size_t>(Kind)];
 }
 
 /// Had the length been an end index, the section would fit.
-bool looksLikeEndIndex(const Clause &Item, AddressRange Object) {
+bool looksLikeEndIndex(const MapItem &Item, AddressRange Object) {
   const Address Skipped = Item.Section.Begin - Item.Base;
   return Skipped > 0 && Skipped < Item.Section.Size &&
          Object.contains(
@@ -35,22 +35,22 @@ std::string withLength(const std::string &Section) {
 
 } // namespace
 
-Finding explainOverrun(Evidence &Known, const Clauses &Directive,
-                       const Clause &Item, const HostObject &Object,
-                       const std::optional<Allocation> &Reached) {
+Diagnostic explainOverrun(CheckContext &Ctx, const DirectiveItems &Directive,
+                          const MapItem &Item, const HostObject &Object,
+                          const std::optional<Allocation> &Reached) {
   const AddressRange Section = Item.Section;
   const bool Negative = static_cast<std::int64_t>(Section.Size) < 0;
-  Narrator Words(Known);
-  Finding Found{.Kind = FindingKind::MapOverrunsObject,
-                .Level = Severity::Error,
-                .Title = "section runs outside its object",
-                .Variable = nameOf(Item),
-                .Value = Section.Begin,
-                .Details = {sectionLine(Item)},
-                .Fix = "shorten the section, or make the object larger; a "
-                       "length counts elements, not bytes"};
+  Describer Words(Ctx);
+  Diagnostic Found{.Kind = FindingKind::MapOverrunsObject,
+                   .Level = Severity::Error,
+                   .Title = "section runs outside its object",
+                   .Variable = nameOf(Item),
+                   .Value = Section.Begin,
+                   .Details = {sectionLine(Item)},
+                   .Fix = "shorten the section, or make the object larger; a "
+                          "length counts elements, not bytes"};
   Words.locate(Found, *Directive.Where, Directive.DeviceNumber);
-  const std::string Target = fmt::format("a {} of {}", nounOf(Object.Is),
+  const std::string Target = fmt::format("a {} of {}", nounOf(Object.Kind),
                                          countOf(Object.Range.Size, "byte"));
   if (Negative) {
     Found.Details.push_back(

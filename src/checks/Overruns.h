@@ -2,13 +2,13 @@
 #pragma once
 
 #include "checks/HostObjects.h"
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 
 namespace ompxray {
 
 /// Item does not lie within Object. Reached is a mapping that it runs into.
-Finding explainOverrun(Evidence &Known, const Clauses &Directive,
-                       const Clause &Item, const HostObject &Object,
-                       const std::optional<Allocation> &Reached);
+Diagnostic explainOverrun(CheckContext &Ctx, const DirectiveItems &Directive,
+                          const MapItem &Item, const HostObject &Object,
+                          const std::optional<Allocation> &Reached);
 
 } // namespace ompxray

@@ -16,45 +16,45 @@ std::string pointerName(const Argument &Item) {
     return Item.Declared ? Item.Declared->Name : "p";
   const std::string &Name = Item.Name->Name;
   const bool IsSection =
-      Item.How == Route::ExplicitSection && Name.ends_with(']');
+      Item.PassedAs == Route::ExplicitSection && Name.ends_with(']');
   return IsSection ? Name.substr(0, Name.rfind('[')) : Name;
 }
 
-std::string titleOf(const Launch &Within, const Argument &Item,
-                    const Suspect &Pointer) {
-  if (Pointer.Because == Excuse::WorksOnLlvm)
+std::string titleOf(const Launch &L, const Argument &Item,
+                    const BadPointer &Pointer) {
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
     return "device pointer passed as an unmapped section";
-  if (Item.How == Route::UseDevicePointer)
+  if (Item.PassedAs == Route::UseDevicePointer)
     return "use_device_ptr finds no mapping";
-  if (!Within.isKernel() && Item.How == Route::ExplicitSection)
+  if (!L.isKernel() && Item.PassedAs == Route::ExplicitSection)
     return "zero-length section matches no mapping";
   if (Item.NullIfUnmapped)
     return "kernel receives null for an unmapped section";
-  return titleFor(Within, Pointer.Facts);
+  return titleFor(L, Pointer.Facts);
 }
 
-std::string outcomeOf(const Launch &Within, const Argument &Item,
-                      const Suspect &Pointer) {
+std::string outcomeOf(const Launch &L, const Argument &Item,
+                      const BadPointer &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
-  if (Item.How == Route::UseDevicePointer)
+  if (Item.PassedAs == Route::UseDevicePointer)
     return Item.NullIfUnmapped
                ? "On this runtime the pointer is null inside the region."
                : "On this runtime it keeps that value inside the region.";
   if (Item.NullIfUnmapped)
     return "This runtime writes null into the device copy of the pointer.";
-  if (!Within.isKernel() && Item.How == Route::ExplicitSection)
+  if (!L.isKernel() && Item.PassedAs == Route::ExplicitSection)
     return "The clause maps nothing.";
   if (Facts.On.hostAccess() == HostAccess::Missing && Facts.isHostAddress())
     return "The program requires unified shared memory, so nothing is copied, "
            "but this GPU cannot read host memory.";
-  if (Pointer.Because == Excuse::WorksOnLlvm)
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
     return "The kernel receives this address, and it works.";
   const char *Received =
       Facts.isHostAddress() ? "the host address" : "this address";
   const char *Effect =
       Facts.Kind == PointerKind::Freed
           ? "; using it reads or corrupts whatever is there now"
-      : Pointer.Because == Excuse::WorksOnThisGpu ? ""
+      : Pointer.Reason == Downgrade::WorksOnThisGpu ? ""
       : Facts.On.IsCpu ? "; on a GPU, using it faults"
                        : ", and faults if it uses it";
   return fmt::format(
@@ -67,7 +67,7 @@ std::string outcomeOf(const Launch &Within, const Argument &Item,
 
 std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
   const std::string Name = pointerName(Item);
-  switch (Item.How) {
+  switch (Item.PassedAs) {
   case Route::ImplicitSection:
     return fmt::format("add map(tofrom: {}[0:N]) here, or map it earlier with "
                        "target enter data",
@@ -96,9 +96,9 @@ std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
 }
 
 /// The fixes that follow from what the address is, wherever the pointer is.
-std::optional<std::string> fixForAddress(const Suspect &Pointer) {
+std::optional<std::string> fixForAddress(const BadPointer &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
-  if (Pointer.Because == Excuse::EndPointer)
+  if (Pointer.Reason == Downgrade::EndPointer)
     return "compute the end inside the kernel, from the start and the length";
   if (Facts.Kind == PointerKind::Freed)
     return "keep the memory until its last kernel has finished, or take the "
@@ -115,10 +115,10 @@ std::optional<std::string> fixForAddress(const Suspect &Pointer) {
   return std::nullopt;
 }
 
-std::string fixOf(const Argument &Item, const Suspect &Pointer) {
+std::string fixOf(const Argument &Item, const BadPointer &Pointer) {
   const std::string Name = pointerName(Item);
-  if (Pointer.Because == Excuse::WorksOnLlvm)
-    return isCapture(Item.How)
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
+    return isCapture(Item.PassedAs)
                ? "for those runtimes, capture a struct that holds the pointer"
                : fmt::format("add is_device_ptr({})", Name);
   if (Pointer.Facts.isUsable(false))
@@ -127,29 +127,29 @@ std::string fixOf(const Argument &Item, const Suspect &Pointer) {
   return hostPointerFix(Item, Pointer.Facts);
 }
 
-Advice adviseOnArgument(Evidence &Known, Narrator &Words, const Launch &Within,
-                        const Suspect &Pointer) {
-  const Argument &Item = Within.Arguments[Pointer.Index];
-  const std::string Path = pathOf(Within, Item);
-  std::string Subject = fmt::format(
-      "{} {} {:#x}{}, {}", Path,
-      Item.How == Route::ReferenceCapture ? "at" : "=", Pointer.Facts.Value,
-      Item.Declared ? " (" + Item.Declared->Spelling + ")" : "",
-      phraseOf(Item));
-  if (isCapture(Item.How) && Item.Declared)
+Advice adviseOnArgument(CheckContext &Ctx, Describer &Words, const Launch &L,
+                        const BadPointer &Pointer) {
+  const Argument &Item = L.Arguments[Pointer.Index];
+  const std::string Path = pathOf(L, Item);
+  std::string Subject =
+      fmt::format("{} {} {:#x}{}, {}", Path,
+                  Item.PassedAs == Route::ReferenceCapture ? "at" : "=",
+                  Pointer.Facts.Value,
+                  Item.Declared ? " (" + Item.Declared->Spelling + ")" : "",
+                  phraseOf(Item));
+  if (isCapture(Item.PassedAs) && Item.Declared)
     Subject +=
         " in the lambda " +
-        Words.at(
-            "captured",
-            referentOf(Known.Program, Within.Arguments[Item.Parent])->Declared);
-  return {titleOf(Within, Item, Pointer), Path, Subject,
-          outcomeOf(Within, Item, Pointer), fixOf(Item, Pointer)};
+        Words.at("captured",
+                 referentOf(Ctx.Program, L.Arguments[Item.Parent])->Declared);
+  return {titleOf(L, Item, Pointer), Path, Subject, outcomeOf(L, Item, Pointer),
+          fixOf(Item, Pointer)};
 }
 
 } // namespace
 
 std::string_view phraseOf(const Argument &Item) {
-  switch (Item.How) {
+  switch (Item.PassedAs) {
   case Route::ImplicitSection:
     return Item.Implicit ? "used with no map clause" : "passed by value";
   case Route::ExplicitSection:
@@ -178,23 +178,24 @@ std::string_view phraseOf(const Argument &Item) {
   return "a scalar";
 }
 
-Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
+Diagnostic explain(CheckContext &Ctx, const Launch &L,
+                   const BadPointer &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
-  Narrator Words(Known);
-  const bool Native = Within.isNative();
-  const Advice Told = Native ? adviseOnNative(Words, Within, Pointer)
+  Describer Words(Ctx);
+  const bool Native = L.isNative();
+  const Advice Told = Native ? adviseOnNative(Words, L, Pointer)
                       : Pointer.Inside
-                          ? adviseOnMember(Words, Within, Pointer)
-                          : adviseOnArgument(Known, Words, Within, Pointer);
-  Finding Found{.Kind = Pointer.Kind,
-                .Level = Pointer.level(),
-                .Title = Told.Title,
-                .Variable = Told.Variable,
-                .Value = Facts.Value,
-                .Details = {Told.Subject},
-                .Fix = Native ? Told.Fix
-                              : fixForAddress(Pointer).value_or(Told.Fix)};
-  Words.locate(Found, *Within.Where, Within.DeviceNumber);
+                          ? adviseOnMember(Words, L, Pointer)
+                          : adviseOnArgument(Ctx, Words, L, Pointer);
+  Diagnostic Found{.Kind = Pointer.Kind,
+                   .Level = Pointer.level(),
+                   .Title = Told.Title,
+                   .Variable = Told.Variable,
+                   .Value = Facts.Value,
+                   .Details = {Told.Subject},
+                   .Fix = Native ? Told.Fix
+                                 : fixForAddress(Pointer).value_or(Told.Fix)};
+  Words.locate(Found, *L.Where, L.DeviceNumber);
   const bool Unmapped = !Native && Facts.isHostAddress() && !Facts.Record;
   Found.Details.push_back(fmt::format("It is {}{}.", Words.address(Facts),
                                       Unmapped ? ", and not mapped" : ""));
@@ -202,9 +203,9 @@ Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer) {
     if (std::string Near = Words.neighbourhood(Facts); !Near.empty())
       Found.Details.push_back(std::move(Near));
   Found.Details.push_back(Told.Outcome);
-  if (Pointer.Because != Excuse::None)
-    Found.Details.push_back(excuseOf(Known, Words, Pointer));
-  else if (Within.isKernel() && !Native)
+  if (Pointer.Reason != Downgrade::None)
+    Found.Details.push_back(excuseOf(Ctx, Words, Pointer));
+  else if (L.isKernel() && !Native)
     Found.Doubt = "The kernel may never use this pointer. Only a rebuild with "
                   "ompxray-cc can tell.";
   if (Pointer.Inside && Pointer.Inside->Holder)

@@ -1,13 +1,14 @@
 // Words the finding for a suspect pointer: what happens, and the fix.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "checks/Suspect.h"
-#include "model/Finding.h"
+#include "checks/BadPointer.h"
+#include "checks/CheckContext.h"
+#include "model/Diagnostic.h"
 
 namespace ompxray {
 
-Finding explain(Evidence &Known, const Launch &Within, const Suspect &Pointer);
+Diagnostic explain(CheckContext &Ctx, const Launch &L,
+                   const BadPointer &Pointer);
 
 /// "captured by value", "used with no map clause", ...
 std::string_view phraseOf(const Argument &Item);

@@ -9,8 +9,6 @@
 namespace ompxray {
 namespace {
 
-using Kind = Type::Kind;
-
 std::int64_t floorDivide(std::int64_t Value, std::int64_t By) {
   return Value / By - (Value % By < 0 ? 1 : 0);
 }
@@ -64,11 +62,11 @@ void Scanner::visit(const Type &Of, std::uint64_t Size, Slot At) {
   if (Of.isPointer()) {
     At.Of = &Of;
     emit(At);
-  } else if (Of.Is == Kind::Array) {
+  } else if (Of.Kind == TypeKind::Array) {
     visitElements(*Of.Element, At.Offset, Stop, At);
-  } else if (Of.Is == Kind::Container) {
+  } else if (Of.Kind == TypeKind::Container) {
     visitContainer(Of, At);
-  } else if (Of.Is == Kind::Opaque) {
+  } else if (Of.Kind == TypeKind::Opaque) {
     guess(Stop - At.Offset, At);
   } else {
     visitFields(Of, At);
@@ -98,9 +96,10 @@ void Scanner::visitElements(const Type &Element, std::int64_t From,
 
 void Scanner::visitFields(const Type &Of, Slot At) {
   At.Record = &Of;
-  At.InUnion |= Of.Is == Kind::Union;
-  At.Shape = Of.Is == Kind::Closure ? SlotShape::Capture : SlotShape::Field;
-  if (Of.Is == Kind::Closure) {
+  At.InUnion |= Of.Kind == TypeKind::Union;
+  At.Shape =
+      Of.Kind == TypeKind::Closure ? SlotShape::Capture : SlotShape::Field;
+  if (Of.Kind == TypeKind::Closure) {
     At.Closure = &Of;
     At.Group = Slot::NoGroup;
   } else {
@@ -199,13 +198,13 @@ std::string pathAt(const Window &Object, std::int64_t Offset, std::string Name,
   if (Of && Of->Size &&
       (Object.IsArray || (ThroughPointer && Of->Fields.empty())))
     EnterElement(*Of);
-  while (Of && Of->Is != Kind::Opaque) {
-    if (Of->Is == Kind::Array) {
+  while (Of && Of->Kind != TypeKind::Opaque) {
+    if (Of->Kind == TypeKind::Array) {
       EnterElement(*Of->Element);
       continue;
     }
     const Field *Part =
-        Of->Is == Kind::Container ? nullptr : fieldAround(*Of, Offset);
+        Of->Kind == TypeKind::Container ? nullptr : fieldAround(*Of, Offset);
     if (!Part)
       return Name;
     if (!Part->Name.empty()) {

@@ -1,7 +1,7 @@
 // Finds the pointers in the bytes of an object, by its type or by guessing.
 #pragma once
 
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
 
 #include <span>
 

@@ -5,11 +5,11 @@
 namespace ompxray {
 namespace {
 
-FindingKind hostPointerKind(Route How) {
-  if (isCapture(How))
+FindingKind hostPointerKind(Route PassedAs) {
+  if (isCapture(PassedAs))
     return FindingKind::UnmappedCapture;
-  return isZeroLengthSection(How) ? FindingKind::UnmappedZeroLengthSection
-                                  : FindingKind::NotADevicePointer;
+  return isZeroLengthSection(PassedAs) ? FindingKind::UnmappedZeroLengthSection
+                                       : FindingKind::NotADevicePointer;
 }
 
 /// Nor is it the start of one that was freed, which the runtime may have now.
@@ -21,39 +21,40 @@ bool isInNoProgramObject(const PointerFacts &Facts,
                 : TheHostHeap.isOn() && !TheHostHeap.wasFreed(Facts.Value);
 }
 
-Excuse excuseOf(Evidence &Known, const Launch &Within, const Argument &Item,
-                const PointerFacts &Facts) {
-  if (Item.How == Route::ExplicitSection &&
+Downgrade excuseOf(CheckContext &Ctx, const Launch &L, const Argument &Item,
+                   const PointerFacts &Facts) {
+  if (Item.PassedAs == Route::ExplicitSection &&
       (Item.Empty == Emptiness::Computed ||
-       (Item.Empty == Emptiness::Unknown && !Within.LoopRuns)))
-    return Excuse::ComputedEmpty;
+       (Item.Empty == Emptiness::Unknown && !L.LoopRuns)))
+    return Downgrade::ComputedEmpty;
   if (!Item.Used)
-    return Excuse::NotUsed;
-  const Excuse General = generalExcuse(Known, Within, Facts);
-  const bool NamesObject =
-      Item.How == Route::ReferenceCapture || Item.How == Route::ThisCapture;
-  const bool NeedsAddress =
-      General == Excuse::WorksOnThisGpu || General == Excuse::MayBeVendorMemory;
-  if ((General == Excuse::EndPointer && NamesObject) ||
+    return Downgrade::NotUsed;
+  const Downgrade General = generalExcuse(Ctx, L, Facts);
+  const bool NamesObject = Item.PassedAs == Route::ReferenceCapture ||
+                           Item.PassedAs == Route::ThisCapture;
+  const bool NeedsAddress = General == Downgrade::WorksOnThisGpu ||
+                            General == Downgrade::MayBeVendorMemory;
+  if ((General == Downgrade::EndPointer && NamesObject) ||
       (NeedsAddress && Item.NullIfUnmapped))
-    return Excuse::None;
+    return Downgrade::None;
   return General;
 }
 
 /// A pointer that is valid as it is can still be lost to a failed lookup.
-std::optional<Suspect> judgeUsable(const Argument &Item, Suspect Verdict) {
+std::optional<BadPointer> judgeUsable(const Argument &Item,
+                                      BadPointer Verdict) {
   const PointerFacts &Facts = Verdict.Facts;
-  if (!isTranslated(Item.How) || !Item.Used ||
+  if (!isTranslated(Item.PassedAs) || !Item.Used ||
       Item.Empty == Emptiness::Computed)
     return std::nullopt;
   if (Item.NullIfUnmapped && !Facts.On.SkipsMaps &&
       Facts.Kind != PointerKind::Mapped)
     return Verdict;
-  if (!isZeroLengthSection(Item.How) || !Facts.Record ||
+  if (!isZeroLengthSection(Item.PassedAs) || !Facts.Record ||
       Facts.Record->From != Origin::Block)
     return std::nullopt;
   Verdict.Kind = FindingKind::UnmappedZeroLengthSection;
-  Verdict.Because = Excuse::WorksOnLlvm;
+  Verdict.Reason = Downgrade::WorksOnLlvm;
   return Verdict;
 }
 
@@ -66,57 +67,58 @@ FindingKind kindFor(const PointerFacts &Facts, FindingKind IfHostPointer) {
                                                 : IfHostPointer;
 }
 
-Excuse generalExcuse(Evidence &Known, const Launch &Within,
-                     const PointerFacts &Facts) {
+Downgrade generalExcuse(CheckContext &Ctx, const Launch &L,
+                        const PointerFacts &Facts) {
   if (Facts.Kind != PointerKind::Mapped &&
-      Known.Tables.lock()->findEmptySection(Facts.Value))
-    return Excuse::MappedEmpty;
-  if (Within.LoopIsEmpty)
-    return Excuse::EmptyLoop;
+      Ctx.Tables.lock()->findEmptySection(Facts.Value))
+    return Downgrade::MappedEmpty;
+  if (L.LoopIsEmpty)
+    return Downgrade::EmptyLoop;
   if (Facts.Kind == PointerKind::OnePastEnd)
-    return Excuse::EndPointer;
+    return Downgrade::EndPointer;
   if (Facts.isHostAddress() && Facts.On.hostAccess() == HostAccess::Incidental)
-    return Excuse::WorksOnThisGpu;
+    return Downgrade::WorksOnThisGpu;
   const auto Object = Facts.Kind == PointerKind::HostHeap
                           ? TheHostHeap.startingAt(Facts.Extent.Begin)
                           : std::nullopt;
   if (Object && Object->OnDevice && Facts.On.IsCpu)
-    return Excuse::KernelsOwn;
+    return Downgrade::KernelsOwn;
   if (Object && !Object->Range.Size)
-    return Excuse::EmptyObject;
+    return Downgrade::EmptyObject;
   if (Facts.Kind == PointerKind::Unknown && Facts.On.KernelsAllocate &&
       !Facts.On.IsCpu)
-    return Excuse::MayBeKernelsOwn;
+    return Downgrade::MayBeKernelsOwn;
   if (isInNoProgramObject(Facts, Object) &&
-      Known.Tables.lock()->findShiftedFrom(Facts.DeviceNumber, Facts.Value))
-    return Excuse::MayBeShifted;
-  if (Within.isNative() && Facts.Kind == PointerKind::OtherDevice &&
+      Ctx.Tables.lock()->findShiftedFrom(Facts.DeviceNumber, Facts.Value))
+    return Downgrade::MayBeShifted;
+  if (L.isNative() && Facts.Kind == PointerKind::OtherDevice &&
       !Facts.isHostAddress())
-    return Excuse::MayHavePeerAccess;
+    return Downgrade::MayHavePeerAccess;
   // A graph's allocations do not exist until it runs, and HSA's are readable
   // on the host without HIP knowing them.
   const bool VendorUnknown =
       (!Facts.On.IsCpu && !Facts.On.Oracle) ||
-      (Within.isNative() && Facts.Kind == PointerKind::Unknown) ||
+      (L.isNative() && Facts.Kind == PointerKind::Unknown) ||
       (Facts.On.Api == Vendor::Hip && !Facts.Extent.Size && TheHostHeap.isOn());
   if (VendorUnknown && (Facts.Kind == PointerKind::HostHeap ||
                         Facts.Kind == PointerKind::Unknown))
-    return Excuse::MayBeVendorMemory;
-  return Excuse::None;
+    return Downgrade::MayBeVendorMemory;
+  return Downgrade::None;
 }
 
-std::optional<Suspect> judge(Evidence &Known, const Launch &Within,
-                             std::size_t Index, const PointerFacts &Facts) {
-  const Argument &Item = Within.Arguments[Index];
-  Suspect Verdict{Index, Facts, kindFor(Facts, hostPointerKind(Item.How))};
-  if (Facts.isUsable(isTranslated(Item.How)))
+std::optional<BadPointer> judge(CheckContext &Ctx, const Launch &L,
+                                std::size_t Index, const PointerFacts &Facts) {
+  const Argument &Item = L.Arguments[Index];
+  BadPointer Verdict{Index, Facts,
+                     kindFor(Facts, hostPointerKind(Item.PassedAs))};
+  if (Facts.isUsable(isTranslated(Item.PassedAs)))
     return judgeUsable(Item, Verdict);
   // An integer, or the first bytes of a captured *this, most likely.
-  if ((Item.How == Route::Word ||
-       (Item.How == Route::ThisCapture && !Item.Declared)) &&
+  if ((Item.PassedAs == Route::Word ||
+       (Item.PassedAs == Route::ThisCapture && !Item.Declared)) &&
       Facts.Kind == PointerKind::Unknown)
     return std::nullopt;
-  Verdict.Because = excuseOf(Known, Within, Item, Facts);
+  Verdict.Reason = excuseOf(Ctx, L, Item, Facts);
   return Verdict;
 }
 

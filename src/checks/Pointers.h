@@ -1,30 +1,30 @@
 // Judges the pointers among a construct's arguments.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
+#include "checks/CheckContext.h"
 
 namespace ompxray {
 
 /// False for the usual argument, which is settled without any lookup.
-inline bool needsJudging(const Launch &Within, const Argument &Item) {
-  if (Item.How == Route::Storage)
-    return Within.On.hostAccess() == HostAccess::Missing && Item.Used &&
+inline bool needsJudging(const Launch &L, const Argument &Item) {
+  if (Item.PassedAs == Route::Storage)
+    return L.On.hostAccess() == HostAccess::Missing && Item.Used &&
            !Item.Target;
-  if (!isPointer(Item.How) || !Item.Value || Item.Target)
+  if (!isPointer(Item.PassedAs) || !Item.Value || Item.Target)
     return false;
-  return Item.How != Route::Word || couldBeAddress(Item.Value);
+  return Item.PassedAs != Route::Word || couldBeAddress(Item.Value);
 }
 
 /// The kind of finding for a pointer that a kernel cannot use.
 FindingKind kindFor(const PointerFacts &Facts, FindingKind IfHostPointer);
 
 /// The excuses that hold however the pointer reaches the kernel.
-Excuse generalExcuse(Evidence &Known, const Launch &Within,
-                     const PointerFacts &Facts);
+Downgrade generalExcuse(CheckContext &Ctx, const Launch &L,
+                        const PointerFacts &Facts);
 
 /// Facts are those of the argument's value. Empty when the pointer is fine.
-std::optional<Suspect> judge(Evidence &Known, const Launch &Within,
-                             std::size_t Index, const PointerFacts &Facts);
+std::optional<BadPointer> judge(CheckContext &Ctx, const Launch &L,
+                                std::size_t Index, const PointerFacts &Facts);
 
 } // namespace ompxray

@@ -1,7 +1,7 @@
 #include "checks/Presence.h"
 
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "support/Hash.h"
 #include "support/Text.h"
 #include "symbols/CallStack.h"
@@ -11,7 +11,7 @@
 namespace ompxray {
 namespace {
 
-std::string overlapOf(Narrator &Words, const Clause &Item,
+std::string overlapOf(Describer &Words, const MapItem &Item,
                       const Allocation &Other) {
   const AddressRange Common = Item.Section.intersection(Other.hostRange());
   return fmt::format(
@@ -21,16 +21,17 @@ std::string overlapOf(Narrator &Words, const Clause &Item,
 
 } // namespace
 
-Finding explainExtension(Evidence &Known, const Clauses &Directive,
-                         const Clause &Item, const Allocation &Other) {
-  Narrator Words(Known);
-  Finding Found{.Kind = FindingKind::MapExtendsMapping,
-                .Level = Severity::Error,
-                .Title = "map clause extends an existing mapping",
-                .Variable = nameOf(Item),
-                .Value = Item.Section.Begin,
-                .Details = {sectionLine(Item)},
-                .Fix = "map all of it in the first place, or release the other "
+Diagnostic explainExtension(CheckContext &Ctx, const DirectiveItems &Directive,
+                            const MapItem &Item, const Allocation &Other) {
+  Describer Words(Ctx);
+  Diagnostic Found{.Kind = FindingKind::MapExtendsMapping,
+                   .Level = Severity::Error,
+                   .Title = "map clause extends an existing mapping",
+                   .Variable = nameOf(Item),
+                   .Value = Item.Section.Begin,
+                   .Details = {sectionLine(Item)},
+                   .Fix =
+                       "map all of it in the first place, or release the other "
                        "mapping before this directive"};
   Words.locate(Found, *Directive.Where, Directive.DeviceNumber);
   Found.Details.push_back(overlapOf(Words, Item, Other));
@@ -45,12 +46,12 @@ Finding explainExtension(Evidence &Known, const Clauses &Directive,
   return Words.finish(std::move(Found));
 }
 
-Finding explainAbsence(Evidence &Known, const Clauses &Directive,
-                       const Clause &Item,
-                       const std::optional<Allocation> &Partly) {
-  const Operation Does = Directive.Where->Does;
-  Narrator Words(Known);
-  Finding Found{
+Diagnostic explainAbsence(CheckContext &Ctx, const DirectiveItems &Directive,
+                          const MapItem &Item,
+                          const std::optional<Allocation> &Partly) {
+  const Operation Kind = Directive.Where->Kind;
+  Describer Words(Ctx);
+  Diagnostic Found{
       .Kind = FindingKind::MapExtendsMapping,
       .Level = Severity::Warning,
       .Title = "data with the present modifier is not mapped",
@@ -59,10 +60,10 @@ Finding explainAbsence(Evidence &Known, const Clauses &Directive,
       .Details = {sectionLine(Item)},
       .Fix = "map it before this directive, and keep it mapped until after"};
   std::string Outcome = "The directive does nothing, so nothing is copied.";
-  if (Does == Operation::Update) {
+  if (Kind == Operation::Update) {
     Found.Kind = FindingKind::UpdateUnmapped;
     Found.Title = "update of data that is not mapped";
-  } else if (Does == Operation::Exit) {
+  } else if (Kind == Operation::Exit) {
     Found.Kind = FindingKind::ReleaseUnmapped;
     Found.Title = "release of data that is not mapped";
     Found.Cause =
@@ -85,7 +86,7 @@ Finding explainAbsence(Evidence &Known, const Clauses &Directive,
     Found.Fix = "name only the part that is mapped, or map all of it";
   } else {
     const PointerFacts Facts =
-        classify(Known, Item.Section.Begin, Directive.DeviceNumber, true);
+        classify(Ctx, Item.Section.Begin, Directive.DeviceNumber, true);
     Found.Details.push_back(fmt::format("It is {}.", Words.address(Facts)));
     if (std::string Near = Words.neighbourhood(Facts);
         !Near.empty() && Facts.Kind != PointerKind::OtherDevice)

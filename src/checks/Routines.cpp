@@ -1,7 +1,7 @@
 #include "checks/Routines.h"
 
 #include "checks/Classify.h"
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 #include "checks/Pointers.h"
 #include "model/HostHeap.h"
 #include "support/Hash.h"
@@ -24,18 +24,20 @@ struct Complaint {
   std::uint64_t Excess = 0;
 };
 
-LazyFinding lazily(Evidence &Known, const Site &Where, const Complaint &Wrong) {
+LazyFinding lazily(CheckContext &Ctx, const Site &Where,
+                   const Complaint &Wrong) {
   return {hashOf(&Where, Wrong.Kind, Wrong.Argument, Wrong.Title),
-          [=, &Known, &Where] {
-            Narrator Words(Known);
-            Finding Found{.Kind = Wrong.Kind,
-                          .Level = Severity::Error,
-                          .Title = Wrong.Title,
-                          .Variable = Wrong.Argument,
-                          .Value = Wrong.Facts.Value,
-                          .Details = {fmt::format("{} = {:#x}", Wrong.Argument,
-                                                  Wrong.Facts.Value)},
-                          .Fix = Wrong.Fix};
+          [=, &Ctx, &Where] {
+            Describer Words(Ctx);
+            Diagnostic Found{
+                .Kind = Wrong.Kind,
+                .Level = Severity::Error,
+                .Title = Wrong.Title,
+                .Variable = Wrong.Argument,
+                .Value = Wrong.Facts.Value,
+                .Details = {fmt::format("{} = {:#x}", Wrong.Argument,
+                                        Wrong.Facts.Value)},
+                .Fix = Wrong.Fix};
             Words.locate(Found, Where, Wrong.DeviceNumber);
             Found.Details.push_back(
                 fmt::format("It is {}.", Words.address(Wrong.Facts)));
@@ -48,34 +50,34 @@ LazyFinding lazily(Evidence &Known, const Site &Where, const Complaint &Wrong) {
           {AddressRange{Wrong.Facts.Value, 1}}};
 }
 
-bool isDevice(Evidence &Known, int Number) {
-  return Known.Tables.lock()->hasDevice(Number);
+bool isDevice(CheckContext &Ctx, int Number) {
+  return Ctx.Tables.lock()->hasDevice(Number);
 }
 
 /// Memory that certainly is a device's own, seen from the host's side.
-std::optional<PointerFacts> asDeviceMemory(Evidence &Known, Address Pointer) {
+std::optional<PointerFacts> asDeviceMemory(CheckContext &Ctx, Address Pointer) {
   int Owner = 0;
   {
-    const auto Tables = Known.Tables.lock();
+    const auto Tables = Ctx.Tables.lock();
     const Allocation *Live = Tables->findHolder(Pointer);
     if (!Live || Live->From == Origin::OtherBlock ||
         Live->Target == Live->Host || !Live->targetRange().contains(Pointer))
       return std::nullopt;
     Owner = Live->Device;
   }
-  return classify(Known, Pointer, Owner, false);
+  return classify(Ctx, Pointer, Owner, false);
 }
 
-std::optional<Complaint> judgeEnd(Evidence &Known, CopyEnd End,
+std::optional<Complaint> judgeEnd(CheckContext &Ctx, CopyEnd End,
                                   const char *Argument, std::uint64_t Size) {
   constexpr const char *Direction = "the order is destination, then source, "
                                     "for pointers, offsets and devices alike";
   const AddressRange Copied{End.Pointer + End.Offset, Size};
   PointerFacts Facts{.Value = End.Pointer, .Kind = PointerKind::HostHeap};
-  if (isDevice(Known, End.DeviceNumber)) {
-    Facts = classify(Known, End.Pointer, End.DeviceNumber, false);
+  if (isDevice(Ctx, End.DeviceNumber)) {
+    Facts = classify(Ctx, End.Pointer, End.DeviceNumber, false);
     if (!Facts.isUsable(false) && End.Offset)
-      Facts = classify(Known, Copied.Begin, End.DeviceNumber, false);
+      Facts = classify(Ctx, Copied.Begin, End.DeviceNumber, false);
     const bool Unsure = !Facts.On.IsCpu && !Facts.On.Oracle && !Facts.Record;
     if (!Facts.isUsable(false) && !Unsure)
       return Complaint{kindFor(Facts, FindingKind::NotADevicePointer),
@@ -86,7 +88,7 @@ std::optional<Complaint> judgeEnd(Evidence &Known, CopyEnd End,
                            : Direction,
                        Facts,
                        End.DeviceNumber};
-  } else if (const auto OnDevice = asDeviceMemory(Known, End.Pointer)) {
+  } else if (const auto OnDevice = asDeviceMemory(Ctx, End.Pointer)) {
     return Complaint{FindingKind::WrongDevice,
                      Argument,
                      "omp_target_memcpy is given device memory as the host's",
@@ -110,16 +112,16 @@ std::optional<Complaint> judgeEnd(Evidence &Known, CopyEnd End,
 
 } // namespace
 
-std::optional<LazyFinding> judgeFree(Evidence &Known, const Site &Where,
+std::optional<LazyFinding> judgeFree(CheckContext &Ctx, const Site &Where,
                                      Address Pointer, int DeviceNumber) {
-  const auto Facts = isDevice(Known, DeviceNumber)
-                         ? classify(Known, Pointer, DeviceNumber, false)
-                         : asDeviceMemory(Known, Pointer);
+  const auto Facts = isDevice(Ctx, DeviceNumber)
+                         ? classify(Ctx, Pointer, DeviceNumber, false)
+                         : asDeviceMemory(Ctx, Pointer);
   if (!Facts || !Pointer)
     return std::nullopt;
   const auto Complain = [&](FindingKind Kind, const char *Title,
                             const char *Fix) {
-    return lazily(Known, Where,
+    return lazily(Ctx, Where,
                   {Kind, "device_ptr", Title, Fix, *Facts, DeviceNumber});
   };
   const std::optional<Allocation> &Record = Facts->Record;
@@ -139,15 +141,15 @@ std::optional<LazyFinding> judgeFree(Evidence &Known, const Site &Where,
   return std::nullopt;
 }
 
-std::optional<LazyFinding> judgeCopy(Evidence &Known, const Site &Where,
+std::optional<LazyFinding> judgeCopy(CheckContext &Ctx, const Site &Where,
                                      CopyEnd Destination, CopyEnd Source,
                                      std::uint64_t Size) {
   if (!Size || !Destination.Pointer || !Source.Pointer)
     return std::nullopt;
-  auto Wrong = judgeEnd(Known, Destination, "dst", Size);
+  auto Wrong = judgeEnd(Ctx, Destination, "dst", Size);
   if (!Wrong)
-    Wrong = judgeEnd(Known, Source, "src", Size);
-  return Wrong ? std::optional(lazily(Known, Where, *Wrong)) : std::nullopt;
+    Wrong = judgeEnd(Ctx, Source, "src", Size);
+  return Wrong ? std::optional(lazily(Ctx, Where, *Wrong)) : std::nullopt;
 }
 
 } // namespace ompxray

@@ -1,8 +1,8 @@
 // Judges the arguments of OpenMP's device memory routines.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "model/Finding.h"
+#include "checks/CheckContext.h"
+#include "model/Diagnostic.h"
 
 namespace ompxray {
 
@@ -13,10 +13,10 @@ struct CopyEnd {
   int DeviceNumber = 0;
 };
 
-std::optional<LazyFinding> judgeFree(Evidence &Known, const Site &Where,
+std::optional<LazyFinding> judgeFree(CheckContext &Ctx, const Site &Where,
                                      Address Pointer, int DeviceNumber);
 
-std::optional<LazyFinding> judgeCopy(Evidence &Known, const Site &Where,
+std::optional<LazyFinding> judgeCopy(CheckContext &Ctx, const Site &Where,
                                      CopyEnd Destination, CopyEnd Source,
                                      std::uint64_t Size);
 

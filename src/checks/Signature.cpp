@@ -14,7 +14,7 @@ bool couldDeclare(const Launch &Sample, const Argument &Item,
   if (Parameter.Of->IsDescriptor || HasParts)
     return Parameter.Of->IsDescriptor && HasParts;
   return Parameter.Of->Size == Item.Size ||
-         (Parameter.Of->Size == 0 && Item.How == Route::Storage);
+         (Parameter.Of->Size == 0 && Item.PassedAs == Route::Storage);
 }
 
 /// For each parameter, the argument that it declares, or null. flang omits
@@ -54,7 +54,7 @@ matchParameters(const Launch &Sample,
 std::optional<Declaration> declarationByName(Symbols &Program,
                                              const Launch &Sample,
                                              const Argument &Item) {
-  if (!Item.Name || Item.How == Route::Scalar)
+  if (!Item.Name || Item.PassedAs == Route::Scalar)
     return std::nullopt;
   const std::string &Text = Item.Name->Name;
   const std::string Name = Text.substr(0, Text.find_first_of("[.-%"));
@@ -73,8 +73,8 @@ std::optional<Declaration> declarationByName(Symbols &Program,
       Found->Of->Size != Item.Size)
     return std::nullopt;
   // map(p) is the pointer itself, which its declaration would not say.
-  if (Found && IsWhole && Item.How == Route::Storage &&
-      Found->Of->Is == Type::Kind::Pointer)
+  if (Found && IsWhole && Item.PassedAs == Route::Storage &&
+      Found->Of->Kind == TypeKind::Pointer)
     return std::nullopt;
   return Found;
 }
@@ -88,14 +88,14 @@ const Field *fieldAt(const Type *Closure, std::uint64_t Offset) {
 
 std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
   const Type &Of = *Item.Declared->Of;
-  if (Item.How == Route::ThisCapture && !Of.isPointer())
+  if (Item.PassedAs == Route::ThisCapture && !Of.isPointer())
     return Route::Scalar; // It is *this.
-  if (Item.How != Route::Word || Of.Is == Type::Kind::Opaque ||
-      (Of.IsFortran && Of.Is == Type::Kind::Record))
+  if (Item.PassedAs != Route::Word || Of.Kind == TypeKind::Opaque ||
+      (Of.IsFortran && Of.Kind == TypeKind::Record))
     return std::nullopt;
   // A reference to a word may be firstprivate, or has_device_addr.
-  if (Of.Is == Type::Kind::Reference && Program.pointeeOf(Of).Size == 8 &&
-      Program.pointeeOf(Of).Is < Type::Kind::Pointer)
+  if (Of.Kind == TypeKind::Reference && Program.pointeeOf(Of).Size == 8 &&
+      Program.pointeeOf(Of).Kind < TypeKind::Pointer)
     return std::nullopt;
   return Of.isPointer() ? Route::DevicePointer : Route::Scalar;
 }
@@ -103,12 +103,13 @@ std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
 bool mayLeadToPointers(Symbols &Program, const Launch &Sample,
                        const Argument &Item) {
   const Type *Of = referentOf(Program, Item);
-  if (!Of || !Of->HasPointers || Of->Is != Type::Kind::Closure)
+  if (!Of || !Of->HasPointers || Of->Kind != TypeKind::Closure)
     return Of ? Of->HasPointers
-              : Item.Position != Argument::None && Item.How != Route::Scalar;
+              : Item.Position != Argument::None &&
+                    Item.PassedAs != Route::Scalar;
   return std::ranges::any_of(Of->Fields, [&](const Field &Part) {
     const auto IsItsCapture = [&](const Argument &Other) {
-      return isCapture(Other.How) && Other.Base == Item.Base + Part.Offset;
+      return isCapture(Other.PassedAs) && Other.Base == Item.Base + Part.Offset;
     };
     return Part.Of->HasPointers &&
            (!Part.Of->isPointer() ||
@@ -127,10 +128,10 @@ const Type *referentOf(Symbols &Program, const Argument &Item) {
     return &Of;
   const Type &Pointee = Program.pointeeOf(Of);
   // Through a reference to a pointer, a section still names the elements.
-  const bool NamesElements =
-      !isCapture(Item.How) && (isPointer(Item.How) || Item.Attached ||
-                               (Item.Name && Item.Name->Name.ends_with(']')));
-  return Of.Is == Type::Kind::Reference && Pointee.isPointer() && NamesElements
+  const bool NamesElements = !isCapture(Item.PassedAs) &&
+                             (isPointer(Item.PassedAs) || Item.Attached ||
+                              (Item.Name && Item.Name->Name.ends_with(']')));
+  return Of.Kind == TypeKind::Reference && Pointee.isPointer() && NamesElements
              ? &Program.pointeeOf(Pointee)
              : &Pointee;
 }
@@ -151,7 +152,7 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
     if (Parameters.empty() && Item.Position != Argument::None)
       if (auto Found = declarationByName(Program, Sample, Item))
         Item.Declared = &Variables.emplace_back(std::move(*Found));
-    if (isCapture(Item.How) && Item.Parent != Argument::None) {
+    if (isCapture(Item.PassedAs) && Item.Parent != Argument::None) {
       const Argument &Closure = Typed[Item.Parent];
       Item.Declared =
           fieldAt(referentOf(Program, Closure), Item.Base - Closure.Base);
@@ -162,18 +163,17 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
     ByOrdinal.back().MayLeadToPointers =
         mayLeadToPointers(Program, Sample, Item);
     Untyped |= Item.Position != Argument::None && !Item.Declared &&
-               Item.How != Route::Scalar;
+               Item.PassedAs != Route::Scalar;
   }
 }
 
-void Signature::applyTo(Launch &Subject) const {
-  Subject.LoopIsEmpty &= HasTripCount;
-  const std::size_t Count =
-      std::min(ByOrdinal.size(), Subject.Arguments.size());
+void Signature::applyTo(Launch &L) const {
+  L.LoopIsEmpty &= HasTripCount;
+  const std::size_t Count = std::min(ByOrdinal.size(), L.Arguments.size());
   for (std::size_t Index = 0; Index < Count; ++Index) {
-    Argument &Item = Subject.Arguments[Index];
+    Argument &Item = L.Arguments[Index];
     Item.Declared = ByOrdinal[Index].Declared;
-    Item.How = ByOrdinal[Index].How.value_or(Item.How);
+    Item.PassedAs = ByOrdinal[Index].PassedAs.value_or(Item.PassedAs);
     Item.MayLeadToPointers = ByOrdinal[Index].MayLeadToPointers;
   }
 }

@@ -15,8 +15,8 @@ public:
   Signature(const Signature &) = delete;
 
   /// Sets each argument's declaration, and settles the routes that only a type
-  /// can. The signature must outlive Subject and its copies.
-  void applyTo(Launch &Subject) const;
+  /// can. The signature must outlive L and its copies.
+  void applyTo(Launch &L) const;
 
   /// Some object among the arguments has no type.
   bool hasUntypedObjects() const { return Untyped; }
@@ -24,7 +24,7 @@ public:
 private:
   struct Entry {
     const Declaration *Declared = nullptr;
-    std::optional<Route> How;
+    std::optional<Route> PassedAs;
     bool MayLeadToPointers = true;
   };
 

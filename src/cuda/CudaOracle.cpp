@@ -23,8 +23,8 @@ public:
     Cuda.CtxGetCurrent(&Context);
   }
 
-  std::optional<NativeMemory> query(Address Value) const override {
-    NativeMemory Found;
+  std::optional<PointerAttributes> query(Address Value) const override {
+    PointerAttributes Found;
     unsigned Type = 0, Managed = 0;
     int Owner = 0;
     std::array Attributes{MemoryType, IsManaged,  DeviceOrdinal,
@@ -37,9 +37,9 @@ public:
         Type == 0)
       return std::nullopt;
     if (Managed)
-      Found.Is = NativeMemory::Type::Managed;
+      Found.Kind = MemoryKind::Managed;
     else if (Type == HostMemory)
-      Found.Is = NativeMemory::Type::Pinned;
+      Found.Kind = MemoryKind::Pinned;
     else
       Found.Foreign = Owner != Ordinal;
     return Found;

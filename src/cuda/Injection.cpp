@@ -39,11 +39,11 @@ void onMemory(std::uint32_t Id, const MemoryEvent &Event) {
   if (Id == DeviceFreed || Id == HostFreed || Id == PoolFreed)
     return nativeFreed(Vendor::Cuda,
                        {Event.Begin, std::max<std::uint64_t>(Event.Size, 1)});
-  using Type = NativeMemory::Type;
   nativeAllocated({.Range = {Event.Begin, Event.Size},
-                   .Is = Event.Flags & MemoryEvent::Managed ? Type::Managed
-                         : Id == HostAllocated              ? Type::Pinned
-                                                            : Type::Device,
+                   .Kind = Event.Flags & MemoryEvent::Managed
+                               ? MemoryKind::Managed
+                           : Id == HostAllocated ? MemoryKind::Pinned
+                                                 : MemoryKind::Device,
                    .Api = Vendor::Cuda,
                    .Ordinal = std::max(Event.Device, 0),
                    .Pooled = Id == PoolAllocated});
@@ -69,7 +69,7 @@ void onEvent(void *, int Domain, std::uint32_t Id, const void *Data) {
   // OpenMP's own launches have been checked, with more to go on.
   if (Domain == DriverCallDomain && (Call->IsExit || isInsideOpenMp()))
     return;
-  shielded([&] {
+  runGuarded([&] {
     if (!checksNativeCalls())
       return;
     if (Domain == DriverCallDomain)
@@ -100,7 +100,7 @@ const char *subscribe() {
                  : "libsanitizer-public.so does not work with this driver";
 }
 
-[[gnu::constructor]] void requestAtLoad() { shielded(requestCudaInjection); }
+[[gnu::constructor]] void requestAtLoad() { runGuarded(requestCudaInjection); }
 
 } // namespace
 
@@ -132,11 +132,11 @@ std::string whyCudaWasMissed() {
 
 extern "C" [[gnu::visibility("default")]] int InitializeInjection() {
   using namespace ompxray;
-  shielded([] {
+  runGuarded([] {
     if (Injected.exchange(true) || !checksNativeCalls())
       return;
     if (const char *Failure = subscribe())
-      state().Report.checkOff("CUDA launches", Failure);
+      state().Report.noteSkippedCheck("CUDA launches", Failure);
   });
   return 1;
 }

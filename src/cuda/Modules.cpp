@@ -103,7 +103,7 @@ void moduleLoaded(const ModuleEvent &Event) {
     return;
   const std::span Bytes(Event.Image, Event.Size);
   auto Image = std::make_unique<Cubin>(Bytes);
-  const auto Typed = state().Known.Program.keepTypedImage(Bytes);
+  const auto Typed = state().Ctx.Program.keepTypedImage(Bytes);
   const auto All = registry().lock();
   All->Modules[Event.Module] = std::make_shared<Module>(
       Module{Event.Module, Event.Context, All->Ordinals[Event.Context],

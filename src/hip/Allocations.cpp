@@ -7,15 +7,13 @@ using namespace ompxray;
 
 namespace {
 
-using Kind = NativeMemory::Type;
-
 /// Returns Status.
-int allocated(int Status, void *const *Block, std::size_t Size, Kind Is,
+int allocated(int Status, void *const *Block, std::size_t Size, MemoryKind Kind,
               bool Pooled = false) {
   if (Status == hip::Success && Block)
     hip::observe([&] {
       nativeAllocated({{addressOf(*Block), Size},
-                       Is,
+                       Kind,
                        Vendor::Hip,
                        currentHipDevice().value_or(0),
                        Pooled});
@@ -33,51 +31,51 @@ void freeing(const void *Block) {
 
 OMPXRAY_HIP_WRAPPER int hipMalloc(void **Block, std::size_t Size) {
   return allocated(OMPXRAY_HIP_FORWARD(hipMalloc, Block, Size), Block, Size,
-                   Kind::Device);
+                   MemoryKind::Device);
 }
 
 OMPXRAY_HIP_WRAPPER int hipExtMallocWithFlags(void **Block, std::size_t Size,
                                               unsigned Flags) {
   return allocated(
       OMPXRAY_HIP_FORWARD(hipExtMallocWithFlags, Block, Size, Flags), Block,
-      Size, Kind::Device);
+      Size, MemoryKind::Device);
 }
 
 OMPXRAY_HIP_WRAPPER int hipMallocManaged(void **Block, std::size_t Size,
                                          unsigned Flags) {
   return allocated(OMPXRAY_HIP_FORWARD(hipMallocManaged, Block, Size, Flags),
-                   Block, Size, Kind::Managed);
+                   Block, Size, MemoryKind::Managed);
 }
 
 OMPXRAY_HIP_WRAPPER int hipHostMalloc(void **Block, std::size_t Size,
                                       unsigned Flags) {
   return allocated(OMPXRAY_HIP_FORWARD(hipHostMalloc, Block, Size, Flags),
-                   Block, Size, Kind::Pinned);
+                   Block, Size, MemoryKind::Pinned);
 }
 
 OMPXRAY_HIP_WRAPPER int hipHostAlloc(void **Block, std::size_t Size,
                                      unsigned Flags) {
   return allocated(OMPXRAY_HIP_FORWARD(hipHostAlloc, Block, Size, Flags), Block,
-                   Size, Kind::Pinned);
+                   Size, MemoryKind::Pinned);
 }
 
 OMPXRAY_HIP_WRAPPER int hipMallocAsync(void **Block, std::size_t Size,
                                        void *Stream) {
   return allocated(OMPXRAY_HIP_FORWARD(hipMallocAsync, Block, Size, Stream),
-                   Block, Size, Kind::Device, true);
+                   Block, Size, MemoryKind::Device, true);
 }
 
 OMPXRAY_HIP_WRAPPER int hipMallocFromPoolAsync(void **Block, std::size_t Size,
                                                void *Pool, void *Stream) {
   return allocated(
       OMPXRAY_HIP_FORWARD(hipMallocFromPoolAsync, Block, Size, Pool, Stream),
-      Block, Size, Kind::Device, true);
+      Block, Size, MemoryKind::Device, true);
 }
 
 OMPXRAY_HIP_WRAPPER int hipHostRegister(void *Block, std::size_t Size,
                                         unsigned Flags) {
   return allocated(OMPXRAY_HIP_FORWARD(hipHostRegister, Block, Size, Flags),
-                   &Block, Size, Kind::Pinned);
+                   &Block, Size, MemoryKind::Pinned);
 }
 
 OMPXRAY_HIP_WRAPPER int hipFree(void *Block) {

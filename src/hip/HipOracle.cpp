@@ -9,7 +9,7 @@ namespace {
 
 using hip::Success;
 
-struct PointerAttributes {
+struct HipAttributes {
   int Type;
   int Device;
   void *OnDevice, *OnHost;
@@ -22,7 +22,7 @@ constinit NextSymbol<int()> GetLastError("hipGetLastError");
 constinit NextSymbol<int(int *)> RuntimeGetVersion("hipRuntimeGetVersion");
 constinit NextSymbol<int(int *)> GetDevice("hipGetDevice");
 constinit NextSymbol<int(char *, int, int)> DeviceGetName("hipDeviceGetName");
-constinit NextSymbol<int(PointerAttributes *, void *)>
+constinit NextSymbol<int(HipAttributes *, void *)>
     PointerGetAttributes("hipPointerGetAttributes");
 constinit NextSymbol<int(Address *, std::size_t *, void *)>
     MemGetAddressRange("hipMemGetAddressRange");
@@ -41,7 +41,7 @@ bool askQuietly(NextSymbol<Function> &Question, Parameters... Values) {
 }
 
 /// ROCm 6 put "unregistered" in front of the other types.
-std::optional<NativeMemory::Type> typeOf(const PointerAttributes &Attributes) {
+std::optional<MemoryKind> typeOf(const HipAttributes &Attributes) {
   constexpr int Rocm6 = 60000000;
   int Version = 0;
   if (!askQuietly(RuntimeGetVersion, &Version))
@@ -50,27 +50,26 @@ std::optional<NativeMemory::Type> typeOf(const PointerAttributes &Attributes) {
   if (Attributes.Type < Host)
     return std::nullopt;
   if (Attributes.IsManaged || Attributes.Type == Managed)
-    return NativeMemory::Type::Managed;
-  return Attributes.Type == Host ? NativeMemory::Type::Pinned
-                                 : NativeMemory::Type::Device;
+    return MemoryKind::Managed;
+  return Attributes.Type == Host ? MemoryKind::Pinned : MemoryKind::Device;
 }
 
 class HipOracle final : public MemoryOracle {
 public:
   explicit HipOracle(int Ordinal) : Ordinal(Ordinal) {}
 
-  std::optional<NativeMemory> query(Address Value) const override {
+  std::optional<PointerAttributes> query(Address Value) const override {
     // With room for the fields of later versions.
-    std::array<PointerAttributes, 4> Attributes{};
-    const auto Is =
+    std::array<HipAttributes, 4> Attributes{};
+    const auto Kind =
         askQuietly(PointerGetAttributes, Attributes.data(), pointerTo(Value))
             ? typeOf(Attributes[0])
             : std::nullopt;
-    if (!Is)
+    if (!Kind)
       return std::nullopt;
-    NativeMemory Found{.Is = *Is,
-                       .Foreign = Is == NativeMemory::Type::Device &&
-                                  Attributes[0].Device != Ordinal};
+    PointerAttributes Found{.Kind = *Kind,
+                            .Foreign = Kind == MemoryKind::Device &&
+                                       Attributes[0].Device != Ordinal};
     if (!askQuietly(MemGetAddressRange, &Found.Range.Begin, &Found.Range.Size,
                     pointerTo(Value)))
       Found.Range = {Value, 1};

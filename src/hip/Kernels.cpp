@@ -34,7 +34,7 @@ Guarded<Registry> &registry() {
 /// The result does not point into Bytes.
 std::shared_ptr<const CodeObject> read(std::span<const std::byte> Bytes) {
   auto Contents = std::make_shared<CodeObject>(readCodeObject(Bytes));
-  Contents->Image = state().Known.Program.keepTypedImage(Contents->Image);
+  Contents->Image = state().Ctx.Program.keepTypedImage(Contents->Image);
   return Contents;
 }
 
@@ -58,7 +58,7 @@ void addFatBinary(const void *Owner, const void *Descriptor) {
 /// what they point to is there.
 int addModule(int Status, void *const *Module, const void *Image) {
   if (Status == Success)
-    shielded([&] {
+    runGuarded([&] {
       constexpr std::size_t Unbounded = std::size_t{1} << 40;
       addModule(*Module, {static_cast<const std::byte *>(Image), Unbounded});
     });
@@ -66,7 +66,7 @@ int addModule(int Status, void *const *Module, const void *Image) {
 }
 
 void addFunction(const void *Handle, const void *Owner, const char *Name) {
-  shielded([&] { registry().lock()->Functions[Handle] = {Owner, Name}; });
+  runGuarded([&] { registry().lock()->Functions[Handle] = {Owner, Name}; });
 }
 
 void remove(const void *Owner) {
@@ -110,7 +110,7 @@ using namespace ompxray;
 
 OMPXRAY_HIP_WRAPPER void *__hipRegisterFatBinary(const void *Descriptor) {
   void *Owner = OMPXRAY_HIP_FORWARD(__hipRegisterFatBinary, Descriptor);
-  shielded([&] { hip::addFatBinary(Owner, Descriptor); });
+  runGuarded([&] { hip::addFatBinary(Owner, Descriptor); });
   return Owner;
 }
 
@@ -133,7 +133,7 @@ OMPXRAY_HIP_WRAPPER void __hipUnregisterFatBinary(void *Owner) {
 OMPXRAY_HIP_WRAPPER int hipModuleLoad(void **Module, const char *Path) {
   const int Status = OMPXRAY_HIP_FORWARD(hipModuleLoad, Module, Path);
   if (Status == hip::Success)
-    shielded([&] {
+    runGuarded([&] {
       std::ifstream File(Path, std::ios::binary);
       const std::vector<char> Bytes(std::istreambuf_iterator<char>(File), {});
       hip::addModule(*Module, as_bytes(std::span(Bytes)));

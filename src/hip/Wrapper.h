@@ -32,7 +32,7 @@ auto forward(const char *Name, Parameters... Values) {
 
 /// Runs our part of a call, unless these checks are off.
 template <class Work> void observe(Work Run) {
-  shielded([&] {
+  runGuarded([&] {
     InUse.store(true, std::memory_order_relaxed);
     if (checksNativeCalls())
       Run();

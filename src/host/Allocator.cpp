@@ -73,7 +73,7 @@ bool newIsMalloc() {
 }
 
 [[gnu::constructor]] void chooseHostObjects() {
-  shielded([] {
+  runGuarded([] {
     findRealRoutine(Routine::Realmalloc);
     NewIsMalloc = newIsMalloc();
     if (const auto Code = findLoadedSegment(
@@ -123,9 +123,9 @@ void noteIfLibompPool(Address Object, Address Caller) {
     TheHostHeap.markOnDevice(Object);
 }
 
-void noteWatchedFree(Address Object, const char *How, Address Caller) {
+void noteWatchedFree(Address Object, const char *Deallocator, Address Caller) {
   if (const auto Freed = TheHostHeap.startingAt(Object))
-    hostMemoryFreed(Freed->Range, How, Caller);
+    hostMemoryFreed(Freed->Range, Deallocator, Caller);
   TheHostHeap.remove(Object, true);
 }
 

@@ -46,11 +46,12 @@ bool isInAllocator(Address Code);
 inline constexpr std::size_t SmallestLibompPool = 1 << 16;
 void noteIfLibompPool(Address Object, Address Caller);
 
-void noteWatchedFree(Address Object, const char *How, Address Caller);
+void noteWatchedFree(Address Object, const char *Deallocator, Address Caller);
 
-inline void noteFree(const void *Object, const char *How, const void *Caller) {
+inline void noteFree(const void *Object, const char *Deallocator,
+                     const void *Caller) {
   if (!TheHostHeap.removeUnlessWatched(addressOf(Object))) [[unlikely]]
-    noteWatchedFree(addressOf(Object), How, addressOf(Caller));
+    noteWatchedFree(addressOf(Object), Deallocator, addressOf(Caller));
 }
 
 } // namespace ompxray

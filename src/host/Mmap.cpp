@@ -18,15 +18,15 @@ AddressRange pagesOf(const void *Begin, size_t Size) {
   return {addressOf(Begin), (Size + Page - 1) / Page * Page};
 }
 
-/// How is null when the data lives on.
-void forget(AddressRange Pages, const char *How, const void *Caller) {
+/// Deallocator is null when the data lives on.
+void forget(AddressRange Pages, const char *Deallocator, const void *Caller) {
   if (isInAllocator(addressOf(Caller)))
     return;
   auto Region = TheHostHeap.containing(Pages.Begin);
   for (AddressRange Rest = Pages;
        Region || (Region = TheHostHeap.firstOnPageIn(Rest)); Region.reset()) {
-    if (Region->Watched && How)
-      hostMemoryFreed(Pages.intersection(Region->Range), How,
+    if (Region->Watched && Deallocator)
+      hostMemoryFreed(Pages.intersection(Region->Range), Deallocator,
                       addressOf(Caller));
     TheHostHeap.remove(Region->Range.Begin, false);
     const Address Next = std::clamp(Region->Range.end() & ~Address{4095},

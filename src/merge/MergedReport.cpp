@@ -10,7 +10,7 @@ namespace {
 
 /// Release 1.0 recorded neither the program nor the compiler's folder. The
 /// report itself is the best stand-in, since it often lies where they were.
-void fillInPaths(Finding &Found, const std::filesystem::path &Report) {
+void fillInPaths(Diagnostic &Found, const std::filesystem::path &Report) {
   if (Found.Program.empty())
     Found.Program = Report;
   const auto FillIn = [&Report](Place &Where) {
@@ -47,7 +47,7 @@ ReadOutcome MergedReport::addFile(std::istream &Lines,
 }
 
 void MergedReport::add(const Process &From, Occurrences Reported) {
-  Finding &Found = Reported.First;
+  Diagnostic &Found = Reported.First;
   const auto [Entry, IsNew] = ByIdentity.try_emplace(identityOf(Found));
   MergedFinding &Merged = Entry->second;
   if (IsNew)
@@ -86,8 +86,8 @@ void MergedReport::add(const Process &From, const Summary &Totals) {
   Sums.Suppressed = std::max(Sums.Suppressed, Totals.Suppressed);
   Sums.Launches += Totals.Launches;
   Sums.UncheckedLaunches += Totals.UncheckedLaunches;
-  for (const auto &[Check, Reason, Kind] : Totals.ChecksOff)
-    if (RankSet &Ranks = ChecksOff[{Check, Reason, Kind}]; From.Rank)
+  for (const auto &[Check, Reason, Kind] : Totals.SkippedChecks)
+    if (RankSet &Ranks = SkippedChecks[{Check, Reason, Kind}]; From.Rank)
       Ranks.add(*From.Rank);
 }
 
@@ -98,7 +98,7 @@ MergedReport::findings(Severity Least) const {
     if (!Merged.Suppressed && Merged.First.Level >= Least)
       Wanted.push_back(&Merged);
   std::ranges::sort(Wanted, {}, [](const MergedFinding *Merged) {
-    const Finding &Found = Merged->First;
+    const Diagnostic &Found = Merged->First;
     return std::tuple_cat(std::tuple(-static_cast<int>(Found.Level)),
                           std::tie(Found.Location, Found.Caller, Found.Kind,
                                    Found.Variable, Found.Title));
@@ -108,7 +108,7 @@ MergedReport::findings(Severity Least) const {
 
 std::vector<MergedFinding> MergedReport::causes(Severity Least) const {
   std::vector<MergedFinding> Leaders;
-  std::vector<std::vector<Finding>> Followers;
+  std::vector<std::vector<Diagnostic>> Followers;
   std::unordered_map<const MergedFinding *, std::size_t> ByRoot;
   for (const MergedFinding *Merged : findings(Least))
     if (const auto [Entry, IsNew] =
@@ -121,10 +121,10 @@ std::vector<MergedFinding> MergedReport::causes(Severity Least) const {
       Leaders[Entry->second].Ranks.add(Merged->Ranks);
     }
   for (std::size_t Index = 0; Index < Leaders.size(); ++Index) {
-    Finding &First = Leaders[Index].First;
+    Diagnostic &First = Leaders[Index].First;
     for (const std::string &Line : followerLines(Followers[Index]))
       First.Details.push_back("The same cause: " + Line + ".");
-    for (const Finding &Other : Followers[Index])
+    for (const Diagnostic &Other : Followers[Index])
       First.Related.push_back({"same-cause", placeToBlame(Other)});
   }
   return Leaders;
@@ -153,9 +153,9 @@ Summary MergedReport::totals() const {
     if (Merged.Repeats && Merged.First.Level >= Chosen.Show)
       Totals.Repeated.push_back({.First = Merged.First, .Count = Merged.Count});
   }
-  for (const auto &[Off, Ranks] : ChecksOff) {
+  for (const auto &[Off, Ranks] : SkippedChecks) {
     const auto &[Check, Reason, Kind] = Off;
-    Totals.ChecksOff.push_back(
+    Totals.SkippedChecks.push_back(
         {Check, Ranks.empty() ? Reason : Reason + " (" + Ranks.text() + ")",
          Kind});
   }

@@ -12,7 +12,7 @@ namespace ompxray {
 
 struct MergedFinding {
   /// As the lowest rank has it.
-  Finding First;
+  Diagnostic First;
   std::optional<std::int64_t> FirstRank;
   RankSet Ranks;
   std::uint64_t Count = 0;
@@ -59,7 +59,7 @@ private:
   /// Of what a run counted without listing it, Found and Suppressed have the
   /// most in any one process.
   Summary Sums;
-  std::map<std::tuple<std::string, std::string, Gap>, RankSet> ChecksOff;
+  std::map<std::tuple<std::string, std::string, Gap>, RankSet> SkippedChecks;
   std::filesystem::path CurrentFile;
 };
 

@@ -42,7 +42,7 @@ const char *lastingRole(std::string Role) {
   return Roles.insert(std::move(Role)).first->c_str();
 }
 
-Finding findingIn(const Record &Fields) {
+Diagnostic findingIn(const Record &Fields) {
   const auto Kind = parseFindingKind(textIn(Fields, "kind"));
   const auto Level = parseSeverity(textIn(Fields, "severity"));
   if (!Kind || Level.value_or(Severity::Never) == Severity::Never)
@@ -51,17 +51,17 @@ Finding findingIn(const Record &Fields) {
         excerpt(textIn(Fields, "severity")), excerpt(textIn(Fields, "kind"))));
   const std::string Message = textIn(Fields, "message");
   const auto Lines = split(Message, '\n');
-  Finding Found{.Kind = *Kind,
-                .Level = *Level,
-                .Title = std::string(Lines[0]),
-                .Variable = textIn(Fields, "variable"),
-                .Device = valueOr(Fields, "device", 0),
-                .Location = placeIn(partOf(Fields, "location")),
-                .Caller = placeIn(partOf(Fields, "caller")),
-                .Details = {Lines.begin() + 1, Lines.end()},
-                .Fix = textIn(Fields, "fix"),
-                .Doubt = textIn(Fields, "doubt"),
-                .Program = textIn(Fields, "program")};
+  Diagnostic Found{.Kind = *Kind,
+                   .Level = *Level,
+                   .Title = std::string(Lines[0]),
+                   .Variable = textIn(Fields, "variable"),
+                   .Device = valueOr(Fields, "device", 0),
+                   .Location = placeIn(partOf(Fields, "location")),
+                   .Caller = placeIn(partOf(Fields, "caller")),
+                   .Details = {Lines.begin() + 1, Lines.end()},
+                   .Fix = textIn(Fields, "fix"),
+                   .Doubt = textIn(Fields, "doubt"),
+                   .Program = textIn(Fields, "program")};
   if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
     Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),
                       textIn(Former, "variable")};
@@ -83,7 +83,7 @@ Summary summaryIn(const Record &Fields) {
     const std::string Check = textIn(Off, "check");
     const bool IsUnmet = valueOr(
         Off, "unmet", Check == "everything" || Check.starts_with("launches "));
-    Totals.ChecksOff.push_back(
+    Totals.SkippedChecks.push_back(
         {Check, textIn(Off, "reason"), IsUnmet ? Gap::Unmet : Gap::Expected});
   }
   for (const Record &Repeat : partOf(Fields, "repeats"))

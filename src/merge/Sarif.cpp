@@ -62,7 +62,7 @@ Json locationOf(const Place &Where, const std::string &Program) {
 }
 
 Json resultOf(const MergedFinding &Merged) {
-  const Finding &Found = Merged.First;
+  const Diagnostic &Found = Merged.First;
   Json Related = Json::array();
   for (const RelatedPlace &Other : Found.Related) {
     Json Location = locationOf(Other.Where, Found.Program);
@@ -96,7 +96,7 @@ std::string sarifText(std::span<const MergedFinding> Findings,
     Driver["rules"].push_back({{"id", Kind}});
   Json Invocation{
       {"executionSuccessful", Totals.Launches != 0 && !Totals.CutShort}};
-  for (const auto &[Check, Reason, Kind] : Totals.ChecksOff)
+  for (const auto &[Check, Reason, Kind] : Totals.SkippedChecks)
     Invocation["toolExecutionNotifications"].push_back(
         {{"level", "warning"},
          {"message",

@@ -22,7 +22,8 @@ enum class Origin : std::uint8_t {
   OtherBlock,
 };
 
-/// What a remembered verdict needs to hear about; see Memory::watchEpoch().
+/// What a remembered verdict needs to hear about; see
+/// DeviceTables::watchEpoch().
 enum class Watch : std::uint8_t { Nothing, Release, Contents };
 
 struct Allocation {
@@ -45,7 +46,7 @@ struct Allocation {
   /// Some bytes inside Received were never copied.
   bool HasGaps : 1 = false;
   /// The program has taken its device address.
-  bool IsExposed : 1 = false;
+  bool HasEscaped : 1 = false;
   /// References that the runtime took for attaching a pointer, and never gives
   /// back. It stops at 255.
   std::uint8_t StrandedRefs = 0;
@@ -100,7 +101,7 @@ struct CopyBack {
 struct ReleasedAllocation {
   Allocation Was;
   const Site *ReleasedAt = nullptr;
-  /// NativeMemory::Identity at the time of release.
+  /// PointerAttributes::Identity at the time of release.
   std::uint64_t Identity = 0;
 };
 

@@ -10,7 +10,7 @@ namespace ompxray {
 struct KernelAccess {
   enum class Action : std::uint8_t { Read, Write, Update, Call };
 
-  Action Does = Action::Read;
+  Action Kind = Action::Read;
   AddressRange Bytes;
   /// The pointer that the address was computed from.
   Address Base = 0;

@@ -9,14 +9,16 @@ static_assert(alignof(Site) >= 1U << AlignmentBits);
 } // namespace
 
 bool History::isLastCopy(unsigned Age) const {
-  const auto What = static_cast<Happening>(Entries[Age].What);
-  return (What == Happening::CopiedIn || What == Happening::CopiedOut) &&
+  const auto What = static_cast<MappingEventKind>(Entries[Age].What);
+  return (What == MappingEventKind::CopiedIn ||
+          What == MappingEventKind::CopiedOut) &&
          std::none_of(Entries.begin(), Entries.begin() + Age, [&](Entry Newer) {
            return Newer.What == Entries[Age].What;
          });
 }
 
-void History::add(Happening What, const Site *Where, std::uint64_t References) {
+void History::add(MappingEventKind What, const Site *Where,
+                  std::uint64_t References) {
   Entry New{addressOf(Where) >> AlignmentBits, static_cast<std::uint64_t>(What),
             std::min<std::uint64_t>(References, MaxReferences), 1};
   unsigned Replaced = 0;
@@ -39,16 +41,16 @@ std::vector<History::Event> History::events() const {
   for (auto Past = Entries.rbegin(); Past != Entries.rend(); ++Past)
     if (Past->Times)
       All.push_back(
-          {static_cast<Happening>(Past->What),
+          {static_cast<MappingEventKind>(Past->What),
            pointerTo<const Site>(Address{Past->Where} << AlignmentBits),
            static_cast<unsigned>(Past->References),
            static_cast<unsigned>(Past->Times)});
   return All;
 }
 
-const Site *History::last(Happening What) const {
+const Site *History::last(MappingEventKind What) const {
   for (const Entry Past : Entries)
-    if (Past.Times && static_cast<Happening>(Past.What) == What)
+    if (Past.Times && static_cast<MappingEventKind>(Past.What) == What)
       return pointerTo<const Site>(Address{Past.Where} << AlignmentBits);
   return nullptr;
 }

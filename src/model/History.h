@@ -8,7 +8,7 @@
 
 namespace ompxray {
 
-enum class Happening : std::uint8_t {
+enum class MappingEventKind : std::uint8_t {
   Retained,
   Released,
   CopiedIn,
@@ -25,7 +25,7 @@ public:
   static constexpr unsigned Length = 6, MaxTimes = 1023, MaxReferences = 63;
 
   struct Event {
-    Happening What;
+    MappingEventKind What;
     const Site *Where;
     /// After the latest time; these two stop at their maximum.
     unsigned References;
@@ -34,12 +34,13 @@ public:
 
   /// A repeat is counted and becomes the newest event. When full, it drops the
   /// oldest that is not the last copy in its direction.
-  void add(Happening What, const Site *Where, std::uint64_t References = 0);
+  void add(MappingEventKind What, const Site *Where,
+           std::uint64_t References = 0);
 
   /// Oldest first.
   std::vector<Event> events() const;
   /// Null if it has not happened, or has been dropped.
-  const Site *last(Happening What) const;
+  const Site *last(MappingEventKind What) const;
 
 private:
   /// Packed, since there can be millions of mappings. Unused while Times is 0.

@@ -4,11 +4,11 @@
 
 namespace ompxray {
 
-std::string pathOf(const Launch &Within, const Argument &Item) {
-  if (isCapture(Item.How) && Item.Parent != Argument::None) {
-    const Argument &Closure = Within.Arguments[Item.Parent];
-    const std::string Holder = objectNameOf(Within, Closure);
-    if (Item.How == Route::ThisCapture)
+std::string pathOf(const Launch &L, const Argument &Item) {
+  if (isCapture(Item.PassedAs) && Item.Parent != Argument::None) {
+    const Argument &Closure = L.Arguments[Item.Parent];
+    const std::string Holder = objectNameOf(L, Closure);
+    if (Item.PassedAs == Route::ThisCapture)
       return Holder + ".this";
     if (Item.Declared)
       return Holder + "." + Item.Declared->Name;
@@ -25,9 +25,9 @@ std::string pathOf(const Launch &Within, const Argument &Item) {
   return fmt::format("map item {}", Item.Ordinal + 1);
 }
 
-std::string objectNameOf(const Launch &Within, const Argument &Item) {
-  return Item.Declared && !isCapture(Item.How) ? Item.Declared->Name
-                                               : pathOf(Within, Item);
+std::string objectNameOf(const Launch &L, const Argument &Item) {
+  return Item.Declared && !isCapture(Item.PassedAs) ? Item.Declared->Name
+                                                    : pathOf(L, Item);
 }
 
 } // namespace ompxray

@@ -31,16 +31,16 @@ enum class Route : std::uint8_t {
   Scalar,
 };
 
-constexpr bool isTranslated(Route How) {
-  return How <= Route::UseDevicePointer;
+constexpr bool isTranslated(Route PassedAs) {
+  return PassedAs <= Route::UseDevicePointer;
 }
-constexpr bool isPointer(Route How) { return How <= Route::Word; }
-constexpr bool isCapture(Route How) {
-  return How == Route::ValueCapture || How == Route::ReferenceCapture ||
-         How == Route::ThisCapture;
+constexpr bool isPointer(Route PassedAs) { return PassedAs <= Route::Word; }
+constexpr bool isCapture(Route PassedAs) {
+  return PassedAs == Route::ValueCapture ||
+         PassedAs == Route::ReferenceCapture || PassedAs == Route::ThisCapture;
 }
-constexpr bool isZeroLengthSection(Route How) {
-  return How <= Route::ValueCapture;
+constexpr bool isZeroLengthSection(Route PassedAs) {
+  return PassedAs <= Route::ValueCapture;
 }
 
 /// Why an explicit section has no elements.
@@ -49,7 +49,7 @@ enum class Emptiness : std::uint8_t { Written, Computed, Unknown };
 struct Argument {
   static constexpr int None = -1;
 
-  Route How = Route::Scalar;
+  Route PassedAs = Route::Scalar;
   Emptiness Empty = Emptiness::Written;
   /// The runtime gives null, not Value, when it finds no mapping.
   bool NullIfUnmapped = false;
@@ -98,11 +98,11 @@ struct Launch {
   /// What the construct itself has allocated and copied, in order.
   std::vector<AddressRange> Allocated;
   std::vector<Transfer> Transfers;
-  /// Memory::watchEpoch(), and how many allocations there had been, when the
-  /// arguments were decoded.
+  /// DeviceTables::watchEpoch(), and how many allocations there had been, when
+  /// the arguments were decoded.
   std::uint64_t Epoch = 0, Additions = 0;
 
-  bool isKernel() const { return Where->Does == Operation::Launch; }
+  bool isKernel() const { return Where->Kind == Operation::Launch; }
   /// By CUDA or HIP, which translate no pointer.
   bool isNative() const {
     return Where->Api != Vendor::None || isNativeDevice(DeviceNumber);
@@ -111,9 +111,9 @@ struct Launch {
 
 /// The argument as the user would write it, or by position without debug
 /// information.
-std::string pathOf(const Launch &Within, const Argument &Item);
+std::string pathOf(const Launch &L, const Argument &Item);
 
 /// The variable behind an argument, without its section: "rows", "this".
-std::string objectNameOf(const Launch &Within, const Argument &Item);
+std::string objectNameOf(const Launch &L, const Argument &Item);
 
 } // namespace ompxray

@@ -10,10 +10,11 @@
 
 namespace ompxray {
 
-struct NativeMemory {
-  enum class Type : std::uint8_t { Device, Pinned, Managed };
+enum class MemoryKind : std::uint8_t { Device, Pinned, Managed };
 
-  Type Is = Type::Device;
+/// What CUDA or HIP says about an address.
+struct PointerAttributes {
+  MemoryKind Kind = MemoryKind::Device;
   AddressRange Range;
   /// Device memory that belongs to another device than the one asked.
   bool Foreign = false;
@@ -27,7 +28,7 @@ public:
   virtual ~MemoryOracle() = default;
 
   /// Empty for ordinary host memory and for addresses that are nothing.
-  virtual std::optional<NativeMemory> query(Address Value) const = 0;
+  virtual std::optional<PointerAttributes> query(Address Value) const = 0;
 
   /// Copies device memory to the host without waiting for any kernel.
   virtual bool read(Address Source, std::span<std::byte> Into) const = 0;

@@ -11,7 +11,7 @@ namespace ompxray {
 
 struct NativeAllocation {
   AddressRange Range;
-  NativeMemory::Type Is = NativeMemory::Type::Device;
+  MemoryKind Kind = MemoryKind::Device;
   Vendor Api = Vendor::None;
   int Ordinal = 0;
   /// From a stream-ordered pool, which keeps memory that is freed.

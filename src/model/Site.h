@@ -57,7 +57,7 @@ enum class Operation : std::uint8_t { Launch, Enter, Exit, Update, ApiCall };
 
 /// A directive, a call of an API, or a native kernel.
 struct Site {
-  Operation Does = Operation::ApiCall;
+  Operation Kind = Operation::ApiCall;
   /// What the compiler recorded; symbols/SourcePlaces.h can add to it.
   Place Recorded;
   Address ReturnAddress = 0;

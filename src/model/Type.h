@@ -29,27 +29,27 @@ struct Field : Declaration {
   bool IsVtable = false;
 };
 
-struct Type {
-  enum class Kind : std::uint8_t {
-    /// void, or a type whose definition was not found.
-    Opaque,
-    Function,
-    Signed,
-    Unsigned,
-    Character,
-    Floating,
-    /// Also a Fortran array descriptor, which starts with the data's address.
-    Pointer,
-    Reference,
-    Array,
-    Record,
-    Union,
-    Closure,
-    /// A standard library class that owns or views memory.
-    Container,
-  };
+enum class TypeKind : std::uint8_t {
+  /// void, or a type whose definition was not found.
+  Opaque,
+  Function,
+  Signed,
+  Unsigned,
+  Character,
+  Floating,
+  /// Also a Fortran array descriptor, which starts with the data's address.
+  Pointer,
+  Reference,
+  Array,
+  Record,
+  Union,
+  Closure,
+  /// A standard library class that owns or views memory.
+  Container,
+};
 
-  Kind Is = Kind::Opaque;
+struct Type {
+  TypeKind Kind = TypeKind::Opaque;
   std::string Name;
   /// 0 if unknown.
   std::uint64_t Size = 0;
@@ -72,7 +72,7 @@ struct Type {
   mutable std::atomic<const Type *> Pointee = nullptr;
 
   bool isPointer() const {
-    return Is == Kind::Pointer || Is == Kind::Reference;
+    return Kind == TypeKind::Pointer || Kind == TypeKind::Reference;
   }
 };
 

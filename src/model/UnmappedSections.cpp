@@ -2,16 +2,15 @@
 
 namespace ompxray {
 
-void UnmappedSections::add(const Launch &Within, const Argument &Item,
+void UnmappedSections::add(const Launch &L, const Argument &Item,
                            PointerKind Kind) {
   const auto [Entry, IsNew] = Index.try_emplace(
-      {Within.Where, Within.DeviceNumber, Item.Name, Item.Ordinal},
-      Sections.size());
+      {L.Where, L.DeviceNumber, Item.Name, Item.Ordinal}, Sections.size());
   if (IsNew)
-    Sections.push_back({.Where = Within.Where,
-                        .Device = Within.DeviceNumber,
-                        .Variable = pathOf(Within, Item),
-                        .Implicit = Item.How != Route::ExplicitSection});
+    Sections.push_back({.Where = L.Where,
+                        .Device = L.DeviceNumber,
+                        .Variable = pathOf(L, Item),
+                        .Implicit = Item.PassedAs != Route::ExplicitSection});
   UnmappedSection &Section = Sections[Entry->second];
   ++Section.Count;
   Section.Value = Item.Value;

@@ -23,8 +23,8 @@ struct UnmappedSection {
 /// Not synchronized.
 class UnmappedSections {
 public:
-  /// Item is one of Within's arguments.
-  void add(const Launch &Within, const Argument &Item, PointerKind Kind);
+  /// Item is one of L's arguments.
+  void add(const Launch &L, const Argument &Item, PointerKind Kind);
 
   /// In the order of their first appearance.
   const std::vector<UnmappedSection> &all() const { return Sections; }

@@ -5,13 +5,13 @@
 namespace ompxray {
 namespace {
 
-Route captureRoute(const MapItem &Item) {
+Route captureRoute(const RawMapItem &Item) {
   if (Item.Section.Begin == Item.Base)
     return Route::ThisCapture;
   return Item.Section.Size ? Route::ReferenceCapture : Route::ValueCapture;
 }
 
-Route literalRoute(const MapItem &Item) {
+Route literalRoute(const RawMapItem &Item) {
   if (Item.Section.Size == 0)
     return Route::Firstprivate;
   // Implicit literals are scalars, whose upper bytes can be anything.
@@ -20,7 +20,7 @@ Route literalRoute(const MapItem &Item) {
              : Route::Scalar;
 }
 
-Route routeOf(const MapItem &Item) {
+Route routeOf(const RawMapItem &Item) {
   if (Item.isCapture())
     return captureRoute(Item);
   if (Item.hasAny(abi::Literal))
@@ -43,8 +43,8 @@ Route routeOf(const MapItem &Item) {
              : Route::ExplicitSection;
 }
 
-Argument decode(const MapItem &Item, MappingTable &Table) {
-  Argument Result{.How = routeOf(Item),
+Argument decode(const RawMapItem &Item, MappingTable &Table) {
+  Argument Result{.PassedAs = routeOf(Item),
                   .Used = Item.hasAny(abi::Parameter),
                   .Implicit = Item.hasAny(abi::Implicit),
                   .CopiesBack = Item.hasAny(abi::From),
@@ -55,12 +55,12 @@ Argument decode(const MapItem &Item, MappingTable &Table) {
                   .Base = Item.Base,
                   .Value = Item.Section.Begin,
                   .Size = Item.Section.Size};
-  if (Result.How == Route::ThisCapture)
+  if (Result.PassedAs == Route::ThisCapture)
     Result.Value = *pointerTo<Address>(Item.Base);
-  if (isTranslated(Result.How) || Result.How == Route::Storage)
+  if (isTranslated(Result.PassedAs) || Result.PassedAs == Route::Storage)
     if (const Allocation *Entry = Table.lookup(Item.Section).Entry)
       Result.Target = Entry->translate(Result.Value);
-  if (Result.How == Route::ExplicitSection && !Result.Target)
+  if (Result.PassedAs == Route::ExplicitSection && !Result.Target)
     Result.Empty =
         Item.Name ? emptinessOf(Item.Name->Name) : Emptiness::Unknown;
   Result.NullIfUnmapped =
@@ -69,9 +69,9 @@ Argument decode(const MapItem &Item, MappingTable &Table) {
 }
 
 /// The storage argument that holds the pointer at Slot, or Argument::None.
-int holderOf(const Launch &Subject, Address Slot) {
-  for (std::size_t Index = 0; Index < Subject.Arguments.size(); ++Index) {
-    const Argument &Other = Subject.Arguments[Index];
+int holderOf(const Launch &L, Address Slot) {
+  for (std::size_t Index = 0; Index < L.Arguments.size(); ++Index) {
+    const Argument &Other = L.Arguments[Index];
     if (Other.Position != Argument::None &&
         AddressRange{Other.Value, Other.Size}.contains(Slot))
       return static_cast<int>(Index);
@@ -81,17 +81,17 @@ int holderOf(const Launch &Subject, Address Slot) {
 
 } // namespace
 
-void decodeArguments(std::span<const MapItem> Items, MappingTable &Table,
-                     Launch &Subject) {
-  std::vector<Argument> &Arguments = Subject.Arguments;
+void decodeArguments(std::span<const RawMapItem> Items, MappingTable &Table,
+                     Launch &L) {
+  std::vector<Argument> &Arguments = L.Arguments;
   Arguments.clear();
   int Position = 0;
-  for (const MapItem &Item : Items) {
+  for (const RawMapItem &Item : Items) {
     Argument Next = decode(Item, Table);
     const int Count = static_cast<int>(Arguments.size());
     if (Next.Used)
       Next.Position = Position++;
-    Next.Used |= Next.How == Route::UseDevicePointer;
+    Next.Used |= Next.PassedAs == Route::UseDevicePointer;
     if (Item.parent() != Argument::None && Item.parent() < Count) {
       Next.Parent = Item.parent();
       Next.Used |= Arguments[Next.Parent].Used;
@@ -99,9 +99,9 @@ void decodeArguments(std::span<const MapItem> Items, MappingTable &Table,
     }
     // Since LLVM 22, s.p[:0] is a free-standing section and then this item.
     if (Item.hasAny(abi::Attach) && Count > 0 &&
-        Arguments.back().How == Route::ExplicitSection)
-      Arguments.back().Used |= Subject.isKernel() &&
-                               (holderOf(Subject, Item.Base) != Argument::None);
+        Arguments.back().PassedAs == Route::ExplicitSection)
+      Arguments.back().Used |=
+          L.isKernel() && (holderOf(L, Item.Base) != Argument::None);
     Arguments.push_back(Next);
   }
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "model/MappingTable.h"
-#include "omp/MapItem.h"
+#include "omp/RawMapItem.h"
 
 #include <span>
 
 namespace ompxray {
 
-/// Fills in Subject.Arguments, one for each item and in the same order. Table
+/// Fills in L.Arguments, one for each item and in the same order. Table
 /// holds the construct's own maps.
-void decodeArguments(std::span<const MapItem> Items, MappingTable &Table,
-                     Launch &Subject);
+void decodeArguments(std::span<const RawMapItem> Items, MappingTable &Table,
+                     Launch &L);
 
 } // namespace ompxray

@@ -1,6 +1,6 @@
 #include "omp/Catalog.h"
 
-#include "omp/MapItem.h"
+#include "omp/RawMapItem.h"
 #include "omp/SourceStrings.h"
 #include "support/Demangle.h"
 #include "symbols/KernelNames.h"
@@ -45,7 +45,7 @@ void Catalog::removeBinary(const abi::BinaryDescriptor &Descriptor) {
 }
 
 Site Catalog::siteOf(const CallSite &Call) const {
-  Site Where{.Does = Call.Does, .ReturnAddress = Call.ReturnAddress};
+  Site Where{.Kind = Call.Kind, .ReturnAddress = Call.ReturnAddress};
   if (Call.Location && Call.Location->Location)
     Where.Recorded = parseLocation(Call.Location->Location);
   for (const auto &[Descriptor, Loaded] : Binaries)
@@ -67,7 +67,8 @@ std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
     const auto *Text =
         static_cast<const char *>(Arrays.Names ? Arrays.Names[Index] : nullptr);
     Label.Name = variable(Text);
-    const MapItem Item{.Type = static_cast<std::uint64_t>(Arrays.Types[Index])};
+    const RawMapItem Item{.Type =
+                              static_cast<std::uint64_t>(Arrays.Types[Index])};
     if (Item.parent() < 0 || Item.parent() >= static_cast<int>(Index) ||
         Item.isCapture())
       continue;
@@ -92,9 +93,9 @@ std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
   return Labels;
 }
 
-const Directive &Catalog::directive(const CallSite &Call,
-                                    const abi::MapArrays &Arrays) {
-  const Directive *&Known = DirectiveCache[Call];
+const DirectiveInfo &Catalog::directive(const CallSite &Call,
+                                        const abi::MapArrays &Arrays) {
+  const DirectiveInfo *&Known = DirectiveCache[Call];
   if (!Known)
     Known =
         &*Directives.insert({siteOf(Call), labelsOf(Arrays, Call.ItemCount)})

@@ -18,7 +18,7 @@ namespace ompxray {
 
 /// What a call of an entry point says about where it comes from.
 struct CallSite {
-  Operation Does = Operation::ApiCall;
+  Operation Kind = Operation::ApiCall;
   Address ReturnAddress = 0;
   const abi::Ident *Location = nullptr;
   /// The host-side identity of the kernel.
@@ -38,11 +38,11 @@ struct ItemLabel {
   auto operator<=>(const ItemLabel &) const = default;
 };
 
-struct Directive {
+struct DirectiveInfo {
   Site Where;
   std::vector<ItemLabel> Items;
 
-  auto operator<=>(const Directive &) const = default;
+  auto operator<=>(const DirectiveInfo &) const = default;
 };
 
 struct Global {
@@ -59,8 +59,8 @@ public:
   void addBinary(const abi::BinaryDescriptor &Binary);
   void removeBinary(const abi::BinaryDescriptor &Binary);
 
-  const Directive &directive(const CallSite &Call,
-                             const abi::MapArrays &Arrays);
+  const DirectiveInfo &directive(const CallSite &Call,
+                                 const abi::MapArrays &Arrays);
   /// Null for a null or nameless string.
   const Variable *variable(const void *ItemName);
 
@@ -81,10 +81,11 @@ private:
 
   std::unordered_map<const abi::BinaryDescriptor *, Binary> Binaries;
   bool SharedMemory = false;
-  std::set<Directive> Directives;
+  std::set<DirectiveInfo> Directives;
   std::set<Variable> Variables;
   // Keyed by addresses in binaries, so dropped when one is unloaded.
-  std::unordered_map<CallSite, const Directive *, MemberHash> DirectiveCache;
+  std::unordered_map<CallSite, const DirectiveInfo *, MemberHash>
+      DirectiveCache;
   std::unordered_map<const void *, const Variable *> VariableCache;
 };
 

@@ -2,12 +2,13 @@
 
 namespace ompxray {
 
-Clause clauseOf(const MapItem &Item, std::span<const MapItem> Siblings) {
+MapItem mapItemOf(const RawMapItem &Item,
+                  std::span<const RawMapItem> Siblings) {
   const bool IsPart =
       Item.hasAny(abi::MemberOf) && !Item.hasAny(abi::PointerAndObject);
   const auto At = [Siblings](int Index) {
     return Index >= 0 && Index < std::ssize(Siblings) ? Siblings[Index]
-                                                      : MapItem{};
+                                                      : RawMapItem{};
   };
   // A parent comes right before its first member.
   const bool IsParent = At(Item.Ordinal + 1).parent() == Item.Ordinal &&
@@ -20,8 +21,8 @@ Clause clauseOf(const MapItem &Item, std::span<const MapItem> Siblings) {
           .MustBePresent = Item.hasAny(abi::Present),
           .CopiesBack = Item.hasAny(abi::From),
           .IsPart = IsPart,
-          .IsScaffold = IsParent || (IsPart && At(Item.parent()).From ==
-                                                   Origin::Descriptor)};
+          .IsCompilerAdded = IsParent || (IsPart && At(Item.parent()).From ==
+                                                        Origin::Descriptor)};
 }
 
 } // namespace ompxray

@@ -52,12 +52,12 @@ Construct *ConstructScope::current() {
 }
 
 void Construct::openOpaque() {
-  Current.Subject.Where = nullptr;
-  Current.Subject.Arguments.clear();
-  Current.Subject.Allocated.clear();
-  Current.Subject.Transfers.clear();
-  Current.Suspects.clear();
-  Current.KernelStarted = Current.AwaitsProof = false;
+  Current.L.Where = nullptr;
+  Current.L.Arguments.clear();
+  Current.L.Allocated.clear();
+  Current.L.Transfers.clear();
+  Current.BadPointers.clear();
+  Current.KernelStarted = Current.ChecksAccesses = false;
   Items.clear();
   EmptyComponents.clear();
   OwnClauses.clear();
@@ -72,7 +72,7 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
   if (const unsigned Now = Catalog::Generation;
       Cached.Generation != Now || Cached.Call != Call)
     Cached = {Call, &catalog().lock()->directive(Call, Arrays), Now};
-  const Directive &Source = *Cached.Found;
+  const DirectiveInfo &Source = *Cached.Found;
   std::uint64_t AllBits = 0;
   for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
     Items.push_back({addressOf(Arrays.Bases[Index]),
@@ -86,7 +86,7 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
     AllBits |= Items.back().Type;
   }
   if (AllBits & ~abi::KnownBits)
-    state().Report.checkOff(
+    state().Report.noteSkippedCheck(
         "reference counts",
         fmt::format("map type bits {:#x} are newer than this ompxray",
                     AllBits & ~abi::KnownBits),
@@ -94,27 +94,27 @@ void Construct::open(const CallSite &Call, const abi::MapArrays &Arrays,
   Shape = NewShape;
   Sizes = addressOf(Arrays.Sizes);
   Begins = addressOf(static_cast<const void *>(Arrays.Begins));
-  Current.Subject.Where = &Source.Where;
+  Current.L.Where = &Source.Where;
 }
 
-void Construct::inspectClauses(std::span<const Clause> Judged, Survey Seen) {
-  const Clauses Directive{site(), Current.Subject.DeviceNumber, Judged};
+void Construct::inspectClauses(std::span<const MapItem> Judged, Survey Seen) {
+  const DirectiveItems Directive{site(), Current.L.DeviceNumber, Judged};
   // A task knows better what became of its storage than the heap does by now.
   if (const auto Dead = taskStarting(Begins, Directive); !Dead.empty())
     return reportAll(*site(), Dead);
-  if (Current.Subject.On.SkipsMaps || Seen == Survey::AllPresent)
+  if (Current.L.On.SkipsMaps || Seen == Survey::AllPresent)
     return;
-  const DirectiveVerdict Verdict = judgeClauses(state().Known, Directive, Seen);
+  const DirectiveVerdict Verdict = judgeClauses(state().Ctx, Directive, Seen);
   Current.AbortExplained |= Verdict.Aborts;
   MapsNewData |= Verdict.MapsNewData;
   reportAll(*site(), Verdict.Findings);
 }
 
 void Construct::collectClauses(bool WithBarePointers) {
-  for (const MapItem &Item : Items)
-    if (isClause(Item) &&
+  for (const RawMapItem &Item : Items)
+    if (isCheckable(Item) &&
         (Item.Section.Size || WithBarePointers || Item.hasAny(abi::Present)))
-      OwnClauses.push_back(clauseOf(Item, Items));
+      OwnClauses.push_back(mapItemOf(Item, Items));
 }
 
 void Construct::deviceChosen(int DeviceNumber) {
@@ -123,41 +123,41 @@ void Construct::deviceChosen(int DeviceNumber) {
   bool Returned = false;
   Survey Seen = Survey::Mixed;
   {
-    const auto Tables = state().Known.Tables.lock();
+    const auto Tables = state().Ctx.Tables.lock();
     HasDevice = Tables->hasDevice(DeviceNumber);
     if (!isReplaying())
       return;
-    Current.Subject.DeviceNumber = DeviceNumber;
-    Current.Subject.On = Tables->device(DeviceNumber);
+    Current.L.DeviceNumber = DeviceNumber;
+    Current.L.On = Tables->device(DeviceNumber);
     Returned = Tables->anyReturned(Stack, StackPointer);
     // A bare pointer maps nothing, but it can inherit an orphan.
-    collectClauses(Returned || Tables->hasOrphans());
+    collectClauses(Returned || Tables->hasDanglingMappings());
     if (!Returned)
       Seen = survey(Tables->table(DeviceNumber), OwnClauses);
-    if (site()->Does == Operation::Exit && Seen == Survey::AllPresent)
+    if (site()->Kind == Operation::Exit && Seen == Survey::AllPresent)
       Replay.startExiting(*Tables, Items, *site(), DeviceNumber);
   }
   if (Returned)
     reportReturnedFrames(StackPointer);
   // From here on, since the runtime may abort before it submits the kernel.
-  if (site()->Does == Operation::Launch && !std::exchange(IsCounted, true))
+  if (site()->Kind == Operation::Launch && !std::exchange(IsCounted, true))
     state().Report.countLaunch();
   inspectClauses(OwnClauses, Seen);
-  if (site()->Does == Operation::Exit)
+  if (site()->Kind == Operation::Exit)
     settleLinks({site(), DeviceNumber, OwnClauses});
 
-  if (site()->Does == Operation::Enter || site()->Does == Operation::Launch)
+  if (site()->Kind == Operation::Enter || site()->Kind == Operation::Launch)
     Replay.startEntering(Items, *site(), DeviceNumber);
-  else if (site()->Does == Operation::Exit && Seen != Survey::AllPresent)
-    Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
+  else if (site()->Kind == Operation::Exit && Seen != Survey::AllPresent)
+    Replay.startExiting(*state().Ctx.Tables.lock(), Items, *site(),
                         DeviceNumber);
 }
 
-void Construct::componentPushed(MapItem Component, bool IsFirst) {
+void Construct::componentPushed(RawMapItem Component, bool IsFirst) {
   if (!isReplaying() || Replay.isFinished())
     return;
   if (IsFirst)
-    MapperOwner = Replay.beginMapper(*state().Known.Tables.lock(), Component);
+    MapperOwner = Replay.beginMapper(*state().Ctx.Tables.lock(), Component);
   if (!MapperOwner)
     return;
   // The mapper's own name for the object is that of its parameter.
@@ -165,10 +165,10 @@ void Construct::componentPushed(MapItem Component, bool IsFirst) {
     Component.Name = MapperOwner->Name;
   Component.Ordinal = MapperOwner->Ordinal;
   Replay.addComponent(Component);
-  const bool Enters = site()->Does != Operation::Exit && !Current.KernelStarted;
-  if (Enters && isClause(Component) &&
+  const bool Enters = site()->Kind != Operation::Exit && !Current.KernelStarted;
+  if (Enters && isCheckable(Component) &&
       Component.hasAny(abi::PointerAndObject)) {
-    const Clause Pointee = clauseOf(Component, {});
+    const MapItem Pointee = mapItemOf(Component, {});
     inspectClauses({&Pointee, 1}, Survey::Mixed);
   }
   if (Component.Section.Size == 0 && Component.Section.Begin &&
@@ -182,14 +182,14 @@ void Construct::componentPushed(MapItem Component, bool IsFirst) {
 void Construct::allocated(Address Source, AddressRange Allocated) {
   if (!isReplaying())
     return;
-  Replay.allocated(*state().Known.Tables.lock(), Source, Allocated);
-  if (Current.Subject.isKernel())
-    Current.Subject.Allocated.push_back(Allocated);
+  Replay.allocated(*state().Ctx.Tables.lock(), Source, Allocated);
+  if (Current.L.isKernel())
+    Current.L.Allocated.push_back(Allocated);
 }
 
 void Construct::transferring(const Transfer &Copy) {
-  if (isReplaying() && Current.Subject.isKernel())
-    Current.Subject.Transfers.push_back(Copy);
+  if (isReplaying() && Current.L.isKernel())
+    Current.L.Transfers.push_back(Copy);
 }
 
 void Construct::copyingBack(int DeviceNumber, AddressRange Target,
@@ -199,63 +199,63 @@ void Construct::copyingBack(int DeviceNumber, AddressRange Target,
 }
 
 /// Draws what the arguments say about the device and about empty sections.
-void Construct::noteOutcomes(Memory &Tables) {
-  Launch &Subject = Current.Subject;
-  for (const Argument &Item : Subject.Arguments) {
-    if (Item.Target && Item.How == Route::UseDevicePointer)
-      Tables.expose(Item.Target);
+void Construct::noteOutcomes(DeviceTables &Tables) {
+  Launch &L = Current.L;
+  for (const Argument &Item : L.Arguments) {
+    if (Item.Target && Item.PassedAs == Route::UseDevicePointer)
+      Tables.markEscaped(Item.Target);
     if (Item.Target || !Item.Value)
       continue;
-    if (Item.How == Route::ExplicitSection &&
-        Item.Empty != Emptiness::Written && !Subject.isKernel())
+    if (Item.PassedAs == Route::ExplicitSection &&
+        Item.Empty != Emptiness::Written && !L.isKernel())
       Tables.addEmptySection(Item.Value, *site());
     // Automatic zero-copy shows only in a map that allocates nothing.
-    if (Item.How == Route::Storage && Item.Parent == Argument::None &&
-        !Items[Item.Ordinal].HasMapper && Subject.On.mayZeroCopy())
-      Tables.device(Subject.DeviceNumber).SkipsMaps = true;
+    if (Item.PassedAs == Route::Storage && Item.Parent == Argument::None &&
+        !Items[Item.Ordinal].HasMapper && L.On.mayZeroCopy())
+      Tables.device(L.DeviceNumber).SkipsMaps = true;
   }
-  Tables.stamp(Subject);
+  Tables.stamp(L);
 }
 
 /// False for a data directive that only maps storage.
 bool Construct::needsDecoding() const {
-  const auto IsPointer = [](const MapItem &Item) {
+  const auto IsPointer = [](const RawMapItem &Item) {
     return Item.Section.Size == 0 ||
            Item.hasAny(abi::Literal | abi::ReturnParameter);
   };
-  return Current.Subject.On.mayZeroCopy() || !EmptyComponents.empty() ||
+  return Current.L.On.mayZeroCopy() || !EmptyComponents.empty() ||
          std::ranges::any_of(Items, IsPointer);
 }
 
 void Construct::decodeAndInspect() {
-  Launch &Subject = Current.Subject;
-  std::span<const MapItem> All = Items;
+  Launch &L = Current.L;
+  std::span<const RawMapItem> All = Items;
   if (!EmptyComponents.empty()) {
     EmptyComponents.insert(EmptyComponents.begin(), Items.begin(), Items.end());
     All = EmptyComponents;
   }
   {
-    const auto Tables = state().Known.Tables.lock();
+    const auto Tables = state().Ctx.Tables.lock();
     Replay.finish(*Tables);
-    decodeArguments(All, Tables->table(Subject.DeviceNumber), Subject);
+    decodeArguments(All, Tables->table(L.DeviceNumber), L);
     noteOutcomes(*Tables);
   }
-  for (Argument &Item : Subject.Arguments) {
-    if (Item.Target && Item.How == Route::UseDevicePointer)
-      access::exposed(Subject.DeviceNumber, Item.Target);
+  for (Argument &Item : L.Arguments) {
+    if (Item.Target && Item.PassedAs == Route::UseDevicePointer)
+      access::devicePointerEscaped(L.DeviceNumber, Item.Target);
     if (Item.Target)
       continue;
     // The compiler keeps sizes in static data only if all are constants.
     if (Item.Empty == Emptiness::Unknown && findLoadedSegment(Sizes))
       Item.Empty = Emptiness::Written;
-    if (Item.How == Route::UseDevicePointer && runtimeMajorVersion() < 22)
+    if (Item.PassedAs == Route::UseDevicePointer && runtimeMajorVersion() < 22)
       Item.NullIfUnmapped = true;
   }
-  Subject.IsSerial = Shape.Teams < 0;
-  Subject.LoopRuns = Shape.TripCount != 0;
+  L.IsSerial = Shape.Teams < 0;
+  L.LoopRuns = Shape.TripCount != 0;
   // clang asks for one team where the construct has no teams.
-  Subject.LoopIsEmpty = Subject.isKernel() && !Shape.TripCount &&
-                        !Subject.IsSerial && Shape.Teams != 1;
+  L.LoopIsEmpty =
+      L.isKernel() && !Shape.TripCount && !L.IsSerial && Shape.Teams != 1;
   inspect(Current);
 }
 
@@ -263,29 +263,29 @@ void Construct::kernelStarting() {
   if (!isReplaying())
     return;
 
-  Current.AwaitsProof = Accesses.prepareKernel(Current.Subject);
-  Current.WaitsForKernel = !Shape.NoWait || Current.Subject.On.IsCpu;
+  Current.ChecksAccesses = Accesses.prepareKernel(Current.L);
+  Current.WaitsForKernel = !Shape.NoWait || Current.L.On.IsCpu;
   decodeAndInspect();
   Accesses.kernelStarting(Current, Shape.StackTop);
   markKernelStarted(Current);
-  if (Shape.NoWait && !Current.Subject.On.IsCpu)
+  if (Shape.NoWait && !Current.L.On.IsCpu)
     rememberDeferredKernel(Current);
-  trace::kernelStarting(Current.Subject);
+  trace::kernelStarting(Current.L);
   KernelIsOnTimeline = true;
 }
 
 void Construct::endKernelOnTimeline() {
   if (std::exchange(KernelIsOnTimeline, false))
-    trace::spanEnded(Current.Subject.DeviceNumber);
+    trace::spanEnded(Current.L.DeviceNumber);
 }
 
 void Construct::kernelSubmitted() {
   // A GPU has only queued it.
-  if (Current.Subject.On.IsCpu)
+  if (Current.L.On.IsCpu)
     endKernelOnTimeline();
   if (isReplaying())
-    Replay.startExiting(*state().Known.Tables.lock(), Items, *site(),
-                        Current.Subject.DeviceNumber);
+    Replay.startExiting(*state().Ctx.Tables.lock(), Items, *site(),
+                        Current.L.DeviceNumber);
 }
 
 void Construct::settle() {
@@ -294,7 +294,7 @@ void Construct::settle() {
   if (!Current.Unsettled.empty())
     settleSuspects(Current);
   if (isReplaying() && !Replay.isFinished())
-    Replay.finish(*state().Known.Tables.lock());
+    Replay.finish(*state().Ctx.Tables.lock());
 }
 
 void Construct::close() {
@@ -304,21 +304,21 @@ void Construct::close() {
   access::stopAwaiting(Begins);
   if (!isReplaying())
     return;
-  if (site()->Does == Operation::Enter) {
+  if (site()->Kind == Operation::Enter) {
     if (needsDecoding())
       decodeAndInspect();
     if (MapsNewData && TheHostHeap.isOn())
-      watchStackMappings({site(), Current.Subject.DeviceNumber, OwnClauses});
+      watchStackMappings({site(), Current.L.DeviceNumber, OwnClauses});
   }
   settle();
   State &Run = state();
   if (Run.wants(InfoFlag::Tables)) {
     const auto Snapshot =
-        Run.Known.Tables.lock()->snapshot(Current.Subject.DeviceNumber);
+        Run.Ctx.Tables.lock()->snapshot(Current.L.DeviceNumber);
     Run.Report.print(noticeText("after the construct " +
-                                phraseOf(Run.Known.Program.locate(*site())) +
+                                phraseOf(Run.Ctx.Program.locate(*site())) +
                                 ":") +
-                     dumpTables(Snapshot, Format::Text, Run.Known.Program));
+                     dumpTables(Snapshot, Format::Text, Run.Ctx.Program));
   }
 }
 

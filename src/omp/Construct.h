@@ -2,7 +2,7 @@
 // the call's intent (items, names) with the outcome that OMPT reports.
 #pragma once
 
-#include "access/Episode.h"
+#include "access/LaunchAccessState.h"
 #include "checks/Directives.h"
 #include "model/HostHeap.h"
 #include "omp/Catalog.h"
@@ -32,7 +32,7 @@ public:
 
   // The events of the call, in their order.
   void deviceChosen(int DeviceNumber);
-  void componentPushed(MapItem Component, bool IsFirst);
+  void componentPushed(RawMapItem Component, bool IsFirst);
   void allocated(Address Source, AddressRange Allocated);
   void transferring(const Transfer &Copy);
   void copyingBack(int DeviceNumber, AddressRange Target, Address Destination);
@@ -43,34 +43,34 @@ public:
   void close();
 
   /// Null for an opaque call.
-  const Site *site() const { return Current.Subject.Where; }
+  const Site *site() const { return Current.L.Where; }
   const Activity &activity() const { return Current; }
   bool isReplaying() const { return HasDevice && site() != nullptr; }
 
 private:
   void collectClauses(bool WithBarePointers);
-  void inspectClauses(std::span<const Clause> Judged, Survey Seen);
+  void inspectClauses(std::span<const MapItem> Judged, Survey Seen);
   bool needsDecoding() const;
   void decodeAndInspect();
   void endKernelOnTimeline();
-  void noteOutcomes(Memory &Tables);
+  void noteOutcomes(DeviceTables &Tables);
 
   Activity Current;
-  std::vector<MapItem> Items;
+  std::vector<RawMapItem> Items;
   /// The latest directives of this thread, which spare it the catalog's lock.
   struct Recent {
     CallSite Call;
-    const Directive *Found = nullptr;
+    const DirectiveInfo *Found = nullptr;
     unsigned Generation = 0;
   };
   std::array<Recent, 32> RecentDirectives;
-  std::vector<Clause> OwnClauses;
+  std::vector<MapItem> OwnClauses;
   bool MapsNewData = false;
   /// Empty sections that mappers pushed; they follow Items as arguments.
-  std::vector<MapItem> EmptyComponents;
-  const MapItem *MapperOwner = nullptr;
+  std::vector<RawMapItem> EmptyComponents;
+  const RawMapItem *MapperOwner = nullptr;
   CountReplay Replay;
-  access::Episode Accesses;
+  access::LaunchAccessState Accesses;
   LaunchShape Shape;
   bool HasDevice = false;
   bool IsCounted = false;

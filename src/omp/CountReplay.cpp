@@ -7,26 +7,26 @@ namespace ompxray {
 namespace {
 
 /// An implicit map takes a mapping that it only overlaps.
-Allocation *entryFor(MappingTable &Table, const MapItem &Item) {
+Allocation *entryFor(MappingTable &Table, const RawMapItem &Item) {
   const MappingTable::Match Found = Table.lookup(Item.Section);
   return Found.Contained || Item.hasAny(abi::Implicit) ? Found.Entry : nullptr;
 }
 
 /// Null for an infinite count.
-std::uint32_t *countFor(Allocation &Entry, const MapItem &Item) {
+std::uint32_t *countFor(Allocation &Entry, const RawMapItem &Item) {
   if (Item.hasAny(abi::Hold))
     return &Entry.HoldRefs;
   return Entry.isPermanent() ? nullptr : &Entry.DynamicRefs;
 }
 
-bool copiesUnlessPresent(const MapItem &Item, abi::MapBit Direction) {
+bool copiesUnlessPresent(const RawMapItem &Item, abi::MapBit Direction) {
   return Item.hasAny(Direction) && !Item.hasAny(abi::Always) &&
          Item.Section.Size != 0;
 }
 
 } // namespace
 
-void CountReplay::startEntering(std::span<const MapItem> NewItems,
+void CountReplay::startEntering(std::span<const RawMapItem> NewItems,
                                 const Site &At, int Device) {
   Items = NewItems;
   Walk.start(Items, ItemWalk::Order::Forward);
@@ -37,14 +37,14 @@ void CountReplay::startEntering(std::span<const MapItem> NewItems,
   Finished = false;
 }
 
-void CountReplay::startExiting(Memory &Tables,
-                               std::span<const MapItem> NewItems,
+void CountReplay::startExiting(DeviceTables &Tables,
+                               std::span<const RawMapItem> NewItems,
                                const Site &At, int Device) {
   startEntering(NewItems, At, Device);
   Walk.start(Items, ItemWalk::Order::Backward);
   Entering = false;
   advance(Tables);
-  Finished = std::ranges::none_of(Items, &MapItem::HasMapper);
+  Finished = std::ranges::none_of(Items, &RawMapItem::HasMapper);
 }
 
 std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
@@ -53,7 +53,7 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
   const auto Step = Walk.next();
   if (!Step)
     return std::nullopt;
-  const MapItem &Item = Step->Item;
+  const RawMapItem &Item = Step->Item;
   const bool Counts = !Item.hasAny(abi::MemberOf) && !Step->MapperRoot;
   const Origin From = Step->MapperRoot ? Origin::Mapper : Item.From;
   if (!Item.hasAny(abi::PointerAndObject))
@@ -67,25 +67,25 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
                 true};
 }
 
-void CountReplay::enter(Memory &Tables, const Lookup &Step) const {
+void CountReplay::enter(DeviceTables &Tables, const Lookup &Step) const {
   Allocation *Entry = entryFor(Tables.table(DeviceNumber), Step.Item);
   if (!Entry)
     return;
   if (std::uint32_t *Count =
           Step.Counts ? countFor(*Entry, Step.Item) : nullptr) {
     ++*Count;
-    noteCount(*Entry, Happening::Retained);
+    noteCount(*Entry, MappingEventKind::Retained);
     if (Step.IsPointerOfObject && Entry->StrandedRefs < 255)
       ++Entry->StrandedRefs;
   }
   const bool IsPartOfNew =
       !Step.Counts && !Entry->isPermanent() && Entry->references() == 1;
   if (copiesUnlessPresent(Step.Item, abi::To) && !IsPartOfNew)
-    Entry->Past.add(Happening::SkippedIn, Where);
+    Entry->Past.add(MappingEventKind::SkippedIn, Where);
 }
 
-void CountReplay::exit(Memory &Tables, const ItemWalk::Step &Step) const {
-  const MapItem &Item = Step.Item;
+void CountReplay::exit(DeviceTables &Tables, const ItemWalk::Step &Step) const {
+  const RawMapItem &Item = Step.Item;
   Allocation *Entry = entryFor(Tables.table(DeviceNumber), Item);
   if (!Entry)
     return;
@@ -97,22 +97,22 @@ void CountReplay::exit(Memory &Tables, const ItemWalk::Step &Step) const {
       *Count = 1;
     if (Counts && *Count > 0) {
       --*Count;
-      noteCount(*Entry, Happening::Released);
+      noteCount(*Entry, MappingEventKind::Released);
     }
   }
   const bool IsLast =
       !Entry->isPermanent() && Entry->references() == (Counts ? 0 : 1);
   if (copiesUnlessPresent(Item, abi::From) && !IsLast)
-    Entry->Past.add(Happening::SkippedOut, Where);
+    Entry->Past.add(MappingEventKind::SkippedOut, Where);
 }
 
 // A launch's changes cancel out, and would crowd out the rest.
-void CountReplay::noteCount(Allocation &Entry, Happening What) const {
-  if (Where->Does != Operation::Launch)
+void CountReplay::noteCount(Allocation &Entry, MappingEventKind What) const {
+  if (Where->Kind != Operation::Launch)
     Entry.Past.add(What, Where, Entry.references());
 }
 
-void CountReplay::advance(Memory &Tables) {
+void CountReplay::advance(DeviceTables &Tables) {
   if (Entering)
     while (const auto Step = nextLookup())
       enter(Tables, *Step);
@@ -121,11 +121,12 @@ void CountReplay::advance(Memory &Tables) {
       exit(Tables, *Step);
 }
 
-const MapItem *CountReplay::beginMapper(Memory &Tables, const MapItem &First) {
+const RawMapItem *CountReplay::beginMapper(DeviceTables &Tables,
+                                           const RawMapItem &First) {
   // A mapper over no elements pushes nothing, so the next one may not be it.
   while (!Finished) {
     advance(Tables);
-    const MapItem *Owner = Walk.passMapperItem();
+    const RawMapItem *Owner = Walk.passMapperItem();
     if (!Owner || Owner->Section.Size != 0 ||
         Owner->Section.Begin == First.Section.Begin)
       return Owner;
@@ -133,7 +134,7 @@ const MapItem *CountReplay::beginMapper(Memory &Tables, const MapItem &First) {
   return nullptr;
 }
 
-bool CountReplay::isAllocationFor(Memory &Tables, const Lookup &Step,
+bool CountReplay::isAllocationFor(DeviceTables &Tables, const Lookup &Step,
                                   Address Source, std::uint64_t Size) const {
   constexpr std::uint64_t MaxPadding = 15;
   const AddressRange Section = Step.Item.Section;
@@ -142,7 +143,7 @@ bool CountReplay::isAllocationFor(Memory &Tables, const Lookup &Step,
     return false;
   // The same bytes can be both firstprivate and, through a pointer, mapped.
   const bool AlsoPrivate =
-      std::ranges::any_of(Items, [Source](const MapItem &Item) {
+      std::ranges::any_of(Items, [Source](const RawMapItem &Item) {
         return Item.hasAny(abi::Private) && Item.Section.Begin == Source;
       });
   const Allocation *Present =
@@ -150,7 +151,7 @@ bool CountReplay::isAllocationFor(Memory &Tables, const Lookup &Step,
   return !Present || !Present->isReferenced();
 }
 
-void CountReplay::allocated(Memory &Tables, Address Source,
+void CountReplay::allocated(DeviceTables &Tables, Address Source,
                             AddressRange Allocated) {
   while (Entering && !Finished) {
     const auto Step = nextLookup();
@@ -159,7 +160,7 @@ void CountReplay::allocated(Memory &Tables, Address Source,
     } else if (!isAllocationFor(Tables, *Step, Source, Allocated.Size)) {
       enter(Tables, *Step);
     } else {
-      const MapItem &Item = Step->Item;
+      const RawMapItem &Item = Step->Item;
       const auto Padding =
           static_cast<std::uint8_t>(Allocated.Size - Item.Section.Size);
       Allocation &Entry =
@@ -179,7 +180,7 @@ void CountReplay::allocated(Memory &Tables, Address Source,
   }
 }
 
-void CountReplay::finish(Memory &Tables) {
+void CountReplay::finish(DeviceTables &Tables) {
   while (!Finished) {
     advance(Tables);
     Finished = !Walk.passMapperItem();

@@ -2,7 +2,7 @@
 // Events alone decide which mappings exist.
 #pragma once
 
-#include "model/Memory.h"
+#include "model/DeviceTables.h"
 #include "omp/ItemWalk.h"
 
 namespace ompxray {
@@ -11,43 +11,45 @@ namespace ompxray {
 /// touch is one that the construct keeps alive, whatever other threads do.
 class CountReplay {
 public:
-  void startEntering(std::span<const MapItem> Items, const Site &Where,
+  void startEntering(std::span<const RawMapItem> Items, const Site &Where,
                      int DeviceNumber);
-  void startExiting(Memory &Tables, std::span<const MapItem> Items,
+  void startExiting(DeviceTables &Tables, std::span<const RawMapItem> Items,
                     const Site &Where, int DeviceNumber);
 
   /// The runtime runs a mapper that pushes First. Returns the item it is for.
-  const MapItem *beginMapper(Memory &Tables, const MapItem &First);
-  void addComponent(const MapItem &Component) { Walk.addComponent(Component); }
+  const RawMapItem *beginMapper(DeviceTables &Tables, const RawMapItem &First);
+  void addComponent(const RawMapItem &Component) {
+    Walk.addComponent(Component);
+  }
 
   /// The runtime allocated Memory for the host data at Source: either a new
   /// mapping, or a private copy.
-  void allocated(Memory &Tables, Address Source, AddressRange Allocated);
+  void allocated(DeviceTables &Tables, Address Source, AddressRange Allocated);
 
   /// The runtime is past all the items.
-  void finish(Memory &Tables);
+  void finish(DeviceTables &Tables);
   bool isFinished() const { return Finished; }
 
 private:
   /// One search of the table when entering.
   struct Lookup {
-    MapItem Item;
+    RawMapItem Item;
     Origin From;
     bool Counts;
     bool IsPointerOfObject = false;
   };
 
   std::optional<Lookup> nextLookup();
-  bool isAllocationFor(Memory &Tables, const Lookup &Step, Address Source,
+  bool isAllocationFor(DeviceTables &Tables, const Lookup &Step, Address Source,
                        std::uint64_t Size) const;
-  void enter(Memory &Tables, const Lookup &Step) const;
-  void exit(Memory &Tables, const ItemWalk::Step &Step) const;
-  void noteCount(Allocation &Entry, Happening What) const;
+  void enter(DeviceTables &Tables, const Lookup &Step) const;
+  void exit(DeviceTables &Tables, const ItemWalk::Step &Step) const;
+  void noteCount(Allocation &Entry, MappingEventKind What) const;
   /// Replays up to the next item that has a mapper.
-  void advance(Memory &Tables);
+  void advance(DeviceTables &Tables);
 
   ItemWalk Walk;
-  std::span<const MapItem> Items;
+  std::span<const RawMapItem> Items;
   /// The pointee of a pointer-and-object item, whose pointer came first.
   std::optional<Lookup> Pointee;
   const Site *Where = nullptr;

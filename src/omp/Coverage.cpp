@@ -67,14 +67,14 @@ void verifyEventsArrive() {
                          ? "OMP_TOOL is disabled, and ompxray needs OMPT"
                          : "OMPT is unavailable: another OpenMP tool came "
                            "first, or libomp was built without it");
-  } else if (Run.Known.Tables.lock()->deviceCount() == 0) {
+  } else if (Run.Ctx.Tables.lock()->deviceCount() == 0) {
     Run.stopTracking(
         "OMPT is unavailable: libomptarget sends no device events");
   }
 }
 
 void launchFellBack() {
-  state().Report.checkOff("launches that ran on the host", whyOnHost());
+  state().Report.noteSkippedCheck("launches that ran on the host", whyOnHost());
 }
 
 } // namespace ompxray

@@ -49,7 +49,7 @@ bool addGlobals(int Number) {
                             .Device = static_cast<std::int16_t>(Number),
                             .From = Origin::DeclareTarget,
                             .Watched = Watch::Contents};
-    if (state().Known.Tables.lock()->addUnlessPresent(Global)) {
+    if (state().Ctx.Tables.lock()->addUnlessPresent(Global)) {
       access::added(Global);
       trace::added(Global);
     }
@@ -86,7 +86,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
     Name = Properties.Oracle->deviceName();
   } else if (Architecture.starts_with("gfx")) {
     // Both runtimes take their GPUs from HSA, in its order.
-    const auto Tables = Run.Known.Tables.lock();
+    const auto Tables = Run.Ctx.Tables.lock();
     for (int Earlier = 0; Earlier < std::min(Number, Tables->deviceCount());
          ++Earlier)
       if (Tables->device(Earlier).Api == Vendor::Hip)
@@ -96,10 +96,10 @@ void deviceInitialized(int Number, std::string_view Architecture) {
   }
   Properties.ReadsPageableMemory =
       Properties.Oracle && Properties.Oracle->readsPageableMemory();
-  Run.Known.Tables.lock()->addDevice(Number, Name, Properties);
+  Run.Ctx.Tables.lock()->addDevice(Number, Name, Properties);
   trace::deviceAdded(Number, Name);
   if (!Properties.IsCpu && !Properties.Oracle)
-    Run.Report.checkOff(
+    Run.Report.noteSkippedCheck(
         "heap pointers",
         fmt::format("on {}, ompxray cannot tell them from the vendor's own "
                     "device memory, so they are only notes",
@@ -110,7 +110,7 @@ void deviceInitialized(int Number, std::string_view Architecture) {
 void deviceFinalized(int Number) {
   reportLeaks(Number);
   access::deviceFinalized(Number);
-  const auto Tables = state().Known.Tables.lock();
+  const auto Tables = state().Ctx.Tables.lock();
   if (!Tables->hasDevice(Number))
     return;
   Tables->clearDevice(Number);
@@ -132,7 +132,7 @@ void imageLoaded(int Number) {
   if (Newest == Libraries.rend())
     return;
   const AddressRange Code = codeOfLibrary(*Newest);
-  const auto Tables = state().Known.Tables.lock();
+  const auto Tables = state().Ctx.Tables.lock();
   if (!Tables->hasDevice(Number) || !Tables->device(Number).IsCpu)
     return;
   Tables->addCpuImage(*Newest, Number);
@@ -147,7 +147,7 @@ void binaryRegistered() {
       std::ranges::any_of(Registered, &DeviceImage::Allocates);
   access::imageRegistered(
       std::ranges::any_of(Registered, &DeviceImage::MayAccessBytes));
-  const auto Tables = state().Known.Tables.lock();
+  const auto Tables = state().Ctx.Tables.lock();
   for (int Number = 0; Number < Tables->deviceCount(); ++Number) {
     Device &Each = Tables->device(Number);
     Each.SkipsMaps |= Shared;
@@ -158,7 +158,7 @@ void binaryRegistered() {
 void prepareDevice(int Number) { addNewGlobals(Number, true); }
 
 void refreshGlobals() {
-  const int Count = state().Known.Tables.lock()->deviceCount();
+  const int Count = state().Ctx.Tables.lock()->deviceCount();
   for (int Number = 0; Number < Count; ++Number)
     addNewGlobals(Number, false);
 }

@@ -16,33 +16,33 @@ constinit RealFunction<std::int64_t(void *)> ComponentCount{
 
 bool canDecode(const abi::KernelArgs &Args) {
   if (Args.Version > abi::KernelArgs::NewestVersion)
-    state().Report.checkOff(
+    state().Report.noteSkippedCheck(
         "launches with an unknown ABI",
         fmt::format("kernel argument version {} is newer than this ompxray",
                     Args.Version));
   else if (Args.has(abi::KernelArgs::CudaStyle))
-    state().Report.checkOff("CUDA-style launches through libomptarget",
-                            "they do not describe their arguments");
+    state().Report.noteSkippedCheck("CUDA-style launches through libomptarget",
+                                    "they do not describe their arguments");
   else
     return true;
   return false;
 }
 
 template <class Function, class... Dependences>
-void runDataDirective(RealFunction<Function> &Real, Operation Does,
+void runDataDirective(RealFunction<Function> &Real, Operation Kind,
                       Address Caller, abi::Ident *Location, std::int64_t Device,
                       std::int32_t Count, abi::MapArrays Items,
                       Dependences... Ignored) {
   const ConstructScope Scope;
-  shielded([&] {
+  runGuarded([&] {
     installCrashHandler();
-    Scope->open({Does, Caller, Location, 0, Items.Names,
+    Scope->open({Kind, Caller, Location, 0, Items.Names,
                  static_cast<std::uint32_t>(Count)},
                 Items);
   });
   Real(Location, Device, Count, Items.Bases, Items.Begins, Items.Sizes,
        Items.Types, Items.Names, Items.Mappers, Ignored...);
-  shielded([&] { Scope->close(); });
+  runGuarded([&] { Scope->close(); });
 }
 
 } // namespace
@@ -57,7 +57,7 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   if (access::isOn() && Args->Version <= abi::KernelArgs::NewestVersion &&
       Args->has(abi::KernelArgs::NoWait))
     Args->Flags &= ~abi::KernelArgs::NoWait;
-  shielded([&] {
+  runGuarded([&] {
     installCrashHandler();
     if (canDecode(*Args))
       Scope->open(
@@ -68,7 +68,7 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   });
   const int Failed =
       real::__tgt_target_kernel(Location, Device, Teams, Threads, Kernel, Args);
-  shielded([&] {
+  runGuarded([&] {
     Scope->close();
     if (!Scope->activity().KernelStarted)
       state().Report.countUncheckedLaunch();
@@ -83,18 +83,18 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
       void **Begins, std::int64_t *Sizes, std::int64_t *Types, void **Names,   \
       void **Mappers
 
-#define OMPXRAY_DATA_DIRECTIVE(Blocking, Nowait, Does)                         \
+#define OMPXRAY_DATA_DIRECTIVE(Blocking, Nowait, Kind)                         \
   void Blocking(OMPXRAY_DATA_PARAMETERS) {                                     \
-    runDataDirective(real::Blocking, Does, OMPXRAY_CALLER, Location, Device,   \
+    runDataDirective(real::Blocking, Kind, OMPXRAY_CALLER, Location, Device,   \
                      Count, {Bases, Begins, Sizes, Types, Names, Mappers});    \
   }                                                                            \
   void Nowait(OMPXRAY_DATA_PARAMETERS, std::int32_t DependCount,               \
               void *Depends, std::int32_t NoAliasCount, void *NoAliases) {     \
     if (access::isOn())                                                        \
-      return runDataDirective(real::Blocking, Does, OMPXRAY_CALLER, Location,  \
+      return runDataDirective(real::Blocking, Kind, OMPXRAY_CALLER, Location,  \
                               Device, Count,                                   \
                               {Bases, Begins, Sizes, Types, Names, Mappers});  \
-    runDataDirective(real::Nowait, Does, OMPXRAY_CALLER, Location, Device,     \
+    runDataDirective(real::Nowait, Kind, OMPXRAY_CALLER, Location, Device,     \
                      Count, {Bases, Begins, Sizes, Types, Names, Mappers},     \
                      DependCount, Depends, NoAliasCount, NoAliases);           \
   }
@@ -117,7 +117,7 @@ void __tgt_push_mapper_component(void *Handle, void *Base, void *Begin,
                                  std::int64_t Size, std::int64_t Type,
                                  void *Name) {
   if (Construct *Open = ConstructScope::current())
-    shielded([&] {
+    runGuarded([&] {
       const Variable *Named = catalog().lock()->variable(Name);
       Open->componentPushed(
           {addressOf(Base),

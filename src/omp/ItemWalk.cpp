@@ -2,7 +2,7 @@
 
 namespace ompxray {
 
-void ItemWalk::start(std::span<const MapItem> NewItems, Order NewDirection) {
+void ItemWalk::start(std::span<const RawMapItem> NewItems, Order NewDirection) {
   Items = NewItems;
   Direction = NewDirection;
   Passed = ComponentsPassed = 0;
@@ -19,7 +19,7 @@ std::optional<ItemWalk::Step> ItemWalk::next() {
       return Step{Components[Index], true, Index == 0};
   }
   for (; Passed < Items.size(); ++Passed) {
-    const MapItem &Item = upcoming();
+    const RawMapItem &Item = upcoming();
     if (!Item.usesTable())
       continue;
     if (Item.HasMapper)
@@ -30,12 +30,12 @@ std::optional<ItemWalk::Step> ItemWalk::next() {
   return std::nullopt;
 }
 
-const MapItem *ItemWalk::passMapperItem() {
+const RawMapItem *ItemWalk::passMapperItem() {
   Components.clear();
   ComponentsPassed = 0;
   if (Passed == Items.size())
     return nullptr;
-  const MapItem &Item = upcoming();
+  const RawMapItem &Item = upcoming();
   ++Passed;
   return &Item;
 }

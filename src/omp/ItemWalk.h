@@ -2,7 +2,7 @@
 // included. We see only its side effects, so the walk is moved on by those.
 #pragma once
 
-#include "omp/MapItem.h"
+#include "omp/RawMapItem.h"
 
 #include <optional>
 #include <span>
@@ -15,41 +15,41 @@ public:
   enum class Order : std::uint8_t { Forward, Backward };
 
   struct Step {
-    MapItem Item;
+    RawMapItem Item;
     bool FromMapper = false;
     /// The first component of a mapper, which stands for the object itself.
     bool MapperRoot = false;
   };
 
   /// Items must outlive the walk.
-  void start(std::span<const MapItem> Items, Order Direction);
+  void start(std::span<const RawMapItem> Items, Order Direction);
 
   /// The next item that uses the table. Empty at the end, and at an item whose
   /// mapper has not pushed anything yet.
   std::optional<Step> next();
 
   /// Passes the mapper item at which next() stopped; null at the end.
-  const MapItem *passMapperItem();
+  const RawMapItem *passMapperItem();
 
   bool isAtEnd() const {
     return Passed == Items.size() && ComponentsPassed == Components.size();
   }
 
   /// Components come after passMapperItem(), all before the next next().
-  void addComponent(const MapItem &Component) {
+  void addComponent(const RawMapItem &Component) {
     Components.push_back(Component);
   }
 
 private:
-  const MapItem &upcoming() const {
+  const RawMapItem &upcoming() const {
     return Items[Direction == Order::Forward ? Passed
                                              : Items.size() - 1 - Passed];
   }
 
-  std::span<const MapItem> Items;
+  std::span<const RawMapItem> Items;
   Order Direction = Order::Forward;
   std::size_t Passed = 0;
-  std::vector<MapItem> Components;
+  std::vector<RawMapItem> Components;
   std::size_t ComponentsPassed = 0;
 };
 

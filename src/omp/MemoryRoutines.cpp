@@ -17,21 +17,21 @@ namespace {
 class RoutineScope : public ConstructScope {
 public:
   explicit RoutineScope(Address Caller) {
-    shielded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
+    runGuarded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
   }
 
   ~RoutineScope() {
-    shielded([&] { (*this)->settle(); });
+    runGuarded([&] { (*this)->settle(); });
   }
 
-  /// Reports what Judge(Evidence &, const Site &) finds.
+  /// Reports what Judge(CheckContext &, const Site &) finds.
   template <class Check> void check(Check Judge) const {
-    shielded([&] {
+    runGuarded([&] {
       State &Run = state();
       if (!Run.isTracking() || !Run.SawOffloadCode)
         return;
       refreshGlobals();
-      if (const auto Found = Judge(Run.Known, *(*this)->site()))
+      if (const auto Found = Judge(Run.Ctx, *(*this)->site()))
         reportAll(*(*this)->site(), {&*Found, 1});
     });
   }
@@ -46,8 +46,8 @@ void *omp_target_alloc(std::size_t Size, int Device) {
 
 void omp_target_free(void *Target, int Device) {
   const RoutineScope Scope(OMPXRAY_CALLER);
-  Scope.check([&](Evidence &Known, const Site &Where) {
-    return judgeFree(Known, Where, addressOf(Target), Device);
+  Scope.check([&](CheckContext &Ctx, const Site &Where) {
+    return judgeFree(Ctx, Where, addressOf(Target), Device);
   });
   real::omp_target_free(Target, Device);
 }
@@ -57,9 +57,9 @@ int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
                       std::size_t DestinationOffset, std::size_t SourceOffset,
                       int DestinationDevice, int SourceDevice) {
   const RoutineScope Scope(OMPXRAY_CALLER);
-  Scope.check([&](Evidence &Known, const Site &Where) {
+  Scope.check([&](CheckContext &Ctx, const Site &Where) {
     return judgeCopy(
-        Known, Where,
+        Ctx, Where,
         {addressOf(Destination), DestinationOffset, DestinationDevice},
         {addressOf(Source), SourceOffset, SourceDevice}, Size);
   });
@@ -70,10 +70,10 @@ int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
 void *omp_get_mapped_ptr(const void *Host, int Device) {
   void *Target = real::omp_get_mapped_ptr(Host, Device);
   if (Target && stateIfStarted())
-    shielded([&] {
+    runGuarded([&] {
       refreshGlobals();
-      state().Known.Tables.lock()->expose(addressOf(Target));
-      access::exposed(Device, addressOf(Target));
+      state().Ctx.Tables.lock()->markEscaped(addressOf(Target));
+      access::devicePointerEscaped(Device, addressOf(Target));
     });
   return Target;
 }
@@ -84,7 +84,7 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
   const RoutineScope Scope(OMPXRAY_CALLER);
   const int Failed =
       real::omp_target_associate_ptr(Host, Target, Size, Offset, Device);
-  shielded([&] {
+  runGuarded([&] {
     refreshGlobals();
     if (const auto Object = TheHostHeap.containing(addressOf(Host)))
       TheHostHeap.watch(Object->Range.Begin);
@@ -96,7 +96,7 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
                          .Device = static_cast<std::int16_t>(Device),
                          .From = Origin::Association};
     // Repeating an existing entry succeeds and changes nothing.
-    if (!Failed && state().Known.Tables.lock()->addUnlessPresent(New))
+    if (!Failed && state().Ctx.Tables.lock()->addUnlessPresent(New))
       trace::added(New);
   });
   return Failed;
@@ -105,13 +105,13 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
 int omp_target_disassociate_ptr(const void *Host, int Device) {
   const RoutineScope Scope(OMPXRAY_CALLER);
   const int Failed = real::omp_target_disassociate_ptr(Host, Device);
-  shielded([&] {
+  runGuarded([&] {
     if (Failed)
       return;
     trace::releasing(Allocation{.Host = addressOf(Host),
                                 .Device = static_cast<std::int16_t>(Device),
                                 .From = Origin::Association});
-    if (const auto Tables = state().Known.Tables.lock();
+    if (const auto Tables = state().Ctx.Tables.lock();
         Tables->hasDevice(Device))
       Tables->disassociate(Device, addressOf(Host), Scope->site());
   });

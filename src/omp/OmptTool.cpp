@@ -18,7 +18,7 @@ namespace {
 ompt_get_task_info_t GetTaskInfo = nullptr;
 
 template <class Work> void whileTracking(Work Run) {
-  shielded([&] {
+  runGuarded([&] {
     if (state().isTracking())
       Run();
   });
@@ -31,16 +31,16 @@ const Site *currentSite() {
 
 void onDeviceInitialize(int Number, const char *Type, ompt_device_t *,
                         ompt_function_lookup_t, const char *) {
-  shielded([&] { deviceInitialized(Number, Type ? Type : ""); });
+  runGuarded([&] { deviceInitialized(Number, Type ? Type : ""); });
 }
 
 void onDeviceFinalize(int Number) {
-  shielded([&] { deviceFinalized(Number); });
+  runGuarded([&] { deviceFinalized(Number); });
 }
 
 void onDeviceLoad(int Number, const char *, std::int64_t, void *, std::size_t,
                   void *, void *, std::uint64_t) {
-  shielded([&] { imageLoaded(Number); });
+  runGuarded([&] { imageLoaded(Number); });
 }
 
 void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
@@ -62,7 +62,7 @@ void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
 std::optional<Allocation> watchedEntryAt(Address Begin) {
   if (!access::isOn() && !trace::isOn())
     return std::nullopt;
-  const auto Tables = state().Known.Tables.lock();
+  const auto Tables = state().Ctx.Tables.lock();
   const Allocation *Entry = Tables->findHolder(Begin);
   return Entry && Entry->Target - Entry->Padding == Begin
              ? std::optional(*Entry)
@@ -76,8 +76,8 @@ void record(Address Source, AddressRange Range, int Number) {
     return;
   }
   const Site *Caller = currentSite();
-  const bool ByTargetAlloc = Caller && Caller->Does == Operation::ApiCall;
-  const auto Tables = state().Known.Tables.lock();
+  const bool ByTargetAlloc = Caller && Caller->Kind == Operation::ApiCall;
+  const auto Tables = state().Ctx.Tables.lock();
   if (Tables->hasDevice(Number))
     Tables->add({.Target = Range.Begin,
                  .Size = Range.Size,
@@ -99,12 +99,12 @@ void allocated(Address Source, AddressRange Range, int Number) {
 /// Only a routine can name two devices.
 bool isDevice(int Number) {
   const Site *Caller = currentSite();
-  return Caller && Caller->Does == Operation::ApiCall &&
-         state().Known.Tables.lock()->hasDevice(Number);
+  return Caller && Caller->Kind == Operation::ApiCall &&
+         state().Ctx.Tables.lock()->hasDevice(Number);
 }
 
 void copyingBack(AddressRange Target, Address Destination, int Number) {
-  state().Known.Tables.lock()->sent(Target, Destination, currentSite());
+  state().Ctx.Tables.lock()->sent(Target, Destination, currentSite());
   if (Construct *Open = ConstructScope::current())
     Open->copyingBack(Number, Target, Destination);
   trace::copying(Number, Target, false, currentSite());
@@ -112,8 +112,8 @@ void copyingBack(AddressRange Target, Address Destination, int Number) {
 
 void transferring(const Transfer &Copy, int Number) {
   const Site *At = currentSite();
-  access::receiving(Number, Copy, At && At->Does != Operation::ApiCall);
-  state().Known.Tables.lock()->received(Copy, At);
+  access::receiving(Number, Copy, At && At->Kind != Operation::ApiCall);
+  state().Ctx.Tables.lock()->received(Copy, At);
   if (Construct *Open = ConstructScope::current())
     Open->transferring(Copy);
   trace::copying(Number, Copy.Target, true, At);
@@ -121,8 +121,8 @@ void transferring(const Transfer &Copy, int Number) {
 
 Device propertiesOf(int Number, const Construct *Open) {
   if (Open && Open->isReplaying())
-    return Open->activity().Subject.On;
-  const auto Tables = state().Known.Tables.lock();
+    return Open->activity().L.On;
+  const auto Tables = state().Ctx.Tables.lock();
   return Tables->hasDevice(Number) ? Tables->device(Number) : Device{};
 }
 
@@ -135,7 +135,7 @@ void deleting(Address Target, int Number) {
     trace::releasing(*Entry);
   }
   const std::uint64_t Identity = identityOf(propertiesOf(Number, Open), Target);
-  state().Known.Tables.lock()->release(Target, currentSite(), Identity);
+  state().Ctx.Tables.lock()->release(Target, currentSite(), Identity);
 }
 
 void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
@@ -213,7 +213,7 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
   OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
 #undef OMPXRAY_SUBSCRIBE
-  shielded([&] {
+  runGuarded([&] {
     state();
     if (Complete)
       toolStarted();
@@ -240,7 +240,7 @@ ompt_start_tool(unsigned Version, const char *Runtime) {
   static bool Asked = false;
   if (std::exchange(Asked, true))
     return nullptr;
-  shielded([=] { guest::find(Version, Runtime); });
+  runGuarded([=] { guest::find(Version, Runtime); });
   static ompt_start_tool_result_t Tool{
       initialize, [](ompt_data_t *) { guest::finalize(); }, {}};
   return &Tool;

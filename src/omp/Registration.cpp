@@ -23,7 +23,7 @@ void ompxray::abortForMissingRuntime(const char *Symbol) {
 
 void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
   const HostHeap::RuntimeScope Allocating;
-  shielded([&] {
+  runGuarded([&] {
     if (!state().SawOffloadCode.exchange(true)) {
       ensureLibompName();
       requestCudaInjection(); // This call can come before our constructors.
@@ -32,7 +32,7 @@ void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
     catalog().lock()->addBinary(*Binary);
   });
   real::__tgt_register_lib(Binary);
-  shielded([] {
+  runGuarded([] {
     binaryRegistered();
     verifyEventsArrive();
   });
@@ -40,10 +40,10 @@ void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
 
 void __tgt_unregister_lib(abi::BinaryDescriptor *Binary) {
   real::__tgt_unregister_lib(Binary);
-  shielded([&] { catalog().lock()->removeBinary(*Binary); });
+  runGuarded([&] { catalog().lock()->removeBinary(*Binary); });
 }
 
 void __tgt_set_info_flag(std::uint32_t Flags) {
-  shielded([&] { state().InfoFlags = Flags; });
+  runGuarded([&] { state().InfoFlags = Flags; });
   real::__tgt_set_info_flag(Flags);
 }

@@ -29,5 +29,5 @@ void *__kmpc_omp_target_task_alloc(abi::Ident *Location, std::int32_t Thread,
 void ompxray::taskSubmitted() {
   const AddressRange Task = std::exchange(Unsubmitted, {});
   if (Task.Size && TheHostHeap.isOn())
-    shielded([Task] { taskCreated(Task); });
+    runGuarded([Task] { taskCreated(Task); });
 }

@@ -61,12 +61,13 @@ std::string provenance(const Allocation &Entry, const Place &CreatedAt) {
 }
 
 std::string lastCopies(const Allocation &Entry, PlaceCache &Places) {
-  const auto Last = [&](Happening What) {
+  const auto Last = [&](MappingEventKind What) {
     const Site *Where = Entry.Past.last(What);
     return Where ? phraseOf(Places.of(Where)) : "never";
   };
-  return fmt::format("; copied in {}, out {}{}", Last(Happening::CopiedIn),
-                     Last(Happening::CopiedOut),
+  return fmt::format("; copied in {}, out {}{}",
+                     Last(MappingEventKind::CopiedIn),
+                     Last(MappingEventKind::CopiedOut),
                      Entry.HostDied ? "; its host data is dead" : "");
 }
 
@@ -107,9 +108,10 @@ std::string deviceRecords(const DeviceSnapshot &Tables, PlaceCache &Places) {
   std::string Lines = deviceJson(Tables.Number, Tables.Name, totalsOf(Tables));
   for (const auto *Entries : {&Tables.Mappings, &Tables.Blocks})
     for (const Allocation &Entry : *Entries)
-      Lines += allocationJson(Entry, Places.of(Entry.CreatedAt),
-                              Places.of(Entry.Past.last(Happening::CopiedIn)),
-                              Places.of(Entry.Past.last(Happening::CopiedOut)));
+      Lines += allocationJson(
+          Entry, Places.of(Entry.CreatedAt),
+          Places.of(Entry.Past.last(MappingEventKind::CopiedIn)),
+          Places.of(Entry.Past.last(MappingEventKind::CopiedOut)));
   return Lines;
 }
 

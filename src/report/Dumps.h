@@ -1,7 +1,7 @@
 // Mapping tables and unmapped sections, as text or JSON Lines.
 #pragma once
 
-#include "model/Memory.h"
+#include "model/DeviceTables.h"
 #include "model/UnmappedSections.h"
 #include "symbols/Symbols.h"
 

@@ -47,12 +47,12 @@ const char *nameOf(Origin From) {
 
 } // namespace
 
-std::string messageOf(const Finding &Found) {
+std::string messageOf(const Diagnostic &Found) {
   return fmt::format("{}\n{}", Found.Title, fmt::join(Found.Details, "\n"));
 }
 
 std::string findingJson(const Occurrences &Reported) {
-  const Finding &Found = Reported.First;
+  const Diagnostic &Found = Reported.First;
   Json Related = Json::array();
   for (const RelatedPlace &Other : Found.Related) {
     Related.push_back(toJson(Other.Where));
@@ -85,11 +85,11 @@ std::string findingJson(const Occurrences &Reported) {
 }
 
 std::string summaryJson(const Summary &Totals) {
-  Json ChecksOff = Json::array(), Repeats = Json::array();
-  for (const CheckOff &Off : Totals.ChecksOff)
-    ChecksOff.push_back({{"check", Off.Check},
-                         {"reason", Off.Reason},
-                         {"unmet", Off.Kind == Gap::Unmet}});
+  Json SkippedChecks = Json::array(), Repeats = Json::array();
+  for (const SkippedCheck &Off : Totals.SkippedChecks)
+    SkippedChecks.push_back({{"check", Off.Check},
+                             {"reason", Off.Reason},
+                             {"unmet", Off.Kind == Gap::Unmet}});
   for (const Occurrences &Repeat : Totals.Repeated)
     Repeats.push_back({{"id", Repeat.Id}, {"count", Repeat.Count}});
   return record("summary", {{"launches", Totals.Launches},
@@ -97,7 +97,7 @@ std::string summaryJson(const Summary &Totals) {
                             {"warnings", Totals.count(Severity::Warning)},
                             {"notes", Totals.count(Severity::Note)},
                             {"suppressed", Totals.Suppressed},
-                            {"checks_off", ChecksOff},
+                            {"checks_off", SkippedChecks},
                             {"unchecked_launches", Totals.UncheckedLaunches},
                             {"repeats", Repeats},
                             {"pid", getpid()},

@@ -29,6 +29,6 @@ std::string deviceJson(int Number, std::string_view Name,
 std::string sectionJson(const UnmappedSection &Section, const Place &Where);
 
 /// The `message` of a finding: its title and details, a line each.
-std::string messageOf(const Finding &Found);
+std::string messageOf(const Diagnostic &Found);
 
 } // namespace ompxray

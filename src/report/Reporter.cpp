@@ -51,8 +51,9 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
     Book->IgnoredByDefault = Suppressions::defaults();
   for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
     if (Chosen.Disable.test(Kind))
-      Book->ChecksOff.push_back({FindingKindNames[Kind],
-                                 "the disable option names it", Gap::Expected});
+      Book->SkippedChecks.push_back({FindingKindNames[Kind],
+                                     "the disable option names it",
+                                     Gap::Expected});
 }
 
 bool Reporter::countRepeat(std::size_t Fingerprint) {
@@ -64,7 +65,7 @@ bool Reporter::countRepeat(std::size_t Fingerprint) {
   return true;
 }
 
-bool Reporter::record(const Finding &Found, Options::KindSet Meant,
+bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
                       std::optional<std::size_t> Fingerprint) {
   const bool IsMeant = Meant.test(static_cast<std::size_t>(Found.Kind));
   const auto Book = Books.lock();
@@ -111,7 +112,7 @@ bool Reporter::record(const Finding &Found, Options::KindSet Meant,
   return true;
 }
 
-void Reporter::mark(const Finding &Found) {
+void Reporter::mark(const Diagnostic &Found) {
   if (Trace.isOn() && Found.Level >= Chosen.Show)
     Trace.markFinding(
         Found.Device,
@@ -119,7 +120,7 @@ void Reporter::mark(const Finding &Found) {
          messageOf(Found)});
 }
 
-void Reporter::announce(const Finding &Found, Options::KindSet Meant,
+void Reporter::announce(const Diagnostic &Found, Options::KindSet Meant,
                         std::optional<std::size_t> Fingerprint) {
   if (!record(Found, Meant, Fingerprint))
     return;
@@ -136,7 +137,7 @@ void Reporter::announce(const Finding &Found, Options::KindSet Meant,
   _exit(Chosen.ExitCode);
 }
 
-void Reporter::reportLate(const Finding &Found) {
+void Reporter::reportLate(const Diagnostic &Found) {
   if (record(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt))
     mark(Found);
 }
@@ -149,11 +150,12 @@ void Reporter::noticeOnce(const std::string &Message) {
     Book->write(noticeText(Message));
 }
 
-void Reporter::checkOff(std::string Check, std::string Reason, Gap Kind) {
+void Reporter::noteSkippedCheck(std::string Check, std::string Reason,
+                                Gap Kind) {
   const auto Book = Books.lock();
-  CheckOff Off{std::move(Check), std::move(Reason), Kind};
-  if (std::ranges::count(Book->ChecksOff, Off) == 0)
-    Book->ChecksOff.push_back(std::move(Off));
+  SkippedCheck Off{std::move(Check), std::move(Reason), Kind};
+  if (std::ranges::count(Book->SkippedChecks, Off) == 0)
+    Book->SkippedChecks.push_back(std::move(Off));
 }
 
 void Reporter::setCallback(Callback New) {
@@ -165,7 +167,7 @@ Summary Reporter::totals(const Ledger &Book) const {
   Summary Totals{.Launches = Launches,
                  .UncheckedLaunches = UncheckedLaunches,
                  .Show = Chosen.Show,
-                 .ChecksOff = Book.ChecksOff};
+                 .SkippedChecks = Book.SkippedChecks};
   for (const Occurrences &Entry : Book.Seen) {
     if (Entry.Suppressed)
       ++Totals.Suppressed;

@@ -22,7 +22,7 @@ namespace ompxray {
 /// Thread-safe.
 class Reporter {
 public:
-  using Callback = std::function<void(const Finding &)>;
+  using Callback = std::function<void(const Diagnostic &)>;
 
   explicit Reporter(Options Chosen);
 
@@ -37,20 +37,21 @@ public:
     if (!countRepeat(Fingerprint))
       announce(Explain(), Meant, Fingerprint);
   }
-  void report(const Finding &Found) {
+  void report(const Diagnostic &Found) {
     announce(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt);
   }
 
   /// For a process that is dying or exiting: it does not halt, and does not
   /// call the program, whose objects may be gone.
-  void reportLate(const Finding &Found);
+  void reportLate(const Diagnostic &Found);
 
   /// Writes finished text to the log.
   void print(std::string_view Text);
   /// Writes a line, the first time that it is given.
   void noticeOnce(const std::string &Message);
   /// Also listed in the summary.
-  void checkOff(std::string Check, std::string Reason, Gap Kind = Gap::Unmet);
+  void noteSkippedCheck(std::string Check, std::string Reason,
+                        Gap Kind = Gap::Unmet);
 
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
   /// For a launch that was counted, and then ran no kernel on its device.
@@ -85,7 +86,7 @@ private:
     std::unordered_map<std::size_t, Occurrences *> ByFingerprint;
     std::unordered_map<std::size_t, Occurrences *> ByCause;
     std::set<std::string> Notices;
-    std::vector<CheckOff> ChecksOff;
+    std::vector<SkippedCheck> SkippedChecks;
     Suppressions Ignored, IgnoredByDefault;
     Callback Listener;
     bool Forked = false, Summarized = false;
@@ -97,11 +98,11 @@ private:
 
   bool countRepeat(std::size_t Fingerprint);
   /// True for a finding that is new and not suppressed.
-  bool record(const Finding &Found, Options::KindSet Meant,
+  bool record(const Diagnostic &Found, Options::KindSet Meant,
               std::optional<std::size_t> Fingerprint);
-  void announce(const Finding &Found, Options::KindSet Meant,
+  void announce(const Diagnostic &Found, Options::KindSet Meant,
                 std::optional<std::size_t> Fingerprint);
-  void mark(const Finding &Found);
+  void mark(const Diagnostic &Found);
   Summary totals(const Ledger &Book) const;
 
   const Options Chosen;

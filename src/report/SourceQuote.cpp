@@ -81,7 +81,7 @@ std::vector<std::string> quote(std::string_view Line, unsigned Number,
 
 } // namespace
 
-std::vector<std::string> quoteSource(const Finding &Found) {
+std::vector<std::string> quoteSource(const Diagnostic &Found) {
   const auto Lambda = std::ranges::find(
       Found.Related, std::string_view("captured"), &RelatedPlace::Role);
   const bool IsCapture = Lambda != Found.Related.end() &&

@@ -1,12 +1,12 @@
 // Quotes the line of source that a finding is about.
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 
 namespace ompxray {
 
 /// The numbered line, and one with a caret under the variable. Empty if the
 /// file is not at hand.
-std::vector<std::string> quoteSource(const Finding &Found);
+std::vector<std::string> quoteSource(const Diagnostic &Found);
 
 } // namespace ompxray

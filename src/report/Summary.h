@@ -1,7 +1,7 @@
 // What one process found, and what it could not check.
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 
 #include <array>
 
@@ -11,7 +11,7 @@ namespace ompxray {
 struct Occurrences {
   /// From 1, in order of appearance.
   std::size_t Id = 0;
-  Finding First;
+  Diagnostic First;
   std::uint64_t Count = 1;
   bool Suppressed = false;
   bool Shown = false;
@@ -19,7 +19,7 @@ struct Occurrences {
   /// 0.
   std::size_t LeaderId = 0;
   /// Those that this one stands for.
-  std::vector<Finding> Followers;
+  std::vector<Diagnostic> Followers;
 };
 
 enum class Gap : std::uint8_t {
@@ -29,12 +29,12 @@ enum class Gap : std::uint8_t {
   Expected,
 };
 
-struct CheckOff {
+struct SkippedCheck {
   std::string Check;
   std::string Reason;
   Gap Kind = Gap::Unmet;
 
-  bool operator==(const CheckOff &) const = default;
+  bool operator==(const SkippedCheck &) const = default;
 };
 
 struct Summary {
@@ -50,12 +50,12 @@ struct Summary {
   std::vector<Occurrences> Repeated;
   /// Those that were shown and stand for others.
   std::vector<Occurrences> Leaders;
-  std::vector<CheckOff> ChecksOff;
+  std::vector<SkippedCheck> SkippedChecks;
   std::vector<std::string> UnusedSuppressions;
 
   bool hasUnmetCheck() const {
     return CutShort ||
-           std::ranges::count(ChecksOff, Gap::Unmet, &CheckOff::Kind);
+           std::ranges::count(SkippedChecks, Gap::Unmet, &SkippedCheck::Kind);
   }
   /// The rule of the fail-on option.
   bool hasAny(Severity Least) const {

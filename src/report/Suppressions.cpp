@@ -137,7 +137,7 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
   return std::nullopt;
 }
 
-bool Suppressions::Rule::matches(const Finding &Found) const {
+bool Suppressions::Rule::matches(const Diagnostic &Found) const {
   const auto FitsPlace = [this](const Place &Where) {
     return (!Line || Line == Where.Line) && fits(Function, Where.Function) &&
            (fits(File, Where.File) || fits("*/" + File, Where.File));
@@ -159,7 +159,7 @@ bool Suppressions::Rule::matches(const Finding &Found) const {
           std::ranges::any_of(Found.Related, FitsCaller));
 }
 
-bool Suppressions::matches(const Finding &Found) {
+bool Suppressions::matches(const Diagnostic &Found) {
   bool Any = false;
   for (Rule &Entry : Rules)
     if (Entry.matches(Found))
@@ -190,7 +190,7 @@ char Suppressions::lineEndOf(std::string_view Text) {
              : '\n';
 }
 
-std::string Suppressions::ruleFor(const Finding &Found) {
+std::string Suppressions::ruleFor(const Diagnostic &Found) {
   const Place &Where = placeToBlame(Found);
   const bool IsUnnamed = Found.Variable.empty();
   return fmt::format(

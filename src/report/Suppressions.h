@@ -1,7 +1,7 @@
 // The user's list of findings to leave out.
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 
 #include <filesystem>
 #include <set>
@@ -19,7 +19,7 @@ public:
   static Suppressions defaults();
 
   /// Also notes each rule that does.
-  bool matches(const Finding &Found);
+  bool matches(const Diagnostic &Found);
   /// "line 3: " and the rule, for each that has matched nothing.
   std::vector<std::string> unused() const;
   /// The numbers of their lines.
@@ -31,7 +31,7 @@ public:
   /// any
   /// element. One with no variable is held to its line, or it would hide
   /// others.
-  static std::string ruleFor(const Finding &Found);
+  static std::string ruleFor(const Diagnostic &Found);
 
 private:
   /// Patterns for fnmatch.
@@ -47,7 +47,7 @@ private:
     unsigned Number = 0;
     bool WasUsed = false;
 
-    bool matches(const Finding &Found) const;
+    bool matches(const Diagnostic &Found) const;
   };
 
   std::optional<std::string> parseLine(std::string_view Line, unsigned Number);

@@ -29,7 +29,7 @@ std::string indented(const std::vector<std::string> &Lines) {
 }
 
 /// "a[3] at f.c:9, called at main.c:20"
-std::string briefly(const Finding &Found) {
+std::string briefly(const Diagnostic &Found) {
   return fmt::format(
       "{}{}{}{}", Found.Variable, Found.Variable.empty() ? "" : " ",
       phraseOf(Found.Location),
@@ -42,7 +42,7 @@ std::string repeatLine(const Occurrences &Repeat) {
 }
 
 /// What follows the details and the quoted source.
-std::vector<std::string> adviceLines(const Finding &Found) {
+std::vector<std::string> adviceLines(const Diagnostic &Found) {
   if (Found.Doubt.empty())
     return {"fix: " + Found.Fix};
   return {"fix: " + Found.Fix, "unsure: " + Found.Doubt,
@@ -94,7 +94,7 @@ std::string listText(std::string_view Heading,
   return noticeText(Heading) + indented(Lines);
 }
 
-std::string findingText(const Finding &Found, bool Colour) {
+std::string findingText(const Diagnostic &Found, bool Colour) {
   return fmt::format("ompxray: {}: {} [{}]\n{}{}{}",
                      painted(nameOf(Found.Level), Found.Level, Colour),
                      printable(Found.Title), nameOf(Found.Kind),
@@ -102,9 +102,9 @@ std::string findingText(const Finding &Found, bool Colour) {
                      indented(adviceLines(Found)));
 }
 
-std::vector<std::string> followerLines(std::span<const Finding> Followers) {
+std::vector<std::string> followerLines(std::span<const Diagnostic> Followers) {
   std::vector<std::pair<std::string, std::vector<std::string>>> Places;
-  for (const Finding &Found : Followers) {
+  for (const Diagnostic &Found : Followers) {
     const std::string Name = Found.Variable.empty()
                                  ? "unnamed data"
                                  : withoutIndices(Found.Variable);
@@ -145,7 +145,7 @@ std::string summaryText(const Summary &Totals, bool Colour) {
         followerLines(Leader.Followers));
   for (const std::string &Rule : Totals.UnusedSuppressions)
     Text += noticeText("unused suppression, " + Rule);
-  for (const CheckOff &Off : Totals.ChecksOff)
+  for (const SkippedCheck &Off : Totals.SkippedChecks)
     Text +=
         noticeText(fmt::format("not checked: {}: {}", Off.Check, Off.Reason));
   const bool Silent = Totals.Found == decltype(Totals.Found){};

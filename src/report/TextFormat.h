@@ -16,9 +16,9 @@ std::string noticeText(std::string_view Message);
 std::string listText(std::string_view Heading,
                      const std::vector<std::string> &Lines);
 
-std::string findingText(const Finding &Found, bool Colour);
+std::string findingText(const Diagnostic &Found, bool Colour);
 /// A line for each variable among findings that share a cause, with its places.
-std::vector<std::string> followerLines(std::span<const Finding> Followers);
+std::vector<std::string> followerLines(std::span<const Diagnostic> Followers);
 std::string summaryText(const Summary &Totals, bool Colour);
 
 /// Any of the above, with the rank on each line that is not indented.

@@ -22,13 +22,13 @@ Guarded<Registry> &registry() {
 }
 
 struct Thread {
-  Thread() : Stack(state().Known.Stacks.addThisThread()) {
+  Thread() : Stack(state().Ctx.Stacks.addThisThread()) {
     registry().lock()->Threads.push_back(this);
   }
   ~Thread() {
     std::erase(registry().lock()->Threads, this);
-    state().Known.Stacks.remove(Stack);
-    state().Known.Tables.lock()->threadEnded(Stack);
+    state().Ctx.Stacks.remove(Stack);
+    state().Ctx.Tables.lock()->threadEnded(Stack);
     forgetTaskFrames(Stack);
   }
 
@@ -76,14 +76,14 @@ std::optional<Activity> activityToBlame() {
   if (Own && Own->KernelStarted)
     return *Own;
   const auto All = registry().lock();
-  if (Own && !Own->Subject.Where)
+  if (Own && !Own->L.Where)
     return All->DeferredKernel;
   if (Own)
     return *Own;
   // On the CPU device a kernel's teams run on other threads.
   for (const Thread *Other : All->Threads)
     if (const Activity *Running = Other->Current.load();
-        Running && Running->KernelStarted && Running->Subject.On.IsCpu)
+        Running && Running->KernelStarted && Running->L.On.IsCpu)
       return *Running;
   return std::nullopt;
 }

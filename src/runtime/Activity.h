@@ -1,7 +1,7 @@
 // What each thread is doing in the offload runtime, for the crash report.
 #pragma once
 
-#include "checks/Suspect.h"
+#include "checks/BadPointer.h"
 
 #include <atomic>
 #include <optional>
@@ -9,17 +9,17 @@
 namespace ompxray {
 
 struct Activity {
-  /// Subject.Where is null while the thread only waits for a nowait construct.
-  Launch Subject;
-  std::vector<Suspect> Suspects;
+  /// L.Where is null while the thread only waits for a nowait construct.
+  Launch L;
+  std::vector<BadPointer> BadPointers;
   /// Those that are reported after the kernel, since it may set them.
-  std::vector<Suspect> Unsettled;
+  std::vector<BadPointer> Unsettled;
   std::vector<CopyBack> CopiesBack;
   /// The construct will not return before its kernel has finished.
   bool WaitsForKernel = false;
   bool KernelStarted = false;
   /// The kernel was rebuilt, so its suspects are reported after it has run.
-  bool AwaitsProof = false;
+  bool ChecksAccesses = false;
   /// A finding has said that the runtime will abort, and why.
   bool AbortExplained = false;
   /// A copy of an earlier nowait launch, which may be running still.

@@ -52,22 +52,21 @@ private:
 };
 
 void reportCauses(State &Run, const Crash &What, const Activity &Blamed) {
-  const Launch &Subject = Blamed.Subject;
-  for (const Suspect &Pointer : Blamed.Unsettled)
-    Run.Report.reportLate(explain(Run.Known, Subject, Pointer));
+  const Launch &L = Blamed.L;
+  for (const BadPointer &Pointer : Blamed.Unsettled)
+    Run.Report.reportLate(explain(Run.Ctx, L, Pointer));
   const bool IsExplained = Blamed.KernelStarted ? reportLoggedAccesses(Blamed)
                                                 : Blamed.AbortExplained;
-  if (const auto Copy =
-          explainReadOnlyCopy(Run.Known, Subject, Blamed.CopiesBack))
+  if (const auto Copy = explainReadOnlyCopy(Run.Ctx, L, Blamed.CopiesBack))
     return Run.Report.reportLate(*Copy);
   if (IsExplained)
     return;
-  Finding Fault = explainCrash(Run.Known, What, Subject, Blamed.Suspects);
-  const std::vector<Finding> Unlinked =
-      explainUnlinkedVariables(Run.Known, What, Subject);
-  for (const Finding &Variable : Unlinked)
+  Diagnostic Fault = explainCrash(Run.Ctx, What, L, Blamed.BadPointers);
+  const std::vector<Diagnostic> Unlinked =
+      explainUnlinkedVariables(Run.Ctx, What, L);
+  for (const Diagnostic &Variable : Unlinked)
     Run.Report.reportLate(Variable);
-  if (!Unlinked.empty() && Blamed.Suspects.empty())
+  if (!Unlinked.empty() && Blamed.BadPointers.empty())
     Fault.Fix = Unlinked[0].Fix;
   Run.Report.reportLate(Fault);
 }
@@ -91,7 +90,7 @@ void reportOrWait(int Signal, const siginfo_t &Info,
                   const ucontext_t &Context) {
   static std::atomic<pid_t> Reporting = 0;
   if (pid_t First = 0; Reporting.compare_exchange_strong(First, gettid())) {
-    shielded([&] { reportCrash(Signal, Info, Context); });
+    runGuarded([&] { reportCrash(Signal, Info, Context); });
     Reporting = 0;
   } else if (First != gettid() && Info.si_code != SI_TIMER) {
     for (int Left = PatienceInSeconds * 1000; Left > 0 && Reporting == First;

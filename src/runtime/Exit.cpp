@@ -36,25 +36,26 @@ bool AnswersForRun = false;
 void noteWhatWasMissed(State &Run, const std::string &CudaMissed) {
   const Options &Chosen = Run.Report.options();
   if (!CudaMissed.empty())
-    Run.Report.checkOff("CUDA launches", CudaMissed,
-                        Chosen.Native ? Gap::Unmet : Gap::Expected);
+    Run.Report.noteSkippedCheck("CUDA launches", CudaMissed,
+                                Chosen.Native ? Gap::Unmet : Gap::Expected);
   const bool UsesNative = Run.SawNativeCode || !CudaMissed.empty();
   if (!Run.SawOffloadCode) {
     // A helper that only links OpenMP leaves nothing undone.
     const bool MayOffload = isLibraryLoaded("libomptarget");
     if (!UsesNative || MayOffload)
-      Run.Report.checkOff(UsesNative ? "OpenMP" : "everything",
-                          whyNoOffloadCode(),
-                          MayOffload ? Gap::Unmet : Gap::Expected);
+      Run.Report.noteSkippedCheck(UsesNative ? "OpenMP" : "everything",
+                                  whyNoOffloadCode(),
+                                  MayOffload ? Gap::Unmet : Gap::Expected);
     return;
   }
   if (const char *Reason = whyHostObjectsAreOff())
-    Run.Report.checkOff("the extent and life of host objects", Reason,
-                        Chosen.HostObjects ? Gap::Unmet : Gap::Expected);
+    Run.Report.noteSkippedCheck("the extent and life of host objects", Reason,
+                                Chosen.HostObjects ? Gap::Unmet
+                                                   : Gap::Expected);
   if (Chosen.wasGiven("access") && Chosen.Access != AccessLevel::Off &&
       !hasRebuiltCode())
-    Run.Report.checkOff("accesses",
-                        "the program was not compiled by ompxray-cc");
+    Run.Report.noteSkippedCheck("accesses",
+                                "the program was not compiled by ompxray-cc");
 }
 
 /// Why fail-unchecked fails this process; null if it does not. Only the first
@@ -97,7 +98,7 @@ int finishRun(bool ReportsLeaks) {
   State &Run = state();
   noteWhatWasMissed(Run, CudaMissed);
   if (ReportsLeaks)
-    shielded([] { reportLeaks(AllDevices); });
+    runGuarded([] { reportLeaks(AllDevices); });
   Run.Report.summarize();
   return failIfUnchecked(Run.Report.options(), Run.Report.totals(),
                          Run.Report.isForkedChild());
@@ -115,7 +116,7 @@ int finalStatus(int Status, bool ReportsLeaks) {
   static std::atomic<pid_t> Finished = 0;
   int Replacement = 0;
   if (Finished.exchange(Owner) != Owner)
-    shielded([&] { Replacement = finishRun(ReportsLeaks); });
+    runGuarded([&] { Replacement = finishRun(ReportsLeaks); });
   return statusAfterFindings((Status & 0xff) == 0 && Replacement ? Replacement
                                                                  : Status);
 }

@@ -18,47 +18,46 @@
 namespace ompxray {
 namespace {
 
-struct ThreadMemory {
+struct ThreadCache {
   /// Spares a launch the lock on State::Signatures.
   std::unordered_map<const Site *, const Signature *> Signatures;
-  WalkMemory Walks;
+  WalkCache Walks;
   /// The fingerprints of suspects that their kernel was seen to leave as they
   /// were.
   std::unordered_set<std::size_t> LeftUnset;
 };
 
-const Signature &signatureOf(State &Run, const Launch &Subject) {
-  const Signature *&Known =
-      ThreadLocal<ThreadMemory>::get().Signatures[Subject.Where];
+const Signature &signatureOf(State &Run, const Launch &L) {
+  const Signature *&Known = ThreadLocal<ThreadCache>::get().Signatures[L.Where];
   if (Known)
     return *Known;
-  Symbols &Program = Run.Known.Program;
-  auto Read = std::make_unique<Signature>(Program, Subject,
-                                          Program.parametersOf(*Subject.Where));
+  Symbols &Program = Run.Ctx.Program;
+  auto Read =
+      std::make_unique<Signature>(Program, L, Program.parametersOf(*L.Where));
   if (Read->hasUntypedObjects())
-    Run.Report.checkOff(
+    Run.Report.noteSkippedCheck(
         "pointers inside some objects",
         "the debug information lacks their types, so they are only guessed at",
         Gap::Expected);
   Known = Run.Signatures.lock()
-              ->try_emplace(Subject.Where, std::move(Read))
+              ->try_emplace(L.Where, std::move(Read))
               .first->second.get();
   return *Known;
 }
 
 void judgeArguments(State &Run, Activity &Current) {
-  const Launch &Subject = Current.Subject;
-  const bool Real = Subject.Where->Does != Operation::ApiCall;
-  for (std::size_t Index = 0; Index < Subject.Arguments.size(); ++Index) {
-    const Argument &Item = Subject.Arguments[Index];
-    if (!needsJudging(Subject, Item))
+  const Launch &L = Current.L;
+  const bool Real = L.Where->Kind != Operation::ApiCall;
+  for (std::size_t Index = 0; Index < L.Arguments.size(); ++Index) {
+    const Argument &Item = L.Arguments[Index];
+    if (!needsJudging(L, Item))
       continue;
-    const PointerFacts Facts = classify(
-        Run.Known, Item.Value, Subject.DeviceNumber, isTranslated(Item.How));
-    if (Real && isZeroLengthSection(Item.How) && !Subject.On.SkipsMaps)
-      Run.Sections.lock()->add(Subject, Item, Facts.Kind);
-    if (auto Verdict = judge(Run.Known, Subject, Index, Facts))
-      Current.Suspects.push_back(*Verdict);
+    const PointerFacts Facts = classify(Run.Ctx, Item.Value, L.DeviceNumber,
+                                        isTranslated(Item.PassedAs));
+    if (Real && isZeroLengthSection(Item.PassedAs) && !L.On.SkipsMaps)
+      Run.Sections.lock()->add(L, Item, Facts.Kind);
+    if (auto Verdict = judge(Run.Ctx, L, Index, Facts))
+      Current.BadPointers.push_back(*Verdict);
   }
 }
 
@@ -68,19 +67,18 @@ void printRequestedInfo(State &Run, const Activity &Current) {
       Run.Report.print(listText(List.Heading, List.Lines));
   };
   if (Run.wants(InfoFlag::ZeroLengthSections))
-    Print(listSections(Run.Known, Current.Subject));
-  if (Run.wants(InfoFlag::LaunchPointers) && Current.Subject.isKernel())
-    Print(listPointers(Run.Known, Current.Subject, Current.Suspects));
+    Print(listSections(Run.Ctx, Current.L));
+  if (Run.wants(InfoFlag::LaunchPointers) && Current.L.isKernel())
+    Print(listPointers(Run.Ctx, Current.L, Current.BadPointers));
 }
 
 /// Notes leave their callers out, so that a clean launch walks no stack.
-std::size_t fingerprintOf(const Launch &Subject, const Suspect &Pointer,
+std::size_t fingerprintOf(const Launch &L, const BadPointer &Pointer,
                           std::size_t Callers) {
   if (Pointer.Inside && Pointer.Inside->InGlobal)
-    return hashOf(Pointer.Inside->Fingerprint, Pointer.Kind, Pointer.Because);
-  const Argument &Item = Subject.Arguments[Pointer.Index];
-  return hashOf(Subject.Where, Item.Ordinal, Item.Name, Pointer.Kind,
-                Pointer.Because,
+    return hashOf(Pointer.Inside->Fingerprint, Pointer.Kind, Pointer.Reason);
+  const Argument &Item = L.Arguments[Pointer.Index];
+  return hashOf(L.Where, Item.Ordinal, Item.Name, Pointer.Kind, Pointer.Reason,
                 Pointer.Inside ? Pointer.Inside->Fingerprint : 0,
                 Pointer.level() == Severity::Note ? 0 : Callers);
 }
@@ -89,33 +87,33 @@ std::size_t fingerprintOf(const Launch &Subject, const Suspect &Pointer,
 
 void findSuspects(Activity &Current) {
   State &Run = state();
-  const Launch &Subject = Current.Subject;
+  const Launch &L = Current.L;
   judgeArguments(Run, Current);
-  if (Subject.Where->Does == Operation::Enter)
+  if (L.Where->Kind == Operation::Enter)
     return;
   for (const std::string &Omission :
-       judgeMembers(Run.Known, Subject, ThreadLocal<ThreadMemory>::get().Walks,
-                    Current.Suspects))
-    Run.Report.checkOff("pointers beyond a limit",
-                        Omission + ", " + phraseOf(Subject.Where->Recorded),
-                        Gap::Expected);
+       judgeMembers(Run.Ctx, L, ThreadLocal<ThreadCache>::get().Walks,
+                    Current.BadPointers))
+    Run.Report.noteSkippedCheck("pointers beyond a limit",
+                                Omission + ", " + phraseOf(L.Where->Recorded),
+                                Gap::Expected);
 }
 
-void reportSuspects(const Launch &Subject, std::span<const Suspect> Suspects) {
+void reportSuspects(const Launch &L, std::span<const BadPointer> BadPointers) {
   State &Run = state();
-  const bool Warns =
-      std::ranges::count(Suspects, Excuse::None, &Suspect::Because) != 0;
+  const bool Warns = std::ranges::count(BadPointers, Downgrade::None,
+                                        &BadPointer::Reason) != 0;
   const std::size_t Callers =
       !Warns ? 0
-             : hashOfRange(Subject.Where->Api == Vendor::None
-                               ? callersOf(Subject.Where->ReturnAddress)
+             : hashOfRange(L.Where->Api == Vendor::None
+                               ? callersOf(L.Where->ReturnAddress)
                                : currentStack());
-  for (const Suspect &Pointer : Suspects) {
-    const std::size_t Fingerprint = fingerprintOf(Subject, Pointer, Callers);
+  for (const BadPointer &Pointer : BadPointers) {
+    const std::size_t Fingerprint = fingerprintOf(L, Pointer, Callers);
     Run.Report.report(Fingerprint, Pointer.subjects(),
-                      [&] { return explain(Run.Known, Subject, Pointer); });
-    if (Pointer.Because == Excuse::MayBeLinkedLater)
-      awaitLink(Fingerprint, Subject, Pointer);
+                      [&] { return explain(Run.Ctx, L, Pointer); });
+    if (Pointer.Reason == Downgrade::MayBeLinkedLater)
+      awaitLink(Fingerprint, L, Pointer);
   }
 }
 
@@ -131,39 +129,38 @@ void reportAll(const Site &Where, std::span<const LazyFinding> Findings) {
 void inspectTyped(Activity &Current) {
   findSuspects(Current);
   printRequestedInfo(state(), Current);
-  if (Current.AwaitsProof || Current.Suspects.empty())
+  if (Current.ChecksAccesses || Current.BadPointers.empty())
     return;
-  const Launch &Subject = Current.Subject;
-  const auto IsUnsettled = [&](const Suspect &Pointer) {
-    return Pointer.Because == Excuse::None &&
-           mayBeSetByKernel(Subject, Pointer) &&
-           !ThreadLocal<ThreadMemory>::get().LeftUnset.contains(
-               fingerprintOf(Subject, Pointer, 0));
+  const Launch &L = Current.L;
+  const auto IsUnsettled = [&](const BadPointer &Pointer) {
+    return Pointer.Reason == Downgrade::None && mayBeSetByKernel(L, Pointer) &&
+           !ThreadLocal<ThreadCache>::get().LeftUnset.contains(
+               fingerprintOf(L, Pointer, 0));
   };
   if (!Current.WaitsForKernel || state().Report.mayStopKernels() ||
-      std::ranges::none_of(Current.Suspects, IsUnsettled))
-    return reportSuspects(Subject, Current.Suspects);
-  std::vector<Suspect> Settled;
-  std::ranges::partition_copy(Current.Suspects,
+      std::ranges::none_of(Current.BadPointers, IsUnsettled))
+    return reportSuspects(L, Current.BadPointers);
+  std::vector<BadPointer> Settled;
+  std::ranges::partition_copy(Current.BadPointers,
                               std::back_inserter(Current.Unsettled),
                               std::back_inserter(Settled), IsUnsettled);
-  reportSuspects(Subject, Settled);
+  reportSuspects(L, Settled);
 }
 
 void settleSuspects(Activity &Current) {
-  std::vector<Suspect> Suspects = std::exchange(Current.Unsettled, {});
-  for (Suspect &Pointer : Suspects)
-    if (wasSetByKernel(state().Known, Current.Subject, Pointer))
-      Pointer.Because = Excuse::SetByKernel;
+  std::vector<BadPointer> BadPointers = std::exchange(Current.Unsettled, {});
+  for (BadPointer &Pointer : BadPointers)
+    if (wasSetByKernel(state().Ctx, Current.L, Pointer))
+      Pointer.Reason = Downgrade::SetByKernel;
     else
-      ThreadLocal<ThreadMemory>::get().LeftUnset.insert(
-          fingerprintOf(Current.Subject, Pointer, 0));
-  reportSuspects(Current.Subject, Suspects);
+      ThreadLocal<ThreadCache>::get().LeftUnset.insert(
+          fingerprintOf(Current.L, Pointer, 0));
+  reportSuspects(Current.L, BadPointers);
 }
 
 void inspect(Activity &Current) {
-  if (Current.Subject.isKernel())
-    signatureOf(state(), Current.Subject).applyTo(Current.Subject);
+  if (Current.L.isKernel())
+    signatureOf(state(), Current.L).applyTo(Current.L);
   inspectTyped(Current);
 }
 

@@ -19,55 +19,55 @@ const Site &siteOf(State &Run, Address Caller) {
   const std::size_t Key = hashOfRange(Stack);
   if (const auto Known = Run.FreeSites.lock(); Known->contains(Key))
     return Known->at(Key);
-  const Site New = Run.Known.Program.firstOwnCall(Stack);
+  const Site New = Run.Ctx.Program.firstOwnCall(Stack);
   return Run.FreeSites.lock()->try_emplace(Key, New).first->second;
 }
 
-void reportFree(State &Run, AddressRange Freed, const char *How,
+void reportFree(State &Run, AddressRange Freed, const char *Deallocator,
                 Address Caller) {
-  if (!Run.Known.Tables.lock()->mapsLiveData(Freed) && !isAwaitedByTask(Freed))
+  if (!Run.Ctx.Tables.lock()->mapsLiveData(Freed) && !isAwaitedByTask(Freed))
     return;
   // A child that only cleans up is not to blame for its parent's mappings.
   if (!Run.Report.sawLaunch() && Run.Report.isForkedChild())
     return;
   const Site &Where = siteOf(Run, Caller);
   freedUnderTasks(Freed, Where);
-  const std::vector<Allocation> Orphans =
-      Run.Known.Tables.lock()->hostDied(Freed, &Where);
-  for (const Allocation &Mapping : Orphans)
+  const std::vector<Allocation> DanglingCount =
+      Run.Ctx.Tables.lock()->hostDied(Freed, &Where);
+  for (const Allocation &Mapping : DanglingCount)
     if (Mapping.isProgramsOwn())
-      Run.Report.report(hashOf(&Where, Mapping.CreatedAt, Mapping.Name),
-                        {Mapping.hostRange()}, [&] {
-                          return explainFree(Run.Known, Mapping, Where, How);
-                        });
+      Run.Report.report(
+          hashOf(&Where, Mapping.CreatedAt, Mapping.Name),
+          {Mapping.hostRange()},
+          [&] { return explainFree(Run.Ctx, Mapping, Where, Deallocator); });
 }
 
 } // namespace
 
-void hostMemoryFreed(AddressRange Freed, const char *How,
+void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
                      Address Caller) noexcept {
   State *Run = stateIfStarted();
   if (!Run || !Run->isTracking() || HoldsOwnLock)
     return;
-  shielded([&] {
+  runGuarded([&] {
     forgetHostData(Freed);
-    reportFree(*Run, Freed, How, Caller);
+    reportFree(*Run, Freed, Deallocator, Caller);
     Run->Report.ignoredRanges().forget(Freed);
   });
 }
 
-void watchStackMappings(const Clauses &Directive) {
+void watchStackMappings(const DirectiveItems &Directive) {
   const AddressRange Stack = registerThisThread();
   std::optional<StackFrame> Frame;
-  for (const Clause &Item : Directive.All) {
+  for (const MapItem &Item : Directive.All) {
     const Address Begin = Item.Section.Begin;
     if (!Item.Section.Size || Item.IsPart || !Stack.contains(Begin))
       continue;
     if (!Frame || !Frame->Range.contains(Begin))
       Frame = frameHolding(Begin);
     if (Frame)
-      state().Known.Tables.lock()->tieToFrame(Directive.DeviceNumber, Begin,
-                                              *Frame);
+      state().Ctx.Tables.lock()->tieToFrame(Directive.DeviceNumber, Begin,
+                                            *Frame);
   }
 }
 
@@ -75,13 +75,12 @@ void reportReturnedFrames(Address StackPointer) {
   State &Run = state();
   const AddressRange Stack = registerThisThread();
   const auto Returned =
-      Run.Known.Tables.lock()->takeReturned(Stack, StackPointer);
+      Run.Ctx.Tables.lock()->takeReturned(Stack, StackPointer);
   for (const auto &[Mapping, Frame] : Returned)
-    if (outlivedItsFunction(Run.Known.Program, Mapping, Frame))
+    if (outlivedItsFunction(Run.Ctx.Program, Mapping, Frame))
       Run.Report.report(hashOf(Mapping.CreatedAt, Mapping.Name, Frame.Code),
-                        {Mapping.hostRange()}, [&] {
-                          return explainReturn(Run.Known, Mapping, Frame);
-                        });
+                        {Mapping.hostRange()},
+                        [&] { return explainReturn(Run.Ctx, Mapping, Frame); });
 }
 
 void reportLeaks(int DeviceOrAll) {
@@ -90,20 +89,20 @@ void reportLeaks(int DeviceOrAll) {
     return;
   settleLinksAtExit();
   const AddressRange Stack = registerThisThread();
-  auto Snapshots = Run.Known.Tables.lock()->snapshot(DeviceOrAll);
+  auto Snapshots = Run.Ctx.Tables.lock()->snapshot(DeviceOrAll);
   const auto Returned =
-      Run.Known.Tables.lock()->returned(Stack, addressOf(&Snapshots));
+      Run.Ctx.Tables.lock()->returned(Stack, addressOf(&Snapshots));
   for (const auto &[Mapping, Frame] : Returned) {
-    if (!outlivedItsFunction(Run.Known.Program, Mapping, Frame))
+    if (!outlivedItsFunction(Run.Ctx.Program, Mapping, Frame))
       continue;
     for (DeviceSnapshot &Tables : Snapshots)
       if (std::erase_if(Tables.Mappings, [&](const Allocation &Entry) {
             return Entry.Target == Mapping.Target;
           }))
-        Run.Report.reportLate(explainReturn(Run.Known, Mapping, Frame));
+        Run.Report.reportLate(explainReturn(Run.Ctx, Mapping, Frame));
   }
   for (const DeviceSnapshot &Tables : Snapshots)
-    for (const Finding &Leak : findLeaks(Run.Known, Tables))
+    for (const Diagnostic &Leak : findLeaks(Run.Ctx, Tables))
       Run.Report.reportLate(Leak);
 }
 

@@ -46,8 +46,8 @@ const NativeSignature &intern(NativeKernel Kernel, const void *Handle) {
     std::get<2>(Wanted) = hashOf(std::get<2>(Wanted), Slot.Offset, Slot.Size);
   if (const auto Known = All->lock(); Known->contains(Wanted))
     return *Known->at(Wanted);
-  auto New = std::make_unique<NativeSignature>(state().Known.Program,
-                                               std::move(Kernel));
+  auto New =
+      std::make_unique<NativeSignature>(state().Ctx.Program, std::move(Kernel));
   return *All->lock()->try_emplace(Wanted, std::move(New)).first->second;
 }
 
@@ -55,17 +55,18 @@ const NativeSignature *signatureOf(NativeKernel Kernel, const void *Handle) {
   Reporter &Report = state().Report;
   const char *Api = nameOf(Kernel.Api);
   if (std::ranges::any_of(currentStack(), isInVendorLibrary)) {
-    Report.checkOff(fmt::format("the kernels of {}'s own libraries", Api),
-                    "they pass host pointers on purpose", Gap::Expected);
+    Report.noteSkippedCheck(
+        fmt::format("the kernels of {}'s own libraries", Api),
+        "they pass host pointers on purpose", Gap::Expected);
     return nullptr;
   }
   const std::string Reason = Kernel.WhyNoLayout;
   const NativeSignature &Found = intern(std::move(Kernel), Handle);
   if (!Found.isKnown())
-    Report.checkOff(fmt::format("{} kernels without debug information", Api),
-                    Reason);
+    Report.noteSkippedCheck(
+        fmt::format("{} kernels without debug information", Api), Reason);
   if (Found.hasUntypedObjects())
-    Report.checkOff(
+    Report.noteSkippedCheck(
         fmt::format("pointers inside some arguments of {} kernels", Api),
         "without -g, structs are skipped and lambdas only guessed at",
         Gap::Expected);
@@ -73,10 +74,11 @@ const NativeSignature *signatureOf(NativeKernel Kernel, const void *Handle) {
 }
 
 void inspectLaunch(const NativeSignature &Kernel, Activity &Current) {
-  Current.Suspects.clear();
+  Current.BadPointers.clear();
   inspectTyped(Current);
   if (Kernel.lacksNames() &&
-      std::ranges::count(Current.Suspects, Excuse::None, &Suspect::Because))
+      std::ranges::count(Current.BadPointers, Downgrade::None,
+                         &BadPointer::Reason))
     state().Report.noticeOnce(
         "hint: nvcc keeps the names of arguments and captures only with -G");
 }
@@ -87,13 +89,13 @@ bool checksNativeCalls() {
   State &Run = state();
   if (!Run.SawNativeCode.load(std::memory_order_relaxed) &&
       !Run.SawNativeCode.exchange(true) && !Run.Report.options().Native)
-    Run.Report.checkOff("CUDA and HIP launches", "the native option is off",
-                        Gap::Expected);
+    Run.Report.noteSkippedCheck("CUDA and HIP launches",
+                                "the native option is off", Gap::Expected);
   return Run.isTracking() && Run.Report.options().Native;
 }
 
 int deviceNumberOf(Vendor Api, int Ordinal) {
-  Guarded<Memory> &Tables = state().Known.Tables;
+  Guarded<DeviceTables> &Tables = state().Ctx.Tables;
   int Number = 0;
   {
     const auto Known = Tables.lock();
@@ -120,20 +122,20 @@ void nativeAllocated(NativeAllocation New) {
   if (isInsideOpenMp() || !New.Range.Size)
     return;
   New.AllocatedAt = callingSite(New.Api);
-  state().Known.Tables.lock()->addNative(New);
+  state().Ctx.Tables.lock()->addNative(New);
   trace::added(New);
 }
 
 void nativeFreed(Vendor Api, AddressRange Range) {
   std::optional<NativeAllocation> Block;
-  if (const auto Tables = state().Known.Tables.lock();
+  if (const auto Tables = state().Ctx.Tables.lock();
       const auto *Live = Tables->natives().find(Range.Begin))
     Block = *Live;
   if (!Block)
     return;
   trace::releasing(*Block);
   const Site *Where = callingSite(Api);
-  state().Known.Tables.lock()->releaseNative(Range, Where);
+  state().Ctx.Tables.lock()->releaseNative(Range, Where);
 }
 
 void nativeLaunching(Vendor Api, int Ordinal, const void *Handle,
@@ -151,18 +153,18 @@ void nativeLaunching(Vendor Api, int Ordinal, const void *Handle,
   if (IsNew)
     Entry->second = signatureOf(Describe(Handle), Handle);
 
-  Launch &Subject = Thread.Current.Subject;
+  Launch &L = Thread.Current.L;
   if (const NativeSignature *Kernel = Entry->second;
-      Kernel && Kernel->decode(Raw, Subject)) {
-    Subject.DeviceNumber = deviceNumberOf(Api, Ordinal);
-    Run.Known.Tables.lock()->stamp(Subject);
+      Kernel && Kernel->decode(Raw, L)) {
+    L.DeviceNumber = deviceNumberOf(Api, Ordinal);
+    Run.Ctx.Tables.lock()->stamp(L);
     Run.Report.countLaunch();
     inspectLaunch(*Kernel, Thread.Current);
-    trace::kernelStarting(Subject);
-    trace::spanEnded(Subject.DeviceNumber);
+    trace::kernelStarting(L);
+    trace::spanEnded(L.DeviceNumber);
   } else {
     if (Kernel)
-      Run.Report.checkOff(
+      Run.Report.noteSkippedCheck(
           fmt::format("some {} launches", nameOf(Api)),
           "their arguments do not match what is known of the kernel");
     Run.Report.countUncheckedLaunch();

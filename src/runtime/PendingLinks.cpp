@@ -10,7 +10,7 @@ struct PendingLink {
   int DeviceNumber = 0;
   Address Node = 0, Next = 0;
   /// Worded at the launch, while its callers are known.
-  std::shared_ptr<const Finding> Warning;
+  std::shared_ptr<const Diagnostic> Warning;
   bool IsOpen = false;
 };
 
@@ -24,8 +24,8 @@ std::atomic<bool> AnyLinkIsOpen = false;
 
 /// Closes those that are mapped by now, and those that IsDue. Returns the
 /// warnings of the latter.
-template <class Predicate> std::vector<Finding> closeLinks(Predicate IsDue) {
-  std::vector<Finding> Warnings;
+template <class Predicate> std::vector<Diagnostic> closeLinks(Predicate IsDue) {
+  std::vector<Diagnostic> Warnings;
   if (!AnyLinkIsOpen.load(std::memory_order_relaxed) ||
       !AnyLinkIsOpen.exchange(false))
     return Warnings;
@@ -34,7 +34,7 @@ template <class Predicate> std::vector<Finding> closeLinks(Predicate IsDue) {
     if (!Link.IsOpen)
       continue;
     const bool IsMapped = state()
-                              .Known.Tables.lock()
+                              .Ctx.Tables.lock()
                               ->table(Link.DeviceNumber)
                               .find({Link.Next, 1});
     if (!IsMapped && !IsDue(Link)) {
@@ -50,31 +50,29 @@ template <class Predicate> std::vector<Finding> closeLinks(Predicate IsDue) {
 
 } // namespace
 
-void awaitLink(std::size_t Fingerprint, const Launch &Subject, Suspect Link) {
+void awaitLink(std::size_t Fingerprint, const Launch &L, BadPointer Link) {
   auto Warning = (*links().lock())[Fingerprint].Warning;
-  Link.Because = Excuse::None;
+  Link.Reason = Downgrade::None;
   if (!Warning)
-    Warning =
-        std::make_shared<const Finding>(explain(state().Known, Subject, Link));
-  (*links().lock())[Fingerprint] = {Subject.DeviceNumber,
-                                    Link.Inside->Holder->Host, Link.Facts.Value,
-                                    Warning, true};
+    Warning = std::make_shared<const Diagnostic>(explain(state().Ctx, L, Link));
+  (*links().lock())[Fingerprint] = {L.DeviceNumber, Link.Inside->Holder->Host,
+                                    Link.Facts.Value, Warning, true};
   AnyLinkIsOpen = true;
 }
 
-void settleLinks(const Clauses &Exiting) {
+void settleLinks(const DirectiveItems &Exiting) {
   const auto IsReleased = [&Exiting](const PendingLink &Link) {
     return Link.DeviceNumber == Exiting.DeviceNumber &&
-           std::ranges::any_of(Exiting.All, [&Link](const Clause &Item) {
+           std::ranges::any_of(Exiting.All, [&Link](const MapItem &Item) {
              return Item.Section.contains(Link.Node);
            });
   };
-  for (const Finding &Warning : closeLinks(IsReleased))
+  for (const Diagnostic &Warning : closeLinks(IsReleased))
     state().Report.report(Warning);
 }
 
 void settleLinksAtExit() {
-  for (const Finding &Warning :
+  for (const Diagnostic &Warning :
        closeLinks([](const PendingLink &) { return true; }))
     state().Report.reportLate(Warning);
 }

@@ -2,15 +2,15 @@
 // it points to gets mapped while its own node is.
 #pragma once
 
-#include "checks/Suspect.h"
-#include "model/Clause.h"
+#include "checks/BadPointer.h"
+#include "model/MapItem.h"
 
 namespace ompxray {
 
 /// Only the latest link of each Fingerprint is followed up.
-void awaitLink(std::size_t Fingerprint, const Launch &Subject, Suspect Link);
+void awaitLink(std::size_t Fingerprint, const Launch &L, BadPointer Link);
 /// Call it before a directive releases anything.
-void settleLinks(const Clauses &Exiting);
+void settleLinks(const DirectiveItems &Exiting);
 void settleLinksAtExit();
 
 } // namespace ompxray

@@ -88,25 +88,25 @@ void freedUnderTasks(AddressRange Object, const Site &Where) {
 }
 
 std::vector<LazyFinding> taskStarting(Address Arrays,
-                                      const Clauses &Directive) {
+                                      const DirectiveItems &Directive) {
   if (!Waiting)
     return {};
   const auto All = tasks().lock();
   auto Found = All->upper_bound(Arrays);
   if (Found == All->begin() || Arrays - (--Found)->first >= Found->second.Size)
     return {};
-  const bool Exits = Directive.Where->Does == Operation::Exit;
+  const bool Exits = Directive.Where->Kind == Operation::Exit;
   std::vector<LazyFinding> Findings;
   for (const Storage &Used : Found->second.Uses) {
     if (!Used.FreedAt && !(Used.Frame && Used.Frame->hasReturned({}, 0)))
       continue;
-    for (const Clause &Item : Directive.All)
-      if (Item.Section.Size && !Item.IsScaffold &&
+    for (const MapItem &Item : Directive.All)
+      if (Item.Section.Size && !Item.IsCompilerAdded &&
           (!Exits || Item.CopiesBack) &&
           Used.Range.contains(Item.Section.Begin))
         Findings.push_back({hashOf(Directive.Where, Item.Ordinal, Used.FreedAt),
                             [&, FreedAt = Used.FreedAt] {
-                              return explainDeadData(state().Known, Directive,
+                              return explainDeadData(state().Ctx, Directive,
                                                      Item, FreedAt, true);
                             },
                             {Item.Section}});

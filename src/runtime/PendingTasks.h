@@ -2,8 +2,8 @@
 // still alive.
 #pragma once
 
-#include "model/Clause.h"
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
+#include "model/MapItem.h"
 
 namespace ompxray {
 
@@ -17,7 +17,8 @@ void freedUnderTasks(AddressRange Object, const Site &Where);
 
 /// A construct starts whose map arrays are at Arrays, perhaps inside a task.
 /// The findings refer to Directive.
-std::vector<LazyFinding> taskStarting(Address Arrays, const Clauses &Directive);
+std::vector<LazyFinding> taskStarting(Address Arrays,
+                                      const DirectiveItems &Directive);
 
 /// A thread ends, and its frames with it.
 void forgetTaskFrames(AddressRange Stack);

@@ -28,8 +28,8 @@ State *start() {
     writeToStderr(noticeText(std::string(OptionsVariable) + ": " + Problem));
   auto *New = new State(Chosen);
   if (!Problems.empty())
-    New->Report.checkOff("what some options ask for",
-                         "they could not be followed; see above");
+    New->Report.noteSkippedCheck("what some options ask for",
+                                 "they could not be followed; see above");
   StartedState = New;
   pthread_atfork(nullptr, nullptr, [] { state().Report.restartCounts(); });
   return New;
@@ -41,7 +41,7 @@ void State::stopTracking(const std::string &Reason) {
   if (!Tracking.exchange(false))
     return;
   Report.noticeOnce("ALL CHECKS ARE OFF: " + Reason);
-  Report.checkOff("everything", Reason);
+  Report.noteSkippedCheck("everything", Reason);
 }
 
 State &startState() {

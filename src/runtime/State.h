@@ -2,7 +2,7 @@
 // calls come before our constructors and after our destructors.
 #pragma once
 
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 #include "checks/Signature.h"
 #include "model/UnmappedSections.h"
 #include "options/InfoFlags.h"
@@ -21,7 +21,7 @@ public:
 
   explicit State(const Options &Chosen) : Report(Chosen) {}
 
-  Evidence Known;
+  CheckContext Ctx;
   Reporter Report;
   Guarded<UnmappedSections> Sections;
   /// Where mapped memory was freed, by a hash of the stack.
@@ -66,7 +66,7 @@ void noteOwnFailure(const std::exception &Failure) noexcept;
 /// Runs our part of an intercepted call. It leaves errno alone, delays signal
 /// handlers, and a failure of ours turns the checks off and does not reach the
 /// program.
-template <class Work> void shielded(Work Run) noexcept {
+template <class Work> void runGuarded(Work Run) noexcept {
   const SignalDelay Delay;
   const int SavedError = errno;
   try {

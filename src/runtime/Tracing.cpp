@@ -19,7 +19,7 @@ std::string titleOf(const Allocation &Record) {
 
 std::string sizeAndPlace(std::uint64_t Size, const Site *At) {
   return countOf(Size, "byte") +
-         (At ? " " + phraseOf(state().Known.Program.locate(*At)) : "");
+         (At ? " " + phraseOf(state().Ctx.Program.locate(*At)) : "");
 }
 
 /// An association has the device address of its block, and no memory of its
@@ -52,7 +52,7 @@ void releasing(const Allocation &Record) {
 }
 
 void added(const NativeAllocation &Block) {
-  if (isOn() && Block.Is != NativeMemory::Type::Pinned)
+  if (isOn() && Block.Kind != MemoryKind::Pinned)
     timeline().allocated(Block.Ordinal, Block.Range.Begin, Block.Range.Size,
                          {"block", fmt::format("{} memory", nameOf(Block.Api)),
                           sizeAndPlace(Block.Range.Size, Block.AllocatedAt)});
@@ -63,11 +63,11 @@ void releasing(const NativeAllocation &Block) {
     timeline().released(Block.Ordinal, Block.Range.Begin);
 }
 
-void kernelStarting(const Launch &Subject) {
+void kernelStarting(const Launch &L) {
   if (!isOn())
     return;
-  const Site &Where = *Subject.Where;
-  timeline().begin(publicNumberOf(Subject.DeviceNumber),
+  const Site &Where = *L.Where;
+  timeline().begin(publicNumberOf(L.DeviceNumber),
                    {"kernel",
                     describeDeviceFunction(Where.Kernel, Where.Recorded.File),
                     Where.Kernel});
@@ -77,7 +77,7 @@ void copying(int DeviceNumber, AddressRange Target, bool ToDevice,
              const Site *At) {
   if (!isOn())
     return;
-  const auto Holder = findAllocation(state().Known, Target.Begin);
+  const auto Holder = findAllocation(state().Ctx, Target.Begin);
   const bool IsKnown = Holder && Holder->targetRange().contains(Target);
   timeline().begin(
       DeviceNumber,

@@ -15,7 +15,7 @@ void added(const NativeAllocation &Block);
 void releasing(const NativeAllocation &Block);
 
 // Each of these two is followed by spanEnded(), on the same thread.
-void kernelStarting(const Launch &Subject);
+void kernelStarting(const Launch &L);
 void copying(int DeviceNumber, AddressRange Target, bool ToDevice,
              const Site *At);
 void spanEnded(int DeviceNumber);

@@ -13,7 +13,7 @@ namespace {
 
 /// An inlined region has references to the variables around it.
 bool refersTo(const Type &Reference, const Type &Variable) {
-  return Reference.Is == Type::Kind::Reference &&
+  return Reference.Kind == TypeKind::Reference &&
          Reference.ReadPointee() == &Variable;
 }
 
@@ -63,7 +63,7 @@ Place Symbols::locate(const Site &Where) {
 // it, so a chain counts only if it passes through the directive's line.
 std::vector<Place> Symbols::inlinedCallersOf(const Site &Where) {
   std::vector<Address> Probes;
-  if (Where.Does == Operation::Launch)
+  if (Where.Kind == Operation::Launch)
     if (const auto Fallback = hostFallbackAfter(Where.ReturnAddress))
       for (const Address Offset : {1, 8, 16, 32, 64})
         Probes.push_back(*Fallback + Offset);

@@ -10,19 +10,17 @@
 namespace ompxray {
 namespace {
 
-using Kind = Type::Kind;
-
-Kind scalarKind(Dwarf_Die Die) {
+TypeKind scalarKind(Dwarf_Die Die) {
   switch (numberOf(Die, DW_AT_encoding).value_or(DW_ATE_signed)) {
   case DW_ATE_float:
   case DW_ATE_complex_float:
-    return Kind::Floating;
+    return TypeKind::Floating;
   case DW_ATE_signed_char:
-    return Kind::Character;
+    return TypeKind::Character;
   case DW_ATE_signed:
-    return Kind::Signed;
+    return TypeKind::Signed;
   default:
-    return Kind::Unsigned;
+    return TypeKind::Unsigned;
   }
 }
 
@@ -46,13 +44,13 @@ Place placeOf(Dwarf_Die Die) {
 
 /// Leaves out static members, bit fields and virtual bases, which have no
 /// plain offset.
-std::optional<std::uint64_t> offsetOf(Dwarf_Die Member, Kind Holder) {
+std::optional<std::uint64_t> offsetOf(Dwarf_Die Member, TypeKind Holder) {
   const int Tag = tagOf(Member);
   if ((Tag != DW_TAG_member && Tag != DW_TAG_inheritance) ||
       dwarf_hasattr(&Member, DW_AT_declaration) ||
       dwarf_hasattr(&Member, DW_AT_bit_size))
     return std::nullopt;
-  if (Holder == Kind::Union)
+  if (Holder == TypeKind::Union)
     return 0;
   if (const auto Offset = numberOf(Member, DW_AT_data_member_location))
     return Offset;
@@ -151,10 +149,10 @@ void TypeReader::read(Dwarf_Die Die, Type &Into) {
   switch (tagOf(Die)) {
   case DW_TAG_base_type:
   case DW_TAG_enumeration_type:
-    Into.Is = scalarKind(Die);
+    Into.Kind = scalarKind(Die);
     break;
   case DW_TAG_subroutine_type:
-    Into.Is = Kind::Function;
+    Into.Kind = TypeKind::Function;
     break;
   case DW_TAG_pointer_type:
   case DW_TAG_reference_type:
@@ -171,7 +169,7 @@ void TypeReader::read(Dwarf_Die Die, Type &Into) {
       readRecord(Die, Into);
     // The library keeps std::string's definition to itself; never search.
     else if (Into.IsString)
-      Into.Is = Kind::Container;
+      Into.Kind = TypeKind::Container;
     else if (const auto Definition = Index.definitionOf(Die))
       read(*Definition, Into);
     Into.HasPointers |=
@@ -185,7 +183,7 @@ void TypeReader::read(Dwarf_Die Die, Type &Into) {
 void TypeReader::readPointer(Dwarf_Die Die, Type &Into) {
   const bool IsReference = tagOf(Die) == DW_TAG_reference_type ||
                            tagOf(Die) == DW_TAG_rvalue_reference_type;
-  Into.Is = IsReference ? Kind::Reference : Kind::Pointer;
+  Into.Kind = IsReference ? TypeKind::Reference : TypeKind::Pointer;
   Into.Size = sizeof(void *);
   Into.HasPointers = true;
   Into.IsDescriptor = Into.IsFortran;
@@ -195,7 +193,7 @@ void TypeReader::readPointer(Dwarf_Die Die, Type &Into) {
 void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
   if (dwarf_hasattr(&Die, DW_AT_data_location))
     return readPointer(Die, Into);
-  Into.Is = Kind::Array;
+  Into.Kind = TypeKind::Array;
   const Type *Element = typeOf(Die);
   const std::vector<Dwarf_Die> Ranges = childrenOf(Die);
   // C's inner dimensions become arrays of their own, so that paths have an
@@ -207,7 +205,7 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
     if (Inner == 0 || Into.IsFortran)
       continue;
     Type &Row = Types.emplace_back();
-    Row.Is = Kind::Array;
+    Row.Kind = TypeKind::Array;
     Row.Size = Size;
     Row.Element = Element;
     Row.HasPointers = Element->HasPointers;
@@ -222,18 +220,20 @@ void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
   Into.Declared = isNvccWrapper(Into.Name) ? Place{} : placeOf(Die);
   const bool InStandardLibrary = Index.isInNamespaceStd(Die);
   if (tagOf(Die) == DW_TAG_union_type)
-    Into.Is = Kind::Union;
+    Into.Kind = TypeKind::Union;
   else if (isClosure(Die))
-    Into.Is = Kind::Closure;
+    Into.Kind = TypeKind::Closure;
   else
-    Into.Is = InStandardLibrary && hasContainerName(Into.Name) ? Kind::Container
-                                                               : Kind::Record;
+    Into.Kind = InStandardLibrary && hasContainerName(Into.Name)
+                    ? TypeKind::Container
+                    : TypeKind::Record;
   for (const Dwarf_Die Member : childrenOf(Die)) {
-    const auto Offset = offsetOf(Member, Into.Is);
+    const auto Offset = offsetOf(Member, Into.Kind);
     if (!Offset || *Offset > Into.Size)
       continue;
     auto [Name, Of, Spelling] = declarationOf(Member);
-    if (Into.Is == Kind::Closure && !nameNvccCapture(Into.Name, Name, Spelling))
+    if (Into.Kind == TypeKind::Closure &&
+        !nameNvccCapture(Into.Name, Name, Spelling))
       continue;
     const bool IsVtable = Name.starts_with("_vptr");
     if (IsVtable || (InStandardLibrary && Name.starts_with('_')))

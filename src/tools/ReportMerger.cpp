@@ -47,7 +47,7 @@ std::string mergedText(std::span<const MergedFinding> Findings,
   const bool Colour = wantsColour(STDOUT_FILENO);
   std::string Text;
   for (const MergedFinding &Merged : Findings) {
-    Finding Found = Merged.First;
+    Diagnostic Found = Merged.First;
     if (!Merged.Ranks.empty())
       Found.Details.insert(Found.Details.begin(), Merged.Ranks.text());
     Text += findingText(Found, Colour);

@@ -14,7 +14,7 @@ struct Replaying {
     return Entry ? Entry->DynamicRefs : 0;
   }
 
-  Memory Tables;
+  DeviceTables Tables;
   Site Where;
   CountReplay Replay;
 };
@@ -22,8 +22,9 @@ struct Replaying {
 } // namespace
 
 TEST_CASE_METHOD(Replaying, "an alias counts only after its target is mapped") {
-  const MapItem Alias{1008, {1008, 0}, abi::Implicit};
-  const std::vector<MapItem> Items{Alias, {1000, {1000, 64}, abi::To}, Alias};
+  const RawMapItem Alias{1008, {1008, 0}, abi::Implicit};
+  const std::vector<RawMapItem> Items{
+      Alias, {1000, {1000, 64}, abi::To}, Alias};
   Replay.startEntering(Items, Where, 0);
   Replay.allocated(Tables, 1000, {9000, 64});
   Replay.finish(Tables);
@@ -31,7 +32,7 @@ TEST_CASE_METHOD(Replaying, "an alias counts only after its target is mapped") {
 }
 
 TEST_CASE_METHOD(Replaying, "a private copy is no mapping") {
-  const std::vector<MapItem> Items{
+  const std::vector<RawMapItem> Items{
       {1000, {1000, 2048}, abi::To | abi::Private}};
   Replay.startEntering(Items, Where, 0);
   Replay.allocated(Tables, 1000, {9000, 2048});
@@ -39,9 +40,10 @@ TEST_CASE_METHOD(Replaying, "a private copy is no mapping") {
 }
 
 TEST_CASE_METHOD(Replaying, "a mapper that pushes nothing is passed over") {
-  const std::vector<MapItem> Items{{1000, {1000, 0}, abi::To, nullptr, true},
-                                   {2000, {2000, 16}, abi::To, nullptr, true}};
-  const MapItem Component{2000, {2000, 16}, abi::To};
+  const std::vector<RawMapItem> Items{
+      {1000, {1000, 0}, abi::To, nullptr, true},
+      {2000, {2000, 16}, abi::To, nullptr, true}};
+  const RawMapItem Component{2000, {2000, 16}, abi::To};
   Replay.startEntering(Items, Where, 0);
   CHECK(Replay.beginMapper(Tables, Component) == &Items[1]);
   Replay.addComponent(Component);

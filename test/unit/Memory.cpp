@@ -1,6 +1,6 @@
 // The tables, and the memory of what was released.
-#include "model/Memory.h"
 #include "Catch.h"
+#include "model/DeviceTables.h"
 
 #include <rapidcheck.h>
 
@@ -53,7 +53,7 @@ TEST_CASE("lookup agrees with a search of every entry") {
 }
 
 TEST_CASE("a late deletion does not remove the mapping's successor") {
-  Memory Tables;
+  DeviceTables Tables;
   Tables.addDevice(0, "test", {});
   Tables.add(mapping(1000, 64, 9000));
   Tables.add(mapping(1000, 64, 9500));
@@ -66,20 +66,20 @@ TEST_CASE("a late deletion does not remove the mapping's successor") {
 TEST_CASE("a full history keeps the last copy each way, and counts repeats") {
   const std::array<Site, 10> Sites;
   History Past;
-  Past.add(Happening::CopiedIn, &Sites[0]);
-  Past.add(Happening::CopiedOut, &Sites[1]);
+  Past.add(MappingEventKind::CopiedIn, &Sites[0]);
+  Past.add(MappingEventKind::CopiedOut, &Sites[1]);
   for (const Site &Where : Sites)
     for (int Round = 0; Round < 3; ++Round)
-      Past.add(Happening::Retained, &Where, 2);
-  CHECK(Past.last(Happening::CopiedIn) == &Sites[0]);
-  CHECK(Past.last(Happening::CopiedOut) == &Sites[1]);
+      Past.add(MappingEventKind::Retained, &Where, 2);
+  CHECK(Past.last(MappingEventKind::CopiedIn) == &Sites[0]);
+  CHECK(Past.last(MappingEventKind::CopiedOut) == &Sites[1]);
   REQUIRE(Past.events().size() == History::Length);
   CHECK(Past.events().back().Where == &Sites[9]);
   CHECK(Past.events().back().Times == 3);
 }
 
 TEST_CASE("a padded mapping is released by its allocation's address") {
-  Memory Tables;
+  DeviceTables Tables;
   Tables.addDevice(0, "test", {});
   Allocation Entry = mapping(1004, 12, 9004);
   Entry.Padding = 4;
@@ -90,11 +90,11 @@ TEST_CASE("a padded mapping is released by its allocation's address") {
 }
 
 TEST_CASE("short-lived mappings do not push a freed block out of memory") {
-  Memory Tables;
+  DeviceTables Tables;
   Tables.addDevice(0, "test", {});
   Tables.add({.Target = 500, .Size = 8, .From = Origin::Block});
   Tables.release(500, nullptr, 0);
-  for (Address Round = 0; Round <= Memory::HistoryLength; ++Round) {
+  for (Address Round = 0; Round <= DeviceTables::HistoryLength; ++Round) {
     Tables.add(mapping(1000, 8, 9000 + Round * 8));
     Tables.release(9000 + Round * 8, nullptr, 0);
   }
@@ -104,7 +104,7 @@ TEST_CASE("short-lived mappings do not push a freed block out of memory") {
 }
 
 TEST_CASE("only an association is added over part of another entry") {
-  Memory Tables;
+  DeviceTables Tables;
   Tables.addDevice(0, "CPU", {});
   Tables.add(
       {.Host = 0x1000, .HostBase = 0x1000, .Target = 0x9000, .Size = 64});

@@ -58,7 +58,7 @@ TEST_CASE("a stored report is read whole, past what a later release may add") {
   const Summary Totals = Report.totals();
   CHECK(Totals.Launches == 9);
   CHECK(Totals.Found == std::array<std::uint64_t, 3>{2, 0, 1});
-  CHECK(Totals.ChecksOff.at(0).Reason == "r (rank 640)");
+  CHECK(Totals.SkippedChecks.at(0).Reason == "r (rank 640)");
 }
 
 TEST_CASE("a report that is cut off anywhere keeps its whole lines") {

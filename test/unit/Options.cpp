@@ -31,7 +31,7 @@ TEST_CASE("any path survives the trip through the environment") {
 }
 
 TEST_CASE("suppressions match by kind, variable, function and file") {
-  const Finding Found{
+  const Diagnostic Found{
       .Kind = FindingKind::UnmappedCapture,
       .Variable = "body.rows[0:n + 1]",
       .Location = {"lib/forall.h", 3, "forall"},

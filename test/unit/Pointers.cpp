@@ -10,29 +10,29 @@ namespace {
 constexpr Address DeviceAddress = 0x7000000000;
 
 struct DriverDouble final : MemoryOracle {
-  std::optional<NativeMemory> query(Address Value) const override {
+  std::optional<PointerAttributes> query(Address Value) const override {
     return Native.Range.contains(Value) ? std::optional(Native) : std::nullopt;
   }
   bool read(Address, std::span<std::byte>) const override { return false; }
   std::string deviceName() const override { return "double"; }
   bool readsPageableMemory() const override { return false; }
 
-  NativeMemory Native{.Range = {DeviceAddress, 64}, .Identity = 1};
+  PointerAttributes Native{.Range = {DeviceAddress, 64}, .Identity = 1};
 };
 
 struct Judging {
-  std::optional<Suspect> verdict(Device On, Address Value) {
-    Known.Tables.lock()->addDevice(0, "double", On);
-    const Site Where{.Does = Operation::Launch};
-    const Launch Subject{
-        .Where = &Where,
-        .On = On,
-        .Arguments = {
-            {.How = Route::ImplicitSection, .Used = true, .Value = Value}}};
-    return judge(Known, Subject, 0, classify(Known, Value, 0, true));
+  std::optional<BadPointer> verdict(Device On, Address Value) {
+    Ctx.Tables.lock()->addDevice(0, "double", On);
+    const Site Where{.Kind = Operation::Launch};
+    const Launch L{.Where = &Where,
+                   .On = On,
+                   .Arguments = {{.PassedAs = Route::ImplicitSection,
+                                  .Used = true,
+                                  .Value = Value}}};
+    return judge(Ctx, L, 0, classify(Ctx, Value, 0, true));
   }
 
-  Evidence Known;
+  CheckContext Ctx;
   DriverDouble Driver;
   std::vector<int> Heap{1, 2};
   Address Host = addressOf(Heap.data());
@@ -43,30 +43,32 @@ struct Judging {
 TEST_CASE_METHOD(Judging, "the severity of a host pointer depends on the GPU") {
   const auto ExcuseOn = [this](Device On) {
     const auto Verdict = verdict(On, Host);
-    return Verdict ? std::optional(Verdict->Because) : std::nullopt;
+    return Verdict ? std::optional(Verdict->Reason) : std::nullopt;
   };
-  CHECK(ExcuseOn({.Oracle = &Driver}) == Excuse::None);
+  CHECK(ExcuseOn({.Oracle = &Driver}) == Downgrade::None);
   CHECK(ExcuseOn({.Oracle = &Driver, .ReadsPageableMemory = true}) ==
-        Excuse::WorksOnThisGpu);
-  CHECK(ExcuseOn({.Oracle = &Driver, .SkipsMaps = true}) == Excuse::None);
+        Downgrade::WorksOnThisGpu);
+  CHECK(ExcuseOn({.Oracle = &Driver, .SkipsMaps = true}) == Downgrade::None);
   CHECK_FALSE(ExcuseOn(
       {.Oracle = &Driver, .ReadsPageableMemory = true, .SkipsMaps = true}));
-  CHECK(ExcuseOn({}) == Excuse::MayBeVendorMemory);
+  CHECK(ExcuseOn({}) == Downgrade::MayBeVendorMemory);
 }
 
 TEST_CASE_METHOD(Judging, "another GPU's native memory is the wrong device") {
   CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
   Driver.Native.Foreign = true;
-  CHECK(verdict({.Oracle = &Driver}, DeviceAddress).value_or(Suspect{}).Kind ==
-        FindingKind::WrongDevice);
+  CHECK(
+      verdict({.Oracle = &Driver}, DeviceAddress).value_or(BadPointer{}).Kind ==
+      FindingKind::WrongDevice);
 }
 
 TEST_CASE_METHOD(Judging, "pooled memory is freed until the driver reuses it") {
-  Known.Tables.lock()->add(
+  Ctx.Tables.lock()->add(
       {.Target = DeviceAddress, .Size = 64, .From = Origin::Block});
-  Known.Tables.lock()->release(DeviceAddress, nullptr, 1);
-  CHECK(verdict({.Oracle = &Driver}, DeviceAddress).value_or(Suspect{}).Kind ==
-        FindingKind::DanglingDevicePointer);
+  Ctx.Tables.lock()->release(DeviceAddress, nullptr, 1);
+  CHECK(
+      verdict({.Oracle = &Driver}, DeviceAddress).value_or(BadPointer{}).Kind ==
+      FindingKind::DanglingDevicePointer);
   Driver.Native.Identity = 2;
   CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
 }

@@ -9,7 +9,7 @@ using namespace ompxray;
 
 TEST_CASE("control characters and bad bytes are escaped") {
   const std::string Name = "é\n\x1b[2J\xff{}";
-  const Finding Found{
+  const Diagnostic Found{
       .Title = "title", .Variable = Name, .Details = {Name}, .Fix = "fix"};
   CHECK(findingText(Found, false) ==
         "ompxray: note: title [unmapped-zero-length-section]\n"

@@ -1,4 +1,4 @@
-#include "access/Episode.h"
+#include "access/LaunchAccessState.h"
 
 #include "access/AwaitedResults.h"
 #include "access/HostWrites.h"
@@ -45,17 +45,17 @@ std::vector<Logged> sift(DeviceChecker &Device,
                          std::span<const layout::Record> Records) {
   for (const layout::Record &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
-        Section && Entry.What == Problem::Lent)
-      Device.change(*Section, [Section] { Section->IsExposed = true; });
+        Section && Entry.What == Problem::Escaped)
+      Device.change(*Section, [Section] { Section->HasEscaped = true; });
   std::vector<Logged> Kept;
   for (const layout::Record &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
     if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
     else if (Section)
-      Kept.push_back({Entry, {Section->HostWriter, Section->IsExposed}});
+      Kept.push_back({Entry, {Section->HostWriter, Section->HasEscaped}});
     // What may be right should not keep kernels slow.
-    if (Entry.What == Problem::Stale && Section && Section->IsExposed)
+    if (Entry.What == Problem::Stale && Section && Section->HasEscaped)
       Section->forgetStaleness();
   }
   return Kept;
@@ -63,60 +63,61 @@ std::vector<Logged> sift(DeviceChecker &Device,
 
 } // namespace
 
-struct Episode::Outcome {
+struct LaunchAccessState::Outcome {
   std::vector<Logged> Records;
   bool HasDropped = false;
   std::vector<std::pair<Allocation, PrivateWrite>> LostWrites;
   std::vector<std::pair<Allocation, AddressRange>> Arrivals;
 };
 
-bool Episode::prepareKernel(const Launch &Subject) {
+bool LaunchAccessState::prepareKernel(const Launch &L) {
   Rebuilt = nullptr;
   if (!isOn())
     return false;
-  const RebuiltKernel *Found = findRebuiltKernel(Subject.Where->Kernel);
+  const RebuiltKernel *Found = findRebuiltKernel(L.Where->Kernel);
   const CheckerLock Checks;
-  DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
+  DeviceChecker *Device = Checks->existing(L.DeviceNumber);
   if (!Device)
     return false;
   applyHostWrites(*Checks);
   Rebuilt = Found;
   if (!Rebuilt) {
     forgetVerdicts(*Device);
-    state().Report.checkOff("accesses in some kernels",
-                            "their files were not compiled by ompxray-cc",
-                            state().Report.options().wasGiven("access")
-                                ? Gap::Unmet
-                                : Gap::Expected);
+    state().Report.noteSkippedCheck(
+        "accesses in some kernels",
+        "their files were not compiled by ompxray-cc",
+        state().Report.options().wasGiven("access") ? Gap::Unmet
+                                                    : Gap::Expected);
   }
   return Rebuilt != nullptr;
 }
 
 // Other kernels get a table as well, since they may call rebuilt functions.
-void Episode::kernelStarting(Activity &Current, Address StackTop) {
-  const Launch &Subject = Current.Subject;
+void LaunchAccessState::kernelStarting(Activity &Current, Address StackTop) {
+  const Launch &L = Current.L;
   if (!isOn())
     return;
   LaunchSections Extra = sectionsFor(Current);
   const CheckerLock Checks;
-  DeviceChecker *Device = Checks->existing(Subject.DeviceNumber);
+  DeviceChecker *Device = Checks->existing(L.DeviceNumber);
   if (!Device)
     return;
   Extra.Ignored = ignoredOn(*Device);
-  const std::string &Name = Subject.Where->Kernel;
+  const std::string &Name = L.Where->Kernel;
   Kernel = {layout::kernelIdOf(Name.data(), Name.size()), std::move(Extra)};
   if (!Device->kernelStarting(*Kernel)) {
     Rebuilt = nullptr;
     forgetVerdicts(*Device);
-    state().Report.checkOff("accesses in some launches",
-                            "the device had no memory left for the checks");
+    state().Report.noteSkippedCheck(
+        "accesses in some launches",
+        "the device had no memory left for the checks");
   }
-  if (Subject.On.IsCpu)
+  if (L.On.IsCpu)
     OnCpu.emplace(StackTop);
 }
 
-void Episode::copyingBack(int DeviceNumber, AddressRange Target,
-                          Address Destination) {
+void LaunchAccessState::copyingBack(int DeviceNumber, AddressRange Target,
+                                    Address Destination) {
   if (!keepsState())
     return;
   // While the host still has its own values.
@@ -125,8 +126,8 @@ void Episode::copyingBack(int DeviceNumber, AddressRange Target,
   Copies.push_back({{Target, Destination}, DeviceNumber});
 }
 
-void Episode::finishCopy(Checker &Checks, const PendingCopy &Copy,
-                         const Site *At, Outcome &Into) {
+void LaunchAccessState::finishCopy(Checker &Checks, const PendingCopy &Copy,
+                                   const Site *At, Outcome &Into) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
       Device ? Device->atTarget(Copy.Target.Begin) : nullptr;
@@ -140,45 +141,45 @@ void Episode::finishCopy(Checker &Checks, const PendingCopy &Copy,
   TrackedSection::Damage Done;
   Device->change(*Section,
                  [&] { Done = Section->sent(Part, Copy.Destination); });
-  HostRead Story{.Mapping = Section->record(), .Cause = At};
+  HostRead Read{.Mapping = Section->record(), .Cause = At};
   if (Done.Uninitialized.Size)
-    Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Story});
+    Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Read});
   // An update may well be meant to bring the old values back.
-  if (Done.Overwritten.Size && At && At->Does != Operation::Update) {
-    Story.OverwrittenWriter = Section->HostWriter;
+  if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
+    Read.OverwrittenWriter = Section->HostWriter;
     Checks.LostResults.add(Done.Overwritten,
-                           oldValuesIn(Done.Overwritten, *Section, Story));
+                           oldValuesIn(Done.Overwritten, *Section, Read));
   }
 }
 
-void Episode::notePrivateWrites(DeviceChecker &Device,
-                                const Launch &Subject) const {
-  for (const Argument &Item : Subject.Arguments) {
-    if ((Item.How != Route::Scalar && Item.How != Route::Word) ||
+void LaunchAccessState::notePrivateWrites(DeviceChecker &Device,
+                                          const Launch &L) const {
+  for (const Argument &Item : L.Arguments) {
+    if ((Item.PassedAs != Route::Scalar && Item.PassedAs != Route::Word) ||
         !Item.Implicit || !Item.Name)
       continue;
     if (!Rebuilt->HasHostVersion && !Device.named(Item.Name).empty())
-      state().Report.checkOff("lost writes to firstprivate scalars",
-                              "with -fopenmp-offload-mandatory, clang shows "
-                              "ompxray no host version of a kernel",
-                              Gap::Expected);
+      state().Report.noteSkippedCheck(
+          "lost writes to firstprivate scalars",
+          "with -fopenmp-offload-mandatory, clang shows "
+          "ompxray no host version of a kernel",
+          Gap::Expected);
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
     for (TrackedSection *Mapped : Device.named(Item.Name)) {
-      Mapped->LostWrite = {Subject.Where, Assigned->second};
+      Mapped->LostWrite = {L.Where, Assigned->second};
       Device.HasVerdictsToForget = true;
     }
   }
 }
 
-void Episode::settlePending(Activity &Current, Address Task) {
-  const Launch &Subject = Current.Subject;
+void LaunchAccessState::settlePending(Activity &Current, Address Task) {
+  const Launch &L = Current.L;
   Outcome Result;
   {
     const CheckerLock Checks;
-    DeviceChecker *Device =
-        Kernel ? Checks->existing(Subject.DeviceNumber) : nullptr;
+    DeviceChecker *Device = Kernel ? Checks->existing(L.DeviceNumber) : nullptr;
     std::vector<std::pair<TrackedSection *, Address>> Touched;
     if (Device) {
       const auto Messages = Device->kernelEnded(*Kernel);
@@ -187,49 +188,48 @@ void Episode::settlePending(Activity &Current, Address Task) {
         if (TrackedSection *Section = Device->atTarget(Chunk)) {
           Touched.emplace_back(Section, Chunk);
           Section->LostWrite.reset();
-          Section->KernelWriter = Subject.Where;
+          Section->KernelWriter = L.Where;
         }
     }
     for (const PendingCopy &Copy : std::exchange(Copies, {}))
-      finishCopy(*Checks, Copy, Subject.Where, Result);
+      finishCopy(*Checks, Copy, L.Where, Result);
     for (const auto &[Section, Chunk] : Touched)
       Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
         Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
       });
     if (Device && Rebuilt && keepsState())
-      notePrivateWrites(*Device, Subject);
+      notePrivateWrites(*Device, L);
   }
 
   State &Run = state();
   if (Result.HasDropped)
-    Run.Report.checkOff("some bad accesses",
-                        "one kernel had more of them than its log holds",
-                        Gap::Expected);
+    Run.Report.noteSkippedCheck(
+        "some bad accesses", "one kernel had more of them than its log holds",
+        Gap::Expected);
   if (std::exchange(Kernel, std::nullopt)) {
-    Proof Shown = prove(Run.Known, Current, Result.Records,
-                        Result.HasDropped || !Rebuilt ? Ending::Partial
-                                                      : Ending::Complete);
-    reportAll(*Subject.Where, Shown.Findings);
-    Current.Suspects = std::move(Shown.Suspects);
-    if (std::exchange(Current.AwaitsProof, false))
-      reportSuspects(Subject, Current.Suspects);
+    AccessResults Shown = matchLogToPointers(
+        Run.Ctx, Current, Result.Records,
+        Result.HasDropped || !Rebuilt ? Ending::Partial : Ending::Complete);
+    reportAll(*L.Where, Shown.Findings);
+    Current.BadPointers = std::move(Shown.BadPointers);
+    if (std::exchange(Current.ChecksAccesses, false))
+      reportSuspects(L, Current.BadPointers);
   }
-  if (!Subject.Where)
+  if (!L.Where)
     return;
   for (const auto &[Mapping, Write] : Result.LostWrites)
     Run.Report.report(
-        hashOf(Write.Launched, Mapping.Name), {Mapping.hostRange()}, [&] {
-          return explainLostWrite(Run.Known, Mapping, Write, *Subject.Where);
-        });
+        hashOf(Write.Launched, Mapping.Name), {Mapping.hostRange()},
+        [&] { return explainLostWrite(Run.Ctx, Mapping, Write, *L.Where); });
   for (const auto &[Mapping, Host] : Result.Arrivals)
-    judgeEarlyReads(Task, Host, Mapping, *Subject.Where);
+    judgeEarlyReads(Task, Host, Mapping, *L.Where);
 }
 
 } // namespace ompxray::access
 
 bool ompxray::reportLoggedAccesses(const Activity &Blamed) {
   using namespace access;
-  const layout::Log *Log = logOf(Blamed.Subject.DeviceNumber);
+  const layout::Log *Log = logOf(Blamed.L.DeviceNumber);
   if (!Log)
     return false;
   std::vector<Logged> Records;
@@ -239,8 +239,8 @@ bool ompxray::reportLoggedAccesses(const Activity &Blamed) {
   bool IsExplained = false;
   State &Run = state();
   for (const LazyFinding &Next :
-       prove(Run.Known, Blamed, Records, Ending::Crashed).Findings) {
-    const Finding Found = Next.Explain();
+       matchLogToPointers(Run.Ctx, Blamed, Records, Ending::Crashed).Findings) {
+    const Diagnostic Found = Next.Explain();
     Run.Report.reportLate(Found);
     IsExplained |= Found.Kind != FindingKind::UninitializedRead;
   }

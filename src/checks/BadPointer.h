@@ -1,7 +1,7 @@
 // A pointer that may be wrong for a kernel, before it is put into words.
 #pragma once
 
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 #include "model/Launch.h"
 #include "model/PointerFacts.h"
 #include "options/FindingKind.h"
@@ -11,7 +11,7 @@
 namespace ompxray {
 
 /// Why a pointer that a kernel cannot use, or not everywhere, is only a note.
-enum class Excuse : std::uint8_t {
+enum class Downgrade : std::uint8_t {
   None,
   /// A device pointer that LLVM passes on, and older OpenMP rules do not.
   WorksOnLlvm,
@@ -98,12 +98,12 @@ struct Member {
   Address OnHost = 0, OnDevice = 0;
 };
 
-struct Suspect {
+struct BadPointer {
   /// In Launch::Arguments, of the pointer or of the object that leads to it.
   std::size_t Index = 0;
   PointerFacts Facts;
   FindingKind Kind{};
-  Excuse Because = Excuse::None;
+  Downgrade Reason = Downgrade::None;
   /// Null when the argument is itself the pointer.
   std::shared_ptr<const Member> Inside;
   /// How many more elements of an array have the same problem.
@@ -116,7 +116,7 @@ struct Suspect {
               Inside ? sizeof(Address) : 0}}};
   }
   Severity level() const {
-    return Because == Excuse::None ? Severity::Warning : Severity::Note;
+    return Reason == Downgrade::None ? Severity::Warning : Severity::Note;
   }
 };
 

@@ -6,7 +6,7 @@
 
 namespace ompxray {
 
-struct MapItem {
+struct RawMapItem {
   Address Base = 0;
   AddressRange Section;
   std::uint64_t Type = 0;

@@ -7,7 +7,7 @@
 
 namespace ompxray {
 
-struct Clause {
+struct MapItem {
   AddressRange Section;
   /// The pointer or array that it is written against.
   Address Base = 0;
@@ -21,17 +21,17 @@ struct Clause {
   /// Lies inside another clause of the directive, as a member of its struct.
   bool IsPart = false;
   /// The compiler added it, around members or to describe an array.
-  bool IsScaffold = false;
+  bool IsCompilerAdded = false;
 };
 
-struct Clauses {
+struct DirectiveItems {
   const Site *Where = nullptr;
   int DeviceNumber = 0;
-  std::span<const Clause> All;
+  std::span<const MapItem> All;
 };
 
 /// As it was written, or by position without debug information.
-inline std::string nameOf(const Clause &Item) {
+inline std::string nameOf(const MapItem &Item) {
   return Item.Name ? Item.Name->Name
                    : "map item " + std::to_string(Item.Ordinal + 1);
 }

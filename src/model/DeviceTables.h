@@ -24,7 +24,7 @@ struct DeviceSnapshot {
 };
 
 /// Not synchronized. Returned pointers last until the next change.
-class Memory {
+class DeviceTables {
 public:
   /// How many released mappings, released blocks and empty sections are kept.
   static constexpr std::size_t HistoryLength = 1024;
@@ -95,13 +95,13 @@ public:
   bool anyReturned(AddressRange Stack, Address StackPointer) const;
   void threadEnded(AddressRange Stack);
   /// Whether the host data of any live mapping has died.
-  bool hasOrphans() const { return Orphans != 0; }
+  bool hasDanglingMappings() const { return DanglingCount != 0; }
 
   /// Gives a launch its device's properties, and the counts of changes so far.
-  void stamp(Launch &Subject) {
-    Subject.On = device(Subject.DeviceNumber);
-    Subject.Epoch = Epoch;
-    Subject.Additions = Additions;
+  void stamp(Launch &L) {
+    L.On = device(L.DeviceNumber);
+    L.Epoch = Epoch;
+    L.Additions = Additions;
   }
   /// How many allocations there have been.
   std::uint64_t additions() const { return Additions; }
@@ -116,9 +116,9 @@ public:
   /// Also the mapping that has it as its base pointer, as p is for p[16:8].
   Allocation *findTarget(Address Target);
   /// The program has been given this device address.
-  void expose(Address Target) {
+  void markEscaped(Address Target) {
     if (Allocation *Entry = findTarget(Target))
-      Entry->IsExposed = true;
+      Entry->HasEscaped = true;
   }
   /// The next block or exposed mapping above a device address, if it is so near
   /// that the address may be its own less a first index.
@@ -158,7 +158,7 @@ private:
   }
   void remove(const Allocation &Live, const Site *At, std::uint64_t Identity);
 
-  void noteCopy(Happening What, AddressRange Target, Address Host,
+  void noteCopy(MappingEventKind What, AddressRange Target, Address Host,
                 Allocation *Holder, const Site *At);
   void markDead(Allocation &Mapping, const Site *At);
 
@@ -168,7 +168,7 @@ private:
   NativeAllocations Natives;
   std::map<std::string, int, std::less<>> CpuImages;
   std::vector<std::pair<Allocation *, StackFrame>> Locals;
-  std::size_t Orphans = 0;
+  std::size_t DanglingCount = 0;
   /// Only an association has to be found by its host side when data is copied.
   bool SawAssociation = false;
   std::uint64_t Epoch = 1, Additions = 0;

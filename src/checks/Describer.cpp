@@ -1,4 +1,4 @@
-#include "checks/Narrator.h"
+#include "checks/Describer.h"
 
 #include "checks/DeviceSymbols.h"
 #include "support/Demangle.h"
@@ -25,10 +25,10 @@ std::string positionIn(AddressRange Object, Address Value) {
   return countOf(Value - Object.end(), "byte") + " past the end of";
 }
 
-bool isInSameObject(Evidence &Known, const PointerFacts &Facts,
+bool isInSameObject(CheckContext &Ctx, const PointerFacts &Facts,
                     const Allocation &Mapping) {
   const auto Global = Facts.Kind == PointerKind::HostGlobal
-                          ? Known.Program.symbolAt(Facts.Value)
+                          ? Ctx.Program.symbolAt(Facts.Value)
                           : std::nullopt;
   return (Global ? Global->Range : Facts.Extent)
              .overlaps(Mapping.hostRange()) ||
@@ -42,9 +42,13 @@ bool isInSystemLibrary(Address Code) {
   return File.starts_with("libc.so") || File.starts_with("libomp");
 }
 
+std::string atLeast(unsigned Value, unsigned Limit) {
+  return std::to_string(Value) + (Value == Limit ? " or more" : "");
+}
+
 } // namespace
 
-std::string sectionLine(const Clause &Item) {
+std::string sectionLine(const MapItem &Item) {
   if (Item.Section.Size == 0)
     return fmt::format("{} = {:#x}", nameOf(Item), Item.Section.Begin);
   return fmt::format("{} is {} bytes at {:#x}", nameOf(Item),
@@ -52,7 +56,7 @@ std::string sectionLine(const Clause &Item) {
                      Item.Section.Begin);
 }
 
-std::string Narrator::at(const char *Role, Place Where) {
+std::string Describer::at(const char *Role, Place Where) {
   std::string Text = phraseOf(Where);
   const auto Same = [&](const RelatedPlace &Other) {
     return std::string_view(Other.Role) == Role && Other.Where == Where;
@@ -62,18 +66,18 @@ std::string Narrator::at(const char *Role, Place Where) {
   return Text;
 }
 
-std::string Narrator::at(const char *Role, const Site *Where) {
-  return at(Role, Where ? Known.Program.locate(*Where) : Place{});
+std::string Describer::at(const char *Role, const Site *Where) {
+  return at(Role, Where ? Ctx.Program.locate(*Where) : Place{});
 }
 
-Place Narrator::ownLineAt(Address ReturnAddress) {
+Place Describer::ownLineAt(Address ReturnAddress) {
   std::vector<Address> Stack = callersOf(ReturnAddress);
   Stack.insert(Stack.begin(), ReturnAddress);
-  return Known.Program.locate(Known.Program.firstOwnCall(Stack));
+  return Ctx.Program.locate(Ctx.Program.firstOwnCall(Stack));
 }
 
-std::string Narrator::device(int Number) {
-  const auto Tables = Known.Tables.lock();
+std::string Describer::device(int Number) {
+  const auto Tables = Ctx.Tables.lock();
   if (!Tables->hasDevice(Number))
     return Number == Tables->deviceCount() || Number == -1
                ? "the host"
@@ -84,7 +88,7 @@ std::string Narrator::device(int Number) {
   return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
 }
 
-std::string Narrator::allocation(const Allocation &Record) {
+std::string Describer::allocation(const Allocation &Record) {
   const std::string Size = countOf(Record.Size, "byte");
   const std::string Subject =
       Record.Name ? fmt::format("{} ({})", Record.Name->Name, Size)
@@ -104,9 +108,9 @@ std::string Narrator::allocation(const Allocation &Record) {
   }
 }
 
-std::string Narrator::hostSymbol(Address Value, std::string_view Noun,
-                                 std::string_view Unnamed) {
-  const auto Found = Known.Program.symbolAt(Value);
+std::string Describer::hostSymbol(Address Value, std::string_view Noun,
+                                  std::string_view Unnamed) {
+  const auto Found = Ctx.Program.symbolAt(Value);
   if (!Found)
     return std::string(Unnamed);
   return fmt::format("{} the host {} {} ({})", positionIn(Found->Range, Value),
@@ -114,19 +118,20 @@ std::string Narrator::hostSymbol(Address Value, std::string_view Noun,
                      countOf(Found->Range.Size, "byte"));
 }
 
-std::string Narrator::nativeMemory(const NativeAllocation &Block,
-                                   const std::string &Position) {
+std::string Describer::nativeMemory(const NativeAllocation &Block,
+                                    const std::string &Position) {
   constexpr std::array Kinds{"memory", "pinned memory", "managed memory"};
-  std::string Text = fmt::format(
-      "{}{} of {} device {}: {} {}, allocated {}",
-      Block.FreedAt ? "freed " : "", Kinds[static_cast<std::size_t>(Block.Is)],
-      nameOf(Block.Api), Block.Ordinal, Position,
-      countOf(Block.Range.Size, "byte"), at("allocated", Block.AllocatedAt));
+  std::string Text = fmt::format("{}{} of {} device {}: {} {}, allocated {}",
+                                 Block.FreedAt ? "freed " : "",
+                                 Kinds[static_cast<std::size_t>(Block.Kind)],
+                                 nameOf(Block.Api), Block.Ordinal, Position,
+                                 countOf(Block.Range.Size, "byte"),
+                                 at("allocated", Block.AllocatedAt));
   return Block.FreedAt ? Text + " and freed " + at("freed", Block.FreedAt)
                        : Text;
 }
 
-std::string Narrator::deviceMemory(const PointerFacts &Facts) {
+std::string Describer::deviceMemory(const PointerFacts &Facts) {
   const std::string Position = positionIn(Facts.Extent, Facts.Value);
   if (const DeviceSymbol *Named = Facts.Symbol.get())
     return fmt::format("device {}: {} {}", Named->IsCode ? "code" : "data",
@@ -153,7 +158,7 @@ std::string Narrator::deviceMemory(const PointerFacts &Facts) {
   return fmt::format("memory of device {}: {}", Record.Device, Object);
 }
 
-std::string Narrator::address(const PointerFacts &Facts) {
+std::string Describer::address(const PointerFacts &Facts) {
   if (Facts.Record && Facts.isHostAddress())
     return fmt::format("a host address: {} {} on device {}",
                        positionIn(Facts.Extent, Facts.Value),
@@ -180,11 +185,11 @@ std::string Narrator::address(const PointerFacts &Facts) {
   }
 }
 
-std::string Narrator::neighbourhood(const PointerFacts &Facts, bool Always) {
+std::string Describer::neighbourhood(const PointerFacts &Facts, bool Always) {
   std::optional<ReleasedAllocation> Earlier;
   std::optional<Allocation> Nearest;
   {
-    const auto Tables = Known.Tables.lock();
+    const auto Tables = Ctx.Tables.lock();
     if (const auto *Released =
             Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
       Earlier = *Released;
@@ -196,7 +201,7 @@ std::string Narrator::neighbourhood(const PointerFacts &Facts, bool Always) {
     return fmt::format("It used to be covered by {} and unmapped {}.",
                        allocation(Earlier->Was),
                        at("unmapped", Earlier->ReleasedAt));
-  if (!Always && !(Nearest && isInSameObject(Known, Facts, *Nearest)))
+  if (!Always && !(Nearest && isInSameObject(Ctx, Facts, *Nearest)))
     return {};
   if (!Nearest)
     return "Nothing is mapped on this device.";
@@ -210,7 +215,7 @@ std::string Narrator::neighbourhood(const PointerFacts &Facts, bool Always) {
                      positionIn(Range, Facts.Value), allocation(*Nearest));
 }
 
-std::string Narrator::description(const PointerFacts &Facts) {
+std::string Describer::description(const PointerFacts &Facts) {
   std::string Text = fmt::format("{:#x} is {}.", Facts.Value, address(Facts));
   std::optional<Allocation> Record = Facts.Record;
   if (Record && Facts.Kind == PointerKind::Mapped) {
@@ -219,7 +224,7 @@ std::string Narrator::description(const PointerFacts &Facts) {
   } else if (Facts.isHostAddress() && !Record &&
              !isNativeDevice(Facts.DeviceNumber)) {
     Text += " " + neighbourhood(Facts, true);
-    const auto Tables = Known.Tables.lock();
+    const auto Tables = Ctx.Tables.lock();
     if (const auto *Earlier =
             Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
       Record = Earlier->Was;
@@ -228,22 +233,22 @@ std::string Narrator::description(const PointerFacts &Facts) {
   return Past.empty() ? Text : Text + " " + Past;
 }
 
-std::vector<Place> Narrator::callChain(const Site &Where) {
+std::vector<Place> Describer::callChain(const Site &Where) {
   if (Where.Api != Vendor::None) {
-    std::vector<Place> Chain = Known.Program.nativeCallChain(Where);
+    std::vector<Place> Chain = Ctx.Program.nativeCallChain(Where);
     Chain.erase(
         std::remove_if(Chain.begin() + 1, Chain.end(),
                        [](const Place &Call) { return Call.File.empty(); }),
         Chain.end());
     return Chain;
   }
-  std::vector<Place> Chain = Known.Program.inlinedCallersOf(Where);
-  Chain.insert(Chain.begin(), Known.Program.locate(Where));
+  std::vector<Place> Chain = Ctx.Program.inlinedCallersOf(Where);
+  Chain.insert(Chain.begin(), Ctx.Program.locate(Where));
   for (const Address Caller : callersOf(Where.ReturnAddress)) {
     if (Chain.back().Function == "main")
       break;
     if (!isInSystemLibrary(Caller))
-      for (Place &Call : Known.Program.callsAt(Caller))
+      for (Place &Call : Ctx.Program.callsAt(Caller))
         Chain.push_back(std::move(Call));
   }
   // Frames of the compiler or the standard library, or with no source, add
@@ -259,12 +264,12 @@ std::vector<Place> Narrator::callChain(const Site &Where) {
   Chain.erase(std::unique(Chain.begin(), Chain.end()), Chain.end());
   while (Chain.size() > 1 &&
          (Chain[0].File.ends_with("ompxray.hpp") ||
-          (Chain[0].File.empty() && Where.Does == Operation::ApiCall)))
+          (Chain[0].File.empty() && Where.Kind == Operation::ApiCall)))
     Chain.erase(Chain.begin());
   return Chain;
 }
 
-std::string Narrator::callerLine(const Place &Call) {
+std::string Describer::callerLine(const Place &Call) {
   return fmt::format("  called {}{}",
                      Call.Function.empty() || Call.File.empty()
                          ? ""
@@ -272,11 +277,11 @@ std::string Narrator::callerLine(const Place &Call) {
                      at("called-from", Call));
 }
 
-void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
+void Describer::locate(Diagnostic &Found, const Site &Where, int DeviceNumber) {
   const std::vector<Place> Chain = callChain(Where);
   Found.Device = publicNumberOf(DeviceNumber);
   Found.Location = Chain[0];
-  const bool Launches = Where.Does == Operation::Launch;
+  const bool Launches = Where.Kind == Operation::Launch;
   if (Launches)
     at("launched", Chain[0]);
   Found.Details.push_back(
@@ -290,9 +295,57 @@ void Narrator::locate(Finding &Found, const Site &Where, int DeviceNumber) {
     Found.Caller = Own == Callers.end() ? Callers[0] : *Own;
 }
 
-Finding Narrator::finish(Finding Found) {
+Diagnostic Describer::finish(Diagnostic Found) {
   Found.Related = std::move(Related);
   return Found;
+}
+
+std::string Describer::death(const Allocation &Dangling) {
+  const Site *FreedAt = Dangling.Past.last(MappingEventKind::HostFreed);
+  return FreedAt ? "its host data was freed " + at("freed", FreedAt)
+                 : "the life of its host data has ended";
+}
+
+std::string Describer::history(const Allocation &Record) {
+  std::vector<std::string> Steps;
+  for (const auto &[What, Where, References, Times] : Record.Past.events()) {
+    const std::string Count = atLeast(References, History::MaxReferences);
+    switch (What) {
+    case MappingEventKind::Retained:
+      Steps.push_back(
+          fmt::format("count raised to {} {}", Count, at("mapped", Where)));
+      break;
+    case MappingEventKind::Released:
+      Steps.push_back(
+          fmt::format("count lowered to {} {}", Count, at("unmapped", Where)));
+      break;
+    case MappingEventKind::CopiedIn:
+      Steps.push_back("copied to the device " + at("transferred", Where));
+      break;
+    case MappingEventKind::CopiedOut:
+      Steps.push_back("copied to the host " + at("transferred", Where));
+      break;
+    case MappingEventKind::SkippedIn:
+      Steps.push_back(
+          fmt::format("NOT copied to the device {}, as it was present",
+                      at("skipped", Where)));
+      break;
+    case MappingEventKind::SkippedOut:
+      Steps.push_back(
+          fmt::format("NOT copied to the host {}, as it was still referenced",
+                      at("skipped", Where)));
+      break;
+    case MappingEventKind::HostFreed:
+      Steps.push_back(death(Record));
+      break;
+    }
+    if (Times > 1)
+      Steps.back() +=
+          fmt::format(" ({} times)", atLeast(Times, History::MaxTimes));
+  }
+  return Steps.empty() ? ""
+                       : fmt::format("History, oldest first: {}.",
+                                     fmt::join(Steps, "; "));
 }
 
 } // namespace ompxray

@@ -1,4 +1,4 @@
-#include "model/Memory.h"
+#include "model/DeviceTables.h"
 
 #include <cstring>
 
@@ -20,16 +20,21 @@ bool mayHoldPointers(const Transfer &Copy) {
   return false;
 }
 
+bool isAliveIn(const Allocation &Mapping, AddressRange Host) {
+  return Mapping.hostRange().overlaps(Host) && !Mapping.HostDied &&
+         Mapping.isReferenced();
+}
+
 } // namespace
 
-void Memory::addDevice(int Number, std::string Name, Device Properties) {
+void DeviceTables::addDevice(int Number, std::string Name, Device Properties) {
   if (Number >= deviceCount() && !isNativeDevice(Number))
     Devices.resize(Number + 1);
   stateOf(Number).Name = std::move(Name);
   stateOf(Number).Properties = Properties;
 }
 
-int Memory::numberOf(Vendor Api, int Ordinal) const {
+int DeviceTables::numberOf(Vendor Api, int Ordinal) const {
   for (int Number = 0; Number < deviceCount(); ++Number)
     if (const Device &Known = Devices[Number].Properties;
         Known.Api == Api && Known.Ordinal == Ordinal)
@@ -37,7 +42,7 @@ int Memory::numberOf(Vendor Api, int Ordinal) const {
   return nativeDeviceNumber(Api, Ordinal);
 }
 
-void Memory::clearDevice(int Number) {
+void DeviceTables::clearDevice(int Number) {
   std::erase_if(ByTarget, [Number](const Allocation *Entry) {
     return Entry->Device == Number;
   });
@@ -51,7 +56,7 @@ void Memory::clearDevice(int Number) {
     return Local.first->Device == Number;
   });
   for (const Allocation &Entry : table(Number).entries())
-    Orphans -= Entry.HostDied;
+    DanglingCount -= Entry.HostDied;
   table(Number).clear();
   Devices[Number].UpdatedGlobals.clear();
   ++Epoch;
@@ -59,7 +64,7 @@ void Memory::clearDevice(int Number) {
   ReleasedBlocks = {};
 }
 
-Allocation &Memory::add(const Allocation &New) {
+Allocation &DeviceTables::add(const Allocation &New) {
   ++Additions;
   SawAssociation |= New.From == Origin::Association;
   Allocation *Added = nullptr;
@@ -83,7 +88,7 @@ Allocation &Memory::add(const Allocation &New) {
   return *Added;
 }
 
-bool Memory::addUnlessPresent(const Allocation &New) {
+bool DeviceTables::addUnlessPresent(const Allocation &New) {
   if (!hasDevice(New.Device))
     return false;
   MappingTable &Table = table(New.Device);
@@ -95,22 +100,23 @@ bool Memory::addUnlessPresent(const Allocation &New) {
   return true;
 }
 
-void Memory::release(Address Begin, const Site *At, std::uint64_t Identity) {
+void DeviceTables::release(Address Begin, const Site *At,
+                           std::uint64_t Identity) {
   const auto Found = ByTarget.find(Begin);
   if (Found != ByTarget.end() && !(*Found)->isPermanent())
     remove(**Found, At, Identity);
 }
 
-void Memory::disassociate(int Number, Address Host, const Site *At) {
+void DeviceTables::disassociate(int Number, Address Host, const Site *At) {
   if (const Allocation *Entry = table(Number).find({Host, 1}))
     remove(*Entry, At, 0);
 }
 
-void Memory::remove(const Allocation &Live, const Site *At,
-                    std::uint64_t Identity) {
+void DeviceTables::remove(const Allocation &Live, const Site *At,
+                          std::uint64_t Identity) {
   const ReleasedAllocation Released{Live, At, Identity};
   const Allocation &Was = Released.Was;
-  Orphans -= Was.HostDied;
+  DanglingCount -= Was.HostDied;
   std::erase_if(Locals,
                 [&Live](const auto &Local) { return Local.first == &Live; });
   Epoch += Was.Watched != Watch::Nothing;
@@ -135,12 +141,12 @@ void Memory::remove(const Allocation &Live, const Site *At,
 }
 
 // A directive's copy that does not match the host data is a pointer being set.
-void Memory::noteCopy(Happening What, AddressRange Target, Address Host,
-                      Allocation *Holder, const Site *At) {
+void DeviceTables::noteCopy(MappingEventKind What, AddressRange Target,
+                            Address Host, Allocation *Holder, const Site *At) {
   if (!At)
     return;
   if (Holder &&
-      (At->Does == Operation::ApiCall ||
+      (At->Kind == Operation::ApiCall ||
        (!Holder->isBlock() && Holder->translate(Host) == Target.Begin)))
     return Holder->Past.add(What, At);
   if (!SawAssociation)
@@ -151,15 +157,16 @@ void Memory::noteCopy(Happening What, AddressRange Target, Address Host,
       Paired->Past.add(What, At);
 }
 
-void Memory::sent(AddressRange Target, Address Destination, const Site *At) {
-  noteCopy(Happening::CopiedOut, Target, Destination, findHolder(Target.Begin),
-           At);
+void DeviceTables::sent(AddressRange Target, Address Destination,
+                        const Site *At) {
+  noteCopy(MappingEventKind::CopiedOut, Target, Destination,
+           findHolder(Target.Begin), At);
 }
 
-void Memory::received(const Transfer &Copy, const Site *At) {
+void DeviceTables::received(const Transfer &Copy, const Site *At) {
   const AddressRange Target = Copy.Target;
   Allocation *Into = findHolder(Target.Begin);
-  noteCopy(Happening::CopiedIn, Target, Copy.Source, Into, At);
+  noteCopy(MappingEventKind::CopiedIn, Target, Copy.Source, Into, At);
   if (!Into)
     return;
   Epoch += Into->Watched == Watch::Contents && mayHoldPointers(Copy);
@@ -178,7 +185,7 @@ void Memory::received(const Transfer &Copy, const Site *At) {
   Hull = {Begin, std::max(Hull.end(), Target.end()) - Begin};
 }
 
-std::vector<Allocation> Memory::updatedGlobals(int Number) const {
+std::vector<Allocation> DeviceTables::updatedGlobals(int Number) const {
   std::vector<Allocation> Globals;
   for (const Allocation *Global : Devices[Number].UpdatedGlobals)
     if (Global->Watched == Watch::Contents)
@@ -186,13 +193,13 @@ std::vector<Allocation> Memory::updatedGlobals(int Number) const {
   return Globals;
 }
 
-Allocation *Memory::findTarget(Address Target) {
+Allocation *DeviceTables::findTarget(Address Target) {
   if (const auto Base = ByShiftedBase.find(Target); Base != ByShiftedBase.end())
     return Base->second;
   return findHolder(Target);
 }
 
-Allocation *Memory::findHolder(Address Target) {
+Allocation *DeviceTables::findHolder(Address Target) {
   const auto Above = ByTarget.upper_bound(Target);
   if (Above == ByTarget.begin())
     return nullptr;
@@ -200,7 +207,8 @@ Allocation *Memory::findHolder(Address Target) {
   return Target <= Lower->targetRange().end() ? Lower : nullptr;
 }
 
-const Allocation *Memory::findShiftedFrom(int Number, Address Target) const {
+const Allocation *DeviceTables::findShiftedFrom(int Number,
+                                                Address Target) const {
   // A tile's first index is a multiple of its length.
   constexpr std::uint64_t MaxTiles = 64;
   constexpr int MaxPassed = 64;
@@ -208,13 +216,13 @@ const Allocation *Memory::findShiftedFrom(int Number, Address Target) const {
   for (int Passed = 0; Next != ByTarget.end() && Passed < MaxPassed;
        ++Next, ++Passed)
     if (const Allocation &Above = **Next;
-        Above.Device == Number && (Above.isBlock() || Above.IsExposed) &&
+        Above.Device == Number && (Above.isBlock() || Above.HasEscaped) &&
         Above.Target - Target <= MaxTiles * Above.Size)
       return &Above;
   return nullptr;
 }
 
-const Allocation *Memory::findOnOtherDevice(int Number, Address Host) {
+const Allocation *DeviceTables::findOnOtherDevice(int Number, Address Host) {
   for (int Other = 0; Other < deviceCount(); ++Other)
     if (Other != Number)
       if (const Allocation *Entry = table(Other).find({Host, 0}))
@@ -222,20 +230,21 @@ const Allocation *Memory::findOnOtherDevice(int Number, Address Host) {
   return nullptr;
 }
 
-const ReleasedAllocation *Memory::findReleasedTarget(Address Target) const {
+const ReleasedAllocation *
+DeviceTables::findReleasedTarget(Address Target) const {
   const ReleasedAllocation *Block = ReleasedBlocks.find(Target);
   return Block ? Block : ReleasedMappings.find(Target);
 }
 
-const ReleasedAllocation *Memory::findReleasedHost(int Number,
-                                                   Address Host) const {
+const ReleasedAllocation *DeviceTables::findReleasedHost(int Number,
+                                                         Address Host) const {
   return ReleasedMappings.findIf([=](const ReleasedAllocation &Released) {
     return Released.Was.Device == Number &&
            Released.Was.hostRange().contains(Host);
   });
 }
 
-std::vector<DeviceSnapshot> Memory::snapshot(int NumberOrAll) const {
+std::vector<DeviceSnapshot> DeviceTables::snapshot(int NumberOrAll) const {
   std::vector<DeviceSnapshot> Snapshots;
   for (int Number = 0; Number < deviceCount(); ++Number) {
     if (NumberOrAll != AllDevices && NumberOrAll != Number)
@@ -250,6 +259,79 @@ std::vector<DeviceSnapshot> Memory::snapshot(int NumberOrAll) const {
         Copy.Blocks.push_back(Block);
   }
   return Snapshots;
+}
+
+void DeviceTables::markDead(Allocation &Mapping, const Site *At) {
+  Mapping.HostDied = true;
+  Mapping.Past.add(MappingEventKind::HostFreed, At);
+  ++DanglingCount;
+}
+
+bool DeviceTables::mapsLiveData(AddressRange Host) {
+  for (DeviceState &Device : Devices)
+    for (const Allocation &Mapping : Device.Table.around(Host))
+      if (isAliveIn(Mapping, Host))
+        return true;
+  return false;
+}
+
+std::vector<Allocation> DeviceTables::hostDied(AddressRange Host,
+                                               const Site *At) {
+  std::vector<Allocation> Marked;
+  for (DeviceState &Device : Devices)
+    for (Allocation &Mapping : Device.Table.around(Host))
+      if (isAliveIn(Mapping, Host)) {
+        markDead(Mapping, At);
+        Marked.push_back(Mapping);
+      }
+  return Marked;
+}
+
+void DeviceTables::tieToFrame(int Number, Address Host,
+                              const StackFrame &Frame) {
+  // Every construct looks at all of these.
+  constexpr std::size_t MaxLocals = 256;
+  Allocation *Mapping = table(Number).find({Host, 1});
+  const auto IsTied = [Mapping](const auto &Local) {
+    return Local.first == Mapping;
+  };
+  if (Mapping && Mapping->isProgramsOwn() && !Mapping->HostDied &&
+      Locals.size() < MaxLocals && std::ranges::none_of(Locals, IsTied))
+    Locals.emplace_back(Mapping, Frame);
+}
+
+bool DeviceTables::anyReturned(AddressRange Stack, Address StackPointer) const {
+  return std::ranges::any_of(Locals, [=](const auto &Local) {
+    return Local.second.hasReturned(Stack, StackPointer);
+  });
+}
+
+std::vector<DeviceTables::LocalMapping>
+DeviceTables::returned(AddressRange Stack, Address StackPointer) const {
+  std::vector<LocalMapping> Found;
+  for (const auto &[Mapping, Frame] : Locals)
+    if (Frame.hasReturned(Stack, StackPointer))
+      Found.emplace_back(*Mapping, Frame);
+  return Found;
+}
+
+std::vector<DeviceTables::LocalMapping>
+DeviceTables::takeReturned(AddressRange Stack, Address StackPointer) {
+  std::vector<LocalMapping> Found = returned(Stack, StackPointer);
+  for (const auto &[Copy, Frame] : Found) {
+    const auto Local =
+        std::ranges::find(Locals, Copy.Target,
+                          [](const auto &Tied) { return Tied.first->Target; });
+    markDead(*Local->first, nullptr);
+    Locals.erase(Local);
+  }
+  return Found;
+}
+
+void DeviceTables::threadEnded(AddressRange Stack) {
+  for (auto &[Mapping, Frame] : Locals)
+    if (Stack.contains(Frame.Range.Begin))
+      Frame.Range = {};
 }
 
 } // namespace ompxray

@@ -1,4 +1,4 @@
-#include "access/Remnant.h"
+#include "access/StaleHostRange.h"
 
 #include "model/HostHeap.h"
 #include "runtime/Activity.h"
@@ -7,17 +7,17 @@
 
 namespace ompxray::access {
 
-Remnant oldValuesIn(AddressRange Host, const TrackedSection &Section,
-                    const HostRead &Story) {
-  Remnant Old{Host, Story};
+StaleHostRange oldValuesIn(AddressRange Host, const TrackedSection &Section,
+                           const HostRead &Read) {
+  StaleHostRange Old{Host, Read};
   if (registerThisThread().contains(Host.Begin))
     Old.Frame = frameHolding(Host.Begin);
   const auto Object =
       Old.Frame ? std::nullopt : TheHostHeap.containing(Host.Begin);
   if (Object)
     TheHostHeap.watch(Object->Range.Begin);
-  Old.IsTrusted = !Section.IsExposed &&
-                  Section.LentFrom == TrackedSection::NotLent &&
+  Old.IsTrusted = !Section.HasEscaped &&
+                  Section.EscapedFrom == TrackedSection::NotEscaped &&
                   (Old.Frame || Object || findLoadedSegment(Host.Begin));
   return Old;
 }

@@ -1,20 +1,20 @@
 // Puts places, devices, mappings and addresses into words, for all checks.
 #pragma once
 
-#include "checks/Evidence.h"
-#include "model/Clause.h"
-#include "model/Finding.h"
+#include "checks/CheckContext.h"
+#include "model/Diagnostic.h"
+#include "model/MapItem.h"
 #include "model/PointerFacts.h"
 
 namespace ompxray {
 
 /// "a[0:n] is 512 bytes at 0x1000"
-std::string sectionLine(const Clause &Item);
+std::string sectionLine(const MapItem &Item);
 
 /// Each site that it mentions also becomes a related place.
-class Narrator {
+class Describer {
 public:
-  explicit Narrator(Evidence &Known) : Known(Known) {}
+  explicit Describer(CheckContext &Ctx) : Ctx(Ctx) {}
 
   /// "at hydro.cpp:71". Role must be a string literal.
   std::string at(const char *Role, const Site *Where);
@@ -40,7 +40,7 @@ public:
   std::string callerLine(const Place &Call);
 
   /// "it was freed at main.c:9", for a mapping whose host data has died.
-  std::string death(const Allocation &Orphan);
+  std::string death(const Allocation &Dangling);
 
   /// A sentence on what has happened to a mapping since it was made, if
   /// anything.
@@ -51,10 +51,10 @@ public:
 
   /// Sets the finding's location, caller and device, and adds the lines that
   /// say where the construct ran. Callers are known on the construct's thread.
-  void locate(Finding &Found, const Site &Where, int DeviceNumber);
+  void locate(Diagnostic &Found, const Site &Where, int DeviceNumber);
 
   /// Found, with the places that were mentioned.
-  Finding finish(Finding Found);
+  Diagnostic finish(Diagnostic Found);
 
 private:
   /// The site's own place, then its callers'.
@@ -65,7 +65,7 @@ private:
                            const std::string &Position);
   std::string deviceMemory(const PointerFacts &Facts);
 
-  Evidence &Known;
+  CheckContext &Ctx;
   std::vector<RelatedPlace> Related;
 };
 

@@ -1,4 +1,4 @@
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ std::string withoutIndices(std::string_view Variable) {
   return Result;
 }
 
-std::string identityOf(const Finding &Found) {
+std::string identityOf(const Diagnostic &Found) {
   return fmt::format("{} {} {} {} {}", nameOf(Found.Kind), nameOf(Found.Level),
                      withoutIndices(Found.Variable), phraseOf(Found.Location),
                      phraseOf(Found.Caller));

@@ -6,10 +6,10 @@
 
 namespace ompxray::access {
 
-struct Remnant {
+struct StaleHostRange {
   AddressRange Host;
   /// What a read of it would be, but for its bytes and code.
-  HostRead Story;
+  HostRead Read;
   /// Set for a local variable.
   std::optional<StackFrame> Frame;
   /// We will know when the host data dies, and have seen all its copies.
@@ -18,7 +18,7 @@ struct Remnant {
 
 /// For old values in Host, a part of Section. Call it on the construct's
 /// thread.
-Remnant oldValuesIn(AddressRange Host, const TrackedSection &Section,
-                    const HostRead &Story);
+StaleHostRange oldValuesIn(AddressRange Host, const TrackedSection &Section,
+                           const HostRead &Read);
 
 } // namespace ompxray::access

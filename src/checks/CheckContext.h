@@ -1,14 +1,14 @@
 // Everything that a check may consult.
 #pragma once
 
-#include "model/Memory.h"
+#include "model/DeviceTables.h"
 #include "symbols/Symbols.h"
 #include "symbols/ThreadStacks.h"
 
 namespace ompxray {
 
-struct Evidence {
-  Guarded<Memory> Tables;
+struct CheckContext {
+  Guarded<DeviceTables> Tables;
   Symbols Program;
   ThreadStacks Stacks;
 };

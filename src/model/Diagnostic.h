@@ -22,7 +22,7 @@ struct FormerNames {
   std::string Variable;
 };
 
-struct Finding {
+struct Diagnostic {
   FindingKind Kind{};
   Severity Level = Severity::Note;
   /// The problem in a few words.
@@ -56,10 +56,10 @@ struct Finding {
 std::string withoutIndices(std::string_view Variable);
 
 /// Equal for the same mistake in another instruction, process, run or release.
-std::string identityOf(const Finding &Found);
+std::string identityOf(const Diagnostic &Found);
 
 /// The caller, where the location is in a header that many kernels share.
-inline const Place &placeToBlame(const Finding &Found) {
+inline const Place &placeToBlame(const Diagnostic &Found) {
   return isInHeader(Found.Location) && Found.Caller != Place{} ? Found.Caller
                                                                : Found.Location;
 }
@@ -72,7 +72,7 @@ struct LazyFinding {
   /// A hash that only repeats of it share. It covers all that decides the kind
   /// and the severity.
   std::size_t Fingerprint = 0;
-  std::function<Finding()> Explain;
+  std::function<Diagnostic()> Explain;
   Subjects About{};
 };
 

@@ -2,18 +2,18 @@
 // copies after it have done is known only once the runtime has waited for them.
 #pragma once
 
+#include "access/AccessResults.h"
 #include "access/Checker.h"
 #include "access/CpuKernels.h"
 #include "access/Modules.h"
-#include "access/Proof.h"
 
 namespace ompxray::access {
 
 /// Objects are reused. Calls come with no lock held.
-class Episode {
+class LaunchAccessState {
 public:
   /// Whether the kernel's accesses will be checked.
-  bool prepareKernel(const Launch &Subject);
+  bool prepareKernel(const Launch &L);
   /// After the inspection. The kernel's frames will lie below StackTop.
   void kernelStarting(Activity &Current, Address StackTop);
   /// The copy may only be queued.
@@ -36,7 +36,7 @@ private:
   void settlePending(Activity &Current, Address Task);
   void finishCopy(Checker &Checks, const PendingCopy &Copy, const Site *At,
                   Outcome &Into);
-  void notePrivateWrites(DeviceChecker &Device, const Launch &Subject) const;
+  void notePrivateWrites(DeviceChecker &Device, const Launch &L) const;
 
   const RebuiltKernel *Rebuilt = nullptr;
   std::optional<DeviceChecker::Running> Kernel;

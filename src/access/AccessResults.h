@@ -2,9 +2,9 @@
 #pragma once
 
 #include "access/KernelChannel.h"
-#include "checks/Evidence.h"
+#include "checks/CheckContext.h"
 #include "model/BadAccess.h"
-#include "model/Finding.h"
+#include "model/Diagnostic.h"
 #include "runtime/Activity.h"
 
 namespace ompxray::access {
@@ -18,17 +18,17 @@ struct Logged {
   Staleness Stale;
 };
 
-struct Proof {
-  /// They refer to Current.Subject.
+struct AccessResults {
+  /// They refer to Current.L.
   std::vector<LazyFinding> Findings;
   /// Those that no finding replaces, with the unused ones excused.
-  std::vector<Suspect> Suspects;
+  std::vector<BadPointer> BadPointers;
 };
 
 /// Partial: some accesses went unchecked, or their records were dropped.
 enum class Ending : std::uint8_t { Complete, Partial, Crashed };
 
-Proof prove(Evidence &Known, const Activity &Current,
-            std::span<const Logged> Records, Ending How);
+AccessResults matchLogToPointers(CheckContext &Ctx, const Activity &Current,
+                                 std::span<const Logged> Records, Ending Ended);
 
 } // namespace ompxray::access
