@@ -43,6 +43,14 @@ done
 if ((${#missing[@]})); then
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+  install=(apt-get install -y -qq --no-install-recommends "${missing[@]}")
+  # Debian allows one version of libomp at a time. Nothing else may be removed.
+  for package in $("${install[@]}" --simulate | awk '$1 == "Remv" { print $2 }'); do
+    if [[ $package != libomp* ]]; then
+      echo "That would remove $package, so nothing is installed." >&2
+      exit 1
+    fi
+    echo "LLVM 19's libomp replaces $package"
+  done
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" >/dev/null
 fi

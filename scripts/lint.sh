@@ -9,7 +9,8 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.c' '*.cpp' '*.h' '*.hpp' '*.cu' '*.hip' | xargs -0 clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 /usr/bin/flake8 --max-line-length=100
-/usr/bin/mypy --strict --cache-dir=build/mypy test/bench
+scripts/check-layers.py build
+/usr/bin/mypy --strict --cache-dir=build/mypy scripts test/bench
 # gdb's module exists only inside gdb, and Debian has no stubs for it.
 /usr/bin/mypy --strict --cache-dir=build/mypy --ignore-missing-imports \
   --allow-subclassing-any share/ompxray/ompxray-gdb.py

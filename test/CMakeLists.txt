@@ -6,6 +6,8 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_executable(ompxray-unit-tests
   unit/CountReplay.cpp
+  unit/Downgrades.cpp
+  unit/Events.cpp
   unit/HostHeap.cpp
   unit/Memory.cpp
   unit/Merging.cpp
@@ -13,6 +15,7 @@ add_executable(ompxray-unit-tests
   unit/Native.cpp
   unit/Options.cpp
   unit/Pointers.cpp
+  unit/Quirks.cpp
   unit/Reports.cpp)
 set_target_properties(ompxray-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ompxray-unit-tests PRIVATE -O0)

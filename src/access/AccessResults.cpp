@@ -1,10 +1,9 @@
 #include "access/AccessResults.h"
 
 #include "checks/Classify.h"
-#include "checks/KernelAccesses.h"
+#include "checks/Downgrades.h"
 #include "model/HostHeap.h"
 #include "support/Demangle.h"
-#include "support/Hash.h"
 
 #include <cstring>
 #include <set>
@@ -15,7 +14,7 @@ namespace {
 using namespace layout;
 
 /// A kernel searches these one by one.
-constexpr std::size_t MaxWatchedSuspects = 64;
+constexpr std::size_t MaxWatchedPointers = 64;
 
 /// Empty unless an access to it is certain to be wrong, and to be seen.
 AddressRange forbiddenRangeOf(const Launch &L, const BadPointer &Pointer) {
@@ -44,13 +43,14 @@ std::string textOf(const char (&Letters)[Capacity]) {
   return {Letters, strnlen(Letters, Capacity)};
 }
 
-KernelAccess accessOf(const Record &Entry) {
-  using Action = KernelAccess::Action;
+KernelAccess accessOf(const Launch &L, const Record &Entry) {
+
   const bool Loads = (Entry.Flags & Reads) != 0;
-  KernelAccess Access{.Kind = Entry.Flags & Calls       ? Action::Call
-                              : !(Entry.Flags & Writes) ? Action::Read
-                              : Loads                   ? Action::Update
-                                                        : Action::Write,
+  KernelAccess Access{.L = L,
+                      .Kind = Entry.Flags & Calls       ? AccessKind::Call
+                              : !(Entry.Flags & Writes) ? AccessKind::Read
+                              : Loads                   ? AccessKind::Update
+                                                        : AccessKind::Write,
                       .Bytes = {Entry.At, Entry.Size},
                       .Base = Entry.Base,
                       .Team = Entry.Team,
@@ -67,40 +67,43 @@ KernelAccess accessOf(const Record &Entry) {
 
 class LogMatcher {
 public:
-  LogMatcher(CheckContext &Ctx, const Activity &Current, Ending Ended)
-      : Ctx(Ctx), L(Current.L), BadPointers(Current.BadPointers), Ended(Ended) {
-  }
+  LogMatcher(CheckContext &Ctx, const Construct &C, Ending Ended)
+      : Ctx(Ctx), L(C.L), BadPointers(C.Found.BadPointers), Ended(Ended) {}
 
-  void consider(const Logged &Next);
+  void consider(const LogRecord &Next);
   AccessResults finish();
 
 private:
   const BadPointer *carrierOf(Address Base) const;
   void foreignAccess(const KernelAccess &Access);
-  void nullAccess(const KernelAccess &Access);
-  void unlinkedAccess(const KernelAccess &Access, std::string Name);
+  void sectionAccess(const KernelAccess &Access, const LogRecord &Logged);
   bool isOthersMemory(Address Inside) const;
-  bool mayBeShifted(Address Base, const Allocation &Section) const;
-  std::size_t fingerprintOf(const KernelAccess &Access, std::size_t What) const;
+  void add(FindingKind Kind, Severity Level, AnyFacts Facts) {
+    Findings.push_back(downgraded({Kind, Level, std::move(Facts)}));
+  }
 
   CheckContext &Ctx;
   const Launch &L;
   std::span<const BadPointer> BadPointers;
   Ending Ended;
-  std::vector<LazyFinding> Findings, Nameless;
+  std::vector<Finding> Findings;
+  /// The accesses that no bad pointer accounts for.
+  std::vector<ForeignAccess> Nameless;
   /// By their values.
   std::set<Address> Used, Escaped;
 };
 
-std::size_t LogMatcher::fingerprintOf(const KernelAccess &Access,
-                                      std::size_t What) const {
-  std::size_t Hash = hashOf(L.Where, What);
-  for (const Place &Frame : Access.Where)
-    Hash = hashOf(Hash, Frame.File, Frame.Line);
-  return Hash;
+/// An access that replaces its launch's warning keeps that kind, unless the
+/// warning was about a plain host pointer.
+FindingKind kindOf(const ForeignAccess &Access) {
+  const bool IsHost = Access.Facts.isHostAddress();
+  if (Access.Carrier &&
+      (!IsHost || Access.Carrier->Kind == FindingKind::WrongDevice))
+    return Access.Carrier->Kind;
+  return IsHost ? FindingKind::HostMemoryAccess : FindingKind::OutOfSection;
 }
 
-/// The suspect that Base was most likely computed from, or null.
+/// The bad pointer that Base was most likely computed from, or null.
 const BadPointer *LogMatcher::carrierOf(Address Base) const {
   constexpr Address Near = 1 << 16;
   const auto Rank = [Base](const BadPointer *Pointer) {
@@ -127,32 +130,11 @@ void LogMatcher::foreignAccess(const KernelAccess &Access) {
   if (!Facts.isHostAddress() && Facts.Kind != PointerKind::Freed &&
       Facts.Kind != PointerKind::OtherDevice)
     return;
-  if (Carrier)
-    Used.insert(Facts.Value);
-  const std::size_t Name = !Carrier          ? 0
-                           : Carrier->Inside ? Carrier->Inside->Fingerprint
-                                             : Carrier->Index + 1;
-  (Carrier ? Findings : Nameless)
-      .push_back({fingerprintOf(Access, hashOf(Facts.Kind, Name,
-                                               L.On.ReadsPageableMemory)),
-                  [&Ctx = Ctx, &L = L, Access, Facts,
-                   Pointer = Carrier ? std::optional(*Carrier) : std::nullopt] {
-                    return explainForeignAccess(Ctx, L, Access, Facts, Pointer);
-                  },
-                  Carrier ? Carrier->subjects() : Subjects{Access.Bytes}});
-}
-
-void LogMatcher::nullAccess(const KernelAccess &Access) {
-  Findings.push_back({fingerprintOf(Access, 0), [&Ctx = Ctx, &L = L, Access] {
-                        return explainNullAccess(Ctx, L, Access);
-                      }});
-}
-
-void LogMatcher::unlinkedAccess(const KernelAccess &Access, std::string Name) {
-  Findings.push_back({fingerprintOf(Access, hashOf(Name)),
-                      [&Ctx = Ctx, &L = L, Access, Name = std::move(Name)] {
-                        return explainUnlinkedAccess(Ctx, L, Access, Name);
-                      }});
+  if (!Carrier)
+    return Nameless.push_back({Access, Facts});
+  Used.insert(Facts.Value);
+  const ForeignAccess Carried{Access, Facts, *Carrier};
+  add(kindOf(Carried), Severity::Error, Carried);
 }
 
 /// Whether it is device memory that OpenMP did not allocate.
@@ -163,22 +145,33 @@ bool LogMatcher::isOthersMemory(Address Inside) const {
   const auto Object =
       L.On.IsCpu ? TheHostHeap.containing(Inside) : std::nullopt;
   return Object && Object->OnDevice &&
-         !findAllocation(Ctx, Object->Range.Begin);
+         !Ctx.copyOf(&DeviceTables::findTarget, Object->Range.Begin);
 }
 
-/// A base that the runtime has translated certainly stems from its section.
-bool LogMatcher::mayBeShifted(Address Base, const Allocation &Section) const {
-  const auto IsRaw = [Base](const Argument &Item) {
-    return !Item.Target && Item.Value == Base;
-  };
-  return !std::ranges::count(L.Arguments, Base, &Argument::Target) &&
-         (Section.isBlock() || Section.HasEscaped ||
-          std::ranges::any_of(L.Arguments, IsRaw));
+void LogMatcher::sectionAccess(const KernelAccess &Access,
+                               const LogRecord &Logged) {
+  const Record &Entry = Logged.Entry;
+  const auto Section = Ctx.copyOf(&DeviceTables::findHolder, Entry.Section);
+  // A pointer just past a section can equal a sound one to what lies there.
+  if (!Section ||
+      ((Entry.Flags & BaseIsStray) && Entry.What == Problem::OutOfSection &&
+       (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
+    return;
+  const SectionAccess Inside{Access, *Section};
+  if (Entry.What == Problem::Stale)
+    add(FindingKind::StaleDeviceRead, Severity::Warning,
+        StaleDeviceRead{Inside, Logged.HostWriter, Logged.HasEscaped});
+  else if (Entry.What == Problem::Uninitialized)
+    add(FindingKind::UninitializedRead, Severity::Error,
+        UninitializedDeviceRead{Inside});
+  else
+    add(FindingKind::OutOfSection, Severity::Error,
+        OutOfSectionAccess{Inside, Entry.What == Problem::InEscapedSection});
 }
 
-void LogMatcher::consider(const Logged &Next) {
+void LogMatcher::consider(const LogRecord &Next) {
   const Record &Entry = Next.Entry;
-  const KernelAccess Access = accessOf(Entry);
+  const KernelAccess Access = accessOf(L, Entry);
   switch (Entry.What) {
   case Problem::Escaped:
     if (const BadPointer *Carrier = carrierOf(Entry.Base))
@@ -192,59 +185,32 @@ void LogMatcher::consider(const Logged &Next) {
   case Problem::Forbidden:
     return foreignAccess(Access);
   case Problem::Null:
-    return nullAccess(Access);
+    return add(FindingKind::OutOfSection, Severity::Error, NullAccess{Access});
   case Problem::Unlinked:
-    return unlinkedAccess(Access, demangle(textOf(Entry.Link)));
+    return add(FindingKind::UnmappedMember, Severity::Error,
+               UnlinkedAccess{Access, demangle(textOf(Entry.Link))});
   default:
-    break;
+    return sectionAccess(Access, Next);
   }
-  std::optional<Allocation> Section;
-  if (const auto Tables = Ctx.Tables.lock();
-      const Allocation *Live = Tables->findHolder(Entry.Section))
-    Section = *Live;
-  // A pointer just past a section can equal a sound one to what lies there.
-  if (!Section ||
-      ((Entry.Flags & BaseIsStray) && Entry.What == Problem::OutOfSection &&
-       (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
-    return;
-  const bool IsDoubtful = Entry.What == Problem::InEscapedSection
-                              ? mayBeShifted(Entry.Base, *Section)
-                              : Next.Stale.MayBeOverwritten;
-  const AddressRange OnHost{Section->Host + (Entry.At - Section->Target),
-                            Section->isBlock() ? 0 : Entry.Size};
-  Findings.push_back(
-      {fingerprintOf(Access, hashOf(Entry.What, IsDoubtful, Section->Name,
-                                    Section->CreatedAt)),
-       [&Ctx = Ctx, &L = L, Access, Mapping = *Section, What = Entry.What,
-        Stale = Next.Stale, IsDoubtful] {
-         if (What == Problem::Stale)
-           return explainStaleRead(Ctx, L, Access, Mapping, Stale);
-         return What == Problem::Uninitialized
-                    ? explainUnsetRead(Ctx, L, Access, Mapping)
-                    : explainOutOfSection(Ctx, L, Access, Mapping, IsDoubtful);
-       },
-       {Access.Bytes, OnHost}});
 }
 
 AccessResults LogMatcher::finish() {
   // What the kernel reached through a named pointer is the same mistake.
   if (Used.empty())
-    std::ranges::move(Nameless, std::back_inserter(Findings));
+    for (const ForeignAccess &Access : Nameless)
+      add(kindOf(Access), Severity::Error, Access);
   AccessResults Result{std::move(Findings), {}};
   std::size_t Watched = 0;
   for (BadPointer Pointer : BadPointers) {
     const bool WasWatched =
-        forbiddenRangeOf(L, Pointer).Size && ++Watched <= MaxWatchedSuspects;
+        forbiddenRangeOf(L, Pointer).Size && ++Watched <= MaxWatchedPointers;
     if (Used.contains(Pointer.Facts.Value))
       continue;
     if (WasWatched && Ended == Ending::Complete && Nameless.empty() &&
-        !Escaped.contains(Pointer.Facts.Value)) {
-      Pointer.Reason = Downgrade::NotAccessed;
-    } else if (Pointer.Facts.Kind == PointerKind::Unknown &&
-               Pointer.Reason == Downgrade::None && Ended == Ending::Complete &&
-               Result.Findings.empty()) {
-      Pointer.Reason = Downgrade::DidNotFault;
-    }
+        !Escaped.contains(Pointer.Facts.Value))
+      Pointer.Use = KernelUse::None;
+    else if (Ended == Ending::Complete && Result.Findings.empty())
+      Pointer.Use = KernelUse::Harmless;
     Result.BadPointers.push_back(std::move(Pointer));
   }
   return Result;
@@ -252,8 +218,8 @@ AccessResults LogMatcher::finish() {
 
 } // namespace
 
-LaunchSections sectionsFor(const Activity &Current) {
-  const Launch &L = Current.L;
+LaunchSections sectionsFor(const Construct &C) {
+  const Launch &L = C.L;
   LaunchSections Extra;
   for (const Argument &Item : L.Arguments)
     if (Item.Target && Item.Position != Argument::None && !Item.Attached &&
@@ -269,9 +235,9 @@ LaunchSections sectionsFor(const Activity &Current) {
   for (const AddressRange Copy : L.Allocated)
     Extra.Special.push_back({Copy.Begin, Copy.end()});
   std::size_t Watched = 0;
-  for (const BadPointer &Pointer : Current.BadPointers)
+  for (const BadPointer &Pointer : C.Found.BadPointers)
     if (const AddressRange Range = forbiddenRangeOf(L, Pointer);
-        Range.Size && ++Watched <= MaxWatchedSuspects)
+        Range.Size && ++Watched <= MaxWatchedPointers)
       Extra.Special.push_back(
           {.Begin = Range.Begin,
            .End = Range.end(),
@@ -281,21 +247,21 @@ LaunchSections sectionsFor(const Activity &Current) {
   return Extra;
 }
 
-AccessResults matchLogToPointers(CheckContext &Ctx, const Activity &Current,
-                                 std::span<const Logged> Records,
+AccessResults matchLogToPointers(CheckContext &Ctx, const Construct &C,
+                                 std::span<const LogRecord> Records,
                                  Ending Ended) {
-  LogMatcher Work(Ctx, Current, Ended);
+  LogMatcher Work(Ctx, C, Ended);
   // In the order of the source, so that the same finding leads in every run.
-  std::vector<const Logged *> Ordered;
+  std::vector<const LogRecord *> Ordered;
   Ordered.reserve(Records.size());
-  for (const Logged &Next : Records)
+  for (const LogRecord &Next : Records)
     Ordered.push_back(&Next);
-  std::ranges::sort(Ordered, {}, [](const Logged *Next) {
+  std::ranges::sort(Ordered, {}, [](const LogRecord *Next) {
     const Record::Frame &Own = Next->Entry.Frames[0];
     return std::tuple(textOf(Own.File), Own.Line, Next->Entry.Flags & Writes,
                       Next->Entry.Section);
   });
-  for (const Logged *Next : Ordered)
+  for (const LogRecord *Next : Ordered)
     Work.consider(*Next);
   return Work.finish();
 }

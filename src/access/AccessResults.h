@@ -1,34 +1,35 @@
-// Holds what a kernel did against what was suspected before its launch.
+// Matches what a kernel did to the bad pointers that were found before its
+// launch.
 #pragma once
 
 #include "access/KernelChannel.h"
-#include "checks/CheckContext.h"
-#include "model/BadAccess.h"
-#include "model/Diagnostic.h"
-#include "runtime/Activity.h"
+#include "events/Events.h"
+#include "findings/CheckContext.h"
 
 namespace ompxray::access {
 
 /// What the kernel must be told: the launch's own base pointers and private
-/// copies, and the memory behind its suspects.
-LaunchSections sectionsFor(const Activity &Current);
+/// copies, and the memory behind its bad pointers.
+LaunchSections sectionsFor(const Construct &C);
 
-struct Logged {
+struct LogRecord {
   layout::Record Entry;
-  Staleness Stale;
+  /// Of a stale read; see StaleDeviceRead.
+  Address HostWriter = 0;
+  bool HasEscaped = false;
 };
 
 struct AccessResults {
-  /// They refer to Current.L.
-  std::vector<LazyFinding> Findings;
-  /// Those that no finding replaces, with the unused ones excused.
+  std::vector<Finding> Findings;
+  /// Those that no finding replaces, each with what the kernel did with it.
   std::vector<BadPointer> BadPointers;
 };
 
 /// Partial: some accesses went unchecked, or their records were dropped.
 enum class Ending : std::uint8_t { Complete, Partial, Crashed };
 
-AccessResults matchLogToPointers(CheckContext &Ctx, const Activity &Current,
-                                 std::span<const Logged> Records, Ending Ended);
+AccessResults matchLogToPointers(CheckContext &Ctx, const Construct &C,
+                                 std::span<const LogRecord> Records,
+                                 Ending Ended);
 
 } // namespace ompxray::access

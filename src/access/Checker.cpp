@@ -1,8 +1,6 @@
 #include "access/Checker.h"
 
-#include "access/CpuMemory.h"
-#include "checks/Describer.h"
-#include "runtime/State.h"
+#include "model/HostTraps.h"
 
 #include <pthread.h>
 
@@ -24,27 +22,24 @@ void unlockAfterFork() {
 [[gnu::tls_model("initial-exec")]] constinit thread_local volatile bool IsHeld =
     false;
 
-std::array<std::atomic<const layout::Log *>, 1024> Logs;
+} // namespace
 
-std::unique_ptr<DeviceChecker> open(int Number) {
-  State &Run = state();
-  const auto Refuse = [&](const char *Reason) {
-    Run.Report.noteSkippedCheck(
-        "accesses on " + Describer(Run.Ctx).device(Number), Reason);
+std::unique_ptr<DeviceChecker> Checker::open(int Number) {
+  const auto Refuse = [&](SkipReason Reason) {
+    Ctx.noteSkippedCheck({.Reason = Reason, .DeviceNumber = Number});
     return nullptr;
   };
-  const Device On = Run.Ctx.Tables.lock()->device(Number);
+  const Device On = Ctx.Tables.lock()->device(Number);
+  DeviceBackend *Backend = On.IsCpu ? &Cpu : On.Backend;
   if (On.SkipsMaps)
-    return Refuse("with unified shared memory, data has only one copy");
-  if (!On.IsCpu && !On.OwnMemory)
-    return Refuse("only NVIDIA GPUs and the CPU device are supported");
-  static auto *const Cpu = new CpuMemory;
-  auto New = std::make_unique<DeviceChecker>(On.IsCpu ? *Cpu : *On.OwnMemory,
-                                             On.IsCpu);
+    return Refuse(SkipReason::SharedMemory);
+  if (!Backend || !Backend->canAllocate())
+    return Refuse(SkipReason::UnsupportedDevice);
+  auto New = std::make_unique<DeviceChecker>(*Backend, On.IsCpu);
   if (!New->channel().isOpen())
-    return Refuse("the device had no memory left for the checks");
+    return Refuse(SkipReason::NoMemoryForDevice);
   // What was there before a rebuilt library was loaded has no known state.
-  const auto Earlier = Run.Ctx.Tables.lock()->snapshot(Number);
+  const auto Earlier = Ctx.Tables.lock()->snapshot(Number);
   for (const auto *Records : {&Earlier[0].Mappings, &Earlier[0].Blocks})
     for (const Allocation &Record : *Records)
       if (Record.From != Origin::Association && Record.Size)
@@ -53,11 +48,9 @@ std::unique_ptr<DeviceChecker> open(int Number) {
   return New;
 }
 
-} // namespace
-
 DeviceChecker *Checker::device(int Number) {
   if (!Devices.contains(Number) && Number >= 0 &&
-      Number < state().Ctx.Tables.lock()->deviceCount())
+      Number < Ctx.Tables.lock()->deviceCount())
     Devices[Number] = open(Number);
   return existing(Number);
 }
@@ -80,6 +73,44 @@ void Checker::forgetDevice(int Number) {
     Logs[Number] = nullptr;
 }
 
+void Checker::switchKernelsOff() {
+  for (const auto &[Number, Device] : Devices)
+    if (Device)
+      Device->channel().withdraw();
+}
+
+void Checker::applyHostWrites() {
+  // How much a library has written is unknown, and an array can be huge.
+  constexpr std::uint64_t Compared = 4096;
+  for (const Address Begin : std::exchange(Escaped, {}))
+    atHost({Begin, 1}, [Begin](DeviceChecker &Device, TrackedSection &Section) {
+      if (Device.RanUncheckedKernel || Section.HasEscaped)
+        return;
+      Device.change(Section, [&] {
+        Section.hostMayHaveWritten(
+            Section.range().intersection({Begin, Compared}));
+      });
+      Device.HasVerdictsToForget = true;
+    });
+  const HostWrites::FirstWrites Taken = Writes.take();
+  for (const AddressRange Run : HostWrites::pagesOf(Taken)) {
+    atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {
+      Device.change(Section, [&] {
+        Section.hostWrote(Section.range().intersection(Run));
+      });
+      Device.HasVerdictsToForget = true;
+    });
+    atHost(Run, [Run](DeviceChecker &, TrackedSection &Section) {
+      traps::trapWrites(Section.range().intersection(Run));
+    });
+  }
+  for (const auto &[Key, Bytes] : Taken)
+    atHost({Bytes.Begin, 1},
+           [Code = Key.second](DeviceChecker &, TrackedSection &Section) {
+             Section.HostWriter = Code;
+           });
+}
+
 CheckerLock::CheckerLock() {
   // Registered after our other locks' handler, and so run before it.
   [[maybe_unused]] static const int ForkSafe =
@@ -94,17 +125,6 @@ CheckerLock::~CheckerLock() {
   IsHeld = false;
 }
 
-Checker *CheckerLock::operator->() const {
-  static auto *const Only = new Checker;
-  return Only;
-}
-
 bool CheckerLock::isAvailable() { return !IsHeld && !HoldsOwnLock; }
-
-const layout::Log *logOf(int DeviceNumber) {
-  return static_cast<std::size_t>(DeviceNumber) < Logs.size()
-             ? Logs[DeviceNumber].load()
-             : nullptr;
-}
 
 } // namespace ompxray::access

@@ -1,22 +1,38 @@
 // The state of the access checks, and the lock around it.
 #pragma once
 
+#include "access/CpuBackend.h"
 #include "access/DeviceChecker.h"
+#include "access/HostWrites.h"
 #include "access/StaleHostRange.h"
+#include "findings/CheckContext.h"
 #include "support/RecentRanges.h"
 
 #include <memory>
 
 namespace ompxray::access {
 
+/// Hold a CheckerLock for all but Ctx, Writes and logOf().
 class Checker {
 public:
+  explicit Checker(CheckContext &Ctx) : Ctx(Ctx) {}
+
   /// Null for a device whose kernels cannot be checked; the summary says why.
   /// The first call for a device must come from inside a construct or routine.
   DeviceChecker *device(int Number);
   /// Null unless device() has made one.
   DeviceChecker *existing(int Number);
   void forgetDevice(int Number);
+  /// Kernels that start from now on check nothing.
+  void switchKernelsOff();
+  /// Null for a device that has none.
+  const layout::Log *logOf(int Number) const {
+    return static_cast<std::size_t>(Number) < Logs.size() ? Logs[Number].load()
+                                                          : nullptr;
+  }
+
+  /// Marks what the host's writes have made stale, on every device.
+  void applyHostWrites();
 
   /// Calls Visit(DeviceChecker &, TrackedSection &) as DeviceChecker::atHost.
   template <class Visitor> void atHost(AddressRange Host, Visitor Visit) {
@@ -35,8 +51,15 @@ public:
   /// value with them or overwrote one.
   RecentRanges<StaleHostRange, 1024> UnsetCopies, LostResults;
 
+  CheckContext &Ctx;
+  HostWrites Writes;
+
 private:
+  std::unique_ptr<DeviceChecker> open(int Number);
+
+  CpuBackend Cpu;
   std::map<int, std::unique_ptr<DeviceChecker>> Devices;
+  std::array<std::atomic<const layout::Log *>, 1024> Logs{};
 };
 
 /// Unlike our other locks, it is held across calls of the vendor's library, and
@@ -47,14 +70,8 @@ public:
   ~CheckerLock();
   CheckerLock(const CheckerLock &) = delete;
 
-  Checker *operator->() const;
-  Checker &operator*() const { return *operator->(); }
-
   /// False in a signal handler or a free() that interrupts our own work.
   static bool isAvailable();
 };
-
-/// Takes no lock. Null for a device without one.
-const layout::Log *logOf(int DeviceNumber);
 
 } // namespace ompxray::access

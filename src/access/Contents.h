@@ -1,8 +1,8 @@
 // A copy of the whole lines around a range, made when it is first needed.
 #pragma once
 
-#include "access/Lines.h"
-#include "model/DeviceMemory.h"
+#include "model/DeviceBackend.h"
+#include "model/Lines.h"
 #include "support/SafeRead.h"
 
 #include <functional>
@@ -16,9 +16,9 @@ public:
       : Lines(linesOf(Range)),
         Read([this] { return safeRead(Lines.Begin, Bytes); }) {}
   /// Of a device, where Range is at Target. The rest of the lines is 0.
-  Contents(AddressRange Range, DeviceMemory &Memory, Address Target)
-      : Lines(linesOf(Range)), Read([=, this, &Memory] {
-          return Memory.read(
+  Contents(AddressRange Range, DeviceBackend &Backend, Address Target)
+      : Lines(linesOf(Range)), Read([=, this, &Backend] {
+          return Backend.read(
               Target,
               std::span(Bytes).subspan(Range.Begin - Lines.Begin, Range.Size));
         }) {}

@@ -2,9 +2,8 @@
 
 #include "access/Modules.h"
 #include "model/HostHeap.h"
-#include "runtime/Activity.h"
-#include "support/Guarded.h"
 #include "support/LoadedObjects.h"
+#include "symbols/ThreadStacks.h"
 
 #include <variant>
 
@@ -21,12 +20,6 @@ struct LaunchStack {
 constexpr unsigned MaxStacks = 64;
 std::array<LaunchStack, MaxStacks> Stacks;
 std::atomic<unsigned> StacksEverUsed = 0, Launches = 0;
-
-/// Held while a launch picks its slot.
-Guarded<std::monostate> &slotChoice() {
-  static auto *const Lock = new Guarded<std::monostate>;
-  return *Lock;
-}
 
 /// Valid during one launch.
 struct Answer {
@@ -48,8 +41,8 @@ Answer examine(Address Value) {
 } // namespace
 
 CpuKernel::CpuKernel(Address StackTop) : Slot(MaxStacks) {
-  const AddressRange Stack = registerThisThread();
-  const auto Choosing = slotChoice().lock();
+  const AddressRange Stack = thisThreadsStack();
+
   ++Launches;
   if (Stack.contains(StackTop))
     Slot = std::ranges::find_if(

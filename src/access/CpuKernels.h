@@ -5,7 +5,8 @@
 
 namespace ompxray::access {
 
-/// The calling thread runs a kernel on the CPU device, below StackTop.
+/// The calling thread runs a kernel on the CPU device, below StackTop. Make one
+/// only under CheckerLock.
 class CpuKernel {
 public:
   explicit CpuKernel(Address StackTop);

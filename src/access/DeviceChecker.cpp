@@ -13,7 +13,7 @@ TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow) {
           ? Blocks.take(TrackedSection::shadowSizeOf(Record, HasByteUnits))
           : AddressRange{};
   TrackedSection &New = ByTarget
-                            .try_emplace(Record.Target, Record, Memory, Shadow,
+                            .try_emplace(Record.Target, Record, Backend, Shadow,
                                          HasByteUnits, NextSlot)
                             .first->second;
   NextSlot += Record.Size / layout::ChunkSize + 1;

@@ -11,8 +11,8 @@ namespace ompxray::access {
 /// Not synchronized.
 class DeviceChecker {
 public:
-  DeviceChecker(DeviceMemory &Memory, bool IsCpu)
-      : Memory(Memory), Blocks(Memory), Channel(Memory, Blocks, IsCpu) {}
+  DeviceChecker(DeviceBackend &Backend, bool IsCpu)
+      : Backend(Backend), Blocks(Backend), Channel(Backend, Blocks, IsCpu) {}
 
   KernelChannel &channel() { return Channel; }
 
@@ -55,7 +55,7 @@ public:
 private:
   int claimOn(const layout::Record &Entry, const Running &Kernel);
 
-  DeviceMemory &Memory;
+  DeviceBackend &Backend;
   Pool Blocks;
   KernelChannel Channel;
   std::map<Address, TrackedSection> ByTarget;

@@ -1,9 +1,7 @@
 #include "access/HostReads.h"
 
-#include "access/Checker.h"
-#include "checks/HostAccesses.h"
-#include "runtime/State.h"
-#include "support/Hash.h"
+#include "checks/Downgrades.h"
+#include "model/HostTraps.h"
 
 namespace ompxray::access {
 namespace {
@@ -13,15 +11,17 @@ constexpr std::uint64_t WidestLoad = 16;
 
 /// What a verdict on Inside speaks for: all of Whole, or only the part on which
 /// the program means it.
-AddressRange reachOf(Address Inside, FindingKind Kind, AddressRange Whole) {
+AddressRange reachOf(Checker &Checks, Address Inside, FindingKind Kind,
+                     AddressRange Whole) {
   return Whole.intersection(
-      state().Report.ignoredRanges().around(Inside, Kind).value_or(Whole));
+      Checks.Ctx.Ignored.around(Inside, Kind).value_or(Whole));
 }
 
 // These two remove the traps that would only repeat their verdict. Bytes is
 // the part of a read in one line.
 
-std::optional<HostRead> judgeLive(TrackedSection &Section, AddressRange Bytes) {
+std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
+                                    AddressRange Bytes) {
   constexpr Address BlockSize = 1 << 16;
   const AddressRange Block = Section.range().intersection(
       {Bytes.Begin - Bytes.Begin % BlockSize, BlockSize});
@@ -34,8 +34,8 @@ std::optional<HostRead> judgeLive(TrackedSection &Section, AddressRange Bytes) {
     Section.dismissEqualUnits(Block);
     return std::nullopt;
   }
-  Section.dismiss(
-      reachOf(Bytes.Begin, FindingKind::StaleHostRead, Section.range()));
+  Section.dismiss(reachOf(Checks, Bytes.Begin, FindingKind::StaleHostRead,
+                          Section.range()));
   return HostRead{Bytes,
                   0,
                   Section.record(),
@@ -44,30 +44,31 @@ std::optional<HostRead> judgeLive(TrackedSection &Section, AddressRange Bytes) {
                   Bytes.Begin >= Section.EscapedFrom};
 }
 
-std::optional<HostRead> judgeLost(const StaleHostRange &Lost,
-                                  AddressRange Bytes) {
+std::optional<HostRead>
+checkUnmapped(Checker &Checks, const StaleHostRange &Lost, AddressRange Bytes) {
   const bool IsSure = Lost.IsTrusted &&
                       traps::isUnchanged(lineOf(Bytes.Begin)) &&
                       !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
-  traps::untrapReads(
-      IsSure ? reachOf(Bytes.Begin, FindingKind::StaleHostRead, Lost.Host)
-             : Lost.Host);
+  traps::untrapReads(IsSure ? reachOf(Checks, Bytes.Begin,
+                                      FindingKind::StaleHostRead, Lost.Host)
+                            : Lost.Host);
   return IsSure ? std::optional(Lost.Read) : std::nullopt;
 }
 
 /// Bytes start at a trapped one, and lie in one word.
-std::optional<HostRead> judgeStale(Checker &Checks, AddressRange Bytes) {
+std::optional<HostRead> checkStale(Checker &Checks, AddressRange Bytes) {
+  const CheckerLock Lock;
   std::optional<HostRead> Found;
   bool IsMapped = false;
   Checks.atHost({Bytes.Begin, 1},
                 [&](DeviceChecker &, TrackedSection &Section) {
                   IsMapped = true;
                   if (Section.KernelWriter && !Found)
-                    Found = judgeLive(Section, Bytes);
+                    Found = checkMapped(Checks, Section, Bytes);
                 });
   if (const StaleHostRange *Lost =
           IsMapped ? nullptr : Checks.LostResults.find(Bytes.Begin))
-    Found = judgeLost(*Lost, Bytes);
+    Found = checkUnmapped(Checks, *Lost, Bytes);
   traps::untrapReads(lineOf(Bytes.Begin), bytesOf(Bytes, lineOf(Bytes.Begin)));
   return Found;
 }
@@ -80,48 +81,46 @@ bool isPoison(AddressRange Bytes) {
 
 /// Whether a trapped byte holds what a copy of uninitialized data has put
 /// there.
-bool arrivedUnset(Address Byte) {
-  return isPoison({Byte, 1}) && CheckerLock()->UnsetCopies.find(Byte);
+bool arrivedUnset(Checker &Checks, Address Byte) {
+  if (!isPoison({Byte, 1}))
+    return false;
+  const CheckerLock Lock;
+  return Checks.UnsetCopies.find(Byte);
 }
 
-void report(HostRead Read, AddressRange Bytes, Address Code,
-            bool IsUninitialized) {
-  Read.Code = Code;
-  Read.Bytes = Bytes;
-  State &Run = state();
-  Run.Report.report(hashOf(Code, Read.Cause, Read.Mapping.Name, IsUninitialized,
-                           Read.MayBeOverwritten),
-                    {Bytes}, [&] {
-                      return IsUninitialized
-                                 ? explainUnsetHostRead(Run.Ctx, Read)
-                                 : explainStaleHostRead(Run.Ctx, Read);
-                    });
-}
-
-} // namespace
-
-bool isUnsetOnHost(AddressRange Bytes) {
+/// Whether a copy from a device has left all of Bytes uninitialized.
+bool isUnsetOnHost(Checker &Checks, AddressRange Bytes) {
   bool AllAreTrapped = true;
   forEachLine(Bytes, [&](Address Line, ByteMask Part) {
     AllAreTrapped &= !(Part & ~traps::readTrapsOf(Line));
   });
-  return AllAreTrapped && isPoison(Bytes) && arrivedUnset(Bytes.Begin);
+  return AllAreTrapped && isPoison(Bytes) && arrivedUnset(Checks, Bytes.Begin);
 }
 
-void reportUnsetUse(AddressRange Bytes, Address Code) {
+} // namespace
+
+void reportUnsetUse(Checker &Checks, AddressRange Bytes, Address Code) {
   std::optional<StaleHostRange> Copy;
-  if (const CheckerLock Checks;
-      const StaleHostRange *Found = Checks->UnsetCopies.find(Bytes.Begin))
+  if (const CheckerLock Lock;
+      const StaleHostRange *Found = Checks.UnsetCopies.find(Bytes.Begin))
     Copy = *Found;
   if (!Copy)
     return;
   traps::untrapReads(
-      reachOf(Bytes.Begin, FindingKind::UninitializedRead, Copy->Host));
-  report(Copy->Read, Bytes, Code, true);
+      reachOf(Checks, Bytes.Begin, FindingKind::UninitializedRead, Copy->Host));
+  Copy->Read.Bytes = Bytes;
+  Copy->Read.Code = Code;
+  Checks.Ctx.report({FindingKind::UninitializedRead, Severity::Error,
+                     UninitializedHostRead{Copy->Read}});
 }
 
-void judgeHostRead(const HostLoad &Load) {
+void checkHostLoad(Checker &Checks, const HostLoad &Load) {
   const AddressRange Bytes = Load.Bytes;
+  if (Load.MayOnlyCopy && Bytes.Size <= LineSize &&
+      isUnsetOnHost(Checks, Bytes)) {
+    Load.UnsetToken = layout::unsetToken(Bytes.Begin, Bytes.Size);
+    return;
+  }
   for (Address Next = Bytes.Begin; Next < Bytes.end();) {
     const Address First = traps::firstReadTrapIn({Next, Bytes.end() - Next});
     if (!First)
@@ -130,39 +129,41 @@ void judgeHostRead(const HostLoad &Load) {
                                Load.ElementSize};
     const AddressRange InWord =
         Element.intersection({First, WordSize - First % WordSize});
-    if (!Load.MayOnlyCopy && isUnsetOnHost(Element)) {
-      reportUnsetUse(Element, Load.Code);
+    if (!Load.MayOnlyCopy && isUnsetOnHost(Checks, Element)) {
+      reportUnsetUse(Checks, Element, Load.Code);
       Next = Element.end();
-    } else if (arrivedUnset(First)) {
+    } else if (arrivedUnset(Checks, First)) {
       Next = isPoison(InWord) ? InWord.end() : First + 1;
     } else {
-      const auto Stale = judgeStale(*CheckerLock(), InWord);
-      if (Stale) {
+      if (auto Stale = checkStale(Checks, InWord)) {
         const bool NamesLoad = Element.Size <= WidestLoad &&
                                Stale->Mapping.hostRange().contains(Element);
-        report(*Stale,
-               NamesLoad
-                   ? Element
-                   : Element.intersection({First - First % WordSize, WordSize}),
-               Load.Code, false);
+        Stale->Bytes =
+            NamesLoad
+                ? Element
+                : Element.intersection({First - First % WordSize, WordSize});
+        Stale->Code = Load.Code;
+        Checks.Ctx.report(
+            downgraded({FindingKind::StaleHostRead, Severity::Warning,
+                        StaleHostRead{*Stale}}));
       }
       Next = InWord.end();
     }
   }
 }
 
-void hostPointerEscaped(Address Begin) {
-  const CheckerLock Checks;
+void hostPointerEscaped(Checker &Checks, Address Begin) {
+  const CheckerLock Lock;
   bool IsMapped = false;
-  Checks->atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {
+  Checks.atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {
     IsMapped = true;
     Section.EscapedFrom = std::min(Section.EscapedFrom, Begin);
   });
   if (IsMapped)
-    Checks->noteEscape(Begin);
+    Checks.noteEscape(Begin);
   if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
     return;
-  if (const StaleHostRange *Lost = Checks->LostResults.find(Begin))
+  if (const StaleHostRange *Lost = Checks.LostResults.find(Begin))
     traps::untrapReads({Begin, Lost->Host.end() - Begin});
 }
 

@@ -28,16 +28,16 @@ template <class T> T take(T &Posted) {
 
 } // namespace
 
-KernelChannel::KernelChannel(DeviceMemory &Memory, Pool &Blocks, bool IsCpu)
-    : Memory(Memory), Blocks(Blocks), IsCpu(IsCpu),
+KernelChannel::KernelChannel(DeviceBackend &Backend, Pool &Blocks, bool IsCpu)
+    : Backend(Backend), Blocks(Blocks), IsCpu(IsCpu),
       Shared(Blocks.take(sizeof(Board) + alignof(Board))),
-      Out(static_cast<Log *>(Memory.allocateShared(sizeof(Log)))) {
+      Out(static_cast<Log *>(Backend.allocateShared(sizeof(Log)))) {
   if (!isOpen())
     return;
   Shared = {(Shared.Begin + alignof(Board) - 1) / alignof(Board) *
                 alignof(Board),
             sizeof(Board)};
-  Memory.fillBytes(Shared, 0);
+  Backend.fillBytes(Shared, 0);
 }
 
 void KernelChannel::addImage(Address Variable) {
@@ -50,7 +50,7 @@ bool KernelChannel::replace(AddressRange &Block,
       Blocks.take(std::max<std::size_t>(Contents.size(), 1));
   Blocks.retire(std::exchange(Block, New));
   if (New.Begin && !Contents.empty())
-    Memory.write(New.Begin, Contents);
+    Backend.write(New.Begin, Contents);
   return New.Begin != 0;
 }
 
@@ -98,19 +98,23 @@ bool KernelChannel::publish(LaunchSections Extra) {
     std::memcpy(Bytes.data(), &Header, sizeof Header);
     std::ranges::copy(std::as_bytes(std::span(Lists)),
                       &Bytes[0] + sizeof Header);
-    Memory.write(New.Begin, Bytes);
+    Backend.write(New.Begin, Bytes);
   }
+  setTable(New);
+  return New.Begin != 0;
+}
+
+void KernelChannel::setTable(AddressRange New) {
   for (const Address Variable : Images)
-    Memory.write(Variable, std::as_bytes(std::span(&New.Begin, 1)));
+    Backend.write(Variable, std::as_bytes(std::span(&New.Begin, 1)));
   Blocks.retire(std::exchange(TableBlock, New));
   IsOutdated = !New.Begin;
-  return New.Begin != 0;
 }
 
 KernelChannel::Messages
 KernelChannel::takeRecords(const std::function<bool(const Record &)> &Wanted) {
   if (take(Out->HasNotes))
-    Memory.fillBytes(
+    Backend.fillBytes(
         {Shared.Begin + offsetof(Board, Notes), sizeof(Board::Notes)}, 0);
   Messages Taken{.HasDropped = take(Out->HasDropped) != 0};
   if (!take(Out->HasRecords) && !Taken.HasDropped)
@@ -127,12 +131,12 @@ KernelChannel::takeRecords(const std::function<bool(const Record &)> &Wanted) {
     Taken.Records.push_back(Entry);
     std::atomic_ref(Entry.What).store(Problem::None);
     if (Slot < RecordCount)
-      Memory.fillBytes({Claims + offsetof(Board::Claims, Keys) +
-                            Slot * sizeof(std::uint64_t),
-                        sizeof(std::uint64_t)},
-                       0);
+      Backend.fillBytes({Claims + offsetof(Board::Claims, Keys) +
+                             Slot * sizeof(std::uint64_t),
+                         sizeof(std::uint64_t)},
+                        0);
   }
-  Memory.fillBytes({Claims, offsetof(Board::Claims, Filling)}, 0);
+  Backend.fillBytes({Claims, offsetof(Board::Claims, Filling)}, 0);
   return Taken;
 }
 
@@ -143,7 +147,7 @@ std::vector<Address> KernelChannel::takeTouched() {
   for (std::uint64_t &Slot : Out->Touched)
     if (const Address Begin = take(Slot))
       Chunks.push_back(Begin);
-  Memory.fillBytes(
+  Backend.fillBytes(
       {Shared.Begin + offsetof(Board, Touched), sizeof(Board::Touched)}, 0);
   return Chunks;
 }

@@ -19,7 +19,7 @@ struct LaunchSections {
 /// Not synchronized.
 class KernelChannel {
 public:
-  KernelChannel(DeviceMemory &Memory, Pool &Blocks, bool IsCpu);
+  KernelChannel(DeviceBackend &Backend, Pool &Blocks, bool IsCpu);
 
   /// False if the device had no memory for it; nothing else may then be called.
   bool isOpen() const { return Shared.Begin && Out; }
@@ -33,6 +33,8 @@ public:
   bool setSections(std::span<const layout::Section> ByBegin);
   bool isShiftedBase(Address Value) const;
   bool publish(LaunchSections Extra);
+  /// Kernels see no table until the next publish().
+  void withdraw() { setTable({}); }
 
   struct Messages {
     std::vector<layout::Record> Records;
@@ -45,9 +47,10 @@ public:
   std::vector<Address> takeTouched();
 
 private:
+  void setTable(AddressRange New);
   bool replace(AddressRange &Block, std::span<const std::byte> Contents);
 
-  DeviceMemory &Memory;
+  DeviceBackend &Backend;
   Pool &Blocks;
   bool IsCpu;
   AddressRange Shared;

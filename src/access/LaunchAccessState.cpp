@@ -1,15 +1,6 @@
 #include "access/LaunchAccessState.h"
 
-#include "access/AwaitedResults.h"
-#include "access/HostWrites.h"
-#include "checks/HostAccesses.h"
-#include "runtime/FrontEnds.h"
-#include "runtime/Inspection.h"
-#include "runtime/State.h"
-#include "support/Hash.h"
-#include "support/SafeRead.h"
-
-#include <cstring>
+#include "symbols/CallStack.h"
 
 namespace ompxray::access {
 namespace {
@@ -27,9 +18,10 @@ void forgetVerdicts(DeviceChecker &Device) {
 }
 
 /// In the device's addresses.
-std::vector<layout::Section> ignoredOn(DeviceChecker &Device) {
+std::vector<layout::Section> ignoredOn(CheckContext &Ctx,
+                                       DeviceChecker &Device) {
   std::vector<layout::Section> Ranges;
-  for (const AddressRange Given : state().Report.ignoredRanges().all()) {
+  for (const AddressRange Given : Ctx.Ignored.all()) {
     Ranges.push_back({Given.Begin, Given.end()});
     for (const TrackedSection *Section : Device.atHost(Given)) {
       const AddressRange Part = Section->range().intersection(Given);
@@ -41,19 +33,19 @@ std::vector<layout::Section> ignoredOn(DeviceChecker &Device) {
 }
 
 /// Adds what the sections know about stale reads.
-std::vector<Logged> sift(DeviceChecker &Device,
-                         std::span<const layout::Record> Records) {
+std::vector<LogRecord> withStaleness(DeviceChecker &Device,
+                                     std::span<const layout::Record> Records) {
   for (const layout::Record &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
         Section && Entry.What == Problem::Escaped)
       Device.change(*Section, [Section] { Section->HasEscaped = true; });
-  std::vector<Logged> Kept;
+  std::vector<LogRecord> Kept;
   for (const layout::Record &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
     if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
     else if (Section)
-      Kept.push_back({Entry, {Section->HostWriter, Section->HasEscaped}});
+      Kept.push_back({Entry, Section->HostWriter, Section->HasEscaped});
     // What may be right should not keep kernels slow.
     if (Entry.What == Problem::Stale && Section && Section->HasEscaped)
       Section->forgetStaleness();
@@ -61,86 +53,19 @@ std::vector<Logged> sift(DeviceChecker &Device,
   return Kept;
 }
 
-} // namespace
-
-struct LaunchAccessState::Outcome {
-  std::vector<Logged> Records;
-  bool HasDropped = false;
-  std::vector<std::pair<Allocation, PrivateWrite>> LostWrites;
-  std::vector<std::pair<Allocation, AddressRange>> Arrivals;
-};
-
-bool LaunchAccessState::prepareKernel(const Launch &L) {
-  Rebuilt = nullptr;
-  if (!isOn())
-    return false;
-  const RebuiltKernel *Found = findRebuiltKernel(L.Where->Kernel);
-  const CheckerLock Checks;
-  DeviceChecker *Device = Checks->existing(L.DeviceNumber);
-  if (!Device)
-    return false;
-  applyHostWrites(*Checks);
-  Rebuilt = Found;
-  if (!Rebuilt) {
-    forgetVerdicts(*Device);
-    state().Report.noteSkippedCheck(
-        "accesses in some kernels",
-        "their files were not compiled by ompxray-cc",
-        state().Report.options().wasGiven("access") ? Gap::Unmet
-                                                    : Gap::Expected);
-  }
-  return Rebuilt != nullptr;
-}
-
-// Other kernels get a table as well, since they may call rebuilt functions.
-void LaunchAccessState::kernelStarting(Activity &Current, Address StackTop) {
-  const Launch &L = Current.L;
-  if (!isOn())
-    return;
-  LaunchSections Extra = sectionsFor(Current);
-  const CheckerLock Checks;
-  DeviceChecker *Device = Checks->existing(L.DeviceNumber);
-  if (!Device)
-    return;
-  Extra.Ignored = ignoredOn(*Device);
-  const std::string &Name = L.Where->Kernel;
-  Kernel = {layout::kernelIdOf(Name.data(), Name.size()), std::move(Extra)};
-  if (!Device->kernelStarting(*Kernel)) {
-    Rebuilt = nullptr;
-    forgetVerdicts(*Device);
-    state().Report.noteSkippedCheck(
-        "accesses in some launches",
-        "the device had no memory left for the checks");
-  }
-  if (L.On.IsCpu)
-    OnCpu.emplace(StackTop);
-}
-
-void LaunchAccessState::copyingBack(int DeviceNumber, AddressRange Target,
-                                    Address Destination) {
-  if (!keepsState())
-    return;
-  // While the host still has its own values.
-  if (!Kernel && Copies.empty())
-    applyHostWrites(*CheckerLock());
-  Copies.push_back({{Target, Destination}, DeviceNumber});
-}
-
-void LaunchAccessState::finishCopy(Checker &Checks, const PendingCopy &Copy,
-                                   const Site *At, Outcome &Into) {
+void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
+                std::vector<LostPrivateWrite> &LostWrites) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
       Device ? Device->atTarget(Copy.Target.Begin) : nullptr;
   if (!Section)
     return;
-  if (auto Lost = std::exchange(Section->LostWrite, std::nullopt))
-    Into.LostWrites.emplace_back(Section->record(), std::move(*Lost));
-  const AddressRange Part = Section->fromTarget(Copy.Target);
-  Into.Arrivals.emplace_back(Section->record(),
-                             AddressRange{Copy.Destination, Part.Size});
+  if (auto Lost = std::exchange(Section->LostWrite, std::nullopt); Lost && At)
+    LostWrites.push_back({std::move(*Lost), Section->record(), At});
   TrackedSection::Damage Done;
-  Device->change(*Section,
-                 [&] { Done = Section->sent(Part, Copy.Destination); });
+  Device->change(*Section, [&] {
+    Done = Section->sent(Section->fromTarget(Copy.Target), Copy.Destination);
+  });
   HostRead Read{.Mapping = Section->record(), .Cause = At};
   if (Done.Uninitialized.Size)
     Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Read});
@@ -152,18 +77,54 @@ void LaunchAccessState::finishCopy(Checker &Checks, const PendingCopy &Copy,
   }
 }
 
-void LaunchAccessState::notePrivateWrites(DeviceChecker &Device,
+} // namespace
+
+bool LaunchAccessState::prepare(Checker &Checks, const Launch &L) {
+  const RebuiltKernel *Found = findRebuiltKernel(L.Where->Kernel);
+  const CheckerLock Lock;
+  DeviceChecker *Device = Checks.existing(L.DeviceNumber);
+  Rebuilt = Device ? Found : nullptr;
+  if (!Device)
+    return false;
+  Checks.applyHostWrites();
+  if (!Rebuilt) {
+    forgetVerdicts(*Device);
+    Checks.Ctx.noteSkippedCheck(
+        {.Reason = SkipReason::KernelNotRebuilt,
+         .IsUnwanted = !Checks.Ctx.Chosen.wasGiven("access")});
+  }
+  return Rebuilt != nullptr;
+}
+
+// Other kernels get a table as well, since they may call rebuilt functions.
+void LaunchAccessState::start(Checker &Checks, const LaunchBegin &Event) {
+  const Launch &L = Event.C.L;
+  LaunchSections Extra = sectionsFor(Event.C);
+  const CheckerLock Lock;
+  DeviceChecker *Device = Checks.existing(L.DeviceNumber);
+  if (!Device)
+    return;
+  Extra.Ignored = ignoredOn(Checks.Ctx, *Device);
+  const std::string &Name = L.Where->Kernel;
+  Kernel = {layout::kernelIdOf(Name.data(), Name.size()), std::move(Extra)};
+  if (!Device->kernelStarting(*Kernel)) {
+    Rebuilt = nullptr;
+    forgetVerdicts(*Device);
+    Checks.Ctx.noteSkippedCheck({SkipReason::NoMemoryForLaunch});
+  }
+  if (L.On.IsCpu)
+    OnCpu.emplace(Event.StackTop);
+}
+
+void LaunchAccessState::notePrivateWrites(CheckContext &Ctx,
+                                          DeviceChecker &Device,
                                           const Launch &L) const {
   for (const Argument &Item : L.Arguments) {
     if ((Item.PassedAs != Route::Scalar && Item.PassedAs != Route::Word) ||
         !Item.Implicit || !Item.Name)
       continue;
     if (!Rebuilt->HasHostVersion && !Device.named(Item.Name).empty())
-      state().Report.noteSkippedCheck(
-          "lost writes to firstprivate scalars",
-          "with -fopenmp-offload-mandatory, clang shows "
-          "ompxray no host version of a kernel",
-          Gap::Expected);
+      Ctx.noteSkippedCheck({SkipReason::NoHostVersion});
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
@@ -174,75 +135,55 @@ void LaunchAccessState::notePrivateWrites(DeviceChecker &Device,
   }
 }
 
-void LaunchAccessState::settlePending(Activity &Current, Address Task) {
-  const Launch &L = Current.L;
+LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
+                                                           const Wait &Event) {
+  const Launch &L = Event.C.L;
   Outcome Result;
-  {
-    const CheckerLock Checks;
-    DeviceChecker *Device = Kernel ? Checks->existing(L.DeviceNumber) : nullptr;
-    std::vector<std::pair<TrackedSection *, Address>> Touched;
-    if (Device) {
-      const auto Messages = Device->kernelEnded(*Kernel);
-      Result = {sift(*Device, Messages.Records), Messages.HasDropped};
-      for (const Address Chunk : Device->channel().takeTouched())
-        if (TrackedSection *Section = Device->atTarget(Chunk)) {
-          Touched.emplace_back(Section, Chunk);
-          Section->LostWrite.reset();
-          Section->KernelWriter = L.Where;
-        }
-    }
-    for (const PendingCopy &Copy : std::exchange(Copies, {}))
-      finishCopy(*Checks, Copy, L.Where, Result);
-    for (const auto &[Section, Chunk] : Touched)
-      Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
-        Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
-      });
-    if (Device && Rebuilt && keepsState())
-      notePrivateWrites(*Device, L);
+  const CheckerLock Lock;
+  DeviceChecker *Device = Kernel ? Checks.existing(L.DeviceNumber) : nullptr;
+  std::vector<std::pair<TrackedSection *, Address>> Touched;
+  if (Device) {
+    const auto Messages = Device->kernelEnded(*Kernel);
+    Result = {withStaleness(*Device, Messages.Records), Messages.HasDropped};
+    for (const Address Chunk : Device->channel().takeTouched())
+      if (TrackedSection *Section = Device->atTarget(Chunk)) {
+        Touched.emplace_back(Section, Chunk);
+        Section->LostWrite.reset();
+        Section->KernelWriter = L.Where;
+      }
   }
+  if (keepsState())
+    for (const CopyBack &Copy : Event.Copies)
+      finishCopy(Checks, Copy, L.Where, Result.LostWrites);
+  for (const auto &[Section, Chunk] : Touched)
+    Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
+      Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
+    });
+  if (Device && Rebuilt && keepsState())
+    notePrivateWrites(Checks.Ctx, *Device, L);
+  return Result;
+}
 
-  State &Run = state();
+void LaunchAccessState::finish(Checker &Checks, const Wait &Event) {
+  OnCpu.reset();
+  CheckContext &Ctx = Checks.Ctx;
+  const Outcome Result = updateStates(Checks, Event);
   if (Result.HasDropped)
-    Run.Report.noteSkippedCheck(
-        "some bad accesses", "one kernel had more of them than its log holds",
-        Gap::Expected);
+    Ctx.noteSkippedCheck({SkipReason::LogFull});
   if (std::exchange(Kernel, std::nullopt)) {
-    AccessResults Shown = matchLogToPointers(
-        Run.Ctx, Current, Result.Records,
+    AccessResults Matched = matchLogToPointers(
+        Ctx, Event.C, Result.Records,
         Result.HasDropped || !Rebuilt ? Ending::Partial : Ending::Complete);
-    reportAll(*L.Where, Shown.Findings);
-    Current.BadPointers = std::move(Shown.BadPointers);
-    if (std::exchange(Current.ChecksAccesses, false))
-      reportSuspects(L, Current.BadPointers);
+    Event.C.Found.BadPointers = std::move(Matched.BadPointers);
+    const std::size_t Callers =
+        Matched.Findings.empty() ? 0 : hashOfCallers(*Event.C.L.Where);
+    for (Finding &Found : Matched.Findings) {
+      Found.Callers = Callers;
+      Ctx.report(Found);
+    }
   }
-  if (!L.Where)
-    return;
-  for (const auto &[Mapping, Write] : Result.LostWrites)
-    Run.Report.report(
-        hashOf(Write.Launched, Mapping.Name), {Mapping.hostRange()},
-        [&] { return explainLostWrite(Run.Ctx, Mapping, Write, *L.Where); });
-  for (const auto &[Mapping, Host] : Result.Arrivals)
-    judgeEarlyReads(Task, Host, Mapping, *L.Where);
+  for (const LostPrivateWrite &Lost : Result.LostWrites)
+    Ctx.report({FindingKind::LostFirstprivateWrite, Severity::Warning, Lost});
 }
 
 } // namespace ompxray::access
-
-bool ompxray::reportLoggedAccesses(const Activity &Blamed) {
-  using namespace access;
-  const layout::Log *Log = logOf(Blamed.L.DeviceNumber);
-  if (!Log)
-    return false;
-  std::vector<Logged> Records;
-  for (const layout::Record &Entry : Log->Records)
-    if (Entry.What != Problem::None && Entry.What != Problem::Stale)
-      Records.push_back({Entry});
-  bool IsExplained = false;
-  State &Run = state();
-  for (const LazyFinding &Next :
-       matchLogToPointers(Run.Ctx, Blamed, Records, Ending::Crashed).Findings) {
-    const Diagnostic Found = Next.Explain();
-    Run.Report.reportLate(Found);
-    IsExplained |= Found.Kind != FindingKind::UninitializedRead;
-  }
-  return IsExplained;
-}

@@ -13,35 +13,25 @@ namespace ompxray::access {
 class LaunchAccessState {
 public:
   /// Whether the kernel's accesses will be checked.
-  bool prepareKernel(const Launch &L);
-  /// After the inspection. The kernel's frames will lie below StackTop.
-  void kernelStarting(Activity &Current, Address StackTop);
-  /// The copy may only be queued.
-  void copyingBack(int DeviceNumber, AddressRange Target, Address Destination);
-
-  /// Draws the conclusions, and reports them; it may be called again. Task is
-  /// as for awaitResults().
-  void settle(Activity &Current, Address Task) {
-    OnCpu.reset();
-    if (Kernel || !Copies.empty())
-      settlePending(Current, Task);
-  }
+  bool prepare(Checker &Checks, const Launch &L);
+  void start(Checker &Checks, const LaunchBegin &Event);
+  /// Draws the conclusions, and reports them.
+  void finish(Checker &Checks, const Wait &Event);
 
 private:
-  struct PendingCopy : CopyBack {
-    int DeviceNumber;
+  struct Outcome {
+    std::vector<LogRecord> Records;
+    bool HasDropped = false;
+    std::vector<LostPrivateWrite> LostWrites;
   };
-  struct Outcome;
 
-  void settlePending(Activity &Current, Address Task);
-  void finishCopy(Checker &Checks, const PendingCopy &Copy, const Site *At,
-                  Outcome &Into);
-  void notePrivateWrites(DeviceChecker &Device, const Launch &L) const;
+  Outcome updateStates(Checker &Checks, const Wait &Event);
+  void notePrivateWrites(CheckContext &Ctx, DeviceChecker &Device,
+                         const Launch &L) const;
 
   const RebuiltKernel *Rebuilt = nullptr;
   std::optional<DeviceChecker::Running> Kernel;
   std::optional<CpuKernel> OnCpu;
-  std::vector<PendingCopy> Copies;
 };
 
 } // namespace ompxray::access

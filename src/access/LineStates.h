@@ -1,7 +1,7 @@
 // The states of a line's bytes, whichever unit the device keeps them in.
 #pragma once
 
-#include "access/Lines.h"
+#include "model/Lines.h"
 
 #include <span>
 

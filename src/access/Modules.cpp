@@ -1,8 +1,6 @@
 #include "access/Modules.h"
 
-#include "access/HostTraps.h"
-#include "runtime/FrontEnds.h"
-#include "runtime/State.h"
+#include "model/HostTraps.h"
 #include "support/LoadedObjects.h"
 
 #include <set>
@@ -13,31 +11,24 @@ namespace {
 struct Registry {
   std::map<std::string, RebuiltKernel> Kernels;
   std::set<Address> Objects;
-  std::set<std::tuple<const char *, const char *, Gap>> Limits;
+  std::set<SkipReason> Limits;
 };
-
-Guarded<Registry> &registry() {
-  static auto *const All = new Guarded<Registry>;
-  return *All;
-}
 
 std::atomic<bool> HasUndeclaredLimits = false, SawModule = false;
 
-void addLimit(const char *Check, const char *Reason, Gap Kind = Gap::Unmet) {
-  registry().lock()->Limits.emplace(Check, Reason, Kind);
+void addLimit(SkipReason Reason) {
+  lockTheOnly<Registry>()->Limits.insert(Reason);
   HasUndeclaredLimits = true;
 }
 
 AccessLevel start() {
   const AccessLevel Level = optionsFromEnvironment().Access;
   if (Level == AccessLevel::Off)
-    addLimit("accesses", "the access option is off", Gap::Expected);
+    addLimit(SkipReason::AccessOff);
   else if (Level == AccessLevel::Bounds)
-    addLimit("stale and uninitialized data", "the access option is bounds",
-             Gap::Expected);
+    addLimit(SkipReason::BoundsOnly);
   else if (!traps::start())
-    addLimit("stale data, and the host's reads",
-             "48 TiB of address space could not be reserved; see ulimit -v");
+    addLimit(SkipReason::NoHostTraps);
   return Level;
 }
 
@@ -46,11 +37,10 @@ AccessLevel start() {
 void addModule(const layout::Module &Loaded) {
   SawModule = true;
   if (Loaded.Version != layout::Version)
-    return addLimit("accesses in some files",
-                    "another version of ompxray-cc compiled them");
-  static const AccessLevel Level = start();
+    return addLimit(SkipReason::OtherPassVersion);
+  [[maybe_unused]] static const AccessLevel Level = CurrentLevel = start();
   const auto Segment = findLoadedSegment(addressOf(&Loaded));
-  const auto All = registry().lock();
+  const auto All = lockTheOnly<Registry>();
   if (Segment)
     All->Objects.insert(Segment->Bias);
   std::map<std::string, RebuiltKernel> Kernels;
@@ -61,28 +51,27 @@ void addModule(const layout::Module &Loaded) {
     if (const auto Found = Kernels.find(Kernel); Found != Kernels.end())
       Found->second.Assignments[Variable] = {Where->File, Where->Line, {}};
   All->Kernels.merge(Kernels);
-  CurrentLevel = Level;
 }
 
 const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName) {
-  const auto All = registry().lock();
+  const auto All = lockTheOnly<Registry>();
   const auto Found = All->Kernels.find(LinkerName);
   return Found == All->Kernels.end() ? nullptr : &Found->second;
 }
 
 bool isRebuiltObject(Address Bias) {
-  return registry().lock()->Objects.contains(Bias);
+  return lockTheOnly<Registry>()->Objects.contains(Bias);
 }
 
-void declareModuleLimits() {
+bool hasRebuiltCode() { return SawModule; }
+
+void declareModuleLimits(CheckContext &Ctx) {
   if (!HasUndeclaredLimits.load(std::memory_order_relaxed) ||
       !HasUndeclaredLimits.exchange(false))
     return;
-  const auto Limits = registry().lock()->Limits;
-  for (const auto &[Check, Reason, Kind] : Limits)
-    state().Report.noteSkippedCheck(Check, Reason, Kind);
+  const auto Limits = lockTheOnly<Registry>()->Limits;
+  for (const SkipReason Reason : Limits)
+    Ctx.noteSkippedCheck({Reason});
 }
 
 } // namespace ompxray::access
-
-bool ompxray::hasRebuiltCode() { return access::SawModule; }

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "Layout.h"
-#include "model/Site.h"
-#include "options/Options.h"
+#include "findings/CheckContext.h"
 
 #include <atomic>
 #include <map>
 
 namespace ompxray::access {
 
-/// Off until a rebuilt file has been loaded.
+/// Off until a rebuilt file has been loaded, and after a failure of ours.
 inline constinit std::atomic<AccessLevel> CurrentLevel = AccessLevel::Off;
 
 inline bool isOn() {
@@ -38,7 +37,10 @@ const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName);
 /// Whether an executable or library, known by its load bias, has such a file.
 bool isRebuiltObject(Address Bias);
 
+/// Whether any file of the program was compiled by ompxray-cc.
+bool hasRebuiltCode();
+
 /// Puts into the summary which checks the modules leave off.
-void declareModuleLimits();
+void declareModuleLimits(CheckContext &Ctx);
 
 } // namespace ompxray::access

@@ -1,7 +1,7 @@
 // Hands out device memory for shadows and tables, with few calls to the vendor.
 #pragma once
 
-#include "model/DeviceMemory.h"
+#include "model/DeviceBackend.h"
 
 #include <array>
 #include <vector>
@@ -11,7 +11,7 @@ namespace ompxray::access {
 /// Not synchronized.
 class Pool {
 public:
-  explicit Pool(DeviceMemory &Source) : Source(Source) {}
+  explicit Pool(DeviceBackend &Source) : Source(Source) {}
 
   /// Begin is 0 if there is no memory.
   AddressRange take(std::uint64_t Size);
@@ -29,7 +29,7 @@ private:
 
   void reclaim();
 
-  DeviceMemory &Source;
+  DeviceBackend &Source;
   AddressRange Slab;
   /// By the logarithm of their size. Larger blocks go back to Source.
   std::array<std::vector<Address>, LargestClass + 1> Free;

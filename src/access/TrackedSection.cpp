@@ -1,7 +1,7 @@
 #include "access/TrackedSection.h"
 
 #include "access/Contents.h"
-#include "access/HostTraps.h"
+#include "model/HostTraps.h"
 
 #include <utility>
 
@@ -50,10 +50,10 @@ bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
 
 } // namespace
 
-TrackedSection::TrackedSection(const Allocation &Record, DeviceMemory &Memory,
+TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
                                AddressRange Shadow, bool HasByteUnits,
                                std::uint32_t FirstSlot)
-    : Record(Record), Memory(Memory), Shadow(Shadow),
+    : Record(Record), Backend(Backend), Shadow(Shadow),
       HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
       ChunkHasBadBytes((Record.Size + ChunkSize - 1) / ChunkSize) {
   if (!Shadow.Begin)
@@ -63,7 +63,7 @@ TrackedSection::TrackedSection(const Allocation &Record, DeviceMemory &Memory,
     return;
   }
   setAll(Uninitialized);
-  Memory.fillBytes(Record.targetRange(), PoisonByte);
+  Backend.fillBytes(Record.targetRange(), PoisonByte);
 }
 
 std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Record,
@@ -100,7 +100,7 @@ ByteMask TrackedSection::attachedIn(Address Line) const {
 }
 
 void TrackedSection::setAll(UnitState State) {
-  Memory.fillWords({Shadow.Begin, shadowSizeOf(Record, HasByteUnits)}, State);
+  Backend.fillWords({Shadow.Begin, shadowSizeOf(Record, HasByteUnits)}, State);
   ChunkHasBadBytes.assign(ChunkHasBadBytes.size(), State == Uninitialized);
   HasStaleBytes = false;
 }
@@ -117,7 +117,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
       Shadow.Begin +
       GroupsUpTo(Lines.Begin - lineOf(range().Begin)) * sizeof(UnitState);
   std::vector<std::uint32_t> Groups(GroupsUpTo(Lines.Size));
-  if (!Memory.read(First, std::as_writable_bytes(std::span(Groups))))
+  if (!Backend.read(First, std::as_writable_bytes(std::span(Groups))))
     return;
 
   const auto ChunkOf = [this](Address Inside) {
@@ -147,7 +147,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
     }
   });
   if (Changed)
-    Memory.write(First, std::as_bytes(std::span(Groups)));
+    Backend.write(First, std::as_bytes(std::span(Groups)));
 }
 
 void TrackedSection::received(AddressRange Part) {
@@ -228,7 +228,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
 
 bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
   bool HasNewlyStale = false;
-  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
   edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
     Bytes &= Choose(Line, States);
     const ByteMask Newer =
@@ -271,7 +271,7 @@ void TrackedSection::dismiss(AddressRange Part) {
 }
 
 void TrackedSection::dismissEqualUnits(AddressRange Part) {
-  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
   edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
     Bytes &= States.in(Written);
     const ByteMask Differing =
@@ -289,7 +289,7 @@ bool TrackedSection::keepTrapsOnLostBytes() {
   inPieces(range(), [&](AddressRange Piece) {
     if (!traps::firstReadTrapIn(Piece))
       return;
-    Contents Host(Piece), Device(Piece, Memory, targetOf(Piece.Begin));
+    Contents Host(Piece), Device(Piece, Backend, targetOf(Piece.Begin));
     edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
       Bytes &= States.in(Written)&traps::readTrapsOf(Line);
       if (!Bytes || !Host.at(Line))
@@ -311,7 +311,7 @@ void TrackedSection::forgetStaleness() {
 
 bool TrackedSection::differs(Address Line, ByteMask Bytes) {
   const AddressRange Part = range().intersection({Line, LineSize});
-  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
   return (differingIn(Line, Host, Device) & Bytes) != 0;
 }
 

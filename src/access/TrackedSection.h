@@ -3,9 +3,9 @@
 #pragma once
 
 #include "access/LineStates.h"
-#include "access/Lines.h"
-#include "model/BadAccess.h"
-#include "model/DeviceMemory.h"
+#include "findings/AccessFacts.h"
+#include "model/DeviceBackend.h"
+#include "model/Lines.h"
 
 #include <set>
 
@@ -16,7 +16,7 @@ namespace ompxray::access {
 class TrackedSection {
 public:
   /// With no Shadow, only its bounds are checked.
-  TrackedSection(const Allocation &Record, DeviceMemory &Memory,
+  TrackedSection(const Allocation &Record, DeviceBackend &Backend,
                  AddressRange Shadow, bool HasByteUnits,
                  std::uint32_t FirstSlot);
   static std::uint64_t shadowSizeOf(const Allocation &Record,
@@ -92,7 +92,7 @@ private:
   template <class Editor> void edit(AddressRange Part, Editor Change);
 
   Allocation Record;
-  DeviceMemory &Memory;
+  DeviceBackend &Backend;
   AddressRange Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;

@@ -1,8 +1,11 @@
 #include "api/Boundary.h"
 
+#include "frontends/cuda/Cuda.h"
+#include "frontends/hip/Hip.h"
+#include "frontends/libomptarget/Devices.h"
+#include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/native/Native.h"
 #include "report/JsonFormat.h"
-#include "runtime/FrontEnds.h"
-#include "runtime/Native.h"
 #include "support/LoadedObjects.h"
 
 #include <unordered_set>
@@ -17,18 +20,16 @@ ompx_place_t borrowed(const Place &Where) {
 /// With no OpenMP device, a number is CUDA's or HIP's: that of the calling
 /// thread's GPU, or of one that has had a launch.
 int chooseNativeDevice(int &Device) {
-  const auto Hip = currentHipDevice();
-  const auto Current = Hip ? Hip : currentCudaDevice();
-  const Vendor Api = Hip ? Vendor::Hip : Vendor::Cuda;
+  const NativeRuntime &Runtime = currentHipDevice() ? HipRuntime : CudaRuntime;
+  const auto Current = Runtime.CurrentDevice();
   if (Current && (Device == OMPX_DEFAULT_DEVICE || Device == Current))
-    Device = deviceNumberOf(Api, *Current);
+    Device = deviceNumberOf(Runtime, *Current);
   else if (Device >= 0 && Device < DevicesPerVendor)
-    Device = nativeDeviceNumber(Api, Device);
+    Device = nativeDeviceNumber(Runtime.Api, Device);
   else
     return OMPX_ERROR_INVALID_DEVICE;
-  return state().Ctx.Tables.lock()->hasDevice(Device)
-             ? 0
-             : OMPX_ERROR_INVALID_DEVICE;
+  return state().Tables.lock()->hasDevice(Device) ? 0
+                                                  : OMPX_ERROR_INVALID_DEVICE;
 }
 
 } // namespace
@@ -41,7 +42,7 @@ int prepareQuery(int &Device, bool AllowAll) {
   refreshGlobals();
   if (AllowAll && Device == OMPX_ALL_DEVICES)
     return 0;
-  const int Count = Run.Ctx.Tables.lock()->deviceCount();
+  const int Count = Run.Tables.lock()->deviceCount();
   if (Count == 0 && !AllowAll)
     return chooseNativeDevice(Device);
   if (Device == OMPX_DEFAULT_DEVICE)
@@ -59,7 +60,7 @@ ompx_place_t lasting(const Place &Where) {
 }
 
 ompx_place_t lastingPlaceOf(const Site *Where) {
-  return lasting(Where ? state().Ctx.Program.locate(*Where) : Place{});
+  return lasting(Where ? state().Program.locate(*Where) : Place{});
 }
 
 std::optional<Format> formatOf(ompx_format_t Requested) {

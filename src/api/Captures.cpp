@@ -1,10 +1,11 @@
 // The exported functions that look inside a closure before its launch.
 #include "api/Boundary.h"
-#include "checks/CaptureListing.h"
-#include "checks/PointerAdvice.h"
-#include "checks/PointerScan.h"
+#include "checks/pointers/PointerScan.h"
+#include "checks/pointers/Pointers.h"
+#include "explain/Explain.h"
+#include "explain/Listing.h"
+#include "explain/PointerAdvice.h"
 #include "report/TextFormat.h"
-#include "runtime/Inspection.h"
 
 using namespace ompxray;
 
@@ -21,7 +22,7 @@ struct Caller {
 
 Declaration declarationOf(Address ReturnAddress, const std::string &Name,
                           AddressRange Object) {
-  Symbols &Program = state().Ctx.Program;
+  Symbols &Program = state().Program;
   auto Found = Program.localAt(ReturnAddress, Name);
   if (!Found)
     Found = Program.globalAt(Object.Begin, ReturnAddress);
@@ -29,10 +30,7 @@ Declaration declarationOf(Address ReturnAddress, const std::string &Name,
     Found->Of = &Program.pointeeOf(*Found->Of);
   if (Found && Found->Of->Size == Object.Size && !Found->Of->isPointer())
     return *Found;
-  state().Report.noteSkippedCheck(
-      "captures of some objects given to the API",
-      "the debug information lacks their types, so they are only guessed at",
-      Gap::Expected);
+  state().noteSkippedCheck({SkipReason::UntypedCaptures});
   return {};
 }
 
@@ -44,16 +42,16 @@ const Caller &callerAt(Address ReturnAddress, const std::string &Name,
   if (const auto Known = Callers->lock(); Known->contains(Wanted))
     return Known->at(Wanted);
   Caller New{{.ReturnAddress = ReturnAddress},
-             {Name, {}},
+             Variable(Name),
              declarationOf(ReturnAddress, Name, Object)};
-  New.Where.Recorded = state().Ctx.Program.locate(New.Where);
+  New.Where.Recorded = state().Program.locate(New.Where);
   return Callers->lock()->try_emplace(Wanted, std::move(New)).first->second;
 }
 
 /// The items that clang would add for the closure's own pointers. Without a
 /// type, any word that is a mapped address is taken for one.
 void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
-  const auto Tables = state().Ctx.Tables.lock();
+  const auto Tables = state().Tables.lock();
   MappingTable &Table = Tables->table(Imagined.DeviceNumber);
   const auto Add = [&](Route PassedAs, std::uint64_t Offset,
                        const Field *Declared) {
@@ -85,12 +83,12 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
   }
 }
 
-/// Judges a launch that would take Object as a firstprivate argument.
-Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
-                       const char *Name, int Device) {
+/// Checks a launch that would take Object as a firstprivate argument.
+Construct imagineLaunch(Address ReturnAddress, AddressRange Object,
+                        const char *Name, int Device) {
   registerThisThread();
   const Caller &From = callerAt(ReturnAddress, Name ? Name : "object", Object);
-  Activity Imagined{
+  Construct Imagined{
       {.Where = &From.Where,
        .DeviceNumber = Device,
        .Arguments = {
@@ -104,8 +102,8 @@ Activity imagineLaunch(Address ReturnAddress, AddressRange Object,
             .Declared = From.Declared.Of ? &From.Declared : nullptr}}}};
   if (!Imagined.L.isNative())
     addCaptures(Imagined.L, From.Declared.Of, Object);
-  state().Ctx.Tables.lock()->stamp(Imagined.L);
-  findSuspects(Imagined);
+  state().Tables.lock()->stamp(Imagined.L);
+  findBadPointers(state(), Imagined.L, Imagined.Found.BadPointers);
   return Imagined;
 }
 
@@ -118,16 +116,17 @@ int ompx_validate_captures(const void *Object, size_t Size, const char *Name,
   if (!Object)
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
-    const Activity Imagined =
+    const Construct Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    reportSuspects(Imagined.L, Imagined.BadPointers);
+    reportBadPointers(state(), Imagined.L, Imagined.Found.BadPointers);
     int Count = 0;
-    for (const BadPointer &Pointer : Imagined.BadPointers) {
+    for (const BadPointer &Pointer : Imagined.Found.BadPointers) {
       if (Pointer.level() == Severity::Note)
         continue;
       ++Count;
       if (Visit)
-        deliver(explain(state().Ctx, Imagined.L, Pointer), Visit, UserData);
+        deliver(explain(state(), findingFor(Imagined.L, Pointer)), Visit,
+                UserData);
     }
     return Count;
   });
@@ -139,10 +138,11 @@ int ompx_print_captures(FILE *Stream, const void *Object, size_t Size,
   if (!Stream || !Object)
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
-    const Activity Imagined =
+    const Construct Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    const Listing List = listCaptures(
-        state().Ctx, Imagined.L, Imagined.L.Arguments[0], Imagined.BadPointers);
+    const Listing List =
+        listCaptures(state(), Imagined.L, Imagined.L.Arguments[0],
+                     Imagined.Found.BadPointers);
     return writeTo(Stream, listText(List.Heading, List.Lines));
   });
 }

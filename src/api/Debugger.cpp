@@ -2,8 +2,9 @@
 // So these never wait for a lock of ours, and do not call the offload runtime.
 #include "api/Boundary.h"
 #include "checks/Classify.h"
-#include "checks/Describer.h"
+#include "explain/Describer.h"
 
+#include <fmt/format.h>
 #include <utility>
 
 using namespace ompxray;
@@ -15,15 +16,14 @@ template <class Work> const char *reply(Work Compose) {
   static std::string *Text = nullptr;
   State *Run = stateIfStarted();
   if (!Run)
-    return "!the program has not used a device yet";
+    return NotStartedRefusal;
   if (isAnyLockHeld())
-    return "!a stopped thread holds a lock of ompxray; let the program run on "
-           "a little, and ask again";
+    return LockHeldRefusal;
   if (!Run->isTracking())
-    return "!ompxray's checks are off, and it has said why";
-  const char *Result = "!ompxray failed";
+    return ChecksOffRefusal;
+  const char *Result = FailureRefusal;
   runGuarded([&] {
-    delete std::exchange(Text, new std::string(Compose(Run->Ctx)));
+    delete std::exchange(Text, new std::string(Compose(*Run)));
     Result = Text->c_str();
   });
   return Result;
@@ -46,7 +46,6 @@ ompxray_debugger_describe(Address Value, int Device) {
       if (const int Number = nativeDeviceNumber(Api, Device);
           Ctx.Tables.lock()->hasDevice(Number))
         return Describer(Ctx).description(classify(Ctx, Value, Number, true));
-    return "!device " + std::to_string(Device) +
-           " does not exist, or has not been used yet";
+    return fmt::format(NoSuchDeviceRefusal, Device);
   });
 }

@@ -33,9 +33,8 @@ int ompx_ignore_range(const void *Begin, size_t Size, const char *Kind) {
     else
       return state().Report.noticeOnce("ompx_ignore_range: " +
                                        unknownKindMessage(Kind));
-    if (const auto Object = TheHostHeap.containing(addressOf(Begin)))
-      TheHostHeap.watch(Object->Range.Begin);
-    state().Report.ignoredRanges().add({addressOf(Begin), Size}, Kinds);
+    TheHostHeap.watchObjectAround(addressOf(Begin));
+    state().Ignored.add({addressOf(Begin), Size}, Kinds);
     Result = 0;
   });
   return Result;

@@ -1,10 +1,11 @@
 // The exported functions that ask about one address.
-#include "checks/Pointers.h"
+#include "checks/pointers/Pointers.h"
 #include "api/Boundary.h"
 #include "checks/Classify.h"
-#include "checks/Describer.h"
-#include "checks/PointerAdvice.h"
-#include "runtime/Activity.h"
+#include "explain/Describer.h"
+#include "explain/Explain.h"
+#include "explain/PointerAdvice.h"
+#include "runtime/Threads.h"
 
 using namespace ompxray;
 
@@ -15,7 +16,7 @@ namespace {
 
 PointerFacts factsOf(const void *Pointer, int Device) {
   registerThisThread();
-  return classify(state().Ctx, addressOf(Pointer), Device, true);
+  return classify(state(), addressOf(Pointer), Device, true);
 }
 
 ompx_pointer_info_t toC(const PointerFacts &Facts) {
@@ -57,7 +58,7 @@ int ompx_describe_pointer(const void *Pointer, int Device, char *Buffer,
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
     const std::string Text =
-        Describer(state().Ctx).description(factsOf(Pointer, Device));
+        Describer(state()).description(factsOf(Pointer, Device));
     return std::snprintf(Buffer, Capacity, "%s", Text.c_str());
   });
 }
@@ -68,7 +69,7 @@ int ompx_validate_pointer(const void *Pointer, int Device, const char *Name) {
     const PointerFacts Facts = factsOf(Pointer, Device);
     if (Facts.isUsable(true))
       return 0;
-    const Variable Named{Name ? Name : "pointer", {}};
+    const Variable Named(Name ? Name : "pointer");
     const Launch Imagined{
         .Where = &Caller,
         .DeviceNumber = Device,
@@ -80,10 +81,13 @@ int ompx_validate_pointer(const void *Pointer, int Device, const char *Name) {
                        .Implicit = true,
                        .Name = &Named,
                        .Value = Facts.Value}}};
-    State &Run = state();
-    const auto Verdict = judge(Run.Ctx, Imagined, 0, Facts);
-    if (Verdict)
-      Run.Report.report(explain(Run.Ctx, Imagined, *Verdict));
-    return Verdict ? 1 : 0;
+    const auto Bad = checkArgument(state(), Imagined, 0, Facts);
+    // The site and the name are on the stack, so only the text tells calls
+    // apart.
+    if (Bad)
+      state().Report.report(explain(state(), findingFor(Imagined, *Bad)),
+                            state().Ignored.kindsOn(Bad->subjects()),
+                            std::nullopt);
+    return Bad ? 1 : 0;
   });
 }

@@ -30,7 +30,7 @@ ompx_symbol_t toC(const DeviceSymbol &Named, Address Value) {
 }
 
 std::optional<ompx_symbol_t> symbolize(Address Value, int Device) {
-  CheckContext &Ctx = state().Ctx;
+  CheckContext &Ctx = state();
   const PointerFacts Facts = classify(Ctx, Value, Device, false);
   // An end pointer, or the base of a shifted section, is in no object.
   const bool IsData =

@@ -8,7 +8,7 @@ static_assert(OMPX_ALL_DEVICES == AllDevices);
 namespace {
 
 std::vector<DeviceSnapshot> snapshot(int Device) {
-  return state().Ctx.Tables.lock()->snapshot(Device);
+  return state().Tables.lock()->snapshot(Device);
 }
 
 std::vector<UnmappedSection> unmappedSections() {
@@ -49,8 +49,7 @@ int ompx_fdump_mapping_tables(FILE *Stream, int Device, ompx_format_t Wanted) {
   if (!Stream || !As)
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, true, [&] {
-    return writeTo(Stream,
-                   dumpTables(snapshot(Device), *As, state().Ctx.Program));
+    return writeTo(Stream, dumpTables(snapshot(Device), *As, state().Program));
   });
 }
 
@@ -92,7 +91,7 @@ int ompx_report_unmapped_sections(FILE *Stream, ompx_format_t Wanted) {
   return answer(Device, true, [&] {
     const auto All = unmappedSections();
     const int Failure =
-        writeTo(Stream, dumpSections(All, *As, state().Ctx.Program));
+        writeTo(Stream, dumpSections(All, *As, state().Program));
     return Failure ? Failure : static_cast<int>(All.size());
   });
 }

@@ -107,15 +107,6 @@ bool searchFreedNative(CheckContext &Ctx, bool VendorKnowsIt,
   return true;
 }
 
-/// Also accepts the address just after an allocation, as an end pointer.
-std::optional<PointerAttributes> askVendor(const Device &On, Address Value) {
-  if (!On.Oracle)
-    return std::nullopt;
-  if (auto Native = On.Oracle->query(Value))
-    return Native;
-  return On.Oracle->query(Value - 1);
-}
-
 PointerKind hostRegionOf(CheckContext &Ctx, Address Value,
                          AddressRange &Extent) {
   auto Heap = TheHostHeap.startingAt(Value);
@@ -156,7 +147,7 @@ PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
     if (!Value || searchLiveMemory(*Tables, Translated, Facts))
       return Facts;
   }
-  const auto Native = askVendor(Facts.On, Value);
+  const auto Native = Facts.On.attributesOf(Value);
   if (!Facts.Record && searchReleasedMemory(*Ctx.Tables.lock(), Native, Facts))
     return Facts;
   if (!Facts.Record && searchFreedNative(Ctx, Native.has_value(), Facts))
@@ -173,17 +164,6 @@ PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
       searchImages(Ctx, Facts);
   }
   return Facts;
-}
-
-std::optional<Allocation> findAllocation(CheckContext &Ctx, Address Target) {
-  const auto Tables = Ctx.Tables.lock();
-  const Allocation *Live = Tables->findTarget(Target);
-  return Live ? std::optional(*Live) : std::nullopt;
-}
-
-std::uint64_t identityOf(const Device &On, Address Target) {
-  const auto Native = askVendor(On, Target);
-  return Native ? Native->Identity : 0;
 }
 
 } // namespace ompxray

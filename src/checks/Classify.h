@@ -1,7 +1,7 @@
 // Finds out what an address is.
 #pragma once
 
-#include "checks/CheckContext.h"
+#include "findings/CheckContext.h"
 #include "model/PointerFacts.h"
 
 namespace ompxray {
@@ -11,12 +11,5 @@ namespace ompxray {
 /// managed memory. DeviceNumber must exist.
 PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
                       bool Translated);
-
-/// A copy of DeviceTables::findTarget's answer.
-std::optional<Allocation> findAllocation(CheckContext &Ctx, Address Target);
-
-/// PointerAttributes::Identity of the device memory at Target; 0 if nobody can
-/// say.
-std::uint64_t identityOf(const Device &On, Address Target);
 
 } // namespace ompxray

@@ -18,7 +18,7 @@ bool isTouchedBy(const Launch &L, AddressRange Range) {
 bool readFromDevice(const Device &On, Address Begin,
                     std::span<std::byte> Into) {
   return On.IsCpu ? safeRead(Begin, Into)
-                  : On.Oracle && On.Oracle->read(Begin, Into);
+                  : On.Backend && On.Backend->read(Begin, Into);
 }
 
 bool readDeviceCopy(const Launch &L, const Allocation &Holder, Address Begin,

@@ -47,7 +47,7 @@ std::optional<DeviceSymbol> findDeviceSymbol(CheckContext &Ctx, Address Value,
   const Device On = Ctx.Tables.lock()->device(DeviceNumber);
   if (On.IsCpu)
     return findOnCpu(Ctx, Value, DeviceNumber);
-  return On.Oracle ? On.Oracle->symbolAt(Value, Scope) : std::nullopt;
+  return On.Backend ? On.Backend->symbolAt(Value, Scope) : std::nullopt;
 }
 
 std::string readableNameOf(const DeviceSymbol &Found) {

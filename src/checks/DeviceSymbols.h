@@ -1,7 +1,7 @@
 // Finds the function or variable at an address in a device's images.
 #pragma once
 
-#include "checks/CheckContext.h"
+#include "findings/CheckContext.h"
 
 namespace ompxray {
 

@@ -61,6 +61,7 @@ Diagnostic findingIn(const Record &Fields) {
                    .Details = {Lines.begin() + 1, Lines.end()},
                    .Fix = textIn(Fields, "fix"),
                    .Doubt = textIn(Fields, "doubt"),
+                   .DowngradedBy = textIn(Fields, "downgraded_by"),
                    .Program = textIn(Fields, "program")};
   if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
     Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),

@@ -4,7 +4,6 @@
 #include "report/Summary.h"
 
 #include <istream>
-#include <map>
 #include <optional>
 
 namespace ompxray {

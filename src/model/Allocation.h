@@ -96,6 +96,7 @@ struct Transfer {
 struct CopyBack {
   AddressRange Target;
   Address Destination = 0;
+  int DeviceNumber = 0;
 };
 
 struct ReleasedAllocation {

@@ -1,8 +1,7 @@
 // What is known about an offload device.
 #pragma once
 
-#include "model/DeviceMemory.h"
-#include "model/MemoryOracle.h"
+#include "model/DeviceBackend.h"
 
 namespace ompxray {
 
@@ -21,10 +20,8 @@ enum class HostAccess : std::uint8_t {
 /// Small, so that checks can copy it out of the lock.
 struct Device {
   /// Null for the CPU device and for a GPU whose vendor library we cannot ask.
-  /// Oracles are never destroyed.
-  const MemoryOracle *Oracle = nullptr;
-  /// Null for a GPU on which we cannot allocate. Never destroyed.
-  DeviceMemory *OwnMemory = nullptr;
+  /// It is never destroyed.
+  DeviceBackend *Backend = nullptr;
   /// The vendor of a GPU, and its number there.
   Vendor Api = Vendor::None;
   std::int16_t Ordinal = 0;
@@ -35,13 +32,21 @@ struct Device {
   /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
   bool SkipsMaps = false;
 
+  /// Also accepts the address just after an allocation, as an end pointer.
+  std::optional<PointerAttributes> attributesOf(Address Value) const {
+    if (!Backend)
+      return std::nullopt;
+    const auto Found = Backend->query(Value);
+    return Found ? Found : Backend->query(Value - 1);
+  }
+
   /// Whether the runtime may skip maps although the program did not ask.
   bool mayZeroCopy() const { return !IsCpu && Api != Vendor::Cuda; }
 
   HostAccess hostAccess() const {
     if (SkipsMaps)
       // AMD's runtime refuses to start such a program where it would fault.
-      return Oracle && Api != Vendor::Hip && !ReadsPageableMemory
+      return Backend && Api != Vendor::Hip && !ReadsPageableMemory
                  ? HostAccess::Missing
                  : HostAccess::Shared;
     return ReadsPageableMemory ? HostAccess::Incidental : HostAccess::None;

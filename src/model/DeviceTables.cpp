@@ -102,9 +102,9 @@ bool DeviceTables::addUnlessPresent(const Allocation &New) {
 
 void DeviceTables::release(Address Begin, const Site *At,
                            std::uint64_t Identity) {
-  const auto Found = ByTarget.find(Begin);
-  if (Found != ByTarget.end() && !(*Found)->isPermanent())
-    remove(**Found, At, Identity);
+  if (const Allocation *Live = findAllocatedAt(Begin);
+      Live && !Live->isPermanent())
+    remove(*Live, At, Identity);
 }
 
 void DeviceTables::disassociate(int Number, Address Host, const Site *At) {
@@ -157,10 +157,9 @@ void DeviceTables::noteCopy(MappingEventKind What, AddressRange Target,
       Paired->Past.add(What, At);
 }
 
-void DeviceTables::sent(AddressRange Target, Address Destination,
-                        const Site *At) {
-  noteCopy(MappingEventKind::CopiedOut, Target, Destination,
-           findHolder(Target.Begin), At);
+void DeviceTables::sent(const CopyBack &Copy, const Site *At) {
+  noteCopy(MappingEventKind::CopiedOut, Copy.Target, Copy.Destination,
+           findHolder(Copy.Target.Begin), At);
 }
 
 void DeviceTables::received(const Transfer &Copy, const Site *At) {

@@ -76,7 +76,7 @@ public:
 
   /// At is the construct or routine that copies, if known.
   void received(const Transfer &Copy, const Site *At);
-  void sent(AddressRange Target, Address Destination, const Site *At);
+  void sent(const CopyBack &Copy, const Site *At);
 
   /// Whether a mapping on any device has host data in Host that is still alive.
   bool mapsLiveData(AddressRange Host);
@@ -113,6 +113,11 @@ public:
 
   /// The live allocation that holds a device address or ends at it.
   Allocation *findHolder(Address Target);
+  /// The one that the runtime allocated at Begin, padding included.
+  Allocation *findAllocatedAt(Address Begin) {
+    const auto Found = ByTarget.find(Begin);
+    return Found == ByTarget.end() ? nullptr : *Found;
+  }
   /// Also the mapping that has it as its base pointer, as p is for p[16:8].
   Allocation *findTarget(Address Target);
   /// The program has been given this device address.

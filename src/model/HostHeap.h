@@ -64,6 +64,13 @@ public:
   /// These do nothing unless a live object starts at Begin.
   void watch(Address Begin) { set(Begin, WatchedBit); }
   void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
+  /// Returns whether there is an object around Inside.
+  bool watchObjectAround(Address Inside) {
+    const auto Object = containing(Inside);
+    if (Object)
+      watch(Object->Range.Begin);
+    return Object.has_value();
+  }
 
   /// While one lives, what its thread allocates is OfRuntime.
   class RuntimeScope {

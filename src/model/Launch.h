@@ -80,6 +80,12 @@ struct Argument {
   Address Target = 0;
   /// From debug information; null if that has none.
   const Declaration *Declared = nullptr;
+
+  /// A word of no known type counts if its value can be an address.
+  bool mayBePointer() const {
+    return isPointer(PassedAs) &&
+           (PassedAs != Route::Word || couldBeAddress(Value));
+  }
 };
 
 struct Launch {
@@ -89,8 +95,7 @@ struct Launch {
   /// The kernel's loop has a known, non-zero number of iterations.
   bool LoopRuns = false;
   /// It is known to have none. Before the kernel's signature is applied: a
-  /// league
-  /// of teams has a trip count of 0, which also stands for "unknown".
+  /// league of teams has a trip count of 0, which also stands for "unknown".
   bool LoopIsEmpty = false;
   /// One thread runs it, as when a kernel sets up device data structures.
   bool IsSerial = false;

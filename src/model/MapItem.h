@@ -3,8 +3,6 @@
 
 #include "model/Site.h"
 
-#include <span>
-
 namespace ompxray {
 
 struct MapItem {
@@ -18,17 +16,15 @@ struct MapItem {
   bool MayOverlap = false;
   bool MustBePresent = false;
   bool CopiesBack = false;
-  /// Lies inside another clause of the directive, as a member of its struct.
+  /// Lies inside another item of the directive, as a member of its struct.
   bool IsPart = false;
   /// The compiler added it, around members or to describe an array.
   bool IsCompilerAdded = false;
 };
 
-struct DirectiveItems {
-  const Site *Where = nullptr;
-  int DeviceNumber = 0;
-  std::span<const MapItem> All;
-};
+/// How much of a directive's items is mapped. The two usual answers spare the
+/// checks any further look at the table.
+enum class Presence : std::uint8_t { All, None, Mixed };
 
 /// As it was written, or by position without debug information.
 inline std::string nameOf(const MapItem &Item) {

@@ -43,4 +43,16 @@ const Allocation *MappingTable::nearest(Address Host) const {
                                                                        : Lower;
 }
 
+Presence MappingTable::presenceOf(std::span<const MapItem> Items) {
+  std::size_t Present = 0, Absent = 0;
+  for (const MapItem &Item : Items) {
+    const auto [Entry, Contained] = lookup(Item.Section);
+    Absent += !Entry;
+    Present += Contained && Entry->isReferenced() && !Entry->HostDied;
+  }
+  return Present == Items.size()  ? Presence::All
+         : Absent == Items.size() ? Presence::None
+                                  : Presence::Mixed;
+}
+
 } // namespace ompxray

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "model/Allocation.h"
+#include "model/MapItem.h"
 #include "support/PackedSet.h"
 
 #include <ranges>
+#include <span>
 
 namespace ompxray {
 
@@ -34,6 +36,10 @@ public:
     const Match Found = lookup(Section);
     return Found.Contained ? Found.Entry : nullptr;
   }
+
+  /// A mapping that has no references, or whose host data has died, makes it
+  /// Mixed.
+  Presence presenceOf(std::span<const MapItem> Items);
 
   /// The entries that start in Host, and the one before. It allocates nothing.
   auto around(AddressRange Host) {

@@ -1,7 +1,7 @@
 // The memory that the program got from CUDA or HIP, and what it lately freed.
 #pragma once
 
-#include "model/MemoryOracle.h"
+#include "model/DeviceBackend.h"
 #include "model/Site.h"
 #include "support/RecentRanges.h"
 

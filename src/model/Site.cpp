@@ -35,4 +35,29 @@ bool isInHeader(const Place &Where) {
           Where.File.substr(Dot) != ".hip");
 }
 
+Variable::Variable(std::string Spelled, Place Declared)
+    : Name(std::move(Spelled)), Declared(std::move(Declared)),
+      Parts{.Root = Name.substr(0, Name.find_first_of("[.-%")),
+            .Base = Name,
+            .IsSubscripted = Name.ends_with(']')} {
+  std::size_t Open = 0, Colon = 0;
+  int Depth = 0;
+  for (std::size_t At = 0; At < Name.size(); ++At) {
+    const char Letter = Name[At];
+    if (Letter == '[' && Depth++ == 0)
+      Open = At;
+    Depth -= Letter == ']';
+    Parts.HasMember |=
+        Depth == 0 && (Letter == '.' || Letter == '%' || Letter == '>');
+    if (Letter == ':' && Depth == 1) {
+      Colon = At;
+      Parts.Base.resize(std::min(Parts.Base.size(), Open));
+    }
+  }
+  if (Parts.IsSubscripted && Colon > Open) {
+    Parts.Lower = Name.substr(Open + 1, Colon - Open - 1);
+    Parts.Length = Name.substr(Colon + 1, Name.size() - Colon - 2);
+  }
+}
+
 } // namespace ompxray

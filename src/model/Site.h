@@ -6,6 +6,7 @@
 #include "support/Address.h"
 
 #include <compare>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -45,10 +46,29 @@ inline bool isInStandardLibrary(const Place &Where) {
          Where.Function.starts_with("__gnu_cxx::");
 }
 
+/// The parts of a list item such as s.rows[i][first:count].
+struct ListItem {
+  /// The variable that it starts with: "s".
+  std::string Root;
+  /// All before its first array section: "s.rows[i]".
+  std::string Base;
+  /// Empty unless it ends in an array section; either may be "".
+  std::optional<std::string> Lower, Length;
+  /// It names a member, outside any subscript.
+  bool HasMember = false;
+  /// It ends in a subscript or an array section, in C's brackets.
+  bool IsSubscripted = false;
+
+  auto operator<=>(const ListItem &) const = default;
+};
+
 /// What a map clause or a capture names, as the compiler spelled it.
 struct Variable {
+  explicit Variable(std::string Spelled = {}, Place Declared = {});
+
   std::string Name;
   Place Declared;
+  ListItem Parts;
 
   auto operator<=>(const Variable &) const = default;
 };
@@ -66,8 +86,8 @@ struct Site {
   /// Set for CUDA and HIP. Their calls reach us through the vendor's own code,
   /// so the place comes from a whole stack.
   Vendor Api = Vendor::None;
-  /// Of a native allocation or free. A native launch leaves it empty, and is
-  /// located while it is on the calling thread's stack.
+  /// The callers, for a finding that is worded after the call has returned. If
+  /// it is empty, they are taken from the calling thread's stack.
   std::vector<Address> Stack;
 
   auto operator<=>(const Site &) const = default;

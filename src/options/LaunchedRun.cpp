@@ -1,6 +1,5 @@
 #include "options/LaunchedRun.h"
 
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <fcntl.h>

@@ -72,7 +72,8 @@ std::string findingJson(const Occurrences &Reported) {
               {"rank", rankJson()},
               {"caller", placeOrNull(Found.Caller)},
               {"doubt", orNull(Found.Doubt)},
-              {"suppression", Suppressions::ruleFor(Found)}};
+              {"suppression", Suppressions::ruleFor(Found)},
+              {"downgraded_by", orNull(Found.DowngradedBy)}};
   if (const auto &Former = Found.Formerly)
     Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
                           {"variable", orNull(Former->Variable)}};

@@ -30,7 +30,7 @@ bool Reporter::Ledger::usesColour() const {
   return !Log.inUse() && wantsColour(STDERR_FILENO);
 }
 
-Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
+Reporter::Reporter(const Options &Chosen) : Chosen(Chosen) {
   const auto Book = Books.lock();
   Book->Log = ReportFile(Chosen.Log);
   Book->Json = ReportFile(Chosen.Json);
@@ -56,17 +56,17 @@ Reporter::Reporter(Options Settings) : Chosen(std::move(Settings)) {
                                      Gap::Expected});
 }
 
-bool Reporter::countRepeat(std::size_t Fingerprint) {
+bool Reporter::countRepeat(std::size_t Key) {
   const auto Book = Books.lock();
-  const auto Known = Book->ByFingerprint.find(Fingerprint);
-  if (Known == Book->ByFingerprint.end())
+  const auto Known = Book->ByKey.find(Key);
+  if (Known == Book->ByKey.end())
     return false;
   ++Known->second->Count;
   return true;
 }
 
 bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
-                      std::optional<std::size_t> Fingerprint) {
+                      std::optional<std::size_t> Key) {
   const bool IsMeant = Meant.test(static_cast<std::size_t>(Found.Kind));
   const auto Book = Books.lock();
   Occurrences *&Entry =
@@ -76,8 +76,8 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
     Entry = &Book->Seen.emplace_back(Occurrences{Book->Seen.size() + 1, Found});
   else
     ++Entry->Count;
-  if (Fingerprint)
-    Book->ByFingerprint[*Fingerprint] = Entry;
+  if (Key)
+    Book->ByKey[*Key] = Entry;
   if (!IsNew)
     return false;
 
@@ -120,9 +120,9 @@ void Reporter::mark(const Diagnostic &Found) {
          messageOf(Found)});
 }
 
-void Reporter::announce(const Diagnostic &Found, Options::KindSet Meant,
-                        std::optional<std::size_t> Fingerprint) {
-  if (!record(Found, Meant, Fingerprint))
+void Reporter::report(const Diagnostic &Found, Options::KindSet Meant,
+                      std::optional<std::size_t> Key) {
+  if (!record(Found, Meant, Key))
     return;
   mark(Found);
   if (const Callback Listener = Books.lock()->Listener)
@@ -137,8 +137,8 @@ void Reporter::announce(const Diagnostic &Found, Options::KindSet Meant,
   _exit(Chosen.ExitCode);
 }
 
-void Reporter::reportLate(const Diagnostic &Found) {
-  if (record(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt))
+void Reporter::reportLate(const Diagnostic &Found, Options::KindSet Meant) {
+  if (record(Found, Meant, std::nullopt))
     mark(Found);
 }
 
@@ -150,12 +150,10 @@ void Reporter::noticeOnce(const std::string &Message) {
     Book->write(noticeText(Message));
 }
 
-void Reporter::noteSkippedCheck(std::string Check, std::string Reason,
-                                Gap Kind) {
+void Reporter::noteSkippedCheck(SkippedCheck Skipped) {
   const auto Book = Books.lock();
-  SkippedCheck Off{std::move(Check), std::move(Reason), Kind};
-  if (std::ranges::count(Book->SkippedChecks, Off) == 0)
-    Book->SkippedChecks.push_back(std::move(Off));
+  if (std::ranges::count(Book->SkippedChecks, Skipped) == 0)
+    Book->SkippedChecks.push_back(std::move(Skipped));
 }
 
 void Reporter::setCallback(Callback New) {
@@ -200,7 +198,7 @@ void Reporter::restartCounts() {
   Failed = false;
   Trace.restart();
   const auto Book = Books.lock();
-  Book->ByFingerprint.clear();
+  Book->ByKey.clear();
   Book->ByIdentity.clear();
   Book->ByCause.clear();
   Book->Seen.clear();

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "options/Options.h"
-#include "report/IgnoredRanges.h"
 #include "report/ReportFile.h"
 #include "report/Summary.h"
 #include "report/Suppressions.h"
@@ -24,34 +23,25 @@ class Reporter {
 public:
   using Callback = std::function<void(const Diagnostic &)>;
 
-  explicit Reporter(Options Chosen);
+  explicit Reporter(const Options &Chosen);
 
-  /// Fingerprint is a hash that only repeats of one finding share. Explain()
-  /// gives the finding, and is not called for a fingerprint that is known.
-  template <class Explainer>
-  void report(std::size_t Fingerprint, const Subjects &About,
-              const Explainer &Explain) {
-    const Options::KindSet Meant =
-        Ranges.kindsOn(About[0]) | Ranges.kindsOn(About[1]);
-    Fingerprint = hashOf(Fingerprint, Meant.to_ullong());
-    if (!countRepeat(Fingerprint))
-      announce(Explain(), Meant, Fingerprint);
-  }
-  void report(const Diagnostic &Found) {
-    announce(Found, Ranges.kindsOn({Found.Value, 1}), std::nullopt);
-  }
-
+  /// Counts a repeat of the finding that was reported with this key, if there
+  /// was one.
+  bool countRepeat(std::size_t Key);
+  /// Meant are the kinds that the program has declared to be meant on its
+  /// memory.
+  void report(const Diagnostic &Found, Options::KindSet Meant,
+              std::optional<std::size_t> Key);
   /// For a process that is dying or exiting: it does not halt, and does not
   /// call the program, whose objects may be gone.
-  void reportLate(const Diagnostic &Found);
+  void reportLate(const Diagnostic &Found, Options::KindSet Meant);
 
   /// Writes finished text to the log.
   void print(std::string_view Text);
   /// Writes a line, the first time that it is given.
   void noticeOnce(const std::string &Message);
-  /// Also listed in the summary.
-  void noteSkippedCheck(std::string Check, std::string Reason,
-                        Gap Kind = Gap::Unmet);
+  /// Lists it in the summary.
+  void noteSkippedCheck(SkippedCheck Skipped);
 
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
   /// For a launch that was counted, and then ran no kernel on its device.
@@ -66,11 +56,9 @@ public:
   bool hasFailed() const { return Failed; }
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
-  const Options &options() const { return Chosen; }
+
   Timeline &timeline() { return Trace; }
-  IgnoredRanges &ignoredRanges() { return Ranges; }
-  /// Whether a warning must come before its kernel starts: halt-on or a
-  /// callback may stop that kernel.
+
   bool mayStopKernels() {
     return Chosen.HaltOn <= Severity::Warning || HasListener;
   }
@@ -83,7 +71,7 @@ private:
     ReportFile Json{{}};
     std::deque<Occurrences> Seen;
     std::unordered_map<std::string, Occurrences *> ByIdentity;
-    std::unordered_map<std::size_t, Occurrences *> ByFingerprint;
+    std::unordered_map<std::size_t, Occurrences *> ByKey;
     std::unordered_map<std::size_t, Occurrences *> ByCause;
     std::set<std::string> Notices;
     std::vector<SkippedCheck> SkippedChecks;
@@ -96,21 +84,19 @@ private:
     bool usesColour() const;
   };
 
-  bool countRepeat(std::size_t Fingerprint);
   /// True for a finding that is new and not suppressed.
   bool record(const Diagnostic &Found, Options::KindSet Meant,
-              std::optional<std::size_t> Fingerprint);
-  void announce(const Diagnostic &Found, Options::KindSet Meant,
-                std::optional<std::size_t> Fingerprint);
+              std::optional<std::size_t> Key);
+
   void mark(const Diagnostic &Found);
   Summary totals(const Ledger &Book) const;
 
-  const Options Chosen;
+  const Options &Chosen;
   Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
   std::atomic<bool> HasListener = false, Failed = false;
-  IgnoredRanges Ranges;
+
   Guarded<Ledger> Books;
 };
 

@@ -18,11 +18,14 @@ bool isNameLetter(unsigned char Letter) {
   return std::isalnum(Letter) || Letter == '_' || Letter >= 0x80;
 }
 
-/// Those outside subscripts, the innermost member first.
+/// Those of the first expression, outside subscripts, the innermost member
+/// first.
 std::vector<std::string> namesIn(std::string_view Variable) {
   std::vector<std::string> Names(1);
   int Depth = 0;
-  for (const char Letter : Variable.substr(0, Variable.find(", offset"))) {
+  for (const char Letter : Variable) {
+    if (Depth == 0 && Letter == ',')
+      break;
     Depth +=
         (Letter == '[' || Letter == '(') - (Letter == ']' || Letter == ')');
     if (Depth == 0 && isNameLetter(Letter))

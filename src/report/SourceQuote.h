@@ -1,7 +1,7 @@
 // Quotes the line of source that a finding is about.
 #pragma once
 
-#include "model/Diagnostic.h"
+#include "explain/Diagnostic.h"
 
 namespace ompxray {
 

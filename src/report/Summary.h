@@ -1,7 +1,8 @@
 // What one process found, and what it could not check.
 #pragma once
 
-#include "model/Diagnostic.h"
+#include "explain/Diagnostic.h"
+#include "explain/Notices.h"
 
 #include <array>
 
@@ -20,21 +21,6 @@ struct Occurrences {
   std::size_t LeaderId = 0;
   /// Those that this one stands for.
   std::vector<Diagnostic> Followers;
-};
-
-enum class Gap : std::uint8_t {
-  /// A check that was asked for did not run.
-  Unmet,
-  /// The user has turned it off, or it ran up to one of its stated limits.
-  Expected,
-};
-
-struct SkippedCheck {
-  std::string Check;
-  std::string Reason;
-  Gap Kind = Gap::Unmet;
-
-  bool operator==(const SkippedCheck &) const = default;
 };
 
 struct Summary {

@@ -1,7 +1,7 @@
 // The user's list of findings to leave out.
 #pragma once
 
-#include "model/Diagnostic.h"
+#include "explain/Diagnostic.h"
 
 #include <filesystem>
 #include <set>
@@ -28,8 +28,7 @@ public:
   static char lineEndOf(std::string_view Text);
 
   /// A line that matches Found wherever in its function it moves to, and for
-  /// any
-  /// element. One with no variable is held to its line, or it would hide
+  /// any element. One with no variable is held to its line, or it would hide
   /// others.
   static std::string ruleFor(const Diagnostic &Found);
 

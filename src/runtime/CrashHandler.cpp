@@ -1,9 +1,5 @@
 #include "runtime/CrashHandler.h"
 
-#include "checks/KernelFault.h"
-#include "checks/PointerAdvice.h"
-#include "runtime/Activity.h"
-#include "runtime/FrontEnds.h"
 #include "runtime/State.h"
 
 #include <csignal>
@@ -51,37 +47,20 @@ private:
   sigset_t Mask{};
 };
 
-void reportCauses(State &Run, const Crash &What, const Activity &Blamed) {
-  const Launch &L = Blamed.L;
-  for (const BadPointer &Pointer : Blamed.Unsettled)
-    Run.Report.reportLate(explain(Run.Ctx, L, Pointer));
-  const bool IsExplained = Blamed.KernelStarted ? reportLoggedAccesses(Blamed)
-                                                : Blamed.AbortExplained;
-  if (const auto Copy = explainReadOnlyCopy(Run.Ctx, L, Blamed.CopiesBack))
-    return Run.Report.reportLate(*Copy);
-  if (IsExplained)
-    return;
-  Diagnostic Fault = explainCrash(Run.Ctx, What, L, Blamed.BadPointers);
-  const std::vector<Diagnostic> Unlinked =
-      explainUnlinkedVariables(Run.Ctx, What, L);
-  for (const Diagnostic &Variable : Unlinked)
-    Run.Report.reportLate(Variable);
-  if (!Unlinked.empty() && Blamed.BadPointers.empty())
-    Fault.Fix = Unlinked[0].Fix;
-  Run.Report.reportLate(Fault);
-}
-
 void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
   const Watchdog Timeout(Signal);
-  if (const auto Blamed = activityToBlame()) {
-    State &Run = state();
-    const Crash What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
-                     Blamed->KernelStarted, Blamed->Deferred,
-                     static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP])};
-    reportCauses(Run, What, *Blamed);
-    if (!hasOwnHandler(Signal))
-      Run.Report.summarize();
-  }
+  std::optional<Construct> Blamed = constructToBlame();
+  if (!Blamed)
+    return;
+  // A finding that foretold an abort explains nothing once the kernel has
+  // started.
+  Blamed->Found.CrashIsExplained &= !Blamed->KernelStarted;
+  publish(Crash{*Blamed,
+                {Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
+                 static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP]),
+                 Blamed->KernelStarted, Blamed->IsEarlierLaunch}});
+  if (!hasOwnHandler(Signal))
+    state().Report.summarize();
 }
 
 /// A kernel's threads fault together. The first reports, and the others wait,

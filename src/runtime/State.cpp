@@ -1,8 +1,12 @@
 #include "runtime/State.h"
 
+#include "explain/Explain.h"
 #include "report/ProtectedFiles.h"
 #include "report/TextFormat.h"
+#include "report/TimelineSubscriber.h"
+#include "runtime/Checks.h"
 
+#include <fmt/format.h>
 #include <fstream>
 #include <pthread.h>
 
@@ -28,8 +32,7 @@ State *start() {
     writeToStderr(noticeText(std::string(OptionsVariable) + ": " + Problem));
   auto *New = new State(Chosen);
   if (!Problems.empty())
-    New->Report.noteSkippedCheck("what some options ask for",
-                                 "they could not be followed; see above");
+    New->noteSkippedCheck({SkipReason::BadOptions});
   StartedState = New;
   pthread_atfork(nullptr, nullptr, [] { state().Report.restartCounts(); });
   return New;
@@ -37,11 +40,43 @@ State *start() {
 
 } // namespace
 
-void State::stopTracking(const std::string &Reason) {
+State::State(const Options &Settings) : CheckContext(Settings) {
+#define OMPXRAY_CHECK(Class, Name) Events.subscribe(Name, make##Class(*this));
+#include "runtime/Checks.def"
+  Events.subscribe("LIBOMPTARGET_INFO listings", makeInfoListings(*this));
+  if (Report.timeline().isOn())
+    Events.subscribe("the timeline",
+                     makeTimelineSubscriber(*this, Report.timeline()));
+}
+
+void State::report(const Finding &Found) {
+  const Options::KindSet Meant = Ignored.kindsOn(subjectsOf(Found));
+  const std::size_t Key = hashOf(keyOf(Found), Meant.to_ullong());
+  if (!Report.countRepeat(Key))
+    Report.report(explain(*this, Found), Meant, Key);
+}
+
+void State::reportLate(const Finding &Found) {
+  const Diagnostic Worded = explain(*this, Found);
+  Report.reportLate(Worded, Ignored.kindsOn({AddressRange{Worded.Value, 1}}));
+}
+
+void State::noteSkippedCheck(const Skip &Skipped) {
+  const SkippedCheck Worded = explain(*this, Skipped);
+  if (Skipped.Reason == SkipReason::OwnFailure)
+    Report.noticeOnce(
+        fmt::format(CheckFailedNotice, Worded.Check, Worded.Reason));
+  Report.noteSkippedCheck(Worded);
+}
+
+void State::stopTracking(Skip Why) {
   if (!Tracking.exchange(false))
     return;
-  Report.noticeOnce("ALL CHECKS ARE OFF: " + Reason);
-  Report.noteSkippedCheck("everything", Reason);
+  Why.Name = "everything";
+  const SkippedCheck Worded = explain(*this, Why);
+  Report.noticeOnce(fmt::format(AllChecksOffNotice, Worded.Reason));
+  Report.noteSkippedCheck(Worded);
+  Events.stopAll();
 }
 
 State &startState() {
@@ -52,10 +87,10 @@ State &startState() {
 void noteOwnFailure(const std::exception &Failure) noexcept {
   try {
     if (State *Started = stateIfStarted())
-      Started->stopTracking(std::string("ompxray failed: ") + Failure.what());
+      Started->stopTracking(
+          {.Reason = SkipReason::OwnFailure, .Detail = Failure.what()});
   } catch (const std::exception &) {
-    writeToStderr("ompxray: ALL CHECKS ARE OFF: ompxray failed, and cannot use "
-                  "its report\n");
+    writeToStderr(noticeText(ReportUnusableNotice));
   }
 }
 

@@ -2,46 +2,40 @@
 // calls come before our constructors and after our destructors.
 #pragma once
 
-#include "checks/CheckContext.h"
-#include "checks/Signature.h"
-#include "model/UnmappedSections.h"
+#include "events/Dispatcher.h"
 #include "options/InfoFlags.h"
 #include "report/Reporter.h"
+#include "runtime/Threads.h"
 #include "support/SignalDelay.h"
 
-#include <exception>
+#include <cerrno>
 
 namespace ompxray {
 
-class State {
+class State final : public CheckContext {
 public:
-  static constexpr const char *BypassedReason =
-      "no offload code reached libomptarget through ompxray; use the ompxray "
-      "command or link libompxray first, and avoid RTLD_DEEPBIND";
+  explicit State(const Options &Settings);
 
-  explicit State(const Options &Chosen) : Report(Chosen) {}
+  void report(const Finding &Found) override;
+  void reportLate(const Finding &Found) override;
+  void noteSkippedCheck(const Skip &Skipped) override;
+  bool mayStopKernels() override { return Report.mayStopKernels(); }
 
-  CheckContext Ctx;
-  Reporter Report;
-  Guarded<UnmappedSections> Sections;
-  /// Where mapped memory was freed, by a hash of the stack.
-  Guarded<std::map<std::size_t, Site>> FreeSites;
-  Guarded<std::map<const Site *, std::unique_ptr<Signature>>> Signatures;
+  /// False once our tables may differ from the runtime's. Front ends then
+  /// publish no more of its work, for the checks would cry wolf.
+  bool isTracking() const { return Tracking.load(std::memory_order_relaxed); }
+  void stopTracking(Skip Why);
+  /// Whether what is still mapped at the end is this process's mistake.
+  bool ownsMappings() { return isTracking() && !Report.isForkedChild(); }
+
+  Reporter Report{Chosen};
+  Dispatcher Events{*this};
+  ThreadRegistry Threads;
   std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();
   /// Set when the program registers offload code.
   std::atomic<bool> SawOffloadCode = false;
   /// Set when it starts CUDA, or calls HIP.
   std::atomic<bool> SawNativeCode = false;
-
-  bool wants(InfoFlag Flag) const {
-    return (InfoFlags.load(std::memory_order_relaxed) &
-            static_cast<std::uint32_t>(Flag)) != 0;
-  }
-
-  /// False once our tables may differ from the runtime's. All checks are then
-  /// off, for they would cry wolf.
-  bool isTracking() const { return Tracking.load(std::memory_order_relaxed); }
-  void stopTracking(const std::string &Reason);
 
 private:
   std::atomic<bool> Tracking = true;
@@ -61,11 +55,15 @@ inline State &state() {
   return Started ? *Started : startState();
 }
 
+void publish(const auto &Event) { state().Events.publish(Event); }
+
+std::unique_ptr<Subscriber> makeInfoListings(State &Run);
+
 void noteOwnFailure(const std::exception &Failure) noexcept;
 
 /// Runs our part of an intercepted call. It leaves errno alone, delays signal
-/// handlers, and a failure of ours turns the checks off and does not reach the
-/// program.
+/// handlers, and a failure outside any subscriber turns all checks off and does
+/// not reach the program.
 template <class Work> void runGuarded(Work Run) noexcept {
   const SignalDelay Delay;
   const int SavedError = errno;

@@ -69,4 +69,11 @@ private:
   T Value{};
 };
 
+/// The process's one T. It is made at its first use and never destroyed, since
+/// calls come before our constructors and after our destructors.
+template <class T> typename Guarded<T>::Access lockTheOnly() {
+  static auto *const Only = new Guarded<T>;
+  return Only->lock();
+}
+
 } // namespace ompxray

@@ -8,7 +8,6 @@
 #include <atomic>
 #include <csignal>
 #include <cstdint>
-#include <utility>
 
 namespace ompxray {
 

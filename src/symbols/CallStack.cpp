@@ -1,5 +1,7 @@
 #include "symbols/CallStack.h"
 
+#include "support/Hash.h"
+
 #include <unwind.h>
 
 namespace ompxray {
@@ -66,6 +68,11 @@ std::optional<StackFrame> frameHolding(Address Inside) {
       },
       &State);
   return State.Frame.Range.Size ? std::optional(State.Frame) : std::nullopt;
+}
+
+std::size_t hashOfCallers(const Site &Where) {
+  return hashOfRange(Where.Api == Vendor::None ? callersOf(Where.ReturnAddress)
+                                               : currentStack());
 }
 
 } // namespace ompxray

@@ -1,6 +1,7 @@
 // The calls that led to a directive.
 #pragma once
 
+#include "model/Site.h"
 #include "model/StackFrame.h"
 
 #include <optional>
@@ -16,6 +17,10 @@ std::vector<Address> callersOf(Address ReturnAddress);
 
 /// From the innermost frame on, and deep enough to get past a vendor's code.
 std::vector<Address> currentStack();
+
+/// Tells apart the chains of calls that lead to a site, while it is on the
+/// stack.
+std::size_t hashOfCallers(const Site &Where);
 
 /// The frame on this thread's stack that holds Inside.
 std::optional<StackFrame> frameHolding(Address Inside);

@@ -1,10 +1,11 @@
 // The kernels of an AMD code object, from its metadata note.
 #pragma once
 
-#include "model/NativeKernel.h"
+#include "model/ParameterLayout.h"
 
 #include <map>
 #include <span>
+#include <string>
 
 namespace ompxray {
 

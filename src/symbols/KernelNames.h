@@ -3,7 +3,6 @@
 
 #include "model/Site.h"
 
-#include <optional>
 #include <string_view>
 #include <vector>
 

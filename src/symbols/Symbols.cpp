@@ -11,6 +11,11 @@
 namespace ompxray {
 namespace {
 
+std::optional<Declaration> declarationIf(TypeReader &Types,
+                                         std::optional<Dwarf_Die> Found) {
+  return Found ? std::optional(Types.declarationOf(*Found)) : std::nullopt;
+}
+
 /// An inlined region has references to the variables around it.
 bool refersTo(const Type &Reference, const Type &Variable) {
   return Reference.Kind == TypeKind::Reference &&
@@ -28,6 +33,15 @@ template <class Question> auto Symbols::ask(Address Inside, Question Ask) {
   return Ask(
       Open->OfHost.try_emplace(Segment->Path, Segment->Path).first->second,
       Inside - Segment->Bias);
+}
+
+template <class Question>
+auto Symbols::askUnit(Address ReturnAddress, Question Ask) {
+  using Answer = std::invoke_result_t<Question, OpenFile &, Dwarf_Die, Address>;
+  return ask(ReturnAddress - 1, [&Ask](OpenFile &Open, Address Code) {
+    const auto Unit = Open.File.unitAt(Code);
+    return Unit ? Ask(Open, Unit->Root, Code) : Answer{};
+  });
 }
 
 std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
@@ -92,11 +106,8 @@ std::optional<Symbol> Symbols::symbolAt(Address Inside) {
 
 std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
                                                      Address Inside) {
-  return ask(Frame.Code - 1, [&](OpenFile &Open, Address Code) {
-    const auto Unit = Open.File.unitAt(Code);
-    return Unit ? ompxray::stackVariableAt(Unit->Root, Open.Types, Code, Frame,
-                                           Inside)
-                : std::nullopt;
+  return askUnit(Frame.Code, [&](OpenFile &Open, Dwarf_Die Unit, Address Code) {
+    return ompxray::stackVariableAt(Unit, Open.Types, Code, Frame, Inside);
   });
 }
 
@@ -111,19 +122,14 @@ Site Symbols::firstOwnCall(std::span<const Address> Stack) {
 std::vector<Declaration> Symbols::parametersOf(const Site &Where) {
   if (Where.Kernel.empty())
     return {};
-  return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
-    const auto Unit = Open.File.unitAt(Code);
-    const auto Kernel =
-        Unit ? Open.Index.kernel(Unit->Root, Where.Kernel) : std::nullopt;
-    return Kernel ? Open.Types.parametersOf(*Kernel)
-                  : std::vector<Declaration>();
+  return askUnit(Where.ReturnAddress, [&](OpenFile &Open, auto Unit, Address) {
+    return Open.Types.parametersOf(Open.Index.kernel(Unit, Where.Kernel));
   });
 }
 
 bool Symbols::launchesCombinedLoop(const Site &Where) {
-  return ask(Where.ReturnAddress - 1, [&Where](OpenFile &Open, Address Code) {
-    const auto Unit = Open.File.unitAt(Code);
-    return Unit && Open.Index.isCombinedLoop(Unit->Root, Where.Kernel);
+  return askUnit(Where.ReturnAddress, [&](OpenFile &Open, auto Unit, Address) {
+    return Open.Index.isCombinedLoop(Unit, Where.Kernel);
   });
 }
 
@@ -131,12 +137,9 @@ std::vector<Declaration> Symbols::stubParametersOf(const std::string &Kernel) {
   for (const Address Frame : currentStack()) {
     if (isInVendorRuntime(Frame))
       continue;
-    auto Found = ask(Frame - 1, [&](OpenFile &Open, Address Code) {
-      const auto Unit = Open.File.unitAt(Code);
-      const auto Stub =
-          Unit ? findKernelStub(Open.Index, Unit->Root, Code, Kernel)
-               : std::nullopt;
-      return Stub ? Open.Types.parametersOf(*Stub) : std::vector<Declaration>();
+    auto Found = askUnit(Frame, [&](OpenFile &Open, auto Unit, Address Code) {
+      return Open.Types.parametersOf(
+          findKernelStub(Open.Index, Unit, Code, Kernel));
     });
     if (!Found.empty())
       return Found;
@@ -184,49 +187,38 @@ std::vector<Place> Symbols::nativeCallChain(const Site &Where) {
 
 std::optional<Declaration> Symbols::localAt(Address ReturnAddress,
                                             std::string_view Name) {
-  return ask(ReturnAddress - 1, [Name](OpenFile &Open, Address Code) {
-    const auto Unit = Open.File.unitAt(Code);
-    const auto Found = Unit ? variableAt(Unit->Root, Code, Name) : std::nullopt;
-    return Found ? std::optional(Open.Types.declarationOf(*Found))
-                 : std::nullopt;
+  return askUnit(ReturnAddress, [&](OpenFile &Open, auto Unit, Address Code) {
+    return declarationIf(Open.Types, variableAt(Unit, Code, Name));
   });
 }
 
 std::optional<Declaration>
 Symbols::variableOf(const Site &Where, std::string_view Name, unsigned Line) {
-  return ask(Where.ReturnAddress - 1,
-             [=](OpenFile &Open, Address Code) -> std::optional<Declaration> {
-               const auto Unit = Open.File.unitAt(Code);
-               std::optional<Declaration> Agreed;
-               for (const Dwarf_Die Found :
-                    Unit ? variablesAround(Unit->Root, Code, Name)
-                         : std::vector<Dwarf_Die>()) {
-                 if (Line && numberOf(Found, DW_AT_decl_line) != Line)
-                   continue;
-                 Declaration Next = Open.Types.declarationOf(Found);
-                 if (Agreed && refersTo(*Next.Of, *Agreed->Of))
-                   continue;
-                 if (Agreed && Agreed->Of != Next.Of &&
-                     !refersTo(*Agreed->Of, *Next.Of))
-                   return std::nullopt;
-                 Agreed = std::move(Next);
-               }
-               return Agreed;
-             });
+  const auto Ask = [=](OpenFile &Open, Dwarf_Die Unit, Address Code) {
+    std::optional<Declaration> Agreed;
+    for (const Dwarf_Die Found : variablesAround(Unit, Code, Name)) {
+      if (Line && numberOf(Found, DW_AT_decl_line) != Line)
+        continue;
+      Declaration Next = Open.Types.declarationOf(Found);
+      if (Agreed && refersTo(*Next.Of, *Agreed->Of))
+        continue;
+      if (Agreed && Agreed->Of != Next.Of && !refersTo(*Agreed->Of, *Next.Of))
+        return std::optional<Declaration>();
+      Agreed = std::move(Next);
+    }
+    return Agreed;
+  };
+  return askUnit(Where.ReturnAddress, Ask);
 }
 
 std::optional<Declaration> Symbols::globalNamed(const Site &Where,
                                                 const std::string &Name,
                                                 unsigned Line) {
-  return ask(Where.ReturnAddress - 1,
-             [&](OpenFile &Open, Address Code) -> std::optional<Declaration> {
-               const auto Unit = Open.File.unitAt(Code);
-               const auto Found =
-                   Unit ? Open.Index.global(Unit->Root, Name) : std::nullopt;
-               if (!Found || numberOf(*Found, DW_AT_decl_line) != Line)
-                 return std::nullopt;
-               return Open.Types.declarationOf(*Found);
-             });
+  return askUnit(Where.ReturnAddress, [&](OpenFile &Open, auto Unit, Address) {
+    const auto Found = Open.Index.global(Unit, Name);
+    const bool IsIt = Found && numberOf(*Found, DW_AT_decl_line) == Line;
+    return declarationIf(Open.Types, IsIt ? Found : std::nullopt);
+  });
 }
 
 std::optional<Declaration> Symbols::globalAt(Address Begin, Address UsedAt) {
@@ -253,6 +245,23 @@ const Type &Symbols::readPointee(const Type &Pointer) {
   const Type *Pointee = Pointer.ReadPointee();
   Pointer.Pointee.store(Pointee, std::memory_order_release);
   return *Pointee;
+}
+
+const Type *Symbols::referentOf(const Argument &Item) {
+  if (!Item.Declared)
+    return nullptr;
+  const Type &Of = *Item.Declared->Of;
+  // flang declares the object although it passes the address.
+  if (Of.IsFortran || !Of.isPointer())
+    return &Of;
+  const Type &Pointee = pointeeOf(Of);
+  // Through a reference to a pointer, a section still names the elements.
+  const bool NamesElements = !isCapture(Item.PassedAs) &&
+                             (isPointer(Item.PassedAs) || Item.Attached ||
+                              (Item.Name && Item.Name->Parts.IsSubscripted));
+  return Of.Kind == TypeKind::Reference && Pointee.isPointer() && NamesElements
+             ? &pointeeOf(Pointee)
+             : &Pointee;
 }
 
 } // namespace ompxray

@@ -1,6 +1,7 @@
 // What the files of the running program say about its addresses.
 #pragma once
 
+#include "model/Launch.h"
 #include "model/StackFrame.h"
 #include "model/Type.h"
 #include "support/Guarded.h"
@@ -17,6 +18,12 @@ class Symbols {
 public:
   /// The call that returns to ReturnAddress, then the inlined calls around it.
   std::vector<Place> callsAt(Address ReturnAddress);
+
+  /// The function whose frame it is; empty if that is unknown.
+  std::string functionOf(const StackFrame &Frame) {
+    const std::vector<Place> Calls = callsAt(Frame.Code);
+    return Calls.empty() ? "" : Calls.back().Function;
+  }
 
   /// What the compiler recorded, with the gaps filled from debug information.
   Place locate(const Site &Where);
@@ -80,6 +87,10 @@ public:
     return Known ? *Known : readPointee(Pointer);
   }
 
+  /// The type of what lies at an argument's base address, or of each element
+  /// there; null if that is unknown.
+  const Type *referentOf(const Argument &Item);
+
 private:
   struct OpenFile {
     explicit OpenFile(const std::string &Path) : File(Path) {}
@@ -98,6 +109,9 @@ private:
   /// Calls Ask(OpenFile &, Address InFile) under the lock; the result is empty
   /// for an address that is in no loaded object.
   template <class Question> auto ask(Address Inside, Question Ask);
+  /// The same for Ask(OpenFile &, Dwarf_Die Unit, Address InFile), about the
+  /// call that returns to ReturnAddress.
+  template <class Question> auto askUnit(Address ReturnAddress, Question Ask);
   const Type &readPointee(const Type &Pointer);
 
   Guarded<OpenFiles> Files;

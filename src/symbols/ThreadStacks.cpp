@@ -5,10 +5,12 @@
 
 namespace ompxray {
 
-AddressRange ThreadStacks::addThisThread() {
+AddressRange thisThreadsStack() {
+  [[gnu::tls_model(
+      "initial-exec")]] static constinit thread_local AddressRange Stack;
   pthread_attr_t Attributes;
-  if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
-    return {};
+  if (Stack.Size || pthread_getattr_np(pthread_self(), &Attributes) != 0)
+    return Stack;
   void *Lowest = nullptr;
   std::size_t Size = 0;
   pthread_attr_getstack(&Attributes, &Lowest, &Size);
@@ -16,9 +18,7 @@ AddressRange ThreadStacks::addThisThread() {
   // With `ulimit -s unlimited` the range reaches down to the heap, which then
   // grows into it.
   const std::size_t Plausible = std::min<std::size_t>(Size, 1ULL << 36);
-  const AddressRange Stack{addressOf(Lowest) + Size - Plausible, Plausible};
-  Stacks.lock()->push_back(Stack);
-  return Stack;
+  return Stack = {addressOf(Lowest) + Size - Plausible, Plausible};
 }
 
 void ThreadStacks::remove(AddressRange Stack) {

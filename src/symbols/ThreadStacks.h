@@ -8,11 +8,13 @@
 
 namespace ompxray {
 
+/// Empty if the C library cannot tell.
+AddressRange thisThreadsStack();
+
 /// Thread-safe.
 class ThreadStacks {
 public:
-  /// Returns the calling thread's stack, to be given to remove() at its end.
-  AddressRange addThisThread();
+  void add(AddressRange Stack) { Stacks.lock()->push_back(Stack); }
   void remove(AddressRange Stack);
   bool contains(Address Value);
 

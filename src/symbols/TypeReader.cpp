@@ -113,9 +113,12 @@ Declaration TypeReader::declarationOf(Dwarf_Die Typed) {
   return {std::string(nameOf(Typed)), typeOf(Typed), spellTypeOf(Typed)};
 }
 
-std::vector<Declaration> TypeReader::parametersOf(Dwarf_Die Function) {
+std::vector<Declaration>
+TypeReader::parametersOf(std::optional<Dwarf_Die> Function) {
   std::vector<Declaration> Parameters;
-  for (const Dwarf_Die Child : childrenOf(Function))
+  if (!Function)
+    return Parameters;
+  for (const Dwarf_Die Child : childrenOf(*Function))
     if (tagOf(Child) == DW_TAG_formal_parameter)
       Parameters.push_back(declarationOf(Child));
     else if (tagOf(Child) == DW_TAG_GNU_formal_parameter_pack)

@@ -15,7 +15,7 @@ public:
 
   /// Typed is a variable, member or parameter.
   Declaration declarationOf(Dwarf_Die Typed);
-  std::vector<Declaration> parametersOf(Dwarf_Die Function);
+  std::vector<Declaration> parametersOf(std::optional<Dwarf_Die> Function);
 
 private:
   const Type *typeOf(Dwarf_Die Typed);

@@ -3,6 +3,9 @@ target_compile_definitions(ompxray-command PUBLIC OMPXRAY_VERSION="${PROJECT_VER
 target_link_libraries(ompxray-command PUBLIC ompxray-core PRIVATE CLI11::CLI11)
 target_link_options(ompxray-command INTERFACE LINKER:--as-needed)
 
+# Parsing a command line takes no time, and optimizing the parser a long one.
+set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 add_executable(ompxray-launcher Launcher.cpp)
 add_executable(ompxray::launcher ALIAS ompxray-launcher)
 set_target_properties(ompxray-launcher PROPERTIES OUTPUT_NAME ompxray EXPORT_NAME launcher)

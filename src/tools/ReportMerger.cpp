@@ -12,7 +12,6 @@
 #include <fmt/format.h>
 #include <fstream>
 #include <iostream>
-#include <set>
 #include <sstream>
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 // A table of either layout. Its names are pointers that the loader has set, so
 // each that is not null is replaced by a valid one.
-#include "omp/OffloadEntries.h"
+#include "frontends/abi/OffloadEntries.h"
 #include "Fuzz.h"
-#include "omp/Abi.h"
+#include "frontends/abi/Abi.h"
 
 #include <cstring>
 

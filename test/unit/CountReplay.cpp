@@ -1,6 +1,6 @@
 // Corners of the replay that compilers rarely reach. The lit test
 // tables/random-maps.cpp holds the rest against the real runtime.
-#include "omp/CountReplay.h"
+#include "frontends/abi/CountReplay.h"
 #include "Catch.h"
 
 using namespace ompxray;
@@ -12,6 +12,11 @@ struct Replaying {
   std::uint32_t refsAt(Address Host) {
     const Allocation *Entry = Tables.table(0).find({Host, 1});
     return Entry ? Entry->DynamicRefs : 0;
+  }
+
+  void allocated(Address Host, AddressRange Target) {
+    if (const auto New = Replay.allocated(Tables, Host, Target))
+      Tables.add(*New);
   }
 
   DeviceTables Tables;
@@ -26,7 +31,7 @@ TEST_CASE_METHOD(Replaying, "an alias counts only after its target is mapped") {
   const std::vector<RawMapItem> Items{
       Alias, {1000, {1000, 64}, abi::To}, Alias};
   Replay.startEntering(Items, Where, 0);
-  Replay.allocated(Tables, 1000, {9000, 64});
+  allocated(1000, {9000, 64});
   Replay.finish(Tables);
   CHECK(refsAt(1000) == 2);
 }
@@ -35,7 +40,7 @@ TEST_CASE_METHOD(Replaying, "a private copy is no mapping") {
   const std::vector<RawMapItem> Items{
       {1000, {1000, 2048}, abi::To | abi::Private}};
   Replay.startEntering(Items, Where, 0);
-  Replay.allocated(Tables, 1000, {9000, 2048});
+  allocated(1000, {9000, 2048});
   CHECK(Tables.table(0).entries().empty());
 }
 
@@ -47,6 +52,6 @@ TEST_CASE_METHOD(Replaying, "a mapper that pushes nothing is passed over") {
   Replay.startEntering(Items, Where, 0);
   CHECK(Replay.beginMapper(Tables, Component) == &Items[1]);
   Replay.addComponent(Component);
-  Replay.allocated(Tables, 2000, {9000, 16});
+  allocated(2000, {9000, 16});
   CHECK(refsAt(2000) == 1);
 }

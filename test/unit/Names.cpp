@@ -1,8 +1,8 @@
 // The strings and tables that compilers leave in a binary.
 #include "Catch.h"
-#include "omp/Abi.h"
-#include "omp/OffloadEntries.h"
-#include "omp/SourceStrings.h"
+#include "frontends/abi/Abi.h"
+#include "frontends/abi/OffloadEntries.h"
+#include "frontends/abi/SourceStrings.h"
 #include "support/Demangle.h"
 #include "symbols/KernelNames.h"
 
@@ -24,6 +24,17 @@ TEST_CASE("item names of clang and flang") {
         Variable{"p%flux", {"/x/a.F90", 3, ""}});
   CHECK_FALSE(parseItemName(";a.f90;unknown;3;9;;"));
   CHECK_FALSE(parseItemName(";unknown;unknown;0;0;;"));
+}
+
+TEST_CASE("the parts of a list item") {
+  CHECK(Variable("s.rows[i][first:count]").Parts ==
+        ListItem{"s", "s.rows[i]", "first", "count", true, true});
+  CHECK(Variable("p[:n[0]]").Parts ==
+        ListItem{"p", "p", "", "n[0]", false, true});
+  CHECK(Variable("a[s.i]").Parts ==
+        ListItem{.Root = "a", .Base = "a[s.i]", .IsSubscripted = true});
+  CHECK(Variable("d%v").Parts ==
+        ListItem{.Root = "d", .Base = "d%v", .HasMember = true});
 }
 
 TEST_CASE("kernel names") {

@@ -1,6 +1,7 @@
 // Verdicts that need a GPU's properties, against a test double of its driver.
-#include "checks/Pointers.h"
+#include "checks/pointers/Pointers.h"
 #include "Catch.h"
+#include "CollectingContext.h"
 #include "checks/Classify.h"
 
 using namespace ompxray;
@@ -9,18 +10,15 @@ namespace {
 
 constexpr Address DeviceAddress = 0x7000000000;
 
-struct DriverDouble final : MemoryOracle {
-  std::optional<PointerAttributes> query(Address Value) const override {
+struct DriverDouble final : DeviceBackend {
+  std::optional<PointerAttributes> query(Address Value) override {
     return Native.Range.contains(Value) ? std::optional(Native) : std::nullopt;
   }
-  bool read(Address, std::span<std::byte>) const override { return false; }
-  std::string deviceName() const override { return "double"; }
-  bool readsPageableMemory() const override { return false; }
 
   PointerAttributes Native{.Range = {DeviceAddress, 64}, .Identity = 1};
 };
 
-struct Judging {
+struct ArgumentOnGpu {
   std::optional<BadPointer> verdict(Device On, Address Value) {
     Ctx.Tables.lock()->addDevice(0, "double", On);
     const Site Where{.Kind = Operation::Launch};
@@ -29,10 +27,10 @@ struct Judging {
                    .Arguments = {{.PassedAs = Route::ImplicitSection,
                                   .Used = true,
                                   .Value = Value}}};
-    return judge(Ctx, L, 0, classify(Ctx, Value, 0, true));
+    return checkArgument(Ctx, L, 0, classify(Ctx, Value, 0, true));
   }
 
-  CheckContext Ctx;
+  CheckContext &Ctx = CollectingContext::make();
   DriverDouble Driver;
   std::vector<int> Heap{1, 2};
   Address Host = addressOf(Heap.data());
@@ -40,35 +38,38 @@ struct Judging {
 
 } // namespace
 
-TEST_CASE_METHOD(Judging, "the severity of a host pointer depends on the GPU") {
-  const auto ExcuseOn = [this](Device On) {
+TEST_CASE_METHOD(ArgumentOnGpu,
+                 "the severity of a host pointer depends on the GPU") {
+  const auto RuleOn = [this](Device On) {
     const auto Verdict = verdict(On, Host);
     return Verdict ? std::optional(Verdict->Reason) : std::nullopt;
   };
-  CHECK(ExcuseOn({.Oracle = &Driver}) == Downgrade::None);
-  CHECK(ExcuseOn({.Oracle = &Driver, .ReadsPageableMemory = true}) ==
+  CHECK(RuleOn({.Backend = &Driver}) == Downgrade::None);
+  CHECK(RuleOn({.Backend = &Driver, .ReadsPageableMemory = true}) ==
         Downgrade::WorksOnThisGpu);
-  CHECK(ExcuseOn({.Oracle = &Driver, .SkipsMaps = true}) == Downgrade::None);
-  CHECK_FALSE(ExcuseOn(
-      {.Oracle = &Driver, .ReadsPageableMemory = true, .SkipsMaps = true}));
-  CHECK(ExcuseOn({}) == Downgrade::MayBeVendorMemory);
+  CHECK(RuleOn({.Backend = &Driver, .SkipsMaps = true}) == Downgrade::None);
+  CHECK_FALSE(RuleOn(
+      {.Backend = &Driver, .ReadsPageableMemory = true, .SkipsMaps = true}));
+  CHECK(RuleOn({}) == Downgrade::MayBeVendorMemory);
 }
 
-TEST_CASE_METHOD(Judging, "another GPU's native memory is the wrong device") {
-  CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
+TEST_CASE_METHOD(ArgumentOnGpu,
+                 "another GPU's native memory is the wrong device") {
+  CHECK_FALSE(verdict({.Backend = &Driver}, DeviceAddress));
   Driver.Native.Foreign = true;
-  CHECK(
-      verdict({.Oracle = &Driver}, DeviceAddress).value_or(BadPointer{}).Kind ==
-      FindingKind::WrongDevice);
+  CHECK(verdict({.Backend = &Driver}, DeviceAddress)
+            .value_or(BadPointer{})
+            .Kind == FindingKind::WrongDevice);
 }
 
-TEST_CASE_METHOD(Judging, "pooled memory is freed until the driver reuses it") {
+TEST_CASE_METHOD(ArgumentOnGpu,
+                 "pooled memory is freed until the driver reuses it") {
   Ctx.Tables.lock()->add(
       {.Target = DeviceAddress, .Size = 64, .From = Origin::Block});
   Ctx.Tables.lock()->release(DeviceAddress, nullptr, 1);
-  CHECK(
-      verdict({.Oracle = &Driver}, DeviceAddress).value_or(BadPointer{}).Kind ==
-      FindingKind::DanglingDevicePointer);
+  CHECK(verdict({.Backend = &Driver}, DeviceAddress)
+            .value_or(BadPointer{})
+            .Kind == FindingKind::DanglingDevicePointer);
   Driver.Native.Identity = 2;
-  CHECK_FALSE(verdict({.Oracle = &Driver}, DeviceAddress));
+  CHECK_FALSE(verdict({.Backend = &Driver}, DeviceAddress));
 }

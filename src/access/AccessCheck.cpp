@@ -1,0 +1,237 @@
+// Passes events to the access checks. They do nothing in a program without
+// rebuilt code.
+#include "access/HostReads.h"
+#include "access/LaunchAccessState.h"
+#include "events/Subscriber.h"
+#include "model/HostTraps.h"
+#include "support/ThreadLocal.h"
+
+namespace ompxray {
+namespace {
+
+using namespace access;
+
+class AccessCheck final : public Subscriber {
+public:
+  using Subscriber::Subscriber;
+
+  void onBinaryRegister(const BinaryRegister &Event) override {
+    if (Event.KernelsAccessBytes)
+      KernelsAccessBytes = true;
+  }
+
+  void onRebuiltImageLoad(const RebuiltImageLoad &Event) override {
+    withDevice(Event.DeviceNumber, [&](DeviceChecker &Device) {
+      Device.channel().addImage(Event.TablePointer);
+    });
+  }
+
+  void onDeviceFinalize(const DeviceFinalize &Event) override {
+    if (!isOn())
+      return;
+    const CheckerLock Lock;
+    Checks.forgetDevice(Event.DeviceNumber);
+  }
+
+  void onDirectiveBegin(const DirectiveBegin &Event) override {
+    withDevice(Event.C.L.DeviceNumber, [](DeviceChecker &) {});
+  }
+
+  /// Nothing has written the new memory yet, unless it is a global.
+  void onAllocate(const Allocate &Event) override {
+    const Allocation &Record = Event.New;
+    if (!Record.Size || Record.From == Origin::Association)
+      return;
+    withDevice(Record.Device, [&](DeviceChecker &Device) {
+      // The host uses pinned and managed blocks directly.
+      const bool WantsShadow =
+          keepsState() && Record.From != Origin::OtherBlock;
+      const TrackedSection &New = Device.add(Record, WantsShadow);
+      if (WantsShadow && !New.shadow().Begin)
+        Ctx.noteSkippedCheck({SkipReason::NoMemoryForSection,
+                              Record.Name ? Record.Name->Name : ""});
+      if (New.LacksHost)
+        return;
+      // A global may have been written at any time since the program started.
+      if (Record.From == Origin::DeclareTarget)
+        Checks.Writes.add(New.range(), 0);
+      else
+        traps::agree(New.range());
+    });
+  }
+
+  void onCopyToDevice(const CopyToDevice &Event) override {
+    const Transfer &Copy = Event.Copy;
+    withSection(Event.DeviceNumber, Copy.Target.Begin,
+                [&](DeviceChecker &Device, TrackedSection &Into) {
+                  const AddressRange Part = Into.fromTarget(Copy.Target);
+                  std::erase_if(Checks.Escaped, [Part](Address Begin) {
+                    return Part.contains(Begin);
+                  });
+                  Device.change(Into, [&] { Into.received(Part); });
+                  // A directive copies from elsewhere than the host data only
+                  // to attach.
+                  if (Event.At && Event.At->Kind != Operation::ApiCall &&
+                      Copy.Source != Part.Begin)
+                    Into.attached(Part.Begin);
+                });
+  }
+
+  /// The host's writes are compared while it still has its own values.
+  void onCopyFromDevice(const CopyFromDevice &Event) override {
+    if (!Event.StartsQueue || !keepsState())
+      return;
+    const CheckerLock Lock;
+    Checks.applyHostWrites();
+  }
+
+  void onArgumentsReady(const ArgumentsReady &Event) override {
+    if (isOpenMpKernel(Event.C.L))
+      Event.C.Found.ChecksAccesses =
+          stateOf(Event.C).prepare(Checks, Event.C.L);
+  }
+  void onLaunchBegin(const LaunchBegin &Event) override {
+    if (isOpenMpKernel(Event.C.L))
+      stateOf(Event.C).start(Checks, Event);
+  }
+  void onWait(const Wait &Event) override {
+    if (isOn())
+      stateOf(Event.C).finish(Checks, Event);
+  }
+
+  void onRelease(const Release &Event) override {
+    const auto Record =
+        isOn() ? Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin)
+               : std::nullopt;
+    if (!Record)
+      return;
+    withSection(Record->Device, Record->Target,
+                [&](DeviceChecker &Device, TrackedSection &Gone) {
+                  const AddressRange Host =
+                      Gone.LacksHost ? AddressRange{} : Gone.range();
+                  if (Gone.keepTrapsOnLostBytes())
+                    Checks.LostResults.add(
+                        Host, oldValuesIn(Host, Gone,
+                                          {.Mapping = Gone.record(),
+                                           .Cause = Gone.KernelWriter,
+                                           .ReleasedAt = Event.At}));
+                  Device.remove(Gone);
+                  traps::untrapWrites(Host);
+                  Checks.atHost(linesOf(Host), [Host](DeviceChecker &,
+                                                      TrackedSection &Other) {
+                    traps::trapWrites(Other.range().intersection(Host));
+                  });
+                });
+  }
+
+  void onDevicePointerEscape(const DevicePointerEscape &Event) override {
+    withSection(Event.DeviceNumber, Event.Target,
+                [](DeviceChecker &Device, TrackedSection &Section) {
+                  Device.change(Section, [&] { Section.HasEscaped = true; });
+                });
+  }
+
+  void onHostFree(const HostFree &Event) override {
+    const AddressRange Freed = Event.Freed;
+    if (!keepsState() || !CheckerLock::isAvailable())
+      return;
+    const CheckerLock Lock;
+    bool MayHaveTraps = false;
+    Checks.atHost(Freed, [&](DeviceChecker &, TrackedSection &Dangling) {
+      Dangling.LacksHost = MayHaveTraps = true;
+      traps::untrapWrites(Dangling.range());
+    });
+    const auto Overlaps = [Freed](const StaleHostRange &Old) {
+      return Old.Host.overlaps(Freed);
+    };
+    if (MayHaveTraps || Checks.LostResults.findIf(Overlaps) ||
+        Checks.UnsetCopies.findIf(Overlaps))
+      traps::untrapReads(Freed);
+  }
+
+  void onHostLoad(const HostLoad &Event) override {
+    if (Event.IsTrapped)
+      checkHostLoad(Checks, Event);
+  }
+  void onHostStore(const HostStore &Event) override {
+    Checks.Writes.add(Event.Bytes, Event.Code);
+  }
+  void onHostUnsetUse(const HostUnsetUse &Event) override {
+    reportUnsetUse(Checks, Event.Bytes, Event.Code);
+  }
+  void onHostPointerEscape(const HostPointerEscape &Event) override {
+    hostPointerEscaped(Checks, Event.Begin);
+  }
+
+  /// Reports what the dying kernel had logged.
+  void onCrash(const Crash &Event) override {
+    Construct &C = Event.Blamed;
+    const layout::Log *Log =
+        C.KernelStarted ? Checks.logOf(C.L.DeviceNumber) : nullptr;
+    if (!Log)
+      return;
+    std::vector<LogRecord> Records;
+    for (const layout::Record &Entry : Log->Records)
+      if (Entry.What != layout::Problem::None &&
+          Entry.What != layout::Problem::Stale)
+        Records.push_back({Entry});
+    for (const Finding &Found :
+         matchLogToPointers(Ctx, C, Records, Ending::Crashed).Findings) {
+      Ctx.reportLate(Found);
+      C.Found.CrashIsExplained |= Found.Kind != FindingKind::UninitializedRead;
+    }
+  }
+
+  /// With an outdated table, kernels would skip accesses that are right.
+  void stop() override {
+    if (CurrentLevel.exchange(AccessLevel::Off) == AccessLevel::Off ||
+        !CheckerLock::isAvailable())
+      return;
+    const CheckerLock Lock;
+    Checks.switchKernelsOff();
+  }
+
+private:
+  static bool isOpenMpKernel(const Launch &L) {
+    return isOn() && L.isKernel() && !L.isNative();
+  }
+
+  static LaunchAccessState &stateOf(const Construct &C) {
+    auto &ByDepth = ThreadLocal<std::deque<LaunchAccessState>>::get();
+    while (ByDepth.size() <= C.Depth)
+      ByDepth.emplace_back();
+    return ByDepth[C.Depth];
+  }
+
+  /// Calls Apply(DeviceChecker &) under the lock, and opens the device if it is
+  /// new.
+  void withDevice(int Number, auto Apply) {
+    declareModuleLimits(Ctx);
+    if (!isOn())
+      return;
+    const CheckerLock Lock;
+    if (DeviceChecker *Device = Checks.device(Number))
+      Apply(*Device);
+  }
+
+  /// Calls Apply(DeviceChecker &, TrackedSection &) under the lock, if there is
+  /// one.
+  void withSection(int DeviceNumber, Address Target, auto Apply) {
+    if (!isOn())
+      return;
+    const CheckerLock Lock;
+    DeviceChecker *Device = Checks.existing(DeviceNumber);
+    if (TrackedSection *Section = Device ? Device->atTarget(Target) : nullptr)
+      Apply(*Device, *Section);
+  }
+
+  Checker Checks{Ctx};
+};
+
+} // namespace
+
+std::unique_ptr<Subscriber> makeAccessCheck(CheckContext &Ctx) {
+  return makeSubscriber<AccessCheck>(Ctx);
+}
+
+} // namespace ompxray

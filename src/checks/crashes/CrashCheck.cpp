@@ -1,0 +1,84 @@
+// Looks for the cause of a crash inside a kernel or the offload runtime.
+#include "events/Subscriber.h"
+#include "support/SafeRead.h"
+
+#include <csignal>
+
+namespace ompxray {
+namespace {
+
+class CrashCheck final : public Subscriber {
+public:
+  using Subscriber::Subscriber;
+
+  void onCrash(const Crash &Event) override {
+    Construct &C = Event.Blamed;
+    if (reportReadOnlyCopy(C) || C.Found.CrashIsExplained)
+      return;
+    // Likeliest first: near the faulting address, then by severity.
+    std::ranges::sort(
+        C.Found.BadPointers, {}, [&Event](const BadPointer &Pointer) {
+          constexpr Address Near = 1 << 20;
+          return std::tuple(Event.What.Accessed - Pointer.Facts.Value >= Near,
+                            Pointer.Reason == Downgrade::WorksOnLlvm,
+                            Pointer.Reason != Downgrade::None, Pointer.Index);
+        });
+    const std::string_view Link = reportLinkVariables(C.L, Event.What);
+    Ctx.reportLate({FindingKind::KernelFault, Severity::Error,
+                    KernelFault{Event.What, C.L, C.Found.BadPointers, Link}});
+  }
+
+private:
+  bool reportReadOnlyCopy(const Construct &C) {
+    const auto Bad =
+        std::ranges::find_if(C.CopiesBack, isReadOnly, &CopyBack::Destination);
+    const auto Source =
+        Bad == C.CopiesBack.end()
+            ? std::nullopt
+            : Ctx.copyOf(&DeviceTables::findTarget, Bad->Target.Begin);
+    if (!Source)
+      return false;
+    const bool IsImplicit =
+        std::ranges::any_of(C.L.Arguments, [&Source](const Argument &Item) {
+          return Item.Implicit && Item.Value == Source->Host;
+        });
+    Ctx.reportLate(
+        {FindingKind::KernelFault, Severity::Error,
+         ReadOnlyCopyBack{*C.L.Where, *Source, Bad->Destination, IsImplicit}});
+    return true;
+  }
+
+  /// Those that are not mapped, and whose null address can explain the fault.
+  /// Returns the name of the first.
+  std::string_view reportLinkVariables(const Launch &L, const Fault &What) {
+    std::string_view First;
+    if (!What.KernelStarted || L.On.SkipsMaps)
+      return First;
+    const auto Snapshot = Ctx.Tables.lock()->snapshot(L.DeviceNumber);
+    for (const Allocation &Reference : Snapshot.at(0).Mappings) {
+      if (!Reference.isLinkReference())
+        continue;
+      // The host's copy of the reference holds the variable's address.
+      const Address Host = *pointerTo<Address>(Reference.Host);
+      const auto Global = Ctx.Program.symbolAt(Host);
+      const AddressRange Range = Global ? Global->Range : AddressRange{Host, 1};
+      if (Ctx.Tables.lock()->table(L.DeviceNumber).lookup(Range).Entry ||
+          (L.On.IsCpu &&
+           (What.Signal != SIGSEGV || (Global && What.Accessed >= Range.Size))))
+        continue;
+      const auto Name = std::string_view(Reference.Name->Name).substr(1);
+      Ctx.reportLate({FindingKind::UnmappedMember, Severity::Warning,
+                      UnmappedLinkVariable{L, Name, Host}});
+      First = First.empty() ? Name : First;
+    }
+    return First;
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Subscriber> makeCrashCheck(CheckContext &Ctx) {
+  return makeSubscriber<CrashCheck>(Ctx);
+}
+
+} // namespace ompxray

@@ -1,0 +1,252 @@
+// Follows nowait target tasks from their creation to their end. It finds
+// storage that dies before its task runs, and host reads of a result that has
+// yet to arrive.
+#include "events/Subscriber.h"
+#include "model/HostHeap.h"
+#include "model/HostTraps.h"
+#include "symbols/CallStack.h"
+
+namespace ompxray {
+namespace {
+
+struct DeferredTask {
+  /// A heap object or a stack frame.
+  struct Storage {
+    AddressRange Range;
+    std::optional<StackFrame> Frame;
+    const Site *FreedAt = nullptr;
+  };
+  struct EarlyRead {
+    Address Begin, Code;
+    std::vector<std::byte> Value;
+  };
+
+  ~DeferredTask() { untrap(); }
+  void untrap() {
+    for (const AddressRange Section : std::exchange(Awaited, {}))
+      traps::await(Section, -1);
+  }
+
+  /// Of its record; 1 until that is known.
+  std::uint64_t Size = 1;
+  std::vector<Storage> Uses;
+  /// The rest is known only in rebuilt code. Reads of Awaited are trapped.
+  const void *Creator = nullptr;
+  std::vector<AddressRange> Awaited;
+  std::vector<EarlyRead> Reads;
+  unsigned TrapsSprung = 0;
+};
+
+class DeferredTaskCheck final : public Subscriber {
+public:
+  using Subscriber::Subscriber;
+
+  void onTaskMaps(const TaskMaps &Event) override {
+    const auto All = Tasks.lock();
+    drop(*All, {Event.MapArrays, 1});
+    DeferredTask &New = (*All)[Event.MapArrays];
+    New.Creator = Event.Creator;
+    New.Awaited.assign(Event.CopiesBack.begin(), Event.CopiesBack.end());
+    for (const AddressRange Section : New.Awaited)
+      traps::await(Section, 1);
+    Count = All->size();
+  }
+
+  void onTaskCreate(const TaskCreate &Event) override {
+    const AddressRange Record = Event.Record;
+    if (!TheHostHeap.isOn())
+      return;
+    std::vector<DeferredTask::Storage> Uses = storageIn(Record);
+    const auto All = Tasks.lock();
+    const auto Announced = std::find_if(
+        All->lower_bound(Record.Begin), All->lower_bound(Record.end()),
+        [](const auto &Entry) { return Entry.second.Size == 1; });
+    auto Node = Announced != All->lower_bound(Record.end())
+                    ? All->extract(Announced)
+                    : TaskMap::node_type();
+    drop(*All, Record);
+    if (Node)
+      Node.key() = Record.Begin;
+    All->insert(std::move(Node));
+    DeferredTask &New = (*All)[Record.Begin];
+    New.Size = Record.Size;
+    New.Uses = std::move(Uses);
+    Count = All->size();
+  }
+
+  void onHostFree(const HostFree &Event) override {
+    const auto IsUser = [&Event](const auto &Entry) {
+      return std::ranges::count(Entry.second.Uses, Event.Freed,
+                                &DeferredTask::Storage::Range) != 0;
+    };
+    if (!Count || Event.IsChildsCleanup ||
+        std::ranges::none_of(*Tasks.lock(), IsUser))
+      return;
+    const Site &Where = Ctx.siteOf(Event.Caller);
+    forEachStorage([&](DeferredTask::Storage &Used) {
+      if (Used.Range == Event.Freed && !Used.FreedAt)
+        Used.FreedAt = &Where;
+    });
+  }
+
+  void onThreadEnd(const ThreadEnd &Event) override {
+    forEachStorage([&](DeferredTask::Storage &Used) {
+      if (Used.Frame && Event.Stack.contains(Used.Range.Begin))
+        Used.Frame->Range = {};
+    });
+  }
+
+  void onDirectiveBegin(const DirectiveBegin &Event) override {
+    Construct &C = Event.C;
+    std::vector<DeferredTask::Storage> Dead;
+    withTaskOf(C, [&Dead](DeferredTask &Task) {
+      for (const DeferredTask::Storage &Used : std::exchange(Task.Uses, {}))
+        if (Used.FreedAt || (Used.Frame && Used.Frame->hasReturned({}, 0)))
+          Dead.push_back(Used);
+    });
+    const Site &Where = *C.L.Where;
+    for (const DeferredTask::Storage &Used : Dead)
+      for (const MapItem &Item : C.Items)
+        if (Item.Section.Size && !Item.IsCompilerAdded &&
+            (Where.Kind != Operation::Exit || Item.CopiesBack) &&
+            Used.Range.contains(Item.Section.Begin)) {
+          C.Found.MapsDeadStorage = true;
+          Ctx.report({FindingKind::HostFreedWhileMapped, Severity::Error,
+                      TaskOutlivedStorage{{Where, C.L.DeviceNumber, Item},
+                                          Used.FreedAt},
+                      hashOfCallers(Where)});
+        }
+  }
+
+  void onHostLoad(const HostLoad &Load) override {
+    // These bound what a program pays for reading a kernel's input while it
+    // runs.
+    constexpr unsigned MaxReads = 1024;
+    constexpr std::uint64_t MaxBytesPerRead = 4096;
+    if (!Load.IsAwaited)
+      return;
+    const auto All = Tasks.lock();
+    for (auto &[Begin, Task] : *All) {
+      bool SharesLine = false;
+      for (const AddressRange Section : Task.Awaited) {
+        SharesLine |= linesOf(Section).overlaps(Load.Bytes);
+        const AddressRange Part = Section.intersection(Load.Bytes);
+        const auto *First = pointerTo<const std::byte>(Part.Begin);
+        if (Part.Size && Load.Task && Load.Task == Task.Creator)
+          Task.Reads.push_back(
+              {Part.Begin,
+               Load.Code,
+               {First, First + std::min(Part.Size, MaxBytesPerRead)}});
+      }
+      if (SharesLine && ++Task.TrapsSprung == MaxReads)
+        Task.untrap();
+    }
+  }
+
+  void onWait(const Wait &Event) override {
+    std::vector<DeferredTask::EarlyRead> Reads;
+    withTaskOf(Event.C, [&Reads](DeferredTask &Task) { Reads = Task.Reads; });
+    for (const CopyBack &Copy : Event.Copies)
+      for (const DeferredTask::EarlyRead &Read : Reads)
+        checkEarlyRead(Read, Copy, *Event.C.L.Where);
+  }
+
+  void onDirectiveEnd(const DirectiveEnd &Event) override {
+    if (!Count)
+      return;
+    const auto All = Tasks.lock();
+    drop(*All, {Event.C.MapArrays, 1});
+    Count = All->size();
+  }
+
+private:
+  /// By the address of their records.
+  using TaskMap = std::map<Address, DeferredTask>;
+
+  static TaskMap::iterator firstFrom(TaskMap &All, Address Inside) {
+    const auto Above = All.upper_bound(Inside);
+    return Above != All.begin() && Inside - std::prev(Above)->first <
+                                       std::prev(Above)->second.Size
+               ? std::prev(Above)
+               : Above;
+  }
+
+  /// Also for a task that never reached a device, whose record is now
+  /// another's.
+  static void drop(TaskMap &All, AddressRange Records) {
+    All.erase(firstFrom(All, Records.Begin), All.lower_bound(Records.end()));
+  }
+
+  /// Calls Visit under the lock, if the construct was deferred.
+  void withTaskOf(const Construct &C, auto Visit) {
+    if (!Count)
+      return;
+    const auto All = Tasks.lock();
+    if (const auto Found = firstFrom(*All, C.MapArrays);
+        Found != All->end() && Found->first <= C.MapArrays)
+      Visit(Found->second);
+  }
+
+  void forEachStorage(auto Visit) {
+    const auto All = Tasks.lock();
+    for (auto &[Begin, Task] : *All)
+      std::ranges::for_each(Task.Uses, Visit);
+  }
+
+  /// Only the compiler knows the layout of a task, so every word is tried. A
+  /// stray match costs nothing: only the construct's real items are checked.
+  static std::vector<DeferredTask::Storage> storageIn(AddressRange Record) {
+    std::vector<DeferredTask::Storage> Uses;
+    for (const Address Word : std::span(pointerTo<const Address>(Record.Begin),
+                                        Record.Size / sizeof(Address))) {
+      if (std::ranges::any_of(Uses, [Word](const auto &Used) {
+            return Used.Range.contains(Word);
+          }))
+        continue;
+      if (thisThreadsStack().contains(Word)) {
+        if (const auto Frame = frameHolding(Word))
+          Uses.push_back({Frame->Range, Frame});
+      } else if (const auto Object = TheHostHeap.startingAt(Word)) {
+        TheHostHeap.watch(Word);
+        Uses.push_back({Object->Range});
+      }
+    }
+    return Uses;
+  }
+
+  /// The read was wrong if the copy has changed the value.
+  void checkEarlyRead(const DeferredTask::EarlyRead &Read, const CopyBack &Copy,
+                      const Site &Where) {
+    const auto &[Begin, Code, Value] = Read;
+    if (!AddressRange{Copy.Destination, Copy.Target.Size}.contains(
+            {Begin, Value.size()}))
+      return;
+    const std::size_t Same = std::mismatch(Value.begin(), Value.end(),
+                                           pointerTo<const std::byte>(Begin))
+                                 .first -
+                             Value.begin();
+    const auto Mapping =
+        Same == Value.size()
+            ? std::nullopt
+            : Ctx.copyOf(&DeviceTables::findHolder, Copy.Target.Begin);
+    const AddressRange Bytes =
+        Value.size() <= 16
+            ? AddressRange{Begin, Value.size()}
+            : AddressRange{Begin + Same / WordSize * WordSize, WordSize};
+    if (Mapping)
+      Ctx.report({FindingKind::StaleHostRead, Severity::Warning,
+                  EarlyHostRead{{Bytes, Code, *Mapping, &Where}}});
+  }
+
+  Guarded<TaskMap> Tasks;
+  /// Zero spares every blocking construct the lock.
+  std::atomic<std::size_t> Count = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Subscriber> makeDeferredTaskCheck(CheckContext &Ctx) {
+  return makeSubscriber<DeferredTaskCheck>(Ctx);
+}
+
+} // namespace ompxray

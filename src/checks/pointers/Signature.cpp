@@ -1,0 +1,164 @@
+#include "checks/pointers/Signature.h"
+
+#include <algorithm>
+
+namespace ompxray {
+namespace {
+
+bool couldDeclare(const Launch &Sample, const Argument &Item,
+                  const Declaration &Parameter) {
+  if (Item.Name)
+    return Item.Name->Name == Parameter.Name;
+  const bool HasParts = std::ranges::count(Sample.Arguments, Item.Ordinal,
+                                           &Argument::Parent) != 0;
+  if (Parameter.Of->IsDescriptor || HasParts)
+    return Parameter.Of->IsDescriptor && HasParts;
+  return Parameter.Of->Size == Item.Size ||
+         (Parameter.Of->Size == 0 && Item.PassedAs == Route::Storage);
+}
+
+/// For each parameter, the argument that it declares, or null. flang omits
+/// parameters, so its list is matched in order from both ends, and trusted
+/// where the two agree.
+std::vector<const Argument *>
+matchParameters(const Launch &Sample,
+                const std::vector<Declaration> &Parameters) {
+  std::vector<const Argument *> Passed;
+  for (const Argument &Item : Sample.Arguments)
+    if (Item.Position != Argument::None)
+      Passed.push_back(&Item);
+  if (Passed.size() == Parameters.size())
+    return Passed;
+  std::vector<const Argument *> Matches(Parameters.size());
+  if (Parameters.empty() || !Parameters[0].Of->IsFortran)
+    return Matches;
+  const auto Advance = [&Sample](auto &Next, const auto &End,
+                                 const Declaration &Wanted) {
+    Next = std::find_if(Next, End, [&](const Argument *Item) {
+      return couldDeclare(Sample, *Item, Wanted);
+    });
+    return Next == End ? nullptr : *Next++;
+  };
+  auto Forward = Passed.begin();
+  for (std::size_t Index = 0; Index < Parameters.size(); ++Index)
+    Matches[Index] = Advance(Forward, Passed.end(), Parameters[Index]);
+  auto Backward = Passed.rbegin();
+  for (std::size_t Index = Parameters.size(); Index-- > 0;)
+    if (Advance(Backward, Passed.rend(), Parameters[Index]) != Matches[Index])
+      Matches[Index] = nullptr;
+  return Matches;
+}
+
+/// For a kernel with no host version, which -fopenmp-offload-mandatory omits
+/// and the optimizer can empty: the variable that the item names.
+std::optional<Declaration> declarationByName(Symbols &Program,
+                                             const Launch &Sample,
+                                             const Argument &Item) {
+  if (!Item.Name || Item.PassedAs == Route::Scalar)
+    return std::nullopt;
+  const ListItem &Parts = Item.Name->Parts;
+  const std::string &Name = Parts.Root;
+  const bool IsWhole = Name == Item.Name->Name &&
+                       std::ranges::count(Sample.Arguments, Item.Ordinal,
+                                          &Argument::Parent) == 0;
+  // A member's item has the member's line, not its object's.
+  const bool NamesVariable =
+      !Parts.HasMember && Name != "this" && (IsWhole || Parts.IsSubscripted);
+  auto Found = Program.variableOf(*Sample.Where, Name,
+                                  NamesVariable ? Item.Name->Declared.Line : 0);
+  if (!Found)
+    Found = Program.globalAt(Item.Base, Sample.Where->ReturnAddress);
+  // flang 19 declares every derived type as an integer.
+  if (Found && IsWhole && !Found->Of->isPointer() && Found->Of->Size &&
+      Found->Of->Size != Item.Size)
+    return std::nullopt;
+  // map(p) is the pointer itself, which its declaration would not say.
+  if (Found && IsWhole && Item.PassedAs == Route::Storage &&
+      Found->Of->Kind == TypeKind::Pointer)
+    return std::nullopt;
+  return Found;
+}
+
+const Field *fieldAt(const Type *Closure, std::uint64_t Offset) {
+  if (!Closure)
+    return nullptr;
+  const auto Found = std::ranges::find(Closure->Fields, Offset, &Field::Offset);
+  return Found == Closure->Fields.end() ? nullptr : &*Found;
+}
+
+std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
+  const Type &Of = *Item.Declared->Of;
+  if (Item.PassedAs == Route::ThisCapture && !Of.isPointer())
+    return Route::Scalar; // It is *this.
+  if (Item.PassedAs != Route::Word || Of.Kind == TypeKind::Opaque ||
+      (Of.IsFortran && Of.Kind == TypeKind::Record))
+    return std::nullopt;
+  // A reference to a word may be firstprivate, or has_device_addr.
+  if (Of.Kind == TypeKind::Reference && Program.pointeeOf(Of).Size == 8 &&
+      Program.pointeeOf(Of).Kind < TypeKind::Pointer)
+    return std::nullopt;
+  return Of.isPointer() ? Route::DevicePointer : Route::Scalar;
+}
+
+bool mayLeadToPointers(Symbols &Program, const Launch &Sample,
+                       const Argument &Item) {
+  const Type *Of = Program.referentOf(Item);
+  if (!Of || !Of->HasPointers || Of->Kind != TypeKind::Closure)
+    return Of ? Of->HasPointers
+              : Item.Position != Argument::None &&
+                    Item.PassedAs != Route::Scalar;
+  return std::ranges::any_of(Of->Fields, [&](const Field &Part) {
+    const auto IsItsCapture = [&](const Argument &Other) {
+      return isCapture(Other.PassedAs) && Other.Base == Item.Base + Part.Offset;
+    };
+    return Part.Of->HasPointers &&
+           (!Part.Of->isPointer() ||
+            std::ranges::none_of(Sample.Arguments, IsItsCapture));
+  });
+}
+
+} // namespace
+
+Signature::Signature(Symbols &Program, const Launch &Sample,
+                     std::vector<Declaration> Declared)
+    : Parameters(std::move(Declared)),
+      HasTripCount(Program.launchesCombinedLoop(*Sample.Where)) {
+  std::vector<Argument> Typed = Sample.Arguments;
+  const std::vector<const Argument *> Matches =
+      matchParameters(Sample, Parameters);
+  for (std::size_t Index = 0; Index < Matches.size(); ++Index)
+    if (Matches[Index])
+      Typed[Matches[Index]->Ordinal].Declared = &Parameters[Index];
+  for (Argument &Item : Typed) {
+    if (Item.Ordinal < static_cast<int>(ByOrdinal.size()))
+      break; // What mappers added differs from launch to launch.
+    if (Parameters.empty() && Item.Position != Argument::None)
+      if (auto Found = declarationByName(Program, Sample, Item))
+        Item.Declared = &Variables.emplace_back(std::move(*Found));
+    if (isCapture(Item.PassedAs) && Item.Parent != Argument::None) {
+      const Argument &Closure = Typed[Item.Parent];
+      Item.Declared =
+          fieldAt(Program.referentOf(Closure), Item.Base - Closure.Base);
+    }
+    ByOrdinal.push_back({Item.Declared, Item.Declared
+                                            ? settledRoute(Program, Item)
+                                            : std::nullopt});
+    ByOrdinal.back().MayLeadToPointers =
+        mayLeadToPointers(Program, Sample, Item);
+    Untyped |= Item.Position != Argument::None && !Item.Declared &&
+               Item.PassedAs != Route::Scalar;
+  }
+}
+
+void Signature::applyTo(Launch &L) const {
+  L.LoopIsEmpty &= HasTripCount;
+  const std::size_t Count = std::min(ByOrdinal.size(), L.Arguments.size());
+  for (std::size_t Index = 0; Index < Count; ++Index) {
+    Argument &Item = L.Arguments[Index];
+    Item.Declared = ByOrdinal[Index].Declared;
+    Item.PassedAs = ByOrdinal[Index].PassedAs.value_or(Item.PassedAs);
+    Item.MayLeadToPointers = ByOrdinal[Index].MayLeadToPointers;
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,101 @@
+// How each event changes the model. Only the dispatcher includes this.
+#pragma once
+
+#include "events/Events.h"
+#include "findings/CheckContext.h"
+#include "model/HostHeap.h"
+
+namespace ompxray {
+
+/// One that returns false has changed nothing, and no subscriber hears it.
+void updateModelFirst(CheckContext &, const auto &) {}
+void updateModelLast(CheckContext &, const auto &) {}
+
+inline void updateModelFirst(CheckContext &Ctx, const DeviceInit &Event) {
+  Ctx.Tables.lock()->addDevice(Event.DeviceNumber, Event.Name,
+                               Event.Properties);
+}
+
+inline void updateModelFirst(CheckContext &Ctx, const BinaryRegister &Event) {
+  const auto Tables = Ctx.Tables.lock();
+  for (int Number = 0; Number < Tables->deviceCount(); ++Number) {
+    Device &Each = Tables->device(Number);
+    Each.SkipsMaps |= Event.RequiresSharedMemory;
+    Each.KernelsAllocate = Event.KernelsAllocate;
+  }
+}
+
+inline bool updateModelFirst(CheckContext &Ctx, const CpuImageLoad &Event) {
+  const auto Tables = Ctx.Tables.lock();
+  const int Number = Event.DeviceNumber;
+  if (!Tables->hasDevice(Number) || !Tables->device(Number).IsCpu)
+    return false;
+  Tables->addCpuImage(Event.Path, Number);
+  if (Tables->device(Number).KernelsAllocate)
+    TheHostHeap.addKernelCode(Event.Code);
+  return true;
+}
+
+inline bool updateModelFirst(CheckContext &Ctx, const Allocate &Event) {
+  const Allocation &New = Event.New;
+  if (New.From == Origin::Association)
+    TheHostHeap.watchObjectAround(New.Host);
+  const auto Tables = Ctx.Tables.lock();
+  // Threads can announce the same global, and a program can repeat an
+  // association.
+  if (New.isPermanent() || !Tables->hasDevice(New.Device))
+    return Tables->addUnlessPresent(New);
+  Tables->add(New);
+  return true;
+}
+
+inline void updateModelFirst(CheckContext &Ctx, const CopyToDevice &Event) {
+  Ctx.Tables.lock()->received(Event.Copy, Event.At);
+}
+
+inline void updateModelFirst(CheckContext &Ctx, const CopyFromDevice &Event) {
+  Ctx.Tables.lock()->sent(Event.Copy, Event.At);
+}
+
+inline void updateModelFirst(CheckContext &Ctx,
+                             const DevicePointerEscape &Event) {
+  Ctx.Tables.lock()->markEscaped(Event.Target);
+}
+
+inline void updateModelFirst(CheckContext &Ctx, const NativeAllocate &Event) {
+  Ctx.Tables.lock()->addNative(Event.New);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const Release &Event) {
+  Ctx.Tables.lock()->release(Event.Begin, Event.At, Event.Identity);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const Disassociate &Event) {
+  if (const auto Tables = Ctx.Tables.lock();
+      Tables->hasDevice(Event.DeviceNumber))
+    Tables->disassociate(Event.DeviceNumber, Event.Host, Event.At);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const NativeFree &Event) {
+  Ctx.Tables.lock()->releaseNative(Event.Range, Event.At);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const HostFree &Event) {
+  Ctx.Ignored.forget(Event.Freed);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const ThreadEnd &Event) {
+  Ctx.Stacks.remove(Event.Stack);
+  Ctx.Tables.lock()->threadEnded(Event.Stack);
+}
+
+inline void updateModelLast(CheckContext &Ctx, const DeviceFinalize &Event) {
+  const auto Tables = Ctx.Tables.lock();
+  if (!Tables->hasDevice(Event.DeviceNumber))
+    return;
+  Tables->clearDevice(Event.DeviceNumber);
+  // The runtime shuts all its devices down together.
+  TheHostHeap.forgetKernelCode();
+}
+
+} // namespace ompxray

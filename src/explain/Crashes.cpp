@@ -1,0 +1,104 @@
+// Words the findings about a crash inside a kernel or the offload runtime.
+#include "checks/DeviceSymbols.h"
+#include "explain/Elements.h"
+#include "explain/Explain.h"
+#include "explain/Wording.h"
+#include "symbols/KernelNames.h"
+
+#include <csignal>
+#include <cstring>
+
+namespace ompxray {
+namespace {
+
+const char *titleOf(const KernelFault &Facts) {
+  if (!Facts.KernelStarted)
+    return Facts.Signal == SIGABRT ? "the offload runtime aborted"
+                                   : "the offload runtime crashed";
+  if (Facts.Deferred)
+    return "the runtime aborted after a nowait kernel";
+  if (Facts.Signal == SIGABRT && !Facts.L.On.IsCpu)
+    return "the runtime aborted while a kernel ran";
+  return "the program crashed while a kernel ran";
+}
+
+void describeSignal(DiagnosticBuilder &Text, const KernelFault &Facts) {
+  const Launch &L = Facts.L;
+  const std::string Region = describeDeviceFunction(
+      L.Where->Kernel, Text.Ctx.Program.locate(*L.Where).File);
+  Text.detail("SIG{}{} in {}", sigabbrev_np(Facts.Signal),
+              Facts.Signal == SIGSEGV || Facts.Signal == SIGBUS
+                  ? fmt::format(" at address {:#x}", Facts.Accessed)
+                  : "",
+              !L.isKernel()    ? "a data directive or routine"
+              : Region.empty() ? "a target region"
+                               : "the " + Region);
+  if (Facts.Code && Facts.KernelStarted && L.On.IsCpu)
+    if (const auto Faulted = findDeviceSymbol(
+            Text.Ctx, Facts.Code, L.DeviceNumber, SymbolSearch::Everything))
+      Text.detail("The instruction is {}in {}.",
+                  Faulted->Where.File.empty()
+                      ? ""
+                      : Text.at("faulted", Faulted->Where) + ", ",
+                  readableNameOf(*Faulted));
+}
+
+} // namespace
+
+void describe(DiagnosticBuilder &Text, const KernelFault &Facts) {
+  const Launch &L = Facts.L;
+  Text.headline(titleOf(Facts), "", Facts.Accessed);
+  describeSignal(Text, Facts);
+  Text.locate(*L.Where, L.DeviceNumber);
+  if (!Facts.BadPointers.empty()) {
+    Text.detail("Suspect pointers, likeliest first:");
+    for (const BadPointer &Pointer : Facts.BadPointers)
+      Text.detail("  {}: {} = {:#x} is {} [{}]", nameOf(Pointer.level()),
+                  Pointer.path(L), Pointer.Facts.Value,
+                  Text.address(Pointer.Facts), nameOf(Pointer.Kind));
+    Text.Result.Variable = Facts.BadPointers[0].path(L);
+    Text.Result.Fix =
+        explain(Text.Ctx, findingFor(L, Facts.BadPointers[0])).Fix;
+  } else if (!Facts.KernelStarted) {
+    Text.detail("No kernel had started.");
+    Text.fix("see the runtime's own message above");
+  } else {
+    Text.detail("None of its pointers was suspect.");
+    for (const Argument &Item : L.Arguments)
+      if (isPointer(Item.PassedAs) && !Item.Value)
+        Text.detail("{} was null, {}.", pathOf(L, Item), phraseOf(Item));
+    if (Facts.LinkVariable.empty())
+      Text.fix("look for a null pointer, or an index past a section");
+    else
+      Text.fix(LinkVariableFix, Facts.LinkVariable);
+  }
+}
+
+void describe(DiagnosticBuilder &Text, const ReadOnlyCopyBack &Facts) {
+  const auto &[Where, Source, Destination, IsImplicit] = Facts;
+  Text.headline("a copy back writes to read-only memory",
+                Source.Name ? Source.Name->Name : "", Destination);
+  Text.Result.Formerly = {FindingKind::KernelFault, ""};
+  Text.detail("{}, is copied back to {:#x}", Text.allocation(Source),
+              Destination);
+  Text.locate(Where, Source.Device);
+  Text.detail("The host's copy cannot be written, as is usual for const data.");
+  if (IsImplicit)
+    Text.detail("It has no clause, and so is mapped tofrom.");
+  if (Source.isBlock())
+    Text.fix("copy to memory that can be written");
+  else
+    Text.fix("{} map(to: {})", IsImplicit ? "add" : "use",
+             clauseNameOf(Source));
+}
+
+void describe(DiagnosticBuilder &Text, const UnmappedLinkVariable &Facts) {
+  Text.headline("kernel faulted while a link variable was not mapped",
+                std::string(Facts.Name), Facts.Host);
+  Text.detail("{} is declare target link, and not mapped", Facts.Name);
+  Text.locate(*Facts.L.Where, Facts.L.DeviceNumber);
+  Text.detail(LinkVariableRule);
+  Text.fix(LinkVariableFix, Facts.Name);
+}
+
+} // namespace ompxray

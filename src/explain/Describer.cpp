@@ -1,0 +1,300 @@
+#include "explain/Describer.h"
+
+#include "checks/DeviceSymbols.h"
+#include "support/Demangle.h"
+#include "support/LoadedObjects.h"
+#include "support/Text.h"
+#include "symbols/CallStack.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+/// "the start of", "24 bytes into", "8 bytes before", ...
+std::string positionIn(AddressRange Object, Address Value) {
+  if (Value == Object.Begin)
+    return "the start of";
+  if (Value == Object.end())
+    return "one past the end of";
+  if (Object.contains(Value))
+    return countOf(Value - Object.Begin, "byte") + " into";
+  if (Value < Object.Begin)
+    return countOf(Object.Begin - Value, "byte") + " before";
+  return countOf(Value - Object.end(), "byte") + " past the end of";
+}
+
+bool isInSameObject(CheckContext &Ctx, const PointerFacts &Facts,
+                    const Allocation &Mapping) {
+  const auto Global = Facts.Kind == PointerKind::HostGlobal
+                          ? Ctx.Program.symbolAt(Facts.Value)
+                          : std::nullopt;
+  return (Global ? Global->Range : Facts.Extent)
+             .overlaps(Mapping.hostRange()) ||
+         Facts.Value == Mapping.HostBase;
+}
+
+bool isInSystemLibrary(Address Code) {
+  const auto Segment = findLoadedSegment(Code);
+  const std::string File =
+      Segment ? std::filesystem::path(Segment->Path).filename() : "";
+  return File.starts_with("libc.so") || File.starts_with("libomp");
+}
+
+std::string atLeast(unsigned Value, unsigned Limit) {
+  return std::to_string(Value) + (Value == Limit ? " or more" : "");
+}
+
+} // namespace
+
+std::string Describer::at(const char *Role, Place Where) {
+  std::string Text = phraseOf(Where);
+  const auto Same = [&](const RelatedPlace &Other) {
+    return std::string_view(Other.Role) == Role && Other.Where == Where;
+  };
+  if (Where != Place{} && std::ranges::none_of(Related, Same))
+    Related.push_back({Role, std::move(Where)});
+  return Text;
+}
+
+std::string Describer::at(const char *Role, const Site *Where) {
+  return at(Role, Where ? Ctx.Program.locate(*Where) : Place{});
+}
+
+std::string Describer::device(int Number) {
+  const auto Tables = Ctx.Tables.lock();
+  if (!Tables->hasDevice(Number))
+    return Number == Tables->deviceCount() || Number == -1
+               ? "the host"
+               : fmt::format("device {}", Number);
+  if (isNativeDevice(Number))
+    return fmt::format("{} device {} ({})", nameOf(Tables->device(Number).Api),
+                       publicNumberOf(Number), Tables->deviceName(Number));
+  return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
+}
+
+std::string Describer::allocation(const Allocation &Record) {
+  const std::string Size = countOf(Record.Size, "byte");
+  const std::string Subject =
+      Record.Name ? fmt::format("{} ({})", Record.Name->Name, Size)
+                  : fmt::format("a mapping of {}", Size);
+  switch (Record.From) {
+  case Origin::Block:
+    return fmt::format("a block of {} from omp_target_alloc {}", Size,
+                       at("allocated", Record.CreatedAt));
+  case Origin::OtherBlock:
+    return fmt::format("a block of {} from the offload runtime", Size);
+  case Origin::DeclareTarget:
+    return Subject + ", a declare target global";
+  case Origin::Association:
+    return Subject + ", associated " + at("mapped", Record.CreatedAt);
+  default:
+    return Subject + ", mapped " + at("mapped", Record.CreatedAt);
+  }
+}
+
+std::string Describer::hostSymbol(Address Value, std::string_view Noun,
+                                  std::string_view Unnamed) {
+  const auto Found = Ctx.Program.symbolAt(Value);
+  if (!Found)
+    return std::string(Unnamed);
+  return fmt::format("{} the host {} {} ({})", positionIn(Found->Range, Value),
+                     Noun, demangle(Found->LinkerName),
+                     countOf(Found->Range.Size, "byte"));
+}
+
+std::string Describer::nativeMemory(const NativeAllocation &Block,
+                                    const std::string &Position) {
+  constexpr std::array Kinds{"memory", "pinned memory", "managed memory"};
+  std::string Text = fmt::format("{}{} of {} device {}: {} {}, allocated {}",
+                                 Block.FreedAt ? "freed " : "",
+                                 Kinds[static_cast<std::size_t>(Block.Kind)],
+                                 nameOf(Block.Api), Block.Ordinal, Position,
+                                 countOf(Block.Range.Size, "byte"),
+                                 at("allocated", Block.AllocatedAt));
+  return Block.FreedAt ? Text + " and freed " + at("freed", Block.FreedAt)
+                       : Text;
+}
+
+std::string Describer::deviceMemory(const PointerFacts &Facts) {
+  const std::string Position = positionIn(Facts.Extent, Facts.Value);
+  if (const DeviceSymbol *Named = Facts.Symbol.get())
+    return fmt::format("device {}: {} {}", Named->IsCode ? "code" : "data",
+                       Position, readableNameOf(*Named));
+  if (Facts.Native)
+    return nativeMemory(*Facts.Native, Position);
+  if (!Facts.Record)
+    return fmt::format("{} {} of {} memory that OpenMP did not allocate",
+                       Position, countOf(Facts.Extent.Size, "byte"),
+                       Facts.Kind == PointerKind::OtherDevice
+                           ? "another device's"
+                           : nameOf(Facts.Kind));
+  const Allocation &Record = *Facts.Record;
+  const std::string Object = fmt::format(
+      "{} {}{}", Position, Record.isBlock() ? "" : "the device copy of ",
+      allocation(Record));
+  if (Facts.Kind == PointerKind::Freed)
+    return fmt::format(
+        "freed memory of device {}: {} and {} {}", Record.Device, Object,
+        Record.isBlock() ? "freed" : "unmapped",
+        at(Record.isBlock() ? "freed" : "unmapped", Facts.ReleasedAt));
+  if (Facts.Kind == PointerKind::Pinned || Facts.Kind == PointerKind::Managed)
+    return fmt::format("{} memory: {}", nameOf(Facts.Kind), Object);
+  return fmt::format("memory of device {}: {}", Record.Device, Object);
+}
+
+std::string Describer::address(const PointerFacts &Facts) {
+  if (Facts.Record && Facts.isHostAddress())
+    return fmt::format("a host address: {} {} on device {}",
+                       positionIn(Facts.Extent, Facts.Value),
+                       allocation(*Facts.Record), Facts.Record->Device);
+  switch (Facts.Kind) {
+  case PointerKind::Null:
+    return "null";
+  case PointerKind::Unknown:
+    return "no memory that ompxray knows, on the host or on a device";
+  case PointerKind::HostHeap:
+    return Facts.Extent.Size
+               ? fmt::format("host heap memory, {} an object of {}",
+                             positionIn(Facts.Extent, Facts.Value),
+                             countOf(Facts.Extent.Size, "byte"))
+               : "host heap memory";
+  case PointerKind::HostStack:
+    return "host stack memory";
+  case PointerKind::HostGlobal:
+    return hostSymbol(Facts.Value, "global", "static host data");
+  case PointerKind::HostCode:
+    return hostSymbol(Facts.Value, "function", "host code");
+  default:
+    return deviceMemory(Facts);
+  }
+}
+
+std::string Describer::neighbourhood(const PointerFacts &Facts, bool Always) {
+  std::optional<ReleasedAllocation> Earlier;
+  std::optional<Allocation> Nearest;
+  {
+    const auto Tables = Ctx.Tables.lock();
+    if (const auto *Released =
+            Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
+      Earlier = *Released;
+    else if (const auto *Entry =
+                 Tables->table(Facts.DeviceNumber).nearest(Facts.Value))
+      Nearest = *Entry;
+  }
+  if (Earlier)
+    return fmt::format("It used to be covered by {} and unmapped {}.",
+                       allocation(Earlier->Was),
+                       at("unmapped", Earlier->ReleasedAt));
+  if (!Always && !(Nearest && isInSameObject(Ctx, Facts, *Nearest)))
+    return {};
+  if (!Nearest)
+    return "Nothing is mapped on this device.";
+  // A greater distance says nothing: the two are different objects.
+  constexpr std::uint64_t Close = 1 << 16;
+  const AddressRange Range = Nearest->hostRange();
+  if (Facts.Value + Close < Range.Begin || Facts.Value > Range.end() + Close)
+    return fmt::format("The nearest mapping is far away: {}.",
+                       allocation(*Nearest));
+  return fmt::format("It lies {} the nearest mapping, {}.",
+                     positionIn(Range, Facts.Value), allocation(*Nearest));
+}
+
+std::string Describer::description(const PointerFacts &Facts) {
+  std::string Text = fmt::format("{:#x} is {}.", Facts.Value, address(Facts));
+  std::optional<Allocation> Record = Facts.Record;
+  if (Record && Facts.Kind == PointerKind::Mapped) {
+    Text += fmt::format(" Its device address is {:#x}.",
+                        Record->translate(Facts.Value));
+  } else if (Facts.isHostAddress() && !Record &&
+             !isNativeDevice(Facts.DeviceNumber)) {
+    Text += " " + neighbourhood(Facts, true);
+    const auto Tables = Ctx.Tables.lock();
+    if (const auto *Earlier =
+            Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
+      Record = Earlier->Was;
+  }
+  const std::string Past = Record ? history(*Record) : "";
+  return Past.empty() ? Text : Text + " " + Past;
+}
+
+std::vector<Place> Describer::callChain(const Site &Where) {
+  if (Where.Api != Vendor::None) {
+    std::vector<Place> Chain = Ctx.Program.nativeCallChain(Where);
+    Chain.erase(
+        std::remove_if(Chain.begin() + 1, Chain.end(),
+                       [](const Place &Call) { return Call.File.empty(); }),
+        Chain.end());
+    return Chain;
+  }
+  std::vector<Place> Chain = Ctx.Program.inlinedCallersOf(Where);
+  Chain.insert(Chain.begin(), Ctx.Program.locate(Where));
+  for (const Address Caller :
+       Where.Stack.empty() ? callersOf(Where.ReturnAddress) : Where.Stack) {
+    if (Chain.back().Function == "main")
+      break;
+    if (!isInSystemLibrary(Caller))
+      for (Place &Call : Ctx.Program.callsAt(Caller))
+        Chain.push_back(std::move(Call));
+  }
+  // Frames of the compiler or the standard library, or with no source, add
+  // nothing.
+  Chain.erase(std::remove_if(Chain.begin() + 1, Chain.end(),
+                             [](const Place &Call) {
+                               return Call.File.empty() ||
+                                      isInStandardLibrary(Call) ||
+                                      Call.Function.starts_with("__") ||
+                                      Call.Function.starts_with('.');
+                             }),
+              Chain.end());
+  Chain.erase(std::unique(Chain.begin(), Chain.end()), Chain.end());
+  while (Chain.size() > 1 &&
+         (Chain[0].File.ends_with("ompxray.hpp") ||
+          (Chain[0].File.empty() && Where.Kind == Operation::ApiCall)))
+    Chain.erase(Chain.begin());
+  return Chain;
+}
+
+std::string Describer::callerLine(const Place &Call) {
+  return fmt::format("  called {}{}",
+                     Call.Function.empty() || Call.File.empty()
+                         ? ""
+                         : "from " + Call.Function + " ",
+                     at("called-from", Call));
+}
+
+std::string Describer::death(const Allocation &Dangling) {
+  const Site *FreedAt = Dangling.Past.last(MappingEventKind::HostFreed);
+  return FreedAt ? "its host data was freed " + at("freed", FreedAt)
+                 : "the life of its host data has ended";
+}
+
+std::string Describer::history(const Allocation &Record) {
+  // By MappingEventKind: the role of the place, and the text.
+  static constexpr std::array<std::array<const char *, 2>, 6> Phrases{
+      {{"mapped", "count raised to {1} {0}"},
+       {"unmapped", "count lowered to {1} {0}"},
+       {"transferred", "copied to the device {0}"},
+       {"transferred", "copied to the host {0}"},
+       {"skipped", "NOT copied to the device {0}, as it was present"},
+       {"skipped", "NOT copied to the host {0}, as it was still referenced"}}};
+  std::vector<std::string> Steps;
+  for (const auto &[What, Where, References, Times] : Record.Past.events()) {
+    if (What == MappingEventKind::HostFreed) {
+      Steps.push_back(death(Record));
+    } else {
+      const auto [Role, Text] = Phrases[static_cast<std::size_t>(What)];
+      Steps.push_back(fmt::format(fmt::runtime(Text), at(Role, Where),
+                                  atLeast(References, History::MaxReferences)));
+    }
+    if (Times > 1)
+      Steps.back() +=
+          fmt::format(" ({} times)", atLeast(Times, History::MaxTimes));
+  }
+  return Steps.empty() ? ""
+                       : fmt::format("History, oldest first: {}.",
+                                     fmt::join(Steps, "; "));
+}
+
+} // namespace ompxray

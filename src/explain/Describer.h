@@ -1,0 +1,58 @@
+// Puts places, devices, mappings and addresses into words.
+#pragma once
+
+#include "explain/Diagnostic.h"
+#include "findings/CheckContext.h"
+
+namespace ompxray {
+
+/// Each site that it mentions also becomes a related place.
+class Describer {
+public:
+  explicit Describer(CheckContext &Ctx) : Ctx(Ctx) {}
+
+  /// "at hydro.cpp:71". Role must be a string literal.
+  std::string at(const char *Role, const Site *Where);
+  std::string at(const char *Role, Place Where);
+
+  /// "device 0 (NVIDIA H100)"
+  std::string device(int Number);
+
+  /// "storage[0:n] (512 bytes), mapped at hydro.cpp:71"
+  std::string allocation(const Allocation &Record);
+
+  /// What the address is, to follow "It is": "host heap memory".
+  std::string address(const PointerFacts &Facts);
+
+  /// For a host address that is not mapped: a sentence on the mapping that used
+  /// to cover it, or else on the nearest one. Unless Always is set, that must
+  /// be a part of the same object. It may be empty.
+  std::string neighbourhood(const PointerFacts &Facts, bool Always = false);
+  /// "  called from main at hydro.cpp:26"
+  std::string callerLine(const Place &Call);
+
+  /// "it was freed at main.c:9", for a mapping whose host data has died.
+  std::string death(const Allocation &Dangling);
+
+  /// A sentence on what has happened to a mapping since it was made, if
+  /// anything.
+  std::string history(const Allocation &Record);
+
+  /// All that is known about the address, in whole sentences.
+  std::string description(const PointerFacts &Facts);
+
+  /// The site's own place, then its callers'.
+  std::vector<Place> callChain(const Site &Where);
+
+  CheckContext &Ctx;
+  std::vector<RelatedPlace> Related;
+
+private:
+  std::string hostSymbol(Address Value, std::string_view Noun,
+                         std::string_view Unnamed);
+  std::string nativeMemory(const NativeAllocation &Block,
+                           const std::string &Position);
+  std::string deviceMemory(const PointerFacts &Facts);
+};
+
+} // namespace ompxray

@@ -1,0 +1,29 @@
+#include "explain/Diagnostic.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+
+std::string withoutIndices(std::string_view Variable) {
+  std::string Result;
+  for (std::size_t At = 0; At < Variable.size(); ++At) {
+    Result += Variable[At];
+    if (Variable[At] != '[' && Variable[At] != '(')
+      continue;
+    const std::size_t End = Variable.find_first_not_of("-0123456789", At + 1);
+    if (End > At + 1 && End < Variable.size() &&
+        (Variable[End] == ']' || Variable[End] == ')')) {
+      Result += '*';
+      At = End - 1;
+    }
+  }
+  return Result;
+}
+
+std::string identityOf(const Diagnostic &Found) {
+  return fmt::format("{} {} {} {} {}", nameOf(Found.Kind), nameOf(Found.Level),
+                     withoutIndices(Found.Variable), phraseOf(Found.Location),
+                     phraseOf(Found.Caller));
+}
+
+} // namespace ompxray

@@ -1,0 +1,122 @@
+#include "explain/Elements.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+const Type *elementOf(Symbols &Program, const Type &Of) {
+  return Of.Kind == TypeKind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
+}
+
+const Type *memberOf(const Type &Record, std::string_view Name) {
+  for (const Field &Part : Record.Fields)
+    if (const Type *Found = Part.Name == Name   ? Part.Of
+                            : Part.Name.empty() ? memberOf(*Part.Of, Name)
+                                                : nullptr)
+      return Found;
+  return nullptr;
+}
+
+/// Of an expression such as "s.rows[i]" or "this->data"; null if unknown.
+const Type *typeOf(Symbols &Program, const Allocation &Mapping,
+                   std::string_view Rest) {
+  const auto TakeName = [&Rest] {
+    const std::string_view Name = Rest.substr(0, Rest.find_first_of(".-["));
+    Rest.remove_prefix(Name.size());
+    return Name;
+  };
+  const std::string_view Root = TakeName();
+  std::optional<Declaration> Declared;
+  if (Mapping.CreatedAt)
+    Declared =
+        Program.variableOf(*Mapping.CreatedAt, Root,
+                           Rest.empty() ? Mapping.Name->Declared.Line : 0);
+  if (!Declared && Mapping.CreatedAt)
+    Declared = Program.globalNamed(*Mapping.CreatedAt, std::string(Root),
+                                   Mapping.Name->Declared.Line);
+  if (!Declared && Mapping.HostBase == Mapping.Host &&
+      Root == Mapping.Name->Name)
+    Declared = Program.globalAt(
+        Mapping.HostBase,
+        Mapping.CreatedAt ? Mapping.CreatedAt->ReturnAddress : 0);
+  for (const Type *Of = Declared ? Declared->Of : nullptr; Of;) {
+    if (Of->Kind == TypeKind::Reference)
+      Of = &Program.pointeeOf(*Of);
+    if (Rest.empty())
+      return Of;
+    if (Rest.starts_with('.')) {
+      Rest.remove_prefix(1);
+      Of = memberOf(*Of, TakeName());
+    } else if (Rest.starts_with("->")) {
+      Rest.remove_prefix(2);
+      Of = elementOf(Program, *Of);
+      Of = Of ? memberOf(*Of, TakeName()) : nullptr;
+    } else {
+      Rest.remove_prefix(std::min(Rest.find(']'), Rest.size() - 1) + 1);
+      Of = elementOf(Program, *Of);
+    }
+  }
+  return nullptr;
+}
+
+/// Appends the subscript for Offset, which then counts from that element.
+void addSubscript(std::string &Path, const Type &Element,
+                  std::int64_t &Offset) {
+  const auto Size = static_cast<std::int64_t>(Element.Size);
+  const std::int64_t Index = Offset / Size - (Offset % Size < 0);
+  Path += fmt::format("[{}]", Index);
+  Offset -= Index * Size;
+}
+
+/// Goes down to the smallest part that has all the bytes. False if Offset is in
+/// no part.
+bool addParts(std::string &Path, const Type &Of, std::int64_t Offset,
+              std::uint64_t Size) {
+  if (Of.Kind == TypeKind::Array && Of.Element && Of.Element->Size &&
+      (Size < Of.Size || !Of.Size)) {
+    addSubscript(Path, *Of.Element, Offset);
+    return addParts(Path, *Of.Element, Offset, Size);
+  }
+  if (Of.Kind == TypeKind::Record || Of.Kind == TypeKind::Closure)
+    for (const Field &Part : Of.Fields)
+      if (AddressRange{Part.Offset, Part.Size}.contains(
+              {static_cast<Address>(Offset), Size})) {
+        Path += Part.Name.empty() ? "" : "." + Part.Name;
+        return addParts(Path, *Part.Of, Offset - Part.Offset, Size);
+      }
+  return static_cast<std::uint64_t>(Offset) < Of.Size;
+}
+
+} // namespace
+
+ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
+                        AddressRange Target) {
+  const std::string Variable = variableOf(Mapping);
+  const Type *Of =
+      Variable.empty() ? nullptr : typeOf(Ctx.Program, Mapping, Variable);
+  if (Of && !Of->IsFortran) {
+    std::string Path = Variable;
+    auto Offset = static_cast<std::int64_t>(
+        Target.Begin - Mapping.translate(Mapping.HostBase));
+    if (Of->Kind == TypeKind::Pointer &&
+        (Variable != Mapping.Name->Name || Variable == "this")) {
+      Of = elementOf(Ctx.Program, *Of);
+      if (Of->Size)
+        addSubscript(Path, *Of, Offset);
+    }
+    if (addParts(Path, *Of, Offset, Target.Size)) {
+      if (Path.starts_with("this[0]."))
+        Path.replace(0, 8, "this->");
+      return {Path, Path};
+    }
+  }
+  return {Variable,
+          fmt::format("byte {} of {}",
+                      static_cast<std::int64_t>(Target.Begin - Mapping.Target),
+                      Mapping.Name        ? Mapping.Name->Name
+                      : Mapping.isBlock() ? "a block"
+                                          : "a mapping")};
+}
+
+} // namespace ompxray

@@ -1,0 +1,29 @@
+// Names an element of mapped data as the user would write it.
+#pragma once
+
+#include "findings/CheckContext.h"
+
+namespace ompxray {
+
+/// "temp" for the mapping temp[1:n]; empty if it has no name.
+inline std::string variableOf(const Allocation &Mapping) {
+  return Mapping.Name ? Mapping.Name->Parts.Base : "";
+}
+
+/// What to write in a clause for all of it.
+inline std::string clauseNameOf(const Allocation &Mapping) {
+  return Mapping.Name ? Mapping.Name->Name : "...";
+}
+
+struct ElementName {
+  /// "grid[3].flux", or only the variable if the types are not known.
+  std::string Path;
+  /// The same, or else with a position in bytes.
+  std::string Phrase;
+};
+
+/// Target is a device address, and may lie outside the mapping.
+ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
+                        AddressRange Target);
+
+} // namespace ompxray

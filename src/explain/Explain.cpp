@@ -1,0 +1,71 @@
+#include "explain/Explain.h"
+
+#include "explain/Wording.h"
+
+namespace ompxray {
+namespace {
+
+struct DowngradeWords {
+  const char *Name, *Sentence;
+};
+
+const DowngradeWords &wordsOf(Downgrade Rule) {
+  static constexpr std::array All{
+      DowngradeWords{"", ""},
+#define OMPXRAY_DOWNGRADE(Enumerator, Name, Predicate, Level, Certainty, When, \
+                          Sentence)                                            \
+  DowngradeWords{Name, Sentence},
+#include "findings/Downgrades.def"
+  };
+  return All[static_cast<std::size_t>(Rule)];
+}
+
+} // namespace
+
+void DiagnosticBuilder::headline(std::string Title, std::string Variable,
+                                 Address Value) {
+  Result.Title = std::move(Title);
+  Result.Variable = std::move(Variable);
+  Result.Value = Value;
+}
+
+void DiagnosticBuilder::detail(std::string Line) {
+  if (!Line.empty())
+    Result.Details.push_back(std::move(Line));
+}
+
+void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
+  const std::vector<Place> Chain = callChain(Where);
+  Result.Device = publicNumberOf(DeviceNumber);
+  Result.Location = Chain[0];
+  const bool Launches = Where.Kind == Operation::Launch;
+  if (Launches)
+    at("launched", Chain[0]);
+  detail("{} {} {}", Launches ? "launched on" : "for", device(DeviceNumber),
+         phraseWithFunction(Chain[0]));
+  const std::span Callers = std::span(Chain).subspan(1);
+  for (const Place &Call : Callers)
+    detail(callerLine(Call));
+  const auto Own = std::ranges::find_if_not(Callers, isInHeader);
+  if (!Callers.empty())
+    Result.Caller = Own == Callers.end() ? Callers[0] : *Own;
+}
+
+const char *DiagnosticBuilder::downgradeReason() const {
+  return wordsOf(Found.DowngradedBy).Sentence;
+}
+
+Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
+  DiagnosticBuilder Text(Ctx, Found);
+  Diagnostic &Result = Text.Result;
+  Result.Kind = Found.Kind;
+  Result.Level = Found.Level;
+  Result.DowngradedBy = wordsOf(Found.DowngradedBy).Name;
+  Result.Cause = causeOf(Ctx, Found);
+  std::visit([&Text](const auto &Facts) { describe(Text, Facts); },
+             Found.Facts);
+  Result.Related = std::move(Text.Related);
+  return std::move(Result);
+}
+
+} // namespace ompxray

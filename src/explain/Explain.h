@@ -1,0 +1,13 @@
+// Puts a finding into words.
+#pragma once
+
+#include "explain/Diagnostic.h"
+#include "findings/CheckContext.h"
+
+namespace ompxray {
+
+/// It is slow, so call it only for a finding that is new. Call it on the
+/// finding's own thread, whose stack gives the callers.
+Diagnostic explain(CheckContext &Ctx, const Finding &Found);
+
+} // namespace ompxray

@@ -1,0 +1,206 @@
+// Words a rebuilt kernel's bad accesses.
+#include "explain/Elements.h"
+#include "explain/Explain.h"
+#include "explain/Wording.h"
+#include "support/Text.h"
+
+namespace ompxray {
+namespace {
+
+const char *verbOf(const KernelAccess &Access) {
+  return std::array{"reads", "writes", "updates",
+                    "calls"}[static_cast<std::size_t>(Access.Kind)];
+}
+
+/// Says who accessed Object, where, and in which launch.
+void describeAccess(DiagnosticBuilder &Text, const KernelAccess &Access,
+                    const std::string &Object) {
+  std::vector<Place> Frames = Access.Where;
+  const Place Launched = Text.Ctx.Program.locate(*Access.L.Where);
+  for (Place &Frame : Frames) {
+    Frame.Folder = Launched.Folder;
+    if (!Frame.Line)
+      Frame = Launched;
+    else if (Frame.Function.empty())
+      Frame.Function = Launched.Function;
+  }
+  Text.detail("thread {} of team {} {} {} {}", Access.Thread, Access.Team,
+              verbOf(Access), Object, phraseWithFunction(Frames[0]));
+  for (const Place &Call : std::span(Frames).subspan(1))
+    Text.detail(Text.callerLine(Call));
+  Text.locate(*Access.L.Where, Access.L.DeviceNumber);
+  Text.Result.Location = Frames[0];
+  if (Frames.size() > 1 && Text.Result.Caller == Place{})
+    Text.Result.Caller = Frames[1];
+}
+
+void describeByAddress(DiagnosticBuilder &Text, const KernelAccess &Access,
+                       std::string_view What) {
+  const auto [Begin, Size] = Access.Bytes;
+  Text.headline(fmt::format("kernel {} {}", verbOf(Access), What), "", Begin);
+  describeAccess(
+      Text, Access,
+      Access.Kind == AccessKind::Call
+          ? fmt::format("{:#x}", Begin)
+          : fmt::format("{} at {:#x}", countOf(Size, "byte"), Begin));
+}
+
+void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
+                       std::string Title) {
+  ElementName Element = nameElement(Text.Ctx, Access.Section, Access.Bytes);
+  // Memory that has no name takes that of the kernel's pointer to it.
+  const std::vector<Argument> &Arguments = Access.L.Arguments;
+  const auto Pointer =
+      std::ranges::find_if(Arguments, [&Access](const Argument &Item) {
+        const Address Received = Item.Target ? Item.Target : Item.Value;
+        return (isPointer(Item.PassedAs) || Item.PassedAs == Route::Storage) &&
+               (Received == Access.Base ||
+                Access.Section.targetRange().contains(Received));
+      });
+  if (Element.Path.empty() && Pointer != Arguments.end()) {
+    Text.Result.Formerly = {Text.Found.Kind, ""};
+    Element.Path = pathOf(Access.L, *Pointer);
+    Element.Phrase += " through " + Element.Path;
+  }
+  Text.headline(std::move(Title), Element.Path, Access.Bytes.Begin);
+  describeAccess(Text, Access,
+                 fmt::format("{} ({})", Element.Phrase,
+                             countOf(Access.Bytes.Size, "byte")));
+}
+
+void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
+  if (Access.WasSkipped)
+    Text.detail(Access.Kind == AccessKind::Read
+                    ? "ompxray gave the kernel zeros instead."
+                    : "ompxray skipped the access.");
+}
+
+} // namespace
+
+void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts) {
+  const PointerFacts &Target = Facts.Facts;
+  const bool IsHost = Target.isHostAddress();
+  describeByAddress(Text, Facts,
+                    Target.Kind == PointerKind::Freed ? "released memory"
+                    : !IsHost                        ? "another device's memory"
+                    : Facts.Kind == AccessKind::Call ? "host code"
+                                                     : "host memory");
+  if (Facts.Carrier) {
+    const Diagnostic Carried =
+        explain(Text.Ctx, findingFor(Facts.L, *Facts.Carrier));
+    Text.Result.Variable = Carried.Variable;
+    Text.detail("The address came from {}.", Carried.Details[0]);
+    for (const RelatedPlace &Other : Carried.Related)
+      Text.at(Other.Role, Other.Where);
+    Text.Result.Fix = Carried.Fix;
+    if (Text.Found.Kind == Carried.Kind)
+      Text.Result.Formerly = {IsHost ? FindingKind::HostMemoryAccess
+                                     : FindingKind::OutOfSection,
+                              Carried.Variable};
+  } else {
+    Text.Result.Variable = Target.Record ? variableOf(*Target.Record) : "";
+    Text.fix("map the data, and have the kernel reach it through a mapped or "
+             "attached pointer");
+  }
+  const bool IsUnmapped = IsHost && !Target.Record;
+  Text.detail("It is {}{}.", Text.address(Target),
+              IsUnmapped ? ", and not mapped" : "");
+  if (IsUnmapped)
+    Text.detail(Text.neighbourhood(Target));
+  if (IsHost && Facts.L.On.IsCpu)
+    Text.detail("On a GPU, this access faults.");
+  Text.detail(Text.downgradeReason());
+  describeIfSkipped(Text, Facts);
+}
+
+void describe(DiagnosticBuilder &Text, const NullAccess &Facts) {
+  describeByAddress(Text, Facts, "through a null pointer");
+  for (const Argument &Item : Facts.L.Arguments)
+    if (isPointer(Item.PassedAs) && Item.PassedAs != Route::Word && Item.Used &&
+        (!Item.Value || (Item.NullIfUnmapped && !Item.Target))) {
+      Text.detail("{} is null in the kernel; it is {}.", pathOf(Facts.L, Item),
+                  phraseOf(Item));
+      if (Text.Result.Variable.empty())
+        Text.Result.Variable = pathOf(Facts.L, Item);
+    }
+  describeIfSkipped(Text, Facts);
+  Text.fix("set the pointer and map its data, or test it before use");
+}
+
+void describe(DiagnosticBuilder &Text, const UnlinkedAccess &Facts) {
+  Text.headline(fmt::format("kernel {} a link variable that is not mapped",
+                            verbOf(Facts)),
+                Facts.Name, Facts.Bytes.Begin);
+  Text.Result.Formerly = {FindingKind::OutOfSection, ""};
+  describeAccess(Text, Facts, Facts.Name);
+  Text.detail(LinkVariableRule);
+  describeIfSkipped(Text, Facts);
+  Text.fix(LinkVariableFix, Facts.Name);
+}
+
+void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts) {
+  const Allocation &Section = Facts.Section;
+  const AddressRange Bytes = Facts.Bytes, Own = Section.targetRange();
+  describeByElement(
+      Text, Facts,
+      fmt::format("kernel {} outside a {}", verbOf(Facts),
+                  Section.isBlock() ? "block" : "mapped section"));
+  if (Bytes.Begin < Own.Begin)
+    Text.detail("It starts {} before {}.",
+                countOf(Own.Begin - Bytes.Begin, "byte"),
+                Text.allocation(Section));
+  else
+    Text.detail("It ends {} past the end of {}.",
+                countOf(Bytes.end() - Own.end(), "byte"),
+                Text.allocation(Section));
+  if (const auto Neighbour =
+          Text.Ctx.copyOf(&DeviceTables::findHolder, Bytes.Begin);
+      Neighbour && Neighbour->Target != Own.Begin &&
+      Neighbour->targetRange().contains(Bytes.Begin))
+    Text.detail("It lands in {}.", Text.allocation(*Neighbour));
+  describeIfSkipped(Text, Facts);
+  Text.Result.Doubt = Text.downgradeReason();
+  if (Section.isBlock())
+    Text.fix("correct the index, or allocate more");
+  else
+    Text.fix("correct the index, or widen {} where it is first mapped",
+             clauseNameOf(Section));
+}
+
+void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
+  const Allocation &Section = Facts.Section;
+  describeByElement(Text, Facts, "kernel uses uninitialized data");
+  Text.detail("No copy and no kernel has set this part of {}.",
+              Text.allocation(Section));
+  const Site *Skipped = Section.Past.last(MappingEventKind::SkippedIn);
+  if (Skipped)
+    Text.detail("It was NOT copied {}, as it was present.",
+                Text.at("skipped", Skipped));
+  describeIfSkipped(Text, Facts);
+  if (Section.isBlock())
+    Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
+  else if (Skipped)
+    Text.fix("add target update to({}) before the kernel",
+             clauseNameOf(Section));
+  else
+    Text.fix("map {} with to or tofrom, or set it on the device first",
+             clauseNameOf(Section));
+}
+
+void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
+  describeByElement(Text, Facts, "kernel reads an old value");
+  Text.detail("The host has a newer value, which was not copied to {}.",
+              Text.allocation(Facts.Section));
+  if (Facts.HostWriter)
+    Text.detail("The host wrote to that section {}.",
+                Text.at("written", &Text.Ctx.siteOf(Facts.HostWriter)));
+  Text.detail(Text.history(Facts.Section));
+  Text.detail(Text.downgradeReason());
+  describeIfSkipped(Text, Facts);
+  if (Text.Found.DowngradedBy == Downgrade::None)
+    Text.Result.Doubt = "The program may mean the kernel to use the old value.";
+  Text.fix("add target update to({}) after the host's change",
+           clauseNameOf(Facts.Section));
+}
+
+} // namespace ompxray

@@ -1,0 +1,62 @@
+// Words the findings about mappings that outlive their host data, or the
+// program.
+#include "explain/Wording.h"
+#include "support/Text.h"
+
+namespace ompxray {
+namespace {
+
+constexpr const char *Consequence = "The device copy stays, and whatever comes "
+                                    "to lie at that address will inherit it.";
+
+void headline(DiagnosticBuilder &Text, std::string Title,
+              const Allocation &Mapping) {
+  Text.headline(std::move(Title), Mapping.Name ? Mapping.Name->Name : "",
+                Mapping.Host);
+}
+
+} // namespace
+
+void describe(DiagnosticBuilder &Text, const MappedDataFreed &Facts) {
+  const auto &[Mapping, Where, Deallocator] = Facts;
+  headline(Text, "host memory is freed while it is mapped", Mapping);
+  Text.detail("{}, loses its host data to {} {}", Text.allocation(Mapping),
+              Deallocator, Text.at("freed", &Where));
+  Text.locate(Where, Mapping.Device);
+  Text.detail(Consequence);
+  Text.Result.Doubt = "That is harmless if nothing is mapped at this address "
+                      "later, as at the end of a program.";
+  Text.Result.Fix = Mapping.From == Origin::Association
+                        ? "call omp_target_disassociate_ptr first"
+                        : "unmap it first, with target exit data; map it again "
+                          "after a realloc or a vector's growth";
+}
+
+void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts) {
+  const auto &[Mapping, Frame] = Facts;
+  headline(Text, "a function returned while its local variable was mapped",
+           Mapping);
+  const std::string Function = Text.Ctx.Program.functionOf(Frame);
+  Text.Result.Device = Mapping.Device;
+  Text.Result.Location = Text.Ctx.Program.locate(*Mapping.CreatedAt);
+  Text.detail("{}, was on the stack{}", Text.allocation(Mapping),
+              Function.empty() ? "" : " of " + Function);
+  Text.detail("for {}", Text.device(Mapping.Device));
+  Text.detail(Consequence);
+  Text.fix("unmap it before the function returns, or use target data around "
+           "its uses");
+}
+
+void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {
+  const auto &[First, Count, Bytes] = Facts;
+  headline(Text, "data is still mapped at exit", First);
+  Text.detail("{} of {}, {} in all, made {}", countOf(Count, "mapping"),
+              First.Name ? First.Name->Name : "unnamed data",
+              countOf(Bytes, "byte"), Text.at("mapped", First.CreatedAt));
+  Text.locate(*First.CreatedAt, First.Device);
+  Text.detail(Text.history(First));
+  Text.fix("match each target enter data with a target exit data, under the "
+           "same conditions");
+}
+
+} // namespace ompxray

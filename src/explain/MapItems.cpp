@@ -1,0 +1,163 @@
+// Words the findings about one map item of a directive.
+#include "checks/Classify.h"
+#include "explain/Wording.h"
+#include "support/Text.h"
+
+namespace ompxray {
+namespace {
+
+constexpr const char *UnmapOldDataFix =
+    "unmap the old data before its life ends";
+
+void describeItem(DiagnosticBuilder &Text, const DirectiveItem &Facts,
+                  std::string Title) {
+  const auto [Begin, Size] = Facts.Item.Section;
+  const std::string Name = nameOf(Facts.Item);
+  Text.headline(std::move(Title), Name, Begin);
+  if (Size)
+    Text.detail("{} is {} bytes at {:#x}", Name,
+                static_cast<std::int64_t>(Size), Begin);
+  else
+    Text.detail("{} = {:#x}", Name, Begin);
+  Text.locate(Facts.Where, Facts.DeviceNumber);
+}
+
+void describeOverlap(DiagnosticBuilder &Text, const MapItem &Item,
+                     const Allocation &Other) {
+  const AddressRange Common = Item.Section.intersection(Other.hostRange());
+  Text.detail("Only its bytes {} to {} are in {}.",
+              Common.Begin - Item.Section.Begin,
+              Common.end() - Item.Section.Begin - 1, Text.allocation(Other));
+}
+
+/// Had the length been an end index, the section would fit.
+bool looksLikeEndIndex(const MapItem &Item, AddressRange Object) {
+  const Address Skipped = Item.Section.Begin - Item.Base;
+  return Skipped > 0 && Skipped < Item.Section.Size &&
+         Object.contains(
+             AddressRange{Item.Section.Begin, Item.Section.Size - Skipped});
+}
+
+/// "a[first:end - first]" for "a[first:end]".
+std::string withLength(const Variable *Section) {
+  if (!Section || !Section->Parts.Lower)
+    return "a[first:end - first]";
+  const std::string &First = *Section->Parts.Lower;
+  return fmt::format(
+      "{} - {}]", Section->Name.substr(0, Section->Name.size() - 1),
+      First.find(' ') == std::string::npos ? First : "(" + First + ")");
+}
+
+} // namespace
+
+void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
+  constexpr std::array Nouns{"heap object", "global", "local variable"};
+  const AddressRange Section = Facts.Item.Section, Object = Facts.Object.Range;
+  describeItem(Text, Facts, "section runs outside its object");
+  const std::string Target = fmt::format(
+      "a {} of {}", Nouns[static_cast<std::size_t>(Facts.Object.Kind)],
+      countOf(Object.Size, "byte"));
+  const bool IsNegative = static_cast<std::int64_t>(Section.Size) < 0;
+  if (IsNegative) {
+    Text.detail("Its length is negative. It is in {}.", Target);
+    Text.fix("correct the length");
+  } else if (Section.Begin < Object.Begin) {
+    Text.detail("It begins {} before {}.",
+                countOf(Object.Begin - Section.Begin, "byte"), Target);
+    Text.fix("correct the first index");
+  } else {
+    Text.detail("It ends {} past the end of {}.",
+                countOf(Section.end() - Object.end(), "byte"), Target);
+    Text.fix("shorten the section, or make the object larger; a length counts "
+             "elements, not bytes");
+  }
+  if (Facts.Reached) {
+    Text.detail("It overlaps {}, so the runtime aborts.",
+                Text.allocation(*Facts.Reached));
+    Text.Result.Formerly = {FindingKind::MapExtendsMapping, nameOf(Facts.Item)};
+  } else {
+    Text.detail("A copy to the device reads, and a copy back overwrites, "
+                "whatever lies there.");
+  }
+  // Fortran's sections do give an end index.
+  if (!IsNegative && looksLikeEndIndex(Facts.Item, Object) &&
+      !nameOf(Facts.Item).ends_with(')'))
+    Text.fix("a section is [first:length], not [first:end]; write {}",
+             withLength(Facts.Item.Name));
+}
+
+void describe(DiagnosticBuilder &Text, const MappingExtended &Facts) {
+  describeItem(Text, Facts, "map clause extends an existing mapping");
+  describeOverlap(Text, Facts.Item, Facts.Other);
+  if (Facts.Other.HostDied) {
+    Text.detail("That mapping is left over: {}.", Text.death(Facts.Other));
+    Text.fix(UnmapOldDataFix);
+  } else if (Facts.Other.Target) {
+    Text.fix("map all of it in the first place, or release the other mapping "
+             "before this directive");
+  } else {
+    Text.fix("list one section that covers both, first");
+  }
+  Text.detail("A mapping cannot grow, so the runtime aborts.");
+}
+
+void describe(DiagnosticBuilder &Text, const SectionNotMapped &Facts) {
+  const MapItem &Item = Facts.Item;
+  const bool Exits = Facts.Where.Kind == Operation::Exit;
+  describeItem(Text, Facts,
+               Exits ? "release of data that is not mapped"
+               : Facts.Where.Kind == Operation::Update
+                   ? "update of data that is not mapped"
+                   : "data with the present modifier is not mapped");
+  if (Facts.Partly) {
+    describeOverlap(Text, Item, *Facts.Partly);
+    Text.fix("name only the part that is mapped, or map all of it");
+  } else {
+    const PointerFacts Target =
+        classify(Text.Ctx, Item.Section.Begin, Facts.DeviceNumber, true);
+    Text.detail("It is {}.", Text.address(Target));
+    if (std::string Near = Text.neighbourhood(Target);
+        Target.Kind != PointerKind::OtherDevice)
+      Text.detail(std::move(Near));
+    Text.Result.Fix =
+        Exits ? "give the enter and exit directives the same conditions, "
+                "device and section"
+              : "map it before this directive, and keep it mapped until after";
+  }
+  Text.detail(Item.MustBePresent
+                  ? "It has the present modifier, so the runtime aborts."
+              : Exits && !Item.CopiesBack
+                  ? "The clause does nothing."
+                  : "The directive does nothing, so nothing is copied.");
+}
+
+void describe(DiagnosticBuilder &Text, const DanglingMappingReused &Facts) {
+  const bool Exits = Facts.Where.Kind == Operation::Exit;
+  describeItem(Text, Facts,
+               Exits ? "a device copy is copied back over dead host data"
+                     : "new data inherits the device copy of dead data");
+  Text.detail("That address still belongs to {}, although {}.",
+              Text.allocation(Facts.Old), Text.death(Facts.Old));
+  Text.detail(
+      Exits
+          ? "The copy overwrites memory that is free, or another object's."
+          : "The runtime takes it for present, and kernels get the old copy.");
+  Text.fix(UnmapOldDataFix);
+}
+
+void describe(DiagnosticBuilder &Text, const FreedDataMapped &Facts) {
+  describeItem(Text, Facts, "host memory is mapped after it was freed");
+  Text.detail("A heap object started there, and has been freed.");
+  Text.fix(
+      "free it after its last directive, or use the pointer that replaced it");
+}
+
+void describe(DiagnosticBuilder &Text, const TaskOutlivedStorage &Facts) {
+  describeItem(Text, Facts, "a deferred task maps storage that has died");
+  Text.detail("{} while the nowait task was waiting to run.",
+              Facts.FreedAt ? "It was freed " + Text.at("freed", Facts.FreedAt)
+                            : "Its function returned");
+  Text.fix("wait for the task, with taskwait, before the storage's life ends");
+}
+
+} // namespace ompxray

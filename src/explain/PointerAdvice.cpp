@@ -1,0 +1,208 @@
+#include "explain/PointerAdvice.h"
+
+#include "explain/Wording.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+/// The pointer to write in a fix: "s.p" for "s.p[:0]".
+std::string pointerName(const Argument &Item) {
+  if (!Item.Name)
+    return Item.Declared ? Item.Declared->Name : "p";
+  return Item.PassedAs == Route::ExplicitSection ? Item.Name->Parts.Base
+                                                 : Item.Name->Name;
+}
+
+std::string titleOf(const Launch &L, const Argument &Item,
+                    const BadPointer &Pointer) {
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
+    return "device pointer passed as an unmapped section";
+  if (Item.PassedAs == Route::UseDevicePointer)
+    return "use_device_ptr finds no mapping";
+  if (!L.isKernel() && Item.PassedAs == Route::ExplicitSection)
+    return "zero-length section matches no mapping";
+  if (Item.NullIfUnmapped)
+    return "kernel receives null for an unmapped section";
+  return titleFor(L, Pointer.Facts);
+}
+
+std::string outcomeOf(const Launch &L, const Argument &Item,
+                      const BadPointer &Pointer) {
+  const PointerFacts &Facts = Pointer.Facts;
+  if (Item.PassedAs == Route::UseDevicePointer)
+    return Item.NullIfUnmapped
+               ? "On this runtime the pointer is null inside the region."
+               : "On this runtime it keeps that value inside the region.";
+  if (Item.NullIfUnmapped)
+    return "This runtime writes null into the device copy of the pointer.";
+  if (!L.isKernel() && Item.PassedAs == Route::ExplicitSection)
+    return "The clause maps nothing.";
+  if (Facts.On.hostAccess() == HostAccess::Missing && Facts.isHostAddress())
+    return "The program requires unified shared memory, so nothing is copied, "
+           "but this GPU cannot read host memory.";
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
+    return "The kernel receives this address, and it works.";
+  const char *Received =
+      Facts.isHostAddress() ? "the host address" : "this address";
+  const char *Effect =
+      Facts.Kind == PointerKind::Freed
+          ? "; using it reads or corrupts whatever is there now"
+      : Pointer.Reason == Downgrade::WorksOnThisGpu ? ""
+      : Facts.On.IsCpu ? "; on a GPU, using it faults"
+                       : ", and faults if it uses it";
+  return fmt::format(
+      "{} {}{}.",
+      Facts.Kind == PointerKind::Mapped
+          ? "Such a pointer is not translated, so the kernel receives"
+          : "The kernel receives",
+      Received, Effect);
+}
+
+std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
+  const std::string Name = pointerName(Item);
+  switch (Item.PassedAs) {
+  case Route::ImplicitSection:
+    return fmt::format("add map(tofrom: {}[0:N]) here, or map it earlier with "
+                       "target enter data",
+                       Name);
+  case Route::ExplicitSection:
+    return fmt::format("map {}[0:N] before this directive, or give the section "
+                       "its length here",
+                       Name);
+  case Route::ValueCapture:
+    return fmt::format("map {}[0:N] around the launch, with target data or "
+                       "target enter data",
+                       Name);
+  case Route::ReferenceCapture:
+    return fmt::format("capture {0} by value, or map {0} around the launch",
+                       Item.Name ? Name : "it");
+  case Route::ThisCapture:
+    return "capture *this, or copy the members into locals and capture those";
+  case Route::UseDevicePointer:
+    return fmt::format("map {}[0:N] before this directive or on it", Name);
+  default:
+    return fmt::format(
+        "{}pass omp_get_mapped_ptr({}, device), or take the "
+        "address with use_device_ptr",
+        Facts.Kind == PointerKind::Mapped ? "" : "map the data and ", Name);
+  }
+}
+
+/// The fixes that follow from what the address is, wherever the pointer is.
+std::optional<std::string> fixForAddress(const BadPointer &Pointer) {
+  const PointerFacts &Facts = Pointer.Facts;
+  if (Pointer.Reason == Downgrade::EndPointer)
+    return "compute the end inside the kernel, from the start and the length";
+  if (Facts.Kind == PointerKind::Freed)
+    return "keep the memory until its last kernel has finished, or take the "
+           "address again after remapping";
+  if (Facts.Kind == PointerKind::OtherDevice)
+    return Facts.Record
+               ? fmt::format("add device({}) to the directive, or put the data "
+                             "on device {} too",
+                             Facts.Record->Device, Facts.DeviceNumber)
+               : "launch on the device that owns the memory, or copy the data";
+  if (Facts.On.hostAccess() == HostAccess::Missing)
+    return "drop `requires unified_shared_memory` and map the data, or use a "
+           "system with HMM or ATS";
+  return std::nullopt;
+}
+
+std::string fixOf(const Argument &Item, const BadPointer &Pointer) {
+  const std::string Name = pointerName(Item);
+  if (Pointer.Reason == Downgrade::WorksOnLlvm)
+    return isCapture(Item.PassedAs)
+               ? "for those runtimes, capture a struct that holds the pointer"
+               : fmt::format("add is_device_ptr({})", Name);
+  if (Pointer.Facts.isUsable(false))
+    return fmt::format("{} is valid on the device already: drop the clause",
+                       Name);
+  return hostPointerFix(Item, Pointer.Facts);
+}
+
+Advice adviseOnArgument(Describer &Words, const Launch &L,
+                        const BadPointer &Pointer) {
+  const Argument &Item = L.Arguments[Pointer.Index];
+  const std::string Path = pathOf(L, Item);
+  std::string Subject =
+      fmt::format("{} {} {:#x}{}, {}", Path,
+                  Item.PassedAs == Route::ReferenceCapture ? "at" : "=",
+                  Pointer.Facts.Value,
+                  Item.Declared ? " (" + Item.Declared->Spelling + ")" : "",
+                  phraseOf(Item));
+  if (isCapture(Item.PassedAs) && Item.Declared)
+    Subject +=
+        " in the lambda " +
+        Words.at(
+            "captured",
+            Words.Ctx.Program.referentOf(L.Arguments[Item.Parent])->Declared);
+  return {titleOf(L, Item, Pointer), Subject, outcomeOf(L, Item, Pointer),
+          fixOf(Item, Pointer)};
+}
+
+} // namespace
+
+std::string_view phraseOf(const Argument &Item) {
+  switch (Item.PassedAs) {
+  case Route::ImplicitSection:
+    return Item.Implicit ? "used with no map clause" : "passed by value";
+  case Route::ExplicitSection:
+    return "a zero-length section";
+  case Route::ValueCapture:
+    return "captured by value";
+  case Route::ReferenceCapture:
+    return "captured by reference";
+  case Route::UseDevicePointer:
+    return "in use_device_ptr or use_device_addr";
+  case Route::ThisCapture:
+    return "captured for a member";
+  case Route::Firstprivate:
+    return "firstprivate";
+  case Route::DevicePointer:
+    return "declared to be a device address";
+  case Route::Word:
+    return "passed as it is (is_device_ptr, or an integer)";
+  case Route::Storage:
+    return "in a map clause";
+  case Route::PrivateCopy:
+    return "a private copy";
+  case Route::Scalar:
+    break;
+  }
+  return "a scalar";
+}
+
+void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts) {
+  const auto &[L, Pointer] = Facts;
+  const PointerFacts &Target = Pointer.Facts;
+  const bool Native = L.isNative();
+  const Advice Parts = Native           ? adviseOnNative(Text, L, Pointer)
+                       : Pointer.Inside ? adviseOnMember(Text, L, Pointer)
+                                        : adviseOnArgument(Text, L, Pointer);
+  Text.headline(Parts.Title, Pointer.path(L), Target.Value);
+  Text.detail(Parts.Subject);
+  Text.locate(*L.Where, L.DeviceNumber);
+  const bool Unmapped = !Native && Target.isHostAddress() && !Target.Record;
+  Text.detail("It is {}{}.", Text.address(Target),
+              Unmapped ? ", and not mapped" : "");
+  if (Unmapped && Target.On.hostAccess() != HostAccess::Missing)
+    Text.detail(Text.neighbourhood(Target));
+  Text.detail(Parts.Outcome);
+  Text.Result.Fix =
+      Native ? Parts.Fix : fixForAddress(Pointer).value_or(Parts.Fix);
+
+  if (Pointer.Reason == Downgrade::MappedEmpty) {
+    const Site *Mapped = Text.Ctx.Tables.lock()->findEmptySection(Target.Value);
+    Text.detail(fmt::runtime(Text.downgradeReason()),
+                Text.at("mapped", Mapped));
+  } else if (Pointer.Reason != Downgrade::None) {
+    Text.detail(Text.downgradeReason());
+  } else if (L.isKernel() && !Native) {
+    Text.Result.Doubt = "The kernel may never use this pointer. Only a rebuild "
+                        "with ompxray-cc can tell.";
+  }
+}
+
+} // namespace ompxray

@@ -1,0 +1,73 @@
+// The wording of each struct of facts, and the builder that it writes to.
+#pragma once
+
+#include "explain/Describer.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+
+class DiagnosticBuilder : public Describer {
+public:
+  DiagnosticBuilder(CheckContext &Ctx, const Finding &Found)
+      : Describer(Ctx), Found(Found) {}
+
+  void headline(std::string Title, std::string Variable, Address Value);
+  /// Adds a line, unless it is empty.
+  void detail(std::string Line);
+  template <class First, class... Rest>
+  void detail(fmt::format_string<First, Rest...> Format, First &&Value,
+              Rest &&...Values) {
+    detail(fmt::format(Format, std::forward<First>(Value),
+                       std::forward<Rest>(Values)...));
+  }
+  template <class... Parts>
+  void fix(fmt::format_string<Parts...> Format, Parts &&...Values) {
+    Result.Fix = fmt::format(Format, std::forward<Parts>(Values)...);
+  }
+  /// Sets the location, caller and device, and adds the lines that say where
+  /// the construct ran.
+  void locate(const Site &Where, int DeviceNumber);
+
+  /// The sentence of the rule that downgraded the finding; empty if none did.
+  const char *downgradeReason() const;
+
+  const Finding &Found;
+  Diagnostic Result;
+};
+
+void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts);
+void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts);
+void describe(DiagnosticBuilder &Text, const MappingExtended &Facts);
+void describe(DiagnosticBuilder &Text, const SectionNotMapped &Facts);
+void describe(DiagnosticBuilder &Text, const DanglingMappingReused &Facts);
+void describe(DiagnosticBuilder &Text, const FreedDataMapped &Facts);
+void describe(DiagnosticBuilder &Text, const TaskOutlivedStorage &Facts);
+void describe(DiagnosticBuilder &Text, const BadRoutineArgument &Facts);
+void describe(DiagnosticBuilder &Text, const MappedDataFreed &Facts);
+void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts);
+void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts);
+void describe(DiagnosticBuilder &Text, const KernelFault &Facts);
+void describe(DiagnosticBuilder &Text, const UnmappedLinkVariable &Facts);
+void describe(DiagnosticBuilder &Text, const ReadOnlyCopyBack &Facts);
+void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts);
+void describe(DiagnosticBuilder &Text, const NullAccess &Facts);
+void describe(DiagnosticBuilder &Text, const UnlinkedAccess &Facts);
+void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts);
+void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts);
+void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts);
+void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts);
+void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts);
+void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts);
+void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts);
+
+/// "captured by value", "used with no map clause", ...
+std::string_view phraseOf(const Argument &Item);
+
+inline constexpr const char *LinkVariableRule =
+    "Such a variable is on the device only while it is mapped, and a use "
+    "inside a called function does not map it.";
+inline constexpr const char *LinkVariableFix =
+    "add map({}) to the launch, or map it earlier";
+
+} // namespace ompxray

@@ -1,0 +1,128 @@
+// What the access checks find in rebuilt code.
+#pragma once
+
+#include "findings/BadPointer.h"
+#include "support/Hash.h"
+
+namespace ompxray {
+
+enum class AccessKind : std::uint8_t { Read, Write, Update, Call };
+
+/// The part of the facts that all of a kernel's bad accesses share.
+struct KernelAccess {
+  const Launch &L;
+  AccessKind Kind = AccessKind::Read;
+  AddressRange Bytes;
+  /// The pointer that the address was computed from.
+  Address Base = 0;
+  /// The access's own line, then the inlined calls around it. Never empty.
+  std::vector<Place> Where;
+  unsigned Team = 0, Thread = 0;
+  bool WasSkipped = false;
+
+  std::size_t key() const {
+    std::size_t Hash = hashOf(L.Where);
+    for (const Place &Frame : Where)
+      Hash = hashOf(Hash, Frame.File, Frame.Line);
+    return Hash;
+  }
+  Subjects subjects() const { return {}; }
+};
+
+/// To memory of the host or of another device, or to freed memory.
+struct ForeignAccess : KernelAccess {
+  /// Of the carrier, or without one of the address.
+  PointerFacts Facts;
+  /// The launch's bad pointer that the address came from.
+  std::optional<BadPointer> Carrier;
+
+  std::size_t key() const {
+    return hashOf(KernelAccess::key(), Facts.Kind,
+                  !Carrier          ? 0
+                  : Carrier->Inside ? Carrier->Inside->Fingerprint
+                                    : Carrier->Index + 1);
+  }
+  Subjects subjects() const {
+    return Carrier ? Carrier->subjects() : Subjects{Bytes};
+  }
+};
+
+struct NullAccess : KernelAccess {};
+
+/// To a `declare target link` variable that is not mapped.
+struct UnlinkedAccess : KernelAccess {
+  std::string Name;
+
+  std::size_t key() const { return hashOf(KernelAccess::key(), Name); }
+};
+
+struct SectionAccess : KernelAccess {
+  /// The mapping or block that Base came from.
+  Allocation Section;
+
+  std::size_t key() const {
+    return hashOf(KernelAccess::key(), Section.Name, Section.CreatedAt);
+  }
+  Subjects subjects() const {
+    return {Bytes,
+            {Section.Host + (Bytes.Begin - Section.Target),
+             Section.isBlock() ? 0 : Bytes.Size}};
+  }
+};
+
+struct OutOfSectionAccess : SectionAccess {
+  /// It lands in an allocation whose device address the program has.
+  bool LandsInEscaped = false;
+};
+
+struct UninitializedDeviceRead : SectionAccess {};
+
+struct StaleDeviceRead : SectionAccess {
+  /// A return address beside a host write to the section, or 0.
+  Address HostWriter = 0;
+  /// Code that was not rebuilt has had the section's device address.
+  bool HasEscaped = false;
+};
+
+/// The part of the facts that all bad reads of the host share.
+struct HostRead {
+  /// Of the host, and inside Mapping unless that is a block.
+  AddressRange Bytes;
+  /// The return address of the check in front of it.
+  Address Code = 0;
+  Allocation Mapping;
+  /// The kernel that wrote the device copy, or else the copy that did the harm.
+  const Site *Cause = nullptr;
+  /// Set if the mapping is gone.
+  std::optional<const Site *> ReleasedAt;
+  /// Code that was not rebuilt has had the host address since.
+  bool HasEscaped = false;
+  /// Set if a copy has replaced the host's own newer value: as
+  /// StaleDeviceRead::HostWriter.
+  std::optional<Address> OverwrittenWriter;
+
+  std::size_t key() const { return hashOf(Code, Cause, Mapping.Name); }
+  Subjects subjects() const { return {Bytes}; }
+};
+
+struct UninitializedHostRead : HostRead {};
+struct StaleHostRead : HostRead {};
+/// Cause is the nowait construct that had yet to copy the value back.
+struct EarlyHostRead : HostRead {};
+
+/// A kernel assigned its private copy of a scalar that is also mapped.
+struct PrivateWrite {
+  const Site *Launched = nullptr;
+  Place Assigned;
+};
+
+/// The program has then copied the unchanged mapped scalar back.
+struct LostPrivateWrite : PrivateWrite {
+  Allocation Mapping;
+  const Site *FetchedAt = nullptr;
+
+  std::size_t key() const { return hashOf(Launched, Mapping.Name); }
+  Subjects subjects() const { return {Mapping.hostRange()}; }
+};
+
+} // namespace ompxray

@@ -1,0 +1,53 @@
+// Everything that a check may consult, and where it hands in what it finds.
+#pragma once
+
+#include "findings/Finding.h"
+#include "findings/Skip.h"
+#include "model/DeviceTables.h"
+#include "model/UnmappedSections.h"
+#include "symbols/Symbols.h"
+#include "symbols/ThreadStacks.h"
+
+namespace ompxray {
+
+/// Thread-safe. Call its functions with no lock held.
+struct CheckContext {
+  explicit CheckContext(Options Chosen) : Chosen(std::move(Chosen)) {}
+  virtual ~CheckContext() = default;
+
+  /// It may call the program's callback, or end the process.
+  virtual void report(const Finding &Found) = 0;
+  /// For a process that is crashing or exiting: it does neither.
+  virtual void reportLate(const Finding &Found) = 0;
+  /// Lists it in the summary. This one may be called under access::CheckerLock.
+  virtual void noteSkippedCheck(const Skip &Skipped) = 0;
+  /// Whether a warning must come before its kernel starts, since halt-on or a
+  /// callback may stop that kernel.
+  virtual bool mayStopKernels() = 0;
+
+  /// The program's own line that led to a call, past the standard library's.
+  /// Caller is a return address on this thread's stack.
+  const Site &siteOf(Address Caller);
+
+  /// A copy of what a search of the tables finds, as in
+  /// copyOf(&DeviceTables::findHolder, Target).
+  std::optional<Allocation> copyOf(Allocation *(DeviceTables::*Find)(Address),
+                                   Address Target) {
+    const auto Locked = Tables.lock();
+    const Allocation *Live = (*Locked.*Find)(Target);
+    return Live ? std::optional(*Live) : std::nullopt;
+  }
+
+  const Options Chosen;
+  Guarded<DeviceTables> Tables;
+  Guarded<UnmappedSections> Sections;
+  IgnoredRanges Ignored;
+  Symbols Program;
+  ThreadStacks Stacks;
+
+private:
+  /// By a hash of the stack.
+  Guarded<std::map<std::size_t, Site>> CallSites;
+};
+
+} // namespace ompxray

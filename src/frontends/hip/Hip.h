@@ -1,0 +1,16 @@
+// What the HIP front end offers. It calls HIP only once the program has.
+#pragma once
+
+#include "frontends/native/Native.h"
+
+namespace ompxray {
+
+std::optional<int> currentHipDevice();
+std::unique_ptr<DeviceBackend> makeHipBackend(int Ordinal);
+/// Handle is a kernel's host symbol, or a module's function.
+NativeKernel describeHipKernel(const void *Handle);
+
+inline constexpr NativeRuntime HipRuntime{Vendor::Hip, currentHipDevice,
+                                          makeHipBackend, describeHipKernel};
+
+} // namespace ompxray

@@ -1,0 +1,143 @@
+#include "frontends/libc/Allocator.h"
+
+#include "options/Options.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
+
+#include <dlfcn.h>
+
+// NOLINTNEXTLINE: the sanitizers' name
+extern "C" [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(
+    void (*)(const volatile void *, std::size_t),
+    void (*)(const volatile void *));
+
+namespace ompxray {
+namespace {
+
+constexpr std::array Names{
+#define OMPXRAY_ENTRY_POINT(Name) #Name,
+#include "frontends/libc/EntryPoints.def"
+};
+
+std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
+AddressRange LibompCode;
+SkipReason WhyOff = SkipReason::NoHeapShadow;
+
+/// malloc's caller lies some frames above a hook.
+void noteHookedCaller(Address Object, std::size_t Size) {
+  constexpr std::size_t FramesToCaller = 9;
+  // Taking the stack allocates.
+  [[gnu::tls_model("initial-exec")]] static thread_local bool IsBusy = false;
+  if (std::exchange(IsBusy, true))
+    return;
+  const std::vector<Address> Stack = currentStack();
+  for (const Address Caller :
+       std::span(Stack).first(std::min(Stack.size(), FramesToCaller)))
+    if (TheHostHeap.isKernelCode(Caller))
+      TheHostHeap.markOnDevice(Object);
+    else if (Size >= SmallestLibompPool)
+      noteIfLibompPool(Object, Caller);
+  IsBusy = false;
+}
+
+/// A sanitizer's malloc is in the executable, ahead of ours, but offers hooks.
+bool hookSanitizer() {
+  return __sanitizer_install_malloc_and_free_hooks &&
+         __sanitizer_install_malloc_and_free_hooks(
+             [](const volatile void *Object, std::size_t Size) {
+               noteAllocation(const_cast<void *>(Object), Size);
+               if (Size >= SmallestLibompPool || TheHostHeap.hasKernelCode())
+                 noteHookedCaller(addressOf(const_cast<void *>(Object)), Size);
+             },
+             [](const volatile void *Object) {
+               noteFree(const_cast<void *>(Object), "free",
+                        __builtin_return_address(0));
+             }) != 0;
+}
+
+bool comesFirst(const char *Name) {
+  void *First = dlsym(RTLD_DEFAULT, Name);
+  const auto Segment = findLoadedSegment(addressOf(First));
+  return Segment && Segment->Path == ownObjectPath();
+}
+
+bool newIsMalloc() {
+  const auto Real = findLoadedSegment(addressOf(dlsym(RTLD_NEXT, "_Znwm")));
+  return Real &&
+         std::string_view(Real->Path).find("/libstdc++.so") !=
+             std::string_view::npos &&
+         std::ranges::all_of(Names, comesFirst);
+}
+
+[[gnu::constructor]] void chooseHostObjects() {
+  runGuarded([] {
+    findRealRoutine(Routine::Realmalloc);
+    NewIsMalloc = newIsMalloc();
+    if (const auto Code = findLoadedSegment(
+            addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"))))
+      LibompCode = Code->Range;
+    if (!optionsFromEnvironment().HostObjects)
+      WhyOff = SkipReason::HostObjectsOff;
+    else if (!hookSanitizer() && !comesFirst("calloc"))
+      WhyOff = SkipReason::OwnAllocator;
+    else
+      return;
+    TheHostHeap.turnOff();
+  });
+}
+
+} // namespace
+
+constinit bool NewIsMalloc = false;
+constinit std::array<std::atomic<void *>, Names.size()> RealRoutines{};
+
+// All at once, so that no later call, from a signal handler or from inside the
+// allocator, has to enter the loader.
+void *findRealRoutine(Routine Wanted) {
+  [[gnu::tls_model(
+      "initial-exec")]] static thread_local volatile bool Searching = false;
+  if (Searching)
+    return nullptr;
+  Searching = true;
+  const int SavedError = errno;
+  for (std::size_t Index = 0; Index < Names.size(); ++Index)
+    RealRoutines[Index] = dlsym(RTLD_NEXT, Names[Index]);
+  if (const auto Code = findLoadedSegment(addressOf(RealRoutines[0]))) {
+    AllocatorBegin = Code->Range.Begin;
+    AllocatorSize = Code->Range.Size;
+  }
+  errno = SavedError;
+  Searching = false;
+  return RealRoutines[static_cast<std::size_t>(Wanted)];
+}
+
+bool isInAllocator(Address Code) {
+  return AddressRange{AllocatorBegin, AllocatorSize}.contains(Code);
+}
+
+void noteIfLibompPool(Address Object, Address Caller) {
+  if (LibompCode.contains(Caller))
+    TheHostHeap.markOnDevice(Object);
+}
+
+void noteWatchedFree(Address Object, const char *Deallocator, Address Caller) {
+  if (const auto Freed = TheHostHeap.startingAt(Object))
+    hostMemoryFreed(Freed->Range, Deallocator, Caller);
+  TheHostHeap.remove(Object, true);
+}
+
+SkipReason whyHostObjectsAreOff() { return WhyOff; }
+
+void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
+                     Address Caller) noexcept {
+  State *Run = stateIfStarted();
+  if (Run && Run->isTracking() && !HoldsOwnLock)
+    runGuarded([&] {
+      publish(
+          HostFree{Freed, Deallocator, Caller,
+                   !Run->Report.sawLaunch() && Run->Report.isForkedChild()});
+    });
+}
+
+} // namespace ompxray

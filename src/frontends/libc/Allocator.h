@@ -1,0 +1,70 @@
+// The allocator that our wrappers hide, and what they all do around it.
+#pragma once
+
+#include "findings/Skip.h"
+#include "model/HostHeap.h"
+#include "support/SignalDelay.h"
+
+namespace ompxray {
+
+enum class Routine : std::uint8_t {
+#define OMPXRAY_ENTRY_POINT(Name) Real##Name,
+#include "frontends/libc/EntryPoints.def"
+  Count
+};
+
+extern std::array<std::atomic<void *>, static_cast<std::size_t>(Routine::Count)>
+    RealRoutines;
+
+/// Null while the lookup itself is allocating.
+void *findRealRoutine(Routine Wanted);
+
+template <class Function> Function *realRoutine(Routine Wanted) {
+  void *Known = RealRoutines[static_cast<std::size_t>(Wanted)].load(
+      std::memory_order_relaxed);
+  return reinterpret_cast<Function *>(Known ? Known : findRealRoutine(Wanted));
+}
+
+/// The program's operator new and delete are libstdc++'s, which only call
+/// malloc and free, so our wrappers can leave them out.
+extern bool NewIsMalloc;
+
+/// Whether Code is in the allocator's library. What that maps, it carves up.
+bool isInAllocator(Address Code);
+
+/// Always inlined, so that the return address is the wrapper's.
+[[gnu::always_inline]] inline void *noteAllocation(void *Object,
+                                                   std::size_t Size) {
+  TheHostHeap.add(addressOf(Object), Size);
+  if (TheHostHeap.hasKernelCode() &&
+      TheHostHeap.isKernelCode(addressOf(__builtin_return_address(0))))
+      [[unlikely]]
+    TheHostHeap.markOnDevice(addressOf(Object));
+  return Object;
+}
+
+/// libomp carves tasks from pools, which kernels on the CPU device rightly use.
+inline constexpr std::size_t SmallestLibompPool = 1 << 16;
+void noteIfLibompPool(Address Object, Address Caller);
+
+/// For when TheHostHeap is off.
+SkipReason whyHostObjectsAreOff();
+
+/// The program is about to free all or part of a watched heap object. Safe in
+/// any context: it does nothing if the thread was interrupted inside ompxray.
+void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
+                     Address Caller) noexcept;
+
+void noteWatchedFree(Address Object, const char *Deallocator, Address Caller);
+
+inline void noteFree(const void *Object, const char *Deallocator,
+                     const void *Caller) {
+  if (!TheHostHeap.removeUnlessWatched(addressOf(Object))) [[unlikely]]
+    noteWatchedFree(addressOf(Object), Deallocator, addressOf(Caller));
+}
+
+} // namespace ompxray
+
+#define OMPXRAY_REAL(Name, ...)                                                \
+  ompxray::realRoutine<__VA_ARGS__>(ompxray::Routine::Real##Name)
+#define OMPXRAY_WRAPPER extern "C" [[gnu::visibility("default")]]

@@ -1,0 +1,23 @@
+// Our own questions to the libomptarget that the program has loaded.
+#pragma once
+
+#include "support/Address.h"
+
+namespace ompxray {
+
+/// Called with the real __tgt_register_lib, before any of the rest. It takes
+/// the version from the library's file name.
+void bindLibomptarget(Address InsideRuntime);
+
+/// The calling thread's.
+int defaultDevice();
+/// Stands for the OpenMP task that the calling thread runs; may be null.
+const void *currentTask();
+
+int runtimeDeviceCount();
+
+/// 0 if Host is not mapped. It takes the runtime's table lock, so it must not
+/// be called from a device or data event.
+Address runtimeMappedAddress(Address Host, int DeviceNumber);
+
+} // namespace ompxray

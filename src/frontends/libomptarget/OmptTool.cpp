@@ -1,0 +1,234 @@
+// The OMPT tool: turns the runtime's callbacks into events, through the call
+// that is open.
+#include "frontends/libomptarget/Coverage.h"
+#include "frontends/libomptarget/Devices.h"
+#include "frontends/libomptarget/EntryPoints.h"
+#include "frontends/libomptarget/GuestTool.h"
+#include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/RuntimeCall.h"
+#include "model/HostHeap.h"
+
+#include <omp-tools.h>
+
+namespace ompxray {
+namespace {
+
+ompt_get_task_info_t GetTaskInfo = nullptr;
+
+template <class Work> void whileTracking(Work Run) {
+  runGuarded([&] {
+    if (state().isTracking())
+      Run();
+  });
+}
+
+const Site *currentSite() {
+  const RuntimeCall *Open = CallScope::current();
+  return Open ? Open->site() : nullptr;
+}
+
+void onDeviceInitialize(int Number, const char *Type, ompt_device_t *,
+                        ompt_function_lookup_t, const char *) {
+  runGuarded([&] { deviceInitialized(Number, Type ? Type : ""); });
+}
+
+void onDeviceFinalize(int Number) {
+  runGuarded([&] { deviceFinalized(Number); });
+}
+
+void onDeviceLoad(int Number, const char *, std::int64_t, void *, std::size_t,
+                  void *, void *, std::uint64_t) {
+  runGuarded([&] { imageLoaded(Number); });
+}
+
+void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
+              ompt_data_t *, ompt_data_t *, ompt_data_t *, const void *) {
+  if (Endpoint == ompt_scope_end)
+    return;
+  whileTracking([&] {
+    RuntimeCall *Open = CallScope::current();
+    if (!Open)
+      return state().stopTracking({SkipReason::Bypassed});
+    prepareDevice(Number);
+    Open->deviceChosen(Number);
+  });
+}
+
+void allocated(Address Source, AddressRange Range, int Number) {
+  TheHostHeap.markOnDevice(Range.Begin);
+  RuntimeCall *Open = CallScope::current();
+  if (Source && Open)
+    Open->allocated(Source, Range);
+  if (Source)
+    return;
+  const Site *Caller = currentSite();
+  const bool ByTargetAlloc = Caller && Caller->Kind == Operation::ApiCall;
+  publish(
+      Allocate{{.Target = Range.Begin,
+                .Size = Range.Size,
+                .CreatedAt = ByTargetAlloc ? Caller : nullptr,
+                .Device = static_cast<std::int16_t>(Number),
+                .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock}});
+}
+
+/// Only a routine can name two devices.
+bool isDevice(int Number) {
+  const Site *Caller = currentSite();
+  return Caller && Caller->Kind == Operation::ApiCall &&
+         state().Tables.lock()->hasDevice(Number);
+}
+
+void copyingBack(const CopyBack &Copy) {
+  RuntimeCall *Open = CallScope::current();
+  publish(
+      CopyFromDevice{Copy, currentSite(), Open && Open->queueCopyBack(Copy)});
+}
+
+void transferring(const Transfer &Copy, int Number) {
+  publish(CopyToDevice{Number, Copy, currentSite()});
+  if (RuntimeCall *Open = CallScope::current())
+    Open->transferring(Copy);
+}
+
+Device propertiesOf(int Number, const RuntimeCall *Open) {
+  if (Open && Open->isReplaying())
+    return Open->construct().L.On;
+  const auto Tables = state().Tables.lock();
+  return Tables->hasDevice(Number) ? Tables->device(Number) : Device{};
+}
+
+void deleting(Address Target, int Number) {
+  RuntimeCall *Open = CallScope::current();
+  if (Open)
+    Open->waited();
+  const auto Attributes = propertiesOf(Number, Open).attributesOf(Target);
+  publish(Release{Number, Target, currentSite(),
+                  Attributes ? Attributes->Identity : 0});
+}
+
+void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
+                     ompt_data_t *, ompt_id_t *, ompt_target_data_op_t Kind,
+                     void *Source, int SourceDevice, void *Destination,
+                     int DestinationDevice, std::size_t Bytes, const void *) {
+  if (Kind == ompt_target_data_alloc && Endpoint == ompt_scope_end &&
+      Destination)
+    whileTracking([&] {
+      allocated(addressOf(Source), {addressOf(Destination), Bytes},
+                DestinationDevice);
+    });
+  else if (Kind == ompt_target_data_transfer_to_device ||
+           Kind == ompt_target_data_transfer_from_device)
+    whileTracking([&] {
+      // A GPU's copy to a device is reported as one from a device.
+      const bool FromHost = Kind == ompt_target_data_transfer_to_device;
+      const bool ToDevice = FromHost || isDevice(DestinationDevice);
+      if (Endpoint == ompt_scope_end)
+        publish(CopyEnd{ToDevice ? DestinationDevice : SourceDevice});
+      else if (ToDevice)
+        transferring(
+            {{addressOf(Destination), Bytes}, FromHost ? addressOf(Source) : 0},
+            DestinationDevice);
+      else
+        copyingBack(
+            {{addressOf(Source), Bytes}, addressOf(Destination), SourceDevice});
+    });
+  // At the beginning: by the end another thread may have the address.
+  else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
+    whileTracking([&] { deleting(addressOf(Source), SourceDevice); });
+}
+
+void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
+              unsigned) {
+  whileTracking([&] {
+    RuntimeCall *Open = CallScope::current();
+    if (Open && Endpoint == ompt_scope_begin)
+      Open->kernelStarting();
+    else if (Open)
+      Open->kernelSubmitted();
+  });
+}
+
+/// The target task that this thread has allocated, and is still filling in.
+[[gnu::tls_model(
+    "initial-exec")]] constinit thread_local AddressRange Unsubmitted;
+
+void onTaskCreate(ompt_data_t *, const ompt_frame_t *, ompt_data_t *, int, int,
+                  const void *) {
+  if (const AddressRange Record = std::exchange(Unsubmitted, {}); Record.Size)
+    runGuarded([Record] {
+      registerThisThread();
+      publish(TaskCreate{Record});
+    });
+}
+
+template <ompt_callbacks_t Event, auto Own, class... Parameters>
+void withGuest(Parameters... Values) {
+  Own(Values...);
+  if (const ompt_callback_t Guests = guest::callbackFor(Event))
+    reinterpret_cast<void (*)(Parameters...)>(Guests)(Values...);
+}
+
+int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
+               ompt_data_t *) {
+  const auto Set =
+      reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"));
+  GetTaskInfo =
+      reinterpret_cast<ompt_get_task_info_t>(Lookup("ompt_get_task_info"));
+  bool Complete = true;
+  std::vector<ompt_callbacks_t> Ours;
+#define OMPXRAY_SUBSCRIBE(Event, Handler)                                      \
+  Complete &=                                                                  \
+      Set(Ours.emplace_back(ompt_callback_##Event),                            \
+          reinterpret_cast<ompt_callback_t>(ompt_callback_##Event##_t{         \
+              withGuest<ompt_callback_##Event, Handler>})) == ompt_set_always
+  OMPXRAY_SUBSCRIBE(device_initialize, onDeviceInitialize);
+  OMPXRAY_SUBSCRIBE(device_finalize, onDeviceFinalize);
+  OMPXRAY_SUBSCRIBE(device_load, onDeviceLoad);
+  OMPXRAY_SUBSCRIBE(task_create, onTaskCreate);
+  OMPXRAY_SUBSCRIBE(target_emi, onTarget);
+  OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
+  OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
+#undef OMPXRAY_SUBSCRIBE
+  runGuarded([&] {
+    state();
+    if (Complete)
+      toolStarted();
+  });
+  guest::initialize(Lookup, InitialDevice, Ours);
+  return 1;
+}
+
+} // namespace
+
+const void *currentTask() {
+  ompt_data_t *Task = nullptr;
+  if (GetTaskInfo)
+    GetTaskInfo(0, nullptr, &Task, nullptr, nullptr, nullptr);
+  return Task;
+}
+
+} // namespace ompxray
+
+extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *
+ompt_start_tool(unsigned Version, const char *Runtime) {
+  using namespace ompxray;
+  // The search for a guest can lead back here.
+  static bool Asked = false;
+  if (std::exchange(Asked, true))
+    return nullptr;
+  runGuarded([=] { guest::find(Version, Runtime); });
+  static ompt_start_tool_result_t Tool{
+      initialize, [](ompt_data_t *) { guest::finalize(); }, {}};
+  return &Tool;
+}
+
+void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
+                                   std::int32_t Thread, std::int32_t Flags,
+                                   std::size_t Size, std::size_t SharedSize,
+                                   void *Entry, std::int64_t Device) {
+  using namespace ompxray;
+  void *Task = real::__kmpc_omp_target_task_alloc(Location, Thread, Flags, Size,
+                                                  SharedSize, Entry, Device);
+  Unsubmitted = {addressOf(Task), Size};
+  return Task;
+}

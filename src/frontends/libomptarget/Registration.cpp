@@ -1,0 +1,46 @@
+// Wrappers for the calls that load, unload and configure offload code.
+#include "frontends/cuda/Cuda.h"
+#include "frontends/libomptarget/Catalog.h"
+#include "frontends/libomptarget/Coverage.h"
+#include "frontends/libomptarget/Devices.h"
+#include "frontends/libomptarget/EntryPoints.h"
+#include "frontends/libomptarget/Libomptarget.h"
+#include "model/HostHeap.h"
+#include "report/TextFormat.h"
+#include "runtime/State.h"
+
+#include <fmt/format.h>
+
+using namespace ompxray;
+
+void ompxray::abortForMissingRuntime(const char *Symbol) {
+  writeToStderr(noticeText(fmt::format(MissingRuntimeNotice, Symbol)));
+  std::abort();
+}
+
+void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
+  const HostHeap::RuntimeScope Allocating;
+  runGuarded([&] {
+    if (!state().SawOffloadCode.exchange(true)) {
+      ensureLibompName();
+      requestCudaInjection(); // This call can come before our constructors.
+    }
+    bindLibomptarget(reinterpret_cast<Address>(real::__tgt_register_lib.get()));
+    lockTheOnly<Catalog>()->addBinary(*Binary);
+  });
+  real::__tgt_register_lib(Binary);
+  runGuarded([] {
+    binaryRegistered();
+    verifyEventsArrive();
+  });
+}
+
+void __tgt_unregister_lib(abi::BinaryDescriptor *Binary) {
+  real::__tgt_unregister_lib(Binary);
+  runGuarded([&] { lockTheOnly<Catalog>()->removeBinary(*Binary); });
+}
+
+void __tgt_set_info_flag(std::uint32_t Flags) {
+  runGuarded([&] { state().InfoFlags = Flags; });
+  real::__tgt_set_info_flag(Flags);
+}

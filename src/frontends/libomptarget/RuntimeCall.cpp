@@ -1,0 +1,276 @@
+#include "frontends/libomptarget/RuntimeCall.h"
+
+#include "frontends/Quirks.h"
+#include "frontends/abi/Arguments.h"
+#include "frontends/abi/MapItems.h"
+#include "runtime/State.h"
+#include "support/LoadedObjects.h"
+#include "support/ThreadLocal.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+struct CallStack {
+  std::vector<std::unique_ptr<RuntimeCall>> Pool;
+  std::size_t Depth = 0;
+};
+
+RuntimeCall &pushCall() {
+  CallStack &Stack = ThreadLocal<CallStack>::get();
+  if (Stack.Depth == Stack.Pool.size())
+    Stack.Pool.push_back(std::make_unique<RuntimeCall>(Stack.Depth));
+  RuntimeCall &Top = *Stack.Pool[Stack.Depth++];
+  Top.openOpaque();
+  return Top;
+}
+
+} // namespace
+
+CallScope::CallScope() : Open(pushCall()), Visible(Open.construct()) {}
+
+CallScope::~CallScope() { --ThreadLocal<CallStack>::get().Depth; }
+
+RuntimeCall *CallScope::current() {
+  const CallStack *Stack = ThreadLocal<CallStack>::peek();
+  return Stack && Stack->Depth ? Stack->Pool[Stack->Depth - 1].get() : nullptr;
+}
+
+void RuntimeCall::openOpaque() {
+  Current.L.Where = nullptr;
+  Current.L.Arguments.clear();
+  Current.L.Allocated.clear();
+  Current.L.Transfers.clear();
+  Current.Items.clear();
+  Current.CopiesBack.clear();
+  Current.MapArrays = CopiesWaitedFor = 0;
+  Current.HasDevice = Current.KernelStarted = IsCounted = false;
+  // The list keeps its memory.
+  Current.Found.BadPointers.clear();
+  Current.Found = {std::move(Current.Found.BadPointers)};
+  Items.clear();
+  EmptyComponents.clear();
+}
+
+void RuntimeCall::open(const CallSite &Call, const abi::MapArrays &Arrays,
+                       LaunchShape NewShape) {
+  Recent &Cached = RecentDirectives[Call.hash() % RecentDirectives.size()];
+  if (const unsigned Now = Catalog::Generation;
+      Cached.Generation != Now || Cached.Call != Call)
+    Cached = {Call, &lockTheOnly<Catalog>()->directive(Call, Arrays), Now};
+  const DirectiveInfo &Source = *Cached.Found;
+  std::uint64_t AllBits = 0;
+  for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
+    Items.push_back({addressOf(Arrays.Bases[Index]),
+                     {addressOf(Arrays.Begins[Index]),
+                      static_cast<std::uint64_t>(Arrays.Sizes[Index])},
+                     static_cast<std::uint64_t>(Arrays.Types[Index]),
+                     Source.Items[Index].Name,
+                     Arrays.Mappers && Arrays.Mappers[Index],
+                     static_cast<int>(Index),
+                     Source.Items[Index].From});
+    AllBits |= Items.back().Type;
+  }
+  if (AllBits & ~abi::KnownBits)
+    state().noteSkippedCheck(
+        {.Reason = SkipReason::NewerMapBits,
+         .Detail = fmt::format("{:#x}", AllBits & ~abi::KnownBits)});
+  Shape = NewShape;
+  Sizes = addressOf(Arrays.Sizes);
+  Current.MapArrays = addressOf(static_cast<const void *>(Arrays.Begins));
+  Current.L.Where = &Source.Where;
+}
+
+void RuntimeCall::collectItems(bool WithBarePointers) {
+  for (const RawMapItem &Item : Items)
+    if (isCheckable(Item) &&
+        (Item.Section.Size || WithBarePointers || Item.hasAny(abi::Present)))
+      Current.Items.push_back(mapItemOf(Item, Items));
+}
+
+void RuntimeCall::deviceChosen(int DeviceNumber) {
+  const AddressRange Stack = registerThisThread();
+  const Address StackPointer = addressOf(__builtin_frame_address(0));
+  bool Returned = false;
+  Presence Seen = Presence::Mixed;
+  {
+    const auto Tables = state().Tables.lock();
+    Current.HasDevice = site() && Tables->hasDevice(DeviceNumber);
+    if (!isReplaying())
+      return;
+    Current.L.DeviceNumber = DeviceNumber;
+    Current.L.On = Tables->device(DeviceNumber);
+    Returned = Tables->anyReturned(Stack, StackPointer);
+    // A bare pointer maps nothing, but it can find a dangling mapping.
+    collectItems(Returned || Tables->hasDanglingMappings());
+    if (!Returned)
+      Seen = Tables->table(DeviceNumber).presenceOf(Current.Items);
+    if (site()->Kind == Operation::Exit && Seen == Presence::All)
+      Replay.startExiting(*Tables, Items, *site(), DeviceNumber);
+  }
+
+  // From here on, since the runtime may abort before it submits the kernel.
+  if (site()->Kind == Operation::Launch && !std::exchange(IsCounted, true))
+    state().Report.countLaunch();
+  publish(DirectiveBegin{Current, Seen, Returned ? StackPointer : 0});
+
+  if (site()->Kind == Operation::Enter || site()->Kind == Operation::Launch)
+    Replay.startEntering(Items, *site(), DeviceNumber);
+  else if (site()->Kind == Operation::Exit && Seen != Presence::All)
+    Replay.startExiting(*state().Tables.lock(), Items, *site(), DeviceNumber);
+}
+
+void RuntimeCall::componentPushed(RawMapItem Component, bool IsFirst) {
+  if (!isReplaying() || Replay.isFinished())
+    return;
+  if (IsFirst)
+    MapperOwner = Replay.beginMapper(*state().Tables.lock(), Component);
+  if (!MapperOwner)
+    return;
+  // The mapper's own name for the object is that of its parameter.
+  if (IsFirst || !Component.Name)
+    Component.Name = MapperOwner->Name;
+  Component.Ordinal = MapperOwner->Ordinal;
+  Replay.addComponent(Component);
+  const bool Enters = site()->Kind != Operation::Exit && !Current.KernelStarted;
+  if (Enters && isCheckable(Component) &&
+      Component.hasAny(abi::PointerAndObject))
+    publish(MapperItem{Current, mapItemOf(Component, {})});
+  if (Component.Section.Size == 0 && Component.Section.Begin &&
+      Component.hasAny(abi::PointerAndObject) && !Current.KernelStarted) {
+    Component.Type &= ~(abi::MemberOf | abi::Parameter);
+    Component.Type |= std::uint64_t(Component.Ordinal + 1) << 48;
+    EmptyComponents.push_back(Component);
+  }
+}
+
+void RuntimeCall::allocated(Address Source, AddressRange Allocated) {
+  if (!isReplaying())
+    return;
+  const auto Mapping =
+      Replay.allocated(*state().Tables.lock(), Source, Allocated);
+  if (Mapping)
+    publish(Allocate{*Mapping});
+  if (Current.L.isKernel())
+    Current.L.Allocated.push_back(Allocated);
+}
+
+void RuntimeCall::transferring(const Transfer &Copy) {
+  if (isReplaying() && Current.L.isKernel())
+    Current.L.Transfers.push_back(Copy);
+}
+
+bool RuntimeCall::queueCopyBack(const CopyBack &Copy) {
+  Current.CopiesBack.push_back(Copy);
+  return !KernelIsQueued && Current.CopiesBack.size() == CopiesWaitedFor + 1;
+}
+
+/// Draws what the arguments say about the device and about empty sections.
+void RuntimeCall::noteOutcomes(DeviceTables &Tables) {
+  Launch &L = Current.L;
+  for (const Argument &Item : L.Arguments) {
+
+    if (Item.Target || !Item.Value)
+      continue;
+    if (Item.PassedAs == Route::ExplicitSection &&
+        Item.Empty != Emptiness::Written && !L.isKernel())
+      Tables.addEmptySection(Item.Value, *site());
+    // Automatic zero-copy shows only in a map that allocates nothing.
+    if (Item.PassedAs == Route::Storage && Item.Parent == Argument::None &&
+        !Items[Item.Ordinal].HasMapper && L.On.mayZeroCopy())
+      Tables.device(L.DeviceNumber).SkipsMaps = true;
+  }
+  Tables.stamp(L);
+}
+
+/// False for a data directive that only maps storage.
+bool RuntimeCall::needsDecoding() const {
+  const auto IsPointer = [](const RawMapItem &Item) {
+    return Item.Section.Size == 0 ||
+           Item.hasAny(abi::Literal | abi::ReturnParameter);
+  };
+  return Current.L.On.mayZeroCopy() || !EmptyComponents.empty() ||
+         std::ranges::any_of(Items, IsPointer);
+}
+
+void RuntimeCall::publishArguments() {
+  Launch &L = Current.L;
+  std::span<const RawMapItem> All = Items;
+  if (!EmptyComponents.empty()) {
+    EmptyComponents.insert(EmptyComponents.begin(), Items.begin(), Items.end());
+    All = EmptyComponents;
+  }
+  {
+    const auto Tables = state().Tables.lock();
+    Replay.finish(*Tables);
+    decodeArguments(All, Tables->table(L.DeviceNumber), L);
+    noteOutcomes(*Tables);
+  }
+  for (Argument &Item : L.Arguments) {
+    if (Item.Target && Item.PassedAs == Route::UseDevicePointer)
+      publish(DevicePointerEscape{L.DeviceNumber, Item.Target});
+    if (Item.Target)
+      continue;
+    // The compiler keeps sizes in static data only if all are constants.
+    if (Item.Empty == Emptiness::Unknown && findLoadedSegment(Sizes))
+      Item.Empty = Emptiness::Written;
+    if (Item.PassedAs == Route::UseDevicePointer &&
+        has(Quirk::UseDevicePtrGivesNull))
+      Item.NullIfUnmapped = true;
+  }
+  L.IsSerial = Shape.Teams < 0;
+  L.LoopRuns = Shape.TripCount != 0;
+  // clang asks for one team where the construct has no teams.
+  L.LoopIsEmpty =
+      L.isKernel() && !Shape.TripCount && !L.IsSerial && Shape.Teams != 1;
+  publish(ArgumentsReady{Current});
+}
+
+void RuntimeCall::kernelStarting() {
+  if (!isReplaying())
+    return;
+  Current.WaitsForKernel = !Shape.NoWait || Current.L.On.IsCpu;
+  publishArguments();
+  publish(LaunchBegin{Current, Shape.StackTop});
+  markKernelStarted(Current);
+  LaunchIsOpen = KernelIsQueued = true;
+}
+
+void RuntimeCall::endLaunch() {
+  if (std::exchange(LaunchIsOpen, false))
+    publish(LaunchEnd{Current.L});
+}
+
+void RuntimeCall::kernelSubmitted() {
+  // A GPU has only queued it.
+  if (Current.L.On.IsCpu)
+    endLaunch();
+  if (isReplaying())
+    Replay.startExiting(*state().Tables.lock(), Items, *site(),
+                        Current.L.DeviceNumber);
+}
+
+void RuntimeCall::waited() {
+  endLaunch();
+  const auto Copies =
+      std::span(Current.CopiesBack)
+          .subspan(std::exchange(CopiesWaitedFor, Current.CopiesBack.size()));
+  if (KernelIsQueued || !Copies.empty())
+    publish(Wait{Current, Copies, std::exchange(KernelIsQueued, false)});
+  if (isReplaying() && !Replay.isFinished())
+    Replay.finish(*state().Tables.lock());
+}
+
+void RuntimeCall::close() {
+  if (IsCounted && !Current.KernelStarted)
+    state().Report.uncountLaunch();
+  if (isReplaying() && site()->Kind == Operation::Enter && needsDecoding())
+    publishArguments();
+  waited();
+  if (site())
+    publish(DirectiveEnd{Current});
+}
+
+} // namespace ompxray

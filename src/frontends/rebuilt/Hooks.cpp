@@ -1,0 +1,116 @@
+// The functions that the pass calls from host code.
+#include "access/Checker.h"
+#include "access/Modules.h"
+#include "frontends/abi/Abi.h"
+#include "frontends/libomptarget/Libomptarget.h"
+#include "model/HostTraps.h"
+#include "runtime/State.h"
+
+#include <cstring>
+
+using namespace ompxray;
+using namespace ompxray::access;
+
+#define OMPXRAY_HOOK extern "C" [[gnu::visibility("default")]]
+
+namespace {
+
+/// False in a run that has mapped nothing, or has lost track.
+bool mayHaveTraps() {
+  const State *Run = stateIfStarted();
+  return Run && keepsState() && Run->isTracking();
+}
+
+/// Returns the token of a load that may only be copied.
+std::uint64_t read(HostLoad Load) {
+  if (!mayHaveTraps())
+    return 0;
+  const traps::ReadTraps Traps = traps::readTrapsIn(Load.Bytes);
+  // A copy of a struct or a grid may take along parts that go unused.
+  Load.IsTrapped =
+      Traps.TrappedWords &&
+      (!Load.MayOnlyCopy || 2 * Traps.TrappedWords >= Traps.AllWords);
+  Load.IsAwaited = Traps.IsAwaited;
+  if ((Load.IsTrapped || Load.IsAwaited) && CheckerLock::isAvailable())
+    runGuarded([&Load] {
+      Load.Task = Load.IsAwaited ? currentTask() : nullptr;
+      publish(Load);
+    });
+  return Load.UnsetToken;
+}
+
+bool isRebuilt(Address Function) {
+  constexpr Address SmallestPage = 4096;
+  return Function % SmallestPage >= sizeof layout::RebuiltMark &&
+         std::memcmp(pointerTo(Function - sizeof layout::RebuiltMark),
+                     &layout::RebuiltMark, sizeof layout::RebuiltMark) == 0;
+}
+
+} // namespace
+
+OMPXRAY_HOOK void ompxray_register_module(const layout::Module *Loaded) {
+  runGuarded([Loaded] { addModule(*Loaded); });
+}
+
+OMPXRAY_HOOK void ompxray_host_read(const void *Begin, std::uint64_t Size) {
+  read({{addressOf(Begin), Size},
+        Size,
+        false,
+        addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
+                                     std::uint64_t ElementSize) {
+  read({{addressOf(Begin), Size},
+        ElementSize,
+        false,
+        addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK std::uint64_t ompxray_host_copy(const void *Begin,
+                                             std::uint64_t Size) {
+  return read({{addressOf(Begin), Size},
+               Size,
+               true,
+               addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK void ompxray_host_use(std::uint64_t Token) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (CheckerLock::isAvailable())
+    runGuarded([=] {
+      publish(HostUnsetUse{{layout::addressIn(Token), layout::sizeIn(Token)},
+                           Code});
+    });
+}
+
+OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
+  const AddressRange Bytes{addressOf(Begin), Size};
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (mayHaveTraps() && traps::noteWrite(Bytes))
+    runGuarded([&] { publish(HostStore{Bytes, Code}); });
+}
+
+OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
+  const Address Begin = addressOf(Pointer);
+  if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
+      CheckerLock::isAvailable())
+    runGuarded([Begin] { publish(HostPointerEscape{Begin}); });
+}
+
+OMPXRAY_HOOK void ompxray_task_maps(std::uint64_t Count, const Address *Begins,
+                                    const std::uint64_t *Sizes,
+                                    const std::uint64_t *Types) {
+
+  if (!mayHaveTraps())
+    return;
+  runGuarded([&] {
+    std::vector<AddressRange> Sections;
+    for (std::uint64_t Index = 0; Index < Count; ++Index)
+      if ((Types[Index] & (abi::From | abi::NonContiguous)) == abi::From &&
+          couldBeAddress(Begins[Index]) &&
+          Sizes[Index] < std::uint64_t{1} << 40)
+        Sections.push_back({Begins[Index], Sizes[Index]});
+    publish(TaskMaps{addressOf(Begins), Sections, currentTask()});
+  });
+}

@@ -1,0 +1,279 @@
+#include "model/HostTraps.h"
+
+#include "support/SafeRead.h"
+
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace {
+constinit std::uint64_t NoTraps = 0;
+} // namespace
+
+/// Until start(), every address has the one empty cell.
+extern "C" {
+[[gnu::visibility("default")]] constinit struct {
+  std::uint64_t *Cells;
+  std::uint64_t Mask;
+} ompxray_host_cells{&NoTraps, 0}; // NOLINT(readability-identifier-naming)
+}
+
+namespace ompxray::traps {
+namespace {
+
+/// A trap covers a word, less that word's holes. Most lines never have any, and
+/// leave the memory for them unallocated.
+struct Cell {
+  std::uint64_t Writes : 16, Reads : 16, Awaited : 8, HasHoles : 1;
+  /// Of the bytes with read traps.
+  std::uint64_t Checksum : 23;
+};
+static_assert(sizeof(Cell) == 8);
+
+constexpr std::uint64_t ShadowSize = (std::uint64_t{1} << 47) / 8;
+
+enum class Trap : std::uint8_t { Write, Read };
+/// For each kind of trap, the holes in each line.
+std::array<ByteMask *, 2> Holes{};
+
+std::atomic_ref<std::uint64_t> slotOf(Address Line) {
+  return std::atomic_ref(
+      ompxray_host_cells.Cells[(Line / 8 & ompxray_host_cells.Mask) / 8]);
+}
+
+Cell cellOf(Address Line) {
+  return std::bit_cast<Cell>(slotOf(Line).load(std::memory_order_relaxed));
+}
+
+/// Stores nothing if nothing changes, so that unused pages stay unallocated.
+template <class Change> void update(Address Line, Change Apply) {
+  if (!ompxray_host_cells.Mask)
+    return;
+  const auto Slot = slotOf(Line);
+  for (std::uint64_t Old = Slot.load(std::memory_order_relaxed);;) {
+    auto New = std::bit_cast<Cell>(Old);
+    Apply(New);
+    if (std::bit_cast<std::uint64_t>(New) == Old ||
+        Slot.compare_exchange_weak(Old, std::bit_cast<std::uint64_t>(New),
+                                   std::memory_order_relaxed))
+      return;
+  }
+}
+
+/// Nearly always false for the whole array of a loop, and so kept simple enough
+/// to be vectorized. A trap that is set meanwhile may be missed.
+bool anyCellHas(AddressRange Range, Cell Bits) {
+  if (!ompxray_host_cells.Mask || Range.end() / 8 >= ShadowSize ||
+      Range.end() < Range.Begin)
+    return false;
+  const AddressRange Lines = linesOf(Range);
+  std::uint64_t All = 0;
+  for (const std::uint64_t Next :
+       std::span(ompxray_host_cells.Cells + Lines.Begin / LineSize,
+                 Lines.Size / LineSize))
+    All |= Next;
+  return (All & std::bit_cast<std::uint64_t>(Bits)) != 0;
+}
+
+/// As forEachLine, but it may leave out lines whose cells have none of Bits.
+/// The two ends are looked at apart, since a row shares them with its halo.
+template <class Visitor>
+void forEachLineWith(Cell Bits, AddressRange Range, Visitor Visit) {
+  const Address First = lineOf(Range.Begin) + LineSize,
+                Last = lineOf(Range.end());
+  if (First >= Last || anyCellHas({First, Last - First}, Bits))
+    return forEachLine(Range, Visit);
+  forEachLine({Range.Begin, First - Range.Begin}, Visit);
+  forEachLine({Last, Range.end() - Last}, Visit);
+}
+
+std::atomic_ref<ByteMask> holesOf(Address Line, Trap Kind) {
+  return std::atomic_ref(Holes[static_cast<int>(
+      Kind)][Line / LineSize % (ShadowSize / sizeof(ByteMask))]);
+}
+
+ByteMask trapsOf(Address Line, Trap Kind) {
+  const Cell Traps = cellOf(Line);
+  const ByteMask Bytes =
+      bytesOfWords(Kind == Trap::Read ? Traps.Reads : Traps.Writes);
+  return Traps.HasHoles
+             ? Bytes & ~holesOf(Line, Kind).load(std::memory_order_relaxed)
+             : Bytes;
+}
+
+/// Sets or clears the traps of Bytes, and returns those that it changed.
+/// Threads may do so at one time for different bytes.
+ByteMask change(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
+  const ByteMask Before = trapsOf(Line, Kind);
+  const ByteMask Changed = Bytes & (Sets ? ~Before : Before);
+  if (!Changed || !ompxray_host_cells.Mask)
+    return 0;
+  std::uint32_t Words = wordsWith(Changed);
+  const ByteMask Whole = bytesOfWords(Words);
+  const bool HasHoles = Whole != Changed || cellOf(Line).HasHoles;
+  if (HasHoles && Sets) {
+    holesOf(Line, Kind) |= Whole & ~Before;
+    holesOf(Line, Kind) &= ~Changed;
+  } else if (HasHoles) {
+    Words &= ~wordsWith(~(holesOf(Line, Kind) |= Changed));
+  }
+  update(Line, [=](Cell &Traps) {
+    const auto Apply = [=](std::uint32_t Old) {
+      return Sets ? Old | Words : Old & ~Words;
+    };
+    if (Kind == Trap::Read)
+      Traps.Reads = Apply(Traps.Reads);
+    else
+      Traps.Writes = Apply(Traps.Writes);
+    Traps.HasHoles |= HasHoles;
+    Traps.Checksum = Traps.Reads ? Traps.Checksum : 0;
+  });
+  return Changed;
+}
+
+/// Null if it cannot be had. It uses the system call, since we wrap mmap.
+void *reserve() {
+  void *Begin =
+      pointerTo(syscall(SYS_mmap, nullptr, ShadowSize, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  if (Begin == MAP_FAILED)
+    return nullptr;
+  madvise(Begin, ShadowSize, MADV_DONTDUMP);
+  return Begin;
+}
+
+constexpr std::uint32_t ChecksumModulus = (1 << 23) - 15;
+
+/// Linear, so that bytes can join and leave it. It loads whole words of the
+/// line, and masks out the bytes that may lie outside the object.
+[[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
+                                                      ByteMask Bytes) {
+  std::uint64_t Sum = 0;
+  for (std::uint64_t Offset = 0; Bytes;
+       Offset += WordSize, Bytes >>= WordSize) {
+    std::uint32_t Word = 0;
+    std::memcpy(&Word, Contents + Offset, sizeof Word);
+    const std::uint32_t Chosen =
+        (((Bytes & 0xf) * 0x204081) & 0x01010101) * 0xff;
+    const std::uint64_t Weight =
+        (Offset + 1) * (Offset + 1) * 0x9e3779b97f4a7c15U >> 41;
+    Sum += (Word & Chosen) * Weight;
+  }
+  return Sum % ChecksumModulus;
+}
+
+void addToChecksum(Address Line, std::uint32_t Part) {
+  update(Line, [Part](Cell &Traps) {
+    Traps.Checksum =
+        Traps.Reads ? (Traps.Checksum + Part) % ChecksumModulus : 0;
+  });
+}
+
+/// For bytes that may have changed already, in memory that may be gone.
+void dropChangedReads(Address Line, ByteMask Bytes) {
+  if (!change(Line, Trap::Read, Bytes, false) || !cellOf(Line).Reads)
+    return;
+  std::array<std::byte, LineSize> Contents{};
+  if (!safeRead(Line, Contents))
+    change(Line, Trap::Read, ~ByteMask{0}, false);
+  const std::uint32_t Sum = checksumOf(Contents.data(), readTrapsOf(Line));
+  update(Line, [Sum](Cell &Traps) { Traps.Checksum = Sum; });
+}
+
+} // namespace
+
+bool start() {
+  void *Cells = reserve();
+  for (ByteMask *&Plane : Holes)
+    Plane = static_cast<ByteMask *>(reserve());
+  if (!Cells || !Holes[0] || !Holes[1])
+    return false;
+  ompxray_host_cells.Cells = static_cast<std::uint64_t *>(Cells);
+  ompxray_host_cells.Mask = ShadowSize - sizeof(Cell);
+  return true;
+}
+
+void agree(AddressRange Range) {
+  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+    change(Line, Trap::Write, Bytes, true);
+    dropChangedReads(Line, Bytes);
+  });
+}
+
+void trapWrites(AddressRange Range) {
+  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+    change(Line, Trap::Write, Bytes, true);
+  });
+}
+
+void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
+  addToChecksum(Line,
+                checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
+}
+
+void untrapWrites(AddressRange Range) {
+  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+    change(Line, Trap::Write, Bytes, false);
+  });
+}
+
+void untrapReads(Address Line, ByteMask Bytes) {
+  if (const ByteMask Dropped = change(Line, Trap::Read, Bytes, false))
+    addToChecksum(Line, ChecksumModulus -
+                            checksumOf(pointerTo<std::byte>(Line), Dropped));
+}
+
+void untrapReads(AddressRange Range) { forEachLine(Range, dropChangedReads); }
+
+void await(AddressRange Range, int Delta) {
+  forEachLine(Range, [Delta](Address Line, ByteMask) {
+    update(Line, [Delta](Cell &Traps) { Traps.Awaited += Delta; });
+  });
+}
+
+bool noteWrite(AddressRange Range) {
+  bool WasTrapped = false;
+  const auto Spring = [&WasTrapped](Address Line, ByteMask Bytes) {
+    WasTrapped |= change(Line, Trap::Write, Bytes, false) != 0;
+    if (cellOf(Line).Reads)
+      untrapReads(Line, Bytes);
+  };
+  forEachLineWith({.Writes = 0xffff, .Reads = 0xffff}, Range, Spring);
+  return WasTrapped;
+}
+
+ByteMask writeTrapsOf(Address Line) { return trapsOf(Line, Trap::Write); }
+ByteMask readTrapsOf(Address Line) { return trapsOf(Line, Trap::Read); }
+
+bool isUnchanged(Address Line) {
+  return checksumOf(pointerTo<std::byte>(Line), readTrapsOf(Line)) ==
+         cellOf(Line).Checksum;
+}
+
+ReadTraps readTrapsIn(AddressRange Range) {
+  ReadTraps Found;
+  Found.AllWords =
+      (Range.end() + WordSize - 1) / WordSize - Range.Begin / WordSize;
+  forEachLineWith({.Reads = 0xffff, .Awaited = 0xff}, Range,
+                  [&](Address Line, ByteMask Bytes) {
+                    const Cell Traps = cellOf(Line);
+                    Found.IsAwaited |= Traps.Awaited != 0;
+                    if (Traps.Reads)
+                      Found.TrappedWords +=
+                          std::popcount(wordsWith(Bytes & readTrapsOf(Line)));
+                  });
+  return Found;
+}
+
+Address firstReadTrapIn(AddressRange Range) {
+  for (Address Line = lineOf(Range.Begin); Line < Range.end(); Line += LineSize)
+    if (const ByteMask Bytes =
+            cellOf(Line).Reads ? readTrapsOf(Line) & bytesOf(Range, Line) : 0)
+      return Line + std::countr_zero(Bytes);
+  return 0;
+}
+
+} // namespace ompxray::traps

@@ -1,0 +1,84 @@
+// Walks a range of addresses in lines, with a bit for each byte of a line.
+#pragma once
+
+#include "Layout.h"
+#include "support/Address.h"
+
+#include <cstddef>
+#include <emmintrin.h>
+
+namespace ompxray {
+
+using layout::LineSize;
+using layout::WordSize;
+
+constexpr Address lineOf(Address Inside) { return Inside - Inside % LineSize; }
+
+/// The whole lines around Range.
+constexpr AddressRange linesOf(AddressRange Range) {
+  return {lineOf(Range.Begin),
+          lineOf(Range.end() + LineSize - 1) - lineOf(Range.Begin)};
+}
+
+/// A bit for each byte of a line.
+using ByteMask = std::uint64_t;
+
+/// The bytes of Range in a line.
+constexpr ByteMask bytesOf(AddressRange Range, Address Line) {
+  const AddressRange Part = Range.intersection({Line, LineSize});
+  return Part.Size
+             ? ~ByteMask{0} >> (LineSize - Part.Size) << (Part.Begin - Line)
+             : 0;
+}
+
+/// All the bytes of Words, which has a bit for each word of a line.
+constexpr ByteMask bytesOfWords(std::uint32_t Words) {
+  ByteMask Spread = Words & 0xffff;
+  Spread = (Spread | Spread << 24) & 0x000000ff000000ff;
+  Spread = (Spread | Spread << 12) & 0x000f000f000f000f;
+  Spread = (Spread | Spread << 6) & 0x0303030303030303;
+  return ((Spread | Spread << 3) & 0x1111111111111111) * 0xf;
+}
+
+/// The words that have any of Bytes.
+constexpr std::uint32_t wordsWith(ByteMask Bytes) {
+  Bytes |= Bytes >> 2;
+  Bytes = (Bytes | Bytes >> 1) & 0x1111111111111111;
+  Bytes = (Bytes | Bytes >> 3) & 0x0303030303030303;
+  Bytes = (Bytes | Bytes >> 6) & 0x000f000f000f000f;
+  Bytes = (Bytes | Bytes >> 12) & 0x000000ff000000ff;
+  return (Bytes | Bytes >> 24) & 0xffff;
+}
+static_assert(bytesOfWords(0x8102) == 0xf000000f000000f0 &&
+              wordsWith(0x1000000c00000080) == 0x8102);
+
+/// Calls Visit(Address Line, ByteMask) with the bytes of Range in each line.
+template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
+  for (Address Line = lineOf(Range.Begin); Range.Size && Line < Range.end();
+       Line += LineSize)
+    Visit(Line, Range.contains({Line, LineSize}) ? ~ByteMask{0}
+                                                 : bytesOf(Range, Line));
+}
+
+/// The bytes in which two lines differ.
+inline ByteMask differingBytes(const std::byte *Left, const std::byte *Right) {
+  ByteMask Equal = 0;
+  for (unsigned At = 0; At < LineSize; At += sizeof(__m128i)) {
+    const auto Load = [At](const std::byte *Line) {
+      return _mm_loadu_si128(reinterpret_cast<const __m128i *>(Line + At));
+    };
+    Equal |=
+        ByteMask(_mm_movemask_epi8(_mm_cmpeq_epi8(Load(Left), Load(Right))))
+        << At;
+  }
+  return ~Equal;
+}
+
+/// Calls Visit(AddressRange) for parts that are small enough to be buffered.
+template <class Visitor> void inPieces(AddressRange Range, Visitor Visit) {
+  constexpr Address Piece = 4 << 20;
+  for (Address At = Range.Begin; At < Range.end(); At += Piece - At % Piece)
+    Visit(AddressRange{At, std::min(Piece - At % Piece, Range.end() - At)});
+}
+
+} // namespace ompxray
