@@ -1,9 +1,11 @@
 // The functions that the pass calls from kernels. They are compiled to bitcode,
 // and linked into each module that needs them.
+#include "Descriptor.h"
 #include "Logging.h"
 #include "States.h"
 
 using namespace ompxray::device;
+using namespace ompxray::fortran;
 
 extern "C" const Table *const CurrentTable asm("__ompxray_table");
 
@@ -31,6 +33,7 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
            (Tried.Base == Origin.Base || Tried.Base == Origin.Begin);
     What = Hit->HasEscaped ? Problem::InEscapedSection : What;
   }
+  Skip &= !Tried.IsUnstoppable;
   // A skipped read gives null, which is no new mistake.
   if (What != Problem::Null || !peek(Known.Shared->Taken.Skipped))
     report(Known, What, Tried, Origin, Skip);
@@ -227,6 +230,37 @@ void __ompxray_escape(const Section *Origin, const void *Pointer) {
                    if (Units & 1)
                      passOnUnset(0, Begin + Distance, Unit);
                });
+}
+
+/// Before a routine of flang's library uses an array.
+[[gnu::noinline]] void __ompxray_check_array(const Descriptor *Array,
+                                             ArrayUse Use,
+                                             const Source *Where) {
+  if (!CurrentTable || !Array || isOnChip(pointerTo(Array->Data)))
+    return;
+  const uint32_t Flags = isWrite(Use)            ? Writes
+                         : Use == ArrayUse::Read ? Reads
+                                                 : Reads | DefersUse;
+  forEachRun(*Array, [&](uint64_t Begin, uint64_t Size) {
+    Access Tried{Array->Data, Begin, Size, Flags, Where, true};
+    const Section *Around = sectionFor(*CurrentTable, Tried);
+    if (Around && (Flags & Writes || !Around->States.hasBadUnits())) {
+      if (Around->States.Bits)
+        checkStates(*CurrentTable, Tried, *Around);
+      return;
+    }
+    // One by one, to name the first bad element.
+    for (Tried.Size = Array->ElementSize; Tried.At < Begin + Size;
+         Tried.At += Tried.Size) {
+      Around = sectionFor(*CurrentTable, Tried);
+      if (!Around) {
+        checkOutside(*CurrentTable, Tried);
+        return;
+      }
+      if (Around->States.Bits)
+        checkStates(*CurrentTable, Tried, *Around);
+    }
+  });
 }
 
 /// Before an indirect call. It is never skipped: a fault ends the kernel, and

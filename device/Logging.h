@@ -9,6 +9,8 @@ struct Access {
   uint64_t Base, At, Size;
   uint32_t Flags;
   const Source *Where;
+  /// A library makes the access, whatever we say.
+  bool IsUnstoppable = false;
 };
 
 /// Keeps the end of a text that is too long.

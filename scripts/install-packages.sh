@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the given purposes.
-# Usage: install-packages.sh build|test|lint...
+# Usage: install-packages.sh build|test|lint|unstable...
 set -euo pipefail
 
 packages=()
@@ -20,8 +20,11 @@ for purpose in "$@"; do
   lint)
     packages+=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
     ;;
+  unstable)
+    packages+=(debian-archive-keyring patchelf)
+    ;;
   *)
-    echo "unknown purpose '$purpose'; the purposes are build, test, lint" >&2
+    echo "unknown purpose '$purpose'; the purposes are build, test, lint, unstable" >&2
     exit 2
     ;;
   esac

@@ -8,6 +8,7 @@ add_executable(ompxray-unit-tests
   unit/CountReplay.cpp
   unit/Downgrades.cpp
   unit/Events.cpp
+  unit/Fortran.cpp
   unit/HostHeap.cpp
   unit/Memory.cpp
   unit/Merging.cpp

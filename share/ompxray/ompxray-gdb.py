@@ -39,6 +39,9 @@ def ask(function: str, *arguments: int) -> str:
             if "No symbol" in str(failure):
                 raise gdb.GdbError("ompxray: the library is not loaded; start gdb as "
                                    "`gdb --args ompxray PROGRAM`") from None
+            if "extended state" in str(failure):
+                raise gdb.GdbError("ompxray: this gdb cannot call functions on this processor; "
+                                   "use gdb 14 or later") from None
             raise gdb.GdbError(f"ompxray: {failure}") from None
         finally:
             watchdog.cancel()

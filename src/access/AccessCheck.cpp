@@ -40,7 +40,8 @@ public:
   /// Nothing has written the new memory yet, unless it is a global.
   void onAllocate(const Allocate &Event) override {
     const Allocation &Record = Event.New;
-    if (!Record.Size || Record.From == Origin::Association)
+    if (!Record.Size || Record.From == Origin::Association ||
+        Record.Calls != CallTarget::None)
       return;
     withDevice(Record.Device, [&](DeviceChecker &Device) {
       // The host uses pinned and managed blocks directly.

@@ -130,6 +130,11 @@ void LogMatcher::foreignAccess(const KernelAccess &Access) {
   if (!Facts.isHostAddress() && Facts.Kind != PointerKind::Freed &&
       Facts.Kind != PointerKind::OtherDevice)
     return;
+  // Where a GPU would look the callee up, the CPU device uses the host's.
+  if (!Carrier && L.On.TranslatesIndirectCalls && L.On.IsCpu &&
+      (Access.Kind == AccessKind::Call ||
+       (Facts.Record && Facts.Record->Calls != CallTarget::None)))
+    return;
   if (!Carrier)
     return Nameless.push_back({Access, Facts});
   Used.insert(Facts.Value);

@@ -46,6 +46,15 @@ bool searchLiveMemory(DeviceTables &Tables, bool Translated,
     setHostSide(Facts, PointerKind::Mapped, *Mapping);
     return true;
   }
+  // A function's entry covers a word of code, but stands only for its start.
+  if (Mapping && Mapping->Calls != CallTarget::None) {
+    const bool IsLookedUp =
+        Facts.On.TranslatesIndirectCalls &&
+        (Mapping->Calls == CallTarget::Vtable || Value == Mapping->Host);
+    if (IsLookedUp)
+      setHostSide(Facts, PointerKind::Mapped, *Mapping);
+    return IsLookedUp;
+  }
   if (const Allocation *Live = Tables.findTarget(Value)) {
     // Pinned and managed blocks serve every device; only a vendor can tell.
     const bool MayBeShared = Live->From == Origin::OtherBlock;
@@ -56,6 +65,7 @@ bool searchLiveMemory(DeviceTables &Tables, bool Translated,
                   *Live);
     return !MayBeShared;
   }
+
   if (const NativeAllocation *Native = Tables.natives().find(Value)) {
     const bool Foreign =
         Native->Api != Facts.On.Api || Native->Ordinal != Facts.On.Ordinal;
@@ -71,7 +81,8 @@ bool searchLiveMemory(DeviceTables &Tables, bool Translated,
                 isNativeDevice(Facts.DeviceNumber) ? PointerKind::Mapped
                                                    : PointerKind::OtherDevice,
                 *Far);
-  else if (const Allocation *Before = Table.find({Value - 1, 1}))
+  else if (const Allocation *Before = Table.find({Value - 1, 1});
+           Before && Before->Calls == CallTarget::None)
     setHostSide(Facts, PointerKind::OnePastEnd, *Before);
   return false;
 }

@@ -217,6 +217,9 @@ struct HostLoad {
   bool MayOnlyCopy = false;
   /// The return address of its check.
   Address Code = 0;
+  /// The program named all these elements, so a copy takes along no unused
+  /// part.
+  bool TakesEachElement = false;
   /// Enough of the bytes may hold a bad value.
   bool IsTrapped = false;
   /// A deferred task may copy back to them. Only then is Task, the reader, set.

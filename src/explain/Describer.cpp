@@ -86,7 +86,9 @@ std::string Describer::allocation(const Allocation &Record) {
   case Origin::OtherBlock:
     return fmt::format("a block of {} from the offload runtime", Size);
   case Origin::DeclareTarget:
-    return Subject + ", a declare target global";
+    return Record.Calls == CallTarget::Function
+               ? "the indirect function " + Record.Name->Name
+               : Subject + ", a declare target global";
   case Origin::Association:
     return Subject + ", associated " + at("mapped", Record.CreatedAt);
   default:

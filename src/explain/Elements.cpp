@@ -1,4 +1,5 @@
 #include "explain/Elements.h"
+#include "support/Demangle.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +23,7 @@ const Type *memberOf(const Type &Record, std::string_view Name) {
 const Type *typeOf(Symbols &Program, const Allocation &Mapping,
                    std::string_view Rest) {
   const auto TakeName = [&Rest] {
-    const std::string_view Name = Rest.substr(0, Rest.find_first_of(".-["));
+    const std::string_view Name = Rest.substr(0, Rest.find_first_of(".-[%("));
     Rest.remove_prefix(Name.size());
     return Name;
   };
@@ -33,8 +34,9 @@ const Type *typeOf(Symbols &Program, const Allocation &Mapping,
         Program.variableOf(*Mapping.CreatedAt, Root,
                            Rest.empty() ? Mapping.Name->Declared.Line : 0);
   if (!Declared && Mapping.CreatedAt)
-    Declared = Program.globalNamed(*Mapping.CreatedAt, std::string(Root),
-                                   Mapping.Name->Declared.Line);
+    Declared = Program.globalNamed(
+        *Mapping.CreatedAt, std::string(Root),
+        isFortran(Mapping) && !Rest.empty() ? 0 : Mapping.Name->Declared.Line);
   if (!Declared && Mapping.HostBase == Mapping.Host &&
       Root == Mapping.Name->Name)
     Declared = Program.globalAt(
@@ -45,7 +47,7 @@ const Type *typeOf(Symbols &Program, const Allocation &Mapping,
       Of = &Program.pointeeOf(*Of);
     if (Rest.empty())
       return Of;
-    if (Rest.starts_with('.')) {
+    if (Rest.starts_with('.') || Rest.starts_with('%')) {
       Rest.remove_prefix(1);
       Of = memberOf(*Of, TakeName());
     } else if (Rest.starts_with("->")) {
@@ -53,7 +55,8 @@ const Type *typeOf(Symbols &Program, const Allocation &Mapping,
       Of = elementOf(Program, *Of);
       Of = Of ? memberOf(*Of, TakeName()) : nullptr;
     } else {
-      Rest.remove_prefix(std::min(Rest.find(']'), Rest.size() - 1) + 1);
+      Rest.remove_prefix(std::min(Rest.find_first_of("])"), Rest.size() - 1) +
+                         1);
       Of = elementOf(Program, *Of);
     }
   }
@@ -75,14 +78,19 @@ bool addParts(std::string &Path, const Type &Of, std::int64_t Offset,
               std::uint64_t Size) {
   if (Of.Kind == TypeKind::Array && Of.Element && Of.Element->Size &&
       (Size < Of.Size || !Of.Size)) {
-    addSubscript(Path, *Of.Element, Offset);
+    if (!Of.IsFortran)
+      addSubscript(Path, *Of.Element, Offset);
+    else if (const auto Subscripts = subscriptsOf(Of.Bounds, Offset))
+      Path += *Subscripts;
+    else
+      return false;
     return addParts(Path, *Of.Element, Offset, Size);
   }
   if (Of.Kind == TypeKind::Record || Of.Kind == TypeKind::Closure)
     for (const Field &Part : Of.Fields)
       if (AddressRange{Part.Offset, Part.Size}.contains(
               {static_cast<Address>(Offset), Size})) {
-        Path += Part.Name.empty() ? "" : "." + Part.Name;
+        Path += Part.Name.empty() ? "" : (Of.IsFortran ? "%" : ".") + Part.Name;
         return addParts(Path, *Part.Of, Offset - Part.Offset, Size);
       }
   return static_cast<std::uint64_t>(Offset) < Of.Size;
@@ -95,10 +103,20 @@ ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
   const std::string Variable = variableOf(Mapping);
   const Type *Of =
       Variable.empty() ? nullptr : typeOf(Ctx.Program, Mapping, Variable);
-  if (Of && !Of->IsFortran) {
-    std::string Path = Variable;
-    auto Offset = static_cast<std::int64_t>(
-        Target.Begin - Mapping.translate(Mapping.HostBase));
+  auto Offset = static_cast<std::int64_t>(Target.Begin -
+                                          Mapping.translate(Mapping.HostBase));
+  std::string Path = Of && Of->IsFortran ? withoutModule(Variable) : Variable;
+  if (Mapping.Bounds && !Variable.empty()) {
+    // A scalar pointer has no dimensions.
+    if (const auto Subscripts = Mapping.Bounds->empty()
+                                    ? ""
+                                    : subscriptsOf(*Mapping.Bounds, Offset)) {
+      Path += *Subscripts;
+      if (const Type *Element = Of ? elementOf(Ctx.Program, *Of) : nullptr)
+        addParts(Path, *Element, Offset, Target.Size);
+      return {Path, Path};
+    }
+  } else if (Of && !Of->IsDescriptor) {
     if (Of->Kind == TypeKind::Pointer &&
         (Variable != Mapping.Name->Name || Variable == "this")) {
       Of = elementOf(Ctx.Program, *Of);

@@ -5,6 +5,10 @@
 
 namespace ompxray {
 
+inline bool isFortran(const Allocation &Mapping) {
+  return Mapping.CreatedAt && Mapping.CreatedAt->IsFortran;
+}
+
 /// "temp" for the mapping temp[1:n]; empty if it has no name.
 inline std::string variableOf(const Allocation &Mapping) {
   return Mapping.Name ? Mapping.Name->Parts.Base : "";

@@ -51,6 +51,15 @@ void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
     Result.Caller = Own == Callers.end() ? Callers[0] : *Own;
 }
 
+void DiagnosticBuilder::blameTemporaryAt(Address Code) {
+  if (!Ctx.CopiesOfArguments.lock()->contains(Code))
+    return;
+  detail("The call {} passes a strided slice, so its callee works on a "
+         "temporary copy, not on the mapped array.",
+         phraseOf(Ctx.Program.locate(Ctx.siteOf(Code))));
+  fix("pass a contiguous slice, or the whole array with the bounds to work on");
+}
+
 const char *DiagnosticBuilder::downgradeReason() const {
   return wordsOf(Found.DowngradedBy).Sentence;
 }

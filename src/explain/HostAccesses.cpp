@@ -40,9 +40,10 @@ void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
   Text.detail(
       "The copy {} replaced its newer value with the unchanged one in {}.",
       Text.at("transferred", Read.Cause), Text.allocation(Read.Mapping));
-  Text.fix("map {0} with to alone, or add target update to({0}) after the "
-           "host's change",
-           clauseNameOf(Read.Mapping));
+  Text.fix("map {0} with to alone, or add {1} to({0}) after the host's change",
+           clauseNameOf(Read.Mapping),
+           Syntax(Read.Cause).directive("target update"));
+  Text.blameTemporaryAt(*Read.OverwrittenWriter);
 }
 
 } // namespace
@@ -81,9 +82,11 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
     Text.fix("map {} with from or tofrom where it is unmapped",
              clauseNameOf(Mapping));
   } else {
-    Text.fix("add target update from({}) before the read",
+    Text.fix("add {} from({}) before the read",
+             Syntax(Facts.Cause).directive("target update"),
              clauseNameOf(Mapping));
   }
+  Text.blameTemporaryAt(Facts.Code);
   Text.detail(Text.history(Mapping));
   Text.detail(Text.downgradeReason());
 }
@@ -96,7 +99,8 @@ void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts) {
                                                              : "transferred",
                       Facts.Cause));
   Text.detail("It is in {}.", Text.allocation(Facts.Mapping));
-  Text.fix("put a taskwait before the read, or drop nowait");
+  Text.fix("put a {} before the read, or drop nowait",
+           Syntax(Facts.Cause).directive("taskwait"));
 }
 
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {

@@ -180,7 +180,8 @@ void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
   if (Section.isBlock())
     Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
   else if (Skipped)
-    Text.fix("add target update to({}) before the kernel",
+    Text.fix("add {} to({}) before the kernel",
+             Syntax(Facts.L.Where).directive("target update"),
              clauseNameOf(Section));
   else
     Text.fix("map {} with to or tofrom, or set it on the device first",
@@ -199,8 +200,10 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
   describeIfSkipped(Text, Facts);
   if (Text.Found.DowngradedBy == Downgrade::None)
     Text.Result.Doubt = "The program may mean the kernel to use the old value.";
-  Text.fix("add target update to({}) after the host's change",
+  Text.fix("add {} to({}) after the host's change",
+           Syntax(Facts.L.Where).directive("target update"),
            clauseNameOf(Facts.Section));
+  Text.blameTemporaryAt(Facts.HostWriter);
 }
 
 } // namespace ompxray

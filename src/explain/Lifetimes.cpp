@@ -19,17 +19,23 @@ void headline(DiagnosticBuilder &Text, std::string Title,
 
 void describe(DiagnosticBuilder &Text, const MappedDataFreed &Facts) {
   const auto &[Mapping, Where, Deallocator] = Facts;
+  const Syntax Language(Mapping.CreatedAt);
   headline(Text, "host memory is freed while it is mapped", Mapping);
   Text.detail("{}, loses its host data to {} {}", Text.allocation(Mapping),
-              Deallocator, Text.at("freed", &Where));
+              Language.IsFortran && Deallocator == "free" ? "a deallocation"
+                                                          : Deallocator,
+              Text.at("freed", &Where));
   Text.locate(Where, Mapping.Device);
   Text.detail(Consequence);
   Text.Result.Doubt = "That is harmless if nothing is mapped at this address "
                       "later, as at the end of a program.";
-  Text.Result.Fix = Mapping.From == Origin::Association
-                        ? "call omp_target_disassociate_ptr first"
-                        : "unmap it first, with target exit data; map it again "
-                          "after a realloc or a vector's growth";
+  Text.Result.Fix =
+      Mapping.From == Origin::Association
+          ? "call omp_target_disassociate_ptr first"
+          : fmt::format("unmap it first, with {}; map it again after {}",
+                        Language.directive("target exit data"),
+                        Language.IsFortran ? "an assignment that reallocates it"
+                                           : "a realloc or a vector's growth");
 }
 
 void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts) {

@@ -68,8 +68,9 @@ void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
   } else {
     Text.detail("It ends {} past the end of {}.",
                 countOf(Section.end() - Object.end(), "byte"), Target);
-    Text.fix("shorten the section, or make the object larger; a length counts "
-             "elements, not bytes");
+    Text.fix("shorten the section, or make the object larger{}",
+             Facts.Where.IsFortran ? ""
+                                   : "; a length counts elements, not bytes");
   }
   if (Facts.Reached) {
     Text.detail("It overlaps {}, so the runtime aborts.",
@@ -81,7 +82,7 @@ void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
   }
   // Fortran's sections do give an end index.
   if (!IsNegative && looksLikeEndIndex(Facts.Item, Object) &&
-      !nameOf(Facts.Item).ends_with(')'))
+      !Facts.Where.IsFortran)
     Text.fix("a section is [first:length], not [first:end]; write {}",
              withLength(Facts.Item.Name));
 }

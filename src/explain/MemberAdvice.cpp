@@ -122,8 +122,11 @@ std::string fixOf(const BadPointer &Pointer) {
     return "construct the object inside a target region, or make no virtual "
            "call on it";
   if (Pointer.Facts.Kind == PointerKind::HostCode)
-    return "take the function's address inside a target region, or declare it "
-           "`indirect`";
+    return Pointer.Facts.On.TranslatesIndirectCalls
+               ? "declare the function `indirect`, or take its address inside "
+                 "a target region"
+               : "take the function's address inside a target region; "
+                 "`indirect` has no effect before LLVM 23";
   if (In.Shape == SlotShape::Container)
     return "take a plain pointer to the elements, map that with its length, "
            "and use it in the kernel";

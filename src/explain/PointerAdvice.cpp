@@ -60,17 +60,17 @@ std::string outcomeOf(const Launch &L, const Argument &Item,
       Received, Effect);
 }
 
-std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
-  const std::string Name = pointerName(Item);
+std::string hostPointerFix(Syntax Language, const Argument &Item,
+                           const PointerFacts &Facts) {
+  const std::string Name = pointerName(Item), Whole = Language.wholeArray(Name);
   switch (Item.PassedAs) {
   case Route::ImplicitSection:
-    return fmt::format("add map(tofrom: {}[0:N]) here, or map it earlier with "
-                       "target enter data",
-                       Name);
+    return fmt::format("add map(tofrom: {}) here, or map it earlier with {}",
+                       Whole, Language.directive("target enter data"));
   case Route::ExplicitSection:
-    return fmt::format("map {}[0:N] before this directive, or give the section "
-                       "its length here",
-                       Name);
+    return fmt::format(
+        "map {} before this directive, or give the section its length here",
+        Whole);
   case Route::ValueCapture:
     return fmt::format("map {}[0:N] around the launch, with target data or "
                        "target enter data",
@@ -81,12 +81,13 @@ std::string hostPointerFix(const Argument &Item, const PointerFacts &Facts) {
   case Route::ThisCapture:
     return "capture *this, or copy the members into locals and capture those";
   case Route::UseDevicePointer:
-    return fmt::format("map {}[0:N] before this directive or on it", Name);
+    return fmt::format("map {} before this directive or on it", Whole);
   default:
     return fmt::format(
-        "{}pass omp_get_mapped_ptr({}, device), or take the "
-        "address with use_device_ptr",
-        Facts.Kind == PointerKind::Mapped ? "" : "map the data and ", Name);
+        "{}pass {}, or take the address with {}",
+        Facts.Kind == PointerKind::Mapped ? "" : "map the data and ",
+        Language.mappedPointer(Name),
+        Language.IsFortran ? "use_device_addr" : "use_device_ptr");
   }
 }
 
@@ -110,7 +111,8 @@ std::optional<std::string> fixForAddress(const BadPointer &Pointer) {
   return std::nullopt;
 }
 
-std::string fixOf(const Argument &Item, const BadPointer &Pointer) {
+std::string fixOf(const Launch &L, const Argument &Item,
+                  const BadPointer &Pointer) {
   const std::string Name = pointerName(Item);
   if (Pointer.Reason == Downgrade::WorksOnLlvm)
     return isCapture(Item.PassedAs)
@@ -119,7 +121,7 @@ std::string fixOf(const Argument &Item, const BadPointer &Pointer) {
   if (Pointer.Facts.isUsable(false))
     return fmt::format("{} is valid on the device already: drop the clause",
                        Name);
-  return hostPointerFix(Item, Pointer.Facts);
+  return hostPointerFix(Syntax(L.Where), Item, Pointer.Facts);
 }
 
 Advice adviseOnArgument(Describer &Words, const Launch &L,
@@ -139,7 +141,7 @@ Advice adviseOnArgument(Describer &Words, const Launch &L,
             "captured",
             Words.Ctx.Program.referentOf(L.Arguments[Item.Parent])->Declared);
   return {titleOf(L, Item, Pointer), Subject, outcomeOf(L, Item, Pointer),
-          fixOf(Item, Pointer)};
+          fixOf(L, Item, Pointer)};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "explain/Describer.h"
+#include "explain/Syntax.h"
 
 #include <fmt/format.h>
 
@@ -31,6 +32,8 @@ public:
 
   /// The sentence of the rule that downgraded the finding; empty if none did.
   const char *downgradeReason() const;
+  /// If flang copies an argument at Code, says so, and makes that the fix.
+  void blameTemporaryAt(Address Code);
 
   const Finding &Found;
   Diagnostic Result;

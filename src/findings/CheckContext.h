@@ -7,6 +7,7 @@
 #include "model/UnmappedSections.h"
 #include "symbols/Symbols.h"
 #include "symbols/ThreadStacks.h"
+#include <set>
 
 namespace ompxray {
 
@@ -44,6 +45,9 @@ struct CheckContext {
   IgnoredRanges Ignored;
   Symbols Program;
   ThreadStacks Stacks;
+  /// The return addresses of the checks where flang copies a strided argument
+  /// to or from a temporary.
+  Guarded<std::set<Address>> CopiesOfArguments;
 
 private:
   /// By a hash of the stack.

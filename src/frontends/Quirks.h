@@ -8,7 +8,13 @@
 
 namespace ompxray {
 
-enum class Component : std::uint8_t { Libomptarget, Hip, Count };
+/// AMD's fork of libomptarget has a version as both of the first two.
+enum class Component : std::uint8_t {
+  Libomptarget,
+  AmdLibomptarget,
+  Hip,
+  Count
+};
 
 enum class Quirk : std::uint8_t {
 #define OMPXRAY_QUIRK(Enumerator, ...) Enumerator,

@@ -1,6 +1,7 @@
 // A piece of device memory that OpenMP manages: a mapping or a block.
 #pragma once
 
+#include "model/ArrayBounds.h"
 #include "model/History.h"
 
 namespace ompxray {
@@ -26,6 +27,10 @@ enum class Origin : std::uint8_t {
 /// DeviceTables::watchEpoch().
 enum class Watch : std::uint8_t { Nothing, Release, Contents };
 
+/// An entry that pairs two addresses for indirect calls, and holds no data of
+/// the program's.
+enum class CallTarget : std::uint8_t { None, Function, Vtable };
+
 struct Allocation {
   /// 0 for a block.
   Address Host = 0;
@@ -36,6 +41,8 @@ struct Allocation {
   /// Null when the compiler gave none.
   const Variable *Name = nullptr;
   const Site *CreatedAt = nullptr;
+  /// Of the Fortran array at HostBase, unless its type has them.
+  const ArrayBounds *Bounds = nullptr;
   std::uint32_t DynamicRefs = 0;
   std::uint32_t HoldRefs = 0;
   std::int16_t Device = 0;
@@ -47,6 +54,7 @@ struct Allocation {
   bool HasGaps : 1 = false;
   /// The program has taken its device address.
   bool HasEscaped : 1 = false;
+  CallTarget Calls : 2 = CallTarget::None;
   /// References that the runtime took for attaching a pointer, and never gives
   /// back. It stops at 255.
   std::uint8_t StrandedRefs = 0;

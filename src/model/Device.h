@@ -31,6 +31,9 @@ struct Device {
   bool ReadsPageableMemory = false;
   /// By `requires unified_shared_memory`, or by an APU's automatic zero-copy.
   bool SkipsMaps = false;
+  /// Kernels look up the host's address of an `indirect` function, or of a
+  /// vtable, before they call through it.
+  bool TranslatesIndirectCalls = false;
 
   /// Also accepts the address just after an allocation, as an end pointer.
   std::optional<PointerAttributes> attributesOf(Address Value) const {

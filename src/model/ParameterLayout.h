@@ -16,4 +16,12 @@ struct ParameterSlot {
 
 using ParameterLayout = std::vector<ParameterSlot>;
 
+/// A launch's arguments, in either form that CUDA and HIP take.
+struct NativeArguments {
+  /// The address of each.
+  void **Separate = nullptr;
+  /// Pairs of a key and a value, which name one buffer and its size.
+  void **Extra = nullptr;
+};
+
 } // namespace ompxray

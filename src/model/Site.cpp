@@ -35,6 +35,20 @@ bool isInHeader(const Place &Where) {
           Where.File.substr(Dot) != ".hip");
 }
 
+namespace {
+
+/// "p(i)%v" for Fortran's "p(i)%v(1:n(i))".
+std::string withoutSubscripts(const std::string &Item) {
+  std::size_t At = Item.size() - 1;
+  for (int Depth = 1; Depth && At;) {
+    --At;
+    Depth += (Item[At] == ')') - (Item[At] == '(');
+  }
+  return Item.substr(0, At);
+}
+
+} // namespace
+
 Variable::Variable(std::string Spelled, Place Declared)
     : Name(std::move(Spelled)), Declared(std::move(Declared)),
       Parts{.Root = Name.substr(0, Name.find_first_of("[.-%")),
@@ -57,6 +71,12 @@ Variable::Variable(std::string Spelled, Place Declared)
   if (Parts.IsSubscripted && Colon > Open) {
     Parts.Lower = Name.substr(Open + 1, Colon - Open - 1);
     Parts.Length = Name.substr(Colon + 1, Name.size() - Colon - 2);
+  }
+  if (const std::size_t First = Name.find('(');
+      First && First < Name.find_first_of("[*")) {
+    Parts.Root.resize(std::min(Parts.Root.size(), First));
+    if (Name.ends_with(')'))
+      Parts.Base = withoutSubscripts(Name);
   }
 }
 

@@ -50,7 +50,8 @@ inline bool isInStandardLibrary(const Place &Where) {
 struct ListItem {
   /// The variable that it starts with: "s".
   std::string Root;
-  /// All before its first array section: "s.rows[i]".
+  /// All before its first array section: "s.rows[i]". In Fortran, all before
+  /// its last subscripts.
   std::string Base;
   /// Empty unless it ends in an array section; either may be "".
   std::optional<std::string> Lower, Length;
@@ -83,6 +84,8 @@ struct Site {
   Address ReturnAddress = 0;
   /// The linker name of the kernel that is launched here.
   std::string Kernel;
+  /// flang compiled it.
+  bool IsFortran = false;
   /// Set for CUDA and HIP. Their calls reach us through the vendor's own code,
   /// so the place comes from a whole stack.
   Vendor Api = Vendor::None;

@@ -2,6 +2,7 @@
 // Types are never freed, so plain pointers to them stay valid.
 #pragma once
 
+#include "model/ArrayBounds.h"
 #include "model/Site.h"
 
 #include <atomic>
@@ -63,6 +64,9 @@ struct Type {
   std::vector<Field> Fields;
   /// Of an array.
   const Type *Element = nullptr;
+  /// Of a Fortran array; empty unless they are constant, but for the last
+  /// extent.
+  ArrayBounds Bounds;
   /// Of a closure.
   Place Declared;
 

@@ -1,5 +1,5 @@
 # A plugin and the device checks, for each LLVM whose headers and clang are here.
-set(OMPXRAY_LLVM_MAJORS 19 22 CACHE STRING "LLVM versions that ompxray-cc serves")
+set(OMPXRAY_LLVM_MAJORS 19 21 22 23 CACHE STRING "LLVM versions that ompxray-cc serves")
 
 set(nvptx64_flags --target=nvptx64-nvidia-cuda -march=sm_60)
 set(amdgcn_flags --target=amdgcn-amd-amdhsa -nogpulib)
@@ -7,9 +7,11 @@ set(x86_64_flags --target=x86_64-pc-linux-gnu -fPIC)
 file(GLOB device_sources ${PROJECT_SOURCE_DIR}/device/*)
 
 foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
-  find_program(OMPXRAY_CLANG_${major} clang++-${major})
+  # The last is where scripts/prepare-unstable-llvm.sh puts one.
+  set(prefixes /usr/lib/llvm-${major} ${PROJECT_BINARY_DIR}/llvm${major})
+  find_program(OMPXRAY_CLANG_${major} clang++-${major} PATHS ${prefixes} PATH_SUFFIXES bin)
   find_path(OMPXRAY_LLVM_${major}_HEADERS llvm/IR/Module.h
-            PATHS /usr/lib/llvm-${major}/include NO_DEFAULT_PATH)
+            PATHS ${prefixes} PATH_SUFFIXES include NO_DEFAULT_PATH)
   if(NOT OMPXRAY_CLANG_${major} OR NOT OMPXRAY_LLVM_${major}_HEADERS)
     message(STATUS "No clang or headers of LLVM ${major}: ompxray-cc will refuse it")
     continue()
@@ -30,9 +32,12 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
   # It takes LLVM's functions from the compiler that loads it.
   add_library(ompxray-pass-${major} MODULE
     Accesses.cpp
+    CpuKernelEntries.cpp
     DeferredTasks.cpp
     DeviceChecks.cpp
     DeviceRuntime.cpp
+    FortranLibrary.cpp
+    FortranVariables.cpp
     HostChecks.cpp
     HostLoops.cpp
     Origins.cpp

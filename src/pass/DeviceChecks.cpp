@@ -1,6 +1,7 @@
 #include "DeviceChecks.h"
 
 #include "Accesses.h"
+#include "FortranLibrary.h"
 #include "Layout.h"
 #include "Origins.h"
 #include "Preparation.h"
@@ -265,6 +266,15 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
         DeviceRuntime::OutOfLine);
     return;
   }
+  const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
+  for (const auto &[Descriptor, Use] : Arrays)
+    Runtime.call(At, "check_array", At.getVoidTy(),
+                 {asGeneric(At, Descriptor),
+                  At.getInt32(static_cast<uint32_t>(Use)),
+                  Sources.placeOf(Call)},
+                 DeviceRuntime::OutOfLine);
+  if (!Arrays.empty())
+    return;
   for (const auto &[Index, Given] : enumerate(Call.args()))
     if (Given->getType()->isPointerTy() && mayBeMapped(*baseOf(Given)))
       Runtime.call(At, "lend", At.getVoidTy(),

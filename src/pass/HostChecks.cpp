@@ -1,5 +1,6 @@
 #include "HostChecks.h"
 
+#include "FortranLibrary.h"
 #include "HostLoops.h"
 #include "Layout.h"
 #include "Preparation.h"
@@ -72,7 +73,7 @@ private:
   bool checkCopiedMembers(const Access &Item);
   /// Returns the end of a block that runs if the pointer's line has traps.
   Instruction *ifTrapped(Instruction *Before, Value *Pointer, bool Writes);
-  void lendArguments(CallBase &Call);
+  void checkCall(CallBase &Call);
 
   Function &Code;
   DenseMap<const Value *, bool> Escapes;
@@ -192,7 +193,14 @@ Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
       Before);
 }
 
-void HostInstrumenter::lendArguments(CallBase &Call) {
+void HostInstrumenter::checkCall(CallBase &Call) {
+  const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
+  for (const auto &[Descriptor, Use] : Arrays)
+    callHook(
+        &Call, Call, "array",
+        {Descriptor, IRBuilder<>(&Call).getInt32(static_cast<uint32_t>(Use))});
+  if (!Arrays.empty())
+    return;
   for (const auto &[Index, Given] : enumerate(Call.args()))
     if (Given->getType()->isPointerTy() && !Call.onlyReadsMemory(Index) &&
         mayBeMappedOnHost(Given))
@@ -238,7 +246,7 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
       check(Item, Load ? !mayBeUsed(*Load) : !Item.Writes);
   }
   for (CallBase *Call : Found.Calls)
-    lendArguments(*Call);
+    checkCall(*Call);
   Facts.invalidate(Code, PreservedAnalyses::none());
 }
 

@@ -1,7 +1,9 @@
 // The entry point of the LLVM plugin: when each step runs, and on what.
 #include "Accesses.h"
+#include "CpuKernelEntries.h"
 #include "DeferredTasks.h"
 #include "DeviceChecks.h"
+#include "FortranVariables.h"
 #include "HostChecks.h"
 #include "Preparation.h"
 #include "RegisterLimits.h"
@@ -38,10 +40,15 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     Unit.getOrInsertNamedMetadata(Prepared);
     prepare(Unit);
     if (isForDevice(Unit)) {
+      adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
     } else {
       addRegistration(Unit);
       announceDeferredTasks(Unit);
+      if (isFromFlang(Unit)) {
+        announceArrayBounds(Unit);
+        retainVariables(Unit);
+      }
     }
     return PreservedAnalyses::none();
   }

@@ -21,11 +21,20 @@ bool isReductionHelper(const Function &Code) {
          Name.contains(".omp.reduction.");
 }
 
+bool isFromFlang(const Module &Unit) {
+  const NamedMDNode *Producers = Unit.getNamedMetadata("llvm.ident");
+  return Producers && any_of(Producers->operands(), [](const MDNode *Producer) {
+           const auto *Text = dyn_cast<MDString>(Producer->getOperand(0));
+           return Text && Text->getString().contains("flang");
+         });
+}
+
 // ompxray-cc asks clang for line tables, which the device runtime and the
 // vendors' math libraries lack. flang's code is known by its names.
 bool isProgramsOwn(const Function &Code) {
   const StringRef Name = Code.getName();
   return (Code.getSubprogram() || Name.starts_with("_Q") ||
+          (Name.ends_with("_") && isFromFlang(*Code.getParent())) ||
           Name.starts_with("__omp_offloading_")) &&
          !Name.starts_with(".omp_mapper.") && !isReductionHelper(Code) &&
          !Code.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) &&

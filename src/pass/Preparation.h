@@ -17,4 +17,6 @@ void prepare(llvm::Module &Unit);
 /// Lifts that ban, once the accesses have been chosen.
 void finishPreparation(llvm::Module &Unit);
 
+bool isFromFlang(const llvm::Module &Unit);
+
 } // namespace ompxray::pass

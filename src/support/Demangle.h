@@ -13,4 +13,9 @@ std::string demangle(const std::string &Name);
 /// arguments: "void ns::forall<F>(int, F)" gives "ns::forall<...>".
 std::string shortFunctionName(std::string_view Demangled);
 
+/// "heat" for Fortran's "physics::heat".
+inline std::string withoutModule(const std::string &Name) {
+  return Name.substr(Name.rfind(':') + 1);
+}
+
 } // namespace ompxray

@@ -1,5 +1,6 @@
 #include "support/LoadedObjects.h"
 
+#include <cstring>
 #include <link.h>
 #include <span>
 
@@ -42,14 +43,23 @@ std::vector<std::string> loadedLibraries() {
   return Paths;
 }
 
-AddressRange codeOfLibrary(std::string_view Path) {
-  AddressRange Code;
+// The program headers stand for the whole file.
+std::optional<LoadedSegment>
+codeOfNewestCopyOf(std::span<const std::byte> File) {
+  std::optional<LoadedSegment> Code;
   forEachObject([&](const dl_phdr_info &Object) {
-    for (const auto &Header : std::span(Object.dlpi_phdr, Object.dlpi_phnum))
-      if (Header.p_type == PT_LOAD && (Header.p_flags & PF_X) &&
-          Object.dlpi_name == Path)
-        Code = {Object.dlpi_addr + Header.p_vaddr, Header.p_memsz};
-    return Code.Size != 0;
+    const std::span Headers(Object.dlpi_phdr, Object.dlpi_phnum);
+    if (File.size() < sizeof(Elf64_Ehdr) + Headers.size_bytes() ||
+        std::memcmp(&File[sizeof(Elf64_Ehdr)], Headers.data(),
+                    Headers.size_bytes()) != 0)
+      return false;
+    for (const auto &Header : Headers)
+      if (Header.p_type == PT_LOAD && (Header.p_flags & PF_X))
+        Code = {Object.dlpi_name,
+                Object.dlpi_addr,
+                {Object.dlpi_addr + Header.p_vaddr, Header.p_memsz},
+                true};
+    return false;
   });
   return Code;
 }

@@ -3,7 +3,9 @@
 
 #include "support/Address.h"
 
+#include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,8 +26,10 @@ std::optional<LoadedSegment> findLoadedSegment(Address Inside);
 /// The paths of all shared libraries, in load order.
 std::vector<std::string> loadedLibraries();
 
-/// The executable segment of the library that was loaded from Path.
-AddressRange codeOfLibrary(std::string_view Path);
+/// The executable segment of the library that was last loaded from a file with
+/// these contents, whatever its name.
+std::optional<LoadedSegment>
+codeOfNewestCopyOf(std::span<const std::byte> File);
 
 /// Whether a library is loaded whose file name starts with Prefix.
 bool isLibraryLoaded(std::string_view Prefix);

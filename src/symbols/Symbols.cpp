@@ -216,7 +216,8 @@ std::optional<Declaration> Symbols::globalNamed(const Site &Where,
                                                 unsigned Line) {
   return askUnit(Where.ReturnAddress, [&](OpenFile &Open, auto Unit, Address) {
     const auto Found = Open.Index.global(Unit, Name);
-    const bool IsIt = Found && numberOf(*Found, DW_AT_decl_line) == Line;
+    const bool IsIt = Found && (Line ? numberOf(*Found, DW_AT_decl_line) == Line
+                                     : isFortran(*Found));
     return declarationIf(Open.Types, IsIt ? Found : std::nullopt);
   });
 }

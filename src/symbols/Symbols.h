@@ -78,6 +78,7 @@ public:
   std::optional<Declaration> globalAt(Address Begin, Address UsedAt);
 
   /// The global that a map item names, if it is the one declared there.
+  /// In Fortran, Line may be 0 for any.
   std::optional<Declaration>
   globalNamed(const Site &Where, const std::string &Name, unsigned Line);
 

@@ -96,6 +96,25 @@ bool isClosure(Dwarf_Die Record) {
                                  demangle(std::string(Name)).ends_with('}'));
 }
 
+ArrayBounds constantBoundsOf(std::span<const Dwarf_Die> Ranges,
+                             std::uint64_t ElementSize) {
+  ArrayBounds Bounds;
+  auto Stride = static_cast<std::int64_t>(ElementSize);
+  for (Dwarf_Die Range : Ranges) {
+    Dwarf_Attribute Given;
+    Dwarf_Sword Lower = 1;
+    if (!Stride || (dwarf_attr(&Range, DW_AT_lower_bound, &Given) &&
+                    dwarf_formsdata(&Given, &Lower) != 0))
+      return {};
+    const auto Extent =
+        static_cast<std::int64_t>(numberOf(Range, DW_AT_count).value_or(0));
+    Bounds.push_back({Lower, Extent, Stride});
+    if (__builtin_mul_overflow(Stride, Extent, &Stride))
+      return {};
+  }
+  return Bounds;
+}
+
 void sizeOpaqueFields(Type &Record) {
   for (Field &Unsized : Record.Fields) {
     if (Unsized.Size || !Unsized.Of->HasPointers)
@@ -214,6 +233,8 @@ void TypeReader::readArray(Dwarf_Die Die, Type &Into) {
     Row.HasPointers = Element->HasPointers;
     Element = &Row;
   }
+  if (Into.IsFortran)
+    Into.Bounds = constantBoundsOf(Ranges, Element->Size);
   Into.Size = Size;
   Into.Element = Element;
   Into.HasPointers = Element->HasPointers;

@@ -41,6 +41,8 @@ void UnitIndex::readScope(Dwarf_Die Scope, const std::string &Prefix,
         const std::string_view Linker = stringOf(Child, DW_AT_linkage_name);
         Globals.try_emplace(
             std::string(Linker.empty() ? nameOf(Child) : Linker), Child);
+        if (isFortran(Child))
+          Globals.try_emplace(std::string(nameOf(Child)), Child);
       }
       break;
     case DW_TAG_structure_type:

@@ -1,5 +1,6 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
+#include "support/Text.h"
 #include "tools/Command.h"
 
 #include <algorithm>
@@ -113,6 +114,19 @@ bool hasLineTables(const Words &Command) {
          *Last != "-gline-directives-only";
 }
 
+/// The offload targets that are LLVM's CPU device.
+Words cpuTargetsOf(const Words &Command) {
+  const std::regex List("(-fopenmp-targets|--offload-targets)=(.*)");
+  Words Triples;
+  for (const std::string &Word : Command)
+    if (std::smatch Parts; std::regex_match(Word, Parts, List))
+      for (const std::string Given = Parts[2];
+           const std::string_view Triple : split(Given, ','))
+        if (Triple.starts_with("x86_64"))
+          Triples.emplace_back(Triple);
+  return Triples;
+}
+
 /// A link needs an input, and flags such as --version have none.
 bool links(const Words &Command) {
   const std::regex Stops("-[cSEMr]|-MM|-fsyntax-only|--precompile|.*-header");
@@ -158,6 +172,11 @@ int ompxray::runCommand(int Count, char **Arguments) {
                                Libraries / "libompxray.so", "-Wl,--pop-state",
                                "-rpath", Libraries});
     Last.emplace_back("-Wl,--no-as-needed");
+    if (Chosen.IsFlang)
+      for (const std::string &Triple : cpuTargetsOf(Command))
+        Last.push_back(
+            fmt::format("-Wl,--device-linker={}={}/ompxray/libflang-cpu.a",
+                        Triple, Libraries.string()));
   }
   // ptxas refuses flang's.
   if (!Chosen.IsFlang && !hasLineTables(Command))

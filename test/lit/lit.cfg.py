@@ -13,6 +13,7 @@ Parameters (--param NAME=VALUE):
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,12 @@ build = Path(params.get("build", root / "build")).resolve()
 llvm = params.get("llvm", "19")
 device = params.get("device", "cpu")
 phase = params.get("phase", "all")
-libdir = f"/usr/lib/llvm-{llvm}/lib"
+prefix = Path(f"/usr/lib/llvm-{llvm}")
+# scripts/prepare-unstable-llvm.sh makes these.
+is_private = (build / f"llvm{llvm}/bin").exists()
+if is_private:
+    prefix = (build / f"llvm{llvm}").resolve()
+libdir = prefix / "lib"
 
 config.name = f"{device}-llvm{llvm}"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -38,6 +44,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "lit" / config.name)
 config.available_features |= {f"llvm{llvm}", "cpu" if device == "cpu" else "gpu"}
+config.available_features |= {f"before-llvm{major}" for major in range(int(llvm) + 1, 24)}
 if "slow" in params:
     config.available_features.add("slow")
 
@@ -54,7 +61,10 @@ def words(*parts):
 
 
 prepend("PATH", "/usr/lib/llvm-19/bin")
-prepend("LIBRARY_PATH", libdir)
+if is_private:
+    environment["PATH"] += f"{os.pathsep}{prefix}/bin"
+else:
+    prepend("LIBRARY_PATH", libdir)
 environment["OMP_TARGET_OFFLOAD"] = "mandatory"
 for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES",  "OMP_NUM_THREADS"):
     if name in os.environ:
@@ -101,21 +111,28 @@ if phase == "build":
 elif phase == "run":
     config.substitutions.insert(0, (rf"{line_start}{compiles}.*", r"\1 true"))
 
+if device != "cpu" or int(llvm) < 23:
+    # From then on, the CPU device can start only kernels that ompxray-cc has adapted.
+    config.available_features.add("plain-flang")
+# Before version 14, gdb cannot do this on a processor with AMX.
+writes_registers = ["gdb", "-batch", "-nx", "-ex", "starti", "-ex", "set $xmm0.v2_int64[0] = 1"]
+if shutil.which("gdb") and not subprocess.run([*writes_registers, "true"],
+                                              capture_output=True).returncode:
+    config.available_features.add("gdb-calls")
+
 fortran = ["flang-new-19" if llvm == "19" else f"flang-{llvm}", "-fopenmp", offload[0],
            f"-L{libdir}", f"-Wl,-rpath,{libdir}"]
+shim = []
 if device == "cpu":
-    stubs = Path(config.test_exec_root, "flang-stubs.o")
-    stubs.parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["clang-19", "-c", "-fPIC", here / "Inputs/flang_stubs.c", "-o", stubs],
-                   check=True)
-    fortran += ["-g", f"-Wl,--device-linker={stubs}"]
+    fortran.append("-g")
+    shim = [f"-Wl,--device-linker={build}/lib/ompxray/libflang-cpu.a"]
 else:
     # ptxas takes flang's derived types only once optimized, and then takes no -g.
     fortran += ["-O2", f"-Wl,--cuda-path={cuda}"]
 
 config.substitutions += [
     # Module files land in the working folder, so each test needs its own.
-    ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran)),
+    ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran, *shim)),
     ("%rebuild-fc", "mkdir -p %t.mod && cd %t.mod && " + words(build / "bin/ompxray-cc", *fortran)),
     ("%rebuild", words(build / "bin/ompxray-cc")),
     ("%cc", words(f"clang-{llvm}", *flags)),

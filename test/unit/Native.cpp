@@ -1,5 +1,6 @@
 // What is known of CUDA's and HIP's kernels and memory.
 #include "Catch.h"
+#include "frontends/abi/VisibleDevices.h"
 #include "model/NativeAllocations.h"
 #include "symbols/CodeObject.h"
 #include "symbols/Cubin.h"
@@ -90,4 +91,16 @@ TEST_CASE("a native allocation replaces those that it overlaps") {
   CHECK(All.release({120, 1}, nullptr));
   CHECK_FALSE(All.find(130));
   CHECK(All.findFreed(130));
+}
+
+TEST_CASE("HIP numbers only the GPUs that it is shown") {
+  const auto Ordinals = [](const char *List) {
+    setenv("HIP_VISIBLE_DEVICES", List, 1);
+    const std::array Found{hipOrdinalOf(0), hipOrdinalOf(1), hipOrdinalOf(2)};
+    unsetenv("HIP_VISIBLE_DEVICES");
+    return Found;
+  };
+  CHECK(Ordinals("2,0") == std::array{1, -1, 0});
+  CHECK(Ordinals("1,1,2,x,0") == std::array{-1, 0, 1});
+  CHECK(Ordinals("GPU-4f") == std::array{0, 1, 2});
 }

@@ -23,4 +23,15 @@ TEST_CASE("a quirk follows the version of its component") {
 #define OMPXRAY_QUIRK(Enumerator, Of, First, Last, Test)                       \
   checkQuirk(Quirk::Enumerator, Component::Of, First, Last);
 #include "frontends/Quirks.def"
+#include "frontends/abi/Abi.h"
+}
+
+TEST_CASE("AMD's map bits are told from LLVM's") {
+  using namespace ompxray::abi;
+  CHECK(fromAmdBits(0x8000 | Always) == (Attach | Always));
+  CHECK(fromAmdBits(0x10000 | ReturnParameter) ==
+        (NullifyIfUnmapped | ReturnParameter));
+  for (const std::uint64_t Own :
+       {Attach | Private, NullifyIfUnmapped | ReturnParameter})
+    CHECK(fromAmdBits(Own) == Own);
 }

@@ -24,11 +24,11 @@ bool isLeftover(const Trail &Here, const Allocation *Holder, const Slot &At) {
          OnHost != At.Value;
 }
 
-/// Device code translates the host address of an `indirect` function itself,
-/// and since LLVM 22 that of a vtable.
+/// The host address of an `indirect` function, or of a declare target vtable.
 bool isLookedUpOnDevice(Symbols &Program, const Slot &At,
                         const PointerFacts &Facts) {
-  return Facts.Kind == PointerKind::Mapped && At.Of &&
+  return Facts.On.TranslatesIndirectCalls &&
+         Facts.Kind == PointerKind::Mapped && At.Of &&
          (At.Shape == SlotShape::Vtable ||
           Program.pointeeOf(*At.Of).Kind == TypeKind::Function);
 }

@@ -1,5 +1,6 @@
 #include "checks/pointers/PointerScan.h"
 
+#include "Descriptor.h"
 #include "support/Hash.h"
 
 #include <algorithm>
@@ -135,8 +136,7 @@ void Scanner::visitContainer(const Type &Of, Slot At) {
 }
 
 void Scanner::guess(std::uint64_t Size, Slot At) {
-  // The version field of flang's descriptors, after address and element size.
-  constexpr std::array DescriptorVersions{20180515, 20240719};
+
   joinGroup(At);
   const std::size_t Outer = At.Fingerprint;
   const std::int64_t First = std::max(At.Offset, (Begin + 7) & ~7);
@@ -148,8 +148,8 @@ void Scanner::guess(std::uint64_t Size, Slot At) {
     // Linux puts nothing here, and pairs of small integers land here.
     if (Word >= Address{1} << 32 && Word < Address{1} << 44)
       continue;
-    const bool IsDescriptor = std::ranges::count(
-        DescriptorVersions, load<std::int32_t>(At.Offset + 16));
+    const bool IsDescriptor = fortran::isDescriptorVersion(load<std::int32_t>(
+        At.Offset + std::int64_t{offsetof(fortran::Descriptor, Version)}));
     At.Shape = IsDescriptor ? SlotShape::Descriptor : SlotShape::Guess;
     At.Fingerprint = hashOf(Outer, IsDescriptor ? At.Offset : 0);
     emit(At);
@@ -191,8 +191,13 @@ MemberPath pathAt(const Window &Object, std::int64_t Offset, std::string Name,
     const auto Stride =
         static_cast<std::int64_t>(std::max<std::uint64_t>(Element.Size, 1));
     const std::int64_t Index = floorDivide(Offset, Stride);
-    Array = std::exchange(Name, indexed(Name, Element, Index));
-    Offset -= Index * Stride;
+    const auto Subscripts = Of->Kind == TypeKind::Array
+                                ? subscriptsOf(Of->Bounds, Offset)
+                                : std::nullopt;
+    Array = std::exchange(Name, Subscripts ? Name + *Subscripts
+                                           : indexed(Name, Element, Index));
+    if (!Subscripts)
+      Offset -= Index * Stride;
     Of = &Element;
     ThroughPointer = false;
   };

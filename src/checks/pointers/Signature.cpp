@@ -5,21 +5,8 @@
 namespace ompxray {
 namespace {
 
-bool couldDeclare(const Launch &Sample, const Argument &Item,
-                  const Declaration &Parameter) {
-  if (Item.Name)
-    return Item.Name->Name == Parameter.Name;
-  const bool HasParts = std::ranges::count(Sample.Arguments, Item.Ordinal,
-                                           &Argument::Parent) != 0;
-  if (Parameter.Of->IsDescriptor || HasParts)
-    return Parameter.Of->IsDescriptor && HasParts;
-  return Parameter.Of->Size == Item.Size ||
-         (Parameter.Of->Size == 0 && Item.PassedAs == Route::Storage);
-}
-
 /// For each parameter, the argument that it declares, or null. flang omits
-/// parameters, so its list is matched in order from both ends, and trusted
-/// where the two agree.
+/// parameters, so there the names decide.
 std::vector<const Argument *>
 matchParameters(const Launch &Sample,
                 const std::vector<Declaration> &Parameters) {
@@ -27,25 +14,19 @@ matchParameters(const Launch &Sample,
   for (const Argument &Item : Sample.Arguments)
     if (Item.Position != Argument::None)
       Passed.push_back(&Item);
-  if (Passed.size() == Parameters.size())
+  // A compiler's own arguments come last, and may have no declaration.
+  while (Passed.size() > Parameters.size() && !Passed.back()->Name &&
+         Passed.back()->PassedAs == Route::Scalar)
+    Passed.pop_back();
+  if (Passed.size() == Parameters.size() && !Sample.Where->IsFortran)
     return Passed;
+
   std::vector<const Argument *> Matches(Parameters.size());
-  if (Parameters.empty() || !Parameters[0].Of->IsFortran)
-    return Matches;
-  const auto Advance = [&Sample](auto &Next, const auto &End,
-                                 const Declaration &Wanted) {
-    Next = std::find_if(Next, End, [&](const Argument *Item) {
-      return couldDeclare(Sample, *Item, Wanted);
-    });
-    return Next == End ? nullptr : *Next++;
-  };
-  auto Forward = Passed.begin();
-  for (std::size_t Index = 0; Index < Parameters.size(); ++Index)
-    Matches[Index] = Advance(Forward, Passed.end(), Parameters[Index]);
-  auto Backward = Passed.rbegin();
-  for (std::size_t Index = Parameters.size(); Index-- > 0;)
-    if (Advance(Backward, Passed.rend(), Parameters[Index]) != Matches[Index])
-      Matches[Index] = nullptr;
+  for (const Argument *Item : Passed)
+    for (std::size_t Index = 0; Index < Parameters.size(); ++Index)
+      if (Sample.Where->IsFortran && Item->Name &&
+          Item->Name->Parts.Root == Parameters[Index].Name)
+        Matches[Index] = Item;
   return Matches;
 }
 
@@ -146,7 +127,9 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
     ByOrdinal.back().MayLeadToPointers =
         mayLeadToPointers(Program, Sample, Item);
     Untyped |= Item.Position != Argument::None && !Item.Declared &&
-               Item.PassedAs != Route::Scalar;
+               Item.PassedAs != Route::Scalar &&
+               (Item.PassedAs != Route::Storage || !Item.Size ||
+                Item.Size >= sizeof(Address));
   }
 }
 

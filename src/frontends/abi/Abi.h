@@ -1,4 +1,4 @@
-// The structures that compilers pass to libomptarget, in LLVM 19 to 22.
+// The structures that compilers pass to libomptarget, in LLVM 19 to 23.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ struct MapArrays {
 
 /// The start of the structure; what follows differs between versions.
 struct KernelArgs {
-  static constexpr std::uint32_t NewestVersion = 4;
+  static constexpr std::uint32_t NewestVersion = 5;
   static constexpr std::uint64_t NoWait = 1, CudaStyle = 2;
 
   std::uint32_t Version;
@@ -36,6 +36,8 @@ struct KernelArgs {
   std::uint64_t Flags;
 
   bool has(std::uint64_t Flag) const { return Version > 1 && (Flags & Flag); }
+  /// Whether the last item only makes room for the runtime's own argument.
+  bool endsInLaunchEnvironment() const { return Version >= 4; }
 };
 static_assert(offsetof(KernelArgs, TripCount) == 56);
 
@@ -59,6 +61,15 @@ enum MapBit : std::uint64_t {
   MemberOf = 0xffffULL << 48,
   KnownBits = 0xf7ff | NonContiguous | MemberOf,
 };
+
+/// A map type in LLVM's bits. AMD's fork has the two newest one place higher.
+/// That shows in the item, since LLVM nullifies only what it returns.
+constexpr std::uint64_t fromAmdBits(std::uint64_t Type) {
+  constexpr std::uint64_t Higher = (Attach | NullifyIfUnmapped) << 1;
+  const std::uint64_t Moved =
+      Type & Higher & ~(Type & ReturnParameter ? NullifyIfUnmapped : 0UL);
+  return (Type & ~Moved) | Moved >> 1;
+}
 
 struct DeviceImage {
   const std::byte *Begin;
@@ -97,7 +108,8 @@ struct EntryOfLlvm20 {
 };
 static_assert(sizeof(EntryOfLlvm20) == 56);
 
-inline constexpr std::uint32_t RequiresEntry = 0x10;
+inline constexpr std::uint32_t IndirectEntry = 0x8, RequiresEntry = 0x10,
+                               VtableEntry = 0x20;
 inline constexpr std::uint64_t RequiresSharedMemory = 0x8;
 
 } // namespace ompxray::abi

@@ -19,6 +19,8 @@ Route literalRoute(const RawMapItem &Item) {
 }
 
 Route routeOf(const RawMapItem &Item) {
+  if (Item.IsCompilersOwn)
+    return Route::Scalar;
   if (Item.isCapture())
     return captureRoute(Item);
   if (Item.hasAny(abi::Literal))

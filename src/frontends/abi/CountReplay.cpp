@@ -1,4 +1,5 @@
 #include "frontends/abi/CountReplay.h"
+#include "frontends/Quirks.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,6 +18,10 @@ std::uint32_t *countFor(Allocation &Entry, const RawMapItem &Item) {
   if (Item.hasAny(abi::Hold))
     return &Entry.HoldRefs;
   return Entry.isPermanent() ? nullptr : &Entry.DynamicRefs;
+}
+
+bool isUncountedRoot(const ItemWalk::Step &Step) {
+  return Step.MapperRoot && !has(Quirk::CountsMapperRoot);
 }
 
 bool copiesUnlessPresent(const RawMapItem &Item, abi::MapBit Direction) {
@@ -54,7 +59,7 @@ std::optional<CountReplay::Lookup> CountReplay::nextLookup() {
   if (!Step)
     return std::nullopt;
   const RawMapItem &Item = Step->Item;
-  const bool Counts = !Item.hasAny(abi::MemberOf) && !Step->MapperRoot;
+  const bool Counts = !Item.hasAny(abi::MemberOf) && !isUncountedRoot(*Step);
   const Origin From = Step->MapperRoot ? Origin::Mapper : Item.From;
   if (!Item.hasAny(abi::PointerAndObject))
     return Lookup{Item, From, Counts};
@@ -91,7 +96,7 @@ void CountReplay::exit(DeviceTables &Tables, const ItemWalk::Step &Step) const {
     return;
   const bool Counts =
       (!Item.hasAny(abi::MemberOf) || Item.hasAny(abi::PointerAndObject)) &&
-      !Step.MapperRoot;
+      !isUncountedRoot(Step);
   if (std::uint32_t *Count = countFor(*Entry, Item)) {
     if (Item.hasAny(abi::Delete))
       *Count = 1;

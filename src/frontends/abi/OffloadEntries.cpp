@@ -37,7 +37,12 @@ template <class Entry> OffloadEntries read(std::span<const std::byte> Table) {
       Result.RequiresSharedMemory |=
           (Next.Data & abi::RequiresSharedMemory) != 0;
     else if (Next.Host && Next.Name)
-      Result.Entries.push_back({{addressOf(Next.Host), Next.Size}, Next.Name});
+      Result.Entries.push_back(
+          {{addressOf(Next.Host), Next.Size},
+           Next.Name,
+           Next.Flags & abi::VtableEntry     ? CallTarget::Vtable
+           : Next.Flags & abi::IndirectEntry ? CallTarget::Function
+                                             : CallTarget::None});
   }
   return Result;
 }

@@ -1,6 +1,7 @@
 // Reads a binary's table of kernels and declare target globals.
 #pragma once
 
+#include "model/Allocation.h"
 #include "support/Address.h"
 
 #include <span>
@@ -13,6 +14,7 @@ struct OffloadEntry {
   /// Host.Size is 0 for a kernel.
   AddressRange Host;
   std::string LinkerName;
+  CallTarget Calls = CallTarget::None;
 };
 
 struct OffloadEntries {

@@ -16,6 +16,9 @@ struct RawMapItem {
   int Ordinal = 0;
   /// Of the mapping that it would make.
   Origin From = Origin::Clause;
+  /// The compiler passes it for its own use, so it is none of the program's
+  /// pointers.
+  bool IsCompilersOwn = false;
 
   bool hasAny(std::uint64_t Bits) const { return (Type & Bits) != 0; }
 

@@ -37,6 +37,13 @@ bool isFortranFile(std::string_view Path) {
   });
 }
 
+// The C expression s.f also looks like a Fortran file; its own file has a dot.
+bool isFortranItem(std::string_view Text) {
+  const auto Parts = split(Text, ';');
+  return Parts.size() > 2 && isFortranFile(Parts[1]) &&
+         Parts[2].find('.') == std::string_view::npos;
+}
+
 } // namespace
 
 Place parseLocation(std::string_view Text) {
@@ -49,14 +56,15 @@ Place parseLocation(std::string_view Text) {
   // flang names no file here.
   if (File == "FIRModule")
     return {{}, Parts->Line, lowercase(demangle(Function))};
+  if (isFortranFile(File))
+    return {std::string(File), Parts->Line, lowercase(demangle(Function))};
   return {known(File), Parts->Line, shortFunctionName(Function)};
 }
 
-// The C expression s.f also looks like a Fortran file; its own file has a dot.
-bool isFortranItem(std::string_view Text) {
+bool isFortranLocation(std::string_view Text) {
   const auto Parts = split(Text, ';');
-  return Parts.size() > 2 && isFortranFile(Parts[1]) &&
-         Parts[2].find('.') == std::string_view::npos;
+  return Parts.size() > 2 &&
+         (Parts[1] == "FIRModule" || isFortranFile(Parts[1]));
 }
 
 std::optional<Variable> parseItemName(std::string_view Text) {

@@ -12,11 +12,11 @@ namespace ompxray {
 Place parseLocation(std::string_view Text);
 
 /// ";expression;file;line;column;;" from clang, with the first two swapped
-/// from flang. Empty for an item that has no name.
+/// from flang before 23. Empty for an item that has no name.
 std::optional<Variable> parseItemName(std::string_view Text);
 
-/// Whether such a string comes from flang.
-bool isFortranItem(std::string_view Text);
+/// Whether a string for parseLocation comes from flang.
+bool isFortranLocation(std::string_view Text);
 
 /// "s" for "s.p[0:n]".
 std::string outermostObject(std::string_view Member);

@@ -19,19 +19,6 @@ constexpr const char *InjectionVariable = "CUDA_INJECTION64_PATH";
 
 std::atomic<bool> Injected = false;
 
-enum Resource : std::uint8_t {
-  ContextCreated = 3,
-  ContextEnding = 4,
-  ModuleLoaded = 9,
-  ModuleUnloading,
-  DeviceAllocated,
-  DeviceFreed,
-  HostAllocated,
-  HostFreed,
-  PoolAllocated,
-  PoolFreed,
-};
-
 void onMemory(std::uint32_t Id, const MemoryEvent &Event) {
   if (Event.Flags &
       (MemoryEvent::OfModule | MemoryEvent::OfPeer | MemoryEvent::Internal))
@@ -52,9 +39,7 @@ void onMemory(std::uint32_t Id, const MemoryEvent &Event) {
 void onResource(std::uint32_t Id, const void *Data) {
   if (Id == ContextEnding || Id == ModuleUnloading)
     forgetKernelHandles();
-  if (Id == ContextCreated)
-    contextCreated(*static_cast<const ContextEvent *>(Data));
-  else if (Id == ContextEnding)
+  if (Id == ContextEnding)
     contextEnding(*static_cast<const ContextEvent *>(Data));
   else if (Id == ModuleLoaded)
     moduleLoaded(*static_cast<const ModuleEvent *>(Data));
@@ -88,8 +73,8 @@ std::optional<SkipReason> subscribe() {
   if (Api->Subscribe(&Subscriber, onEvent, nullptr) != Success)
     return SkipReason::CallbackSlotTaken;
   bool Enabled = true;
-  for (std::uint32_t Id = ContextCreated; Id <= PoolFreed; ++Id)
-    if (Id <= ContextEnding || Id >= ModuleLoaded)
+  for (std::uint32_t Id = ContextEnding; Id <= PoolFreed; ++Id)
+    if (Id == ContextEnding || Id >= ModuleLoaded)
       Enabled &=
           Api->EnableCallback(1, Subscriber, ResourceDomain, Id) == Success;
   // An older library refuses the calls that its driver does not have.

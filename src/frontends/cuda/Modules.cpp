@@ -20,20 +20,41 @@ struct Located {
 struct Module {
   void *Handle = nullptr;
   void *Context = nullptr;
-  int Ordinal = 0;
   /// From 1, in the order of loading.
   unsigned Number = 0;
   std::unique_ptr<Cubin> Image;
   std::span<const std::byte> TypedImage;
   /// By SymbolSearch; each is filled in at its first use.
   std::array<std::optional<std::vector<Located>>, 2> Places;
+  /// Of its context's device; asked at the first search, outside any callback.
+  std::optional<int> Ordinal;
 };
 
 struct Registry {
-  std::map<void *, int> Ordinals;
+
   std::map<void *, std::shared_ptr<Module>> Modules;
   unsigned Loads = 0;
 };
+
+int ordinalOf(void *Context) {
+  int Ordinal = -1;
+  if (driver()->CtxPushCurrent(Context) == Success) {
+    driver()->CtxGetDevice(&Ordinal);
+    driver()->CtxPopCurrent(&Context);
+  }
+  return Ordinal;
+}
+
+bool isOnDevice(Module &Loaded, int Ordinal) {
+  {
+    const auto All = lockTheOnly<Registry>();
+    if (Loaded.Ordinal || !All->Modules.contains(Loaded.Handle))
+      return Loaded.Ordinal == Ordinal;
+  }
+  const int Asked = ordinalOf(Loaded.Context);
+  const auto Serialized = lockTheOnly<Registry>();
+  return (Loaded.Ordinal = Asked) == Ordinal;
+}
 
 std::vector<Located> locateSymbols(const Module &In, SymbolSearch Scope) {
   std::vector<Located> Found;
@@ -81,13 +102,9 @@ DeviceSymbol describe(const Module &In, const Located &Around, Address Value) {
 
 } // namespace
 
-void contextCreated(const ContextEvent &Event) {
-  lockTheOnly<Registry>()->Ordinals[Event.Context] = Event.Device;
-}
-
 void contextEnding(const ContextEvent &Event) {
   const auto All = lockTheOnly<Registry>();
-  All->Ordinals.erase(Event.Context);
+
   std::erase_if(All->Modules, [&Event](const auto &Entry) {
     return Entry.second->Context == Event.Context;
   });
@@ -100,9 +117,8 @@ void moduleLoaded(const ModuleEvent &Event) {
   auto Image = std::make_unique<Cubin>(Bytes);
   const auto Typed = state().Program.keepTypedImage(Bytes);
   const auto All = lockTheOnly<Registry>();
-  All->Modules[Event.Module] = std::make_shared<Module>(
-      Module{Event.Module, Event.Context, All->Ordinals[Event.Context],
-             ++All->Loads, std::move(Image), Typed});
+  All->Modules[Event.Module] = std::make_shared<Module>(Module{
+      Event.Module, Event.Context, ++All->Loads, std::move(Image), Typed});
 }
 
 void moduleUnloading(const ModuleEvent &Event) {
@@ -123,7 +139,7 @@ std::optional<DeviceSymbol> findSymbol(Address Value, int Ordinal,
                                        SymbolSearch Scope) {
   const auto Modules = lockTheOnly<Registry>()->Modules;
   for (const auto &[Handle, Loaded] : Modules) {
-    if (Loaded->Ordinal != Ordinal)
+    if (!isOnDevice(*Loaded, Ordinal))
       continue;
     auto &Places = Loaded->Places[static_cast<std::size_t>(Scope)];
     const auto IsPending = [&] {

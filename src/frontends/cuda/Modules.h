@@ -10,7 +10,7 @@
 namespace ompxray::cuda {
 
 // The driver may hold its locks in these, so they do not call it.
-void contextCreated(const ContextEvent &Event);
+
 void contextEnding(const ContextEvent &Event);
 void moduleLoaded(const ModuleEvent &Event);
 void moduleUnloading(const ModuleEvent &Event);

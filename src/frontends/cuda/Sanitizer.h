@@ -9,6 +9,18 @@ namespace ompxray::cuda {
 
 inline constexpr int DriverCallDomain = 1, ResourceDomain = 3;
 
+enum Resource : std::uint8_t {
+  ContextEnding = 4,
+  ModuleLoaded = 9,
+  ModuleUnloading,
+  DeviceAllocated,
+  DeviceFreed,
+  HostAllocated,
+  HostFreed,
+  PoolAllocated,
+  PoolFreed,
+};
+
 struct DriverCall {
   int IsExit;
   const char *Name;
@@ -16,9 +28,9 @@ struct DriverCall {
   const void *Arguments;
 };
 
+/// What follows has moved between versions.
 struct ContextEvent {
   void *Context;
-  int Device;
 };
 
 struct ModuleEvent {

@@ -1,5 +1,6 @@
 // Asks the HIP runtime about memory.
 #include "frontends/Quirks.h"
+#include "frontends/hip/Structs.h"
 #include "frontends/hip/Wrapper.h"
 
 #include <array>
@@ -8,14 +9,6 @@ namespace ompxray {
 namespace {
 
 using hip::Success;
-
-struct HipAttributes {
-  int Type;
-  int Device;
-  void *OnDevice, *OnHost;
-  int IsManaged;
-  unsigned Flags;
-};
 
 constinit NextSymbol<int()> PeekAtLastError("hipPeekAtLastError");
 constinit NextSymbol<int()> GetLastError("hipGetLastError");
@@ -27,25 +20,34 @@ constinit NextSymbol<int(HipAttributes *, void *)>
 constinit NextSymbol<int(Address *, std::size_t *, void *)>
     MemGetAddressRange("hipMemGetAddressRange");
 
-/// Every call changes the thread's last error, and nothing can set it back. So
-/// we do not ask while the program has one pending, and we clear our own.
+/// Of the calling thread, when HIP was last asked or told.
+constinit thread_local int LatestDevice = 0;
+
+enum class Answer : std::uint8_t { MayFail, IsCertain };
+
+/// A call can change the thread's last error, and nothing can set it back. So
+/// we clear our own, and ask nothing that could replace the program's.
 template <class Function, class... Parameters>
-bool askQuietly(NextSymbol<Function> &Question, Parameters... Values) {
+bool askQuietly(Answer Expected, NextSymbol<Function> &Question,
+                Parameters... Values) {
   if (!hip::InUse || !Question.get() || !PeekAtLastError.get() ||
-      !GetLastError.get() || PeekAtLastError.get()() != Success)
+      !GetLastError.get() || !RuntimeGetVersion.get())
     return false;
+  const bool IsPending = PeekAtLastError.get()() != Success;
+  if (IsPending &&
+      !(Expected == Answer::IsCertain && has(Quirk::KeepsLastError)))
+    return false;
+  if (int Version = 0; !majorVersionOf(Component::Hip) &&
+                       RuntimeGetVersion.get()(&Version) == Success)
+    majorVersionOf(Component::Hip) = Version / 10'000'000;
   const bool Answered = Question.get()(Values...) == Success;
-  if (!Answered)
+  if (!Answered && !IsPending)
     GetLastError.get()();
   return Answered;
 }
 
 std::optional<MemoryKind> typeOf(const HipAttributes &Attributes) {
 
-  int Version = 0;
-  if (!askQuietly(RuntimeGetVersion, &Version))
-    return std::nullopt;
-  majorVersionOf(Component::Hip) = Version / 10'000'000;
   const int Host = has(Quirk::HasUnregisteredMemoryType) ? 1 : 0, Managed = 3;
   if (Attributes.Type < Host)
     return std::nullopt;
@@ -61,25 +63,27 @@ public:
   std::optional<PointerAttributes> query(Address Value) override {
     // With room for the fields of later versions.
     std::array<HipAttributes, 4> Attributes{};
-    const auto Kind =
-        askQuietly(PointerGetAttributes, Attributes.data(), pointerTo(Value))
-            ? typeOf(Attributes[0])
-            : std::nullopt;
+    // The versions that keep an error answer for any address.
+    const auto Kind = askQuietly(Answer::IsCertain, PointerGetAttributes,
+                                 Attributes.data(), pointerTo(Value))
+                          ? typeOf(Attributes[0])
+                          : std::nullopt;
     if (!Kind)
       return std::nullopt;
     PointerAttributes Found{.Kind = *Kind,
                             .Foreign = Kind == MemoryKind::Device &&
                                        Attributes[0].Device != Ordinal};
-    if (!askQuietly(MemGetAddressRange, &Found.Range.Begin, &Found.Range.Size,
-                    pointerTo(Value)))
+    if (!askQuietly(Answer::MayFail, MemGetAddressRange, &Found.Range.Begin,
+                    &Found.Range.Size, pointerTo(Value)))
       Found.Range = {Value, 1};
     return Found;
   }
 
   std::string deviceName() override {
     std::array<char, 256> Name{};
-    return askQuietly(DeviceGetName, Name.data(),
-                      static_cast<int>(Name.size() - 1), Ordinal)
+    return Ordinal >= 0 &&
+                   askQuietly(Answer::MayFail, DeviceGetName, Name.data(),
+                              static_cast<int>(Name.size() - 1), Ordinal)
                ? Name.data()
                : "AMD GPU";
   }
@@ -96,10 +100,9 @@ private:
 } // namespace
 
 std::optional<int> currentHipDevice() {
-  static thread_local int Latest = 0;
-  if (int Ordinal = 0; askQuietly(GetDevice, &Ordinal))
-    Latest = Ordinal;
-  return hip::InUse ? std::optional(Latest) : std::nullopt;
+  if (int Ordinal = 0; askQuietly(Answer::IsCertain, GetDevice, &Ordinal))
+    LatestDevice = Ordinal;
+  return hip::InUse ? std::optional(LatestDevice) : std::nullopt;
 }
 
 std::unique_ptr<DeviceBackend> makeHipBackend(int Ordinal) {
@@ -107,3 +110,10 @@ std::unique_ptr<DeviceBackend> makeHipBackend(int Ordinal) {
 }
 
 } // namespace ompxray
+
+OMPXRAY_HIP_WRAPPER int hipSetDevice(int Ordinal) {
+  const int Status = OMPXRAY_HIP_FORWARD(hipSetDevice, Ordinal);
+  if (Status == ompxray::hip::Success)
+    ompxray::LatestDevice = Ordinal;
+  return Status;
+}

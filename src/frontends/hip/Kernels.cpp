@@ -144,6 +144,13 @@ OMPXRAY_HIP_WRAPPER int hipModuleLoadData(void **Module, const void *Image) {
                         Module, Image);
 }
 
+OMPXRAY_HIP_WRAPPER int hipModuleLoadFatBinary(void **Module,
+                                               const void *Image) {
+  return hip::addModule(
+      OMPXRAY_HIP_FORWARD(hipModuleLoadFatBinary, Module, Image), Module,
+      Image);
+}
+
 OMPXRAY_HIP_WRAPPER int hipModuleLoadDataEx(void **Module, const void *Image,
                                             unsigned Count, void *Options,
                                             void **Values) {
@@ -158,6 +165,18 @@ OMPXRAY_HIP_WRAPPER int hipModuleGetFunction(void **Handle, void *Module,
       OMPXRAY_HIP_FORWARD(hipModuleGetFunction, Handle, Module, Name);
   if (Status == hip::Success)
     hip::addFunction(*Handle, Module, Name);
+  return Status;
+}
+
+OMPXRAY_HIP_WRAPPER int hipGetFuncBySymbol(void **Handle, const void *Symbol) {
+  const int Status = OMPXRAY_HIP_FORWARD(hipGetFuncBySymbol, Handle, Symbol);
+  if (Status == hip::Success)
+    runGuarded([&] {
+      const auto All = lockTheOnly<hip::Registry>();
+      if (const auto Named = All->Functions.find(Symbol);
+          Named != All->Functions.end())
+        All->Functions.insert_or_assign(*Handle, hip::Function(Named->second));
+    });
   return Status;
 }
 

@@ -1,25 +1,8 @@
 // Wrappers for the functions that launch a HIP kernel, or put one in a graph.
+#include "frontends/hip/Structs.h"
 #include "frontends/hip/Wrapper.h"
 
 using namespace ompxray;
-
-struct HipDimensions {
-  unsigned X, Y, Z;
-};
-
-struct HipKernelNode {
-  HipDimensions Block;
-  void **Extra;
-  const void *Kernel;
-  HipDimensions Grid;
-  void **Values;
-};
-
-struct HipAnyNode {
-  int Type;
-  std::array<int, 3> Reserved;
-  HipKernelNode AsKernel;
-};
 
 namespace {
 
@@ -37,6 +20,14 @@ void check(const HipAnyNode *Node) {
   constexpr int IsKernel = 0;
   if (Node && Node->Type == IsKernel)
     check(&Node->AsKernel);
+}
+
+void skipLaunches(long Count) {
+  hip::observe([Count] {
+    state().noteSkippedCheck({SkipReason::MultiDeviceLaunch});
+    for (long Index = 0; Index < std::min(Count, 1024L); ++Index)
+      state().Report.countUncheckedLaunch();
+  });
 }
 
 } // namespace
@@ -84,6 +75,23 @@ OMPXRAY_HIP_BEFORE(hipModuleLaunchCooperativeKernel,
                    (BY_MODULE, unsigned Shared, void *Stream, void **Values),
                    check(Kernel, {Values}), BY_MODULE_NAMES)
 
+OMPXRAY_HIP_BEFORE(hipLaunchKernelExC,
+                   (const void *Configuration, const void *Kernel,
+                    void **Values),
+                   check(Kernel, {Values}), Configuration, Kernel, Values)
+OMPXRAY_HIP_BEFORE(hipDrvLaunchKernelEx,
+                   (const void *Configuration, void *Kernel, void **Values,
+                    void **Extra),
+                   check(Kernel, {Values, Extra}), Configuration, Kernel,
+                   Values, Extra)
+
+#define OMPXRAY_HIP_MULTI_DEVICE_LAUNCH(Name)                                  \
+  OMPXRAY_HIP_BEFORE(Name, (void *Launches, int Count, unsigned Flags),        \
+                     skipLaunches(Count), Launches, Count, Flags)
+OMPXRAY_HIP_MULTI_DEVICE_LAUNCH(hipExtLaunchMultiKernelMultiDevice)
+OMPXRAY_HIP_MULTI_DEVICE_LAUNCH(hipLaunchCooperativeKernelMultiDevice)
+OMPXRAY_HIP_MULTI_DEVICE_LAUNCH(hipModuleLaunchCooperativeKernelMultiDevice)
+
 #define OMPXRAY_HIP_EXT_MODULE_LAUNCH(Name)                                    \
   OMPXRAY_HIP_BEFORE(Name,                                                     \
                      (BY_MODULE, size_t Shared, void *Stream, void **Values,   \
@@ -108,4 +116,10 @@ OMPXRAY_HIP_BEFORE(hipGraphKernelNodeSetParams,
                    Changed, Node)
 OMPXRAY_HIP_BEFORE(hipGraphExecKernelNodeSetParams,
                    (void *Graph, void *Changed, const HipKernelNode *Node),
+                   check(Node), Graph, Changed, Node)
+OMPXRAY_HIP_BEFORE(hipGraphNodeSetParams,
+                   (void *Changed, const HipAnyNode *Node), check(Node),
+                   Changed, Node)
+OMPXRAY_HIP_BEFORE(hipGraphExecNodeSetParams,
+                   (void *Graph, void *Changed, const HipAnyNode *Node),
                    check(Node), Graph, Changed, Node)

@@ -8,7 +8,26 @@
 namespace ompxray {
 namespace {
 
-std::string globalName(std::string LinkerName) {
+/// AMD's compiler appends the scratch memory of each reduction as nameless
+/// words, which may hold a placeholder. clang names any word of the program's.
+void markCompilersOwn(std::span<ItemLabel> Labels, const CallSite &Call,
+                      const Site &Where, const abi::MapArrays &Arrays) {
+  std::size_t Count = Labels.size();
+  if (Call.EndsInLaunchEnvironment && Count)
+    Labels[--Count].IsCompilersOwn = true;
+  const auto IsNamelessWord = [&](std::size_t Index) {
+    return !Labels[Index].Name && Arrays.Sizes[Index] == sizeof(void *) &&
+           Arrays.Types[Index] == (abi::Literal | abi::Parameter);
+  };
+  if (Arrays.Names && !Where.IsFortran)
+    while (Count && IsNamelessWord(Count - 1))
+      Labels[--Count].IsCompilersOwn = true;
+}
+
+std::string globalName(const OffloadEntry &Entry) {
+  std::string LinkerName = Entry.LinkerName;
+  if (Entry.Calls == CallTarget::Function)
+    return parseKernelName(LinkerName).Function;
   constexpr std::string_view LinkSuffix = "_decl_tgt_ref_ptr";
   if (!LinkerName.ends_with(LinkSuffix))
     return demangle(LinkerName);
@@ -31,8 +50,7 @@ void Catalog::addBinary(const abi::BinaryDescriptor &Descriptor) {
       Added.Kernels[Entry.Host.Begin] = std::move(Entry.LinkerName);
     else
       Added.Globals.push_back(
-          {Entry.Host,
-           &*Variables.emplace(globalName(Entry.LinkerName)).first});
+          {Entry.Host, intern(Variable(globalName(Entry))), Entry.Calls});
   }
   Binaries[&Descriptor] = std::move(Added);
 }
@@ -46,8 +64,10 @@ void Catalog::removeBinary(const abi::BinaryDescriptor &Descriptor) {
 
 Site Catalog::siteOf(const CallSite &Call) const {
   Site Where{.Kind = Call.Kind, .ReturnAddress = Call.ReturnAddress};
-  if (Call.Location && Call.Location->Location)
+  if (Call.Location && Call.Location->Location) {
     Where.Recorded = parseLocation(Call.Location->Location);
+    Where.IsFortran = isFortranLocation(Call.Location->Location);
+  }
   for (const auto &[Descriptor, Loaded] : Binaries)
     if (const auto Found = Loaded.Kernels.find(Call.Kernel);
         Found != Loaded.Kernels.end())
@@ -57,8 +77,8 @@ Site Catalog::siteOf(const CallSite &Call) const {
   return Where;
 }
 
-/// Compilers leave the parent of struct members nameless, and flang 22 the data
-/// of an array. Each takes its name from the rest of its family.
+/// Compilers leave the parent of struct members nameless. It takes its name
+/// from theirs.
 std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
                                          std::uint32_t Count) {
   std::vector<ItemLabel> Labels(Count);
@@ -73,41 +93,40 @@ std::vector<ItemLabel> Catalog::labelsOf(const abi::MapArrays &Arrays,
         Item.isCapture())
       continue;
     ItemLabel &Parent = Labels[Item.parent()];
-    const bool Fortran = Text && isFortranItem(Text);
+
     if (Item.parent() + 1 == static_cast<int>(Index))
       Parent.From = Origin::AttachedPointer;
     if (!Item.hasAny(abi::PointerAndObject) &&
         Parent.From == Origin::AttachedPointer)
       Parent.From = Origin::Clause;
     if (!Parent.Name && Label.Name)
-      Parent.Name = &*Variables
-                          .emplace(outermostObject(Label.Name->Name),
-                                   Label.Name->Declared)
-                          .first;
-    if (!Label.Name && Fortran)
-      Label.Name = Labels[Index - 1].Name;
-    if (Fortran && Item.hasAny(abi::PointerAndObject) &&
-        Arrays.Bases[Index] == Arrays.Begins[Item.parent()])
-      Parent = {Label.Name, Origin::Descriptor};
+      Parent.Name = intern(
+          Variable(outermostObject(Label.Name->Name), Label.Name->Declared));
   }
   return Labels;
 }
 
-const DirectiveInfo &Catalog::directive(const CallSite &Call,
-                                        const abi::MapArrays &Arrays) {
-  const DirectiveInfo *&Known = DirectiveCache[Call];
-  if (!Known)
-    Known =
-        &*Directives.insert({siteOf(Call), labelsOf(Arrays, Call.ItemCount)})
-              .first;
-  return *Known;
+const DirectiveInfo *Catalog::find(const CallSite &Call) const {
+  const auto Found = DirectiveCache.find(Call);
+  return Found == DirectiveCache.end() ? nullptr : Found->second;
+}
+
+DirectiveInfo Catalog::read(const CallSite &Call,
+                            const abi::MapArrays &Arrays) {
+  DirectiveInfo New{siteOf(Call), labelsOf(Arrays, Call.ItemCount)};
+  markCompilersOwn(New.Items, Call, New.Where, Arrays);
+  return New;
+}
+
+const DirectiveInfo &Catalog::add(const CallSite &Call, DirectiveInfo New) {
+  return *(DirectiveCache[Call] = &*Directives.insert(std::move(New)).first);
 }
 
 const Variable *Catalog::variable(const void *ItemName) {
   const auto [Entry, IsNew] = VariableCache.try_emplace(ItemName, nullptr);
   if (IsNew && ItemName)
     if (auto Parsed = parseItemName(static_cast<const char *>(ItemName)))
-      Entry->second = &*Variables.insert(std::move(*Parsed)).first;
+      Entry->second = intern(std::move(*Parsed));
   return Entry->second;
 }
 

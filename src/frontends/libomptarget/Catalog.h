@@ -25,6 +25,8 @@ struct CallSite {
   Address Kernel = 0;
   void **Names = nullptr;
   std::uint32_t ItemCount = 0;
+  /// As in abi::KernelArgs.
+  bool EndsInLaunchEnvironment = false;
 
   bool operator==(const CallSite &) const = default;
   std::size_t hash() const { return hashOf(ReturnAddress, Location, Kernel); }
@@ -34,6 +36,8 @@ struct ItemLabel {
   /// Null if it has none.
   const Variable *Name = nullptr;
   Origin From = Origin::Clause;
+  /// As in RawMapItem.
+  bool IsCompilersOwn = false;
 
   auto operator<=>(const ItemLabel &) const = default;
 };
@@ -48,6 +52,7 @@ struct DirectiveInfo {
 struct Global {
   AddressRange Host;
   const Variable *Name;
+  CallTarget Calls;
 };
 
 /// Not synchronized. What it returns by pointer or reference lives for good.
@@ -59,8 +64,14 @@ public:
   void addBinary(const abi::BinaryDescriptor &Binary);
   void removeBinary(const abi::BinaryDescriptor &Binary);
 
-  const DirectiveInfo &directive(const CallSite &Call,
-                                 const abi::MapArrays &Arrays);
+  /// Null until the directive has been added.
+  const DirectiveInfo *find(const CallSite &Call) const;
+  /// What the compiler's own strings say.
+  DirectiveInfo read(const CallSite &Call, const abi::MapArrays &Arrays);
+  const DirectiveInfo &add(const CallSite &Call, DirectiveInfo New);
+  const Variable *intern(Variable Name) {
+    return &*Variables.insert(std::move(Name)).first;
+  }
   /// Null for a null or nameless string.
   const Variable *variable(const void *ItemName);
 

@@ -51,8 +51,17 @@ void ensureLibompName() {
     *static_cast<void **>(dlsym(Library, "OmpxrayRealConnect")) = Connect;
 }
 
+void verifyRuntimeIsSupported() {
+  if (has(Quirk::Unsupported))
+    state().stopTracking(
+        {.Reason = SkipReason::OldRuntime,
+         .Detail = std::to_string(majorVersionOf(Component::Libomptarget))});
+}
+
 void verifyEventsArrive() {
   State &Run = state();
+  if (!Run.isTracking())
+    return;
   if (runtimeDeviceCount() == 0) {
     // Said now: with OMP_TARGET_OFFLOAD=mandatory the runtime soon aborts.
     Run.Report.noticeOnce(

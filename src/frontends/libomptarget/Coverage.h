@@ -10,6 +10,9 @@ void toolStarted();
 /// through dlopen("libomp.so"), a name that only development packages provide.
 void ensureLibompName();
 
+/// Turns all checks off under a runtime that is too old.
+void verifyRuntimeIsSupported();
+
 /// Call it after the runtime has registered a binary.
 void verifyEventsArrive();
 

@@ -1,6 +1,8 @@
 #include "frontends/libomptarget/Devices.h"
 
 #include "Layout.h"
+#include "frontends/Quirks.h"
+#include "frontends/abi/VisibleDevices.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/hip/Hip.h"
 #include "frontends/libomptarget/Catalog.h"
@@ -28,7 +30,7 @@ bool addGlobals(int Number) {
   bool FoundAll = true;
 
   const std::vector<Global> Globals = lockTheOnly<Catalog>()->globals();
-  for (const auto &[Host, Name] : Globals) {
+  for (const auto &[Host, Name, Calls] : Globals) {
     const Address Target = runtimeMappedAddress(Host.Begin, Number);
     FoundAll &= Target != 0;
     if (!Target)
@@ -44,7 +46,8 @@ bool addGlobals(int Number) {
                       .Name = Name,
                       .Device = static_cast<std::int16_t>(Number),
                       .From = Origin::DeclareTarget,
-                      .Watched = Watch::Contents}});
+                      .Watched = Watch::Contents,
+                      .Calls = Calls}});
   }
   return FoundAll;
 }
@@ -67,7 +70,9 @@ void deviceInitialized(int Number, std::string_view Architecture) {
   if (!inRange(Number))
     return;
   State &Run = state();
-  Device Properties{.IsCpu = Architecture.starts_with("generic")};
+  Device Properties{.IsCpu = Architecture.starts_with("generic"),
+                    .TranslatesIndirectCalls =
+                        has(Quirk::TranslatesIndirectCalls)};
   std::string Name(Properties.IsCpu ? "CPU" : Architecture);
   if (const auto Ordinal = Architecture.starts_with("sm_") ? currentCudaDevice()
                                                            : std::nullopt) {
@@ -77,12 +82,13 @@ void deviceInitialized(int Number, std::string_view Architecture) {
 
     Name = Properties.Backend->deviceName();
   } else if (Architecture.starts_with("gfx")) {
-    // Both runtimes take their GPUs from HSA, in its order.
+    // The runtime takes its GPUs from HSA, in its order.
     const auto Tables = Run.Tables.lock();
+    int Index = 0;
     for (int Earlier = 0; Earlier < std::min(Number, Tables->deviceCount());
          ++Earlier)
-      if (Tables->device(Earlier).Api == Vendor::Hip)
-        ++Properties.Ordinal;
+      Index += Tables->device(Earlier).Api == Vendor::Hip;
+    Properties.Ordinal = static_cast<std::int16_t>(hipOrdinalOf(Index));
     Properties.Api = Vendor::Hip;
     Properties.Backend = makeHipBackend(Properties.Ordinal).release();
   }
@@ -99,18 +105,13 @@ void deviceFinalized(int Number) {
     Images[Number].WithGlobalsAdded = Images[Number].Loaded.load();
 }
 
-void imageLoaded(int Number) {
+void imageLoaded(int Number, std::span<const std::byte> Image) {
   if (!inRange(Number))
     return;
   ++Images[Number].Loaded;
   // The CPU device has just loaded its image from a temporary file.
-  const std::vector<std::string> Libraries = loadedLibraries();
-  const auto Newest = std::find_if(
-      Libraries.rbegin(), Libraries.rend(), [](const std::string &Path) {
-        return Path.find("/tmpfile_") != std::string::npos;
-      });
-  if (Newest != Libraries.rend())
-    publish(CpuImageLoad{Number, *Newest, codeOfLibrary(*Newest)});
+  if (const auto Code = codeOfNewestCopyOf(Image))
+    publish(CpuImageLoad{Number, Code->Path, Code->Range});
 }
 
 void binaryRegistered() {

@@ -2,6 +2,8 @@
 // image brings, of which OMPT says nothing.
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <string_view>
 
 namespace ompxray {
@@ -9,7 +11,7 @@ namespace ompxray {
 // These come from OMPT, with the runtime's locks held.
 void deviceInitialized(int Number, std::string_view Architecture);
 void deviceFinalized(int Number);
-void imageLoaded(int Number);
+void imageLoaded(int Number, std::span<const std::byte> Image);
 
 /// Call it after the runtime has registered a binary.
 void binaryRegistered();

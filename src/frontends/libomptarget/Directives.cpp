@@ -58,7 +58,7 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
     if (canDecode(*Args))
       Scope->open(
           {Operation::Launch, Caller, Location, addressOf(Kernel),
-           Args->Items.Names, Args->Count},
+           Args->Items.Names, Args->Count, Args->endsInLaunchEnvironment()},
           Args->Items,
           {Args->TripCount, Teams, Args->has(abi::KernelArgs::NoWait), Frame});
   });

@@ -117,7 +117,7 @@ std::vector<std::string> toolLibraries() {
 
 } // namespace
 
-void find(unsigned Version, const char *Runtime) {
+ompt_start_tool_result_t *find(unsigned Version, const char *Runtime) {
   const auto Accepts = [=](void *Library) {
     using Start = ompt_start_tool_result_t *(unsigned, const char *);
     auto *Ask = reinterpret_cast<Start *>(dlsym(Library, "ompt_start_tool"));
@@ -125,13 +125,14 @@ void find(unsigned Version, const char *Runtime) {
     return Guest != nullptr;
   };
   if (Accepts(RTLD_NEXT))
-    return;
+    return Guest;
   for (const std::string &Path : toolLibraries())
     if (void *Library = dlopen(Path.c_str(), RTLD_LAZY)) {
       if (Accepts(Library))
-        return;
+        return Guest;
       dlclose(Library);
     }
+  return nullptr;
 }
 
 void initialize(ompt_function_lookup_t Lookup, int InitialDevice,

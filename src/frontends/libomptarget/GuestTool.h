@@ -8,7 +8,8 @@
 namespace ompxray::guest {
 
 /// Searches as libomp does: the process, OMP_TOOL_LIBRARIES, then Archer.
-void find(unsigned Version, const char *Runtime);
+/// Null if there is none.
+ompt_start_tool_result_t *find(unsigned Version, const char *Runtime);
 /// Ours are the events that we have set callbacks for.
 void initialize(ompt_function_lookup_t Lookup, int InitialDevice,
                 std::span<const ompt_callbacks_t> Ours);

@@ -5,9 +5,9 @@
 
 namespace ompxray {
 
-/// Called with the real __tgt_register_lib, before any of the rest. It takes
-/// the version from the library's file name.
-void bindLibomptarget(Address InsideRuntime);
+/// Call it before any of the rest. It takes the version from the library's file
+/// name, and does nothing while there is no such library.
+void bindLibomptarget();
 
 /// The calling thread's.
 int defaultDevice();

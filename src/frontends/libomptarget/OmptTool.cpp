@@ -1,5 +1,6 @@
 // The OMPT tool: turns the runtime's callbacks into events, through the call
 // that is open.
+#include "frontends/Quirks.h"
 #include "frontends/libomptarget/Coverage.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
@@ -36,9 +37,11 @@ void onDeviceFinalize(int Number) {
   runGuarded([&] { deviceFinalized(Number); });
 }
 
-void onDeviceLoad(int Number, const char *, std::int64_t, void *, std::size_t,
-                  void *, void *, std::uint64_t) {
-  runGuarded([&] { imageLoaded(Number); });
+void onDeviceLoad(int Number, const char *, std::int64_t, void *,
+                  std::size_t Size, void *Image, void *, std::uint64_t) {
+  runGuarded([&] {
+    imageLoaded(Number, {static_cast<const std::byte *>(Image), Size});
+  });
 }
 
 void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
@@ -216,7 +219,13 @@ ompt_start_tool(unsigned Version, const char *Runtime) {
   static bool Asked = false;
   if (std::exchange(Asked, true))
     return nullptr;
-  runGuarded([=] { guest::find(Version, Runtime); });
+  ompt_start_tool_result_t *Guest = nullptr;
+  runGuarded([&] {
+    Guest = guest::find(Version, Runtime);
+    bindLibomptarget();
+  });
+  if (has(Quirk::Unsupported))
+    return Guest;
   static ompt_start_tool_result_t Tool{
       initialize, [](ompt_data_t *) { guest::finalize(); }, {}};
   return &Tool;

@@ -25,7 +25,8 @@ void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
       ensureLibompName();
       requestCudaInjection(); // This call can come before our constructors.
     }
-    bindLibomptarget(reinterpret_cast<Address>(real::__tgt_register_lib.get()));
+    bindLibomptarget();
+    verifyRuntimeIsSupported();
     lockTheOnly<Catalog>()->addBinary(*Binary);
   });
   real::__tgt_register_lib(Binary);

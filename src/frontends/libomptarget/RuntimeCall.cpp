@@ -2,7 +2,9 @@
 
 #include "frontends/Quirks.h"
 #include "frontends/abi/Arguments.h"
+#include "frontends/abi/FortranArrays.h"
 #include "frontends/abi/MapItems.h"
+#include "frontends/libomptarget/Fortran.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
@@ -17,6 +19,26 @@ struct CallStack {
   std::vector<std::unique_ptr<RuntimeCall>> Pool;
   std::size_t Depth = 0;
 };
+
+void label(std::span<RawMapItem> Items, const DirectiveInfo &Directive) {
+  for (RawMapItem &Item : Items) {
+    const ItemLabel &Label = Directive.Items[Item.Ordinal];
+    Item.Name = Label.Name;
+    Item.From = Label.From;
+    Item.IsCompilersOwn = Label.IsCompilersOwn;
+  }
+}
+
+const DirectiveInfo &directiveAt(const CallSite &Call,
+                                 const abi::MapArrays &Arrays,
+                                 std::span<RawMapItem> Items) {
+  if (const DirectiveInfo *Known = lockTheOnly<Catalog>()->find(Call))
+    return *Known;
+  DirectiveInfo New = lockTheOnly<Catalog>()->read(Call, Arrays);
+  label(Items, New);
+  completeFortranDirective(New, Items);
+  return lockTheOnly<Catalog>()->add(Call, std::move(New));
+}
 
 RuntimeCall &pushCall() {
   CallStack &Stack = ThreadLocal<CallStack>::get();
@@ -56,23 +78,25 @@ void RuntimeCall::openOpaque() {
 
 void RuntimeCall::open(const CallSite &Call, const abi::MapArrays &Arrays,
                        LaunchShape NewShape) {
+  const std::uint64_t Ignored =
+      has(Quirk::AttachBitIsHigher) ? std::uint64_t{abi::Attach} : 0;
+  std::uint64_t AllBits = 0;
+  for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
+    Items.push_back(
+        {.Base = addressOf(Arrays.Bases[Index]),
+         .Section = {addressOf(Arrays.Begins[Index]),
+                     static_cast<std::uint64_t>(Arrays.Sizes[Index])},
+         .Type = abi::fromAmdBits(Arrays.Types[Index] & ~Ignored),
+         .HasMapper = Arrays.Mappers && Arrays.Mappers[Index],
+         .Ordinal = static_cast<int>(Index)});
+    AllBits |= Items.back().Type;
+  }
   Recent &Cached = RecentDirectives[Call.hash() % RecentDirectives.size()];
   if (const unsigned Now = Catalog::Generation;
       Cached.Generation != Now || Cached.Call != Call)
-    Cached = {Call, &lockTheOnly<Catalog>()->directive(Call, Arrays), Now};
+    Cached = {Call, &directiveAt(Call, Arrays, Items), Now};
   const DirectiveInfo &Source = *Cached.Found;
-  std::uint64_t AllBits = 0;
-  for (std::uint32_t Index = 0; Index < Call.ItemCount; ++Index) {
-    Items.push_back({addressOf(Arrays.Bases[Index]),
-                     {addressOf(Arrays.Begins[Index]),
-                      static_cast<std::uint64_t>(Arrays.Sizes[Index])},
-                     static_cast<std::uint64_t>(Arrays.Types[Index]),
-                     Source.Items[Index].Name,
-                     Arrays.Mappers && Arrays.Mappers[Index],
-                     static_cast<int>(Index),
-                     Source.Items[Index].From});
-    AllBits |= Items.back().Type;
-  }
+  label(Items, Source);
   if (AllBits & ~abi::KnownBits)
     state().noteSkippedCheck(
         {.Reason = SkipReason::NewerMapBits,
@@ -133,6 +157,7 @@ void RuntimeCall::componentPushed(RawMapItem Component, bool IsFirst) {
   if (IsFirst || !Component.Name)
     Component.Name = MapperOwner->Name;
   Component.Ordinal = MapperOwner->Ordinal;
+  Component.Type = abi::fromAmdBits(Component.Type);
   Replay.addComponent(Component);
   const bool Enters = site()->Kind != Operation::Exit && !Current.KernelStarted;
   if (Enters && isCheckable(Component) &&
@@ -149,8 +174,9 @@ void RuntimeCall::componentPushed(RawMapItem Component, bool IsFirst) {
 void RuntimeCall::allocated(Address Source, AddressRange Allocated) {
   if (!isReplaying())
     return;
-  const auto Mapping =
-      Replay.allocated(*state().Tables.lock(), Source, Allocated);
+  auto Mapping = Replay.allocated(*state().Tables.lock(), Source, Allocated);
+  if (Mapping && site()->IsFortran)
+    completeFortranMapping(*Mapping, Items);
   if (Mapping)
     publish(Allocate{*Mapping});
   if (Current.L.isKernel())
@@ -269,6 +295,8 @@ void RuntimeCall::close() {
   if (isReplaying() && site()->Kind == Operation::Enter && needsDecoding())
     publishArguments();
   waited();
+  if (site() && site()->IsFortran)
+    forgetAnnouncedBounds();
   if (site())
     publish(DirectiveEnd{Current});
 }

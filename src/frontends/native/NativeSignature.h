@@ -19,14 +19,6 @@ struct NativeKernel {
   std::span<const std::byte> TypedImage;
 };
 
-/// A launch's arguments, in either form that CUDA and HIP take.
-struct NativeArguments {
-  /// The address of each.
-  void **Separate = nullptr;
-  /// Pairs of a key and a value, which name one buffer and its size.
-  void **Extra = nullptr;
-};
-
 /// The same for every launch of one kernel.
 class NativeSignature {
 public:

@@ -2,6 +2,7 @@
 #include "access/Checker.h"
 #include "access/Modules.h"
 #include "frontends/abi/Abi.h"
+#include "frontends/abi/FortranArrays.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
@@ -28,8 +29,8 @@ std::uint64_t read(HostLoad Load) {
   const traps::ReadTraps Traps = traps::readTrapsIn(Load.Bytes);
   // A copy of a struct or a grid may take along parts that go unused.
   Load.IsTrapped =
-      Traps.TrappedWords &&
-      (!Load.MayOnlyCopy || 2 * Traps.TrappedWords >= Traps.AllWords);
+      Traps.TrappedWords && (!Load.MayOnlyCopy || Load.TakesEachElement ||
+                             2 * Traps.TrappedWords >= Traps.AllWords);
   Load.IsAwaited = Traps.IsAwaited;
   if ((Load.IsTrapped || Load.IsAwaited) && CheckerLock::isAvailable())
     runGuarded([&Load] {
@@ -37,6 +38,11 @@ std::uint64_t read(HostLoad Load) {
       publish(Load);
     });
   return Load.UnsetToken;
+}
+
+void write(AddressRange Bytes, Address Code) {
+  if (mayHaveTraps() && traps::noteWrite(Bytes))
+    runGuarded([&] { publish(HostStore{Bytes, Code}); });
 }
 
 bool isRebuilt(Address Function) {
@@ -85,10 +91,34 @@ OMPXRAY_HOOK void ompxray_host_use(std::uint64_t Token) {
 }
 
 OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
-  const AddressRange Bytes{addressOf(Begin), Size};
+  write({addressOf(Begin), Size}, addressOf(__builtin_return_address(0)));
+}
+
+OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
+                                     fortran::ArrayUse Use) {
+  using fortran::ArrayUse;
+  if (!Array || !mayHaveTraps())
+    return;
   const Address Code = addressOf(__builtin_return_address(0));
-  if (mayHaveTraps() && traps::noteWrite(Bytes))
-    runGuarded([&] { publish(HostStore{Bytes, Code}); });
+  if ((Use == ArrayUse::CopyIn || Use == ArrayUse::CopyOut) &&
+      CheckerLock::isAvailable())
+    runGuarded([Code] { state().CopiesOfArguments.lock()->insert(Code); });
+  forEachRun(*Array, [&](Address Begin, std::uint64_t Size) {
+    if (isWrite(Use))
+      write({Begin, Size}, Code);
+    else
+      read({{Begin, Size},
+            Array->ElementSize,
+            Use != ArrayUse::Read,
+            Code,
+            true});
+  });
+}
+
+OMPXRAY_HOOK void ompxray_array_bounds(const void *Data,
+                                       const fortran::Dimension *Dimensions,
+                                       std::uint64_t Rank) {
+  runGuarded([&] { announceBounds(addressOf(Data), {Dimensions, Rank}); });
 }
 
 OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {

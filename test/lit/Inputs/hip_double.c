@@ -1,5 +1,5 @@
 // A test double of the HIP runtime. It runs no kernel; its device memory is
-// address space that the host cannot read. ROCM selects the dialect, 5 or 6.
+// address space that the host cannot read. ROCM selects the dialect, 5 to 7.
 #include <stddef.h>
 #include <sys/mman.h>
 
@@ -95,6 +95,11 @@ int __hipPushCallConfiguration(void) { return 0; }
 int __hipPopCallConfiguration(void) { return 0; }
 int hipLaunchKernel(void) { return 0; }
 int hipModuleLaunchKernel(void) { return 0; }
+int hipLaunchKernelExC(void) { return 0; }
+int hipDrvLaunchKernelEx(void) { return 0; }
+int hipGraphNodeSetParams(void) { return 0; }
+int hipGraphExecNodeSetParams(void) { return 0; }
+int hipGetFuncBySymbol(void **function) { return !(*function = &lastError); }
 int hipModuleLoad(void **module, const char *path) {
   return !(*module = &count);
 }

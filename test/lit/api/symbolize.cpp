@@ -68,14 +68,14 @@ int main() {
   assert(ompx_symbolize_device_address(cells, 0, &symbol) ==
          OMPX_ERROR_UNKNOWN_ADDRESS);
 
-  // The image's other functions lie near, at multiples of 16.
+  // The image's other functions lie near, at multiples of 4.
   // CHECK: found target region in main at {{.*}}@region
   // O0: found parallel region of target region in main at {{.*}}@region
 #pragma omp target parallel for map(cells) // @region
   for (int i = 0; i < 8; i++)
     cells[i] = task.entry(i);
   for (const char *wanted : {"target", "parallel"})
-    for (const char *at = entry - (1 << 18); at < entry + (1 << 18); at += 16)
+    for (const char *at = entry - (1 << 18); at < entry + (1 << 18); at += 4)
       if (const ompx::symbol found = ompx::symbolize(at, 0);
           found.name == std::strstr(found.name, wanted) && found.offset == 0)
         std::printf("found %s\n", found.name);

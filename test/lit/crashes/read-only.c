@@ -1,4 +1,6 @@
-// The copy back into a const table is named, and no pointer is blamed.
+// The copy back into a const table is named, and no pointer is blamed. clang 23
+// copies no const data back.
+// REQUIRES: before-llvm23
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
 // RUN: %status any %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=null

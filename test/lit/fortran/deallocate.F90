@@ -1,4 +1,5 @@
 ! An allocatable is deallocated first and unmapped afterwards.
+! REQUIRES: plain-flang
 ! RUN: %fc %s -o %t
 ! RUN: %fc %s -DFIXED -o %t.fixed
 ! RUN: %ompxray %t 2>&1 | FileCheck %s

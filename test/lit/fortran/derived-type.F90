@@ -1,6 +1,7 @@
 ! A derived type is mapped without the target of its pointer component. flang 19
 ! describes no derived types, so there the descriptor is recognized by its bytes;
 ! it cannot map the component either, so its correction leaves that unset.
+! REQUIRES: plain-flang
 ! RUN: %fc %s -o %t
 ! RUN: %fc %s -DFIXED -o %t.fixed
 ! RUN: %status any %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if llvm19 %{BYTES%} %else %{TYPED%}

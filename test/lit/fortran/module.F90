@@ -1,4 +1,5 @@
 ! The module, and flang's names and descriptors in a dump.
+! REQUIRES: plain-flang
 ! RUN: %fc %root/include/ompxray.f90 %s %link-ompxray -o %t
 ! RUN: %t 2> %t.err | %check -DMAPPED=%if cpu %{"at @enter"%} %else %{"in main"%}
 ! RUN: cat %t.err | %check --check-prefixes=REPORT%if cpu %{,LINE%}

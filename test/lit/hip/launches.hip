@@ -77,6 +77,10 @@ int main() {
 
   scale<<<1, 1>>>(nullptr, step);
   std::printf("%d\n", hipPeekAtLastError());
+  // CHECK: not checked: HIP launches on several devices at once
+  hipLaunchParams several{kernel, 1, 1, values, 0, {}};
+  (void)hipLaunchCooperativeKernelMultiDevice(&several, 1, 0);
+  (void)hipExtLaunchMultiKernelMultiDevice(&several, 1, 0);
   std::free(energy);
-  // CHECK: 4 warnings in 5 launches
+  // CHECK: 4 warnings in 5 launches (2 more NOT CHECKED)
 }

@@ -1,6 +1,6 @@
 // Offload code that arrives through dlopen, leaves, and comes again.
 // RUN: %cc %s -DPLUGIN -shared -fPIC -o %t.so
-// RUN: %build clang-19 %s -o %t
+// RUN: %build %clang %s -o %t
 // RUN: %ompxray %t %t.so local 2>&1 | %check
 // RUN: %ompxray %t %t.so global 2>&1 | %check
 // RUN: %cc %s -DPLUGIN -shared -fPIC %link-ompxray -o %t.linked.so

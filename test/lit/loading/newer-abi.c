@@ -10,6 +10,7 @@
 // BIT: not checked: reference counts: map type bits 0x100000 are newer than this ompxray
 // BIT-NEXT: no errors or warnings in 1 launch
 #include <stdint.h>
+#include <string.h>
 
 // NOLINTBEGIN: the linker's names
 int __real___tgt_target_kernel(void *, int64_t, int, int, void *, uint32_t *);
@@ -17,8 +18,10 @@ int __real___tgt_target_kernel(void *, int64_t, int, int, void *, uint32_t *);
 int __wrap___tgt_target_kernel(void *location, int64_t device, int teams,
                                int threads, void *kernel, uint32_t *version) {
 #ifdef MAP_BIT
-  int64_t **types = (int64_t **)version + 4, changed = **types | 0x100000;
-  *types = &changed;
+  int64_t **types = (int64_t **)version + 4, changed[2];
+  memcpy(changed, *types, version[1] * sizeof *changed);
+  changed[0] |= 0x100000;
+  *types = changed;
 #else
   *version = 99;
 #endif

@@ -1,7 +1,7 @@
 // this, standard containers and vtables.
 // RUN: %cxx %s -Wno-openmp-mapping -o %t
 // RUN: %cxx %s -Wno-openmp-mapping -DFIXED -o %t.fixed
-// RUN: %ompxray --show=note %t 2>&1 | %check %if llvm19 %{--check-prefixes=CHECK,VTABLE%} --implicit-check-not=_M_
+// RUN: %ompxray --show=note %t 2>&1 | %check %if before-llvm23 %{--check-prefixes=CHECK,VTABLE%} --implicit-check-not=_M_
 // RUN: %ompxray %t.fixed 2>&1 | %clean
 #include "guard.h"
 #include <array>
@@ -52,7 +52,7 @@ int main() {
   int modulus = 0;
 #pragma omp target map(to : law) map(from : modulus)
   modulus = law.modulus;
-  // LLVM 22 puts this vtable on the device itself.
+  // LLVM 23 translates the address of this vtable.
   // VTABLE: note: an object has the host's vtable [unmapped-member]
   // VTABLE-NEXT: the vtable pointer of law = 0x
   // CHECK: ompxray: 4 warnings in 3 launches

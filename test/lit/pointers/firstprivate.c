@@ -1,6 +1,6 @@
 // LLVM 19 translates firstprivate(p), and LLVM 22 does not.
 // RUN: %cc %s -o %t
-// RUN: %ompxray %t 2>&1 | %check --check-prefix=%if llvm19 %{OLD%} %else %{NEW%}
+// RUN: %ompxray %t 2>&1 | %check --check-prefix=%if before-llvm22 %{OLD%} %else %{NEW%}
 #include <stdint.h>
 #include <stdio.h>
 

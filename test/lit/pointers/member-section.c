@@ -1,7 +1,7 @@
 // The report says what this runtime really gives the kernel for s.p[:0].
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
-// RUN: %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if llvm19 %{NULL%} %else %{HOST%}
+// RUN: %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if before-llvm22 %{NULL%} %else %{HOST%}
 // RUN: %ompxray %t.fixed 2>&1 | %clean
 #include <stdio.h>
 #include <stdlib.h>

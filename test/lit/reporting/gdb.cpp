@@ -1,5 +1,5 @@
 // The ompx commands, in real gdb.
-// REQUIRES: cpu
+// REQUIRES: cpu && gdb-calls
 // RUN: %cxx %s -O0 -o %t
 // RUN: %gdb -ex 'ompx tables' -ex 'set breakpoint pending on' -ex 'break pause' -ex run -ex up \
 // RUN:   -ex 'ompx tables' -ex 'ompx describe cells + 2' -ex 'ompx describe -d 9 cells' \

@@ -1,6 +1,7 @@
 // Two plugins take turns at the same addresses, in a program with offload code
 // of its own. Each keeps its own names, and a dump after dlclose still has
-// them.
+// them. libomptarget 21 itself crashes at the exit of such a program.
+// UNSUPPORTED: llvm21
 // RUN: %cc %s -DPLUGIN=first -shared -fPIC -o %t.first.so
 // RUN: %cc %s -DPLUGIN=second -shared -fPIC -o %t.second.so
 // RUN: %cc %s %link-ompxray -o %t

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Makes an LLVM that only Debian unstable has usable as build/llvmMAJOR, and changes
+# nothing outside build. Its packages need a newer glibc, so each version is unpacked
+# with one of its own, which its compilers and the programs that they link then load.
+# Usage: prepare-unstable-llvm.sh MAJOR...
+set -euo pipefail
+cd "$(dirname "$0")/.."
+(($#)) || {
+  echo "usage: prepare-unstable-llvm.sh MAJOR..." >&2
+  exit 2
+}
+
+state=$PWD/build/unstable
+private_apt() {
+  apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=- \
+    -o "Dir::State::lists=$state/lists" -o "Dir::State::status=$state/status" \
+    -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)" "$@"
+}
+
+# Takes the mirror that the system uses.
+update_lists() {
+  local mirror keys=/usr/share/keyrings/debian-archive-keyring.gpg
+  # shellcheck disable=SC2016 # The variable is apt's.
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+    grep -v security | sed -n 1p)
+  mkdir -p "$state"/{lists,cache/archives}/partial
+  : >"$state/status"
+  echo "deb [signed-by=$keys] $mirror unstable main" >"$state/sources.list"
+  private_apt update
+}
+
+# Only the libraries bring their dependencies, since the compilers use the system's
+# headers and linker.
+unpack() {
+  local major=$1 root=$2 package
+  private_apt install -y --download-only --no-install-recommends libomp5 libquadmath0 \
+    {libclang-cpp,libmlir-,liboffload-}"$major"
+  (cd "$state/cache/archives" && private_apt download {clang,clang-tools,flang,llvm}"-$major" \
+    {llvm,libclang-common,libclang-rt,libflang,liboffload,libomp}"-$major-dev" \
+    "llvm-$major-linker-tools")
+  mkdir -p "$root"
+  for package in "$state"/cache/archives/*.deb; do
+    dpkg-deb --fsys-tarfile "$package" | tar -x -C "$root" --exclude='lib'{LLVM,MLIR}'*.a'
+    rm "$package"
+  done
+}
+
+relocate() {
+  local major=$1 root=$2 file
+  local prefix=$root/usr/lib/llvm-$major
+  local loader=$prefix/lib/ld-linux-x86-64.so.2
+  for file in "$root"/usr/lib/x86_64-linux-gnu/*.so.*; do
+    [[ -e $prefix/lib/${file##*/} ]] || ln -sfr "$file" "$prefix/lib"
+  done
+  for file in "$prefix"/bin/{clang*,flang*,llvm-offload-binary}; do
+    if [[ ! -L $file ]] && patchelf --print-interpreter "$file" &>/dev/null; then
+      patchelf --set-interpreter "$loader" --force-rpath --set-rpath "$prefix/lib" "$file"
+    fi
+  done
+  ln -sf clang "$prefix/bin/clang++-$major"
+  # flang's library needs that glibc already at the link.
+  mkdir -p "$prefix/glibc"
+  echo "GROUP(\"$prefix/lib/libc.so.6\" libc_nonshared.a AS_NEEDED(\"$loader\"))" \
+    >"$prefix/glibc/libc.so"
+  ln -sfr "$prefix/lib/libm.so.6" "$prefix/glibc/libm.so"
+  # clang and flang read this file unasked.
+  printf -- '"-Wl,%s"\n' "--dynamic-linker=$loader" "-rpath,$prefix/lib" --disable-new-dtags \
+    --allow-shlib-undefined >"$prefix/bin/x86_64-pc-linux-gnu.cfg"
+  echo "\"-L$prefix/glibc\"" >>"$prefix/bin/x86_64-pc-linux-gnu.cfg"
+  ln -sfnr "$prefix" "build/llvm$major"
+}
+
+scripts/install-packages.sh unstable
+for major in "$@"; do
+  [[ -e build/llvm$major ]] && continue
+  echo "Preparing LLVM $major"
+  update_lists
+  unpack "$major" "$state/root$major"
+  relocate "$major" "$state/root$major"
+done

@@ -1,0 +1,19 @@
+// Fills the gaps in what flang says about its directives. Call these with no
+// lock held.
+#pragma once
+
+#include "frontends/abi/RawMapItem.h"
+#include "frontends/libomptarget/Catalog.h"
+
+namespace ompxray {
+
+/// For a directive that runs for the first time, with these items. It leaves
+/// those of other compilers alone.
+void completeFortranDirective(DirectiveInfo &Directive,
+                              std::span<const RawMapItem> Items);
+
+/// For a new mapping of one of Items.
+void completeFortranMapping(Allocation &Mapping,
+                            std::span<const RawMapItem> Items);
+
+} // namespace ompxray

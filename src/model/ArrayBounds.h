@@ -1,0 +1,25 @@
+// The bounds of a Fortran array, by which its elements are named.
+#pragma once
+
+#include "Descriptor.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ompxray {
+
+using ArrayBounds = std::vector<fortran::Dimension>;
+
+/// A copy that is never freed. Null once there have been too many different
+/// ones.
+const ArrayBounds *intern(std::span<const fortran::Dimension> Bounds);
+
+/// "(3, 2)" for the element around Offset, which then counts from that element.
+/// An index past a bound shows in the last dimension. Empty unless the strides
+/// are known and ascend.
+std::optional<std::string> subscriptsOf(const ArrayBounds &Bounds,
+                                        std::int64_t &Offset);
+
+} // namespace ompxray
