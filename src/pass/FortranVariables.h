@@ -1,5 +1,5 @@
-// Tells the library the bounds of explicit-shape arrays, which have no
-// descriptor.
+// Keeps what flang's debug information says about variables within the
+// library's reach.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -67,6 +67,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     (isForDevice(Unit) ? instrumentDevice : instrumentHost)(
         Unit,
         Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager());
+    dropUnusableDebugInfo(Unit);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

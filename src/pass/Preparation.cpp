@@ -2,8 +2,10 @@
 
 #include "Sources.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -69,6 +71,19 @@ void finishPreparation(Module &Unit) {
       Code.removeFnAttr(Attribute::SanitizeThread);
       Code.removeFnAttr(BorrowedAttribute);
     }
+  // flang cannot be kept from warning that a checked simd loop is not
+  // vectorized.
+  if (isFromFlang(Unit))
+    for (Function &Code : Unit)
+      for (Instruction &Step : instructions(Code))
+        Step.setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void dropUnusableDebugInfo(Module &Unit) {
+  if (isFromFlang(Unit) && Triple(Unit.getTargetTriple()).isNVPTX() &&
+      any_of(Unit.debug_compile_units(),
+             [](const DICompileUnit *Source) { return Source->isOptimized(); }))
+    StripDebugInfo(Unit);
 }
 
 } // namespace ompxray::pass

@@ -19,4 +19,8 @@ void finishPreparation(llvm::Module &Unit);
 
 bool isFromFlang(const llvm::Module &Unit);
 
+/// ptxas refuses flang's for optimized code. Call it once the checks have their
+/// source places.
+void dropUnusableDebugInfo(llvm::Module &Unit);
+
 } // namespace ompxray::pass

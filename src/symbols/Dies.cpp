@@ -17,6 +17,11 @@ bool descend(Dwarf_Die Parent, Address Code, int Depth,
         descend(Child, Code, Depth + 1, Scopes);
         return true;
       }
+      // Fortran's internal procedures lie inside their host's entry, but not
+      // its code.
+      if (tagOf(Child) == DW_TAG_subprogram && isFortran(Child) &&
+          descend(Child, Code, Depth + 1, Scopes))
+        return true;
       break;
     case DW_TAG_namespace:
     case DW_TAG_module:

@@ -178,7 +178,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
             fmt::format("-Wl,--device-linker={}={}/ompxray/libflang-cpu.a",
                         Triple, Libraries.string()));
   }
-  // ptxas refuses flang's.
+  // flang does not always cope with -g, so there the user chooses.
   if (!Chosen.IsFlang && !hasLineTables(Command))
     Last.emplace_back("-gline-tables-only");
   for (Words *Added : {&First, &Last})
