@@ -29,15 +29,26 @@ add_subdirectory(fuzz)
 
 find_package(Python3 REQUIRED)
 find_file(OMPXRAY_LIT lit.py HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
-foreach(llvm 19 22)
-  add_test(NAME lit-llvm${llvm}
+# Arguments after the name go to lit. A name that starts with "slow" runs only with
+# ctest -C Slow.
+function(ompxray_add_lit_suite name)
+  if(name MATCHES "^slow")
+    set(only CONFIGURATIONS Slow)
+  endif()
+  add_test(NAME ${name} ${only}
     COMMAND Python3::Interpreter ${OMPXRAY_LIT} -sv --no-progress-bar
-            --param build=${PROJECT_BINARY_DIR} --param llvm=${llvm}
-            ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+            --param build=${PROJECT_BINARY_DIR} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+endfunction()
+
+# What flang 19 cannot compile, and what shows the differences between runtimes.
+set(needs_22 "F90$|amd-fork|tables/|pointers/")
+ompxray_add_lit_suite(lit-llvm19 --param llvm=19)
+ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
+ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out ${needs_22})
+foreach(llvm 21 23)
+  if(EXISTS ${PROJECT_BINARY_DIR}/llvm${llvm})
+    ompxray_add_lit_suite(slow-lit-llvm${llvm} --param llvm=${llvm})
+  endif()
 endforeach()
-# These build whole projects, so they run only with ctest -C Slow.
-add_test(NAME slow-packaging CONFIGURATIONS Slow
-  COMMAND Python3::Interpreter ${OMPXRAY_LIT} -sv --no-progress-bar
-          --param build=${PROJECT_BINARY_DIR} --param slow=1
-          ${CMAKE_CURRENT_SOURCE_DIR}/lit/project/fetch-content.test
-          ${CMAKE_CURRENT_SOURCE_DIR}/lit/project/package.test)
+# These build whole projects.
+ompxray_add_lit_suite(slow-packaging --param slow=1 --filter "fetch-content|package.test")

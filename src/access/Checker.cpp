@@ -38,6 +38,11 @@ std::unique_ptr<DeviceChecker> Checker::open(int Number) {
   auto New = std::make_unique<DeviceChecker>(*Backend, On.IsCpu);
   if (!New->channel().isOpen())
     return Refuse(SkipReason::NoMemoryForDevice);
+  // The driver cannot size the stack of a kernel that makes indirect calls, as
+  // all of flang's loops do, and the checks need some.
+  constexpr std::uint64_t StackOfChecks = 1024;
+  Backend->growStacks(StackOfChecks);
+
   // What was there before a rebuilt library was loaded has no known state.
   const auto Earlier = Ctx.Tables.lock()->snapshot(Number);
   for (const auto *Records : {&Earlier[0].Mappings, &Earlier[0].Blocks})

@@ -10,7 +10,7 @@ std::string withoutIndices(std::string_view Variable) {
     Result += Variable[At];
     if (Variable[At] != '[' && Variable[At] != '(')
       continue;
-    const std::size_t End = Variable.find_first_not_of("-0123456789", At + 1);
+    const std::size_t End = Variable.find_first_not_of("-0123456789, ", At + 1);
     if (End > At + 1 && End < Variable.size() &&
         (Variable[End] == ']' || Variable[End] == ')')) {
       Result += '*';

@@ -49,6 +49,8 @@ public:
   /// Zeroed host memory that kernels can write, and that is never freed; or
   /// null.
   virtual void *allocateShared(std::uint64_t) { return nullptr; }
+  /// Gives each thread of a kernel this many more bytes of stack.
+  virtual void growStacks(std::uint64_t) {}
   virtual void write(Address, std::span<const std::byte>) {}
   virtual void fillBytes(AddressRange, std::uint8_t) {}
   virtual void fillWords(AddressRange, std::uint32_t) {}

@@ -1,5 +1,8 @@
 #include "model/Site.h"
+#include "support/Text.h"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fmt/format.h>
 
@@ -26,6 +29,15 @@ std::string withinWorkingFolder(const std::string &File) {
   std::error_code Removed;
   const std::string Folder = std::filesystem::current_path(Removed) / "";
   return File.starts_with(Folder) ? File.substr(Folder.size()) : File;
+}
+
+bool isFortranFile(std::string_view Path) {
+  constexpr std::array Suffixes{".f",   ".for", ".ftn", ".fpp", ".f77",
+                                ".f90", ".f95", ".f03", ".f08", ".f18"};
+  const std::string Lower = lowercase(Path);
+  return std::ranges::any_of(Suffixes, [&Lower](const char *Suffix) {
+    return Lower.ends_with(Suffix);
+  });
 }
 
 bool isInHeader(const Place &Where) {

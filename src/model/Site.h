@@ -37,6 +37,9 @@ std::string phraseWithFunction(const Place &Where);
 /// Libraries such as RAJA put several layers of templates around a directive.
 bool isInHeader(const Place &Where);
 
+/// By its suffix.
+bool isFortranFile(std::string_view Path);
+
 /// File without the working folder in front, so that it holds for any checkout.
 std::string withinWorkingFolder(const std::string &File);
 

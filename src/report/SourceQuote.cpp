@@ -95,9 +95,11 @@ std::vector<std::string> quoteSource(const Diagnostic &Found) {
     return {};
   if (!IsCapture && findName(lowercase(Lines[0]), "omp") == std::string::npos)
     Lines.resize(1);
+  const bool IsFortran = isFortranFile(Where.File);
   for (unsigned Offset = 0; Offset < Lines.size(); ++Offset)
     for (const std::string &Name : namesIn(Found.Variable))
-      if (const std::size_t Column = findName(Lines[Offset], Name);
+      if (const std::size_t Column = findName(
+              IsFortran ? lowercase(Lines[Offset]) : Lines[Offset], Name);
           Column != std::string::npos)
         return quote(Lines[Offset], Where.Line + Offset, Column, Name.size());
   return quote(Lines[0], Where.Line, Lines[0].find_first_not_of(' '), 1);

@@ -100,7 +100,7 @@ Compiler identify(const Words &Command, const fs::path &Libraries) {
                    "LLVM {}; the ompxray command needs no rebuild",
                    Name, Version,
                    Majors.empty() ? "whose headers it was built with"
-                                  : fmt::to_string(fmt::join(Majors, " or "))));
+                                  : fmt::to_string(fmt::join(Majors, ", "))));
 }
 
 /// Places in reports come from line tables.

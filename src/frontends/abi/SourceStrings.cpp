@@ -28,15 +28,6 @@ std::string known(std::string_view Field) {
   return Field == "unknown" ? "" : std::string(Field);
 }
 
-bool isFortranFile(std::string_view Path) {
-  constexpr std::array Suffixes{".f",   ".for", ".ftn", ".fpp", ".f77",
-                                ".f90", ".f95", ".f03", ".f08", ".f18"};
-  const std::string Lower = lowercase(Path);
-  return std::ranges::any_of(Suffixes, [&Lower](const char *Suffix) {
-    return Lower.ends_with(Suffix);
-  });
-}
-
 // The C expression s.f also looks like a Fortran file; its own file has a dot.
 bool isFortranItem(std::string_view Text) {
   const auto Parts = split(Text, ';');

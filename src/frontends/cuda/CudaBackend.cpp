@@ -80,6 +80,16 @@ public:
                ? std::memset(Begin, 0, Size)
                : nullptr;
   }
+  void growStacks(std::uint64_t Extra) override {
+    constexpr int StackSize = 0;
+    inContext([&] {
+      std::size_t Size = 0;
+      const int Status = Cuda.CtxGetLimit(&Size, StackSize);
+      return Status == Success ? Cuda.CtxSetLimit(StackSize, Size + Extra)
+                               : Status;
+    });
+  }
+
   void write(Address Into, std::span<const std::byte> From) override {
     onStream([&] {
       return Cuda.MemcpyHtoDAsync(Into, From.data(), From.size(), Stream);

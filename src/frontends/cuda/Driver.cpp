@@ -17,6 +17,8 @@ const Driver *load() {
       !Bind("cuCtxGetCurrent", Cuda.CtxGetCurrent) ||
       !Bind("cuCtxPushCurrent_v2", Cuda.CtxPushCurrent) ||
       !Bind("cuCtxPopCurrent_v2", Cuda.CtxPopCurrent) ||
+      !Bind("cuCtxGetLimit", Cuda.CtxGetLimit) ||
+      !Bind("cuCtxSetLimit", Cuda.CtxSetLimit) ||
       !Bind("cuStreamCreate", Cuda.StreamCreate) ||
       !Bind("cuStreamSynchronize", Cuda.StreamSynchronize) ||
 

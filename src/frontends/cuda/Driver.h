@@ -15,6 +15,8 @@ struct Driver {
   int (*CtxGetCurrent)(void **Context);
   int (*CtxPushCurrent)(void *Context);
   int (*CtxPopCurrent)(void **Context);
+  int (*CtxGetLimit)(std::size_t *Value, int Limit);
+  int (*CtxSetLimit)(int Limit, std::size_t Value);
   int (*StreamCreate)(void **Stream, unsigned Flags);
   int (*StreamSynchronize)(void *Stream);
 

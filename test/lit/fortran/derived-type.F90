@@ -1,10 +1,11 @@
 ! A derived type is mapped without the target of its pointer component. flang 19
-! describes no derived types, so there the descriptor is recognized by its bytes;
-! it cannot map the component either, so its correction leaves that unset.
+! describes no derived types, and a GPU build has no -g, so there the descriptor is
+! recognized by its bytes. flang 19 cannot map the component either, so its
+! correction leaves that unset.
 ! REQUIRES: plain-flang
 ! RUN: %fc %s -o %t
 ! RUN: %fc %s -DFIXED -o %t.fixed
-! RUN: %status any %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if llvm19 %{BYTES%} %else %{TYPED%}
+! RUN: %status any %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if llvm19 || gpu %{BYTES%} %else %{TYPED%}
 ! RUN: %ompxray %t.fixed 2>&1 | FileCheck %s --check-prefix=FIXED
 program component
   implicit none
@@ -33,7 +34,7 @@ end program
 
 ! CHECK: warning: kernel receives a host pointer [unmapped-member]
 ! TYPED-NEXT: p%flux = 0x{{.*}} (real(:)), in the device copy of p (56 bytes), mapped at {{(line )?}}@enter
-! BYTES-NEXT: p, offset 8, an array component whose data is at 0x
+! BYTES-NEXT: {{p|argument 1}}, offset 8, an array component whose data is at 0x
 ! CHECK-NEXT: launched on device 0 ({{.+}}) at {{(line )?}}@launch {{in|of}} main
 ! CHECK: fix: map the component too
 ! FIXED: no errors or warnings in 1 launch

@@ -1,9 +1,9 @@
 ! Elements are named with their declared bounds, also where no clause names the
 ! array. flang 19 describes too little for that.
-! REQUIRES: cpu && !llvm19
-! RUN: %rebuild-fc %s -o %t
-! RUN: %rebuild-fc %s -O2 -o %t.optimized
-! RUN: %rebuild-fc %s -DFIXED -o %t.fixed
+! REQUIRES: !llvm19
+! RUN: %rebuild-fc %s -g -o %t
+! RUN: %rebuild-fc %s -g -O2 -o %t.optimized
+! RUN: %rebuild-fc %s -g -DFIXED -o %t.fixed
 ! RUN: %status 66 %t 2>&1 | FileCheck %s
 ! RUN: %status 66 %t.optimized 2>&1 | FileCheck %s
 ! RUN: %t.fixed 2>&1 | %clean

@@ -1,9 +1,9 @@
-! Parallel kernels run on the CPU device, and give the right results. flang 19
-! cannot compile teams.
+! Parallel kernels give the right results, also on the CPU device. flang 19 cannot
+! compile teams.
 ! REQUIRES: !llvm19
 ! RUN: %fc %s -o %t
-! RUN: %rebuild-fc %s -O2 -o %t.rebuilt
-! RUN: %if plain-flang %{ env OMP_NUM_THREADS=3 %ompxray %t 2>&1 | %clean %}
+! RUN: %rebuild-fc %s -g -O2 -o %t.rebuilt
+! RUN: %if plain-flang && cpu %{ env OMP_NUM_THREADS=3 %ompxray %t 2>&1 | %clean %}
 ! RUN: env OMP_NUM_THREADS=3 %t.rebuilt 2>&1 | %clean
 program parallel
   use omp_lib
