@@ -123,13 +123,17 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
            {At, At, sizeIn(Token), Reads, Where}, *Around);
 }
 
-[[gnu::noinline, gnu::cold]] void passOnUnset(uint64_t Token, uint64_t At,
-                                              uint64_t Size) {
+[[gnu::noinline, gnu::cold]] void
+passOnUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
   const Section *Around = sectionAt(*CurrentTable, At);
-  if (!Around)
+  if (!Around) {
     addNote(*CurrentTable, variableKey(At), Token);
-  else if (Around->States.Bits && holds(*Around, At, Size))
+  } else if (Around->States.Bits && holds(*Around, At, Size)) {
     markUninitialized(*Around, At, Size);
+    if (!holds(*Around, addressIn(Token), 1))
+      report(*CurrentTable, Problem::PassedOn,
+             {At, addressIn(Token), sizeIn(Token), Reads, Where}, *Around);
+  }
 }
 
 [[gnu::noinline, gnu::cold]] uint64_t tokenOfVariable(uint64_t At) {
@@ -189,9 +193,10 @@ void __ompxray_use(uint64_t Token, const Source *Where) {
 }
 
 /// After a store of the value.
-void __ompxray_stored(uint64_t Token, const void *Destination, uint64_t Size) {
+void __ompxray_stored(uint64_t Token, const void *Destination, uint64_t Size,
+                      const Source *Where) {
   if (isUnset(Token)) [[unlikely]]
-    passOnUnset(Token, addressOf(Destination), Size);
+    passOnUnset(Token, addressOf(Destination), Size, Where);
 }
 
 /// The token for a value of a word or two that was loaded from a variable which
@@ -213,7 +218,8 @@ void __ompxray_escape(const Section *Origin, const void *Pointer) {
 
 /// After the checks of a memcpy, which passes on what is uninitialized.
 [[gnu::noinline]] void __ompxray_copied(const void *Destination,
-                                        const void *From, uint64_t Size) {
+                                        const void *From, uint64_t Size,
+                                        const Source *Where) {
   if (!CurrentTable || isOnChip(From) || isOnChip(Destination))
     return;
   const Section *Around = sectionAt(*CurrentTable, addressOf(From));
@@ -228,7 +234,8 @@ void __ompxray_escape(const Section *Origin, const void *Pointer) {
                  Units &= uninitializedUnits(*Around, State, Begin);
                  for (; Units; Units >>= 1, Begin += Unit)
                    if (Units & 1)
-                     passOnUnset(0, Begin + Distance, Unit);
+                     passOnUnset(unsetToken(Begin, Unit), Begin + Distance,
+                                 Unit, Where);
                });
 }
 

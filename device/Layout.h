@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 2;
+inline constexpr uint32_t Version = 3;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -35,6 +35,13 @@ enum UnitState : uint32_t {
   Stale = 0xffff0000,
   Uninitialized = 0xffffffff,
 };
+
+/// A line and a column in one word. A number that does not fit becomes 0.
+constexpr uint32_t packedLine(uint32_t Line, uint32_t Column) {
+  return (Line >> 22 ? 0 : Line) | (Column >> 10 ? 0 : Column << 22);
+}
+constexpr uint32_t lineIn(uint32_t Packed) { return Packed << 10 >> 10; }
+constexpr uint32_t columnIn(uint32_t Packed) { return Packed >> 22; }
 
 constexpr uint32_t bitsOf(uint32_t Units) { return (Units & 0xffff) * 0x10001; }
 
@@ -96,6 +103,7 @@ struct Source {
   const char *Link;
   /// Where Function was inlined, or null.
   const Source *Caller;
+  /// From packedLine.
   uint32_t Line;
   /// The kernelIdOf the kernel that it belongs to; 0 in a function that any
   /// kernel can call.
@@ -157,6 +165,8 @@ enum class Problem : uint32_t {
   Stale,
   /// The pointer was passed to a function that was not rebuilt.
   Escaped,
+  /// Uninitialized data was copied from At to Base, which lies in Section.
+  PassedOn,
 };
 
 /// It holds copies of its strings, since a kernel's fault makes device memory

@@ -12,7 +12,7 @@ module ompxray
   public :: ompx_print_mapping_tables, ompx_get_mappings, ompx_query_pointer
   public :: ompx_describe_pointer, ompx_validate_pointer, ompx_get_unmapped_sections
   public :: ompx_report_unmapped_sections, ompx_set_finding_callback, ompx_string
-  public :: ompx_symbolize_device_address, ompx_ignore_range
+  public :: ompx_symbolize_device_address, ompx_ignore_range, ompx_name_range
 
   integer(c_int), parameter, public :: OMPX_ALL_DEVICES = -1, OMPX_DEFAULT_DEVICE = -2
   integer(c_int64_t), parameter, public :: OMPX_INFINITE_REFS = -1
@@ -102,6 +102,13 @@ module ompxray
       import
       type(c_ptr), value :: pointer
       integer(c_int), value :: device
+      character(kind=c_char), intent(in) :: name(*)
+    end function
+
+    integer(c_int) function c_name(address, size, name) bind(c, name="ompx_name_range")
+      import
+      type(c_ptr), value :: address
+      integer(c_size_t), value :: size
       character(kind=c_char), intent(in) :: name(*)
     end function
 
@@ -273,5 +280,13 @@ contains
     else
       ompx_ignore_range = c_ignore(address, size, c_null_ptr)
     end if
+  end function
+
+  ! size counts bytes. A blank name removes the earlier ones.
+  integer function ompx_name_range(address, size, name)
+    type(c_ptr), intent(in) :: address
+    integer(c_size_t), intent(in) :: size
+    character(*), intent(in) :: name
+    ompx_name_range = c_name(address, size, trim(name)//c_null_char)
   end function
 end module

@@ -255,6 +255,14 @@ OMPXRAY_API int ompx_set_finding_callback(ompx_finding_callback_t callback,
 OMPXRAY_API int ompx_ignore_range(const void *address, size_t size,
                                   const char *kind);
 
+/** Has findings, dumps and the timeline call these host or device bytes by a
+ * name, which is copied. It replaces the names of all ranges that it overlaps;
+ * a null name only removes them. It lasts until the memory around address is
+ * freed. Returns 0, or OMPX_ERROR_INVALID_ARGUMENT for a range that wraps
+ * around. */
+OMPXRAY_API int ompx_name_range(const void *address, size_t size,
+                                const char *name);
+
 /*--- Captures --------------------------------------------------------------*/
 
 /** Checks the pointers in a closure, functor or struct, as if a kernel on

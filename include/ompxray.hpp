@@ -119,6 +119,12 @@ inline bool ignore_range(const void *address, std::size_t size,
   return ompx_ignore_range(address, size, kind) == 0;
 }
 
+/// Has reports call size bytes by a name.
+inline bool name_range(const void *address, std::size_t size,
+                       const char *name) {
+  return ompx_name_range(address, size, name) == 0;
+}
+
 /// The warnings and errors that a launch of closure would get; it is empty for
 /// correct code. closure can also be a functor or any other object.
 template <class Closure>

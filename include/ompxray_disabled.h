@@ -54,6 +54,11 @@ OMPXRAY_API int ompx_ignore_range(const void *address, size_t size,
   return 0;
 }
 
+OMPXRAY_API int ompx_name_range(const void *address, size_t size,
+                                const char *name) {
+  return 0;
+}
+
 OMPXRAY_API int ompx_validate_captures(const void *object, size_t size,
                                        const char *name, int device,
                                        ompx_finding_callback_t visit,

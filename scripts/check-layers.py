@@ -15,7 +15,7 @@ SOURCES = Path(__file__).resolve().parents[1] / "src"
 LAYERS = ["support", "options", "model", "symbols", "findings", "events", "checks", "access",
           "explain", "report", "merge", "runtime", "frontends", "frontends/abi",
           "frontends/native", "frontends/cuda", "frontends/hip", "frontends/libomptarget",
-          "frontends/libc", "frontends/rebuilt", "api", "tools", "pass"]
+          "frontends/libc", "frontends/kokkos", "frontends/rebuilt", "api", "tools", "pass"]
 WORDLESS = ("events", "checks", "access", "frontends")
 
 

@@ -44,7 +44,7 @@ set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
 
 add_library(ompxray SHARED)
 ompxray_add_folders(ompxray access runtime frontends/native frontends/cuda frontends/hip
-  frontends/libomptarget frontends/libc frontends/rebuilt api)
+  frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 if(OMPXRAY_SANITIZERS STREQUAL thread)

@@ -17,7 +17,8 @@ add_executable(ompxray-unit-tests
   unit/Options.cpp
   unit/Pointers.cpp
   unit/Quirks.cpp
-  unit/Reports.cpp)
+  unit/Reports.cpp
+  unit/SourceText.cpp)
 set_target_properties(ompxray-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ompxray-unit-tests PRIVATE -O0)
 target_link_libraries(ompxray-unit-tests PRIVATE

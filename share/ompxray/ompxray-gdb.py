@@ -4,6 +4,7 @@ They call into libompxray.so, so they need a live process, not a core file.
 """
 
 import os
+import re
 import signal
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,9 @@ import gdb
 
 PATIENCE_SECONDS = 10
 MAX_ELEMENTS = 8
+SEVERITIES = ("note", "warning", "error")
+FINDING_FUNCTION = "ompxray_finding_shown"
+RUNTIME_LIBRARY = re.compile(r"/lib(ompxray|omptarget|omp|c)\.so")
 
 
 def ask(function: str, *arguments: int) -> str:
@@ -119,7 +123,9 @@ Usage: ompx captures [-d DEVICE] EXPRESSION"""
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         name, value, device = evaluate(argument)
-        if is_reference(value) or code_of(value) == gdb.TYPE_CODE_PTR:
+        points_to_object = code_of(value) == gdb.TYPE_CODE_PTR and (
+            value.type.strip_typedefs().target().strip_typedefs().code == gdb.TYPE_CODE_STRUCT)
+        if is_reference(value) or points_to_object:
             value = value.referenced_value()
         for path, part in list(leaves(name, value)):
             if part.is_optimized_out or not (
@@ -127,6 +133,43 @@ Usage: ompx captures [-d DEVICE] EXPRESSION"""
                 gdb.write(f"{path} ({part.type}) = {part}\n")
             else:
                 gdb.write(f"{path} ({part.type}): {ask('describe', address_in(part), device)}\n")
+
+
+class FindingBreakpoint(gdb.Breakpoint):
+    def __init__(self, least: int) -> None:
+        with gdb.with_parameter("breakpoint pending", "on"):
+            super().__init__(function=FINDING_FUNCTION)
+        self.least = least
+        self.silent = True
+
+    def stop(self) -> bool:
+        # The function is too short to have changed its argument's register.
+        return int(gdb.newest_frame().read_register("edi")) >= self.least
+
+
+def select_programs_frame(event: gdb.StopEvent) -> None:
+    """After a stop at a finding, goes up to the first frame with the program's source."""
+    if not any(isinstance(hit, FindingBreakpoint) for hit in getattr(event, "breakpoints", ())):
+        return
+    frame = gdb.newest_frame()
+    while frame and (not frame.find_sal().symtab
+                     or RUNTIME_LIBRARY.search(gdb.solib_name(frame.pc()) or "")):
+        frame = frame.older()
+    gdb.write("Stopped at the finding above.\n")
+    if frame:
+        frame.select()
+        gdb.execute("frame")
+
+
+class Break(gdb.Command):
+    """Stop at each new finding that is shown, and has at least this severity.
+Usage: ompx break [note|warning|error]"""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        severity = argument.strip() or "warning"
+        if severity not in SEVERITIES:
+            raise gdb.GdbError("ompxray: the severities are " + ", ".join(SEVERITIES))
+        FindingBreakpoint(SEVERITIES.index(severity))
 
 
 class Ompx(gdb.Command):
@@ -137,3 +180,5 @@ Ompx("ompx", gdb.COMMAND_DATA, gdb.COMPLETE_COMMAND, True)
 Tables("ompx tables", gdb.COMMAND_DATA, gdb.COMPLETE_NONE)
 Describe("ompx describe", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
 Captures("ompx captures", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
+Break("ompx break", gdb.COMMAND_BREAKPOINTS, gdb.COMPLETE_NONE)
+gdb.events.stop.connect(select_programs_frame)

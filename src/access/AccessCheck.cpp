@@ -2,6 +2,7 @@
 // rebuilt code.
 #include "access/HostReads.h"
 #include "access/LaunchAccessState.h"
+#include "access/Uploads.h"
 #include "events/Subscriber.h"
 #include "model/HostTraps.h"
 #include "support/ThreadLocal.h"
@@ -47,17 +48,21 @@ public:
       // The host uses pinned and managed blocks directly.
       const bool WantsShadow =
           keepsState() && Record.From != Origin::OtherBlock;
-      const TrackedSection &New = Device.add(Record, WantsShadow);
+      TrackedSection &New = Device.add(Record, WantsShadow);
       if (WantsShadow && !New.shadow().Begin)
         Ctx.noteSkippedCheck({SkipReason::NoMemoryForSection,
                               Record.Name ? Record.Name->Name : ""});
+      if (Record.From == Origin::Block)
+        Device.guardFromHost(New);
       if (New.LacksHost)
         return;
       // A global may have been written at any time since the program started.
       if (Record.From == Origin::DeclareTarget)
         Checks.Writes.add(New.range(), 0);
       else
-        traps::agree(New.range());
+        traps::trapWrites(New.range());
+      // The rest stay, for the copy that may follow.
+      traps::untrapChangedReads(New.range());
     });
   }
 
@@ -69,11 +74,20 @@ public:
                   std::erase_if(Checks.Escaped, [Part](Address Begin) {
                     return Part.contains(Begin);
                   });
-                  Device.change(Into, [&] { Into.received(Part); });
                   // A directive copies from elsewhere than the host data only
                   // to attach.
-                  if (Event.At && Event.At->Kind != Operation::ApiCall &&
-                      Copy.Source != Part.Begin)
+                  const bool ByDirective =
+                      Event.At && Event.At->Kind != Operation::ApiCall;
+                  Checks.forgetPrivateWrites(Part);
+                  Device.change(Into, [&] {
+                    if (ByDirective && Copy.Source == Part.Begin)
+                      uploadMapped(Checks, Into, Part, *Event.At);
+                    else
+                      Into.received(Part);
+                  });
+                  if (Into.LostEarlier)
+                    Device.HasVerdictsToForget = true;
+                  if (ByDirective && Copy.Source != Part.Begin)
                     Into.attached(Part.Begin);
                 });
   }
@@ -84,6 +98,10 @@ public:
       return;
     const CheckerLock Lock;
     Checks.applyHostWrites();
+  }
+
+  void onPrivateScalar(const PrivateScalar &Event) override {
+    LaunchAccessState::announce(Event);
   }
 
   void onArgumentsReady(const ArgumentsReady &Event) override {
@@ -106,29 +124,35 @@ public:
                : std::nullopt;
     if (!Record)
       return;
-    withSection(Record->Device, Record->Target,
-                [&](DeviceChecker &Device, TrackedSection &Gone) {
-                  const AddressRange Host =
-                      Gone.LacksHost ? AddressRange{} : Gone.range();
-                  if (Gone.keepTrapsOnLostBytes())
-                    Checks.LostResults.add(
-                        Host, oldValuesIn(Host, Gone,
-                                          {.Mapping = Gone.record(),
-                                           .Cause = Gone.KernelWriter,
-                                           .ReleasedAt = Event.At}));
-                  Device.remove(Gone);
-                  traps::untrapWrites(Host);
-                  Checks.atHost(linesOf(Host), [Host](DeviceChecker &,
-                                                      TrackedSection &Other) {
-                    traps::trapWrites(Other.range().intersection(Host));
-                  });
-                });
+    withSection(
+        Record->Device, Record->Target,
+        [&](DeviceChecker &Device, TrackedSection &Gone) {
+          const AddressRange Host =
+              Gone.LacksHost ? AddressRange{} : Gone.range();
+          if (Gone.keepTrapsOnLostBytes() || (Gone.OverwrittenAt && Host.Size))
+            Checks.LostResults.add(
+                Host, oldValuesIn(Host, Gone,
+                                  {.Mapping = Gone.record(),
+                                   .Cause = Gone.KernelWriter,
+                                   .ReleasedAt = Event.At,
+                                   .OverwrittenAt = Gone.OverwrittenAt}));
+          Device.remove(Gone);
+          traps::untrapWrites(Host);
+          Checks.atHost(linesOf(Host),
+                        [Host](DeviceChecker &, TrackedSection &Other) {
+                          traps::trapWrites(Other.range().intersection(Host));
+                        });
+        });
   }
 
   void onDevicePointerEscape(const DevicePointerEscape &Event) override {
     withSection(Event.DeviceNumber, Event.Target,
                 [](DeviceChecker &Device, TrackedSection &Section) {
                   Device.change(Section, [&] { Section.HasEscaped = true; });
+                  // The host reads a descriptor's device copy on flang's
+                  // behalf.
+                  if (Section.record().From != Origin::Descriptor)
+                    Device.guardFromHost(Section);
                 });
   }
 
@@ -137,7 +161,7 @@ public:
     if (!keepsState() || !CheckerLock::isAvailable())
       return;
     const CheckerLock Lock;
-    bool MayHaveTraps = false;
+    bool MayHaveTraps = Checks.forgetPrivateWrites(Freed);
     Checks.atHost(Freed, [&](DeviceChecker &, TrackedSection &Dangling) {
       Dangling.LacksHost = MayHaveTraps = true;
       traps::untrapWrites(Dangling.range());
@@ -151,11 +175,19 @@ public:
   }
 
   void onHostLoad(const HostLoad &Event) override {
+    if (Event.IsAwaited)
+      checkForDeviceMemory(
+          Checks,
+          {Event.Bytes.Begin, std::min(Event.ElementSize, Event.Bytes.Size)},
+          false, Event.Code);
     if (Event.IsTrapped)
       checkHostLoad(Checks, Event);
   }
   void onHostStore(const HostStore &Event) override {
     Checks.Writes.add(Event.Bytes, Event.Code);
+    if (traps::readTrapsIn({Event.Bytes.Begin, 1}).IsAwaited &&
+        CheckerLock::isAvailable())
+      checkForDeviceMemory(Checks, Event.Bytes, true, Event.Code);
   }
   void onHostUnsetUse(const HostUnsetUse &Event) override {
     reportUnsetUse(Checks, Event.Bytes, Event.Code);

@@ -46,23 +46,17 @@ std::string textOf(const char (&Letters)[Capacity]) {
 KernelAccess accessOf(const Launch &L, const Record &Entry) {
 
   const bool Loads = (Entry.Flags & Reads) != 0;
-  KernelAccess Access{.L = L,
-                      .Kind = Entry.Flags & Calls       ? AccessKind::Call
-                              : !(Entry.Flags & Writes) ? AccessKind::Read
-                              : Loads                   ? AccessKind::Update
-                                                        : AccessKind::Write,
-                      .Bytes = {Entry.At, Entry.Size},
-                      .Base = Entry.Base,
-                      .Team = Entry.Team,
-                      .Thread = Entry.Thread,
-                      .WasSkipped = Entry.WasSkipped != 0};
-
-  for (const Record::Frame &Frame :
-       std::span(Entry.Frames)
-           .first(std::clamp(Entry.FrameCount, 1U, Record::MaxFrames)))
-    Access.Where.push_back(
-        {textOf(Frame.File), Frame.Line, textOf(Frame.Function)});
-  return Access;
+  return {.L = L,
+          .Kind = Entry.Flags & Calls       ? AccessKind::Call
+                  : !(Entry.Flags & Writes) ? AccessKind::Read
+                  : Loads                   ? AccessKind::Update
+                                            : AccessKind::Write,
+          .Bytes = {Entry.At, Entry.Size},
+          .Base = Entry.Base,
+          .Where = placesOf(Entry),
+          .Team = Entry.Team,
+          .Thread = Entry.Thread,
+          .WasSkipped = Entry.WasSkipped != 0};
 }
 
 class LogMatcher {
@@ -165,10 +159,11 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
   const SectionAccess Inside{Access, *Section};
   if (Entry.What == Problem::Stale)
     add(FindingKind::StaleDeviceRead, Severity::Warning,
-        StaleDeviceRead{Inside, Logged.HostWriter, Logged.HasEscaped});
+        StaleDeviceRead{Inside, Logged.HostWriter, Logged.HasEscaped,
+                        Logged.LostEarlier});
   else if (Entry.What == Problem::Uninitialized)
     add(FindingKind::UninitializedRead, Severity::Error,
-        UninitializedDeviceRead{Inside});
+        UninitializedDeviceRead{Inside, Logged.Origin});
   else
     add(FindingKind::OutOfSection, Severity::Error,
         OutOfSectionAccess{Inside, Entry.What == Problem::InEscapedSection});
@@ -178,6 +173,8 @@ void LogMatcher::consider(const LogRecord &Next) {
   const Record &Entry = Next.Entry;
   const KernelAccess Access = accessOf(L, Entry);
   switch (Entry.What) {
+  case Problem::PassedOn:
+    return;
   case Problem::Escaped:
     if (const BadPointer *Carrier = carrierOf(Entry.Base))
       Escaped.insert(Carrier->Facts.Value);
@@ -223,6 +220,19 @@ AccessResults LogMatcher::finish() {
 
 } // namespace
 
+std::vector<Place> placesOf(const Record &Entry) {
+  std::vector<Place> Places;
+  for (const Record::Frame &Frame :
+       std::span(Entry.Frames)
+           .first(std::clamp(Entry.FrameCount, 1U, Record::MaxFrames)))
+    Places.push_back({textOf(Frame.File),
+                      lineIn(Frame.Line),
+                      textOf(Frame.Function),
+                      {},
+                      columnIn(Frame.Line)});
+  return Places;
+}
+
 LaunchSections sectionsFor(const Construct &C) {
   const Launch &L = C.L;
   LaunchSections Extra;
@@ -263,8 +273,8 @@ AccessResults matchLogToPointers(CheckContext &Ctx, const Construct &C,
     Ordered.push_back(&Next);
   std::ranges::sort(Ordered, {}, [](const LogRecord *Next) {
     const Record::Frame &Own = Next->Entry.Frames[0];
-    return std::tuple(textOf(Own.File), Own.Line, Next->Entry.Flags & Writes,
-                      Next->Entry.Section);
+    return std::tuple(textOf(Own.File), lineIn(Own.Line),
+                      Next->Entry.Flags & Writes, Next->Entry.Section);
   });
   for (const LogRecord *Next : Ordered)
     Work.consider(*Next);

@@ -17,7 +17,13 @@ struct LogRecord {
   /// Of a stale read; see StaleDeviceRead.
   Address HostWriter = 0;
   bool HasEscaped = false;
+  std::shared_ptr<const HostRead> LostEarlier;
+  /// For an uninitialized read.
+  std::shared_ptr<const UnsetOrigin> Origin;
 };
+
+/// As KernelAccess::Where.
+std::vector<Place> placesOf(const layout::Record &Entry);
 
 struct AccessResults {
   std::vector<Finding> Findings;

@@ -1,5 +1,6 @@
 #include "access/Checker.h"
 
+#include "access/Contents.h"
 #include "model/HostTraps.h"
 
 #include <pthread.h>
@@ -72,6 +73,39 @@ void Checker::noteEscape(Address Begin) {
   if (Escaped.size() == MaxEscaped)
     Escaped.erase(Escaped.begin());
   Escaped.push_back(Begin);
+}
+
+void Checker::trapPrivateWrite(const LostPrivateWrite &Lost) {
+  constexpr std::size_t MaxScalars = 1024;
+  if (PrivateWrites.size() == MaxScalars)
+    PrivateWrites.clear();
+  PrivateWrites.insert_or_assign(Lost.Bytes.Begin, Lost);
+  traps::untrapReads(Lost.Bytes);
+  Contents Host(Lost.Bytes);
+  forEachLine(Lost.Bytes, [&Host](Address Line, ByteMask Bytes) {
+    if (Host.at(Line))
+      traps::trapReads(Line, Bytes, Host.at(Line));
+  });
+}
+
+bool Checker::forgetPrivateWrites(AddressRange Host) {
+  const std::size_t Before = PrivateWrites.size();
+  PrivateWrites.erase(PrivateWrites.lower_bound(Host.Begin),
+                      PrivateWrites.lower_bound(Host.end()));
+  return PrivateWrites.size() != Before;
+}
+
+std::optional<int> Checker::guardingDeviceOf(Address Inside) {
+  for (const auto &[Number, Device] : Devices)
+    if (const TrackedSection *Section =
+            Device ? Device->atTarget(Inside) : nullptr;
+        Section && Device->isGuarded(*Section))
+      // From LLVM 23 on, a kernel on the CPU device can call the host's
+      // functions.
+      if (!Device->isRunningKernel() ||
+          !Ctx.Tables.lock()->device(Number).TranslatesIndirectCalls)
+        return Number;
+  return std::nullopt;
 }
 
 void Checker::forgetDevice(int Number) {

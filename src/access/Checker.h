@@ -51,6 +51,15 @@ public:
   /// value with them or overwrote one.
   RecentRanges<StaleHostRange, 1024> UnsetCopies, LostResults;
 
+  /// The scalars whose reads are trapped because a kernel assigned a copy, by
+  /// address.
+  std::map<Address, LostPrivateWrite> PrivateWrites;
+  void trapPrivateWrite(const LostPrivateWrite &Lost);
+  /// Leaves their traps. False if there was none.
+  bool forgetPrivateWrites(AddressRange Host);
+  /// The device whose memory lies there, if the host must not touch it.
+  std::optional<int> guardingDeviceOf(Address Inside);
+
   CheckContext &Ctx;
   HostWrites Writes;
 

@@ -1,6 +1,7 @@
 #include "access/DeviceChecker.h"
 
 #include "access/Modules.h"
+#include "model/HostTraps.h"
 
 namespace ompxray::access {
 
@@ -26,7 +27,31 @@ TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow) {
   return New;
 }
 
+DeviceChecker::~DeviceChecker() {
+  while (!GuardedSections.empty())
+    unguard(**GuardedSections.begin());
+}
+
+// Its lines count as awaited, which traps reads without a look at their
+// contents.
+void DeviceChecker::guardFromHost(TrackedSection &Section) {
+  const Allocation &Record = Section.record();
+  if (!IsCpu || Record.From == Origin::OtherBlock ||
+      !GuardedSections.insert(&Section).second)
+    return;
+  traps::await(Record.targetRange(), 1);
+  traps::trapWrites(Record.targetRange());
+}
+
+void DeviceChecker::unguard(const TrackedSection &Section) {
+  if (!GuardedSections.erase(&Section))
+    return;
+  traps::await(Section.record().targetRange(), -1);
+  traps::untrapWrites(Section.record().targetRange());
+}
+
 void DeviceChecker::remove(TrackedSection &Gone) {
+  unguard(Gone);
   if (const auto Found = ByHost.find(Gone.record().Host);
       Found != ByHost.end() && Found->second == &Gone)
     ByHost.erase(Found);

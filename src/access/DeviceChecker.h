@@ -12,13 +12,22 @@ namespace ompxray::access {
 class DeviceChecker {
 public:
   DeviceChecker(DeviceBackend &Backend, bool IsCpu)
-      : Backend(Backend), Blocks(Backend), Channel(Backend, Blocks, IsCpu) {}
+      : Backend(Backend), Blocks(Backend), Channel(Backend, Blocks, IsCpu),
+        IsCpu(IsCpu) {}
+  ~DeviceChecker();
 
   KernelChannel &channel() { return Channel; }
 
   /// The result has no shadow if none was wanted, or none could be had.
   TrackedSection &add(const Allocation &Record, bool WithShadow);
   void remove(TrackedSection &Gone);
+  /// The program has its device address. On the CPU device, this traps the
+  /// host's accesses, which beside a GPU would fault.
+  void guardFromHost(TrackedSection &Section);
+  bool isGuarded(const TrackedSection &Section) const {
+    return GuardedSections.contains(&Section);
+  }
+  bool isRunningKernel() const { return !Kernels.empty(); }
 
   TrackedSection *atTarget(Address Inside);
   /// The mappings whose host data overlaps Host, and is alive.
@@ -53,11 +62,14 @@ public:
   bool RanUncheckedKernel = false;
 
 private:
+  void unguard(const TrackedSection &Section);
   int claimOn(const layout::Record &Entry, const Running &Kernel);
 
   DeviceBackend &Backend;
   Pool Blocks;
   KernelChannel Channel;
+  bool IsCpu;
+  std::set<const TrackedSection *> GuardedSections;
   std::map<Address, TrackedSection> ByTarget;
   std::map<Address, TrackedSection *> ByHost;
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;

@@ -1,5 +1,6 @@
 #include "access/HostReads.h"
 
+#include "checks/Classify.h"
 #include "checks/Downgrades.h"
 #include "model/HostTraps.h"
 
@@ -30,10 +31,13 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
     Section.dismiss(Block);
     return std::nullopt;
   }
-  if (!Section.differs(Line, bytesOf(Bytes, Line) & traps::readTrapsOf(Line))) {
+  if (!Section.OverwrittenAt &&
+      !Section.differs(Line, bytesOf(Bytes, Line) & traps::readTrapsOf(Line))) {
     Section.dismissEqualUnits(Block);
     return std::nullopt;
   }
+  if (Section.OverwrittenAt && Bytes.Begin >= Section.EscapedFrom)
+    return std::nullopt;
   Section.dismiss(reachOf(Checks, Bytes.Begin, FindingKind::StaleHostRead,
                           Section.range()));
   return HostRead{Bytes,
@@ -41,7 +45,9 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
                   Section.record(),
                   Section.KernelWriter,
                   std::nullopt,
-                  Bytes.Begin >= Section.EscapedFrom};
+                  Bytes.Begin >= Section.EscapedFrom,
+                  std::nullopt,
+                  Section.OverwrittenAt};
 }
 
 std::optional<HostRead>
@@ -71,6 +77,21 @@ std::optional<HostRead> checkStale(Checker &Checks, AddressRange Bytes) {
     Found = checkUnmapped(Checks, *Lost, Bytes);
   traps::untrapReads(lineOf(Bytes.Begin), bytesOf(Bytes, lineOf(Bytes.Begin)));
   return Found;
+}
+
+/// A scalar's trap is removed at its first read.
+std::optional<LostPrivateWrite> takePrivateWrite(Checker &Checks,
+                                                 Address Begin) {
+  const CheckerLock Lock;
+  const auto Node = Checks.PrivateWrites.extract(Begin);
+  if (!Node)
+    return std::nullopt;
+  const LostPrivateWrite &Lost = Node.mapped();
+  const bool IsSure = traps::isUnchanged(lineOf(Begin)) &&
+                      !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
+  if (IsSure)
+    traps::untrapReads(Lost.Bytes);
+  return IsSure ? std::optional(Lost) : std::nullopt;
 }
 
 bool isPoison(AddressRange Bytes) {
@@ -134,6 +155,11 @@ void checkHostLoad(Checker &Checks, const HostLoad &Load) {
       Next = Element.end();
     } else if (arrivedUnset(Checks, First)) {
       Next = isPoison(InWord) ? InWord.end() : First + 1;
+    } else if (auto Lost = takePrivateWrite(Checks, First)) {
+      Lost->Code = Load.Code;
+      Checks.Ctx.report(
+          {FindingKind::LostFirstprivateWrite, Severity::Warning, *Lost});
+      Next = Lost->Bytes.end();
     } else {
       if (auto Stale = checkStale(Checks, InWord)) {
         const bool NamesLoad = Element.Size <= WidestLoad &&
@@ -144,12 +170,29 @@ void checkHostLoad(Checker &Checks, const HostLoad &Load) {
                 : Element.intersection({First - First % WordSize, WordSize});
         Stale->Code = Load.Code;
         Checks.Ctx.report(
-            downgraded({FindingKind::StaleHostRead, Severity::Warning,
-                        StaleHostRead{*Stale}}));
+            Stale->OverwrittenAt
+                ? Finding{FindingKind::OverwrittenResult, Severity::Warning,
+                          OverwrittenResult{*Stale}}
+                : downgraded({FindingKind::StaleHostRead, Severity::Warning,
+                              StaleHostRead{*Stale}}));
       }
       Next = InWord.end();
     }
   }
+}
+
+void checkForDeviceMemory(Checker &Checks, AddressRange Bytes, bool Writes,
+                          Address Code) {
+  std::optional<int> Owner;
+  {
+    const CheckerLock Lock;
+    Owner = Checks.guardingDeviceOf(Bytes.Begin);
+  }
+  if (Owner)
+    Checks.Ctx.report(
+        {FindingKind::DeviceMemoryAccess, Severity::Error,
+         DeviceMemoryAccess{Bytes, Writes, Code,
+                            classify(Checks.Ctx, Bytes.Begin, *Owner, false)}});
 }
 
 void hostPointerEscaped(Checker &Checks, Address Begin) {
@@ -161,6 +204,7 @@ void hostPointerEscaped(Checker &Checks, Address Begin) {
   });
   if (IsMapped)
     Checks.noteEscape(Begin);
+  Checks.forgetPrivateWrites({Begin, 1});
   if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
     return;
   if (const StaleHostRange *Lost = Checks.LostResults.find(Begin))

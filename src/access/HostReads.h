@@ -1,4 +1,4 @@
-// Checks the host reads that spring a trap. Call these with no lock held.
+// Checks the host accesses that spring a trap. Call these with no lock held.
 #pragma once
 
 #include "access/Checker.h"
@@ -10,6 +10,10 @@ void checkHostLoad(Checker &Checks, const HostLoad &Load);
 
 /// The host uses a value that was uninitialized when it was loaded from Bytes.
 void reportUnsetUse(Checker &Checks, AddressRange Bytes, Address Code);
+
+/// For a read or a write that may be of device memory.
+void checkForDeviceMemory(Checker &Checks, AddressRange Bytes, bool Writes,
+                          Address Code);
 
 /// Code that was not rebuilt gets a pointer, and may write from there on. That
 /// goes unseen where it stores the values that the host had.

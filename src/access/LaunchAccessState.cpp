@@ -1,6 +1,10 @@
 #include "access/LaunchAccessState.h"
 
+#include "model/HostTraps.h"
+#include "support/LoadedObjects.h"
+#include "support/ThreadLocal.h"
 #include "symbols/CallStack.h"
+#include "symbols/ThreadStacks.h"
 
 namespace ompxray::access {
 namespace {
@@ -32,9 +36,27 @@ std::vector<layout::Section> ignoredOn(CheckContext &Ctx,
   return Ranges;
 }
 
-/// Adds what the sections know about stale reads.
-std::vector<LogRecord> withStaleness(DeviceChecker &Device,
-                                     std::span<const layout::Record> Records) {
+/// Data that has been passed on before keeps its first origin.
+void noteOrigin(CheckContext &Ctx, DeviceChecker &Device,
+                const layout::Record &Entry, const Site *Launch) {
+  TrackedSection *From = Device.atTarget(Entry.At),
+                 *Into = Device.atTarget(Entry.Section);
+  const auto Source =
+      From ? Ctx.copyOf(&DeviceTables::findHolder, Entry.At) : std::nullopt;
+  if (Source && Into)
+    Into->UnsetFrom =
+        From->unsetOrigin()
+            ? From->unsetOrigin()
+            : std::make_shared<UnsetOrigin>(UnsetOrigin{
+                  *Source,
+                  {Entry.At, std::max<std::uint64_t>(Entry.Size, 1)},
+                  Launch,
+                  placesOf(Entry)});
+}
+
+/// Adds what the sections know about stale and uninitialized reads.
+std::vector<LogRecord> withHistory(DeviceChecker &Device,
+                                   std::span<const layout::Record> Records) {
   for (const layout::Record &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
         Section && Entry.What == Problem::Escaped)
@@ -42,10 +64,11 @@ std::vector<LogRecord> withStaleness(DeviceChecker &Device,
   std::vector<LogRecord> Kept;
   for (const layout::Record &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
-    if (Entry.What != Problem::Stale)
+    if (Section)
+      Kept.push_back({Entry, Section->HostWriter, Section->HasEscaped,
+                      Section->LostEarlier, Section->unsetOrigin()});
+    else if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
-    else if (Section)
-      Kept.push_back({Entry, Section->HostWriter, Section->HasEscaped});
     // What may be right should not keep kernels slow.
     if (Entry.What == Problem::Stale && Section && Section->HasEscaped)
       Section->forgetStaleness();
@@ -53,25 +76,43 @@ std::vector<LogRecord> withStaleness(DeviceChecker &Device,
   return Kept;
 }
 
-void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At,
-                std::vector<LostPrivateWrite> &LostWrites) {
+/// Only a scalar whose end we will see is trapped.
+void trapScalar(Checker &Checks, const PrivateWrite &Write, AddressRange Host,
+                int DeviceNumber) {
+  const auto Frame = thisThreadsStack().contains(Host.Begin)
+                         ? frameHolding(Host.Begin)
+                         : std::nullopt;
+  if (Frame || TheHostHeap.watchObjectAround(Host.Begin) ||
+      findLoadedSegment(Host.Begin))
+    Checks.trapPrivateWrite({Write, Host, DeviceNumber, 0, Frame});
+}
+
+using AnnouncedScalars = std::vector<PrivateScalar>;
+
+void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
       Device ? Device->atTarget(Copy.Target.Begin) : nullptr;
   if (!Section)
     return;
-  if (auto Lost = std::exchange(Section->LostWrite, std::nullopt); Lost && At)
-    LostWrites.push_back({std::move(*Lost), Section->record(), At});
+
   TrackedSection::Damage Done;
   Device->change(*Section, [&] {
     Done = Section->sent(Section->fromTarget(Copy.Target), Copy.Destination);
   });
-  HostRead Read{.Mapping = Section->record(), .Cause = At};
+  Checks.forgetPrivateWrites({Copy.Destination, Copy.Target.Size});
+  if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
+      Lost && !Section->LacksHost)
+    trapScalar(Checks, *Lost, Section->range(), Copy.DeviceNumber);
+  HostRead Read{.Mapping = Section->record(),
+                .Cause = At,
+                .Origin = Section->unsetOrigin()};
   if (Done.Uninitialized.Size)
     Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Read});
   // An update may well be meant to bring the old values back.
   if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
     Read.OverwrittenWriter = Section->HostWriter;
+    Read.Origin.reset();
     Checks.LostResults.add(Done.Overwritten,
                            oldValuesIn(Done.Overwritten, *Section, Read));
   }
@@ -116,9 +157,21 @@ void LaunchAccessState::start(Checker &Checks, const LaunchBegin &Event) {
     OnCpu.emplace(Event.StackTop);
 }
 
-void LaunchAccessState::notePrivateWrites(CheckContext &Ctx,
+void LaunchAccessState::announce(const PrivateScalar &Scalar) {
+  AnnouncedScalars &Scalars = ThreadLocal<AnnouncedScalars>::get();
+  // Those of a launch that ran on the host were never taken.
+  std::erase_if(Scalars, [&Scalar](const PrivateScalar &Old) {
+    return Old.Kernel != Scalar.Kernel || Old.Name == Scalar.Name;
+  });
+  Scalars.push_back(Scalar);
+}
+
+void LaunchAccessState::notePrivateWrites(Checker &Checks,
                                           DeviceChecker &Device,
                                           const Launch &L) const {
+  CheckContext &Ctx = Checks.Ctx;
+  const AnnouncedScalars Scalars =
+      std::exchange(ThreadLocal<AnnouncedScalars>::get(), {});
   for (const Argument &Item : L.Arguments) {
     if ((Item.PassedAs != Route::Scalar && Item.PassedAs != Route::Word) ||
         !Item.Implicit || !Item.Name)
@@ -128,8 +181,12 @@ void LaunchAccessState::notePrivateWrites(CheckContext &Ctx,
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
+    const PrivateWrite Write{L.Where, Assigned->second, Item.Name, !L.IsSerial};
+    for (const PrivateScalar &Scalar : Scalars)
+      if (Scalar.Kernel == L.Where->Kernel && Scalar.Name == Item.Name->Name)
+        trapScalar(Checks, Write, Scalar.Host, L.DeviceNumber);
     for (TrackedSection *Mapped : Device.named(Item.Name)) {
-      Mapped->LostWrite = {L.Where, Assigned->second};
+      Mapped->LostWrite = Write;
       Device.HasVerdictsToForget = true;
     }
   }
@@ -144,23 +201,29 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
   std::vector<std::pair<TrackedSection *, Address>> Touched;
   if (Device) {
     const auto Messages = Device->kernelEnded(*Kernel);
-    Result = {withStaleness(*Device, Messages.Records), Messages.HasDropped};
+    for (const layout::Record &Entry : Messages.Records)
+      if (Entry.What == Problem::PassedOn)
+        noteOrigin(Checks.Ctx, *Device, Entry, L.Where);
+    Result = {withHistory(*Device, Messages.Records), Messages.HasDropped};
     for (const Address Chunk : Device->channel().takeTouched())
       if (TrackedSection *Section = Device->atTarget(Chunk)) {
         Touched.emplace_back(Section, Chunk);
         Section->LostWrite.reset();
         Section->KernelWriter = L.Where;
+        Section->OverwrittenAt = nullptr;
+        if (Checks.forgetPrivateWrites(Section->range()))
+          traps::untrapReads(Section->range());
       }
   }
   if (keepsState())
     for (const CopyBack &Copy : Event.Copies)
-      finishCopy(Checks, Copy, L.Where, Result.LostWrites);
+      finishCopy(Checks, Copy, L.Where);
   for (const auto &[Section, Chunk] : Touched)
     Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
       Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
     });
   if (Device && Rebuilt && keepsState())
-    notePrivateWrites(Checks.Ctx, *Device, L);
+    notePrivateWrites(Checks, *Device, L);
   return Result;
 }
 
@@ -182,8 +245,6 @@ void LaunchAccessState::finish(Checker &Checks, const Wait &Event) {
       Ctx.report(Found);
     }
   }
-  for (const LostPrivateWrite &Lost : Result.LostWrites)
-    Ctx.report({FindingKind::LostFirstprivateWrite, Severity::Warning, Lost});
 }
 
 } // namespace ompxray::access

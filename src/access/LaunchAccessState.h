@@ -12,6 +12,8 @@ namespace ompxray::access {
 /// Objects are reused. Calls come with no lock held.
 class LaunchAccessState {
 public:
+  /// For this thread's next launch.
+  static void announce(const PrivateScalar &Scalar);
   /// Whether the kernel's accesses will be checked.
   bool prepare(Checker &Checks, const Launch &L);
   void start(Checker &Checks, const LaunchBegin &Event);
@@ -22,11 +24,10 @@ private:
   struct Outcome {
     std::vector<LogRecord> Records;
     bool HasDropped = false;
-    std::vector<LostPrivateWrite> LostWrites;
   };
 
   Outcome updateStates(Checker &Checks, const Wait &Event);
-  void notePrivateWrites(CheckContext &Ctx, DeviceChecker &Device,
+  void notePrivateWrites(Checker &Checks, DeviceChecker &Device,
                          const Launch &L) const;
 
   const RebuiltKernel *Rebuilt = nullptr;

@@ -49,7 +49,8 @@ void addModule(const layout::Module &Loaded) {
   for (const auto &[Kernel, Variable, Where] :
        std::span(Loaded.Assignments, Loaded.AssignmentCount))
     if (const auto Found = Kernels.find(Kernel); Found != Kernels.end())
-      Found->second.Assignments[Variable] = {Where->File, Where->Line, {}};
+      Found->second.Assignments[Variable] = {
+          Where->File, layout::lineIn(Where->Line), {}};
   All->Kernels.merge(Kernels);
 }
 

@@ -150,25 +150,52 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
     Backend.write(First, std::as_bytes(std::span(Groups)));
 }
 
-void TrackedSection::received(AddressRange Part) {
+void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
   if (!Shadow.Begin)
     return;
-  if (Part == range())
+  if (Part == range()) {
     setAll(Clean);
-  else
+    HasOwnUnsetBytes = HostReplacedResults = false;
+    UnsetFrom.reset();
+    LostEarlier.reset();
+  } else {
     edit(Part, [](Address, ByteMask Bytes, LineStates &States) {
       States.set(Bytes, Clean);
     });
-  if (!LacksHost)
+  }
+  if (!LacksHost && Kept == KeptTraps::None)
     traps::agree(Part);
+  else if (!LacksHost)
+    traps::trapWrites(Part);
   Attached.erase(Attached.lower_bound(Part.Begin),
                  Attached.lower_bound(Part.end()));
   LostWrite.reset();
 }
 
+bool TrackedSection::inherit(AddressRange Part, UnitState State) {
+  bool Any = false;
+  inPieces(Part, [&](AddressRange Piece) {
+    Contents Host(Piece);
+    if (traps::firstReadTrapIn(Piece))
+      edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+        Bytes &= traps::readTrapsOf(Line);
+        if (!Bytes || !Host.at(Line))
+          return;
+        // Only poison is uninitialized, and only the rest can be old.
+        Bytes &= State == Uninitialized
+                     ? poisonIn(Host.at(Line))
+                     : ~bytesOfWords(~wordsWith(~poisonIn(Host.at(Line))));
+        States.set(Bytes, State);
+        Any |= Bytes != 0;
+      });
+  });
+  HasStaleBytes |= Any && State == Stale;
+  return Any;
+}
+
 AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
   AddressRange Hull;
-  if (!HasStaleBytes || KernelWriter || LacksHost)
+  if (!HasStaleBytes || HostReplacedResults || LostEarlier || LacksHost)
     return Hull;
   inPieces(Part, [&](AddressRange Piece) {
     Contents Host(Piece);
@@ -186,7 +213,9 @@ AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
 TrackedSection::Damage TrackedSection::sent(AddressRange Part,
                                             Address Destination) {
   const bool IsOwnHost = !LacksHost && Destination == Part.Begin;
-  if (IsOwnHost && Shadow.Begin)
+  if (IsOwnHost && Shadow.Begin && OverwrittenAt)
+    traps::trapWrites(Part);
+  else if (IsOwnHost && Shadow.Begin)
     traps::agree(Part);
   else
     traps::untrapReads({Destination, Part.Size});
@@ -234,10 +263,13 @@ bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
     const ByteMask Newer =
         Bytes ? Bytes & differingIn(Line, Host, Device) & ~attachedIn(Line) : 0;
     HasNewlyStale |= (Newer & ~States.in(Stale)) != 0;
+    HostReplacedResults |= (Newer & States.in(Written)) != 0;
     States.set(Bytes, Clean);
     States.set(Newer, Stale);
   });
   HasStaleBytes |= HasNewlyStale;
+  if (HasNewlyStale)
+    LostEarlier.reset();
   return HasNewlyStale;
 }
 

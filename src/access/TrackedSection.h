@@ -29,7 +29,12 @@ public:
   /// As kernels see it. Any of the calls below may change it.
   layout::Section published() const;
 
-  void received(AddressRange Part);
+  /// Kept are the read traps of the host that stay.
+  enum class KeptTraps : bool { None, Unchanged };
+  void received(AddressRange Part, KeptTraps Kept = KeptTraps::None);
+  /// After received(): gives State to the bytes in Part that have read traps.
+  /// False if there are none.
+  bool inherit(AddressRange Part, layout::UnitState State);
   /// The runtime sets the pointer at Slot, whose two copies then rightly
   /// differ.
   void attached(Address Slot) { Attached.insert(Slot); }
@@ -37,7 +42,7 @@ public:
   /// trapped.
   struct Damage {
     AddressRange Uninitialized;
-    /// The host's values were newer, and no kernel has written the section.
+    /// The host's values were newer, and did not replace a kernel's.
     AddressRange Overwritten;
   };
   /// The copy to Destination is complete.
@@ -58,6 +63,10 @@ public:
   bool keepTrapsOnLostBytes();
   /// For a write on the device that we did not see.
   void forgetStaleness();
+  /// Where its uninitialized bytes came from; null if they may be its own.
+  std::shared_ptr<const UnsetOrigin> unsetOrigin() const {
+    return HasOwnUnsetBytes ? nullptr : UnsetFrom;
+  }
   /// Whether the two copies differ in any of Bytes.
   bool differs(Address Line, ByteMask Bytes);
 
@@ -73,6 +82,15 @@ public:
   /// It is a block, its host data has died, or there are no host traps.
   bool LacksHost = false;
   std::optional<PrivateWrite> LostWrite;
+  /// The copy that has replaced KernelWriter's results with the host's old
+  /// values.
+  const Site *OverwrittenAt = nullptr;
+  /// What its stale bytes have missed, unless the host has changed them.
+  std::shared_ptr<const HostRead> LostEarlier;
+  /// Of the uninitialized bytes that were copied into it last.
+  std::shared_ptr<const UnsetOrigin> UnsetFrom;
+  /// Some bytes may have had no value since it was allocated.
+  bool HasOwnUnsetBytes = true;
 
 private:
   static AddressRange rangeOf(const Allocation &Record) {
@@ -100,6 +118,9 @@ private:
   /// Stale or uninitialized ones, as far as the host has heard.
   std::vector<bool> ChunkHasBadBytes;
   bool HasStaleBytes = false;
+  /// The host has written over bytes that a kernel had written, as it does with
+  /// a buffer that it expects a copy back to fill.
+  bool HostReplacedResults = false;
 };
 
 } // namespace ompxray::access

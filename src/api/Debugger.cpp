@@ -34,7 +34,7 @@ template <class Work> const char *reply(Work Compose) {
 extern "C" [[gnu::visibility("default")]] const char *
 ompxray_debugger_tables() {
   return reply([](CheckContext &Ctx) {
-    const auto Devices = Ctx.Tables.lock()->snapshot(AllDevices);
+    const auto Devices = Ctx.namedSnapshot(AllDevices);
     return dumpTables(Devices, Format::Text, Ctx.Program);
   });
 }

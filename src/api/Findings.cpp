@@ -1,4 +1,5 @@
-// The exported functions that let a program react to findings, or expect them.
+// The exported functions that let a program react to findings, expect them, or
+// choose their names.
 #include "api/Boundary.h"
 
 #include "model/HostHeap.h"
@@ -38,4 +39,14 @@ int ompx_ignore_range(const void *Begin, size_t Size, const char *Kind) {
     Result = 0;
   });
   return Result;
+}
+
+int ompx_name_range(const void *Begin, size_t Size, const char *Name) {
+  if (Size > ~addressOf(Begin))
+    return OMPX_ERROR_INVALID_ARGUMENT;
+  runGuarded([&] {
+    TheHostHeap.watchObjectAround(addressOf(Begin));
+    state().Names.add({addressOf(Begin), Size}, Name ? Name : "");
+  });
+  return 0;
 }

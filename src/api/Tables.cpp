@@ -8,7 +8,7 @@ static_assert(OMPX_ALL_DEVICES == AllDevices);
 namespace {
 
 std::vector<DeviceSnapshot> snapshot(int Device) {
-  return state().Tables.lock()->snapshot(Device);
+  return state().namedSnapshot(Device);
 }
 
 std::vector<UnmappedSection> unmappedSections() {

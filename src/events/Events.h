@@ -162,17 +162,30 @@ struct TargetFree {
   Address Pointer;
   int DeviceNumber;
 };
-/// omp_target_memcpy is about to run.
-struct TargetMemcpy {
-  /// A device number that no device has means the host.
-  struct Side {
+/// A routine such as omp_target_memcpy is about to use or pair some memory.
+struct RoutineCall {
+  struct Buffer {
     Address Pointer;
-    std::uint64_t Offset;
+    /// The bytes that it uses lie within these.
+    std::uint64_t Offset, Size;
+    /// A number that no device has means the host.
     int DeviceNumber;
+    /// The parameter, by its name in the OpenMP specification, and from 0.
+    const char *Parameter;
+    unsigned Position;
   };
   const Site &Where;
-  Side Destination, Source;
-  std::uint64_t Size;
+  const char *Routine;
+  std::span<const Buffer> Buffers;
+};
+
+/// In a rebuilt program, a routine is about to start a task that copies to the
+/// host.
+struct AsyncCopyBack {
+  const Site &Where;
+  /// Empty if it copies to a device after all.
+  AddressRange Host;
+  const void *Creator;
 };
 struct NativeAllocate {
   const NativeAllocation &New;
@@ -239,6 +252,13 @@ struct HostUnsetUse {
   AddressRange Bytes;
   Address Code;
 };
+/// The next launch of this thread passes a scalar by value, and its kernel
+/// assigns it.
+struct PrivateScalar {
+  std::string Kernel, Name;
+  AddressRange Host;
+};
+
 /// Uninstrumented code gets a pointer, and may write from there on.
 struct HostPointerEscape {
   Address Begin;
@@ -255,6 +275,12 @@ struct Crash {
   Construct &Blamed;
   Fault What;
 };
+/// Host code has faulted outside any construct. It comes in a signal handler.
+struct HostFault {
+  Fault What;
+  bool Writes;
+};
+
 /// Only for a process that answers for what is still mapped: not for a forked
 /// child, nor once the model has lost track.
 struct Exit {};

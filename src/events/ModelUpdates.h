@@ -67,6 +67,11 @@ inline void updateModelFirst(CheckContext &Ctx, const NativeAllocate &Event) {
 }
 
 inline void updateModelLast(CheckContext &Ctx, const Release &Event) {
+  if (const auto Gone =
+          Ctx.Names.isUsed()
+              ? Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin)
+              : std::nullopt)
+    Ctx.Names.forget(Gone->targetRange());
   Ctx.Tables.lock()->release(Event.Begin, Event.At, Event.Identity);
 }
 
@@ -77,11 +82,13 @@ inline void updateModelLast(CheckContext &Ctx, const Disassociate &Event) {
 }
 
 inline void updateModelLast(CheckContext &Ctx, const NativeFree &Event) {
+  Ctx.Names.forget(Event.Block.Range);
   Ctx.Tables.lock()->releaseNative(Event.Range, Event.At);
 }
 
 inline void updateModelLast(CheckContext &Ctx, const HostFree &Event) {
   Ctx.Ignored.forget(Event.Freed);
+  Ctx.Names.forget(Event.Freed);
 }
 
 inline void updateModelLast(CheckContext &Ctx, const ThreadEnd &Event) {

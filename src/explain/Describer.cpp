@@ -76,13 +76,15 @@ std::string Describer::device(int Number) {
 
 std::string Describer::allocation(const Allocation &Record) {
   const std::string Size = countOf(Record.Size, "byte");
-  const std::string Subject =
-      Record.Name ? fmt::format("{} ({})", Record.Name->Name, Size)
-                  : fmt::format("a mapping of {}", Size);
+  const Variable *Given = Ctx.Names.of(Record),
+                 *Name = Given ? Given : Record.Name;
+  const std::string Subject = Name ? fmt::format("{} ({})", Name->Name, Size)
+                                   : fmt::format("a mapping of {}", Size);
   switch (Record.From) {
   case Origin::Block:
-    return fmt::format("a block of {} from omp_target_alloc {}", Size,
-                       at("allocated", Record.CreatedAt));
+    return fmt::format("{} from omp_target_alloc {}{}",
+                       Given ? Subject : "a block of " + Size,
+                       at("allocated", Record.CreatedAt), onBehalfOf(Record));
   case Origin::OtherBlock:
     return fmt::format("a block of {} from the offload runtime", Size);
   case Origin::DeclareTarget:
@@ -92,8 +94,43 @@ std::string Describer::allocation(const Allocation &Record) {
   case Origin::Association:
     return Subject + ", associated " + at("mapped", Record.CreatedAt);
   default:
-    return Subject + ", mapped " + at("mapped", Record.CreatedAt);
+    return Subject + ", mapped " + at("mapped", Record.CreatedAt) +
+           onBehalfOf(Record);
   }
+}
+
+bool Describer::isFromAllocator(const Allocation &Record) {
+  if (!Record.CreatedThrough ||
+      (Record.Name && Record.Name->Parts.Root != Record.Name->Parts.Base))
+    return false;
+  const Place Where = Ctx.Program.locate(*Record.CreatedAt);
+  if (!Where.File.empty() && isInHeader(Where))
+    return true;
+  // An inlined function has a site for each copy.
+  std::set<const Site *> OfOtherCalls;
+  const auto Consider = [&](const Allocation &Other) {
+    if (Other.CreatedThrough && Other.CreatedThrough != Record.CreatedThrough &&
+        Other.Name == Record.Name)
+      OfOtherCalls.insert(Other.CreatedAt);
+  };
+  {
+    const auto Tables = Ctx.Tables.lock();
+    for (const Allocation &Other : Tables->table(Record.Device).entries())
+      Consider(Other);
+    for (const auto &[Target, Other] : Tables->blocks())
+      Consider(Other);
+  }
+  return std::ranges::any_of(OfOtherCalls, [&](const Site *Other) {
+    return Ctx.Program.locate(*Other) == Where;
+  });
+}
+
+std::string Describer::onBehalfOf(const Allocation &Record) {
+  if (!isFromAllocator(Record))
+    return {};
+  const std::vector<Place> Chain = callChain(*Record.CreatedThrough);
+  const auto Own = std::find_if_not(Chain.begin() + 1, Chain.end(), isInHeader);
+  return Own == Chain.end() ? "" : " for the call " + at("requested", *Own);
 }
 
 std::string Describer::hostSymbol(Address Value, std::string_view Noun,
@@ -109,12 +146,15 @@ std::string Describer::hostSymbol(Address Value, std::string_view Noun,
 std::string Describer::nativeMemory(const NativeAllocation &Block,
                                     const std::string &Position) {
   constexpr std::array Kinds{"memory", "pinned memory", "managed memory"};
-  std::string Text = fmt::format("{}{} of {} device {}: {} {}, allocated {}",
-                                 Block.FreedAt ? "freed " : "",
-                                 Kinds[static_cast<std::size_t>(Block.Kind)],
-                                 nameOf(Block.Api), Block.Ordinal, Position,
-                                 countOf(Block.Range.Size, "byte"),
-                                 at("allocated", Block.AllocatedAt));
+  const auto Named = Ctx.Names.around(Block.Range.Begin);
+  const std::string Size = countOf(Block.Range.Size, "byte");
+  std::string Text = fmt::format(
+      "{}{} of {} device {}: {} {}, allocated {}",
+      Block.FreedAt ? "freed " : "",
+      Kinds[static_cast<std::size_t>(Block.Kind)], nameOf(Block.Api),
+      Block.Ordinal, Position,
+      Named ? fmt::format("{} ({})", Named->Name->Name, Size) : Size,
+      at("allocated", Block.AllocatedAt));
   return Block.FreedAt ? Text + " and freed " + at("freed", Block.FreedAt)
                        : Text;
 }
@@ -157,6 +197,11 @@ std::string Describer::address(const PointerFacts &Facts) {
   case PointerKind::Unknown:
     return "no memory that ompxray knows, on the host or on a device";
   case PointerKind::HostHeap:
+    if (const auto Named = Ctx.Names.around(
+            Ctx.Names.around(Facts.Value) ? Facts.Value : Facts.Extent.Begin))
+      return fmt::format("host heap memory, {} {} ({})",
+                         positionIn(Named->Range, Facts.Value),
+                         Named->Name->Name, countOf(Named->Range.Size, "byte"));
     return Facts.Extent.Size
                ? fmt::format("host heap memory, {} an object of {}",
                              positionIn(Facts.Extent, Facts.Value),

@@ -21,6 +21,9 @@ public:
   /// "storage[0:n] (512 bytes), mapped at hydro.cpp:71"
   std::string allocation(const Allocation &Record);
 
+  /// Whether it was made in a header, or by code that does so for several
+  /// callers. Its own name and place then say little.
+  bool isFromAllocator(const Allocation &Record);
   /// What the address is, to follow "It is": "host heap memory".
   std::string address(const PointerFacts &Facts);
 
@@ -48,6 +51,7 @@ public:
   std::vector<RelatedPlace> Related;
 
 private:
+  std::string onBehalfOf(const Allocation &Record);
   std::string hostSymbol(Address Value, std::string_view Noun,
                          std::string_view Unnamed);
   std::string nativeMemory(const NativeAllocation &Block,

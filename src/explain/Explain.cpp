@@ -41,8 +41,10 @@ void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
   const bool Launches = Where.Kind == Operation::Launch;
   if (Launches)
     at("launched", Chain[0]);
-  detail("{} {} {}", Launches ? "launched on" : "for", device(DeviceNumber),
-         phraseWithFunction(Chain[0]));
+  const std::string Label = Launches ? CheckContext::kernelLabel() : "";
+  detail("{} {} {}{}", Launches ? "launched on" : "for", device(DeviceNumber),
+         phraseWithFunction(Chain[0]),
+         Label.empty() ? "" : ", as the Kokkos kernel \"" + Label + "\"");
   const std::span Callers = std::span(Chain).subspan(1);
   for (const Place &Call : Callers)
     detail(callerLine(Call));

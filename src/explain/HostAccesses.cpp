@@ -1,23 +1,55 @@
 // Words how rebuilt host code came by a wrong value.
+#include "explain/AccessNames.h"
 #include "explain/Elements.h"
 #include "explain/Wording.h"
+#include "model/HostHeap.h"
 
 namespace ompxray {
 namespace {
 
+/// The program's own call that returns to Code, and its callers.
+std::vector<Place> hostFramesAt(DiagnosticBuilder &Text, Address Code) {
+  const Site &Own = Text.Ctx.siteOf(Code);
+  std::vector<Place> Frames{Text.Ctx.Program.locate(Own)};
+  bool IsOutside = false;
+  for (Place &Call : Text.callChain({.ReturnAddress = Code})) {
+    if (IsOutside)
+      Frames.push_back(Call);
+    IsOutside |= Call == Frames[0];
+  }
+  return Frames;
+}
+
+/// Says that the host does something, where, and through which calls.
+void describeHostAccess(DiagnosticBuilder &Text, const std::string &Deed,
+                        std::span<const Place> Frames) {
+  Text.Result.Location = Frames[0];
+  Text.detail("the host {} {}", Deed, phraseWithFunction(Frames[0]));
+  for (const Place &Call : Frames.subspan(1))
+    Text.detail(Text.callerLine(Call));
+}
+
 void describeRead(DiagnosticBuilder &Text, const HostRead &Read,
                   std::string Title) {
   const Allocation &Mapping = Read.Mapping;
-  ElementName Element{{}, fmt::format("{:#x}", Read.Bytes.Begin)};
-  if (Mapping.hostRange().contains(Read.Bytes.Begin))
-    Element =
-        nameElement(Text.Ctx, Mapping,
-                    {Mapping.translate(Read.Bytes.Begin), Read.Bytes.Size});
+  const std::vector<Place> Frames = hostFramesAt(Text, Read.Code);
+  // The host's side of a block's copy is named as a block would be.
+  const auto Object = TheHostHeap.containing(Read.Bytes.Begin);
+  const Allocation Unmapped{
+      .Target = Object ? Object->Range.Begin : Read.Bytes.Begin,
+      .Size = Object ? Object->Range.Size : Read.Bytes.Size,
+      .From = Origin::Block};
+  const bool IsMapped = Mapping.hostRange().contains(Read.Bytes.Begin);
+  ElementName Element = nameAccess(
+      Text, {IsMapped ? Mapping : Unmapped,
+             {IsMapped ? Mapping.translate(Read.Bytes.Begin) : Read.Bytes.Begin,
+              Read.Bytes.Size},
+             Frames});
+  if (!IsMapped && Element.Path.empty())
+    Element.Phrase = fmt::format("{:#x}", Read.Bytes.Begin);
   Text.headline(std::move(Title), Element.Path, Read.Bytes.Begin);
   Text.Result.Device = Mapping.Device;
-  Text.Result.Location = Text.Ctx.Program.locate(Text.Ctx.siteOf(Read.Code));
-  Text.detail("the host reads {} {}", Element.Phrase,
-              phraseWithFunction(Text.Result.Location));
+  describeHostAccess(Text, "reads " + Element.Phrase, Frames);
 }
 
 /// With the history that it has by now.
@@ -53,6 +85,8 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
   Text.detail("It was overwritten {} by a copy from {}.",
               Text.at("transferred", Facts.Cause),
               Text.device(Facts.Mapping.Device));
+  if (Facts.Origin)
+    return describeOrigin(Text, *Facts.Origin);
   Text.detail("Nothing had set this part of {}.",
               Text.allocation(Facts.Mapping));
   if (Facts.Mapping.isBlock())
@@ -82,9 +116,13 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
     Text.fix("map {} with from or tofrom where it is unmapped",
              clauseNameOf(Mapping));
   } else {
-    Text.fix("add {} from({}) before the read",
-             Syntax(Facts.Cause).directive("target update"),
-             clauseNameOf(Mapping));
+    const std::string Update = Syntax(Facts.Cause).directive("target update");
+    if (Text.isFromAllocator(Mapping))
+      Text.fix("add {} from(...) for the data of {} before the read", Update,
+               Variable(Text.Result.Variable).Parts.Root);
+    else
+      Text.fix("add {} from({}) before the read", Update,
+               clauseNameOf(Mapping));
   }
   Text.blameTemporaryAt(Facts.Code);
   Text.detail(Text.history(Mapping));
@@ -93,36 +131,92 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
 
 void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts) {
   describeRead(Text, Facts, "host reads a result before it has arrived");
-  Text.detail("The nowait construct {} had not finished, and has now changed "
+  const bool IsRoutine = Facts.Cause->Kind == Operation::ApiCall;
+  Text.detail("The {} {} had not finished, and has now changed "
               "the value.",
+              IsRoutine ? "asynchronous copy" : "nowait construct",
               Text.at(Facts.Cause->Kind == Operation::Launch ? "launched"
                                                              : "transferred",
                       Facts.Cause));
   Text.detail("It is in {}.", Text.allocation(Facts.Mapping));
-  Text.fix("put a {} before the read, or drop nowait",
-           Syntax(Facts.Cause).directive("taskwait"));
+  Text.fix("put a {} before the read, or {}",
+           Syntax(Facts.Cause).directive("taskwait"),
+           IsRoutine ? "copy synchronously" : "drop nowait");
+}
+
+void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts) {
+  describeRead(Text, Facts,
+               "a copy to the device has overwritten a kernel's result");
+  Text.detail("The kernel launched {} wrote a newer value to {}.",
+              Text.at("launched", Facts.Cause), Text.allocation(Facts.Mapping));
+  Text.detail("The copy {} replaced that with the host's old value.",
+              Text.at("transferred", Facts.OverwrittenAt));
+  Text.Result.Formerly = {FindingKind::StaleHostRead, Text.Result.Variable};
+  Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
+                      "go on with its input.";
+  Text.fix("if that copy is to fetch the result, write from({0}) in place of "
+           "to({0})",
+           clauseNameOf(Facts.Mapping));
 }
 
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {
-  const Allocation &Mapping = Facts.Mapping;
-  const std::string Name = clauseNameOf(Mapping);
-  Text.headline("kernel assigns a private copy of a mapped scalar", Name,
-                Mapping.Host);
-  Text.Result.Device = Mapping.Device;
+  const std::string &Name = Facts.Name->Name;
+  Text.headline("kernel assigns a private copy of a scalar", Name,
+                Facts.Bytes.Begin);
+  Text.Result.Device = Facts.DeviceNumber;
   Place &Assigned = Text.Result.Location =
       Text.Ctx.Program.locate(*Facts.Launched);
   Assigned.File = Facts.Assigned.File;
   Assigned.Line = Facts.Assigned.Line;
   Text.detail("{} is assigned {}", Name, phraseWithFunction(Assigned));
-  Text.detail("launched on {} {}", Text.device(Mapping.Device),
+  Text.detail("launched on {} {}", Text.device(Facts.DeviceNumber),
               Text.at("launched", Facts.Launched));
   Text.detail("A scalar with no clause on the launch is firstprivate, even if "
               "it is mapped.");
-  Text.detail("The copy {} fetched the unchanged {}.",
-              Text.at("transferred", Facts.FetchedAt),
-              Text.allocation(Mapping));
-  Text.fix("add map(tofrom: {}) to the launch", Name);
+  Text.detail("The host reads its own copy, unchanged, {}.",
+              Text.at("read", &Text.Ctx.siteOf(Facts.Code)));
+  if (Facts.IsParallel)
+    Text.fix("add a reduction clause for {0} to the launch; if only one thread "
+             "assigns it, add map(tofrom: {0})",
+             Name);
+  else
+    Text.fix("add map(tofrom: {}) to the launch", Name);
   Text.Result.Doubt = "The program may mean the kernel to work on a copy.";
+}
+
+void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts) {
+  const auto &[Bytes, Writes, Code, Memory] = Facts;
+  const bool Faulted = Bytes.Size == 0;
+  const char *Verb = Writes ? "writes" : "reads";
+  const std::vector<Place> Frames = hostFramesAt(Text, Code);
+  // The source has the name of the device pointer, where a clause has the
+  // host's.
+  const Allocation Holder{.Target = Memory.Extent.Begin,
+                          .Size = Memory.Extent.Size,
+                          .From = Origin::Block};
+  ElementName Element = nameAccess(
+      Text, {Holder,
+             {Bytes.Begin, Faulted ? Memory.Extent.Size + 1 : Bytes.Size},
+             Frames});
+  if (Element.Path.empty())
+    Element = {Memory.Record ? variableOf(*Memory.Record) : "",
+               fmt::format("{:#x}", Bytes.Begin)};
+  Text.headline(fmt::format("host {} device memory", Verb), Element.Path,
+                Bytes.Begin);
+  Text.Result.Device = publicNumberOf(Memory.DeviceNumber);
+  describeHostAccess(Text, fmt::format("{} {}", Verb, Element.Phrase), Frames);
+  Text.detail("It is {}.", Text.address(Memory));
+  Text.detail(
+      Faulted ? "The host cannot reach that memory, so the program has crashed."
+              : "That works on the CPU device, but beside a GPU it crashes.");
+  if (Memory.Record && !Memory.Record->isBlock())
+    Text.fix("use the host's address here, with {} to copy the data; only "
+             "kernels and device libraries can use this one",
+             Syntax(Memory.Record->CreatedAt).directive("target update"));
+  else
+    Text.fix("copy the data {} the device with {}, or do this in a kernel",
+             Writes ? "to" : "from",
+             Memory.Native ? "the vendor's memcpy" : "omp_target_memcpy");
 }
 
 } // namespace ompxray

@@ -1,4 +1,5 @@
 // Words a rebuilt kernel's bad accesses.
+#include "explain/AccessNames.h"
 #include "explain/Elements.h"
 #include "explain/Explain.h"
 #include "explain/Wording.h"
@@ -12,11 +13,10 @@ const char *verbOf(const KernelAccess &Access) {
                     "calls"}[static_cast<std::size_t>(Access.Kind)];
 }
 
-/// Says who accessed Object, where, and in which launch.
-void describeAccess(DiagnosticBuilder &Text, const KernelAccess &Access,
-                    const std::string &Object) {
-  std::vector<Place> Frames = Access.Where;
-  const Place Launched = Text.Ctx.Program.locate(*Access.L.Where);
+/// With the gaps filled from the place of the launch.
+std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
+                            const Site &Launch) {
+  const Place Launched = Ctx.Program.locate(Launch);
   for (Place &Frame : Frames) {
     Frame.Folder = Launched.Folder;
     if (!Frame.Line)
@@ -24,6 +24,14 @@ void describeAccess(DiagnosticBuilder &Text, const KernelAccess &Access,
     else if (Frame.Function.empty())
       Frame.Function = Launched.Function;
   }
+  return Frames;
+}
+
+/// Says who accessed Object, where, and in which launch.
+void describeAccess(DiagnosticBuilder &Text, const KernelAccess &Access,
+                    const std::string &Object) {
+  const std::vector<Place> Frames =
+      framesOf(Text.Ctx, Access.Where, *Access.L.Where);
   Text.detail("thread {} of team {} {} {} {}", Access.Thread, Access.Team,
               verbOf(Access), Object, phraseWithFunction(Frames[0]));
   for (const Place &Call : std::span(Frames).subspan(1))
@@ -47,7 +55,11 @@ void describeByAddress(DiagnosticBuilder &Text, const KernelAccess &Access,
 
 void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
                        std::string Title) {
-  ElementName Element = nameElement(Text.Ctx, Access.Section, Access.Bytes);
+  const std::vector<Place> Frames =
+      framesOf(Text.Ctx, Access.Where, *Access.L.Where);
+  const bool IsBaseInside = Access.Section.targetRange().contains(Access.Base);
+  ElementName Element = nameAccess(Text, {Access.Section, Access.Bytes, Frames,
+                                          IsBaseInside ? Access.Base : 0});
   // Memory that has no name takes that of the kernel's pointer to it.
   const std::vector<Argument> &Arguments = Access.L.Arguments;
   const auto Pointer =
@@ -66,6 +78,31 @@ void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
   describeAccess(Text, Access,
                  fmt::format("{} ({})", Element.Phrase,
                              countOf(Access.Bytes.Size, "byte")));
+}
+
+/// Reader is the launch that first read it.
+void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
+                   const Site &Reader) {
+  Text.detail("No copy and no kernel has set this part of {}.",
+              Text.allocation(Section));
+  const Site *Skipped = Section.Past.last(MappingEventKind::SkippedIn);
+  if (Skipped)
+    Text.detail("It was NOT copied {}, as it was present.",
+                Text.at("skipped", Skipped));
+  if (Section.isBlock())
+    Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
+  else if (Skipped ||
+           (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch &&
+            Text.isFromAllocator(Section)))
+    Text.fix("add {} to({}) before the kernel",
+             Syntax(&Reader).directive("target update"), clauseNameOf(Section));
+  else if (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch)
+    Text.fix("map {0} with to or tofrom, or set it on the device first; if the "
+             "host fills it later, add {1} to({0}) after that",
+             clauseNameOf(Section), Syntax(&Reader).directive("target update"));
+  else
+    Text.fix("map {} with to or tofrom, or set it on the device first",
+             clauseNameOf(Section));
 }
 
 void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
@@ -170,26 +207,49 @@ void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts) {
 void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
   const Allocation &Section = Facts.Section;
   describeByElement(Text, Facts, "kernel uses uninitialized data");
-  Text.detail("No copy and no kernel has set this part of {}.",
-              Text.allocation(Section));
-  const Site *Skipped = Section.Past.last(MappingEventKind::SkippedIn);
-  if (Skipped)
-    Text.detail("It was NOT copied {}, as it was present.",
-                Text.at("skipped", Skipped));
+  if (Facts.Origin) {
+    describeIfSkipped(Text, Facts);
+    return describeOrigin(Text, *Facts.Origin);
+  }
   describeIfSkipped(Text, Facts);
-  if (Section.isBlock())
-    Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
-  else if (Skipped)
-    Text.fix("add {} to({}) before the kernel",
-             Syntax(Facts.L.Where).directive("target update"),
-             clauseNameOf(Section));
-  else
-    Text.fix("map {} with to or tofrom, or set it on the device first",
-             clauseNameOf(Section));
+  describeUnset(Text, Section, *Facts.L.Where);
+}
+
+void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
+  const std::string Used = Text.Result.Variable;
+  std::vector<Place> Frames;
+  if (Origin.CopiedAt.empty()) {
+    Text.detail("The host's copy had it from {}, by the copy {}.",
+                Text.device(Origin.Source.Device),
+                Text.at("transferred", Origin.By));
+  } else {
+    Frames = framesOf(Text.Ctx, Origin.CopiedAt, *Origin.By);
+    const ElementName Element =
+        nameAccess(Text, {Origin.Source, Origin.Bytes, {}});
+    Text.detail("A kernel brought it there from {}, {}.", Element.Phrase,
+                Text.at("copied", Frames[0]));
+    Text.Result.Variable = Element.Path;
+    Text.Result.Formerly = {Text.Found.Kind, Used};
+  }
+  describeUnset(Text, Origin.Source, *Origin.By);
 }
 
 void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
   describeByElement(Text, Facts, "kernel reads an old value");
+  if (const HostRead *Lost = Facts.LostEarlier.get()) {
+    Text.detail("The kernel launched {} wrote a newer value to {}.",
+                Text.at("launched", Lost->Cause),
+                Text.allocation(Lost->Mapping));
+    Text.detail("That was unmapped {} without a copy back, so the host sent "
+                "its old value to {}.",
+                Text.at("unmapped", Lost->ReleasedAt.value_or(nullptr)),
+                Text.allocation(Facts.Section));
+    Text.Result.Doubt =
+        "The program may mean to start again from the old value.";
+    return Text.fix("map {} with from or tofrom where it is unmapped, or keep "
+                    "it mapped across both kernels",
+                    clauseNameOf(Lost->Mapping));
+  }
   Text.detail("The host has a newer value, which was not copied to {}.",
               Text.allocation(Facts.Section));
   if (Facts.HostWriter)

@@ -2,6 +2,7 @@
 // program.
 #include "explain/Wording.h"
 #include "support/Text.h"
+#include "symbols/SourceText.h"
 
 namespace ompxray {
 namespace {
@@ -53,8 +54,37 @@ void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts) {
            "its uses");
 }
 
+void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts) {
+  const std::string Name = Facts.Name ? Facts.Name->Parts.Base : "a member";
+  Text.headline("a copy back restores a pointer that was freed",
+                Facts.Name ? Name : "", Facts.Restored);
+  Text.detail("{} was {:#x}, and is now {:#x} again", Name, Facts.Replaced,
+              Facts.Restored);
+  Text.locate(Facts.Where, Facts.DeviceNumber);
+  Text.detail("It was attached {}. After each copy from its struct, the "
+              "runtime gives it the value that it had then.",
+              Text.at("mapped", Facts.AttachedAt));
+  Text.fix("map {} again after changing the pointer, which attaches it anew",
+           Syntax(&Facts.Where).wholeArray(Name));
+}
+
 void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {
   const auto &[First, Count, Bytes] = Facts;
+  if (First.isBlock()) {
+    const auto Lines =
+        sourceLinesFrom(Text.Ctx.Program.locate(*First.CreatedAt), 1);
+    const Variable *Given = Text.Ctx.Names.of(First);
+    const std::string Name = Given ? Given->Name
+                             : Lines.empty()
+                                 ? ""
+                                 : assigneeIn(Lines[0], "omp_target_alloc");
+    Text.headline("device memory is still allocated at exit",
+                  Name.empty() ? "omp_target_alloc" : Name, First.Target);
+    Text.detail("{}, {} in all, allocated {}", countOf(Count, "block"),
+                countOf(Bytes, "byte"), Text.at("allocated", First.CreatedAt));
+    Text.locate(*First.CreatedAt, First.Device);
+    return Text.fix("match each omp_target_alloc with an omp_target_free");
+  }
   headline(Text, "data is still mapped at exit", First);
   Text.detail("{} of {}, {} in all, made {}", countOf(Count, "mapping"),
               First.Name ? First.Name->Name : "unnamed data",

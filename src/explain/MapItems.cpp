@@ -146,6 +146,16 @@ void describe(DiagnosticBuilder &Text, const DanglingMappingReused &Facts) {
   Text.fix(UnmapOldDataFix);
 }
 
+void describe(DiagnosticBuilder &Text, const FreedBlockUsed &Facts) {
+  describeItem(Text, Facts,
+               "host data is associated with a block that was freed");
+  Text.detail("It belongs to {}.", Text.allocation(Facts.Association));
+  Text.detail("That leads to {}.",
+              Text.address(classify(Text.Ctx, Facts.Association.Target,
+                                    Facts.DeviceNumber, false)));
+  Text.fix("call omp_target_disassociate_ptr before omp_target_free");
+}
+
 void describe(DiagnosticBuilder &Text, const FreedDataMapped &Facts) {
   describeItem(Text, Facts, "host memory is mapped after it was freed");
   Text.detail("A heap object started there, and has been freed.");

@@ -30,6 +30,8 @@ inline constexpr const char *NoDeviceNotice = "no offload device: {}";
 inline constexpr const char *MissingRuntimeNotice =
     "no loaded library defines {}; the linker has probably dropped "
     "libomptarget, so link with -Wl,--no-as-needed";
+inline constexpr const char *KokkosToolNotice =
+    "cannot load the Kokkos tool: {}";
 inline constexpr const char *TablesHeading = "after the construct {}:";
 /// It takes the check's name, then the reason.
 inline constexpr const char *CheckFailedNotice = "no longer checking {}: {}";

@@ -1,37 +1,45 @@
 // Words the findings about the arguments of OpenMP's device memory routines.
 #include "explain/Wording.h"
 #include "support/Text.h"
+#include "symbols/SourceText.h"
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {
 
 std::pair<const char *, const char *>
 titleAndFixOf(const BadRoutineArgument &Facts) {
-  constexpr const char *Direction = "the order is destination, then source, "
-                                    "for pointers, offsets and devices alike";
+  const std::string_view Routine = Facts.Routine;
+  const char *Direction = Routine.starts_with("omp_target_memcpy")
+                              ? "the order is destination, then source, for "
+                                "pointers, offsets and devices alike"
+                              : "compare the order of the arguments, and the "
+                                "device number, with the allocation";
   switch (Facts.Mistake) {
   case RoutineMistake::CopyOfForeignMemory:
-    return {"omp_target_memcpy is given no memory of that device",
+    return {"is given no memory of that device",
             Facts.Pointer.Kind == PointerKind::Freed
                 ? "copy before the memory is freed"
                 : Direction};
   case RoutineMistake::CopyOfDeviceMemoryAsHosts:
-    return {"omp_target_memcpy is given device memory as the host's",
-            Direction};
+    return {"is given device memory as the host's", Direction};
   case RoutineMistake::CopyOverrun:
-    return {"omp_target_memcpy runs outside its object",
-            "correct the length or the offset; both count bytes"};
+    return {"runs outside its object",
+            Routine.starts_with("omp_target_memcpy_rect")
+                ? "correct the volume, offsets or dimensions; all count "
+                  "elements, not bytes"
+                : "correct the length or the offset; both count bytes"};
   case RoutineMistake::DoubleFree:
-    return {"omp_target_free is given freed memory",
+    return {"is given freed memory",
             "free each block once, and set its pointer to null"};
   case RoutineMistake::FreeOfNoBlock:
-    return {"omp_target_free is given no block of omp_target_alloc",
+    return {"is given no block of omp_target_alloc",
             "pass the very address that omp_target_alloc returned; release "
             "other memory the way it was obtained"};
   case RoutineMistake::FreeOnOtherDevice:
     break;
   }
-  return {"omp_target_free is given a block of another device",
+  return {"is given a block of another device",
           "pass the device number that omp_target_alloc was given"};
 }
 
@@ -39,14 +47,43 @@ titleAndFixOf(const BadRoutineArgument &Facts) {
 
 void describe(DiagnosticBuilder &Text, const BadRoutineArgument &Facts) {
   const auto [Title, Fix] = titleAndFixOf(Facts);
-  Text.headline(Title, Facts.Parameter, Facts.Pointer.Value);
-  Text.detail("{} = {:#x}", Facts.Parameter, Facts.Pointer.Value);
+  constexpr unsigned LinesOfCall = 6;
+  const auto Lines =
+      sourceLinesFrom(Text.Ctx.Program.locate(Facts.Where), LinesOfCall);
+  const std::string Written =
+      !Lines.empty() && Lines[0].find(Facts.Routine) != std::string::npos
+          ? argumentIn(fmt::to_string(fmt::join(Lines, " ")), Facts.Routine,
+                       Facts.Position)
+          : "";
+  Text.headline(fmt::format("{} {}", Facts.Routine, Title),
+                Written.empty() ? Facts.Parameter : Written,
+                Facts.Pointer.Value);
+  Text.Result.Formerly = {Text.Found.Kind, Facts.Parameter};
+  Text.detail("{} = {:#x}{}", Facts.Parameter, Facts.Pointer.Value,
+              Written.empty() ? "" : " (" + Written + ")");
   Text.locate(Facts.Where, Facts.DeviceNumber);
   Text.detail("It is {}.", Text.address(Facts.Pointer));
   if (Facts.Excess)
-    Text.detail("The copy ends {} past the end of that.",
+    Text.detail("The {} ends {} past the end of that.",
+                std::string_view(Facts.Routine).starts_with("omp_target_memcpy")
+                    ? "copy"
+                    : "range",
                 countOf(Facts.Excess, "byte"));
   Text.Result.Fix = Fix;
+}
+
+void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts) {
+  const auto &[Association, Where] = Facts;
+  Text.headline("omp_target_free is given a block that is still associated", "",
+                Association.Target);
+  const auto Lines = sourceLinesFrom(Text.Ctx.Program.locate(Where), 1);
+  Text.Result.Variable =
+      Lines.empty() ? "" : argumentIn(Lines[0], "omp_target_free", 0);
+  Text.detail("{}, loses its block", Text.allocation(Association));
+  Text.locate(Where, Association.Device);
+  Text.detail("Until it is disassociated, a directive that names its host data "
+              "uses freed memory.");
+  Text.fix("call omp_target_disassociate_ptr first");
 }
 
 } // namespace ompxray

@@ -64,6 +64,15 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts);
 void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts);
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts);
 
+void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts);
+void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts);
+void describe(DiagnosticBuilder &Text, const FreedBlockUsed &Facts);
+void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts);
+void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts);
+
+/// Blames uninitialized data on where it came from.
+void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin);
+
 /// "captured by value", "used with no map clause", ...
 std::string_view phraseOf(const Argument &Item);
 

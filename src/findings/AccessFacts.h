@@ -2,6 +2,7 @@
 #pragma once
 
 #include "findings/BadPointer.h"
+#include "model/StackFrame.h"
 #include "support/Hash.h"
 
 namespace ompxray {
@@ -75,13 +76,31 @@ struct OutOfSectionAccess : SectionAccess {
   bool LandsInEscaped = false;
 };
 
-struct UninitializedDeviceRead : SectionAccess {};
+/// Where uninitialized data was before it was copied.
+struct UnsetOrigin {
+  Allocation Source;
+  AddressRange Bytes;
+  /// The launch or the copy back that took it from there.
+  const Site *By = nullptr;
+  /// As KernelAccess::Where; empty for a copy back.
+  std::vector<Place> CopiedAt;
+};
+
+struct UninitializedDeviceRead : SectionAccess {
+  /// Null if it was never set in Section itself.
+  std::shared_ptr<const UnsetOrigin> Origin;
+};
+
+struct HostRead;
 
 struct StaleDeviceRead : SectionAccess {
   /// A return address beside a host write to the section, or 0.
   Address HostWriter = 0;
   /// Code that was not rebuilt has had the section's device address.
   bool HasEscaped = false;
+  /// Set if the old value came from the host, which had missed a kernel's
+  /// result.
+  std::shared_ptr<const HostRead> LostEarlier;
 };
 
 /// The part of the facts that all bad reads of the host share.
@@ -100,6 +119,10 @@ struct HostRead {
   /// Set if a copy has replaced the host's own newer value: as
   /// StaleDeviceRead::HostWriter.
   std::optional<Address> OverwrittenWriter;
+  /// Set if a copy to the device has replaced the kernel's value.
+  const Site *OverwrittenAt = nullptr;
+  /// For uninitialized data that a kernel had copied into Mapping.
+  std::shared_ptr<const UnsetOrigin> Origin;
 
   std::size_t key() const { return hashOf(Code, Cause, Mapping.Name); }
   Subjects subjects() const { return {Bytes}; }
@@ -110,19 +133,43 @@ struct StaleHostRead : HostRead {};
 /// Cause is the nowait construct that had yet to copy the value back.
 struct EarlyHostRead : HostRead {};
 
-/// A kernel assigned its private copy of a scalar that is also mapped.
+struct OverwrittenResult : HostRead {};
+
+/// A kernel assigned its private copy of a scalar.
 struct PrivateWrite {
   const Site *Launched = nullptr;
   Place Assigned;
+  const Variable *Name = nullptr;
+  /// Several threads run the kernel.
+  bool IsParallel = false;
 };
 
-/// The program has then copied the unchanged mapped scalar back.
+/// The host has then read its own copy, unchanged.
 struct LostPrivateWrite : PrivateWrite {
-  Allocation Mapping;
-  const Site *FetchedAt = nullptr;
+  AddressRange Bytes;
+  int DeviceNumber = 0;
+  /// As HostRead::Code.
+  Address Code = 0;
+  /// Set for a local variable.
+  std::optional<StackFrame> Frame;
 
-  std::size_t key() const { return hashOf(Launched, Mapping.Name); }
-  Subjects subjects() const { return {Mapping.hostRange()}; }
+  std::size_t key() const { return hashOf(Launched, Name); }
+  Subjects subjects() const { return {Bytes}; }
+};
+
+/// Host code uses a device address.
+struct DeviceMemoryAccess {
+  /// Its size is 0 if the access faulted.
+  AddressRange Bytes;
+  bool Writes = false;
+  /// As HostRead::Code, or just after the start of the faulting instruction.
+  Address Code = 0;
+  PointerFacts Memory;
+
+  std::size_t key() const {
+    return hashOf(Code, Memory.Record ? Memory.Record->CreatedAt : nullptr);
+  }
+  Subjects subjects() const { return {Bytes}; }
 };
 
 } // namespace ompxray

@@ -14,4 +14,14 @@ const Site &CheckContext::siteOf(Address Caller) {
   return CallSites.lock()->try_emplace(Key, New).first->second;
 }
 
+std::vector<DeviceSnapshot> CheckContext::namedSnapshot(int NumberOrAll) {
+  std::vector<DeviceSnapshot> Devices = Tables.lock()->snapshot(NumberOrAll);
+  for (DeviceSnapshot &Each : Devices)
+    for (auto *Records : {&Each.Mappings, &Each.Blocks})
+      for (Allocation &Record : *Records)
+        if (const Variable *Given = Names.of(Record))
+          Record.Name = Given;
+  return Devices;
+}
+
 } // namespace ompxray

@@ -4,7 +4,9 @@
 #include "findings/Finding.h"
 #include "findings/Skip.h"
 #include "model/DeviceTables.h"
+#include "model/RangeNames.h"
 #include "model/UnmappedSections.h"
+#include "support/ThreadLocal.h"
 #include "symbols/Symbols.h"
 #include "symbols/ThreadStacks.h"
 #include <set>
@@ -39,10 +41,21 @@ struct CheckContext {
     return Live ? std::optional(*Live) : std::nullopt;
   }
 
+  /// Tables for a listing, in which a name that the program gave replaces the
+  /// clause's.
+  std::vector<DeviceSnapshot> namedSnapshot(int NumberOrAll);
+
+  /// The label that Kokkos has given the kernel which this thread is launching,
+  /// or "".
+  static std::string &kernelLabel() {
+    return ThreadLocal<KernelLabel>::get().Text;
+  }
+
   const Options Chosen;
   Guarded<DeviceTables> Tables;
   Guarded<UnmappedSections> Sections;
   IgnoredRanges Ignored;
+  RangeNames Names;
   Symbols Program;
   ThreadStacks Stacks;
   /// The return addresses of the checks where flang copies a strided argument
@@ -50,6 +63,9 @@ struct CheckContext {
   Guarded<std::set<Address>> CopiesOfArguments;
 
 private:
+  struct KernelLabel {
+    std::string Text;
+  };
   /// By a hash of the stack.
   Guarded<std::map<std::size_t, Site>> CallSites;
 };

@@ -87,6 +87,33 @@ struct TaskOutlivedStorage : DirectiveItem {
   std::size_t key() const { return hashOf(DirectiveItem::key(), FreedAt); }
 };
 
+/// The item finds an association whose block has been freed.
+struct FreedBlockUsed : DirectiveItem {
+  Allocation Association;
+};
+
+struct AssociatedBlockFreed {
+  const Allocation &Association;
+  const Site &Where;
+
+  std::size_t key() const { return hashOf(&Where, Association.CreatedAt); }
+  Subjects subjects() const { return {Association.hostRange()}; }
+};
+
+/// After a copy back, the runtime has put back the value that an attached
+/// pointer had when it was attached, and the program has freed that since.
+struct FreedPointerRestored {
+  const Site &Where;
+  int DeviceNumber;
+  /// Of the data that it was attached to; may be null.
+  const Variable *Name;
+  const Site *AttachedAt;
+  Address Slot, Restored, Replaced;
+
+  std::size_t key() const { return hashOf(&Where, Name); }
+  Subjects subjects() const { return {AddressRange{Slot, sizeof(Address)}}; }
+};
+
 enum class RoutineMistake : std::uint8_t {
   CopyOfForeignMemory,
   CopyOfDeviceMemoryAsHosts,
@@ -98,8 +125,9 @@ enum class RoutineMistake : std::uint8_t {
 
 struct BadRoutineArgument {
   const Site &Where;
-  /// Its name in the OpenMP specification; a string literal.
-  const char *Parameter;
+  /// These three are as in RoutineCall; the names are string literals.
+  const char *Routine, *Parameter;
+  unsigned Position;
   RoutineMistake Mistake;
   PointerFacts Pointer;
   int DeviceNumber;

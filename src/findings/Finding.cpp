@@ -70,13 +70,15 @@ struct CauseFinder {
                                  (Facts.Bytes.Begin < Facts.Section.Target));
   }
   std::size_t operator()(const UninitializedDeviceRead &Facts) const {
-    return ofSection(Facts.Section);
+    return ofSection(Facts.Origin ? Facts.Origin->Source : Facts.Section);
   }
   std::size_t operator()(const StaleDeviceRead &Facts) const {
     return hashOf(ofSection(Facts.Section), Facts.HostWriter);
   }
   std::size_t operator()(const HostRead &Facts) const {
-    return hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host, Facts.Cause);
+    return Facts.Origin ? ofSection(Facts.Origin->Source)
+                        : hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host,
+                                 Facts.Cause);
   }
 
   CheckContext &Ctx;

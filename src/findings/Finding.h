@@ -18,7 +18,8 @@ using AnyFacts = std::variant<
     KernelFault, UnmappedLinkVariable, ReadOnlyCopyBack, ForeignAccess,
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
     StaleDeviceRead, UninitializedHostRead, StaleHostRead, EarlyHostRead,
-    LostPrivateWrite>;
+    LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess, FreedBlockUsed,
+    AssociatedBlockFreed, FreedPointerRestored>;
 
 struct Finding {
   FindingKind Kind;

@@ -41,6 +41,8 @@ struct Allocation {
   /// Null when the compiler gave none.
   const Variable *Name = nullptr;
   const Site *CreatedAt = nullptr;
+  /// CreatedAt with its callers. Only a rebuilt program pays for them.
+  const Site *CreatedThrough = nullptr;
   /// Of the Fortran array at HostBase, unless its type has them.
   const ArrayBounds *Bounds = nullptr;
   std::uint32_t DynamicRefs = 0;
@@ -59,7 +61,9 @@ struct Allocation {
   /// back. It stops at 255.
   std::uint8_t StrandedRefs = 0;
   /// Its host data was freed, or its function has returned.
-  bool HostDied = false;
+  bool HostDied : 1 = false;
+  /// It is an association, and its block was freed.
+  bool BlockDied : 1 = false;
   /// The smallest device range around all that was ever copied to it.
   AddressRange Received;
   History Past;
@@ -87,6 +91,7 @@ struct Allocation {
            (From == Origin::Clause && StrandedRefs < 255 &&
             (!StrandedRefs || references() > StrandedRefs));
   }
+  bool isDangling() const { return HostDied || BlockDied; }
   std::uint64_t references() const {
     return std::uint64_t{DynamicRefs} + HoldRefs;
   }

@@ -56,7 +56,10 @@ void DeviceTables::clearDevice(int Number) {
     return Local.first->Device == Number;
   });
   for (const Allocation &Entry : table(Number).entries())
-    DanglingCount -= Entry.HostDied;
+    DanglingCount -= Entry.isDangling();
+  std::erase_if(Associations, [Number](const auto &Entry) {
+    return Entry.second->Device == Number;
+  });
   table(Number).clear();
   Devices[Number].UpdatedGlobals.clear();
   ++Epoch;
@@ -66,7 +69,7 @@ void DeviceTables::clearDevice(int Number) {
 
 Allocation &DeviceTables::add(const Allocation &New) {
   ++Additions;
-  SawAssociation |= New.From == Origin::Association;
+
   Allocation *Added = nullptr;
   if (New.isBlock()) {
     Added = &Blocks.insert_or_assign(New.Target, New).first->second;
@@ -80,9 +83,10 @@ Allocation &DeviceTables::add(const Allocation &New) {
     }
     Added = &Table.insert(New);
   }
-  if (New.From != Origin::Association)
-    if (const auto [Old, IsNew] = ByTarget.insert(Added); !IsNew)
-      ByTarget.insert(ByTarget.erase(Old), Added);
+  if (New.From == Origin::Association)
+    Associations.emplace(New.Target, Added);
+  else if (const auto [Old, IsNew] = ByTarget.insert(Added); !IsNew)
+    ByTarget.insert(ByTarget.erase(Old), Added);
   if (New.HostBase != New.Host)
     ByShiftedBase[New.translate(New.HostBase)] = Added;
   return *Added;
@@ -116,7 +120,9 @@ void DeviceTables::remove(const Allocation &Live, const Site *At,
                           std::uint64_t Identity) {
   const ReleasedAllocation Released{Live, At, Identity};
   const Allocation &Was = Released.Was;
-  DanglingCount -= Was.HostDied;
+  DanglingCount -= Was.isDangling();
+  for (auto [Next, End] = Associations.equal_range(Was.Target); Next != End;)
+    Next = Next->second == &Live ? Associations.erase(Next) : std::next(Next);
   std::erase_if(Locals,
                 [&Live](const auto &Local) { return Local.first == &Live; });
   Epoch += Was.Watched != Watch::Nothing;
@@ -149,7 +155,7 @@ void DeviceTables::noteCopy(MappingEventKind What, AddressRange Target,
       (At->Kind == Operation::ApiCall ||
        (!Holder->isBlock() && Holder->translate(Host) == Target.Begin)))
     return Holder->Past.add(What, At);
-  if (!SawAssociation)
+  if (Associations.empty())
     return;
   for (DeviceState &Device : Devices)
     if (Allocation *Paired = Device.Table.find({Host, 1});
@@ -196,6 +202,18 @@ Allocation *DeviceTables::findTarget(Address Target) {
   if (const auto Base = ByShiftedBase.find(Target); Base != ByShiftedBase.end())
     return Base->second;
   return findHolder(Target);
+}
+
+std::optional<int> DeviceTables::gpuHolding(Address Target) {
+  if (const Allocation *Live = findHolder(Target))
+    return device(Live->Device).IsCpu || Live->From == Origin::OtherBlock
+               ? std::nullopt
+               : std::optional<int>(Live->Device);
+  const NativeAllocation *Native = Natives.find(Target);
+  const int Number = Native && Native->Kind == MemoryKind::Device
+                         ? numberOf(Native->Api, Native->Ordinal)
+                         : -1;
+  return hasDevice(Number) ? std::optional(Number) : std::nullopt;
 }
 
 Allocation *DeviceTables::findHolder(Address Target) {
@@ -261,9 +279,9 @@ std::vector<DeviceSnapshot> DeviceTables::snapshot(int NumberOrAll) const {
 }
 
 void DeviceTables::markDead(Allocation &Mapping, const Site *At) {
+  DanglingCount += !Mapping.isDangling();
   Mapping.HostDied = true;
   Mapping.Past.add(MappingEventKind::HostFreed, At);
-  ++DanglingCount;
 }
 
 bool DeviceTables::mapsLiveData(AddressRange Host) {
@@ -283,6 +301,19 @@ std::vector<Allocation> DeviceTables::hostDied(AddressRange Host,
         markDead(Mapping, At);
         Marked.push_back(Mapping);
       }
+  return Marked;
+}
+
+std::vector<Allocation> DeviceTables::blockDied(const Allocation &Block) {
+  std::vector<Allocation> Marked;
+  for (auto Next = Associations.lower_bound(Block.Target);
+       Next != Associations.end() && Block.targetRange().contains(Next->first);
+       ++Next) {
+    Allocation &Paired = *Next->second;
+    DanglingCount += !Paired.isDangling();
+    Paired.BlockDied = true;
+    Marked.push_back(Paired);
+  }
   return Marked;
 }
 

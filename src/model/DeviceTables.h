@@ -83,6 +83,10 @@ public:
   /// Marks those mappings, and returns them.
   std::vector<Allocation> hostDied(AddressRange Host, const Site *At);
 
+  /// Marks the associations with a block that is about to be freed, and returns
+  /// them.
+  std::vector<Allocation> blockDied(const Allocation &Block);
+
   using LocalMapping = std::pair<Allocation, StackFrame>;
   /// The mapping that starts at Host is of a local variable of Frame.
   void tieToFrame(int Number, Address Host, const StackFrame &Frame);
@@ -94,7 +98,7 @@ public:
                                          Address StackPointer);
   bool anyReturned(AddressRange Stack, Address StackPointer) const;
   void threadEnded(AddressRange Stack);
-  /// Whether the host data of any live mapping has died.
+  /// Whether any live mapping has lost its host data or its block.
   bool hasDanglingMappings() const { return DanglingCount != 0; }
 
   /// Gives a launch its device's properties, and the counts of changes so far.
@@ -111,6 +115,9 @@ public:
   /// The watched declare target globals that have received data.
   std::vector<Allocation> updatedGlobals(int Number) const;
 
+  const std::map<Address, Allocation> &blocks() const { return Blocks; }
+  /// The GPU that has memory at this address which the host cannot use.
+  std::optional<int> gpuHolding(Address Target);
   /// The live allocation that holds a device address or ends at it.
   Allocation *findHolder(Address Target);
   /// The one that the runtime allocated at Begin, padding included.
@@ -174,8 +181,8 @@ private:
   std::map<std::string, int, std::less<>> CpuImages;
   std::vector<std::pair<Allocation *, StackFrame>> Locals;
   std::size_t DanglingCount = 0;
-  /// Only an association has to be found by its host side when data is copied.
-  bool SawAssociation = false;
+  /// By their device addresses.
+  std::multimap<Address, Allocation *> Associations;
   std::uint64_t Epoch = 1, Additions = 0;
   std::map<Address, Allocation> Blocks;
   /// Associations are left out: their memory belongs to a block.

@@ -228,6 +228,13 @@ void untrapReads(Address Line, ByteMask Bytes) {
 
 void untrapReads(AddressRange Range) { forEachLine(Range, dropChangedReads); }
 
+void untrapChangedReads(AddressRange Range) {
+  forEachLineWith({.Reads = 0xffff}, Range, [](Address Line, ByteMask) {
+    if (cellOf(Line).Reads && !isUnchanged(Line))
+      change(Line, Trap::Read, ~ByteMask{0}, false);
+  });
+}
+
 void await(AddressRange Range, int Delta) {
   forEachLine(Range, [Delta](Address Line, ByteMask) {
     update(Line, [Delta](Cell &Traps) { Traps.Awaited += Delta; });

@@ -48,7 +48,7 @@ Presence MappingTable::presenceOf(std::span<const MapItem> Items) {
   for (const MapItem &Item : Items) {
     const auto [Entry, Contained] = lookup(Item.Section);
     Absent += !Entry;
-    Present += Contained && Entry->isReferenced() && !Entry->HostDied;
+    Present += Contained && Entry->isReferenced() && !Entry->isDangling();
   }
   return Present == Items.size()  ? Presence::All
          : Absent == Items.size() ? Presence::None

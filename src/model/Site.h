@@ -21,6 +21,8 @@ struct Place {
   /// Where the compiler ran, for a File that is relative. Not every source of
   /// places has it, so comparisons leave it out.
   std::string Folder;
+  /// From 1. Few sources of places have it, and comparisons leave it out too.
+  unsigned Column = 0;
 
   auto operator<=>(const Place &Other) const {
     return std::tie(File, Line, Function) <=>

@@ -40,9 +40,11 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     FortranVariables.cpp
     HostChecks.cpp
     HostLoops.cpp
+    LibraryCalls.cpp
     Origins.cpp
     Plugin.cpp
     Preparation.cpp
+    PrivateScalars.cpp
     RegisterLimits.cpp
     Registration.cpp
     Sources.cpp

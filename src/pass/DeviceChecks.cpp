@@ -194,7 +194,8 @@ void DeviceInstrumenter::checkUses(std::vector<Planned> &Plan,
       Runtime.call(At, "stored", At.getVoidTy(),
                    {Token, asGeneric(At, getLoadStorePointerOperand(By)),
                     At.getInt64(By->getDataLayout().getTypeStoreSize(
-                        By->getAccessType()))},
+                        By->getAccessType())),
+                    Sources.placeOf(*By)},
                    DeviceRuntime::Inlined);
     else
       Runtime.call(At, "use", At.getVoidTy(), {Token, Sources.placeOf(*By)},
@@ -251,7 +252,8 @@ void DeviceInstrumenter::checkBulk(const Planned &Item) {
     At.SetInsertPoint(Copy);
     Runtime.call(At, "copied", At.getVoidTy(),
                  {asGeneric(At, Copy->getRawDest()),
-                  asGeneric(At, Copy->getRawSource()), Allowed},
+                  asGeneric(At, Copy->getRawSource()), Allowed,
+                  Sources.placeOf(*Copy)},
                  DeviceRuntime::OutOfLine);
   }
 }

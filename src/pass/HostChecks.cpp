@@ -3,6 +3,7 @@
 #include "FortranLibrary.h"
 #include "HostLoops.h"
 #include "Layout.h"
+#include "LibraryCalls.h"
 #include "Preparation.h"
 #include "Sources.h"
 #include "UnsetValues.h"
@@ -104,12 +105,13 @@ Value *HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
   IRBuilder<> At(Before);
   const auto Parameters =
       map_to_vector(Arguments, [](Value *Given) { return Given->getType(); });
-  CallInst *Call = At.CreateCall(
-      Code.getParent()->getOrInsertFunction(
-          ("ompxray_host_" + Name).str(),
-          FunctionType::get(Name == "copy" ? At.getInt64Ty() : At.getVoidTy(),
-                            Parameters, false)),
-      Arguments);
+  CallInst *Call =
+      At.CreateCall(Code.getParent()->getOrInsertFunction(
+                        ("ompxray_" + Name).str(),
+                        FunctionType::get(Name == "host_copy" ? At.getInt64Ty()
+                                                              : At.getVoidTy(),
+                                          Parameters, false)),
+                    Arguments);
   Call->setDebugLoc(const_cast<DILocation *>(locationOf(For)));
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoMerge);
@@ -120,11 +122,11 @@ void HostInstrumenter::checkSweep(const HoistedAccess &Sweep,
                                   bool IsUncertain) {
   const auto &[Item, Begin, Size, Before] = Sweep;
   if (Item.Writes)
-    callHook(Before, *Item.By, "write", {Begin, Size});
+    callHook(Before, *Item.By, "host_write", {Begin, Size});
   else if (!IsUncertain && mayBeUsed(*cast<LoadInst>(Item.By)))
-    callHook(Before, *Item.By, "sweep", {Begin, Size, Item.Size});
+    callHook(Before, *Item.By, "host_sweep", {Begin, Size, Item.Size});
   else
-    callHook(Before, *Item.By, "copy", {Begin, Size});
+    callHook(Before, *Item.By, "host_copy", {Begin, Size});
 }
 
 /// Unoptimized code copies all of a struct, whichever members it goes on to
@@ -139,7 +141,7 @@ bool HostInstrumenter::checkCopiedMembers(const Access &Item) {
   IRBuilder<> At(Copy);
   for (const auto &[Offset, Size] : Members)
     if (Offset >= 0 && Offset + Size <= Item.fixedSize())
-      callHook(Copy, *Copy, "copy",
+      callHook(Copy, *Copy, "host_copy",
                {At.CreatePtrAdd(*Item.Pointer, At.getInt64(Offset)),
                 At.getInt64(Size)});
   return true;
@@ -153,12 +155,12 @@ Value *HostInstrumenter::check(const Access &Item, bool Defers) {
       IsInOneLine ? ifTrapped(Item.By, *Item.Pointer, Item.Writes) : Item.By;
   Value *Size = IRBuilder<>(Before).CreateZExt(
       Item.Size, Type::getInt64Ty(Code.getContext()));
-  Value *Token = Item.Reads
-                     ? callHook(Before, *Item.By, Defers ? "copy" : "read",
-                                {*Item.Pointer, Size})
-                     : nullptr;
+  Value *Token = Item.Reads ? callHook(Before, *Item.By,
+                                       Defers ? "host_copy" : "host_read",
+                                       {*Item.Pointer, Size})
+                            : nullptr;
   if (Item.Writes)
-    callHook(Before, *Item.By, "write", {*Item.Pointer, Size});
+    callHook(Before, *Item.By, "host_write", {*Item.Pointer, Size});
   if (!Defers || !IsInOneLine)
     return Token;
   IRBuilder<> At(Item.By);
@@ -197,14 +199,18 @@ void HostInstrumenter::checkCall(CallBase &Call) {
   const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
   for (const auto &[Descriptor, Use] : Arrays)
     callHook(
-        &Call, Call, "array",
+        &Call, Call, "host_array",
         {Descriptor, IRBuilder<>(&Call).getInt32(static_cast<uint32_t>(Use))});
-  if (!Arrays.empty())
+  const auto Hook = [&](Instruction *Before, StringRef Name,
+                        ArrayRef<Value *> Arguments) {
+    callHook(Before, Call, Name, Arguments);
+  };
+  if (!Arrays.empty() || checkLibraryCall(Call, Hook))
     return;
   for (const auto &[Index, Given] : enumerate(Call.args()))
     if (Given->getType()->isPointerTy() && !Call.onlyReadsMemory(Index) &&
         mayBeMappedOnHost(Given))
-      callHook(ifTrapped(&Call, Given, true), Call, "lend",
+      callHook(ifTrapped(&Call, Given, true), Call, "host_lend",
                {Given, Call.getCalledOperand()});
 }
 
@@ -238,7 +244,7 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
     Deferred[Item.By] = check(Item, true);
   for (const auto &[By, Token, IsCopy] : followToUses(std::move(Deferred)))
     if (!IsCopy)
-      callHook(rarely(IRBuilder<>(By).CreateIsNeg(Token), By), *By, "use",
+      callHook(rarely(IRBuilder<>(By).CreateIsNeg(Token), By), *By, "host_use",
                Token);
   for (const Access &Item : Found.Accesses) {
     const auto *Load = dyn_cast<LoadInst>(Item.By);

@@ -6,6 +6,7 @@
 #include "FortranVariables.h"
 #include "HostChecks.h"
 #include "Preparation.h"
+#include "PrivateScalars.h"
 #include "RegisterLimits.h"
 #include "Registration.h"
 
@@ -44,6 +45,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       addLimitingKernel(Unit);
     } else {
       addRegistration(Unit);
+      announcePrivateScalars(Unit);
       announceDeferredTasks(Unit);
       if (isFromFlang(Unit)) {
         announceArrayBounds(Unit);

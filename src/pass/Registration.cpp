@@ -1,6 +1,7 @@
 #include "Registration.h"
 
 #include "Layout.h"
+#include "PrivateScalars.h"
 #include "Sources.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -14,36 +15,6 @@ using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
-
-/// The captured variable that a step of a region assigns, or empty. clang keeps
-/// each in "name.addr": its value, or else its address.
-StringRef assignedBy(const Instruction &Step) {
-  const Value *Target = nullptr;
-  if (const auto *Store = dyn_cast<StoreInst>(&Step);
-      Store && !isa<Argument>(Store->getValueOperand()))
-    Target = Store->getPointerOperand();
-  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step))
-    Target = Step.getOperand(0);
-  if (const auto *Reference = dyn_cast_or_null<LoadInst>(Target))
-    Target = Reference->getPointerOperand();
-  StringRef Name = isa_and_nonnull<AllocaInst>(Target) ? Target->getName() : "";
-  return Name.consume_back(".addr") ? Name : "";
-}
-
-/// From the host's copy of each region, which is the same code.
-std::vector<Constant *> assignmentsIn(Module &Unit, SourceTable &Sources) {
-  std::vector<Constant *> Assignments;
-  std::set<std::pair<StringRef, StringRef>> Seen;
-  for (const Function &Code : Unit)
-    if (const StringRef Kernel = kernelNameOf(Code); !Kernel.empty())
-      for (const Instruction &Step : instructions(Code))
-        if (const StringRef Name = assignedBy(Step);
-            !Name.empty() && Seen.emplace(Kernel, Name).second)
-          Assignments.push_back(
-              ConstantStruct::getAnon({Sources.text(Kernel), Sources.text(Name),
-                                       Sources.placeOf(Step)}));
-  return Assignments;
-}
 
 /// Has libomptarget treat the table as a declare target global, which is how
 /// the library learns its address. The linker keeps one entry for each binary.
@@ -102,7 +73,10 @@ void addRegistration(Module &Unit) {
     }
   if (!Kernels.empty())
     addTableEntry(Unit, Sources);
-  const std::vector<Constant *> Assignments = assignmentsIn(Unit, Sources);
+  std::vector<Constant *> Assignments;
+  for (const auto &[Kernel, Variable, By] : assignmentsIn(Unit))
+    Assignments.push_back(ConstantStruct::getAnon(
+        {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By)}));
 
   IRBuilder<> At(Unit.getContext());
   Function *Constructor =

@@ -93,7 +93,10 @@ Constant *SourceTable::place(const DILocation *Where, uint32_t Kernel,
   return Places[{Where, Kernel, Link}] = pointerTo(ConstantStruct::getAnon(
              {text(Where ? pathOf(*Where) : ""), text(IsRegion ? "" : Function),
               text(Link), Caller,
-              ConstantInt::get(Number, Where ? Where->getLine() : 0),
+              ConstantInt::get(Number,
+                               Where ? layout::packedLine(Where->getLine(),
+                                                          Where->getColumn())
+                                     : 0),
               ConstantInt::get(Number, Kernel)}));
 }
 

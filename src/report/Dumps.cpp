@@ -51,9 +51,10 @@ std::string provenance(const Allocation &Entry, const Place &CreatedAt) {
   case Origin::DeclareTarget:
     return Name + ", declare target";
   case Origin::Association:
-    return "(omp_target_associate_ptr), associated " + At;
+    return (Entry.Name ? Name + " " : "") +
+           "(omp_target_associate_ptr), associated " + At;
   case Origin::Block:
-    return "omp_target_alloc " + At;
+    return (Entry.Name ? Name + ", " : "") + "omp_target_alloc " + At;
   case Origin::OtherBlock:
     break;
   }

@@ -10,6 +10,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+/// Where gdb stops, with none of our locks held. It must stay a real call.
+extern "C" [[gnu::visibility("default"), gnu::noinline]] void
+ompxray_finding_shown(int Level) {
+  asm volatile("" : : "r"(Level) : "memory");
+}
+
 namespace ompxray {
 
 void Reporter::Ledger::write(std::string_view Plain) {
@@ -125,6 +131,8 @@ void Reporter::report(const Diagnostic &Found, Options::KindSet Meant,
   if (!record(Found, Meant, Key))
     return;
   mark(Found);
+  if (Found.Level >= Chosen.Show)
+    ompxray_finding_shown(static_cast<int>(Found.Level));
   if (const Callback Listener = Books.lock()->Listener)
     SignalDelay::lifted([&] { Listener(Found); });
   if (Found.Level < Chosen.HaltOn)

@@ -1,22 +1,16 @@
 #include "report/SourceQuote.h"
 
 #include "support/Text.h"
+#include "symbols/SourceText.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <fmt/format.h>
-#include <fstream>
 
 namespace ompxray {
 namespace {
 
-constexpr std::uintmax_t MaxSourceSize = 16 << 20;
 /// A directive or a lambda names its variables this soon, or they go unquoted.
 constexpr unsigned LinesOfBody = 12;
-
-bool isNameLetter(unsigned char Letter) {
-  return std::isalnum(Letter) || Letter == '_' || Letter >= 0x80;
-}
 
 /// Those of the first expression, outside subscripts, the innermost member
 /// first.
@@ -47,25 +41,6 @@ std::size_t findName(std::string_view Line, std::string_view Name) {
   return At == std::string::npos ? At : At - 1;
 }
 
-std::vector<std::string> linesFrom(const Place &Where) {
-  std::error_code NotAFile;
-  std::filesystem::path File = std::filesystem::path(Where.Folder) / Where.File;
-  if (!exists(File, NotAFile))
-    File = Where.File;
-  if (!Where.Line || file_size(File, NotAFile) > MaxSourceSize)
-    return {};
-  std::ifstream Source(File);
-  std::vector<std::string> Lines;
-  std::string Line;
-  for (unsigned Number = 1;
-       Lines.size() < LinesOfBody && std::getline(Source, Line); ++Number) {
-    std::ranges::replace(Line, '\t', ' ');
-    if (Number >= Where.Line)
-      Lines.push_back(Line.substr(0, Line.find_last_not_of(" \r") + 1));
-  }
-  return Lines;
-}
-
 std::vector<std::string> quote(std::string_view Line, unsigned Number,
                                std::size_t Column, std::size_t Length) {
   constexpr std::size_t Context = 80;
@@ -90,7 +65,7 @@ std::vector<std::string> quoteSource(const Diagnostic &Found) {
   const bool IsCapture = Lambda != Found.Related.end() &&
                          Found.Kind != FindingKind::HostMemoryAccess;
   const Place &Where = IsCapture ? Lambda->Where : Found.Location;
-  std::vector<std::string> Lines = linesFrom(Where);
+  std::vector<std::string> Lines = sourceLinesFrom(Where, LinesOfBody);
   if (Lines.empty() || Lines[0].empty())
     return {};
   if (!IsCapture && findName(lowercase(Lines[0]), "omp") == std::string::npos)

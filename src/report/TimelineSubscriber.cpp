@@ -69,7 +69,9 @@ public:
   }
 
 private:
-  static std::string titleOf(const Allocation &Record) {
+  std::string titleOf(const Allocation &Record) {
+    if (const Variable *Given = Ctx.Names.of(Record))
+      return Given->Name;
     return Record.Name        ? Record.Name->Name
            : Record.isBlock() ? "device block"
                               : "(unnamed)";

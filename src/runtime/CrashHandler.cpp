@@ -47,8 +47,26 @@ private:
   sigset_t Mask{};
 };
 
+/// In the program's own code; the runtime's faults are blamed on their
+/// construct.
+bool faultsOnGpuMemory(int Signal, const siginfo_t &Info) {
+  return Signal == SIGSEGV && Info.si_code > 0 && !HoldsOwnLock &&
+         !isInsideOpenMp() &&
+         state().Tables.lock()->gpuHolding(addressOf(Info.si_addr));
+}
+
 void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
   const Watchdog Timeout(Signal);
+  const Fault What{Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
+                   static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP])};
+  if (faultsOnGpuMemory(Signal, Info)) {
+    constexpr greg_t WriteBit = 2;
+    publish(
+        HostFault{What, (Context.uc_mcontext.gregs[REG_ERR] & WriteBit) != 0});
+    if (!hasOwnHandler(Signal))
+      state().Report.summarize();
+    return;
+  }
   std::optional<Construct> Blamed = constructToBlame();
   if (!Blamed)
     return;
@@ -56,9 +74,8 @@ void reportCrash(int Signal, const siginfo_t &Info, const ucontext_t &Context) {
   // started.
   Blamed->Found.CrashIsExplained &= !Blamed->KernelStarted;
   publish(Crash{*Blamed,
-                {Signal, Info.si_code > 0 ? addressOf(Info.si_addr) : 0,
-                 static_cast<Address>(Context.uc_mcontext.gregs[REG_RIP]),
-                 Blamed->KernelStarted, Blamed->IsEarlierLaunch}});
+                {Signal, What.Accessed, What.Code, Blamed->KernelStarted,
+                 Blamed->IsEarlierLaunch}});
   if (!hasOwnHandler(Signal))
     state().Report.summarize();
 }
@@ -98,7 +115,7 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   // handlers resume the program.
   const bool Routine = Signal == SIGSEGV && Info->si_code == SEGV_ACCERR &&
                        hasOwnHandler(Signal);
-  if (!Routine && mayExplainSignal())
+  if ((!Routine && mayExplainSignal()) || faultsOnGpuMemory(Signal, *Info))
     reportOrWait(Signal, *Info, *static_cast<ucontext_t *>(Context));
   SignalDelay::lifted([&] { forward(Signal, Info, Context); });
 }

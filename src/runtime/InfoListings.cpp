@@ -25,7 +25,7 @@ public:
     const Launch &L = Event.C.L;
     if (!Event.C.HasDevice || !wants(InfoFlag::Tables))
       return;
-    const auto Snapshot = Ctx.Tables.lock()->snapshot(L.DeviceNumber);
+    const auto Snapshot = Ctx.namedSnapshot(L.DeviceNumber);
     Run.Report.print(
         noticeText(fmt::format(TablesHeading,
                                phraseOf(Ctx.Program.locate(*L.Where)))) +

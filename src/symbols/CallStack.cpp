@@ -22,7 +22,10 @@ std::vector<Address> unwind(Address ReturnAddress, std::size_t Depth) {
         const Address Here = _Unwind_GetIP(Frame);
         if (Found.Passed)
           Found.Callers.push_back(Here);
-        Found.Passed |= Here == Found.Wanted;
+        // A frame that a signal has interrupted has no return address.
+        int IsInterrupted = 0;
+        _Unwind_GetIPInfo(Frame, &IsInterrupted);
+        Found.Passed |= Here + (IsInterrupted != 0) == Found.Wanted;
         return Found.Callers.size() < Found.Depth ? _URC_NO_REASON
                                                   : _URC_END_OF_STACK;
       },

@@ -28,12 +28,14 @@ std::string functionName(Dwarf_Die Function) {
 
 Place lineAt(Dwarf_Die Unit, Address Code) {
   Dwarf_Line *Row = dwarf_getsrc_die(&Unit, Code);
-  int Line = 0;
-  if (!Row || dwarf_lineno(Row, &Line) != 0)
+  int Line = 0, Column = 0;
+  if (!Row || dwarf_lineno(Row, &Line) != 0 || dwarf_linecol(Row, &Column) != 0)
     return {};
   return {asCompiled(Unit, dwarf_linesrc(Row, nullptr, nullptr)),
           static_cast<unsigned>(Line),
-          {}};
+          {},
+          {},
+          static_cast<unsigned>(Column)};
 }
 
 } // namespace
@@ -60,7 +62,10 @@ std::vector<Place> placesAt(ObjectFile &File, Address Code) {
           {sourceFile(Unit->Skeleton,
                       numberOf(*Scope, DW_AT_call_file).value_or(0)),
            static_cast<unsigned>(numberOf(*Scope, DW_AT_call_line).value_or(0)),
-           {}});
+           {},
+           {},
+           static_cast<unsigned>(
+               numberOf(*Scope, DW_AT_call_column).value_or(0))});
     }
     for (Place &Call : Places)
       Call.Folder = stringOf(Unit->Skeleton, DW_AT_comp_dir);

@@ -44,6 +44,13 @@ private:
 void ItemChecker::checkDangling(const MapItem &Item, const Allocation &Old) {
   if (Item.IsPart || !Old.isProgramsOwn())
     return;
+  if (Old.BlockDied) {
+    if (Where.Kind == Operation::Launch || Where.Kind == Operation::Update)
+      report(FindingKind::DanglingDevicePointer,
+             Item.Section.Size ? Severity::Error : Severity::Warning,
+             FreedBlockUsed{about(Item), Old});
+    return;
+  }
   // Freeing the host copy and going on with the device's is only the earlier
   // warning. It gets worse when another object moves in.
   const Address Begin = Item.Section.Begin;
@@ -134,7 +141,7 @@ void ItemChecker::check(const MapItem &Item, bool IsAbsent) {
     // Another thread is about to delete an entry that has no references.
     if (Entry && Entry->isReferenced()) {
       IsPresent = Contained || Item.MayOverlap;
-      if (!IsPresent || Entry->HostDied)
+      if (!IsPresent || Entry->isDangling())
         Other = *Entry;
     }
   }

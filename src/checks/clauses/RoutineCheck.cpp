@@ -19,8 +19,8 @@ public:
     if (!Facts || !Pointer)
       return;
     const auto Report = [&](FindingKind Kind, RoutineMistake Mistake) {
-      report(Kind,
-             {Event.Where, "device_ptr", Mistake, *Facts, Event.DeviceNumber});
+      report(Kind, {Event.Where, "omp_target_free", "device_ptr", 0, Mistake,
+                    *Facts, Event.DeviceNumber});
     };
     const std::optional<Allocation> &Record = Facts->Record;
     if (Facts->Kind == PointerKind::Freed)
@@ -29,19 +29,31 @@ public:
       Report(FindingKind::NotADevicePointer, RoutineMistake::FreeOfNoBlock);
     else if (Record->From == Origin::Block && Record->Device != DeviceNumber)
       Report(FindingKind::WrongDevice, RoutineMistake::FreeOnOtherDevice);
+    else
+      for (const Allocation &Paired : markAssociations(*Record))
+        Ctx.report({FindingKind::DanglingDevicePointer, Severity::Note,
+                    AssociatedBlockFreed{Paired, Event.Where}});
   }
 
-  void onTargetMemcpy(const TargetMemcpy &Event) override {
-    if (Event.Size && Event.Destination.Pointer && Event.Source.Pointer &&
-        checkSide(Event, Event.Destination, "dst"))
-      checkSide(Event, Event.Source, "src");
+  void onRoutineCall(const RoutineCall &Event) override {
+    const auto IsRefused = [](const RoutineCall::Buffer &Given) {
+      return !Given.Size || !Given.Pointer;
+    };
+    if (std::ranges::none_of(Event.Buffers, IsRefused))
+      for (const RoutineCall::Buffer &Given : Event.Buffers)
+        if (!checkBuffer(Event, Given))
+          break;
   }
 
 private:
-  /// Returns false, for checkSide().
+  /// Returns false, for checkBuffer().
   bool report(FindingKind Kind, const BadRoutineArgument &Facts) {
     Ctx.report({Kind, Severity::Error, Facts, hashOfCallers(Facts.Where)});
     return false;
+  }
+
+  std::vector<Allocation> markAssociations(const Allocation &Block) {
+    return Ctx.Tables.lock()->blockDied(Block);
   }
 
   bool isDevice(int Number) { return Ctx.Tables.lock()->hasDevice(Number); }
@@ -56,9 +68,8 @@ private:
   }
 
   /// Whether it is fine.
-  bool checkSide(const TargetMemcpy &Copy, TargetMemcpy::Side Side,
-                 const char *Parameter) {
-    const AddressRange Copied{Side.Pointer + Side.Offset, Copy.Size};
+  bool checkBuffer(const RoutineCall &Copy, const RoutineCall::Buffer &Side) {
+    const AddressRange Copied{Side.Pointer + Side.Offset, Side.Size};
     PointerFacts Facts{.Value = Side.Pointer, .Kind = PointerKind::HostHeap};
     if (isDevice(Side.DeviceNumber)) {
       Facts = classify(Ctx, Side.Pointer, Side.DeviceNumber, false);
@@ -67,12 +78,12 @@ private:
       const bool Unsure = !Facts.On.IsCpu && !Facts.On.Backend && !Facts.Record;
       if (!Facts.isUsable(false) && !Unsure)
         return report(kindFor(Facts, FindingKind::NotADevicePointer),
-                      {Copy.Where, Parameter,
+                      {Copy.Where, Copy.Routine, Side.Parameter, Side.Position,
                        RoutineMistake::CopyOfForeignMemory, Facts,
                        Side.DeviceNumber});
     } else if (const auto OnDevice = asDeviceMemory(Side.Pointer)) {
       return report(FindingKind::WrongDevice,
-                    {Copy.Where, Parameter,
+                    {Copy.Where, Copy.Routine, Side.Parameter, Side.Position,
                      RoutineMistake::CopyOfDeviceMemoryAsHosts, *OnDevice,
                      OnDevice->DeviceNumber});
     } else if (const auto Heap = TheHostHeap.startingAt(Side.Pointer)) {
@@ -82,8 +93,9 @@ private:
         (Facts.isHostAddress() && Facts.Record))
       return true;
     return report(FindingKind::MapOverrunsObject,
-                  {Copy.Where, Parameter, RoutineMistake::CopyOverrun, Facts,
-                   Side.DeviceNumber, Copied.end() - Facts.Extent.end()});
+                  {Copy.Where, Copy.Routine, Side.Parameter, Side.Position,
+                   RoutineMistake::CopyOverrun, Facts, Side.DeviceNumber,
+                   Copied.end() - Facts.Extent.end()});
   }
 };
 

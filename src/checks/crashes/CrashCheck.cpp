@@ -1,4 +1,5 @@
 // Looks for the cause of a crash inside a kernel or the offload runtime.
+#include "checks/Classify.h"
 #include "events/Subscriber.h"
 #include "support/SafeRead.h"
 
@@ -26,6 +27,18 @@ public:
     const std::string_view Link = reportLinkVariables(C.L, Event.What);
     Ctx.reportLate({FindingKind::KernelFault, Severity::Error,
                     KernelFault{Event.What, C.L, C.Found.BadPointers, Link}});
+  }
+
+  void onHostFault(const HostFault &Event) override {
+    const Address Accessed = Event.What.Accessed;
+    const auto Owner = Ctx.Tables.lock()->gpuHolding(Accessed);
+    if (Owner)
+      Ctx.reportLate(
+          {FindingKind::DeviceMemoryAccess, Severity::Error,
+           DeviceMemoryAccess{{Accessed, 0},
+                              Event.Writes,
+                              Event.What.Code + 1,
+                              classify(Ctx, Accessed, *Owner, false)}});
   }
 
 private:

@@ -5,6 +5,7 @@
 #include "model/HostHeap.h"
 #include "model/HostTraps.h"
 #include "symbols/CallStack.h"
+#include <thread>
 
 namespace ompxray {
 namespace {
@@ -32,6 +33,9 @@ struct DeferredTask {
   std::vector<Storage> Uses;
   /// The rest is known only in rebuilt code. Reads of Awaited are trapped.
   const void *Creator = nullptr;
+  /// Set for the task of a routine, which is known by the address that it
+  /// copies to.
+  const Site *Routine = nullptr;
   std::vector<AddressRange> Awaited;
   std::vector<EarlyRead> Reads;
   unsigned TrapsSprung = 0;
@@ -50,6 +54,47 @@ public:
     for (const AddressRange Section : New.Awaited)
       traps::await(Section, 1);
     Count = All->size();
+  }
+
+  void onAsyncCopyBack(const AsyncCopyBack &Event) override {
+    if (!Event.Host.Size)
+      return;
+    onTaskMaps({Event.Host.Begin, {&Event.Host, 1}, Event.Creator});
+    const auto All = Tasks.lock();
+    (*All)[Event.Host.Begin].Routine = &Event.Where;
+    (*All)[Event.Host.Begin].Size = Event.Host.Size;
+  }
+
+  // A routine's task copies outside any construct, one row at a time.
+  void onCopyFromDevice(const CopyFromDevice &Event) override {
+    if (!Count || Event.At)
+      return;
+    ThreadLocal<std::optional<CopyBack>>::get() = Event.Copy;
+    letCreatorRunAhead(Event.Copy.Destination, nullptr);
+  }
+
+  void onCopyEnd(const CopyEnd &) override {
+    auto *Open = ThreadLocal<std::optional<CopyBack>>::peek();
+    const auto Copy = Open ? std::exchange(*Open, std::nullopt) : std::nullopt;
+    if (!Copy)
+      return;
+    const Site *Routine = nullptr;
+    std::vector<DeferredTask::EarlyRead> Reads;
+    {
+      const auto All = Tasks.lock();
+      const auto Found = firstFrom(*All, Copy->Destination);
+      if (Found == All->end() || Found->first > Copy->Destination ||
+          !Found->second.Routine)
+        return;
+      Routine = Found->second.Routine;
+      Reads = Found->second.Reads;
+      if (Copy->Destination + Copy->Target.Size >=
+          Found->first + Found->second.Size)
+        All->erase(Found);
+      Count = All->size();
+    }
+    for (const DeferredTask::EarlyRead &Read : Reads)
+      checkEarlyRead(Read, *Copy, *Routine);
   }
 
   void onTaskCreate(const TaskCreate &Event) override {
@@ -98,6 +143,8 @@ public:
 
   void onDirectiveBegin(const DirectiveBegin &Event) override {
     Construct &C = Event.C;
+    if (Count)
+      letCreatorRunAhead(C.MapArrays, C.L.Where);
     std::vector<DeferredTask::Storage> Dead;
     withTaskOf(C, [&Dead](DeferredTask &Task) {
       for (const DeferredTask::Storage &Used : std::exchange(Task.Uses, {}))
@@ -187,6 +234,26 @@ private:
       Visit(Found->second);
   }
 
+  /// A read that comes too early shows only if it beats the copy. So the first
+  /// tasks of each place start late, as they legally may. Where is null for a
+  /// routine's.
+  void letCreatorRunAhead(Address InTask, const Site *Where) {
+    constexpr unsigned DelayedTasks = 2, MaxMilliseconds = 20;
+    for (unsigned Waited = 0; Waited < MaxMilliseconds; ++Waited) {
+      {
+        const auto All = Tasks.lock();
+        const auto Found = firstFrom(*All, InTask);
+        if (Found == All->end() || Found->first > InTask ||
+            Found->second.Awaited.empty() || !Found->second.Reads.empty())
+          return;
+        if (!Waited &&
+            Delays[Where ? Where : Found->second.Routine]++ >= DelayedTasks)
+          return;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
   void forEachStorage(auto Visit) {
     const auto All = Tasks.lock();
     for (auto &[Begin, Task] : *All)
@@ -217,10 +284,13 @@ private:
   /// The read was wrong if the copy has changed the value.
   void checkEarlyRead(const DeferredTask::EarlyRead &Read, const CopyBack &Copy,
                       const Site &Where) {
-    const auto &[Begin, Code, Value] = Read;
-    if (!AddressRange{Copy.Destination, Copy.Target.Size}.contains(
-            {Begin, Value.size()}))
+    const auto [Begin, Size] =
+        AddressRange{Copy.Destination, Copy.Target.Size}.intersection(
+            {Read.Begin, Read.Value.size()});
+    if (!Size)
       return;
+    const auto Value = std::span(Read.Value).subspan(Begin - Read.Begin, Size);
+    const Address Code = Read.Code;
     const std::size_t Same = std::mismatch(Value.begin(), Value.end(),
                                            pointerTo<const std::byte>(Begin))
                                  .first -
@@ -239,6 +309,8 @@ private:
   }
 
   Guarded<TaskMap> Tasks;
+  /// Under the lock of Tasks.
+  std::map<const Site *, std::uint64_t> Delays;
   /// Zero spares every blocking construct the lock.
   std::atomic<std::size_t> Count = 0;
 };

@@ -93,16 +93,19 @@ private:
             }))
           Ctx.reportLate(warning(MappedLocalReturned{Mapping, Frame}));
     }
-    for (const DeviceSnapshot &Tables : Snapshots)
-      reportLeaks(Tables);
+    for (const DeviceSnapshot &Tables : Snapshots) {
+      reportLeaks(Tables.Mappings);
+      reportLeaks(Tables.Blocks);
+    }
   }
 
   /// One finding for each directive and variable.
-  void reportLeaks(const DeviceSnapshot &Tables) {
+  void reportLeaks(std::span<const Allocation> All) {
     std::vector<LeakedMappings> Leaks;
     std::map<std::pair<const Site *, const Variable *>, std::size_t> Index;
-    for (const Allocation &Entry : Tables.Mappings) {
-      if (!Entry.isProgramsOwn() || Entry.isPermanent() || Entry.HostDied)
+    for (const Allocation &Entry : All) {
+      if (Entry.From != Origin::Block &&
+          (!Entry.isProgramsOwn() || Entry.isPermanent() || Entry.HostDied))
         continue;
       const auto [Slot, IsNew] =
           Index.try_emplace({Entry.CreatedAt, Entry.Name}, Leaks.size());

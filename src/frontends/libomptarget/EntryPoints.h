@@ -38,6 +38,22 @@ void omp_target_free(void *Target, int Device);
 int omp_target_memcpy(void *Destination, const void *Source, std::size_t Size,
                       std::size_t DestinationOffset, std::size_t SourceOffset,
                       int DestinationDevice, int SourceDevice);
+int omp_target_memcpy_async(void *Destination, const void *Source,
+                            std::size_t Size, std::size_t DestinationOffset,
+                            std::size_t SourceOffset, int DestinationDevice,
+                            int SourceDevice, int DependCount, void *Depends);
+#define OMPXRAY_RECTANGLE_PARAMETERS                                           \
+  void *Destination, const void *Source, std::size_t ElementSize, int Rank,    \
+      const std::size_t *Volume, const std::size_t *DestinationOffsets,        \
+      const std::size_t *SourceOffsets, const std::size_t *DestinationExtents, \
+      const std::size_t *SourceExtents, int DestinationDevice,                 \
+      int SourceDevice
+int omp_target_memcpy_rect(OMPXRAY_RECTANGLE_PARAMETERS);
+int omp_target_memcpy_rect_async(OMPXRAY_RECTANGLE_PARAMETERS, int DependCount,
+                                 void *Depends);
+void *omp_target_memset(void *Target, int Value, std::size_t Size, int Device);
+void *omp_target_memset_async(void *Target, int Value, std::size_t Size,
+                              int Device, int DependCount, void *Depends);
 void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
                                    std::int32_t Thread, std::int32_t Flags,
                                    std::size_t Size, std::size_t SharedSize,

@@ -66,12 +66,13 @@ void allocated(Address Source, AddressRange Range, int Number) {
     return;
   const Site *Caller = currentSite();
   const bool ByTargetAlloc = Caller && Caller->Kind == Operation::ApiCall;
-  publish(
-      Allocate{{.Target = Range.Begin,
-                .Size = Range.Size,
-                .CreatedAt = ByTargetAlloc ? Caller : nullptr,
-                .Device = static_cast<std::int16_t>(Number),
-                .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock}});
+  publish(Allocate{
+      {.Target = Range.Begin,
+       .Size = Range.Size,
+       .CreatedAt = ByTargetAlloc ? Caller : nullptr,
+       .CreatedThrough = ByTargetAlloc ? Open->siteWithCallers() : nullptr,
+       .Device = static_cast<std::int16_t>(Number),
+       .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock}});
 }
 
 /// Only a routine can name two devices.

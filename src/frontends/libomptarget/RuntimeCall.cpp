@@ -1,5 +1,6 @@
 #include "frontends/libomptarget/RuntimeCall.h"
 
+#include "access/Modules.h"
 #include "frontends/Quirks.h"
 #include "frontends/abi/Arguments.h"
 #include "frontends/abi/FortranArrays.h"
@@ -8,6 +9,7 @@
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
+#include "symbols/CallStack.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -177,10 +179,20 @@ void RuntimeCall::allocated(Address Source, AddressRange Allocated) {
   auto Mapping = Replay.allocated(*state().Tables.lock(), Source, Allocated);
   if (Mapping && site()->IsFortran)
     completeFortranMapping(*Mapping, Items);
+  if (Mapping && site()->Kind == Operation::Enter)
+    Mapping->CreatedThrough = siteWithCallers();
   if (Mapping)
     publish(Allocate{*Mapping});
   if (Current.L.isKernel())
     Current.L.Allocated.push_back(Allocated);
+}
+
+const Site *RuntimeCall::siteWithCallers() const {
+  if (!access::isOn())
+    return nullptr;
+  Site Here = *site();
+  Here.Stack = callersOf(Here.ReturnAddress);
+  return &*lockTheOnly<std::set<Site>>()->insert(std::move(Here)).first;
 }
 
 void RuntimeCall::transferring(const Transfer &Copy) {

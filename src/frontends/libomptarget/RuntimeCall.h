@@ -47,6 +47,8 @@ public:
 
   /// Null for an opaque call.
   const Site *site() const { return Current.L.Where; }
+  /// For Allocation::CreatedThrough.
+  const Site *siteWithCallers() const;
   const Construct &construct() const { return Current; }
   bool isReplaying() const { return Current.HasDevice; }
 

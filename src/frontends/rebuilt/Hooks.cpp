@@ -4,6 +4,7 @@
 #include "frontends/abi/Abi.h"
 #include "frontends/abi/FortranArrays.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/rebuilt/HostAccess.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
 
@@ -11,39 +12,9 @@
 
 using namespace ompxray;
 using namespace ompxray::access;
-
-#define OMPXRAY_HOOK extern "C" [[gnu::visibility("default")]]
+using namespace ompxray::rebuilt;
 
 namespace {
-
-/// False in a run that has mapped nothing, or has lost track.
-bool mayHaveTraps() {
-  const State *Run = stateIfStarted();
-  return Run && keepsState() && Run->isTracking();
-}
-
-/// Returns the token of a load that may only be copied.
-std::uint64_t read(HostLoad Load) {
-  if (!mayHaveTraps())
-    return 0;
-  const traps::ReadTraps Traps = traps::readTrapsIn(Load.Bytes);
-  // A copy of a struct or a grid may take along parts that go unused.
-  Load.IsTrapped =
-      Traps.TrappedWords && (!Load.MayOnlyCopy || Load.TakesEachElement ||
-                             2 * Traps.TrappedWords >= Traps.AllWords);
-  Load.IsAwaited = Traps.IsAwaited;
-  if ((Load.IsTrapped || Load.IsAwaited) && CheckerLock::isAvailable())
-    runGuarded([&Load] {
-      Load.Task = Load.IsAwaited ? currentTask() : nullptr;
-      publish(Load);
-    });
-  return Load.UnsetToken;
-}
-
-void write(AddressRange Bytes, Address Code) {
-  if (mayHaveTraps() && traps::noteWrite(Bytes))
-    runGuarded([&] { publish(HostStore{Bytes, Code}); });
-}
 
 bool isRebuilt(Address Function) {
   constexpr Address SmallestPage = 4096;
@@ -113,6 +84,49 @@ OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
             Code,
             true});
   });
+}
+
+/// Size is negative for a call that has failed.
+OMPXRAY_HOOK void ompxray_host_library(const void *Begin, std::int64_t Size,
+                                       int Writes) {
+  const AddressRange Bytes{
+      addressOf(Begin),
+      static_cast<std::uint64_t>(std::max<std::int64_t>(Size, 0))};
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (Writes)
+    write(Bytes, Code);
+  else if (Bytes.Size)
+    copyOut(Bytes, layout::WordSize, Code);
+}
+
+/// The result depends on nothing after the first difference.
+OMPXRAY_HOOK void ompxray_host_compare(const std::byte *Left,
+                                       const std::byte *Right,
+                                       std::uint64_t Size) {
+  const auto HasTraps = [Size](const std::byte *Side) {
+    const traps::ReadTraps Found = traps::readTrapsIn({addressOf(Side), Size});
+    return Found.TrappedWords || Found.IsAwaited;
+  };
+  if (!Size || !mayHaveTraps() || !(HasTraps(Left) || HasTraps(Right)))
+    return;
+  const std::uint64_t Same =
+      std::mismatch(Left, Left + Size, Right).first - Left;
+  const std::uint64_t Used =
+      std::min(Size, (Same / layout::WordSize + 1) * layout::WordSize);
+  for (const std::byte *Side : {Left, Right})
+    read({{addressOf(Side), Used},
+          std::min(Used, layout::WordSize),
+          false,
+          addressOf(__builtin_return_address(0))});
+}
+
+OMPXRAY_HOOK void ompxray_private_write(const char *Kernel, const char *Name,
+                                        const void *Scalar,
+                                        std::uint64_t Size) {
+  if (mayHaveTraps())
+    runGuarded([&] {
+      publish(PrivateScalar{Kernel, Name, {addressOf(Scalar), Size}});
+    });
 }
 
 OMPXRAY_HOOK void ompxray_array_bounds(const void *Data,

@@ -40,6 +40,7 @@ program tables
   ! CHECK: is a host address: 4 bytes into height (160 bytes), mapped [[MAPPED]]
   if (ompx_ignore_range(c_loc(height), 8_c_size_t, "stale-host-read ") /= 0) stop 6
   if (ompx_ignore_range(c_loc(height), 8_c_size_t) /= 0) stop 7
+  if (ompx_name_range(c_loc(height), 8_c_size_t, "tip ") /= 0) stop 8
   if (ompx_get_unmapped_sections(sections) /= 0) stop 4
   if (ompx_report_unmapped_sections() /= 0) stop 5
   ! CHECK: no unmapped zero-length sections

@@ -1,0 +1,65 @@
+#include "access/Uploads.h"
+
+#include "model/HostTraps.h"
+#include "model/Lines.h"
+
+namespace ompxray::access {
+namespace {
+
+using Kept = TrackedSection::KeptTraps;
+
+/// Results of this very mapping are lost if the host goes on to read its old
+/// values.
+void overwriteResults(TrackedSection &Into, AddressRange Part, const Site &At) {
+  inPieces(Part, [&Into](AddressRange Piece) {
+    if (traps::firstReadTrapIn(Piece))
+      Into.dismissEqualUnits(Piece);
+  });
+  Into.received(Part, Kept::Unchanged);
+  if (traps::firstReadTrapIn(Part))
+    Into.OverwrittenAt = &At;
+}
+
+/// A directive that maps its input anew each time means to discard what its
+/// kernels did to it.
+bool wasDiscardedByMistake(const StaleHostRange &Lost,
+                           const TrackedSection &Into) {
+  return Lost.IsTrusted && Lost.Read.ReleasedAt && !Lost.Read.OverwrittenAt &&
+         Lost.Read.Mapping.CreatedAt != Into.record().CreatedAt &&
+         !(Lost.Frame && Lost.Frame->hasReturned({}, 0));
+}
+
+} // namespace
+
+void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
+                  const Site &At) {
+  if (Into.LacksHost || !traps::readTrapsIn(Part).TrappedWords)
+    return Into.received(Part);
+  traps::untrapChangedReads(Part);
+  const Address First = traps::firstReadTrapIn(Part);
+  const StaleHostRange *Unset =
+      First ? Checks.UnsetCopies.find(First) : nullptr;
+  if (Unset && *pointerTo<std::uint8_t>(First) == layout::PoisonByte) {
+    Into.received(Part, Kept::Unchanged);
+    const HostRead &Read = Unset->Read;
+    if (Into.inherit(Part, layout::Uninitialized))
+      Into.UnsetFrom = Read.Origin ? Read.Origin
+                                   : std::make_shared<UnsetOrigin>(UnsetOrigin{
+                                         Read.Mapping, {}, Read.Cause});
+  } else if (First && Into.KernelWriter && !Into.HasEscaped &&
+             Into.EscapedFrom == TrackedSection::NotEscaped) {
+    return overwriteResults(Into, Part, At);
+  } else if (const StaleHostRange *Lost = First && !Into.KernelWriter
+                                              ? Checks.LostResults.find(First)
+                                              : nullptr;
+             Lost && wasDiscardedByMistake(*Lost, Into)) {
+    Into.received(Part, Kept::Unchanged);
+    if (Into.inherit(Part.intersection(Lost->Host), layout::Stale))
+      Into.LostEarlier = std::make_shared<HostRead>(Lost->Read);
+  } else {
+    return Into.received(Part);
+  }
+  traps::untrapReads(Part);
+}
+
+} // namespace ompxray::access

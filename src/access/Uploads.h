@@ -1,0 +1,13 @@
+// What a copy to the device carries along, or destroys, besides its values.
+#pragma once
+
+#include "access/Checker.h"
+
+namespace ompxray::access {
+
+/// A directive is about to copy Part of a mapping from its own host data. Bytes
+/// that the host holds wrongly stay wrong on the device. Hold a CheckerLock.
+void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
+                  const Site &At);
+
+} // namespace ompxray::access

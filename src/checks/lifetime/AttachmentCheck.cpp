@@ -1,0 +1,114 @@
+// Finds a copy back after which the runtime restores an attached pointer to a
+// value that the program has freed.
+#include "events/Subscriber.h"
+#include "model/HostHeap.h"
+#include "support/SafeRead.h"
+#include "support/ThreadLocal.h"
+
+namespace ompxray {
+namespace {
+
+class AttachmentCheck final : public Subscriber {
+public:
+  using Subscriber::Subscriber;
+
+  /// A directive copies from elsewhere than the host data only to attach.
+  void onCopyToDevice(const CopyToDevice &Event) override {
+    const Transfer &Copy = Event.Copy;
+    if (!Event.At || Event.At->Kind != Operation::Enter ||
+        Copy.Target.Size != sizeof(Address))
+      return;
+    Attachment New{.At = Event.At};
+    {
+      const auto Tables = Ctx.Tables.lock();
+      const Allocation *Holder = Tables->findHolder(Copy.Target.Begin);
+      if (!Holder || Holder->isBlock() || Holder->HostDied ||
+          Holder->translate(Copy.Source) == Copy.Target.Begin)
+        return;
+      New.Slot = Holder->Host + (Copy.Target.Begin - Holder->Target);
+      New.Value = *pointerTo<Address>(New.Slot);
+      const Allocation *Data =
+          Tables->table(Event.DeviceNumber).lookup({New.Value, 0}).Entry;
+      New.Name = Data ? Data->Name : nullptr;
+    }
+    const auto All = ByTarget.lock();
+    (*All)[Copy.Target.Begin] = New;
+    Count = All->size();
+  }
+
+  void onCopyFromDevice(const CopyFromDevice &Event) override {
+    const auto Holder =
+        Count && Event.At
+            ? Ctx.copyOf(&DeviceTables::findHolder, Event.Copy.Target.Begin)
+            : std::nullopt;
+    if (!Holder || Holder->HostDied)
+      return;
+    const auto All = ByTarget.lock();
+    for (auto Next = All->lower_bound(Holder->Target);
+         Next != All->end() && Holder->targetRange().contains(Next->first);
+         ++Next)
+      if (const Address Now = *pointerTo<Address>(Next->second.Slot);
+          Now != Next->second.Value)
+        ThreadLocal<std::vector<Changed>>::get().push_back({Next->second, Now});
+  }
+
+  void onRelease(const Release &Event) override {
+    const auto Gone =
+        Count ? Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin)
+              : std::nullopt;
+    if (!Gone)
+      return;
+    const auto All = ByTarget.lock();
+    All->erase(All->lower_bound(Gone->Target),
+               All->lower_bound(Gone->targetRange().end()));
+    Count = All->size();
+  }
+
+  void onDirectiveEnd(const DirectiveEnd &Event) override {
+    auto *Pending = ThreadLocal<std::vector<Changed>>::peek();
+    if (!Pending)
+      return;
+    const Launch &L = Event.C.L;
+    for (const auto &[Was, Replaced] : std::exchange(*Pending, {}))
+      if (Address Now = 0;
+          safeRead(Was.Slot, as_writable_bytes(std::span(&Now, 1))) &&
+          Now == Was.Value && isFreed(Now))
+        Ctx.report(
+            {FindingKind::DanglingDevicePointer,
+             Replaced ? Severity::Error : Severity::Warning,
+             FreedPointerRestored{*L.Where, L.DeviceNumber, Was.Name, Was.At,
+                                  Was.Slot, Was.Value, Replaced}});
+  }
+
+private:
+  struct Attachment {
+    /// The host's pointer, and its value then.
+    Address Slot = 0, Value = 0;
+    const Variable *Name = nullptr;
+    const Site *At = nullptr;
+  };
+  /// The host's pointer holds Now, which a copy back is about to undo.
+  struct Changed {
+    Attachment Was;
+    Address Now;
+  };
+
+  /// The runtime may have been given the memory since.
+  static bool isFreed(Address Pointer) {
+    const auto Object = TheHostHeap.containing(Pointer);
+    return Object ? Object->OfRuntime : TheHostHeap.wasFreed(Pointer);
+  }
+
+  /// By the address of the device's pointer.
+  Guarded<std::map<Address, Attachment>> ByTarget;
+  /// Zero spares most programs the locks.
+  std::atomic<std::size_t> Count = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Subscriber> makeAttachmentCheck(CheckContext &Ctx) {
+  return makeSubscriber<AttachmentCheck>(Ctx);
+}
+
+} // namespace ompxray

@@ -1,0 +1,56 @@
+#include "explain/AccessNames.h"
+
+#include "symbols/SourceText.h"
+
+namespace ompxray {
+namespace {
+
+std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
+  const auto Own = std::ranges::find_if_not(Frames, isInHeader);
+  if (Frames.empty())
+    return std::nullopt;
+  const Place &Where = Own == Frames.end() ? Frames[0] : *Own;
+  const std::vector<std::string> Lines = sourceLinesFrom(Where, 1);
+  return Lines.empty() || isFortranFile(Where.File)
+             ? std::nullopt
+             : accessIn(Lines[0], Where.Column);
+}
+
+} // namespace
+
+ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
+  const auto &[Holder, Target, Where, Base] = Access;
+  RangeNames &Names = Text.Ctx.Names;
+  const ElementName ByClause = nameElement(Text.Ctx, Holder, Target);
+
+  // A part of a pool has a name and an origin of its own.
+  Address Origin = Base               ? Base
+                   : Holder.isBlock() ? Holder.Target
+                                      : Holder.translate(Holder.HostBase);
+  const Variable *Given = Names.of(Holder);
+  const Address Shift = Holder.isBlock() ? 0 : Holder.Target - Holder.Host;
+  for (const Address Side : {Address{0}, Shift})
+    if (const auto Part =
+            Given ? std::nullopt
+                  : Names.around((Base ? Base : Target.Begin) - Side)) {
+      Given = Part->Name;
+      Origin = Base ? Base : Part->Range.Begin + Side;
+    }
+  if (!Given && Holder.Name && !Text.isFromAllocator(Holder))
+    return ByClause;
+
+  const std::optional<WrittenAccess> Written = writtenAt(Where);
+  if (!Given && (!Written || Written->Name == variableOf(Holder)))
+    return ByClause;
+  Text.Result.Formerly = {Text.Found.Kind, ByClause.Path};
+  const std::string Name = Given ? Given->Name : Written->Name;
+  const auto Offset = static_cast<std::int64_t>(Target.Begin - Origin),
+             Size = static_cast<std::int64_t>(Target.Size);
+  if (!Written || Written->Brackets.empty() || Offset % Size != 0)
+    return {Name, fmt::format("byte {} of {}", Offset, Name)};
+  const std::string Path = fmt::format("{}{}{}{}", Name, Written->Brackets[0],
+                                       Offset / Size, Written->Brackets[1]);
+  return {Path, Path};
+}
+
+} // namespace ompxray

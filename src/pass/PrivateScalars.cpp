@@ -1,0 +1,105 @@
+#include "PrivateScalars.h"
+
+#include "Sources.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <set>
+
+namespace ompxray::pass {
+using namespace llvm;
+
+namespace {
+
+/// The captured variable that a step of a region assigns, or empty. clang keeps
+/// each in "name.addr": its value, or else its address.
+StringRef assignedBy(const Instruction &Step) {
+  const Value *Target = nullptr;
+  if (const auto *Store = dyn_cast<StoreInst>(&Step);
+      Store && !isa<Argument>(Store->getValueOperand()))
+    Target = Store->getPointerOperand();
+  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step))
+    Target = Step.getOperand(0);
+  if (const auto *Reference = dyn_cast_or_null<LoadInst>(Target))
+    Target = Reference->getPointerOperand();
+  StringRef Name = isa_and_nonnull<AllocaInst>(Target) ? Target->getName() : "";
+  return Name.consume_back(".addr") ? Name : "";
+}
+
+/// The load of the scalar that clang widens into an argument, through
+/// "name.casted".
+LoadInst *scalarBehind(Value *Argument) {
+  auto *Widened = dyn_cast<LoadInst>(Argument);
+  if (!Widened || !Widened->getPointerOperand()->getName().contains(".casted"))
+    return nullptr;
+  for (User *By : Widened->getPointerOperand()->users())
+    if (auto *Store = dyn_cast<StoreInst>(By)) {
+      Value *Scalar = Store->getValueOperand();
+      // A bool is narrowed and widened again.
+      while (isa<CastInst, ICmpInst>(Scalar))
+        Scalar = cast<Instruction>(Scalar)->getOperand(0);
+      return dyn_cast<LoadInst>(Scalar);
+    }
+  return nullptr;
+}
+
+} // namespace
+
+std::vector<Assignment> assignmentsIn(Module &Unit) {
+  std::vector<Assignment> Assignments;
+  std::set<std::pair<StringRef, StringRef>> Seen;
+  for (const Function &Code : Unit)
+    if (const StringRef Kernel = kernelNameOf(Code); !Kernel.empty())
+      for (const Instruction &Step : instructions(Code))
+        if (const StringRef Name = assignedBy(Step);
+            !Name.empty() && Seen.emplace(Kernel, Name).second)
+          Assignments.push_back({Kernel, Name, &Step});
+  return Assignments;
+}
+
+void announcePrivateScalars(Module &Unit) {
+  SourceTable Sources(Unit);
+  StringSet<> Assigned;
+  for (const auto &[Kernel, Variable, By] : assignmentsIn(Unit)) {
+    Function *Fallback = Unit.getFunction(Kernel);
+    if (!Fallback)
+      continue;
+    for (const Argument &Parameter : Fallback->args())
+      for (User *Caller : Fallback->users()) {
+        auto *Call = dyn_cast<CallBase>(Caller);
+        LoadInst *Scalar =
+            Call && Call->getCalledFunction() == Fallback &&
+                    Parameter.getName() == Variable
+                ? scalarBehind(Call->getArgOperand(Parameter.getArgNo()))
+                : nullptr;
+        if (!Scalar)
+          continue;
+        Assigned.insert(Variable);
+        IRBuilder<> At(Scalar);
+        At.CreateCall(
+              Unit.getOrInsertFunction("ompxray_private_write", At.getVoidTy(),
+                                       At.getPtrTy(), At.getPtrTy(),
+                                       At.getPtrTy(), At.getInt64Ty()),
+              {Sources.text(Kernel), Sources.text(Variable),
+               Scalar->getPointerOperand(),
+               At.getInt64(
+                   Unit.getDataLayout().getTypeStoreSize(Scalar->getType()))})
+            ->setDoesNotThrow();
+      }
+  }
+
+  // Handing such a scalar to a region that assigns it, or that it is scratch
+  // space for, is no use of its value.
+  for (Function &Code : Unit)
+    for (Instruction &Step : instructions(Code))
+      if (LoadInst *Scalar = Assigned.empty() ? nullptr : scalarBehind(&Step);
+          Scalar && Assigned.contains(getLoadStorePointerOperand(&Step)
+                                          ->getName()
+                                          .split(".casted")
+                                          .first))
+        Scalar->setNoSanitizeMetadata();
+}
+
+} // namespace ompxray::pass
