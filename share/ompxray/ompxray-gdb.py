@@ -137,8 +137,7 @@ Usage: ompx captures [-d DEVICE] EXPRESSION"""
 
 class FindingBreakpoint(gdb.Breakpoint):
     def __init__(self, least: int) -> None:
-        with gdb.with_parameter("breakpoint pending", "on"):
-            super().__init__(function=FINDING_FUNCTION)
+        super().__init__(function=FINDING_FUNCTION)
         self.least = least
         self.silent = True
 

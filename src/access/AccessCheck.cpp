@@ -129,13 +129,16 @@ public:
         [&](DeviceChecker &Device, TrackedSection &Gone) {
           const AddressRange Host =
               Gone.LacksHost ? AddressRange{} : Gone.range();
-          if (Gone.keepTrapsOnLostBytes() || (Gone.OverwrittenAt && Host.Size))
+          const bool LosesResults = Gone.keepTrapsOnLostBytes();
+          if (LosesResults || (Gone.OverwrittenAt && Host.Size))
             Checks.LostResults.add(
-                Host, oldValuesIn(Host, Gone,
-                                  {.Mapping = Gone.record(),
-                                   .Cause = Gone.KernelWriter,
-                                   .ReleasedAt = Event.At,
-                                   .OverwrittenAt = Gone.OverwrittenAt}));
+                Host,
+                oldValuesIn(Host, Gone,
+                            {.Mapping = Gone.record(),
+                             .Cause = Gone.KernelWriter,
+                             .ReleasedAt = Event.At,
+                             .OverwrittenAt =
+                                 LosesResults ? nullptr : Gone.OverwrittenAt}));
           Device.remove(Gone);
           traps::untrapWrites(Host);
           Checks.atHost(linesOf(Host),

@@ -31,13 +31,17 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
     Section.dismiss(Block);
     return std::nullopt;
   }
-  if (!Section.OverwrittenAt &&
-      !Section.differs(Line, bytesOf(Bytes, Line) & traps::readTrapsOf(Line))) {
+  const ByteMask Trapped = bytesOf(Bytes, Line) & traps::readTrapsOf(Line);
+  const bool Differs = Section.differs(Line, Trapped);
+  const Site *OverwrittenAt = !Differs && Bytes.Begin < Section.EscapedFrom &&
+                                      Section.wasOverwritten(Line, Trapped)
+                                  ? Section.OverwrittenAt
+                                  : nullptr;
+  if (!Differs && !OverwrittenAt) {
     Section.dismissEqualUnits(Block);
     return std::nullopt;
   }
-  if (Section.OverwrittenAt && Bytes.Begin >= Section.EscapedFrom)
-    return std::nullopt;
+
   Section.dismiss(reachOf(Checks, Bytes.Begin, FindingKind::StaleHostRead,
                           Section.range()));
   return HostRead{Bytes,
@@ -47,7 +51,7 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
                   std::nullopt,
                   Bytes.Begin >= Section.EscapedFrom,
                   std::nullopt,
-                  Section.OverwrittenAt};
+                  OverwrittenAt};
 }
 
 std::optional<HostRead>

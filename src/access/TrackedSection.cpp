@@ -213,9 +213,13 @@ AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
 TrackedSection::Damage TrackedSection::sent(AddressRange Part,
                                             Address Destination) {
   const bool IsOwnHost = !LacksHost && Destination == Part.Begin;
-  if (IsOwnHost && Shadow.Begin && OverwrittenAt)
+  if (IsOwnHost && Shadow.Begin && OverwrittenAt) {
+    // What was overwritten comes back as old as it is, and stays trapped.
     traps::trapWrites(Part);
-  else if (IsOwnHost && Shadow.Begin)
+    edit(Part, [](Address Line, ByteMask Bytes, LineStates &States) {
+      traps::dropChangedReads(Line, Bytes & ~States.in(Clean));
+    });
+  } else if (IsOwnHost && Shadow.Begin)
     traps::agree(Part);
   else
     traps::untrapReads({Destination, Part.Size});
@@ -339,6 +343,16 @@ void TrackedSection::forgetStaleness() {
     edit(range(), [](Address, ByteMask Bytes, LineStates &States) {
       States.set(States.in(Stale)&Bytes, Clean);
     });
+}
+
+bool TrackedSection::wasOverwritten(Address Line, ByteMask Bytes) {
+  ByteMask Copied = 0;
+  if (OverwrittenAt)
+    edit(range().intersection({Line, LineSize}),
+         [&Copied](Address, ByteMask, LineStates &States) {
+           Copied = States.in(Clean);
+         });
+  return (Copied & Bytes) != 0;
 }
 
 bool TrackedSection::differs(Address Line, ByteMask Bytes) {

@@ -67,6 +67,9 @@ public:
   std::shared_ptr<const UnsetOrigin> unsetOrigin() const {
     return HasOwnUnsetBytes ? nullptr : UnsetFrom;
   }
+  /// Whether the host's old values have replaced a kernel's in any of Bytes,
+  /// which have read traps.
+  bool wasOverwritten(Address Line, ByteMask Bytes);
   /// Whether the two copies differ in any of Bytes.
   bool differs(Address Line, ByteMask Bytes);
 

@@ -9,7 +9,11 @@ std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
   const auto Own = std::ranges::find_if_not(Frames, isInHeader);
   if (Frames.empty())
     return std::nullopt;
-  const Place &Where = Own == Frames.end() ? Frames[0] : *Own;
+  // Any other call has the name of a function at its column.
+  const bool CallsAccessor =
+      Own != Frames.end() && Own != Frames.begin() &&
+      std::prev(Own)->Function.find("operator") != std::string::npos;
+  const Place &Where = CallsAccessor ? *Own : Frames[0];
   const std::vector<std::string> Lines = sourceLinesFrom(Where, 1);
   return Lines.empty() || isFortranFile(Where.File)
              ? std::nullopt

@@ -13,7 +13,8 @@ std::vector<Place> hostFramesAt(DiagnosticBuilder &Text, Address Code) {
   std::vector<Place> Frames{Text.Ctx.Program.locate(Own)};
   bool IsOutside = false;
   for (Place &Call : Text.callChain({.ReturnAddress = Code})) {
-    if (IsOutside)
+    // A parallel region seems to be called by its own function.
+    if (IsOutside && Call.Function != Frames.back().Function)
       Frames.push_back(Call);
     IsOutside |= Call == Frames[0];
   }

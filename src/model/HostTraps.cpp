@@ -172,7 +172,8 @@ void addToChecksum(Address Line, std::uint32_t Part) {
   });
 }
 
-/// For bytes that may have changed already, in memory that may be gone.
+} // namespace
+
 void dropChangedReads(Address Line, ByteMask Bytes) {
   if (!change(Line, Trap::Read, Bytes, false) || !cellOf(Line).Reads)
     return;
@@ -182,8 +183,6 @@ void dropChangedReads(Address Line, ByteMask Bytes) {
   const std::uint32_t Sum = checksumOf(Contents.data(), readTrapsOf(Line));
   update(Line, [Sum](Cell &Traps) { Traps.Checksum = Sum; });
 }
-
-} // namespace
 
 bool start() {
   void *Cells = reserve();

@@ -23,6 +23,8 @@ void untrapWrites(AddressRange Range);
 void untrapReads(AddressRange Range);
 /// For a line that is readable, and has not changed.
 void untrapReads(Address Line, ByteMask Bytes);
+/// For bytes that may have changed already, in memory that may be gone.
+void dropChangedReads(Address Line, ByteMask Bytes);
 /// Drops those whose bytes have changed unseen. The range must be readable.
 void untrapChangedReads(AddressRange Range);
 /// Delta is 1 or -1. Reads of a line are trapped while any task awaits it.

@@ -112,7 +112,10 @@ Value *HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
                                                               : At.getVoidTy(),
                                           Parameters, false)),
                     Arguments);
-  Call->setDebugLoc(const_cast<DILocation *>(locationOf(For)));
+  if (const DILocation *Where = locationOf(For))
+    Call->setDebugLoc(DILocation::get(Code.getContext(), Where->getLine(),
+                                      columnOf(For), Where->getScope(),
+                                      Where->getInlinedAt()));
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoMerge);
   return Call;

@@ -13,12 +13,21 @@ using namespace llvm;
 
 namespace {
 
+/// A bool is narrowed and widened again on its way.
+template <class Operand> Operand *withoutCasts(Operand *Scalar) {
+  while (isa<CastInst>(Scalar) ||
+         (isa<ICmpInst>(Scalar) &&
+          isa<Constant>(cast<User>(Scalar)->getOperand(1))))
+    Scalar = cast<User>(Scalar)->getOperand(0);
+  return Scalar;
+}
+
 /// The captured variable that a step of a region assigns, or empty. clang keeps
 /// each in "name.addr": its value, or else its address.
 StringRef assignedBy(const Instruction &Step) {
   const Value *Target = nullptr;
   if (const auto *Store = dyn_cast<StoreInst>(&Step);
-      Store && !isa<Argument>(Store->getValueOperand()))
+      Store && !isa<Argument>(withoutCasts(Store->getValueOperand())))
     Target = Store->getPointerOperand();
   else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step))
     Target = Step.getOperand(0);
@@ -35,13 +44,8 @@ LoadInst *scalarBehind(Value *Argument) {
   if (!Widened || !Widened->getPointerOperand()->getName().contains(".casted"))
     return nullptr;
   for (User *By : Widened->getPointerOperand()->users())
-    if (auto *Store = dyn_cast<StoreInst>(By)) {
-      Value *Scalar = Store->getValueOperand();
-      // A bool is narrowed and widened again.
-      while (isa<CastInst, ICmpInst>(Scalar))
-        Scalar = cast<Instruction>(Scalar)->getOperand(0);
-      return dyn_cast<LoadInst>(Scalar);
-    }
+    if (auto *Store = dyn_cast<StoreInst>(By))
+      return dyn_cast<LoadInst>(withoutCasts(Store->getValueOperand()));
   return nullptr;
 }
 
@@ -98,8 +102,11 @@ void announcePrivateScalars(Module &Unit) {
           Scalar && Assigned.contains(getLoadStorePointerOperand(&Step)
                                           ->getName()
                                           .split(".casted")
-                                          .first))
+                                          .first)) {
+        // The optimizer would drop the mark from any other load.
+        Scalar->setVolatile(true);
         Scalar->setNoSanitizeMetadata();
+      }
 }
 
 } // namespace ompxray::pass

@@ -47,6 +47,12 @@ const DILocation *locationOf(const Instruction &Step) {
   return Step.getDebugLoc();
 }
 
+unsigned columnOf(const Instruction &Step) {
+  return Step.getDebugLoc() && !isa<CallBase>(Step)
+             ? Step.getDebugLoc().getCol()
+             : 0;
+}
+
 bool isInNamespaceStd(StringRef LinkerName) {
   static const Regex Qualified("^_Z(N[KRO]*)?(S[tabsiod]|9__gnu_cxx)");
   return Qualified.match(LinkerName);
@@ -102,8 +108,12 @@ Constant *SourceTable::place(const DILocation *Where, uint32_t Kernel,
 
 Constant *SourceTable::placeOf(const Instruction &Step, StringRef Link) {
   const StringRef Kernel = kernelNameOf(*Step.getFunction());
+  const DILocation *Where = locationOf(Step);
+  if (Where)
+    Where = DILocation::get(Unit.getContext(), Where->getLine(), columnOf(Step),
+                            Where->getScope(), Where->getInlinedAt());
   return place(
-      locationOf(Step),
+      Where,
       Kernel.empty() ? 0 : layout::kernelIdOf(Kernel.data(), Kernel.size()),
       Link);
 }

@@ -17,6 +17,10 @@ bool isInNamespaceStd(llvm::StringRef LinkerName);
 /// a user or a neighbour. Null if there is none.
 const llvm::DILocation *locationOf(const llvm::Instruction &Step);
 
+/// Where the source names the data that Step accesses. It is 0 for a call,
+/// whose column has the name of a function.
+unsigned columnOf(const llvm::Instruction &Step);
+
 class SourceTable {
 public:
   explicit SourceTable(llvm::Module &Unit) : Unit(Unit) {}

@@ -10,12 +10,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-/// Where gdb stops, with none of our locks held. It must stay a real call.
-extern "C" [[gnu::visibility("default"), gnu::noinline]] void
-ompxray_finding_shown(int Level) {
-  asm volatile("" : : "r"(Level) : "memory");
-}
-
 namespace ompxray {
 
 void Reporter::Ledger::write(std::string_view Plain) {
@@ -36,7 +30,8 @@ bool Reporter::Ledger::usesColour() const {
   return !Log.inUse() && wantsColour(STDERR_FILENO);
 }
 
-Reporter::Reporter(const Options &Chosen) : Chosen(Chosen) {
+Reporter::Reporter(const Options &Chosen, void (*AfterShowing)(int))
+    : Chosen(Chosen), AfterShowing(AfterShowing) {
   const auto Book = Books.lock();
   Book->Log = ReportFile(Chosen.Log);
   Book->Json = ReportFile(Chosen.Json);
@@ -131,8 +126,8 @@ void Reporter::report(const Diagnostic &Found, Options::KindSet Meant,
   if (!record(Found, Meant, Key))
     return;
   mark(Found);
-  if (Found.Level >= Chosen.Show)
-    ompxray_finding_shown(static_cast<int>(Found.Level));
+  if (Found.Level >= Chosen.Show && AfterShowing)
+    AfterShowing(static_cast<int>(Found.Level));
   if (const Callback Listener = Books.lock()->Listener)
     SignalDelay::lifted([&] { Listener(Found); });
   if (Found.Level < Chosen.HaltOn)

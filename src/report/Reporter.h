@@ -23,7 +23,8 @@ class Reporter {
 public:
   using Callback = std::function<void(const Diagnostic &)>;
 
-  explicit Reporter(const Options &Chosen);
+  /// AfterShowing gets the severity of each finding, with no lock held.
+  explicit Reporter(const Options &Chosen, void (*AfterShowing)(int) = nullptr);
 
   /// Counts a repeat of the finding that was reported with this key, if there
   /// was one.
@@ -92,6 +93,7 @@ private:
   Summary totals(const Ledger &Book) const;
 
   const Options &Chosen;
+  void (*AfterShowing)(int);
   Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;

@@ -95,3 +95,7 @@ void noteOwnFailure(const std::exception &Failure) noexcept {
 }
 
 } // namespace ompxray
+
+[[gnu::noinline]] void ompxray_finding_shown(int Severity) {
+  asm volatile("" : : "r"(Severity) : "memory");
+}

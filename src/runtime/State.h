@@ -10,6 +10,10 @@
 
 #include <cerrno>
 
+/// It does nothing, but gdb's `ompx break` stops there.
+extern "C" [[gnu::visibility("default")]] void
+ompxray_finding_shown(int Severity);
+
 namespace ompxray {
 
 class State final : public CheckContext {
@@ -28,7 +32,7 @@ public:
   /// Whether what is still mapped at the end is this process's mistake.
   bool ownsMappings() { return isTracking() && !Report.isForkedChild(); }
 
-  Reporter Report{Chosen};
+  Reporter Report{Chosen, ompxray_finding_shown};
   Dispatcher Events{*this};
   ThreadRegistry Threads;
   std::atomic<std::uint32_t> InfoFlags = infoFlagsFromEnvironment();

@@ -96,7 +96,8 @@ std::optional<WrittenAccess> accessIn(std::string_view Line, unsigned Column) {
   // The member of an element, as in cells[i].mass, does not name the array.
   if (Name.empty() || std::isdigit(static_cast<unsigned char>(Name[0])) ||
       (Begin &&
-       (Line[Begin - 1] == '.' || Line.substr(0, Begin).ends_with("->"))))
+       (Line[Begin - 1] == '.' || Line.substr(0, Begin).ends_with("::") ||
+        Line.substr(0, Begin).ends_with("->"))))
     return std::nullopt;
   WrittenAccess Found{std::string(Name)};
   if (const std::size_t End = !Rest.empty() && nestingOf(Rest[0]) > 0

@@ -247,7 +247,7 @@ void RuntimeCall::publishArguments() {
     noteOutcomes(*Tables);
   }
   for (Argument &Item : L.Arguments) {
-    if (Item.Target && Item.PassedAs == Route::UseDevicePointer)
+    if (Item.Target && Items[Item.Ordinal].hasAny(abi::ReturnParameter))
       publish(DevicePointerEscape{L.DeviceNumber, Item.Target});
     if (Item.Target)
       continue;

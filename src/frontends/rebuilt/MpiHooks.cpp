@@ -26,10 +26,12 @@ struct OpenCall {
 /// Whether host data is there that is mapped, or was lately. A device address
 /// is not.
 bool isWatchedBuffer(Address Buffer) {
+  if (!couldBeAddress(Buffer))
+    return false;
   const auto Tables = state().Tables.lock();
   if (Tables->mapsLiveData({Buffer, 1}))
     return true;
-  if (!couldBeAddress(Buffer) || Tables->findHolder(Buffer))
+  if (Tables->findHolder(Buffer))
     return false;
   for (int Number = 0; Number < Tables->deviceCount(); ++Number)
     if (Tables->findReleasedHost(Number, Buffer))

@@ -24,14 +24,21 @@ class Model:
         self.device = [None] * size
         self.newer = [None] * size
         self.section = range(0)
+        # A kernel's value was dropped or overwritten here, which other rules judge.
+        self.discarded = set()
+
+    def discard(self, part):
+        self.discarded |= {byte for byte in part if self.newer[byte] == "device"}
 
     def enter(self, section):
         self.section = section
+        self.discard(section)
         for byte in section:
             self.device[byte], self.newer[byte] = UNSET, None
             self.host[byte] = UNKNOWN if self.host[byte] == UNSET else self.host[byte]
 
     def copy_in(self, part):
+        self.discard(part)
         for byte in part:
             self.host[byte] = UNKNOWN if self.host[byte] == UNSET else self.host[byte]
             self.device[byte], self.newer[byte] = self.host[byte], None
@@ -41,6 +48,7 @@ class Model:
             self.host[byte], self.newer[byte] = self.device[byte], None
 
     def write(self, side, part, value):
+        self.discarded -= set(part)
         for byte, new in zip(part, value.to_bytes(len(part), "little")):
             getattr(self, side)[byte], self.newer[byte] = new, side
 
@@ -56,6 +64,8 @@ class Model:
         if set(values) == {UNSET}:
             return "uninitialized-read"
         unsure = {UNSET, UNKNOWN}
+        if self.discarded & set(part):
+            return None
         if unsure & set(values) or any(self.newer[byte] and unsure & {self.host[byte]}
                                        for byte in part):
             return None

@@ -5,7 +5,7 @@
 // RUN: %t.fixed 2>&1 | %clean
 int main(void) {
   int total = 0, limit = 8, scratch = 0;
-#pragma omp target data map(total, limit) // @region
+#pragma omp target data map(total, limit)
   {
 #ifdef FIXED
 #pragma omp target map(total)
@@ -19,11 +19,11 @@ int main(void) {
       total += scratch; // @assigned
     }
   }
-  // CHECK: warning: kernel assigns a private copy of a mapped scalar [lost-firstprivate-write]
+  // CHECK: warning: kernel assigns a private copy of a scalar [lost-firstprivate-write]
   // CHECK-NEXT: total is assigned at @assigned in main
   // CHECK-NEXT: launched on device 0 ({{.*}}) at @launch
-  // CHECK: The copy at @region fetched the unchanged total (4 bytes)
-  // CHECK-NEXT: fix: add map(tofrom: total) to the launch
+  // CHECK: The host reads its own copy, unchanged, at @read
+  // CHECK-NEXT: add map(tofrom: total)
   // CHECK: ompxray: 1 warning in 1 launch
-  return total != 0 && total != 28;
+  return total != 0 && total != 28; // @read
 }

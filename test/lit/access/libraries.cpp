@@ -41,16 +41,15 @@ int main() {
     last += isAllOnes(compared); // @caller
     // CHECK: the host reads streamed[8] at @streamed
     std::ostringstream text;
-    text.write(reinterpret_cast<char *>(streamed),
-               sizeof streamed); // @streamed
+    const char *bytes = reinterpret_cast<char *>(streamed);
+    text.write(bytes, sizeof streamed); // @streamed
 
     // CHECK: warning: kernel reads an old value [stale-device-read]
     // CHECK-NEXT: reads loaded[4095]
     // CHECK: The host wrote to that section at @loaded
-    if (std::fseek(file, 0, SEEK_SET) != 0 ||
-        std::fwrite(ones, sizeof ones, 1, file) != 1 ||
-        std::fseek(file, 0, SEEK_SET) != 0)
-      return 2;
+    last += std::fseek(file, 0, SEEK_SET);
+    last += std::fwrite(ones, sizeof ones, 1, file) != 1;
+    last += std::fseek(file, 0, SEEK_SET);
     last += std::fread(loaded, sizeof(int), N, file) != N; // @loaded
 #ifdef FIXED
 #pragma omp target update to(loaded)

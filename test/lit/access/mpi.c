@@ -3,10 +3,10 @@
 // REQUIRES: cpu && llvm19 && !sanitized
 // DEFINE: %{mpi} = $(pkg-config --cflags --libs ompi-c)
 // DEFINE: %{compile} = %s %{mpi} -o %t
-// RUN: %rebuild %cc %{compile} && %t bug 2>&1 | %check
+// RUN: %rebuild %cc %{compile} && timeout 60 %t bug 2>&1 | %check
 // RUN: %t 2>&1 | FileCheck %s --check-prefix=FIXED --implicit-check-not=ompxray:
-// REDEFINE: %{mpi} = $(pkg-config --cflags mpich) -lmpich
-// RUN: %rebuild %cc %{compile} && %t bug 2>&1 | %check
+// REDEFINE: %{mpi} = $(pkg-config --cflags-only-I mpich) -lmpich
+// RUN: %rebuild %cc %{compile} && timeout 60 %t bug 2>&1 | %check
 // RUN: %t 2>&1 | FileCheck %s --check-prefix=FIXED --implicit-check-not=ompxray:
 // FIXED: ompxray: {{(rank 0: )?}}no errors or warnings in 5 launches{{$}}
 #if __has_include(<mpi.h>)
