@@ -136,6 +136,16 @@ passOnUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
   }
 }
 
+/// A choice between a copy and a computed value shows only here which it took.
+[[gnu::noinline, gnu::cold]] void
+storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
+  if (Size >= sizeof(uint32_t) && Size == sizeIn(Token) &&
+      sectionAt(*CurrentTable, At) &&
+      peek(*pointerTo<uint8_t>(At)) != PoisonByte)
+    return reportUse(Token, Where);
+  passOnUnset(Token, At, Size, Where);
+}
+
 [[gnu::noinline, gnu::cold]] uint64_t tokenOfVariable(uint64_t At) {
   return CurrentTable ? noteOn(*CurrentTable, variableKey(At)) : 0;
 }
@@ -196,7 +206,7 @@ void __ompxray_use(uint64_t Token, const Source *Where) {
 void __ompxray_stored(uint64_t Token, const void *Destination, uint64_t Size,
                       const Source *Where) {
   if (isUnset(Token)) [[unlikely]]
-    passOnUnset(Token, addressOf(Destination), Size, Where);
+    storeUnset(Token, addressOf(Destination), Size, Where);
 }
 
 /// The token for a value of a word or two that was loaded from a variable which

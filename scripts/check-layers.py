@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[1] / "src"
-# A folder may use those before it. Each is one compile unit, but for the last two.
+# A folder may use those before it. Each is one compile unit, but for the last three.
 LAYERS = ["support", "options", "model", "symbols", "findings", "events", "checks", "access",
-          "explain", "report", "merge", "runtime", "frontends", "frontends/abi",
+          "fixes", "explain", "report", "merge", "runtime", "frontends", "frontends/abi",
           "frontends/native", "frontends/cuda", "frontends/hip", "frontends/libomptarget",
-          "frontends/libc", "frontends/kokkos", "frontends/rebuilt", "api", "tools", "pass"]
-WORDLESS = ("events", "checks", "access", "frontends")
+          "frontends/libc", "frontends/kokkos", "frontends/rebuilt", "api", "tools",
+          "pass", "outline"]
+WORDLESS = ("events", "checks", "access", "fixes", "frontends")
 
 
 def layer_of(path: str) -> str:
@@ -25,7 +26,7 @@ def layer_of(path: str) -> str:
 
 
 def may_use(user: str, used: str) -> bool:
-    if user == "pass":
+    if user in ("pass", "outline"):
         return used == user  # It runs inside the compiler.
     if user.startswith("frontends") and used == "checks":
         return False  # Checks hear of the program through events.
@@ -53,9 +54,9 @@ def symbols(unit: Path, kinds: str) -> set[str]:
 
 
 def faults_in_objects(build: Path) -> Iterator[str]:
-    units = {layer: unit for layer in LAYERS[:-2]
+    units = {layer: unit for layer in LAYERS[:-3]
              for unit in build.glob(f"src/CMakeFiles/*/Unity/unity_{layer.replace('/', '-')}_*.o")}
-    for layer in set(LAYERS[:-2]) - set(units) - {"frontends"}:
+    for layer in set(LAYERS[:-3]) - set(units) - {"frontends"}:
         yield f"{layer} has not been built in {build}"
     owners = {name: layer for layer, unit in units.items() for name in symbols(unit, "TDBR")}
     for layer, unit in units.items():

@@ -36,11 +36,12 @@ unpack() {
   private_apt install -y --download-only --no-install-recommends libomp5 libquadmath0 \
     {libclang-cpp,libmlir-,liboffload-}"$major"
   (cd "$state/cache/archives" && private_apt download {clang,clang-tools,flang,llvm}"-$major" \
-    {llvm,libclang-common,libclang-rt,libflang,liboffload,libomp}"-$major-dev" \
+    {llvm,libclang,libclang-common,libclang-rt,libflang,liboffload,libomp}"-$major-dev" \
     "llvm-$major-linker-tools")
   mkdir -p "$root"
   for package in "$state"/cache/archives/*.deb; do
-    dpkg-deb --fsys-tarfile "$package" | tar -x -C "$root" --exclude='lib'{LLVM,MLIR}'*.a'
+    dpkg-deb --fsys-tarfile "$package" |
+      tar -x -C "$root" --exclude='lib'{LLVM,MLIR,'clang[A-Z]'}'*.a'
     rm "$package"
   done
 }

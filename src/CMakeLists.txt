@@ -15,7 +15,7 @@ endfunction()
 # link it too.
 add_library(ompxray-core STATIC)
 ompxray_add_folders(ompxray-core
-  support options model symbols findings events checks explain report frontends/abi)
+  support options model symbols findings events checks fixes explain report frontends/abi)
 target_include_directories(ompxray-core PUBLIC . ../device PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The library holds a copy, so that it needs no file beside it.
 set(default_suppressions ${PROJECT_SOURCE_DIR}/share/ompxray/default.supp)
@@ -71,5 +71,6 @@ set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/expo
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(pass)
+add_subdirectory(outline)
 
 add_subdirectory(tools)

@@ -124,28 +124,29 @@ public:
                : std::nullopt;
     if (!Record)
       return;
-    withSection(
-        Record->Device, Record->Target,
-        [&](DeviceChecker &Device, TrackedSection &Gone) {
-          const AddressRange Host =
-              Gone.LacksHost ? AddressRange{} : Gone.range();
-          const bool LosesResults = Gone.keepTrapsOnLostBytes();
-          if (LosesResults || (Gone.OverwrittenAt && Host.Size))
-            Checks.LostResults.add(
-                Host,
-                oldValuesIn(Host, Gone,
-                            {.Mapping = Gone.record(),
-                             .Cause = Gone.KernelWriter,
-                             .ReleasedAt = Event.At,
-                             .OverwrittenAt =
-                                 LosesResults ? nullptr : Gone.OverwrittenAt}));
-          Device.remove(Gone);
-          traps::untrapWrites(Host);
-          Checks.atHost(linesOf(Host),
-                        [Host](DeviceChecker &, TrackedSection &Other) {
-                          traps::trapWrites(Other.range().intersection(Host));
-                        });
-        });
+    withSection(Record->Device, Record->Target,
+                [&](DeviceChecker &Device, TrackedSection &Gone) {
+                  const AddressRange Host =
+                      Gone.LacksHost ? AddressRange{} : Gone.range();
+                  const bool LosesResults = Gone.keepTrapsOnLostBytes();
+                  if (LosesResults || (Gone.OverwrittenAt && Host.Size)) {
+                    HostRead Read{.Mapping = Gone.record(),
+                                  .Cause = Gone.KernelWriter,
+                                  .ReleasedAt = Event.At,
+                                  .OverwrittenAt = LosesResults
+                                                       ? nullptr
+                                                       : Gone.OverwrittenAt,
+                                  .State = Gone.state()};
+                    Read.State.HostIsNewer |= Gone.hasUncomparedWrites();
+                    Checks.LostResults.add(Host, oldValuesIn(Host, Gone, Read));
+                  }
+                  Device.remove(Gone);
+                  traps::untrapWrites(Host);
+                  Checks.atHost(linesOf(Host), [Host](DeviceChecker &,
+                                                      TrackedSection &Other) {
+                    traps::trapWrites(Other.range().intersection(Host));
+                  });
+                });
   }
 
   void onDevicePointerEscape(const DevicePointerEscape &Event) override {

@@ -84,7 +84,7 @@ private:
   /// The accesses that no bad pointer accounts for.
   std::vector<ForeignAccess> Nameless;
   /// By their values.
-  std::set<Address> Used, Escaped;
+  std::set<Address> Used, Read, Written, Escaped;
 };
 
 /// An access that replaces its launch's warning keeps that kind, unless the
@@ -132,6 +132,10 @@ void LogMatcher::foreignAccess(const KernelAccess &Access) {
   if (!Carrier)
     return Nameless.push_back({Access, Facts});
   Used.insert(Facts.Value);
+  if (Access.Kind != AccessKind::Write)
+    Read.insert(Facts.Value);
+  if (Access.Kind != AccessKind::Read)
+    Written.insert(Facts.Value);
   const ForeignAccess Carried{Access, Facts, *Carrier};
   add(kindOf(Carried), Severity::Error, Carried);
 }
@@ -156,11 +160,10 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
       ((Entry.Flags & BaseIsStray) && Entry.What == Problem::OutOfSection &&
        (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
     return;
-  const SectionAccess Inside{Access, *Section};
+  const SectionAccess Inside{Access, *Section, Logged.State};
   if (Entry.What == Problem::Stale)
     add(FindingKind::StaleDeviceRead, Severity::Warning,
-        StaleDeviceRead{Inside, Logged.HostWriter, Logged.HasEscaped,
-                        Logged.LostEarlier});
+        StaleDeviceRead{Inside, Logged.HasEscaped, Logged.LostEarlier});
   else if (Entry.What == Problem::Uninitialized)
     add(FindingKind::UninitializedRead, Severity::Error,
         UninitializedDeviceRead{Inside, Logged.Origin});
@@ -201,6 +204,12 @@ AccessResults LogMatcher::finish() {
   if (Used.empty())
     for (const ForeignAccess &Access : Nameless)
       add(kindOf(Access), Severity::Error, Access);
+  for (Finding &Found : Findings)
+    if (auto *Access = std::get_if<ForeignAccess>(&Found.Facts);
+        Access && Access->Carrier) {
+      Access->LaunchReads = Read.contains(Access->Facts.Value);
+      Access->LaunchWrites = Written.contains(Access->Facts.Value);
+    }
   AccessResults Result{std::move(Findings), {}};
   std::size_t Watched = 0;
   for (BadPointer Pointer : BadPointers) {

@@ -14,8 +14,8 @@ LaunchSections sectionsFor(const Construct &C);
 
 struct LogRecord {
   layout::Record Entry;
-  /// Of a stale read; see StaleDeviceRead.
-  Address HostWriter = 0;
+  /// Of the section, for a stale or uninitialized read.
+  CopyState State;
   bool HasEscaped = false;
   std::shared_ptr<const HostRead> LostEarlier;
   /// For an uninitialized read.

@@ -42,6 +42,7 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
     return std::nullopt;
   }
 
+  const CopyState State = Section.state();
   Section.dismiss(reachOf(Checks, Bytes.Begin, FindingKind::StaleHostRead,
                           Section.range()));
   return HostRead{Bytes,
@@ -51,7 +52,9 @@ std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
                   std::nullopt,
                   Bytes.Begin >= Section.EscapedFrom,
                   std::nullopt,
-                  OverwrittenAt};
+                  OverwrittenAt,
+                  nullptr,
+                  State};
 }
 
 std::optional<HostRead>

@@ -43,15 +43,15 @@ void noteOrigin(CheckContext &Ctx, DeviceChecker &Device,
                  *Into = Device.atTarget(Entry.Section);
   const auto Source =
       From ? Ctx.copyOf(&DeviceTables::findHolder, Entry.At) : std::nullopt;
-  if (Source && Into)
-    Into->UnsetFrom =
-        From->unsetOrigin()
-            ? From->unsetOrigin()
-            : std::make_shared<UnsetOrigin>(UnsetOrigin{
-                  *Source,
-                  {Entry.At, std::max<std::uint64_t>(Entry.Size, 1)},
-                  Launch,
-                  placesOf(Entry)});
+  if (!Source || !Into)
+    return;
+  const AddressRange Bytes{Entry.At, std::max<std::uint64_t>(Entry.Size, 1)};
+  UnsetOrigin Origin =
+      From->UnsetFrom && From->UnsetFrom->explains(Bytes)
+          ? *From->UnsetFrom
+          : UnsetOrigin{*Source, Bytes, Launch, placesOf(Entry), From->state()};
+  Origin.OnlyAt = Into->HasOwnUnsetBytes ? Entry.Base : 0;
+  Into->UnsetFrom = std::make_shared<UnsetOrigin>(std::move(Origin));
 }
 
 /// Adds what the sections know about stale and uninitialized reads.
@@ -65,8 +65,12 @@ std::vector<LogRecord> withHistory(DeviceChecker &Device,
   for (const layout::Record &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
     if (Section)
-      Kept.push_back({Entry, Section->HostWriter, Section->HasEscaped,
-                      Section->LostEarlier, Section->unsetOrigin()});
+      Kept.push_back(
+          {Entry,
+           Entry.What == Problem::Stale || Entry.What == Problem::Uninitialized
+               ? Section->state()
+               : CopyState{},
+           Section->HasEscaped, Section->LostEarlier, Section->UnsetFrom});
     else if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
     // What may be right should not keep kernels slow.
@@ -104,9 +108,12 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
       Lost && !Section->LacksHost)
     trapScalar(Checks, *Lost, Section->range(), Copy.DeviceNumber);
+  if (!Done.Uninitialized.Size && !Done.Overwritten.Size)
+    return;
   HostRead Read{.Mapping = Section->record(),
                 .Cause = At,
-                .Origin = Section->unsetOrigin()};
+                .Origin = Section->UnsetFrom,
+                .State = Section->state()};
   if (Done.Uninitialized.Size)
     Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Read});
   // An update may well be meant to bring the old values back.
@@ -211,6 +218,9 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
         Section->LostWrite.reset();
         Section->KernelWriter = L.Where;
         Section->OverwrittenAt = nullptr;
+        for (LogRecord &Logged : Result.Records)
+          Logged.State.KernelsWrite |=
+              Logged.Entry.Section == Section->record().Target;
         if (Checks.forgetPrivateWrites(Section->range()))
           traps::untrapReads(Section->range());
       }

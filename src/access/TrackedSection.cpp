@@ -3,6 +3,7 @@
 #include "access/Contents.h"
 #include "model/HostTraps.h"
 
+#include <bit>
 #include <utility>
 
 namespace ompxray::access {
@@ -156,6 +157,7 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
   if (Part == range()) {
     setAll(Clean);
     HasOwnUnsetBytes = HostReplacedResults = false;
+    BytesThatHostWrote = 0;
     UnsetFrom.reset();
     LostEarlier.reset();
   } else {
@@ -247,6 +249,7 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
 
 void TrackedSection::kernelWrote(AddressRange Part) {
   EscapedFrom = NotEscaped;
+  BytesThatHostWrote = 0;
   Contents Host(Part);
   edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
     Bytes &= States.in(Written);
@@ -280,7 +283,9 @@ bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
 void TrackedSection::hostWrote(AddressRange Part) {
   AddressRange Hull;
   forEachLine(Part, [&](Address Line, ByteMask Bytes) {
-    if (Bytes & ~traps::writeTrapsOf(Line))
+    Bytes &= ~traps::writeTrapsOf(Line);
+    BytesThatHostWrote += std::popcount(Bytes);
+    if (Bytes)
       extend(Hull, {Line, LineSize});
   });
   if (LacksHost || !Hull.Size)
@@ -343,6 +348,30 @@ void TrackedSection::forgetStaleness() {
     edit(range(), [](Address, ByteMask Bytes, LineStates &States) {
       States.set(States.in(Stale)&Bytes, Clean);
     });
+}
+
+CopyState TrackedSection::state() const {
+  CopyState State{.HostWriter = HostWriter,
+                  .HostIsNewer = HasStaleBytes,
+                  .HostRewroteAll = BytesThatHostWrote >= Record.Size,
+                  .HostHasEscaped = EscapedFrom != NotEscaped,
+                  .KernelsWrite = KernelWriter != nullptr,
+                  .HasUnsetBytes = HasOwnUnsetBytes &&
+                                   std::ranges::count(ChunkHasBadBytes, true)};
+  if (KernelWriter && !LacksHost && !State.HostRewroteAll)
+    forEachLine(range(), [&State](Address Line, ByteMask Bytes) {
+      State.DeviceIsNewer |=
+          (Bytes & traps::readTrapsOf(Line) & traps::writeTrapsOf(Line)) != 0;
+    });
+  return State;
+}
+
+bool TrackedSection::hasUncomparedWrites() const {
+  bool Any = false;
+  forEachLine(range(), [&Any](Address Line, ByteMask Bytes) {
+    Any |= (Bytes & ~traps::writeTrapsOf(Line)) != 0;
+  });
+  return Any;
 }
 
 bool TrackedSection::wasOverwritten(Address Line, ByteMask Bytes) {

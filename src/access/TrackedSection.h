@@ -63,10 +63,11 @@ public:
   bool keepTrapsOnLostBytes();
   /// For a write on the device that we did not see.
   void forgetStaleness();
-  /// Where its uninitialized bytes came from; null if they may be its own.
-  std::shared_ptr<const UnsetOrigin> unsetOrigin() const {
-    return HasOwnUnsetBytes ? nullptr : UnsetFrom;
-  }
+  /// Call it before kernelWrote() for the kernel that has just ended. It looks
+  /// at all of the host's traps.
+  CopyState state() const;
+  /// Whether the host has written to it since hostWrote() was last called.
+  bool hasUncomparedWrites() const;
   /// Whether the host's old values have replaced a kernel's in any of Bytes,
   /// which have read traps.
   bool wasOverwritten(Address Line, ByteMask Bytes);
@@ -124,6 +125,8 @@ private:
   /// The host has written over bytes that a kernel had written, as it does with
   /// a buffer that it expects a copy back to fill.
   bool HostReplacedResults = false;
+  /// Since the last copy of all of it, or the last write of a kernel.
+  std::uint64_t BytesThatHostWrote = 0;
 };
 
 } // namespace ompxray::access

@@ -43,9 +43,10 @@ void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
     Into.received(Part, Kept::Unchanged);
     const HostRead &Read = Unset->Read;
     if (Into.inherit(Part, layout::Uninitialized))
-      Into.UnsetFrom = Read.Origin ? Read.Origin
-                                   : std::make_shared<UnsetOrigin>(UnsetOrigin{
-                                         Read.Mapping, {}, Read.Cause});
+      Into.UnsetFrom = Read.Origin && !Read.Origin->OnlyAt
+                           ? Read.Origin
+                           : std::make_shared<UnsetOrigin>(UnsetOrigin{
+                                 Read.Mapping, {}, Read.Cause, {}, Read.State});
   } else if (First && Into.KernelWriter && !Into.HasEscaped &&
              Into.EscapedFrom == TrackedSection::NotEscaped) {
     return overwriteResults(Into, Part, At);

@@ -118,7 +118,7 @@ bool isBlockPassedAsSection(const AtLaunch &P) {
 bool hasComputedEmptyLength(const AtLaunch &P) {
   return P.Item && P.Item->PassedAs == Route::ExplicitSection &&
          (P.Item->Empty == Emptiness::Computed ||
-          (P.Item->Empty == Emptiness::Unknown && !P.L.LoopRuns));
+          (P.Item->Empty == Emptiness::Unknown && !P.L.TripCount));
 }
 
 bool isNotPassedToKernel(const AtLaunch &P) { return P.Item && !P.Item->Used; }

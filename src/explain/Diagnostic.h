@@ -1,6 +1,7 @@
 // A finding in words, which the text, JSON and callback reports all share.
 #pragma once
 
+#include "fixes/Edit.h"
 #include "model/Site.h"
 #include "options/FindingKind.h"
 
@@ -37,6 +38,11 @@ struct Diagnostic {
   /// What was seen, where, and why it matters, a line each.
   std::vector<std::string> Details;
   std::string Fix;
+  /// They make the fix, all of them or none.
+  std::vector<Edit> Edits;
+  bool EditsAreExact = false;
+  /// Why they are not, or why there are none; may be empty.
+  std::string ReviewReason;
   /// Why a correct program can look the same; empty if none can.
   std::string Doubt;
   /// The name of the rule that lowered its severity, if any.

@@ -14,9 +14,9 @@ inline std::string variableOf(const Allocation &Mapping) {
   return Mapping.Name ? Mapping.Name->Parts.Base : "";
 }
 
-/// What to write in a clause for all of it.
+/// As its clause names it.
 inline std::string clauseNameOf(const Allocation &Mapping) {
-  return Mapping.Name ? Mapping.Name->Name : "...";
+  return Mapping.Name ? Mapping.Name->Name : "the data";
 }
 
 struct ElementName {

@@ -1,5 +1,6 @@
 #include "explain/Explain.h"
 
+#include "explain/FixWording.h"
 #include "explain/Wording.h"
 
 namespace ompxray {
@@ -53,6 +54,26 @@ void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
     Result.Caller = Own == Callers.end() ? Callers[0] : *Own;
 }
 
+std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
+                                        const char *Direction,
+                                        const Place &Where) {
+  const std::string Update =
+      Syntax(Mapping.CreatedAt).directive("target update");
+  if (Mapping.Name &&
+      (!Mapping.CreatedAt || Mapping.isPermanent() ||
+       Ctx.Program.locate(*Mapping.CreatedAt).Function == Where.Function))
+    return fmt::format("{} {}({})", Update, Direction, Mapping.Name->Name);
+  const std::string Own = Variable(Result.Variable).Parts.Root;
+  return fmt::format(
+      "a {} {} the device for {}", Update, Direction,
+      isFromAllocator(Mapping) && !Own.empty() &&
+              (!Mapping.Name || Own != Mapping.Name->Parts.Root)
+          ? "the data of " + Own
+          : "the data mapped " +
+                (Mapping.Name ? "as " + Mapping.Name->Name + " " : "") +
+                at("mapped", Mapping.CreatedAt));
+}
+
 void DiagnosticBuilder::blameTemporaryAt(Address Code) {
   if (!Ctx.CopiesOfArguments.lock()->contains(Code))
     return;
@@ -66,7 +87,7 @@ const char *DiagnosticBuilder::downgradeReason() const {
   return wordsOf(Found.DowngradedBy).Sentence;
 }
 
-Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
+Diagnostic explainFacts(CheckContext &Ctx, const Finding &Found) {
   DiagnosticBuilder Text(Ctx, Found);
   Diagnostic &Result = Text.Result;
   Result.Kind = Found.Kind;
@@ -77,6 +98,19 @@ Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
              Found.Facts);
   Result.Related = std::move(Text.Related);
   return std::move(Result);
+}
+
+Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
+  Diagnostic Result = explainFacts(Ctx, Found);
+  const bool IsOfLaunch = std::visit(
+      [](const auto &Facts) { return requires { Facts.L; }; }, Found.Facts);
+  std::vector<Place> Stack{Result.Location};
+  for (const auto &[Role, Where] : Result.Related)
+    if (std::string_view(Role) == "called-from" ||
+        (std::string_view(Role) == "launched" && IsOfLaunch))
+      Stack.push_back(Where);
+  describeFix(planFix(Ctx, Found, Result.Variable, Stack), Result);
+  return Result;
 }
 
 } // namespace ompxray

@@ -73,9 +73,9 @@ void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
   Text.detail(
       "The copy {} replaced its newer value with the unchanged one in {}.",
       Text.at("transferred", Read.Cause), Text.allocation(Read.Mapping));
-  Text.fix("map {0} with to alone, or add {1} to({0}) after the host's change",
+  Text.fix("map {} with to alone, or add {} after the host's change",
            clauseNameOf(Read.Mapping),
-           Syntax(Read.Cause).directive("target update"));
+           Text.updateOf(Read.Mapping, "to", Text.Result.Location));
   Text.blameTemporaryAt(*Read.OverwrittenWriter);
 }
 
@@ -86,10 +86,11 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
   Text.detail("It was overwritten {} by a copy from {}.",
               Text.at("transferred", Facts.Cause),
               Text.device(Facts.Mapping.Device));
-  if (Facts.Origin)
+  if (Facts.Origin && Facts.Origin->explains(Facts.onDevice()))
     return describeOrigin(Text, *Facts.Origin);
   Text.detail("Nothing had set this part of {}.",
               Text.allocation(Facts.Mapping));
+  describePossibleOrigin(Text, Facts.Origin.get());
   if (Facts.Mapping.isBlock())
     Text.fix("copy back only what a kernel has written");
   else
@@ -114,16 +115,10 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
   if (Facts.ReleasedAt) {
     Text.detail("It was unmapped {} without a copy back.",
                 Text.at("unmapped", *Facts.ReleasedAt));
-    Text.fix("map {} with from or tofrom where it is unmapped",
-             clauseNameOf(Mapping));
+    Text.fix("copy {} back where it is unmapped", clauseNameOf(Mapping));
   } else {
-    const std::string Update = Syntax(Facts.Cause).directive("target update");
-    if (Text.isFromAllocator(Mapping))
-      Text.fix("add {} from(...) for the data of {} before the read", Update,
-               Variable(Text.Result.Variable).Parts.Root);
-    else
-      Text.fix("add {} from({}) before the read", Update,
-               clauseNameOf(Mapping));
+    Text.fix("add {} before the read",
+             Text.updateOf(Mapping, "from", Text.Result.Location));
   }
   Text.blameTemporaryAt(Facts.Code);
   Text.detail(Text.history(Mapping));
@@ -155,9 +150,7 @@ void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts) {
   Text.Result.Formerly = {FindingKind::StaleHostRead, Text.Result.Variable};
   Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
                       "go on with its input.";
-  Text.fix("if that copy is to fetch the result, write from({0}) in place of "
-           "to({0})",
-           clauseNameOf(Facts.Mapping));
+  Text.fix("if that copy is to fetch the result, write from in place of to");
 }
 
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {

@@ -1,7 +1,6 @@
 // Words a rebuilt kernel's bad accesses.
 #include "explain/AccessNames.h"
 #include "explain/Elements.h"
-#include "explain/Explain.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
 
@@ -82,27 +81,29 @@ void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
 
 /// Reader is the launch that first read it.
 void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
-                   const Site &Reader) {
+                   const CopyState &State, const Site &Reader) {
   Text.detail("No copy and no kernel has set this part of {}.",
               Text.allocation(Section));
   const Site *Skipped = Section.Past.last(MappingEventKind::SkippedIn);
   if (Skipped)
     Text.detail("It was NOT copied {}, as it was present.",
                 Text.at("skipped", Skipped));
+  if (State.HostWriter)
+    Text.detail("The host wrote to that section {}, after it was mapped.",
+                Text.at("written", &Text.Ctx.siteOf(State.HostWriter)));
+  const auto Update = [&] {
+    return Text.updateOf(Section, "to", Text.Ctx.Program.locate(Reader));
+  };
   if (Section.isBlock())
     Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
-  else if (Skipped ||
+  else if (State.HostWriter || Skipped ||
            (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch &&
             Text.isFromAllocator(Section)))
-    Text.fix("add {} to({}) before the kernel",
-             Syntax(&Reader).directive("target update"), clauseNameOf(Section));
-  else if (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch)
-    Text.fix("map {0} with to or tofrom, or set it on the device first; if the "
-             "host fills it later, add {1} to({0}) after that",
-             clauseNameOf(Section), Syntax(&Reader).directive("target update"));
+    Text.fix("add {} before the kernel", Update());
   else
-    Text.fix("map {} with to or tofrom, or set it on the device first",
-             clauseNameOf(Section));
+    Text.fix("copy {} to the device where it is mapped, or set it on the "
+             "device first",
+             Section.Name ? Section.Name->Name : "it");
 }
 
 void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
@@ -124,7 +125,7 @@ void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts) {
                                                      : "host memory");
   if (Facts.Carrier) {
     const Diagnostic Carried =
-        explain(Text.Ctx, findingFor(Facts.L, *Facts.Carrier));
+        explainFacts(Text.Ctx, findingFor(Facts.L, *Facts.Carrier));
     Text.Result.Variable = Carried.Variable;
     Text.detail("The address came from {}.", Carried.Details[0]);
     for (const RelatedPlace &Other : Carried.Related)
@@ -207,12 +208,21 @@ void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts) {
 void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
   const Allocation &Section = Facts.Section;
   describeByElement(Text, Facts, "kernel uses uninitialized data");
-  if (Facts.Origin) {
-    describeIfSkipped(Text, Facts);
-    return describeOrigin(Text, *Facts.Origin);
-  }
   describeIfSkipped(Text, Facts);
-  describeUnset(Text, Section, *Facts.L.Where);
+  if (Facts.Origin && Facts.Origin->explains(Facts.Bytes))
+    return describeOrigin(Text, *Facts.Origin);
+  describeUnset(Text, Section, Facts.State, *Facts.L.Where);
+  describePossibleOrigin(Text, Facts.Origin.get());
+}
+
+void describePossibleOrigin(DiagnosticBuilder &Text,
+                            const UnsetOrigin *Origin) {
+  if (Origin && !Origin->CopiedAt.empty())
+    Text.detail(
+        "Or a kernel brought it there from {}, which was not set either, {}.",
+        Text.allocation(Origin->Source),
+        Text.at("copied",
+                framesOf(Text.Ctx, Origin->CopiedAt, *Origin->By)[0]));
 }
 
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
@@ -231,7 +241,7 @@ void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
     Text.Result.Variable = Element.Path;
     Text.Result.Formerly = {Text.Found.Kind, Used};
   }
-  describeUnset(Text, Origin.Source, *Origin.By);
+  describeUnset(Text, Origin.Source, Origin.State, *Origin.By);
 }
 
 void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
@@ -246,24 +256,24 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
                 Text.allocation(Facts.Section));
     Text.Result.Doubt =
         "The program may mean to start again from the old value.";
-    return Text.fix("map {} with from or tofrom where it is unmapped, or keep "
-                    "it mapped across both kernels",
+    return Text.fix("copy {} back where it is unmapped, or keep it mapped "
+                    "across both kernels",
                     clauseNameOf(Lost->Mapping));
   }
   Text.detail("The host has a newer value, which was not copied to {}.",
               Text.allocation(Facts.Section));
-  if (Facts.HostWriter)
+  if (Facts.State.HostWriter)
     Text.detail("The host wrote to that section {}.",
-                Text.at("written", &Text.Ctx.siteOf(Facts.HostWriter)));
+                Text.at("written", &Text.Ctx.siteOf(Facts.State.HostWriter)));
   Text.detail(Text.history(Facts.Section));
   Text.detail(Text.downgradeReason());
   describeIfSkipped(Text, Facts);
   if (Text.Found.DowngradedBy == Downgrade::None)
     Text.Result.Doubt = "The program may mean the kernel to use the old value.";
-  Text.fix("add {} to({}) after the host's change",
-           Syntax(Facts.L.Where).directive("target update"),
-           clauseNameOf(Facts.Section));
-  Text.blameTemporaryAt(Facts.HostWriter);
+  Text.fix("add {} after the host's change",
+           Text.updateOf(Facts.Section, "to",
+                         Text.Ctx.Program.locate(*Facts.L.Where)));
+  Text.blameTemporaryAt(Facts.State.HostWriter);
 }
 
 } // namespace ompxray

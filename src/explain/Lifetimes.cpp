@@ -64,8 +64,9 @@ void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts) {
   Text.detail("It was attached {}. After each copy from its struct, the "
               "runtime gives it the value that it had then.",
               Text.at("mapped", Facts.AttachedAt));
-  Text.fix("map {} again after changing the pointer, which attaches it anew",
-           Syntax(&Facts.Where).wholeArray(Name));
+  Text.fix("map the data of {} again after changing the pointer, which "
+           "attaches it anew",
+           Name);
 }
 
 void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {

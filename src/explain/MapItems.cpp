@@ -30,21 +30,13 @@ void describeOverlap(DiagnosticBuilder &Text, const MapItem &Item,
               Common.end() - Item.Section.Begin - 1, Text.allocation(Other));
 }
 
-/// Had the length been an end index, the section would fit.
-bool looksLikeEndIndex(const MapItem &Item, AddressRange Object) {
-  const Address Skipped = Item.Section.Begin - Item.Base;
-  return Skipped > 0 && Skipped < Item.Section.Size &&
-         Object.contains(
-             AddressRange{Item.Section.Begin, Item.Section.Size - Skipped});
-}
-
-/// "a[first:end - first]" for "a[first:end]".
+/// "; write a[first:end - first]" for "a[first:end]".
 std::string withLength(const Variable *Section) {
   if (!Section || !Section->Parts.Lower)
-    return "a[first:end - first]";
+    return {};
   const std::string &First = *Section->Parts.Lower;
   return fmt::format(
-      "{} - {}]", Section->Name.substr(0, Section->Name.size() - 1),
+      "; write {} - {}]", Section->Name.substr(0, Section->Name.size() - 1),
       First.find(' ') == std::string::npos ? First : "(" + First + ")");
 }
 
@@ -81,9 +73,8 @@ void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
                 "whatever lies there.");
   }
   // Fortran's sections do give an end index.
-  if (!IsNegative && looksLikeEndIndex(Facts.Item, Object) &&
-      !Facts.Where.IsFortran)
-    Text.fix("a section is [first:length], not [first:end]; write {}",
+  if (!IsNegative && Facts.looksLikeEndIndex() && !Facts.Where.IsFortran)
+    Text.fix("a section is [first:length], not [first:end]{}",
              withLength(Facts.Item.Name));
 }
 

@@ -1,6 +1,8 @@
 // Words the finding for a pointer inside an object. Each shape has its own fix.
 #include "explain/PointerAdvice.h"
 
+#include "explain/FixWording.h"
+#include "explain/Syntax.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -81,41 +83,71 @@ std::string outcomeOf(const BadPointer &Pointer) {
   return "Copying an object does not copy what it points to. " + Effect;
 }
 
-/// How to get the device address of what the pointer points to.
-std::string mappedPointerFor(const PointerFacts &Facts) {
-  if (!Facts.Record || !Facts.Record->Name)
+/// How to get the device address of what the pointer points to. The name in its
+/// clause holds only in the function that maps it.
+std::string mappedPointerFor(Describer &Words, const Launch &L,
+                             const PointerFacts &Facts) {
+  if (!Facts.Record || !Facts.Record->Name || !Facts.Record->CreatedAt)
     return "a device address (map the data, then use omp_get_mapped_ptr)";
-
-  return fmt::format("omp_get_mapped_ptr({}, device)",
-                     Facts.Record->Name->Parts.Base);
+  const Place Mapped = Words.Ctx.Program.locate(*Facts.Record->CreatedAt);
+  const std::string &Name = Facts.Record->Name->Parts.Base;
+  return std::ranges::count(Words.callChain(*L.Where), Mapped.Function,
+                            &Place::Function)
+             ? Syntax(L.Where).mappedPointer(Name)
+             : "the device address that omp_get_mapped_ptr gives for it";
 }
 
-std::string mapClauseFix(const Member &In, const PointerFacts &Facts) {
+std::string mapClauseFix(Describer &Words, const Launch &L,
+                         const BadPointer &Pointer) {
+  const Member &In = *Pointer.Inside;
   const bool Fortran =
       In.Shape == SlotShape::Descriptor || (In.Of && In.Of->IsFortran);
   if (Fortran)
     return fmt::format("map the component too, after its parent{}",
                        In.Of ? ": map(" + In.Path.Text + ")" : "");
-  if (In.Shape == SlotShape::Element)
-    return fmt::format(
-        "after the table, map what each element points to: map({}[k][0:N])",
-        In.Path.Array);
-  if (In.Holder && In.Holder->From == Origin::Mapper)
-    return fmt::format("add {}[0:N] to the map clause of the type's mapper",
-                       In.Name);
-  // LLVM 22 attaches only when the pointer or its data is newly mapped.
-  if (Facts.Kind == PointerKind::Mapped)
-    return fmt::format("map the data as {}[0:N] in the first place, which "
-                       "attaches the pointer",
+  if (In.Of && In.Of->Kind == TypeKind::Reference)
+    return fmt::format("map {} as well; it is a reference, so it takes no "
+                       "section",
                        In.Path.Text);
-  return fmt::format("map {}[0:N] as well, which attaches the pointer{}",
-                     In.Path.Text,
+  const std::string Whole =
+      sectionWordsFor(Words, L, Pointer, In.Path.Text).Phrase;
+  if (In.Shape == SlotShape::Element)
+    return fmt::format("after the table, map each element's data in a loop, "
+                       "starting with {}",
+                       Whole);
+  const bool HasMapper = In.Holder && In.Holder->From == Origin::Mapper;
+  if (Pointer.Facts.Kind != PointerKind::Mapped)
+    return HasMapper
+               ? fmt::format("add a section of {} to the map clause of the "
+                             "type's mapper, for {}",
+                             In.Name, Whole)
+               : fmt::format(
+                     "map {} as well, which attaches the pointer{}", Whole,
                      In.InGlobal ? "" : ", or declare a mapper that does");
+  const Allocation &Data = *Pointer.Facts.Record;
+  if (const Site *Copy = In.Holder->Past.last(MappingEventKind::CopiedIn);
+      Copy && Copy != In.Holder->CreatedAt && Data.Name &&
+      Data.Name->Parts.HasMember)
+    return fmt::format("the copy {} has overwritten the attached pointer; copy "
+                       "only the other members there",
+                       Words.at("transferred", Copy));
+  // LLVM 22 attaches only when the pointer or its data is newly mapped.
+  return fmt::format("map the struct first, and then the data through {}, in "
+                     "place of the mapping {}; that attaches the pointer",
+                     In.Path.Text, Words.at("mapped", Data.CreatedAt));
 }
 
-std::string fixOf(const BadPointer &Pointer) {
+std::string fixOf(Describer &Words, const Launch &L,
+                  const BadPointer &Pointer) {
   const Member &In = *Pointer.Inside;
-  const std::string Mapped = mappedPointerFor(Pointer.Facts);
+  const std::string Mapped = mappedPointerFor(Words, L, Pointer.Facts);
+  if (const auto View =
+          CheckContext::kernelLabel().empty() || !Pointer.Facts.isHostAddress()
+              ? std::nullopt
+              : Words.Ctx.Names.around(Pointer.Facts.Value))
+    return fmt::format("\"{}\" is a View in host memory, such as a mirror: use "
+                       "the device's View here, and deep_copy between the two",
+                       View->Name->Name);
   if (In.Shape == SlotShape::Guess)
     return "if it is a pointer, map its data as a member, or store " + Mapped;
   if (In.Shape == SlotShape::Vtable)
@@ -141,7 +173,7 @@ std::string fixOf(const BadPointer &Pointer) {
                        Mapped, In.Closure ? "capture" : "use");
   if (In.Holder->isBlock())
     return "store a device address in the object before copying it: " + Mapped;
-  return mapClauseFix(In, Pointer.Facts);
+  return mapClauseFix(Words, L, Pointer);
 }
 
 } // namespace
@@ -160,7 +192,7 @@ std::string titleFor(const Launch &L, const PointerFacts &Facts) {
 Advice adviseOnMember(Describer &Words, const Launch &L,
                       const BadPointer &Pointer) {
   return {titleOf(L, Pointer), subjectOf(Words, Pointer), outcomeOf(Pointer),
-          fixOf(Pointer)};
+          fixOf(Words, L, Pointer)};
 }
 
 } // namespace ompxray

@@ -1,5 +1,6 @@
 #include "explain/PointerAdvice.h"
 
+#include "explain/FixWording.h"
 #include "explain/Wording.h"
 
 #include <fmt/format.h>
@@ -7,10 +8,10 @@
 namespace ompxray {
 namespace {
 
-/// The pointer to write in a fix: "s.p" for "s.p[:0]".
+/// The pointer to write in a fix: "s.p" for "s.p[:0]". It may be empty.
 std::string pointerName(const Argument &Item) {
   if (!Item.Name)
-    return Item.Declared ? Item.Declared->Name : "p";
+    return Item.Declared ? Item.Declared->Name : "";
   return Item.PassedAs == Route::ExplicitSection ? Item.Name->Parts.Base
                                                  : Item.Name->Name;
 }
@@ -60,33 +61,41 @@ std::string outcomeOf(const Launch &L, const Argument &Item,
       Received, Effect);
 }
 
-std::string hostPointerFix(Syntax Language, const Argument &Item,
-                           const PointerFacts &Facts) {
-  const std::string Name = pointerName(Item), Whole = Language.wholeArray(Name);
+std::string hostPointerFix(Describer &Words, const Launch &L,
+                           const BadPointer &Pointer) {
+  const Syntax Language(L.Where);
+  const Argument &Item = L.Arguments[Pointer.Index];
+  const std::string Name = pointerName(Item);
+  const auto Whole = [&] { return sectionWordsFor(Words, L, Pointer, Name); };
   switch (Item.PassedAs) {
-  case Route::ImplicitSection:
-    return fmt::format("add map(tofrom: {}) here, or map it earlier with {}",
-                       Whole, Language.directive("target enter data"));
+  case Route::ImplicitSection: {
+    const auto [Section, Phrase] = Whole();
+    return fmt::format("{} here, or map it earlier with {}",
+                       Section.empty() ? "add a map clause for " + Phrase
+                                       : "add map(tofrom: " + Section + ")",
+                       Language.directive("target enter data"));
+  }
   case Route::ExplicitSection:
     return fmt::format(
         "map {} before this directive, or give the section its length here",
-        Whole);
+        Whole().Phrase);
   case Route::ValueCapture:
-    return fmt::format("map {}[0:N] around the launch, with target data or "
+    return fmt::format("map {} around the launch, with target data or "
                        "target enter data",
-                       Name);
+                       Whole().Phrase);
   case Route::ReferenceCapture:
     return fmt::format("capture {0} by value, or map {0} around the launch",
                        Item.Name ? Name : "it");
   case Route::ThisCapture:
     return "capture *this, or copy the members into locals and capture those";
   case Route::UseDevicePointer:
-    return fmt::format("map {} before this directive or on it", Whole);
+    return fmt::format("map {} before this directive or on it", Whole().Phrase);
   default:
     return fmt::format(
         "{}pass {}, or take the address with {}",
-        Facts.Kind == PointerKind::Mapped ? "" : "map the data and ",
-        Language.mappedPointer(Name),
+        Pointer.Facts.Kind == PointerKind::Mapped ? "" : "map the data and ",
+        Name.empty() ? "what omp_get_mapped_ptr returns"
+                     : Language.mappedPointer(Name),
         Language.IsFortran ? "use_device_addr" : "use_device_ptr");
   }
 }
@@ -111,17 +120,18 @@ std::optional<std::string> fixForAddress(const BadPointer &Pointer) {
   return std::nullopt;
 }
 
-std::string fixOf(const Launch &L, const Argument &Item,
+std::string fixOf(Describer &Words, const Launch &L, const Argument &Item,
                   const BadPointer &Pointer) {
   const std::string Name = pointerName(Item);
   if (Pointer.Reason == Downgrade::WorksOnLlvm)
     return isCapture(Item.PassedAs)
                ? "for those runtimes, capture a struct that holds the pointer"
-               : fmt::format("add is_device_ptr({})", Name);
+           : Name.empty() ? "list the pointer in is_device_ptr"
+                          : fmt::format("add is_device_ptr({})", Name);
   if (Pointer.Facts.isUsable(false))
     return fmt::format("{} is valid on the device already: drop the clause",
-                       Name);
-  return hostPointerFix(Syntax(L.Where), Item, Pointer.Facts);
+                       Name.empty() ? "it" : Name);
+  return hostPointerFix(Words, L, Pointer);
 }
 
 Advice adviseOnArgument(Describer &Words, const Launch &L,
@@ -141,7 +151,7 @@ Advice adviseOnArgument(Describer &Words, const Launch &L,
             "captured",
             Words.Ctx.Program.referentOf(L.Arguments[Item.Parent])->Declared);
   return {titleOf(L, Item, Pointer), Subject, outcomeOf(L, Item, Pointer),
-          fixOf(L, Item, Pointer)};
+          fixOf(Words, L, Item, Pointer)};
 }
 
 } // namespace

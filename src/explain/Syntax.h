@@ -14,14 +14,11 @@ public:
   std::string directive(const std::string &Text) const {
     return IsFortran ? "!$omp " + Text : Text;
   }
-  /// A list item for all that a pointer points to.
-  std::string wholeArray(const std::string &Name) const {
-    return IsFortran ? Name : Name + "[0:N]";
-  }
+
   /// An expression for the device address of mapped data.
   std::string mappedPointer(const std::string &Name) const {
     return "omp_get_mapped_ptr(" + (IsFortran ? "c_loc(" + Name + ")" : Name) +
-           ", device)";
+           ", omp_get_default_device())";
   }
 
   const bool IsFortran;

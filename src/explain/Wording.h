@@ -32,12 +32,20 @@ public:
 
   /// The sentence of the rule that downgraded the finding; empty if none did.
   const char *downgradeReason() const;
+  /// "target update from(a[0:n])". The item is left to a phrase if it was
+  /// written in another function than Where, since its names may not hold
+  /// there.
+  std::string updateOf(const Allocation &Mapping, const char *Direction,
+                       const Place &Where);
   /// If flang copies an argument at Code, says so, and makes that the fix.
   void blameTemporaryAt(Address Code);
 
   const Finding &Found;
   Diagnostic Result;
 };
+
+/// As explain(), with advice that no plan has improved, and no edits.
+Diagnostic explainFacts(CheckContext &Ctx, const Finding &Found);
 
 void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts);
 void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts);
@@ -72,6 +80,8 @@ void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts);
 
 /// Blames uninitialized data on where it came from.
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin);
+/// Mentions one that is not certain, unless it is null.
+void describePossibleOrigin(DiagnosticBuilder &Text, const UnsetOrigin *Origin);
 
 /// "captured by value", "used with no map clause", ...
 std::string_view phraseOf(const Argument &Item);

@@ -9,6 +9,21 @@ namespace ompxray {
 
 enum class AccessKind : std::uint8_t { Read, Write, Update, Call };
 
+/// How a mapping's two copies stood when a finding was made.
+struct CopyState {
+  /// A return address beside the last host write to it, or 0.
+  Address HostWriter = 0;
+  /// Each side may have values that the other lacks.
+  bool HostIsNewer = false, DeviceIsNewer = false;
+  /// The host has written all of it since the last kernel did.
+  bool HostRewroteAll = false;
+  /// Code that was not rebuilt has had its host address.
+  bool HostHasEscaped = false;
+  bool KernelsWrite = false;
+  /// The device copy may have some.
+  bool HasUnsetBytes = false;
+};
+
 /// The part of the facts that all of a kernel's bad accesses share.
 struct KernelAccess {
   const Launch &L;
@@ -36,6 +51,8 @@ struct ForeignAccess : KernelAccess {
   PointerFacts Facts;
   /// The launch's bad pointer that the address came from.
   std::optional<BadPointer> Carrier;
+  /// What all of this launch's accesses through the carrier did.
+  bool LaunchReads = false, LaunchWrites = false;
 
   std::size_t key() const {
     return hashOf(KernelAccess::key(), Facts.Kind,
@@ -60,6 +77,7 @@ struct UnlinkedAccess : KernelAccess {
 struct SectionAccess : KernelAccess {
   /// The mapping or block that Base came from.
   Allocation Section;
+  CopyState State;
 
   std::size_t key() const {
     return hashOf(KernelAccess::key(), Section.Name, Section.CreatedAt);
@@ -84,6 +102,15 @@ struct UnsetOrigin {
   const Site *By = nullptr;
   /// As KernelAccess::Where; empty for a copy back.
   std::vector<Place> CopiedAt;
+  /// Of Source.
+  CopyState State;
+  /// Where the data went. It is 0 if nothing else there can be uninitialized.
+  Address OnlyAt = 0;
+
+  /// Whether it is certain to be the origin of these bytes on the device.
+  bool explains(AddressRange Target) const {
+    return !OnlyAt || Target.contains(OnlyAt);
+  }
 };
 
 struct UninitializedDeviceRead : SectionAccess {
@@ -94,8 +121,7 @@ struct UninitializedDeviceRead : SectionAccess {
 struct HostRead;
 
 struct StaleDeviceRead : SectionAccess {
-  /// A return address beside a host write to the section, or 0.
-  Address HostWriter = 0;
+
   /// Code that was not rebuilt has had the section's device address.
   bool HasEscaped = false;
   /// Set if the old value came from the host, which had missed a kernel's
@@ -117,13 +143,17 @@ struct HostRead {
   /// Code that was not rebuilt has had the host address since.
   bool HasEscaped = false;
   /// Set if a copy has replaced the host's own newer value: as
-  /// StaleDeviceRead::HostWriter.
+  /// CopyState::HostWriter.
   std::optional<Address> OverwrittenWriter;
   /// Set if a copy to the device has replaced the kernel's value.
   const Site *OverwrittenAt = nullptr;
   /// For uninitialized data that a kernel had copied into Mapping.
   std::shared_ptr<const UnsetOrigin> Origin;
+  CopyState State;
 
+  AddressRange onDevice() const {
+    return {Mapping.translate(Bytes.Begin), Bytes.Size};
+  }
   std::size_t key() const { return hashOf(Code, Cause, Mapping.Name); }
   Subjects subjects() const { return {Bytes}; }
 };

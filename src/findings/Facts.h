@@ -49,6 +49,14 @@ struct SectionOverrun : DirectiveItem {
   HostObject Object;
   /// A mapping that it runs into, so that the runtime aborts.
   std::optional<Allocation> Reached;
+
+  /// Had the length been an end index, the section would fit.
+  bool looksLikeEndIndex() const {
+    const Address Skipped = Item.Section.Begin - Item.Base;
+    return Skipped > 0 && Skipped < Item.Section.Size &&
+           Object.Range.contains(
+               AddressRange{Item.Section.Begin, Item.Section.Size - Skipped});
+  }
 };
 
 /// The item overlaps Other without lying inside it, so the runtime aborts.

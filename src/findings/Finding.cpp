@@ -73,7 +73,7 @@ struct CauseFinder {
     return ofSection(Facts.Origin ? Facts.Origin->Source : Facts.Section);
   }
   std::size_t operator()(const StaleDeviceRead &Facts) const {
-    return hashOf(ofSection(Facts.Section), Facts.HostWriter);
+    return hashOf(ofSection(Facts.Section), Facts.State.HostWriter);
   }
   std::size_t operator()(const HostRead &Facts) const {
     return Facts.Origin ? ofSection(Facts.Origin->Source)

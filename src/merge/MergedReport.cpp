@@ -24,6 +24,23 @@ void fillInPaths(Diagnostic &Found, const std::filesystem::path &Report) {
     FillIn(Other.Where);
 }
 
+/// Kept stands for both. A process that could not read the source has no say.
+void mergeEdits(Diagnostic &Kept, Diagnostic &Other, bool &Differ) {
+  const auto Same = [](const Edit &Left, const Edit &Right) {
+    return std::tie(Left.Begin, Left.End, Left.Text, Left.Checksum) ==
+           std::tie(Right.Begin, Right.End, Right.Text, Right.Checksum);
+  };
+  if (Other.Edits.empty())
+    return;
+  Differ |=
+      !Kept.Edits.empty() && !std::ranges::equal(Kept.Edits, Other.Edits, Same);
+  if (Kept.Edits.empty() || !Other.EditsAreExact) {
+    Kept.Edits = std::move(Other.Edits);
+    Kept.EditsAreExact = Other.EditsAreExact;
+    Kept.ReviewReason = std::move(Other.ReviewReason);
+  }
+}
+
 template <class Merged> Merged *rootOf(Merged *Member) {
   while (Member->SameCause)
     Member = Member->SameCause;
@@ -53,9 +70,15 @@ void MergedReport::add(const Process &From, Occurrences Reported) {
   if (IsNew)
     Merged.Suppressed = Ignored.matches(Found) || Chosen.disables(Found.Kind);
   if (IsNew || From.Rank < Merged.FirstRank) {
-    Merged.First = std::move(Found);
+    std::swap(Merged.First, Found);
     fillInPaths(Merged.First, CurrentFile);
     Merged.FirstRank = From.Rank;
+  }
+  mergeEdits(Merged.First, Found, Merged.EditsDiffer);
+  if (Merged.EditsDiffer) {
+    Merged.First.Edits.clear();
+    Merged.First.EditsAreExact = false;
+    Merged.First.ReviewReason = "its processes ask for different edits";
   }
   if (From.Rank)
     Merged.Ranks.add(*From.Rank);
@@ -108,23 +131,23 @@ MergedReport::findings(Severity Least) const {
 
 std::vector<MergedFinding> MergedReport::causes(Severity Least) const {
   std::vector<MergedFinding> Leaders;
-  std::vector<std::vector<Diagnostic>> Followers;
+
   std::unordered_map<const MergedFinding *, std::size_t> ByRoot;
   for (const MergedFinding *Merged : findings(Least))
     if (const auto [Entry, IsNew] =
             ByRoot.try_emplace(rootOf(Merged), Leaders.size());
         IsNew) {
       Leaders.push_back(*Merged);
-      Followers.emplace_back();
+
     } else {
-      Followers[Entry->second].push_back(Merged->First);
+      Leaders[Entry->second].Followers.push_back(Merged->First);
       Leaders[Entry->second].Ranks.add(Merged->Ranks);
     }
-  for (std::size_t Index = 0; Index < Leaders.size(); ++Index) {
-    Diagnostic &First = Leaders[Index].First;
-    for (const std::string &Line : followerLines(Followers[Index]))
+  for (MergedFinding &Leader : Leaders) {
+    Diagnostic &First = Leader.First;
+    for (const std::string &Line : followerLines(Leader.Followers))
       First.Details.push_back("The same cause: " + Line + ".");
-    for (const Diagnostic &Other : Followers[Index])
+    for (const Diagnostic &Other : Leader.Followers)
       First.Related.push_back({"same-cause", placeToBlame(Other)});
   }
   return Leaders;

@@ -18,6 +18,10 @@ struct MergedFinding {
   std::uint64_t Count = 0;
   bool Repeats = false;
   bool Suppressed = false;
+  /// Between processes, so that First has none.
+  bool EditsDiffer = false;
+  /// From causes(): the others that it stands for.
+  std::vector<Diagnostic> Followers;
   /// Towards the finding that stands for its cause; null in that one.
   MergedFinding *SameCause = nullptr;
 };

@@ -37,6 +37,15 @@ Place placeIn(const Record &Fields) {
           textIn(Fields, "function"), textIn(Fields, "directory")};
 }
 
+Edit editIn(const Record &Fields) {
+  return {textIn(Fields, "file"),
+          {valueOr(Fields, "line", 0U), valueOr(Fields, "column", 0U)},
+          {valueOr(Fields, "end_line", 0U), valueOr(Fields, "end_column", 0U)},
+          textIn(Fields, "text"),
+          std::strtoull(textIn(Fields, "checksum").c_str(), nullptr, 16),
+          textIn(Fields, "directory")};
+}
+
 const char *lastingRole(std::string Role) {
   static std::set<std::string> Roles;
   return Roles.insert(std::move(Role)).first->c_str();
@@ -60,12 +69,16 @@ Diagnostic findingIn(const Record &Fields) {
                    .Caller = placeIn(partOf(Fields, "caller")),
                    .Details = {Lines.begin() + 1, Lines.end()},
                    .Fix = textIn(Fields, "fix"),
+                   .EditsAreExact = textIn(Fields, "applicability") == "exact",
+                   .ReviewReason = textIn(Fields, "review_reason"),
                    .Doubt = textIn(Fields, "doubt"),
                    .DowngradedBy = textIn(Fields, "downgraded_by"),
                    .Program = textIn(Fields, "program")};
   if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
     Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),
                       textIn(Former, "variable")};
+  for (const Record &Change : partOf(Fields, "edits"))
+    Found.Edits.push_back(editIn(Change));
   for (const Record &Other : partOf(Fields, "related"))
     Found.Related.push_back(
         {lastingRole(textIn(Other, "role")), placeIn(Other)});

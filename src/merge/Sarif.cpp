@@ -5,6 +5,7 @@
 #include "report/Suppressions.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace ompxray {
 namespace {
@@ -61,6 +62,26 @@ Json locationOf(const Place &Where, const std::string &Program) {
   return Location;
 }
 
+Json fixOf(const Diagnostic &Found) {
+  std::map<std::pair<std::string, std::string>, Json> ByFile;
+  for (const Edit &Change : Found.Edits)
+    ByFile[{Change.File, Change.Folder}].push_back(
+        {{"deletedRegion",
+          {{"startLine", Change.Begin.Line},
+           {"startColumn", Change.Begin.Column},
+           {"endLine", Change.End.Line},
+           {"endColumn", Change.End.Column}}},
+         {"insertedContent", {{"text", Change.Text}}}});
+  Json Fix{{"description", messageWith(Found.Fix)},
+           {"properties",
+            {{"applicability", Found.EditsAreExact ? "exact" : "review"}}}};
+  for (auto &[File, Replacements] : ByFile)
+    Fix["artifactChanges"].push_back(
+        {{"artifactLocation", artifactAt(File.first, File.second)},
+         {"replacements", std::move(Replacements)}});
+  return Fix;
+}
+
 Json resultOf(const MergedFinding &Merged) {
   const Diagnostic &Found = Merged.First;
   Json Related = Json::array();
@@ -82,6 +103,12 @@ Json resultOf(const MergedFinding &Merged) {
       {"partialFingerprints",
        {{"suppression/v1", Suppressions::ruleFor(Found)}}},
       {"properties", {{"variable", Found.Variable}}}};
+  std::set<std::vector<Edit>> Listed{std::vector<Edit>()};
+  if (Listed.insert(Found.Edits).second)
+    Result["fixes"].push_back(fixOf(Found));
+  for (const Diagnostic &Other : Merged.Followers)
+    if (Listed.insert(Other.Edits).second)
+      Result["fixes"].push_back(fixOf(Other));
   if (!Merged.Ranks.empty())
     Result["properties"]["ranks"] = Merged.Ranks.text();
   return Result;
@@ -104,6 +131,7 @@ std::string sarifText(std::span<const MergedFinding> Findings,
   Json Run{
       {"tool", {{"driver", Driver}}},
       {"invocations", Json::array({Invocation})},
+      {"columnKind", "unicodeCodePoints"},
       {"results", Json::array()},
       {"originalUriBaseIds",
        {{"SRCROOT", {{"uri", uriOf(std::filesystem::current_path() / "")}}}}}};

@@ -22,4 +22,10 @@ const ArrayBounds *intern(std::span<const fortran::Dimension> Bounds);
 std::optional<std::string> subscriptsOf(const ArrayBounds &Bounds,
                                         std::int64_t &Offset);
 
+/// Whether Offset is inside a contiguous array.
+inline bool isWithin(const ArrayBounds &Bounds, std::int64_t Offset) {
+  return !Bounds.empty() && Offset >= 0 &&
+         Offset < Bounds.back().Extent * Bounds.back().Stride;
+}
+
 } // namespace ompxray

@@ -89,6 +89,16 @@ std::optional<HeapObject> HostHeap::startingAt(Address Begin) const {
                     (State & OfRuntimeBit) != 0};
 }
 
+Address HostHeap::allocatorOf(Address Begin) const {
+  const auto Object = startingAt(Begin);
+  Address Caller = 0;
+  if (Object && Object->Range.Size >= SmallestWithAllocator)
+    for (unsigned Part = 0; Part < AllocatorCells; ++Part)
+      Caller |= Address{load(cellAt(Begin) + FirstAllocatorCell + Part)}
+                << (14 * Part);
+  return Caller;
+}
+
 std::optional<HeapObject> HostHeap::largeObjectBefore(Address Inside) const {
   const Address Lowest = Inside > SearchLimit ? Inside - SearchLimit : 0;
   for (Address End = Inside - Inside % Large + Large; End > Lowest;) {

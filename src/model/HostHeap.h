@@ -39,6 +39,17 @@ public:
       addSlowly(Begin, Size);
   }
 
+  /// After add(): Caller is the return address of the allocator's call. Only an
+  /// object with cells to spare keeps it.
+  void noteAllocator(Address Begin, std::uint64_t Size, Address Caller) {
+    if (Cell *First = Size >= SmallestWithAllocator ? cellAt(Begin) : nullptr)
+      for (unsigned Part = 0; Part < AllocatorCells; ++Part)
+        store(First + FirstAllocatorCell + Part,
+              (Caller >> (14 * Part)) & 0x3fff);
+  }
+  /// 0 if it is not known.
+  Address allocatorOf(Address Begin) const;
+
   /// Ends an object's life. False, with nothing changed, if it is watched.
   bool removeUnlessWatched(Address Begin) {
     Cell *First = cellAt(Begin);
@@ -103,12 +114,17 @@ private:
                             OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000,
                             SizeMask = 0xfff, Freed = 0x4000;
   static constexpr unsigned Granule = 16, RegionBits = 28, AddressBits = 48;
+  /// They follow those of the size, and hold 14 bits each too.
+  static constexpr unsigned FirstAllocatorCell = 4, AllocatorCells = 4,
+                            SmallestWithAllocator =
+                                (FirstAllocatorCell + AllocatorCells) * Granule;
   static constexpr std::uint64_t RegionSize = 1ULL << RegionBits;
   /// An object of this size or more is also listed in Region::LargeStarts.
   static constexpr std::uint64_t Large = 1 << 16;
 
   struct Region {
-    std::array<Cell, RegionSize / Granule + 3> Cells;
+    std::array<Cell, RegionSize / Granule + FirstAllocatorCell + AllocatorCells>
+        Cells;
     /// For each 64 KiB, one more than the cell at which a large object last
     /// started in it.
     std::array<Cell, RegionSize / Large> LargeStarts;

@@ -92,8 +92,8 @@ struct Launch {
   const Site *Where = nullptr;
   int DeviceNumber = 0;
   Device On;
-  /// The kernel's loop has a known, non-zero number of iterations.
-  bool LoopRuns = false;
+  /// Of the kernel's loop; 0 if it is unknown.
+  std::uint64_t TripCount = 0;
   /// It is known to have none. Before the kernel's signature is applied: a
   /// league of teams has a trip count of 0, which also stands for "unknown".
   bool LoopIsEmpty = false;

@@ -26,6 +26,21 @@ Json toJson(const Place &Where) {
   return Fields;
 }
 
+Json toJson(const Edit &Change) {
+  const std::string File = withinWorkingFolder(Change.File);
+  Json Fields{{"file", File},
+              {"line", Change.Begin.Line},
+              {"column", Change.Begin.Column},
+              {"end_line", Change.End.Line},
+              {"end_column", Change.End.Column},
+              {"text", Change.Text},
+              {"checksum", fmt::format("{:016x}", Change.Checksum)}};
+  if (File != Change.File)
+    Fields["directory"] =
+        Change.File.substr(0, Change.File.size() - File.size() - 1);
+  return Fields;
+}
+
 Json placeOrNull(const Place &Where) {
   return Where == Place{} ? Json() : toJson(Where);
 }
@@ -58,6 +73,9 @@ std::string findingJson(const Occurrences &Reported) {
     Related.push_back(toJson(Other.Where));
     Related.back()["role"] = Other.Role;
   }
+  Json Edits = Json::array();
+  for (const Edit &Change : Found.Edits)
+    Edits.push_back(toJson(Change));
   Json Fields{{"kind", nameOf(Found.Kind)},
               {"severity", nameOf(Found.Level)},
               {"variable", orNull(Found.Variable)},
@@ -73,7 +91,10 @@ std::string findingJson(const Occurrences &Reported) {
               {"caller", placeOrNull(Found.Caller)},
               {"doubt", orNull(Found.Doubt)},
               {"suppression", Suppressions::ruleFor(Found)},
-              {"downgraded_by", orNull(Found.DowngradedBy)}};
+              {"downgraded_by", orNull(Found.DowngradedBy)},
+              {"edits", Edits},
+              {"applicability", Found.EditsAreExact ? "exact" : "review"},
+              {"review_reason", orNull(Found.ReviewReason)}};
   if (const auto &Former = Found.Formerly)
     Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
                           {"variable", orNull(Former->Variable)}};

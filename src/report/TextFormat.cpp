@@ -37,8 +37,7 @@ std::string briefly(const Diagnostic &Found) {
 }
 
 std::string repeatLine(const Occurrences &Repeat) {
-  return fmt::format("{} times: {} [{}]", Repeat.Count, briefly(Repeat.First),
-                     nameOf(Repeat.First.Kind));
+  return fmt::format("{} times: {}", Repeat.Count, headlineOf(Repeat.First));
 }
 
 /// What follows the details and the quoted source.
@@ -80,6 +79,10 @@ std::string totalsLine(const Summary &Totals) {
 }
 
 } // namespace
+
+std::string headlineOf(const Diagnostic &Found) {
+  return fmt::format("{} [{}]", briefly(Found), nameOf(Found.Kind));
+}
 
 bool wantsColour(int Descriptor) {
   return isatty(Descriptor) && !std::getenv("NO_COLOR");

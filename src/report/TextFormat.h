@@ -16,6 +16,9 @@ std::string noticeText(std::string_view Message);
 std::string listText(std::string_view Heading,
                      const std::vector<std::string> &Lines);
 
+/// "density at grid.c:12 [unmapped-member]"
+std::string headlineOf(const Diagnostic &Found);
+
 std::string findingText(const Diagnostic &Found, bool Colour);
 /// A line for each variable among findings that share a cause, with its places.
 std::vector<std::string> followerLines(std::span<const Diagnostic> Followers);

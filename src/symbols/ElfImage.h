@@ -9,6 +9,17 @@
 
 namespace ompxray {
 
+/// Calls Visit(Elf_Scn *, const GElf_Shdr &, std::string_view Name).
+template <class Visitor> void forEachSectionOf(Elf *File, Visitor Visit) {
+  std::size_t Names = 0;
+  elf_getshdrstrndx(File, &Names);
+  GElf_Shdr Header;
+  for (Elf_Scn *Section = elf_nextscn(File, nullptr);
+       gelf_getshdr(Section, &Header); Section = elf_nextscn(File, Section))
+    if (const char *Name = elf_strptr(File, Names, Header.sh_name))
+      Visit(Section, Header, std::string_view(Name));
+}
+
 /// Not synchronized. One that is damaged, or not ELF, has no sections.
 class ElfImage {
 public:
@@ -29,16 +40,9 @@ public:
     return Debug.get();
   }
 
-  /// Calls Visit(Elf_Scn *, const GElf_Shdr &, std::string_view Name).
+  /// As forEachSectionOf.
   template <class Visitor> void forEachSection(Visitor Visit) const {
-    std::size_t Names = 0;
-    elf_getshdrstrndx(handle(), &Names);
-    GElf_Shdr Header;
-    for (Elf_Scn *Section = elf_nextscn(handle(), nullptr);
-         gelf_getshdr(Section, &Header);
-         Section = elf_nextscn(handle(), Section))
-      if (const char *Name = elf_strptr(handle(), Names, Header.sh_name))
-        Visit(Section, Header, std::string_view(Name));
+    forEachSectionOf(handle(), Visit);
   }
 
   bool hasSection(std::string_view Wanted) const {

@@ -1,4 +1,5 @@
 #include "symbols/ObjectFile.h"
+#include "symbols/ElfImage.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -76,6 +77,18 @@ bool ObjectFile::openDebugInfo(const fs::path &Candidate) {
   Debug.reset();
   DebugFile.reset();
   return false;
+}
+
+std::string_view ObjectFile::sectionNamed(std::string_view Wanted) const {
+  std::string_view Bytes;
+  forEachSectionOf(Binary.get(), [&](Elf_Scn *Section, const GElf_Shdr &,
+                                     std::string_view Name) {
+    if (const Elf_Data *Data =
+            Name == Wanted ? elf_getdata(Section, nullptr) : nullptr;
+        Data && Data->d_buf)
+      Bytes = {static_cast<const char *>(Data->d_buf), Data->d_size};
+  });
+  return Bytes;
 }
 
 Dwarf *ObjectFile::debugInfo() {

@@ -34,6 +34,9 @@ public:
   };
   std::optional<Unit> unitAt(Address Code);
 
+  /// Empty if it has no such section.
+  std::string_view sectionNamed(std::string_view Name) const;
+
   /// Null without debug information.
   Dwarf *debugInfo();
 

@@ -50,6 +50,12 @@ std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
   });
 }
 
+std::string_view Symbols::sectionNamed(std::string_view Name, Address Inside) {
+  return ask(Inside, [Name](OpenFile &Open, Address) {
+    return Open.File.sectionNamed(Name);
+  });
+}
+
 Place Symbols::locate(const Site &Where) {
   if (Where.Api != Vendor::None)
     return nativeCallChain(Where)[0];

@@ -35,6 +35,9 @@ public:
   /// empty.
   std::vector<Place> nativeCallChain(const Site &Where);
 
+  /// The contents of a section of the binary that holds Inside; they last.
+  std::string_view sectionNamed(std::string_view Name, Address Inside);
+
   /// The host function or global that holds Inside, at its run-time address.
   std::optional<Symbol> symbolAt(Address Inside);
 

@@ -56,6 +56,9 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
   for (const PathFlag &Flag : Of.OwnFlags)
     Declare(Flag.Name, "PATH", Flag.Help,
             [&Flag](const std::string &Value) { *Flag.Into = Value; });
+  for (const Switch &Flag : Of.Switches)
+    App.add_flag(std::string("--") + Names.emplace_back(Flag.Name), *Flag.Into,
+                 Flag.Help);
   return Names;
 }
 

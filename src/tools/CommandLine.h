@@ -13,6 +13,12 @@ struct PathFlag {
   std::string *Into;
 };
 
+struct Switch {
+  const char *Name;
+  const char *Help;
+  bool *Into;
+};
+
 struct Syntax {
   const char *Name;
   const char *Description;
@@ -23,6 +29,7 @@ struct Syntax {
   /// Those of the option table that it has; empty for all.
   std::vector<std::string_view> Only;
   std::vector<PathFlag> OwnFlags;
+  std::vector<Switch> Switches;
 };
 
 struct CommandLine {

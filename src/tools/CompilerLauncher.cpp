@@ -162,6 +162,9 @@ int ompxray::runCommand(int Count, char **Arguments) {
   if (!Chosen.IsFlang) {
     // The pass reads clang's names, and a checked simd loop is not vectorized.
     Last = {"-fno-discard-value-names", "-Wno-pass-failed"};
+    if (const fs::path Outliner = Chosen.Plugin.parent_path() / "outline.so";
+        exists(Outliner))
+      First.push_back("-fplugin=" + Outliner.string());
   }
   // Last, so that a copy of the program's own comes first.
   Last.insert(Last.end(), {Chosen.IsFlang ? "-I" : "-idirafter",

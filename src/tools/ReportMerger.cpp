@@ -1,6 +1,7 @@
 // The ompxray-report command: merges JSON reports, and writes the result as
-// text, SARIF or suppressions.
+// text, SARIF, suppressions or edits of the source.
 #include "merge/Baseline.h"
+#include "merge/Patch.h"
 #include "merge/Sarif.h"
 #include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
@@ -108,10 +109,38 @@ void refuseProtectedOutputs(const std::string &SarifPath,
     fail(BadUsage, "sarif and write-suppressions cannot share " + SarifPath);
 }
 
+/// Prints the patch, applies it, or both, and says what it leaves out.
+void mend(const Patch &Chosen, bool Prints, bool Applies) {
+  for (const auto &[Path, File] : Chosen.Files) {
+    if (Prints)
+      save("-", File.diff());
+    if (Applies)
+      save(Path, File.newText());
+  }
+  std::size_t Mended = 0;
+  for (const auto &[Found, Refusal] : Chosen.Verdicts) {
+    Mended += Refusal.empty();
+    if (!Refusal.empty())
+      writeToStderr(
+          listText(fmt::format("not fixed: {}: {}", headlineOf(Found), Refusal),
+                   {"fix: " + Found.Fix}));
+    else if (Applies)
+      writeToStderr(listText("fixed: " + headlineOf(Found), {Found.Fix}));
+  }
+  writeToStderr(noticeText(fmt::format(
+      "{} {} of {} in {}{}", Applies ? "fixed" : "--fix would mend", Mended,
+      countOf(Chosen.Verdicts.size(), "finding"),
+      countOf(Chosen.Files.size(), "file"),
+      Applies && Mended
+          ? "; rebuild and run again, since one mistake can hide another"
+          : "")));
+}
+
 } // namespace
 
 int ompxray::runCommand(int Count, char **Arguments) {
   std::string SarifPath, RulesPath;
+  bool PrintsDiff = false, AppliesFixes = false;
   auto [Chosen, Ignored, Files] = parseCommandLine(
       Count, Arguments,
       {.Name = "ompxray-report",
@@ -120,14 +149,24 @@ int ompxray::runCommand(int Count, char **Arguments) {
        .Operands = "files",
        .Only = {"show", "fail-on", "fail-unchecked", "exit-code",
                 "suppressions", "list-unused", "disable"},
-       .OwnFlags = {
-           {"sarif",
-            "Also write SARIF 2.1.0 here; - is stdout, in place of the text",
-            &SarifPath},
-           {"write-suppressions",
-            "Also write a suppression for each finding here, and keep those "
-            "that still match; - as for sarif",
-            &RulesPath}}});
+       .OwnFlags =
+           {{"sarif",
+             "Also write SARIF 2.1.0 here; - is stdout, in place of the text",
+             &SarifPath},
+            {"write-suppressions",
+             "Also write a suppression for each finding here, and keep those "
+             "that still match; - as for sarif",
+             &RulesPath}},
+       .Switches = {
+           {"diff",
+            "Print the findings' exact edits as a unified diff, in place of "
+            "the text",
+            &PrintsDiff},
+           {"fix",
+            "Apply those edits to the source files under the working folder",
+            &AppliesFixes}}});
+  if (PrintsDiff && (SarifPath == "-" || RulesPath == "-"))
+    fail(BadUsage, "diff needs stdout for itself");
   refuseProtectedOutputs(SarifPath, RulesPath, Chosen, Files);
   MergedReport Report(Chosen, std::move(Ignored));
   const std::size_t Unread = readAll(Files, Report);
@@ -141,6 +180,13 @@ int ompxray::runCommand(int Count, char **Arguments) {
   else if (!RulesPath.empty())
     writeToStderr(
         noticeText("no suppressions were written, since a report is missing"));
+  if (PrintsDiff || AppliesFixes) {
+    // The missing report may hold an edit that conflicts.
+    if (Unread)
+      fail(BadUsage, "no edits were made, since a report is missing");
+    mend(patchFor(Report.findings(Chosen.Show)), PrintsDiff, AppliesFixes);
+    return 0;
+  }
   if (SarifPath != "-" && RulesPath != "-")
     save("-", mergedText(Shown, Totals));
   if (Unread)

@@ -36,6 +36,8 @@ bool isInAllocator(Address Code);
 [[gnu::always_inline]] inline void *noteAllocation(void *Object,
                                                    std::size_t Size) {
   TheHostHeap.add(addressOf(Object), Size);
+  TheHostHeap.noteAllocator(addressOf(Object), Size,
+                            addressOf(__builtin_return_address(0)));
   if (TheHostHeap.hasKernelCode() &&
       TheHostHeap.isKernelCode(addressOf(__builtin_return_address(0))))
       [[unlikely]]

@@ -259,7 +259,7 @@ void RuntimeCall::publishArguments() {
       Item.NullIfUnmapped = true;
   }
   L.IsSerial = Shape.Teams < 0;
-  L.LoopRuns = Shape.TripCount != 0;
+  L.TripCount = Shape.TripCount;
   // clang asks for one team where the construct has no teams.
   L.LoopIsEmpty =
       L.isKernel() && !Shape.TripCount && !L.IsSerial && Shape.Teams != 1;

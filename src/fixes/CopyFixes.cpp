@@ -1,0 +1,316 @@
+// Plans the edits that bring a value to the side that reads it.
+#include "fixes/FixBuilder.h"
+#include "fixes/Lengths.h"
+#include "fixes/Scopes.h"
+#include "fixes/Tokens.h"
+#include "support/Text.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+using Run = FunctionOutline::Run;
+
+/// Makes the directive that created a mapping copy it to the device.
+void copyInWhenMapped(FixBuilder &Edits, const Allocation &Mapping) {
+  const auto Maps = Edits.directiveAt(Mapping.CreatedAt);
+  const auto Item = Maps ? Edits.itemOf(*Maps, Mapping) : std::nullopt;
+  if (!Item)
+    return;
+  const std::string Type = Maps->mapTypeOf(Item->In);
+  if (Type != "alloc" && Type != "from")
+    return;
+  const auto Made = traceAllocation(Edits.Ctx, Maps->At,
+                                    Item->Item.parts().Base, Mapping.HostBase);
+  Edits.doubt(Obstacle::HostMayBeUnset, Made && !Made->MayBeSet);
+  Edits.retype(*Maps, *Item, Type == "from" ? "tofrom" : "to");
+}
+
+void copyBackWhenUnmapped(FixBuilder &Edits, const HostRead &Read) {
+  const auto Unmaps = Edits.directiveAt(Read.ReleasedAt.value_or(nullptr));
+  const auto Item = Unmaps ? Edits.itemOf(*Unmaps, Read.Mapping) : std::nullopt;
+  if (!Item)
+    return;
+  const std::string Type = Unmaps->mapTypeOf(Item->In);
+  if (Type.ends_with("from"))
+    return;
+  Edits.doubt(Obstacle::BothHaveChanges, Read.State.HostIsNewer);
+  if (!Unmaps->has("exit"))
+    return Edits.retype(*Unmaps, *Item,
+                        Type == "to" || Read.State.HasUnsetBytes ? "tofrom"
+                                                                 : "from");
+  copyBackAtExit(Edits, *Unmaps, *Item);
+  if (Read.State.HasUnsetBytes)
+    copyInWhenMapped(Edits, Read.Mapping);
+}
+
+void doubtIfDeferred(FixBuilder &Edits, const Spot &Where) {
+  for (const FunctionOutline &Function : Where.File->Functions)
+    for (const auto &[At, Other] : Where.in(Function, 0).directives())
+      Edits.doubt(Obstacle::HasDeferredWork, Other.has("nowait"));
+}
+
+/// A call into another unit is host code only if the kernel is in this one.
+bool isHostOnly(FixBuilder &Edits, const Spot &Where, const Site *Kernel) {
+  const Run *Around = Where.run();
+  if (!Around || !Around->CallsUnknownCode)
+    return Around != nullptr;
+  const auto Launch = Edits.directiveAt(Kernel);
+  return Launch &&
+         (Where.source().IsFortran ? Launch->At.Function == Where.Function
+                                   : Launch->At.File == Where.File);
+}
+
+void fetchBeforeRead(FixBuilder &Edits, const HostRead &Read) {
+  for (const Spot &Frame : Edits.outlinedStack(Read.Code)) {
+    if (!isHostOnly(Edits, Frame, Read.Cause))
+      continue;
+    const FunctionOutline::Anchor Before = Frame.run()->First;
+    const auto Update = directiveFor(Edits, Read.Mapping, Frame.at(Before.At),
+                                     "target update from(");
+    if (!Update)
+      continue;
+    Edits.doubt(Obstacle::BothHaveChanges, Read.State.HostIsNewer);
+    doubtIfDeferred(Edits, Frame);
+    Edits.insertDirective(Frame, Before, *Update);
+    if (Read.State.HasUnsetBytes)
+      copyInWhenMapped(Edits, Read.Mapping);
+    return;
+  }
+  Edits.doubt(Obstacle::NoPlace);
+}
+
+/// The host code that wrote, in a function that has an outline: the write
+/// itself, or the one call on the kernel's stack that can have led to it.
+std::optional<Spot> hostWriteOf(FixBuilder &Edits, Address Writer,
+                                const Site *Kernel, const std::string &Name) {
+  const std::vector<Place> Calls = Edits.Ctx.Program.callsAt(Writer);
+  for (const Place &Call : Calls)
+    if (auto At = spotOf(Edits.Ctx.Program, Call, Writer);
+        At && !At->directives().empty() && isHostOnly(Edits, *At, Kernel))
+      return At;
+  if (Calls.empty())
+    return std::nullopt;
+  const std::string &Function = Calls.back().Function;
+  for (const Spot &Frame : Edits.outlinedStack(Kernel->ReturnAddress)) {
+    std::vector<Spot> All, WithName;
+    for (const FunctionOutline::Call &Call : Frame.Function->Calls)
+      if (std::ranges::count(tokensOf(Function), Call.Callee) &&
+          isHostOnly(Edits, Frame.at(Call.At), Kernel)) {
+        All.push_back(Frame.at(Call.At));
+        if (std::ranges::count(Call.Arguments, Name))
+          WithName.push_back(All.back());
+      }
+    // Calls before the mapping are not the ones that it has missed.
+    for (std::vector<Spot> *Found : {&WithName, &All}) {
+      const auto Maps = Frame.directives();
+      std::erase_if(*Found, [&Maps](const Spot &Call) {
+        return !Maps.empty() && Call.At < Maps[0].first.At;
+      });
+      if (!Found->empty() && Found->front().run() == Found->back().run())
+        return Found->front();
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether, in a later iteration, an update would replace results of kernels.
+bool mayReplaceResults(const Spot &Write, const CopyState &State,
+                       const std::string &Name) {
+  bool IsWritten = State.KernelsWrite, IsFetched = false;
+  const auto &Loops = Write.Function->Loops;
+  const auto Loop = std::ranges::find_if(Loops, [&Write](const Span &Next) {
+    return Next.contains(Write.At) && Next.Begin < Write.run()->Where.Begin;
+  });
+  const bool IsCalled = !Write.calls().empty();
+  if (State.HostRewroteAll || (Loop == Loops.end() && !IsCalled))
+    return false;
+  for (const auto &[At, Other] : Write.directives())
+    if (Loop == Loops.end() || Loop->contains(At.At)) {
+      IsWritten |= At.arrayUse(Name) && At.arrayUse(Name)->IsAssigned;
+      for (const ClauseItem &Item : Other.itemsOn(Name))
+        IsFetched |= Item.In.Name == "from";
+    }
+  return IsWritten && !IsFetched;
+}
+
+void sendAfterWrite(FixBuilder &Edits, const Allocation &Mapping,
+                    const CopyState &State, const Site *Kernel) {
+  if (!Mapping.Name || !Kernel)
+    return;
+  const std::string &Name = Mapping.Name->Parts.Base;
+  const auto Write = hostWriteOf(Edits, State.HostWriter, Kernel, Name);
+  const auto Update =
+      Write && !Write->run()->IsCondition
+          ? directiveFor(Edits, Mapping, Write->at(Write->run()->Last.At),
+                         "target update to(")
+          : std::nullopt;
+  if (!Update)
+    return Edits.doubt(Obstacle::NoPlace);
+  Edits.doubt(Obstacle::BothHaveChanges,
+              State.DeviceIsNewer || mayReplaceResults(*Write, State, Name));
+  doubtIfDeferred(Edits, *Write);
+  Edits.insertDirective(*Write, Write->run()->Last, *Update);
+}
+
+/// Reader is the first launch that read it.
+void initialize(FixBuilder &Edits, const Allocation &Mapping,
+                const CopyState &State, const Site *Reader) {
+  if (State.HostWriter)
+    return sendAfterWrite(Edits, Mapping, State, Reader);
+  Edits.doubt(Obstacle::HostMayBeUnset, State.HostHasEscaped);
+  copyInWhenMapped(Edits, Mapping);
+}
+
+} // namespace
+
+std::optional<std::string> directiveFor(FixBuilder &Edits,
+                                        const Allocation &Mapping,
+                                        const Spot &To,
+                                        std::string_view Start) {
+  if (Mapping.From == Origin::DeclareTarget && To.Function) {
+    // Only a function that names a global is sure to see it.
+    const std::string &Name = Mapping.Name->Name;
+    const auto &Outer = To.Function->Outer;
+    return std::ranges::count(Outer, Name, &FunctionOutline::OuterName::Name) &&
+                   !std::ranges::count(To.Function->Locals, Name,
+                                       &FunctionOutline::Local::Name)
+               ? std::optional(fmt::format("{}{})", Start, Name))
+               : std::nullopt;
+  }
+  const auto Maps = Edits.directiveAt(Mapping.CreatedAt);
+  const auto Item = Maps ? Edits.itemOf(*Maps, Mapping) : std::nullopt;
+  if (!Item || (Maps->At.Function == To.Function && To.At < Maps->At.At))
+    return std::nullopt;
+  auto Text = carry(Item->Item.Text, Maps->At, To);
+  // The length may be an argument as a whole.
+  if (const ListItem Parts = Item->Item.parts(); !Text && Parts.Length) {
+    const auto Base = carry(Parts.Base, Maps->At, To),
+               Length = carry(*Parts.Length, Maps->At, To);
+    if (Base && Length && pathsIn(*Parts.Lower).empty())
+      Text = fmt::format("{}[{}:{}]", *Base, *Parts.Lower, *Length);
+  }
+  if (!Text)
+    return std::nullopt;
+  std::string Whole = fmt::format("{}{})", Start, *Text);
+  for (const char *Name : {"device", "if"})
+    if (const Clause *Same = Maps->find(Name)) {
+      const auto Value = Same->Items.size() == 1 && Same->Modifiers.empty()
+                             ? carry(Same->Items[0].Text, Maps->At, To)
+                             : std::nullopt;
+      if (!Value)
+        return std::nullopt;
+      Whole += fmt::format(" {}({})", Name, *Value);
+    }
+  return Whole;
+}
+
+// `from` would copy only if this is the last reference, and `delete` need not
+// be.
+void copyBackAtExit(FixBuilder &Edits, const SourceDirective &Exit,
+                    ClauseItem Item) {
+  if (Exit.mapTypeOf(Item.In) != "delete")
+    return Edits.retype(Exit, Item, "from");
+  for (const Clause &Other : std::span(Exit.Clauses).subspan(3))
+    Edits.doubt(Obstacle::OtherClause, Other.Name != "map");
+  Edits.insertDirective(Exit.At, {Exit.At.At},
+                        fmt::format("target update from({})", Item.Item.Text));
+}
+
+void plan(FixBuilder &Edits, const UninitializedDeviceRead &Facts) {
+  if (const UnsetOrigin *Origin = Facts.Origin.get();
+      Origin && Origin->explains(Facts.Bytes))
+    return initialize(Edits, Origin->Source, Origin->State, Origin->By);
+  Edits.doubt(Obstacle::MayBePassedOn, Facts.Origin != nullptr);
+  initialize(Edits, Facts.Section, Facts.State, Facts.L.Where);
+}
+
+void plan(FixBuilder &Edits, const StaleDeviceRead &Facts) {
+  if (Facts.LostEarlier)
+    copyBackWhenUnmapped(Edits, *Facts.LostEarlier);
+  else if (!Edits.Ctx.CopiesOfArguments.lock()->contains(
+               Facts.State.HostWriter))
+    sendAfterWrite(Edits, Facts.Section, Facts.State, Facts.L.Where);
+}
+
+void plan(FixBuilder &Edits, const UninitializedHostRead &Facts) {
+  if (const UnsetOrigin *Origin = Facts.Origin.get();
+      Origin && Origin->explains(Facts.onDevice()))
+    return initialize(Edits, Origin->Source, Origin->State, Origin->By);
+  Edits.doubt(Obstacle::MayBePassedOn, Facts.Origin != nullptr);
+  const CopyState &State = Facts.State;
+  if (State.KernelsWrite && !State.HostWriter)
+    return copyInWhenMapped(Edits, Facts.Mapping);
+  if (State.KernelsWrite || !State.HostWriter)
+    return;
+  // Only the host has set it, so nothing should come back.
+  const auto Copies = Edits.directiveAt(Facts.Cause);
+  if (const auto Item =
+          Copies ? Edits.itemOf(*Copies, Facts.Mapping) : std::nullopt;
+      Item && Item->In.Name == "map")
+    Edits.retype(*Copies, *Item, Copies->has("exit") ? "release" : "alloc");
+}
+
+void plan(FixBuilder &Edits, const StaleHostRead &Facts) {
+  if (Edits.Ctx.CopiesOfArguments.lock()->contains(Facts.Code))
+    return;
+  if (!Facts.OverwrittenWriter)
+    return Facts.ReleasedAt ? copyBackWhenUnmapped(Edits, Facts)
+                            : fetchBeforeRead(Edits, Facts);
+  const auto Copies = Edits.directiveAt(Facts.Cause);
+  if (const auto Item =
+          Copies ? Edits.itemOf(*Copies, Facts.Mapping) : std::nullopt;
+      Item && !Facts.State.KernelsWrite)
+    Edits.retype(*Copies, *Item, Copies->has("exit") ? "release" : "to");
+}
+
+void plan(FixBuilder &Edits, const EarlyHostRead &Facts) {
+  for (const Spot &Frame : Edits.outlinedStack(Facts.Code))
+    if (isHostOnly(Edits, Frame, Facts.Cause)) {
+      // Other tasks may be waiting for this thread.
+      Edits.doubt(Obstacle::HasDeferredWork, Frame.Function->HasTasks);
+      FunctionOutline::Anchor Before = Frame.run()->First;
+      for (const Span &Statement : Frame.run()->Statements)
+        if (Statement.contains(Frame.At))
+          Before = {Statement.Begin};
+      return Edits.insertDirective(Frame, Before, "taskwait");
+    }
+  Edits.doubt(Obstacle::NoPlace);
+}
+
+void plan(FixBuilder &Edits, const OverwrittenResult &Facts) {
+  const auto Update = Edits.directiveAt(Facts.OverwrittenAt);
+  if (const auto Item =
+          Update ? Edits.itemOf(*Update, Facts.Mapping) : std::nullopt;
+      Item && Item->In.Name == "to") {
+    Edits.doubt(Obstacle::BothHaveChanges, Facts.State.HostWriter != 0);
+    Edits.retype(*Update, *Item, "from");
+  }
+}
+
+void plan(FixBuilder &Edits, const LostPrivateWrite &Facts) {
+  const auto Kernel = Edits.directiveAt(Facts.Launched);
+  const auto *Region = Kernel ? Kernel->At.region() : nullptr;
+  if (!Region)
+    return;
+  const std::string Name = normalized(Facts.Name->Name, Kernel->IsFortran);
+  const auto Use = std::ranges::find(Region->Scalars, Name,
+                                     &FunctionOutline::ScalarUse::Name);
+  if (Use == Region->Scalars.end())
+    return;
+  const bool IsParallel = Kernel->has("teams") || Kernel->has("parallel") ||
+                          Kernel->has("simd") || Kernel->has("loop");
+  if (Use->IsSharedInside || (IsParallel && Use->Operator.empty()))
+    return Edits.doubt(Obstacle::MayRace);
+  for (const Clause &Other : Kernel->Clauses)
+    for (const WrittenItem &Item : Other.Items)
+      if (Other.Name == "shared" &&
+          normalized(Item.Text, Kernel->IsFortran) == Name)
+        Edits.removeItem(*Kernel, {Other, Item});
+  Edits.addClause(*Kernel, IsParallel ? fmt::format("reduction({}: {})",
+                                                    Use->Operator, Name)
+                                      : fmt::format("map(tofrom: {})", Name));
+}
+
+} // namespace ompxray
