@@ -1,19 +1,26 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs a program with a mapping bug on
-# LLVM's CPU offload device: alone, under ompxray, and corrected.
+# Installs what is missing, builds, and runs two programs with mapping bugs on
+# LLVM's CPU offload device. ompxray names the bug of one, and mends the other.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/build.sh
-compile() {
-  clang++-19 -g -O1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu \
-    -Wl,-rpath,/usr/lib/llvm-19/lib examples/hydro.cpp "$@"
+PATH=$PWD/build/bin:$PATH
+flags=(-g -O1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "-Wl,-rpath,/usr/lib/llvm-19/lib")
+show() {
+  printf '\n$ %s\n' "$*"
+  "$@" 2>&1
 }
-compile -o build/hydro
-compile -o build/hydro-fixed -DFIXED
 
-for command in build/hydro "build/bin/ompxray build/hydro" \
-  "build/bin/ompxray build/hydro-fixed"; do
-  printf '\n$ %s\n' "$command"
-  $command 2>&1
-done
+clang++-19 "${flags[@]}" examples/hydro.cpp -o build/hydro
+show build/hydro
+show ompxray build/hydro
+
+mkdir -p build/demo
+cp examples/heat.c build/demo
+cd build/demo
+ompxray-cc clang-19 "${flags[@]}" heat.c -o heat
+show ompxray --json=run.json --log=run.log --fail-on=never ./heat
+show ompxray-report --diff --fix run.json
+ompxray-cc clang-19 "${flags[@]}" heat.c -o heat
+show ompxray --fail-on=warning ./heat

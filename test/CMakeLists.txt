@@ -6,6 +6,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_executable(ompxray-unit-tests
   unit/CountReplay.cpp
+  unit/Directives.cpp
   unit/Downgrades.cpp
   unit/Events.cpp
   unit/Fortran.cpp

@@ -25,7 +25,7 @@ std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
 ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
   const auto &[Holder, Target, Where, Base] = Access;
   RangeNames &Names = Text.Ctx.Names;
-  const ElementName ByClause = nameElement(Text.Ctx, Holder, Target);
+  ElementName ByClause = nameElement(Text.Ctx, Holder, Target);
 
   // A part of a pool has a name and an origin of its own.
   Address Origin = Base               ? Base

@@ -87,7 +87,7 @@ const char *DiagnosticBuilder::downgradeReason() const {
   return wordsOf(Found.DowngradedBy).Sentence;
 }
 
-Diagnostic explainFacts(CheckContext &Ctx, const Finding &Found) {
+DiagnosticBuilder explainFacts(CheckContext &Ctx, const Finding &Found) {
   DiagnosticBuilder Text(Ctx, Found);
   Diagnostic &Result = Text.Result;
   Result.Kind = Found.Kind;
@@ -97,11 +97,12 @@ Diagnostic explainFacts(CheckContext &Ctx, const Finding &Found) {
   std::visit([&Text](const auto &Facts) { describe(Text, Facts); },
              Found.Facts);
   Result.Related = std::move(Text.Related);
-  return std::move(Result);
+  return Text;
 }
 
 Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
-  Diagnostic Result = explainFacts(Ctx, Found);
+  DiagnosticBuilder Text = explainFacts(Ctx, Found);
+  Diagnostic &Result = Text.Result;
   const bool IsOfLaunch = std::visit(
       [](const auto &Facts) { return requires { Facts.L; }; }, Found.Facts);
   std::vector<Place> Stack{Result.Location};
@@ -109,8 +110,9 @@ Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
     if (std::string_view(Role) == "called-from" ||
         (std::string_view(Role) == "launched" && IsOfLaunch))
       Stack.push_back(Where);
-  describeFix(planFix(Ctx, Found, Result.Variable, Stack), Result);
-  return Result;
+  describeFix(planFix(Ctx, Found, Result.Variable, Stack), Text.FixLeadIn,
+              Result);
+  return std::move(Result);
 }
 
 } // namespace ompxray

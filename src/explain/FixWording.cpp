@@ -44,7 +44,8 @@ std::string countIn(const ArrayExtent &Extent) {
 
 } // namespace
 
-void describeFix(const Fix &Planned, Diagnostic &Into) {
+void describeFix(const Fix &Planned, std::string_view LeadIn,
+                 Diagnostic &Into) {
   static constexpr std::array Reasons{
       "",
 #define OMPXRAY_OBSTACLE(Enumerator, Sentence) Sentence,
@@ -53,7 +54,8 @@ void describeFix(const Fix &Planned, Diagnostic &Into) {
   Into.Edits = Planned.Edits;
   Into.EditsAreExact = !Planned.Edits.empty() && Planned.Why == Obstacle::None;
   Into.ReviewReason = Reasons[static_cast<std::size_t>(Planned.Why)];
-  if (Planned.Steps.empty())
+  // Copying what the host has not set either would only hide the mistake.
+  if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset)
     return;
   std::vector<std::string> Steps;
   Steps.reserve(Planned.Steps.size());
@@ -65,9 +67,7 @@ void describeFix(const Fix &Planned, Diagnostic &Into) {
                  Obstacle::Downgraded},
       Planned.Why);
   Into.Fix = fmt::format(
-      "{}{}{}",
-      Into.Kind == FindingKind::OutOfSection ? "correct the index, or " : "",
-      fmt::join(Steps, ", and "),
+      "{}{}{}", LeadIn, fmt::join(Steps, ", and "),
       AdviceHolds ? "" : "; but check it, since " + Into.ReviewReason);
 }
 

@@ -6,8 +6,9 @@
 
 namespace ompxray {
 
-/// Gives the diagnostic its edits. If the plan has steps, they become its fix.
-void describeFix(const Fix &Planned, Diagnostic &Into);
+/// Gives the diagnostic its edits. If the plan has steps, they become its fix,
+/// after LeadIn.
+void describeFix(const Fix &Planned, std::string_view LeadIn, Diagnostic &Into);
 
 /// How advice names all that a bad pointer leads to.
 struct SectionWords {

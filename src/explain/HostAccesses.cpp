@@ -53,19 +53,6 @@ void describeRead(DiagnosticBuilder &Text, const HostRead &Read,
   describeHostAccess(Text, "reads " + Element.Phrase, Frames);
 }
 
-/// With the history that it has by now.
-Allocation currentFormOf(CheckContext &Ctx, const Allocation &Mapping) {
-  const auto Tables = Ctx.Tables.lock();
-  const auto IsIt = [&Mapping](const Allocation &Other) {
-    return Other.Host == Mapping.Host && Other.CreatedAt == Mapping.CreatedAt;
-  };
-  if (const Allocation *Live = Tables->findHolder(Mapping.Target);
-      Live && IsIt(*Live))
-    return *Live;
-  const auto *Released = Tables->findReleasedHost(Mapping.Device, Mapping.Host);
-  return Released && IsIt(Released->Was) ? Released->Was : Mapping;
-}
-
 void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
   if (*Read.OverwrittenWriter)
     Text.detail("The host wrote to that section {}.",
@@ -106,7 +93,7 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
                         "when it keeps its input or a snapshot.";
   if (Facts.OverwrittenWriter)
     return describeOverwrite(Text, Facts);
-  const Allocation Mapping = currentFormOf(Text.Ctx, Facts.Mapping);
+  const Allocation Mapping = Text.Ctx.currentFormOf(Facts.Mapping);
   Text.detail("A newer value {} only on {}, in {}.",
               Facts.ReleasedAt ? "was" : "is", Text.device(Mapping.Device),
               Text.allocation(Mapping));

@@ -124,8 +124,10 @@ void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts) {
                     : Facts.Kind == AccessKind::Call ? "host code"
                                                      : "host memory");
   if (Facts.Carrier) {
-    const Diagnostic Carried =
-        explainFacts(Text.Ctx, findingFor(Facts.L, *Facts.Carrier));
+    const Finding OfPointer = findingFor(Facts.L, *Facts.Carrier);
+    const DiagnosticBuilder Worded = explainFacts(Text.Ctx, OfPointer);
+    const Diagnostic &Carried = Worded.Result;
+    Text.FixLeadIn = Worded.FixLeadIn;
     Text.Result.Variable = Carried.Variable;
     Text.detail("The address came from {}.", Carried.Details[0]);
     for (const RelatedPlace &Other : Carried.Related)
@@ -198,6 +200,7 @@ void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts) {
     Text.detail("It lands in {}.", Text.allocation(*Neighbour));
   describeIfSkipped(Text, Facts);
   Text.Result.Doubt = Text.downgradeReason();
+  Text.FixLeadIn = "correct the index, or ";
   if (Section.isBlock())
     Text.fix("correct the index, or allocate more");
   else
@@ -218,11 +221,10 @@ void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
 void describePossibleOrigin(DiagnosticBuilder &Text,
                             const UnsetOrigin *Origin) {
   if (Origin && !Origin->CopiedAt.empty())
-    Text.detail(
-        "Or a kernel brought it there from {}, which was not set either, {}.",
-        Text.allocation(Origin->Source),
-        Text.at("copied",
-                framesOf(Text.Ctx, Origin->CopiedAt, *Origin->By)[0]));
+    Text.detail("Or it came from {}: a kernel copied unset data from there {}.",
+                nameElement(Text.Ctx, Origin->Source, Origin->Bytes).Phrase,
+                Text.at("copied",
+                        framesOf(Text.Ctx, Origin->CopiedAt, *Origin->By)[0]));
 }
 
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {

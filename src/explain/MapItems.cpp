@@ -30,13 +30,13 @@ void describeOverlap(DiagnosticBuilder &Text, const MapItem &Item,
               Common.end() - Item.Section.Begin - 1, Text.allocation(Other));
 }
 
-/// "; write a[first:end - first]" for "a[first:end]".
+/// "write a[first:end - first]" for "a[first:end]".
 std::string withLength(const Variable *Section) {
   if (!Section || !Section->Parts.Lower)
-    return {};
+    return "subtract the first index";
   const std::string &First = *Section->Parts.Lower;
   return fmt::format(
-      "; write {} - {}]", Section->Name.substr(0, Section->Name.size() - 1),
+      "write {} - {}]", Section->Name.substr(0, Section->Name.size() - 1),
       First.find(' ') == std::string::npos ? First : "(" + First + ")");
 }
 
@@ -73,9 +73,10 @@ void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
                 "whatever lies there.");
   }
   // Fortran's sections do give an end index.
-  if (!IsNegative && Facts.looksLikeEndIndex() && !Facts.Where.IsFortran)
-    Text.fix("a section is [first:length], not [first:end]{}",
-             withLength(Facts.Item.Name));
+  if (!IsNegative && Facts.looksLikeEndIndex() && !Facts.Where.IsFortran) {
+    Text.FixLeadIn = "a section is [first:length], not [first:end]; ";
+    Text.fix("{}{}", Text.FixLeadIn, withLength(Facts.Item.Name));
+  }
 }
 
 void describe(DiagnosticBuilder &Text, const MappingExtended &Facts) {

@@ -125,8 +125,10 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
                      "map {} as well, which attaches the pointer{}", Whole,
                      In.InGlobal ? "" : ", or declare a mapper that does");
   const Allocation &Data = *Pointer.Facts.Record;
-  if (const Site *Copy = In.Holder->Past.last(MappingEventKind::CopiedIn);
-      Copy && Copy != In.Holder->CreatedAt && Data.Name &&
+  const Site *Copy = In.Holder->Past.last(MappingEventKind::CopiedIn);
+  if (Pointer.isDetachedBy(L))
+    return std::string(DetachedLeadIn) + "map the struct with alloc here";
+  if (Copy && Copy != In.Holder->CreatedAt && Data.Name &&
       Data.Name->Parts.HasMember)
     return fmt::format("the copy {} has overwritten the attached pointer; copy "
                        "only the other members there",

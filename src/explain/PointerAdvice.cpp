@@ -70,10 +70,12 @@ std::string hostPointerFix(Describer &Words, const Launch &L,
   switch (Item.PassedAs) {
   case Route::ImplicitSection: {
     const auto [Section, Phrase] = Whole();
-    return fmt::format("{} here, or map it earlier with {}",
-                       Section.empty() ? "add a map clause for " + Phrase
-                                       : "add map(tofrom: " + Section + ")",
-                       Language.directive("target enter data"));
+    const std::string Enter = Language.directive("target enter data");
+    return Section.empty()
+               ? fmt::format("map {}, here or earlier with {}", Phrase, Enter)
+               : fmt::format(
+                     "add map(tofrom: {}) here, or map it earlier with {}",
+                     Section, Enter);
   }
   case Route::ExplicitSection:
     return fmt::format(
@@ -204,6 +206,9 @@ void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts) {
   Text.detail(Parts.Outcome);
   Text.Result.Fix =
       Native ? Parts.Fix : fixForAddress(Pointer).value_or(Parts.Fix);
+
+  if (Pointer.isDetachedBy(L))
+    Text.FixLeadIn = DetachedLeadIn;
 
   if (Pointer.Reason == Downgrade::MappedEmpty) {
     const Site *Mapped = Text.Ctx.Tables.lock()->findEmptySection(Target.Value);

@@ -42,10 +42,12 @@ public:
 
   const Finding &Found;
   Diagnostic Result;
+  /// What still has to be said before the steps of a planned fix.
+  std::string_view FixLeadIn;
 };
 
 /// As explain(), with advice that no plan has improved, and no edits.
-Diagnostic explainFacts(CheckContext &Ctx, const Finding &Found);
+DiagnosticBuilder explainFacts(CheckContext &Ctx, const Finding &Found);
 
 void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts);
 void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts);

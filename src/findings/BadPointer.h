@@ -114,6 +114,14 @@ struct BadPointer {
   std::string path(const Launch &L) const {
     return Inside ? Inside->Path.Text : pathOf(L, L.Arguments[Index]);
   }
+  /// Its mapper had attached it, and the launch has copied its struct again, as
+  /// LLVM 19 does with one that is present.
+  bool isDetachedBy(const Launch &L) const {
+    return Inside && Inside->Holder && Inside->Holder->From == Origin::Mapper &&
+           Facts.Kind == PointerKind::Mapped &&
+           Inside->Holder->CreatedAt != L.Where &&
+           Inside->Holder->Past.last(MappingEventKind::CopiedIn) == L.Where;
+  }
   /// What it points to, and where it is kept.
   Subjects subjects() const {
     return {{{Facts.Value, 1},

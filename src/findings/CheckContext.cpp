@@ -4,6 +4,18 @@
 
 namespace ompxray {
 
+Allocation CheckContext::currentFormOf(const Allocation &Mapping) {
+  const auto Locked = Tables.lock();
+  const auto IsIt = [&Mapping](const Allocation &Other) {
+    return Other.Host == Mapping.Host && Other.CreatedAt == Mapping.CreatedAt;
+  };
+  if (const Allocation *Live = Locked->findHolder(Mapping.Target);
+      Live && IsIt(*Live))
+    return *Live;
+  const auto *Released = Locked->findReleasedHost(Mapping.Device, Mapping.Host);
+  return Released && IsIt(Released->Was) ? Released->Was : Mapping;
+}
+
 const Site &CheckContext::siteOf(Address Caller) {
   std::vector<Address> Stack = callersOf(Caller);
   Stack.insert(Stack.begin(), Caller);

@@ -41,6 +41,9 @@ struct CheckContext {
     return Live ? std::optional(*Live) : std::nullopt;
   }
 
+  /// With the history that it has by now, even if it has been released.
+  Allocation currentFormOf(const Allocation &Mapping);
+
   /// Tables for a listing, in which a name that the program gave replaces the
   /// clause's.
   std::vector<DeviceSnapshot> namedSnapshot(int NumberOrAll);

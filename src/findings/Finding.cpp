@@ -70,15 +70,18 @@ struct CauseFinder {
                                  (Facts.Bytes.Begin < Facts.Section.Target));
   }
   std::size_t operator()(const UninitializedDeviceRead &Facts) const {
-    return ofSection(Facts.Origin ? Facts.Origin->Source : Facts.Section);
+    return ofSection(Facts.Origin && Facts.Origin->explains(Facts.Bytes)
+                         ? Facts.Origin->Source
+                         : Facts.Section);
   }
   std::size_t operator()(const StaleDeviceRead &Facts) const {
     return hashOf(ofSection(Facts.Section), Facts.State.HostWriter);
   }
   std::size_t operator()(const HostRead &Facts) const {
-    return Facts.Origin ? ofSection(Facts.Origin->Source)
-                        : hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host,
-                                 Facts.Cause);
+    return Facts.Origin && Facts.Origin->explains(Facts.onDevice())
+               ? ofSection(Facts.Origin->Source)
+               : hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host,
+                        Facts.Cause);
   }
 
   CheckContext &Ctx;

@@ -1,6 +1,7 @@
 // Plans the edits that bring a value to the side that reads it.
 #include "fixes/FixBuilder.h"
 #include "fixes/Lengths.h"
+#include "fixes/OldValues.h"
 #include "fixes/Scopes.h"
 #include "fixes/Tokens.h"
 #include "support/Text.h"
@@ -116,14 +117,17 @@ std::optional<Spot> hostWriteOf(FixBuilder &Edits, Address Writer,
 }
 
 /// Whether, in a later iteration, an update would replace results of kernels.
+/// Mapped is where the same function maps the data, if it does.
 bool mayReplaceResults(const Spot &Write, const CopyState &State,
-                       const std::string &Name) {
+                       const std::string &Name,
+                       std::optional<std::size_t> Mapped) {
   bool IsWritten = State.KernelsWrite, IsFetched = false;
   const auto &Loops = Write.Function->Loops;
-  const auto Loop = std::ranges::find_if(Loops, [&Write](const Span &Next) {
-    return Next.contains(Write.At) && Next.Begin < Write.run()->Where.Begin;
+  const auto Loop = std::ranges::find_if(Loops, [&](const Span &Next) {
+    return Next.contains(Write.At) && !(Mapped && Next.contains(*Mapped)) &&
+           Next.Begin < Write.run()->Where.Begin;
   });
-  const bool IsCalled = !Write.calls().empty();
+  const bool IsCalled = !Mapped && !Write.calls().empty();
   if (State.HostRewroteAll || (Loop == Loops.end() && !IsCalled))
     return false;
   for (const auto &[At, Other] : Write.directives())
@@ -148,8 +152,13 @@ void sendAfterWrite(FixBuilder &Edits, const Allocation &Mapping,
           : std::nullopt;
   if (!Update)
     return Edits.doubt(Obstacle::NoPlace);
+  const auto Maps = Edits.directiveAt(Mapping.CreatedAt);
   Edits.doubt(Obstacle::BothHaveChanges,
-              State.DeviceIsNewer || mayReplaceResults(*Write, State, Name));
+              State.DeviceIsNewer ||
+                  mayReplaceResults(*Write, State, Name,
+                                    Maps && Maps->At.Function == Write->Function
+                                        ? std::optional(Maps->At.At)
+                                        : std::nullopt));
   doubtIfDeferred(Edits, *Write);
   Edits.insertDirective(*Write, Write->run()->Last, *Update);
 }
@@ -161,6 +170,17 @@ void initialize(FixBuilder &Edits, const Allocation &Mapping,
     return sendAfterWrite(Edits, Mapping, State, Reader);
   Edits.doubt(Obstacle::HostMayBeUnset, State.HostHasEscaped);
   copyInWhenMapped(Edits, Mapping);
+}
+
+void initializeOrigin(FixBuilder &Edits, const UnsetOrigin &Origin,
+                      AddressRange Used) {
+  Edits.doubt(Obstacle::OriginIsUnsure, !Origin.explains(Used));
+  initialize(Edits, Origin.Source, Origin.State, Origin.By);
+}
+
+/// flang's copy of an argument, which no directive can mend.
+bool isTemporary(FixBuilder &Edits, Address Code) {
+  return Edits.Ctx.CopiesOfArguments.lock()->contains(Code);
 }
 
 } // namespace
@@ -219,26 +239,21 @@ void copyBackAtExit(FixBuilder &Edits, const SourceDirective &Exit,
 }
 
 void plan(FixBuilder &Edits, const UninitializedDeviceRead &Facts) {
-  if (const UnsetOrigin *Origin = Facts.Origin.get();
-      Origin && Origin->explains(Facts.Bytes))
-    return initialize(Edits, Origin->Source, Origin->State, Origin->By);
-  Edits.doubt(Obstacle::MayBePassedOn, Facts.Origin != nullptr);
+  if (const UnsetOrigin *Origin = Facts.Origin.get())
+    return initializeOrigin(Edits, *Origin, Facts.Bytes);
   initialize(Edits, Facts.Section, Facts.State, Facts.L.Where);
 }
 
 void plan(FixBuilder &Edits, const StaleDeviceRead &Facts) {
   if (Facts.LostEarlier)
     copyBackWhenUnmapped(Edits, *Facts.LostEarlier);
-  else if (!Edits.Ctx.CopiesOfArguments.lock()->contains(
-               Facts.State.HostWriter))
+  else if (!isTemporary(Edits, Facts.State.HostWriter))
     sendAfterWrite(Edits, Facts.Section, Facts.State, Facts.L.Where);
 }
 
 void plan(FixBuilder &Edits, const UninitializedHostRead &Facts) {
-  if (const UnsetOrigin *Origin = Facts.Origin.get();
-      Origin && Origin->explains(Facts.onDevice()))
-    return initialize(Edits, Origin->Source, Origin->State, Origin->By);
-  Edits.doubt(Obstacle::MayBePassedOn, Facts.Origin != nullptr);
+  if (const UnsetOrigin *Origin = Facts.Origin.get())
+    return initializeOrigin(Edits, *Origin, Facts.onDevice());
   const CopyState &State = Facts.State;
   if (State.KernelsWrite && !State.HostWriter)
     return copyInWhenMapped(Edits, Facts.Mapping);
@@ -253,11 +268,14 @@ void plan(FixBuilder &Edits, const UninitializedHostRead &Facts) {
 }
 
 void plan(FixBuilder &Edits, const StaleHostRead &Facts) {
-  if (Edits.Ctx.CopiesOfArguments.lock()->contains(Facts.Code))
+  if (isTemporary(Edits, Facts.Code) ||
+      isTemporary(Edits, Facts.State.HostWriter))
     return;
-  if (!Facts.OverwrittenWriter)
+  if (!Facts.OverwrittenWriter) {
+    Edits.doubt(Obstacle::MayMeanOldValues, mayMeanOldValues(Edits, Facts));
     return Facts.ReleasedAt ? copyBackWhenUnmapped(Edits, Facts)
                             : fetchBeforeRead(Edits, Facts);
+  }
   const auto Copies = Edits.directiveAt(Facts.Cause);
   if (const auto Item =
           Copies ? Edits.itemOf(*Copies, Facts.Mapping) : std::nullopt;

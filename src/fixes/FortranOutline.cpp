@@ -258,6 +258,11 @@ void addProcedures(const Statement &Unit, std::vector<FunctionOutline> &Into) {
     if (Step.isTarget())
       Outline.Regions.push_back(regionOf(Step));
     Outline.HasTasks |= Step.Omp && Step.Omp->has("task");
+    if (Step.Tokens.size() > 1 && Step.Tokens[1] == "(" &&
+        Step.What == Role::Plain &&
+        !Step.startsWith({"if", "write", "print"}) &&
+        std::ranges::count(Step.Tokens, "="))
+      Outline.Stores.push_back({Step.Tokens[0], Step.Where.Begin});
     // A loop's variable follows `do`, and a condition may come first.
     for (std::size_t At = 1; At < Step.Tokens.size(); ++At)
       if (Step.Tokens[At] == "=" && isName(Step.Tokens[At - 1]) &&

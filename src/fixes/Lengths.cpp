@@ -64,6 +64,12 @@ private:
 
   /// Keeps the counts on which all calls agree.
   Traced throughCalls(const Spot &Where, std::size_t Position, int CallsLeft) {
+    const bool IsStored =
+        std::ranges::any_of(Where.Function->Stores, [&](const auto &Store) {
+          return Store.At < Where.At &&
+                 (Store.Name.empty() ||
+                  Store.Name == Where.Function->Locals[Position].Name);
+        });
     Traced Agreed;
     for (const auto &[Caller, Call] : Where.calls()) {
       Traced Next =
@@ -77,8 +83,7 @@ private:
           Counts.push_back(std::move(*Here));
       Agreed = {std::move(Counts), Next->ElementSize,
                 !Agreed || Agreed->Bytes == Next->Bytes ? Next->Bytes : 0,
-                // The callee may set it itself.
-                true};
+                Next->MayBeSet || IsStored || (Agreed && Agreed->MayBeSet)};
     }
     return Agreed;
   }
@@ -175,17 +180,27 @@ bool isIndexedBy(TokenSpan Body, const std::string &Name,
 
 std::vector<std::string_view> statementOf(const Spot &Kernel,
                                           const Directive &Launched) {
-  // Without an outline, its end is not known.
-  constexpr std::size_t LikelySize = 2048;
+  // Without an outline, brackets must show where it ends.
+  constexpr std::size_t MaxSize = 1 << 14;
   const SourceFile &File = Kernel.source();
   std::size_t Begin = File.Text.size();
-  for (unsigned Line = Launched.LastLine + 1; File.line(Line).Begin < Begin; ++Line)
+  for (unsigned Line = Launched.LastLine + 1; File.line(Line).Begin < Begin;
+       ++Line)
     if (const auto Words = tokensOf(File.textOf(File.line(Line)));
         !Words.empty() && Words[0] != "#" && Words[0] != "/")
       Begin = File.line(Line).Begin;
-  return tokensOf(File.textOf(
-      {Begin, Kernel.region() ? std::max(Begin, Kernel.region()->Where.End)
-                              : Begin + LikelySize}));
+  if (const auto *Region = Kernel.region())
+    return tokensOf(File.textOf({Begin, std::max(Begin, Region->Where.End)}));
+  auto Tokens = tokensOf(File.textOf({Begin, Begin + MaxSize}));
+  int Depth = 0;
+  Tokens.erase(std::ranges::find_if(Tokens,
+                                    [&Depth](std::string_view Token) {
+                                      Depth += depthChangeOf(Token);
+                                      return Depth <= 0 &&
+                                             (Token == ";" || Token == "}");
+                                    }),
+               Tokens.end());
+  return Tokens;
 }
 
 } // namespace

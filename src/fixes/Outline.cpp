@@ -32,7 +32,7 @@ OMPXRAY_READS(FunctionOutline::ArrayUse, Name, Element, ElementSize,
 OMPXRAY_READS(FunctionOutline::ScalarUse, Name, Operator, IsSharedInside)
 OMPXRAY_READS(FunctionOutline::Region, Where, Arrays, Scalars)
 OMPXRAY_READS(FunctionOutline, Name, Body, Locals, ParameterCount, Outer,
-              Assignments, Allocations, Loops, Runs, Calls, Regions,
+              Assignments, Stores, Allocations, Loops, Runs, Calls, Regions,
               IsSharedTemplate, HasTasks, ListsAllVariables, ReturnsEarly)
 OMPXRAY_READS(FileOutline, Path, Checksum, Functions)
 

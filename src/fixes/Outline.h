@@ -102,6 +102,8 @@ struct FunctionOutline {
   std::size_t ParameterCount = 0;
   std::vector<OuterName> Outer;
   std::vector<Assignment> Assignments;
+  /// To elements of arrays, also by callees. A name may be empty.
+  std::vector<Assignment> Stores;
   std::vector<Allocation> Allocations;
   std::vector<Span> Loops;
   std::vector<Run> Runs;

@@ -73,6 +73,19 @@ void copyDeviceClause(FixBuilder &Edits, const SourceDirective &Kernel,
     Edits.addClause(Kernel, fmt::format("device({})", *Number));
 }
 
+/// The struct is present, so its map type changes nothing else.
+void keepAttached(FixBuilder &Edits, const Launch &L, const Argument &Struct) {
+  const auto Kernel = Struct.Name ? Edits.directiveAt(L.Where) : std::nullopt;
+  if (!Kernel)
+    return;
+  if (const auto Item = Kernel->itemOn(Struct.Name->Parts.Base)) {
+    Edits.doubt(Obstacle::OtherClause, Item->In.Modifiers.size() > 1);
+    Edits.retype(*Kernel, *Item, "alloc");
+  } else {
+    Edits.addClause(*Kernel, fmt::format("map(alloc: {})", Struct.Name->Name));
+  }
+}
+
 class PointerPlan {
 public:
   PointerPlan(FixBuilder &Edits, const Launch &L, const BadPointer &Pointer,
@@ -205,6 +218,8 @@ std::string listItemFor(const Launch &L, const BadPointer &Pointer) {
 void planForPointer(FixBuilder &Edits, const Launch &L,
                     const BadPointer &Pointer, SeenAccesses Seen) {
   const PointerFacts &Facts = Pointer.Facts;
+  if (Pointer.isDetachedBy(L))
+    return keepAttached(Edits, L, L.Arguments[Pointer.Index]);
   const std::string Name = L.isNative() ? "" : listItemFor(L, Pointer);
   const auto Kernel = Name.empty() ? std::nullopt : Edits.directiveAt(L.Where);
   if (!Kernel)

@@ -118,6 +118,8 @@ std::string AllocationFinder::countIn(const Factors &Product, int Expansions,
     All.erase(Size);
   else if (ElementSize != 1)
     return {};
+  llvm::erase_if(
+      All, [this](const Expr *Part) { return Source.textOf(*Part) == "1"; });
   SmallVector<std::string> Texts;
   for (const Expr *Part : All) {
     Texts.push_back(All.size() == 1 ? Source.textOf(*Part)

@@ -86,7 +86,7 @@ void RunFinder::visitBlock(const CompoundStmt &Block) {
     if (TakesDirectives && !Offloads) {
       addRun({Step}, true);
     } else {
-      if (TakesDirectives)
+      if (TakesDirectives && isa<IfStmt>(Step))
         addCondition(*Step);
       visit(*Step);
     }
@@ -96,6 +96,8 @@ void RunFinder::visitBlock(const CompoundStmt &Block) {
 
 // Inside any other construct, several threads would meet the directive.
 void RunFinder::visit(const Stmt &Whole) {
+  if (isLoop(Whole) && Calls.offloads(Whole))
+    addCondition(Whole);
   if (const auto *Block = dyn_cast<CompoundStmt>(&Whole))
     visitBlock(*Block);
   else if (!isa<Expr, DeclStmt, OMPExecutableDirective>(Whole) ||

@@ -1,5 +1,7 @@
 #include "KernelUses.h"
 
+#include "Elements.h"
+
 #include <clang/AST/OpenMPClause.h>
 #include <llvm/ADT/SetVector.h>
 #include <map>
@@ -7,35 +9,6 @@
 
 namespace ompxray::outline {
 namespace {
-
-/// The pointer or array that an element such as p[i].x or *p is in, or null.
-const Expr *arrayOf(const Expr *Element) {
-  for (Element = Element->IgnoreParenImpCasts();;) {
-    const Expr *Base = nullptr;
-    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Element))
-      Base = Subscript->getBase();
-    else if (const auto *Member = dyn_cast<MemberExpr>(Element))
-      Base = Member->getBase();
-    else if (const auto *Star = dyn_cast<UnaryOperator>(Element);
-             Star && Star->getOpcode() == UO_Deref)
-      Base = Star->getSubExpr();
-    if (!Base)
-      return nullptr;
-    Element = Base->IgnoreParenImpCasts();
-    if (rootOf(Element) && !Element->getType()->isRecordType())
-      return Element;
-  }
-}
-
-/// What an assignment or an increment changes, or null.
-const Expr *targetOf(const Stmt &Step) {
-  if (const auto *Both = dyn_cast<BinaryOperator>(&Step))
-    return Both->isAssignmentOp() ? Both->getLHS() : nullptr;
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Step))
-    return Call->isAssignmentOp() ? Call->getArg(0) : nullptr;
-  const auto *One = dyn_cast<UnaryOperator>(&Step);
-  return One && One->isIncrementDecrementOp() ? One->getSubExpr() : nullptr;
-}
 
 const Stmt *onlyStatementOf(const Stmt *Block) {
   const auto *Braces = dyn_cast<CompoundStmt>(Block);
@@ -217,8 +190,7 @@ json::Array arraysOf(const Spelling &Source,
         isa<DeclRefExpr, MemberExpr>(Step) && rootOf(Value) &&
         Source.elementSizeOf(Value->getType()))
       Types[pathOf(Value)] = Value->getType();
-    if (const Expr *Array = targetOf(Step) ? arrayOf(targetOf(Step)) : nullptr)
-      Assigned.insert(pathOf(Array));
+    Assigned.merge(arraysAssignedBy(Step, 1));
   });
   const std::set<std::string> Filled = filledBy(Body);
   json::Array Found;

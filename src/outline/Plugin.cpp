@@ -1,6 +1,7 @@
 // The clang plugin: puts an outline of each function that offloads into the
 // object file, from which the library later makes edits.
 #include "Allocations.h"
+#include "Elements.h"
 #include "HostRuns.h"
 #include "KernelUses.h"
 #include "OutlineFormat.h"
@@ -87,11 +88,14 @@ void UnitOutliner::addNames(const Variables &Names, json::Object &Into) const {
 }
 
 void UnitOutliner::addStatements(const Stmt &Body, json::Object &Into) const {
-  json::Array Loops, Regions, CallList;
+  json::Array Loops, Regions, CallList, Stores;
   bool HasTasks = false, ListsAllVariables = false;
   unsigned Returns = 0;
   forEachWithin(Body, [&](const Stmt &Step) {
     Returns += isa<ReturnStmt>(Step);
+    for (const std::string &Array : arraysAssignedBy(Step, 2))
+      Stores.push_back(
+          json::Object{{"Name", Array}, {"At", Source.beginOf(Step)}});
     if (isLoop(Step))
       Loops.push_back(Source.spanOf(Step));
     if (const OMPExecutableDirective *Directive = asTargetDirective(Step)) {
@@ -118,6 +122,7 @@ void UnitOutliner::addStatements(const Stmt &Body, json::Object &Into) const {
     }
   });
   Into["Loops"] = std::move(Loops);
+  Into["Stores"] = std::move(Stores);
   Into["Regions"] = std::move(Regions);
   Into["Calls"] = std::move(CallList);
   Into["HasTasks"] = HasTasks;

@@ -133,9 +133,10 @@ std::string mpiRolesOf(StringRef LinkerName, uint32_t &Binding) {
   const bool HasWideCounts = Name.consume_back("_c");
   const bool IsPersistent = Name.consume_back("_init");
   std::string Roles = rolesIn(MpiFunctions, Name).str();
-  if (Roles.empty() && Name.consume_front("i") &&
-      !(Roles = rolesIn(MpiFunctions, Name).str()).empty())
-    Roles += 'Q';
+  if (Roles.empty() && Name.consume_front("i")) {
+    Roles = rolesIn(MpiFunctions, Name).str();
+    Roles += Roles.empty() ? "" : "Q";
+  }
   // A persistent collective has an info argument before its request.
   if (IsPersistent && !Roles.empty())
     Roles += StringRef(Roles).contains('p') ? "P" : "-P";

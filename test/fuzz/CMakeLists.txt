@@ -1,5 +1,5 @@
 # Without libFuzzer's instrumentation the targets are only compiled.
-foreach(parser CodeObjects Locations OffloadEntries Options Reports Suppressions)
+foreach(parser CodeObjects Locations OffloadEntries Options Reports Sources Suppressions)
   string(TOLOWER fuzz-${parser} target)
   if(OMPXRAY_SANITIZERS MATCHES fuzzer)
     add_executable(${target} ${parser}.cpp)

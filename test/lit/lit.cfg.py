@@ -133,6 +133,8 @@ else:
 config.substitutions += [
     # Module files land in the working folder, so each test needs its own.
     ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran, *shim)),
+    ("%mend", words("bash", here / "Inputs/mend.sh", product / "bin/ompxray") + " %t.dir %s"),
+    ("%flang", words(*fortran)),
     ("%rebuild-fc", "mkdir -p %t.mod && cd %t.mod && " + words(build / "bin/ompxray-cc", *fortran)),
     ("%rebuild", words(build / "bin/ompxray-cc")),
     ("%cc", words(f"clang-{llvm}", *flags)),

@@ -189,7 +189,7 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
     return Situation::ofAccess(OutOfSectionAccess{
         {{.L = S.L, .Base = 0x9000}, {.From = Origin::Block}}, true});
   case Downgrade::DeviceCopyEscaped:
-    return Situation::ofAccess(StaleDeviceRead{{{S.L}}, 0, Applies});
+    return Situation::ofAccess(StaleDeviceRead{{{S.L}}, Applies});
   case Downgrade::HostCopyEscaped:
     return Situation::ofAccess(StaleHostRead{{.HasEscaped = Applies}});
   }

@@ -112,6 +112,7 @@ std::vector<std::uint32_t> Call::requests(std::string_view AnyOf) const {
                                                               : 1;
   const int Step = RequestsAreWide && !(Binding & ByReference) ? 2 : 1;
   std::vector<std::uint32_t> Found;
+  Found.reserve(std::max<std::int64_t>(Count, 0));
   for (std::int64_t Next = 0; Next < Count; ++Next)
     Found.push_back(pointerTo<std::uint32_t>(Words[Index])[Next * Step]);
   return Found;

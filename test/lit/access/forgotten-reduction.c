@@ -9,7 +9,7 @@
 // CHECK: warning: kernel assigns a private copy of a scalar [lost-firstprivate-write]
 // CHECK-NEXT: total is assigned at @summed
 // CHECK: The host reads its own copy, unchanged, at @read
-// CHECK: fix: add a reduction clause for total
+// CHECK: fix: add reduction(+: total) to the directive at
 // CHECK: ompxray: 1 warning in 3 launches
 static volatile double sink;
 

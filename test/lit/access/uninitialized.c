@@ -41,7 +41,7 @@ int main(void) {
     tally[15]++; // @atomic
     // CHECK: updates tally[15] (8 bytes) at @atomic
     // CHECK: It was NOT copied at @present, as it was present.
-    // CHECK-NEXT: fix: add target update to(tally)
+    // CHECK: fix: write map(to: tally) in place of map(alloc: tally) at @alloc
   }
 
   long half[16];

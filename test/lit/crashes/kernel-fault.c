@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
 // CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
 // CHECK-NEXT: Suspect pointers
 // CHECK-NEXT: note: cells[0:n] = 0x123450000
-// CHECK-NEXT: fix: map cells[0:N]
+// CHECK-NEXT: fix: map all that cells points to
 // CHECK-NEXT: ompxray: 1 error in 1 launch
 // JSON: kind=kernel-fault severity=error variable=cells[0:n] {{.*}} location=@launch
 // JSON-NEXT: type=summary launches=1 errors=1

@@ -71,7 +71,7 @@ program names
   cells = cell(1, 1)
   total = 0
   ! CHECK: reads d%v(3, 2) (4 bytes)
-  ! CHECK: fix: map d%v with to or tofrom
+  ! CHECK: fix: {{.*}}d%v
   ! CHECK: reads d%w(6) (4 bytes)
   ! CHECK: reads depth(3, 1) (8 bytes)
   ! CHECK: reads table(0, 2) (4 bytes)

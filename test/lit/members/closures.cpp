@@ -57,7 +57,7 @@ int main() {
     // CHECK-NEXT: launched on device 0 ({{.+}}) at {{.*}}forall.h:5 in forall
     // CHECK-NEXT: called from main at @call
     // CHECK-NEXT: the start of storage[0:8] (64 bytes), mapped at @mapped
-    // CHECK: fix: build the object from omp_get_mapped_ptr(storage, device)
+    // CHECK: fix: build the object from omp_get_mapped_ptr(storage, omp_get_default_device())
 
     auto cell = [=](int r, int c) { // @cell
       if (use)
@@ -67,7 +67,7 @@ int main() {
     // CHECK: body.cell.grid = 0x{{.*}} (double *), captured by the lambda at @cell
     // CHECK: called from forall2d<...> at
     // CHECK-NEXT: called from main at @call2d
-    // CHECK: fix: capture omp_get_mapped_ptr(storage, device) in the inner lambda
+    // CHECK: fix: capture omp_get_mapped_ptr(storage, omp_get_default_device()) in the inner lambda
 
     forall(8, Scale{grid[0], use});
     // CHECK: [unmapped-member]

@@ -35,7 +35,7 @@ static void shallowCopy(int use) {
     g.flux[0] = 1;
   // CHECK: warning: kernel receives a host pointer [unmapped-member]
   // CHECK-NEXT: g.flux = 0x{{.*}} (double *), in the device copy of g (16 bytes), mapped at @shallow
-  // CHECK: fix: map g.flux[0:N] as well
+  // CHECK: fix: map all that g.flux points to (8 doubles) as well
 }
 
 static void throughMappedObjects(int use) {
@@ -74,7 +74,7 @@ static void tables(int use) {
   if (use)
     rows[3][0] = patches[2].flux[0];
   // CHECK: rows[0] = 0x{{.*}} (double *), and 3 more likewise
-  // CHECK: fix: {{.*}} map(rows[k][0:N])
+  // CHECK: fix: after the table, map each element's data in a loop
   // CHECK: patches[2].flux = 0x
 }
 

@@ -41,7 +41,7 @@ int main() {
 
 // CHECK: warning: kernel receives a host pointer [unmapped-capture]
 // CHECK-DAG: body.weights = 0x{{.*}} (double *), captured by value in the lambda at
-// CHECK-DAG: fix: map weights[0:N] around the launch
+// CHECK-DAG: fix: map all that weights points to (4 doubles) around the launch
 // CHECK-DAG: body.timestep at 0x{{.*}}, captured by reference
 // CHECK-DAG: It is host stack memory
 // CHECK-DAG: fix: capture timestep by value

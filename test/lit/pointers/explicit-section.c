@@ -48,5 +48,5 @@ int main(void) {
 // CHECK: cells[:0] = 0x
 // CHECK-NEXT: at @launch in touch
 // CHECK: It used to be covered by inner[0:mapped] (64 bytes), mapped at @enter and unmapped at @exit.
-// CHECK: fix: map cells[0:N] before this directive
+// CHECK: fix: map all that cells points to before this directive
 // CHECK: ompxray: 2 warnings in 2 launches

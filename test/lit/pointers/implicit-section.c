@@ -26,5 +26,5 @@ int main(void) {
 // CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
 // CHECK-NEXT: It is {{.*}}host heap memory{{.*}}, and not mapped.
 // CHECK-NEXT: The kernel receives the host address
-// CHECK-NEXT: fix: add map(tofrom: density[0:N]) here
+// CHECK-NEXT: fix: add map(tofrom: density[0:n]) here
 // CHECK: 1 warning in 1 launch

@@ -33,7 +33,7 @@ int main(void) {
 // CHECK-NEXT: shift = 0x
 // CHECK-NEXT: at @launch in increment
 // CHECK: It is a host address: the start of levels[0:8] (64 bytes), mapped at @mapped on device 0.
-// CHECK: fix: pass omp_get_mapped_ptr(shift, device)
+// CHECK: fix: pass omp_get_mapped_ptr(shift, omp_get_default_device())
 // CHECK: warning: use_device_ptr finds no mapping [not-a-device-pointer]
 // CHECK-NEXT: rhs = 0x
 // CHECK-NEXT: at @use in main

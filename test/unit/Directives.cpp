@@ -1,0 +1,97 @@
+#include "Catch.h"
+
+#include "fixes/Directive.h"
+#include "fixes/Outline.h"
+#include "fixes/Tokens.h"
+#include "merge/Patch.h"
+
+using namespace ompxray;
+
+TEST_CASE("a pragma is read across comments and continuation lines") {
+  const SourceFile File("a.cpp",
+                        "  # pragma omp target /* map(to: x) */ \\\r\n"
+                        " map(always, from : a[c ? 1 : 2 : ns::n], \\\r\n"
+                        "  this->b) // nowait\r\nnext;");
+  const auto Read = readDirective(File, 1);
+  REQUIRE(Read);
+  CHECK(Read->LastLine == 3);
+  CHECK(!Read->has("nowait"));
+  CHECK(Read->itemsOn("x").empty());
+  const Clause &Map = *Read->find("map");
+  CHECK(Read->mapTypeOf(Map) == "from");
+  CHECK(Map.Items.at(0).Text == "a[c ? 1 : 2 : ns::n]");
+  CHECK(File.textOf(Read->itemsOn("b").at(0).Item.Where) == "this->b");
+  CHECK(File.positionOf(Read->Where.End) == Position{3, 11});
+}
+
+TEST_CASE("what is not a whole directive is not read") {
+  for (const char *Text : {"_Pragma(\"omp target\")", "#pragma once",
+                           "#pragma omp target map(to: a", "#pragma omp", ""})
+    CHECK(!readDirective({"a.c", Text}, 1));
+  CHECK(!readDirective({"a.f90", "!$omp target &\nx = 1\n"}, 1));
+}
+
+TEST_CASE("a map type that is left out depends on the directive") {
+  for (const auto &[Words, Type] : {std::pair{"data", "tofrom"},
+                                    {"enter data", "to"},
+                                    {"exit data", "from"}}) {
+    const auto Read = readDirective(
+        {"a.c", std::string("#pragma omp target ") + Words + " map(a)"}, 1);
+    CHECK(Read->mapTypeOf(*Read->find("map")) == Type);
+  }
+}
+
+TEST_CASE("columns count code points") {
+  const SourceFile File("a.c", "x\n\xc3\xa9y\n");
+  CHECK(File.positionOf(4) == Position{2, 2});
+  CHECK(File.offsetOf({2, 2}) == 4U);
+  CHECK(File.offsetOf({3, 1}) == 6U);
+  for (const Position Outside : {Position{0, 1}, {2, 0}, {2, 4}, {4, 1}})
+    CHECK(!File.offsetOf(Outside));
+}
+
+TEST_CASE("an expression's variables keep their members") {
+  CHECK(pathsIn("this->s.rows[n + 1].size * 2e3") ==
+        std::vector<std::string_view>{"s.rows", "n"});
+}
+
+TEST_CASE("a Fortran outline has no run among declarations or in a kernel") {
+  const SourceFile File("a.f90", R"(module m
+contains
+  subroutine s(a)
+    real a(9)
+    print *, 'do ! end', &
+      a
+    outer: do j = 1, 2
+      !$omp target parallel do
+      do i = 1, 9
+        top = max(top, a(i))
+      enddo
+      if (j > 1) then
+        a = 0
+      end if
+    end do outer
+  end
+end module
+)");
+  const auto Outlines = outlineFortran(File);
+  REQUIRE(Outlines.size() == 1);
+  std::vector<std::pair<unsigned, unsigned>> Runs;
+  for (const auto &Run : Outlines[0].Runs)
+    Runs.emplace_back(File.lineAt(Run.Where.Begin), File.lineAt(Run.Where.End));
+  CHECK(Runs == decltype(Runs){{5, 6}, {12, 14}});
+  CHECK(Outlines[0].Regions.at(0).Scalars.at(0).Operator == "max");
+}
+
+TEST_CASE("a diff joins near changes, and marks a missing line end") {
+  PatchedFile File{{"a.c", "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11\nend"}};
+  File.Edits = {{"a.c", {1, 1}, {1, 1}, "0\n"},
+                {"a.c", {3, 1}, {4, 1}, ""},
+                {"a.c", {12, 4}, {12, 4}, "!"}};
+  CHECK(File.newText() == "0\n1\n2\n4\n5\n6\n7\n8\n9\n10\n11\nend!");
+  CHECK(File.diff() == "--- a/a.c\n+++ b/a.c\n"
+                       "@@ -1,6 +1,6 @@\n+0\n 1\n 2\n-3\n 4\n 5\n 6\n"
+                       "@@ -9,4 +9,4 @@\n 9\n 10\n 11\n"
+                       "-end\n\\ No newline at end of file\n"
+                       "+end!\n\\ No newline at end of file\n");
+}
