@@ -1,6 +1,8 @@
 # Finds what the library and the commands are built from.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+# Only its header, so that the library loads nothing more.
+pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)

@@ -68,6 +68,8 @@ uint64_t checkOutside(const Table &Known, Access &Tried) {
 
 uint64_t checkStates(const Table &Known, const Access &Tried,
                      const Section &Around) {
+  if (Around.States.hasUses())
+    noteUse(Around, Tried.At, Tried.Size, Tried.Flags);
   if ((Tried.Flags & Reads) && Around.States.hasBadUnits()) {
     if (isUninitialized(Around, Tried.At, Tried.Size)) {
       if (Tried.Flags & DefersUse)
@@ -112,6 +114,10 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
     return false;
   const uint32_t State =
       inMainMemory(pointerTo<uint32_t>(States.groups()))[First / GroupUnits];
+  if (!(Flags & Writes) && States.hasUses() && (State & Units) &&
+      !inMainMemory(pointerTo<GroupUse>(States.useOf(First / GroupUnits)))
+           ->Reads)
+    return false;
   return !(State & (Flags & Writes ? Units * 0x10001 : Units << 16));
 }
 

@@ -56,6 +56,12 @@ static_assert(unitsIn(0x0006fff9, Stale) == 0x6 &&
 /// if only by code that was not rebuilt.
 inline constexpr uint8_t PoisonByte = 0xa7;
 
+/// Whether kernels have read a unit that was not Written, and whether they have
+/// made one so. Each has a byte, so that threads need no atomics.
+struct GroupUse {
+  uint8_t Reads, Writes;
+};
+
 /// A section's states, in one word so that a check reads little.
 /// All 0 where only bounds are checked.
 struct Shadow {
@@ -63,11 +69,17 @@ struct Shadow {
 
   /// Skew is how far into its first line the section starts.
   static constexpr Shadow of(uint64_t Groups, uint64_t Skew, bool HasByteUnits,
-                             bool HasBadUnits) {
-    return {Groups | Skew << 56 | uint64_t{!HasByteUnits} << 62 |
-            uint64_t{HasBadUnits} << 63};
+                             bool HasBadUnits, bool HasUses) {
+    return {Groups | uint64_t{HasUses} << 55 | Skew << 56 |
+            uint64_t{!HasByteUnits} << 62 |
+            uint64_t{HasBadUnits || HasUses} << 63};
   }
-  constexpr uint64_t groups() const { return Bits << 8 >> 8; }
+  constexpr uint64_t groups() const { return Bits << 9 >> 9; }
+  /// With waste=on, a GroupUse for each group lies below the groups, downwards.
+  constexpr bool hasUses() const { return (Bits >> 55 & 1) != 0; }
+  constexpr uint64_t useOf(uint64_t Group) const {
+    return groups() - (Group + 1) * sizeof(GroupUse);
+  }
   constexpr uint64_t skew() const { return (Bits >> 56) % LineSize; }
   /// The logarithm of a unit's size.
   constexpr unsigned shift() const { return (Bits >> 61) & 2; }

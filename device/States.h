@@ -94,6 +94,19 @@ inline void noteTouched(const Table &Known, const Section &Around,
   post(Known.Out->HasTouched, 1U);
 }
 
+inline void noteUse(const Section &Around, uint64_t At, uint64_t Size,
+                    uint32_t Flags) {
+  forEachGroup(
+      Around, At, Size, [&](uint32_t &State, uint32_t Units, uint64_t) {
+        GroupUse &Use = *pointerTo<GroupUse>(Around.States.useOf(
+            (addressOf(&State) - Around.States.groups()) / sizeof State));
+        if ((Flags & Reads) && (peek(State) & bitsOf(Units)))
+          post(Use.Reads, uint8_t{1});
+        if (Flags & Writes)
+          post(Use.Writes, uint8_t{1});
+      });
+}
+
 inline void markWritten(const Table &Known, const Section &Around, uint64_t At,
                         uint64_t Size) {
   forEachGroup(Around, At, Size,

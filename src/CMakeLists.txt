@@ -43,7 +43,7 @@ set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 
 add_library(ompxray SHARED)
-ompxray_add_folders(ompxray access runtime frontends/native frontends/cuda frontends/hip
+ompxray_add_folders(ompxray access waste runtime frontends/native frontends/cuda frontends/hip
   frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
@@ -56,7 +56,7 @@ add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias)
 target_include_directories(ompxray PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
+target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt ${xxhash_INCLUDE_DIRS})
 target_compile_definitions(ompxray
   PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>")
 target_link_libraries(ompxray PRIVATE ompxray-core)

@@ -14,7 +14,18 @@ using namespace access;
 
 class AccessCheck final : public Subscriber {
 public:
-  using Subscriber::Subscriber;
+  explicit AccessCheck(CheckContext &Ctx) : Subscriber(Ctx) {
+    Ctx.TakeDeviceUse = [this](int DeviceNumber, AddressRange Target) {
+      std::optional<DeviceUse> Use;
+      withSection(DeviceNumber, Target.Begin,
+                  [&](DeviceChecker &Device, TrackedSection &Section) {
+                    if (Section.Uses && !Section.HasEscaped &&
+                        !Device.RanUncheckedKernel)
+                      Use = Section.Uses->take(Target);
+                  });
+      return Use;
+    };
+  }
 
   void onBinaryRegister(const BinaryRegister &Event) override {
     if (Event.KernelsAccessBytes)
@@ -48,7 +59,9 @@ public:
       // The host uses pinned and managed blocks directly.
       const bool WantsShadow =
           keepsState() && Record.From != Origin::OtherBlock;
-      TrackedSection &New = Device.add(Record, WantsShadow);
+      TrackedSection &New = Device.add(Record, WantsShadow,
+                                       Ctx.Chosen.Waste && !Record.isBlock() &&
+                                           Record.Size > layout::LineSize);
       if (WantsShadow && !New.shadow().Begin)
         Ctx.noteSkippedCheck({SkipReason::NoMemoryForSection,
                               Record.Name ? Record.Name->Name : ""});

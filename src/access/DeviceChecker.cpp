@@ -5,17 +5,18 @@
 
 namespace ompxray::access {
 
-TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow) {
+TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow,
+                                   bool WithUses) {
   if (TrackedSection *Old = atTarget(Record.Target))
     remove(*Old);
   const bool HasByteUnits = KernelsAccessBytes;
+  const std::uint64_t Size = TrackedSection::shadowSizeOf(Record, HasByteUnits),
+                      UseBytes = WithUses ? SectionUses::sizeFor(Size) : 0;
   const AddressRange Shadow =
-      WithShadow
-          ? Blocks.take(TrackedSection::shadowSizeOf(Record, HasByteUnits))
-          : AddressRange{};
+      WithShadow ? Blocks.take(UseBytes + Size) : AddressRange{};
   TrackedSection &New = ByTarget
                             .try_emplace(Record.Target, Record, Backend, Shadow,
-                                         HasByteUnits, NextSlot)
+                                         UseBytes, HasByteUnits, NextSlot)
                             .first->second;
   NextSlot += Record.Size / layout::ChunkSize + 1;
   New.LacksHost = Record.isBlock() || !Shadow.Begin;

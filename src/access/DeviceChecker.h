@@ -19,7 +19,8 @@ public:
   KernelChannel &channel() { return Channel; }
 
   /// The result has no shadow if none was wanted, or none could be had.
-  TrackedSection &add(const Allocation &Record, bool WithShadow);
+  TrackedSection &add(const Allocation &Record, bool WithShadow,
+                      bool WithUses = false);
   void remove(TrackedSection &Gone);
   /// The program has its device address. On the CPU device, this traps the
   /// host's accesses, which beside a GPU would fault.

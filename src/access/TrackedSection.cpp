@@ -52,13 +52,19 @@ bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
 } // namespace
 
 TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
-                               AddressRange Shadow, bool HasByteUnits,
-                               std::uint32_t FirstSlot)
-    : Record(Record), Backend(Backend), Shadow(Shadow),
+                               AddressRange Block, std::uint64_t UseBytes,
+                               bool HasByteUnits, std::uint32_t FirstSlot)
+    : Record(Record), Backend(Backend), Block(Block),
+      Shadow(Block.Begin
+                 ? AddressRange{Block.Begin + UseBytes, Block.Size - UseBytes}
+                 : Block),
       HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
       ChunkHasBadBytes((Record.Size + ChunkSize - 1) / ChunkSize) {
   if (!Shadow.Begin)
     return;
+  if (UseBytes)
+    Uses.emplace(Backend, AddressRange{Block.Begin, UseBytes},
+                 Record.targetRange(), published().States);
   if (Record.From == Origin::DeclareTarget) {
     setAll(Clean);
     return;
@@ -84,7 +90,7 @@ Section TrackedSection::published() const {
   return {Record.Target,
           Record.targetRange().end(),
           Shadow.Begin ? Shadow::of(Shadow.Begin, range().Begin % LineSize,
-                                    HasByteUnits, HasBadBytes)
+                                    HasByteUnits, HasBadBytes, Uses.has_value())
                        : layout::Shadow{},
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
@@ -233,6 +239,8 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
     const Address Shift = Destination - Part.Begin;
     Contents Host({Piece.Begin + Shift, Piece.Size});
     edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      if (Uses && (States.in(Clean)&Bytes))
+        Uses->returned({targetOf(std::max(Line, Piece.Begin)), 1});
       ByteMask Unwritten = States.in(Uninitialized)&Bytes;
       if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
         const AddressRange InLine = Piece.intersection({Line, LineSize});

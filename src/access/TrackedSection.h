@@ -3,6 +3,7 @@
 #pragma once
 
 #include "access/LineStates.h"
+#include "access/SectionUses.h"
 #include "findings/AccessFacts.h"
 #include "model/DeviceBackend.h"
 #include "model/Lines.h"
@@ -15,15 +16,16 @@ namespace ompxray::access {
 /// Not synchronized.
 class TrackedSection {
 public:
-  /// With no Shadow, only its bounds are checked.
+  /// Block is device memory for its states, after UseBytes for its SectionUses.
+  /// With none, only its bounds are checked.
   TrackedSection(const Allocation &Record, DeviceBackend &Backend,
-                 AddressRange Shadow, bool HasByteUnits,
+                 AddressRange Block, std::uint64_t UseBytes, bool HasByteUnits,
                  std::uint32_t FirstSlot);
   static std::uint64_t shadowSizeOf(const Allocation &Record,
                                     bool HasByteUnits);
 
   const Allocation &record() const { return Record; }
-  AddressRange shadow() const { return Shadow; }
+  AddressRange shadow() const { return Block; }
   AddressRange range() const { return rangeOf(Record); }
   AddressRange fromTarget(AddressRange Target) const;
   /// As kernels see it. Any of the calls below may change it.
@@ -85,6 +87,8 @@ public:
   bool HasEscaped = false;
   /// It is a block, its host data has died, or there are no host traps.
   bool LacksHost = false;
+  /// Set with waste=on.
+  std::optional<SectionUses> Uses;
   std::optional<PrivateWrite> LostWrite;
   /// The copy that has replaced KernelWriter's results with the host's old
   /// values.
@@ -115,7 +119,7 @@ private:
 
   Allocation Record;
   DeviceBackend &Backend;
-  AddressRange Shadow;
+  AddressRange Block, Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;
   std::set<Address> Attached;

@@ -110,6 +110,15 @@ struct CopyFromDevice {
 struct CopyEnd {
   int DeviceNumber;
 };
+/// How long the runtime took to allocate, copy or release, without our own
+/// work. It comes before Allocate, and after the other two, and only with
+/// waste=on.
+struct DataOperationTime {
+  /// On the steady clock.
+  double Start, Seconds;
+  /// A GPU's kernel was queued in front of it, and has counted too.
+  bool IncludesKernel;
+};
 /// The maps are in place, and C.L has its arguments. A data directive has this
 /// event only if it names pointers.
 struct ArgumentsReady {
@@ -261,6 +270,11 @@ struct PrivateScalar {
 
 /// Uninstrumented code gets a pointer, and may write from there on.
 struct HostPointerEscape {
+  Address Begin;
+};
+/// It gets a pointer to data that a subscriber awaits, and may read from there
+/// on.
+struct HostPointerShown {
   Address Begin;
 };
 

@@ -1,6 +1,7 @@
 // A finding in words, which the text, JSON and callback reports all share.
 #pragma once
 
+#include "findings/WasteFacts.h"
 #include "fixes/Edit.h"
 #include "model/Site.h"
 #include "options/FindingKind.h"
@@ -47,6 +48,8 @@ struct Diagnostic {
   std::string Doubt;
   /// The name of the rule that lowered its severity, if any.
   std::string DowngradedBy;
+  /// Set for the five kinds of waste.
+  std::optional<Cost> Wasted;
   /// From causeOf(). It counts only among those of one kind and severity.
   std::size_t Cause = 0;
   /// The names that an earlier release gave it, which suppressions may still

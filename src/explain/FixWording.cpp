@@ -55,7 +55,8 @@ void describeFix(const Fix &Planned, std::string_view LeadIn,
   Into.EditsAreExact = !Planned.Edits.empty() && Planned.Why == Obstacle::None;
   Into.ReviewReason = Reasons[static_cast<std::size_t>(Planned.Why)];
   // Copying what the host has not set either would only hide the mistake.
-  if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset)
+  if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset ||
+      Into.Wasted)
     return;
   std::vector<std::string> Steps;
   Steps.reserve(Planned.Steps.size());

@@ -51,6 +51,10 @@ void describeRead(DiagnosticBuilder &Text, const HostRead &Read,
   Text.headline(std::move(Title), Element.Path, Read.Bytes.Begin);
   Text.Result.Device = Mapping.Device;
   describeHostAccess(Text, "reads " + Element.Phrase, Frames);
+  // Each call of a shared function needs a copy of its own.
+  if (Text.Found.Kind == FindingKind::StaleHostRead && !Read.ReleasedAt &&
+      Frames.size() > 1)
+    Text.Result.Caller = Frames[1];
 }
 
 void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {

@@ -79,6 +79,7 @@ void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts);
 void describe(DiagnosticBuilder &Text, const FreedBlockUsed &Facts);
 void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts);
 void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts);
+void describe(DiagnosticBuilder &Text, const WastedWork &Facts);
 
 /// Blames uninitialized data on where it came from.
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin);

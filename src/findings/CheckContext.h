@@ -28,6 +28,14 @@ struct CheckContext {
   /// callback may stop that kernel.
   virtual bool mayStopKernels() = 0;
 
+  // For the waste check.
+  virtual void noteTransferTotals(const TransferTotals &) {}
+  virtual void markWastedCopy(const WastedCopy &) {}
+  /// What kernels have done with a range on a device since it was last asked
+  /// about. Empty if code that was not rebuilt may have used it. The access
+  /// check sets this before any event.
+  std::function<std::optional<DeviceUse>(int, AddressRange)> TakeDeviceUse;
+
   /// The program's own line that led to a call, past the standard library's.
   /// Caller is a return address on this thread's stack.
   const Site &siteOf(Address Caller);

@@ -3,6 +3,7 @@
 
 #include "findings/AccessFacts.h"
 #include "findings/Facts.h"
+#include "findings/WasteFacts.h"
 
 #include <variant>
 
@@ -19,7 +20,7 @@ using AnyFacts = std::variant<
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
     StaleDeviceRead, UninitializedHostRead, StaleHostRead, EarlyHostRead,
     LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess, FreedBlockUsed,
-    AssociatedBlockFreed, FreedPointerRestored>;
+    AssociatedBlockFreed, FreedPointerRestored, WastedWork>;
 
 struct Finding {
   FindingKind Kind;

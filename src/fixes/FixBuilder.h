@@ -82,6 +82,7 @@ void plan(FixBuilder &Edits, const LostPrivateWrite &Facts);
 
 void plan(FixBuilder &Edits, const MappedDataFreed &Facts);
 void plan(FixBuilder &Edits, const MappedLocalReturned &Facts);
+void plan(FixBuilder &Edits, const WastedWork &Facts);
 
 /// "target update from(a[0:n]) device(d)", for Mapping as it must be written at
 /// To. Start is "target update from(", or any other text before the item.

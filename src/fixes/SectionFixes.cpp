@@ -56,7 +56,15 @@ void widenToItem(FixBuilder &Edits, const DirectiveItem &Facts,
              Old = Edits.itemOf(*Maps, Smaller);
   if (!Larger || !Old)
     return;
-  if (const auto Text = carry(Larger->Item.Text, Uses->At, Maps->At))
+  auto Text = carry(Larger->Item.Text, Uses->At, Maps->At);
+  const std::string Base = Old->Item.parts().Base;
+  if (const auto Heap = TheHostHeap.startingAt(Smaller.HostBase);
+      !Text && Heap && Heap->Range == Facts.Item.Section)
+    if (const auto Made =
+            traceAllocation(Edits.Ctx, Maps->At, Base, Smaller.HostBase);
+        Made && !Made->Counts.empty())
+      Text = fmt::format("{}[0:{}]", Base, Made->Counts[0]);
+  if (Text)
     widen(Edits, *Maps, *Old, *Text, typeForWider(*Maps, *Old));
   else
     Edits.doubt(Maps->At.Function ? Obstacle::NoLength : Obstacle::NotRebuilt);

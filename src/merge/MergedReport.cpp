@@ -75,6 +75,8 @@ void MergedReport::add(const Process &From, Occurrences Reported) {
     Merged.FirstRank = From.Rank;
   }
   mergeEdits(Merged.First, Found, Merged.EditsDiffer);
+  if (Merged.First.Wasted && Found.Wasted)
+    *Merged.First.Wasted += *Found.Wasted;
   if (Merged.EditsDiffer) {
     Merged.First.Edits.clear();
     Merged.First.EditsAreExact = false;
@@ -108,6 +110,9 @@ void MergedReport::add(const Process &From, const Summary &Totals) {
                          std::ranges::max);
   Sums.Suppressed = std::max(Sums.Suppressed, Totals.Suppressed);
   Sums.Launches += Totals.Launches;
+  Sums.Transfers.ToDevice += Totals.Transfers.ToDevice;
+  Sums.Transfers.FromDevice += Totals.Transfers.FromDevice;
+  Sums.Transfers.RunSeconds += Totals.Transfers.RunSeconds;
   Sums.UncheckedLaunches += Totals.UncheckedLaunches;
   for (const auto &[Check, Reason, Kind] : Totals.SkippedChecks)
     if (RankSet &Ranks = SkippedChecks[{Check, Reason, Kind}]; From.Rank)
@@ -173,6 +178,8 @@ Summary MergedReport::totals() const {
   Totals.Suppressed += ByIdentity.size() - findings(Severity::Note).size();
   for (const MergedFinding &Merged : causes(Severity::Note)) {
     ++Totals.Found[static_cast<std::size_t>(Merged.First.Level)];
+    if (Merged.First.Wasted)
+      Totals.Waste.push_back(Merged.First);
     if (Merged.Repeats && Merged.First.Level >= Chosen.Show)
       Totals.Repeated.push_back({.First = Merged.First, .Count = Merged.Count});
   }

@@ -37,6 +37,15 @@ Place placeIn(const Record &Fields) {
           textIn(Fields, "function"), textIn(Fields, "directory")};
 }
 
+double secondsIn(const Record &Fields, const char *Name) {
+  return std::max(valueOr(Fields, Name, 0.0), 0.0);
+}
+
+Cost costIn(const Record &Fields) {
+  return {countIn(Fields, "count"), countIn(Fields, "bytes"),
+          secondsIn(Fields, "seconds")};
+}
+
 Edit editIn(const Record &Fields) {
   return {textIn(Fields, "file"),
           {valueOr(Fields, "line", 0U), valueOr(Fields, "column", 0U)},
@@ -77,6 +86,8 @@ Diagnostic findingIn(const Record &Fields) {
   if (const Record &Former = partOf(Fields, "formerly"); Former.is_object())
     Found.Formerly = {parseFindingKind(textIn(Former, "kind")).value_or(*Kind),
                       textIn(Former, "variable")};
+  if (const Record &Wasted = partOf(Fields, "wasted"); Wasted.is_object())
+    Found.Wasted = costIn(Wasted);
   for (const Record &Change : partOf(Fields, "edits"))
     Found.Edits.push_back(editIn(Change));
   for (const Record &Other : partOf(Fields, "related"))
@@ -92,6 +103,10 @@ Summary summaryIn(const Record &Fields) {
                            countIn(Fields, "warnings"),
                            countIn(Fields, "errors")},
                  .Suppressed = countIn(Fields, "suppressed")};
+  const Record &Transfers = partOf(Fields, "transfers");
+  Totals.Transfers = {costIn(partOf(Transfers, "to_device")),
+                      costIn(partOf(Transfers, "from_device")),
+                      secondsIn(Transfers, "run_seconds")};
   for (const Record &Off : partOf(Fields, "checks_off")) {
     // Release 1.0 did not say which were unmet.
     const std::string Check = textIn(Off, "check");

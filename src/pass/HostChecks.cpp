@@ -58,6 +58,9 @@ Instruction *rarely(Value *Condition, Instruction *Before) {
       MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
 }
 
+/// Those of layout::HostCells that an operation springs.
+enum class Traps : uint8_t { OfRead, OfWrite, All };
+
 class HostInstrumenter {
 public:
   explicit HostInstrumenter(Function &Code) : Code(Code) {}
@@ -73,7 +76,7 @@ private:
   Value *check(const Access &Item, bool Defers);
   bool checkCopiedMembers(const Access &Item);
   /// Returns the end of a block that runs if the pointer's line has traps.
-  Instruction *ifTrapped(Instruction *Before, Value *Pointer, bool Writes);
+  Instruction *ifTrapped(Instruction *Before, Value *Pointer, Traps Kind);
   void checkCall(CallBase &Call);
 
   Function &Code;
@@ -155,7 +158,9 @@ Value *HostInstrumenter::check(const Access &Item, bool Defers) {
       Item.fixedSize() != 0 &&
       Item.fixedSize() <= std::max<uint64_t>(Item.Alignment.value(), 8);
   Instruction *Before =
-      IsInOneLine ? ifTrapped(Item.By, *Item.Pointer, Item.Writes) : Item.By;
+      IsInOneLine ? ifTrapped(Item.By, *Item.Pointer,
+                              Item.Writes ? Traps::OfWrite : Traps::OfRead)
+                  : Item.By;
   Value *Size = IRBuilder<>(Before).CreateZExt(
       Item.Size, Type::getInt64Ty(Code.getContext()));
   Value *Token = Item.Reads ? callHook(Before, *Item.By,
@@ -175,7 +180,7 @@ Value *HostInstrumenter::check(const Access &Item, bool Defers) {
 }
 
 Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
-                                         bool Writes) {
+                                         Traps Kind) {
   IRBuilder<> At(&*Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   if (!Cells) {
     Value *Both = Code.getParent()->getOrInsertGlobal(
@@ -189,13 +194,17 @@ Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
       Cells,
       At.CreateAnd(
           At.CreateLShr(At.CreatePtrToInt(Pointer, At.getInt64Ty()), 3), Mask));
-  Value *Traps = At.CreateAlignedLoad(
-      At.getInt32Ty(), At.CreatePtrAdd(Cell, At.getInt64(Writes ? 0 : 2)),
+  LoadInst *Bits = At.CreateAlignedLoad(
+      At.getIntNTy(Kind == Traps::All ? 64 : 32),
+      At.CreatePtrAdd(Cell, At.getInt64(Kind == Traps::OfRead ? 2 : 0)),
       Align(2));
-  cast<Instruction>(Traps)->setNoSanitizeMetadata();
-  return rarely(
-      At.CreateIsNotNull(Writes ? Traps : At.CreateAnd(Traps, 0xffffff)),
-      Before);
+  Bits->setNoSanitizeMetadata();
+  return rarely(At.CreateIsNotNull(Kind == Traps::OfWrite
+                                       ? Bits
+                                       : At.CreateAnd(Bits, Kind == Traps::All
+                                                                ? 0xff'ffff'ffff
+                                                                : 0xff'ffff)),
+                Before);
 }
 
 void HostInstrumenter::checkCall(CallBase &Call) {
@@ -210,11 +219,15 @@ void HostInstrumenter::checkCall(CallBase &Call) {
   };
   if (!Arrays.empty() || checkLibraryCall(Call, Hook))
     return;
-  for (const auto &[Index, Given] : enumerate(Call.args()))
-    if (Given->getType()->isPointerTy() && !Call.onlyReadsMemory(Index) &&
-        mayBeMappedOnHost(Given))
-      callHook(ifTrapped(&Call, Given, true), Call, "host_lend",
+  const Function *Callee = Call.getCalledFunction();
+  for (const auto &[Index, Given] : enumerate(Call.args())) {
+    const bool MayWrite = !Call.onlyReadsMemory(Index);
+    if (Given->getType()->isPointerTy() && mayBeMappedOnHost(Given) &&
+        (MayWrite || !Callee || Callee->isDeclaration()))
+      callHook(ifTrapped(&Call, Given, Traps::All), Call,
+               MayWrite ? "host_lend" : "host_show",
                {Given, Call.getCalledOperand()});
+  }
 }
 
 void HostInstrumenter::run(FunctionAnalysisManager &Facts) {

@@ -41,6 +41,10 @@ Json toJson(const Edit &Change) {
   return Fields;
 }
 
+Json toJson(const Cost &Sum) {
+  return {{"count", Sum.Count}, {"bytes", Sum.Bytes}, {"seconds", Sum.Seconds}};
+}
+
 Json placeOrNull(const Place &Where) {
   return Where == Place{} ? Json() : toJson(Where);
 }
@@ -95,6 +99,8 @@ std::string findingJson(const Occurrences &Reported) {
               {"edits", Edits},
               {"applicability", Found.EditsAreExact ? "exact" : "review"},
               {"review_reason", orNull(Found.ReviewReason)}};
+  if (Found.Wasted)
+    Fields["wasted"] = toJson(*Found.Wasted);
   if (const auto &Former = Found.Formerly)
     Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
                           {"variable", orNull(Former->Variable)}};
@@ -114,16 +120,22 @@ std::string summaryJson(const Summary &Totals) {
                              {"unmet", Off.Kind == Gap::Unmet}});
   for (const Occurrences &Repeat : Totals.Repeated)
     Repeats.push_back({{"id", Repeat.Id}, {"count", Repeat.Count}});
-  return record("summary", {{"launches", Totals.Launches},
-                            {"errors", Totals.count(Severity::Error)},
-                            {"warnings", Totals.count(Severity::Warning)},
-                            {"notes", Totals.count(Severity::Note)},
-                            {"suppressed", Totals.Suppressed},
-                            {"checks_off", SkippedChecks},
-                            {"unchecked_launches", Totals.UncheckedLaunches},
-                            {"repeats", Repeats},
-                            {"pid", getpid()},
-                            {"rank", rankJson()}});
+  Json Fields{{"launches", Totals.Launches},
+              {"errors", Totals.count(Severity::Error)},
+              {"warnings", Totals.count(Severity::Warning)},
+              {"notes", Totals.count(Severity::Note)},
+              {"suppressed", Totals.Suppressed},
+              {"checks_off", SkippedChecks},
+              {"unchecked_launches", Totals.UncheckedLaunches},
+              {"repeats", Repeats},
+              {"pid", getpid()},
+              {"rank", rankJson()}};
+  if (const auto &[ToDevice, FromDevice, RunSeconds] = Totals.Transfers;
+      RunSeconds > 0)
+    Fields["transfers"] = {{"to_device", toJson(ToDevice)},
+                           {"from_device", toJson(FromDevice)},
+                           {"run_seconds", RunSeconds}};
+  return record("summary", Fields);
 }
 
 std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,

@@ -103,6 +103,9 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
     }
   }
   Entry->Shown = Found.Level >= Chosen.Show;
+  // ompxray-report makes its table from these.
+  if (!Entry->Shown && Found.Wasted)
+    Book->writeJson(findingJson(*Entry));
   if (!Entry->Shown)
     return true;
   Book->write(findingText(Found, Book->usesColour()));
@@ -114,7 +117,7 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
 }
 
 void Reporter::mark(const Diagnostic &Found) {
-  if (Trace.isOn() && Found.Level >= Chosen.Show)
+  if (Trace.isOn() && Found.Level >= Chosen.Show && !Found.Wasted)
     Trace.markFinding(
         Found.Device,
         {"finding", fmt::format("{}: {}", nameOf(Found.Kind), Found.Variable),
@@ -168,12 +171,15 @@ Summary Reporter::totals(const Ledger &Book) const {
   Summary Totals{.Launches = Launches,
                  .UncheckedLaunches = UncheckedLaunches,
                  .Show = Chosen.Show,
-                 .SkippedChecks = Book.SkippedChecks};
+                 .SkippedChecks = Book.SkippedChecks,
+                 .Transfers = Book.Transfers};
   for (const Occurrences &Entry : Book.Seen) {
     if (Entry.Suppressed)
       ++Totals.Suppressed;
     else if (!Entry.LeaderId)
       ++Totals.Found[static_cast<std::size_t>(Entry.First.Level)];
+    if (!Entry.Suppressed && Entry.First.Wasted)
+      Totals.Waste.push_back(Entry.First);
     if (Entry.Shown && Entry.Count > 1)
       Totals.Repeated.push_back(Entry);
     if (Entry.Shown && !Entry.Followers.empty())

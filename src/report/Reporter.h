@@ -48,6 +48,9 @@ public:
   /// For a launch that was counted, and then ran no kernel on its device.
   void uncountLaunch() { --Launches; }
   void countUncheckedLaunch() { ++UncheckedLaunches; }
+  void noteTransferTotals(const TransferTotals &Totals) {
+    Books.lock()->Transfers = Totals;
+  }
   void setCallback(Callback New);
 
   /// Writes the summary, once. A forked child that saw nothing stays quiet.
@@ -78,6 +81,7 @@ private:
     std::vector<SkippedCheck> SkippedChecks;
     Suppressions Ignored, IgnoredByDefault;
     Callback Listener;
+    TransferTotals Transfers;
     bool Forked = false, Summarized = false;
 
     void write(std::string_view Text);

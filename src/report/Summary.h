@@ -38,6 +38,9 @@ struct Summary {
   std::vector<Occurrences> Leaders;
   std::vector<SkippedCheck> SkippedChecks;
   std::vector<std::string> UnusedSuppressions;
+  TransferTotals Transfers;
+  /// The findings that have Wasted, shown or not, unless they are suppressed.
+  std::vector<Diagnostic> Waste;
 
   bool hasUnmetCheck() const {
     return CutShort ||

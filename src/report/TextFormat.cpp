@@ -2,6 +2,7 @@
 
 #include "report/SourceQuote.h"
 #include "report/Suppressions.h"
+#include "report/WasteTable.h"
 #include "support/Text.h"
 
 #include <fmt/color.h>
@@ -138,7 +139,7 @@ std::string withRank(std::string_view Text, std::int64_t Rank) {
 }
 
 std::string summaryText(const Summary &Totals, bool Colour) {
-  std::string Text;
+  std::string Text = wasteTable(Totals);
   for (const Occurrences &Repeat : Totals.Repeated)
     Text += noticeText(repeatLine(Repeat));
   for (const Occurrences &Leader : Totals.Leaders)

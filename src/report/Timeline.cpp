@@ -3,12 +3,15 @@
 #include "options/MpiJob.h"
 #include "report/Json.h"
 #include "report/TextFormat.h"
+#include "support/Clock.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 namespace ompxray {
 namespace {
+
+constexpr double Microseconds = 1e6;
 
 /// A viewer groups tracks by process, so each device poses as one.
 int processOf(int Device) {
@@ -17,9 +20,12 @@ int processOf(int Device) {
 }
 
 Json fieldsOf(const Timeline::Label &What) {
-  return {{"cat", What.Category},
-          {"name", What.Name},
-          {"args", {{"detail", What.Detail}}}};
+  Json Fields{{"cat", What.Category},
+              {"name", What.Name},
+              {"args", {{"detail", What.Detail}}}};
+  if (What.Bytes)
+    Fields["args"]["bytes"] = *What.Bytes;
+  return Fields;
 }
 
 } // namespace
@@ -34,12 +40,10 @@ void Timeline::Recording::add(int Device, const char *Phase, Fields Event) {
               {{"name", fmt::format("device {} ({}), {} {}", Device, Own.Name,
                                     mpiRank() ? "rank" : "process",
                                     mpiRank().value_or(getpid()))}}}});
-  const std::chrono::duration<double, std::micro> Now =
-      std::chrono::steady_clock::now().time_since_epoch();
-  Event.update({{"ph", Phase},
-                {"ts", Now.count()},
-                {"pid", processOf(Device)},
-                {"tid", gettid()}});
+  Event.update({{"ph", Phase}, {"pid", processOf(Device)}});
+  // These keep what the event has of its own.
+  Event.emplace("ts", steadySeconds() * Microseconds);
+  Event.emplace("tid", gettid());
   Unwritten += (Unwritten.empty() ? "" : ",\n") + textOf(Event);
   if (Unwritten.size() >= BufferSize)
     flush();
@@ -95,6 +99,22 @@ void Timeline::begin(int Device, const Label &What) {
 
 void Timeline::end(int Device) {
   Events.lock()->add(Device, "E", Json::object());
+}
+
+void Timeline::markSpan(int Device, const Label &What, double Start,
+                        double Seconds) {
+  constexpr int OwnThread = 1;
+  Json Event = fieldsOf(What);
+  Event.update({{"ts", Start * Microseconds},
+                {"dur", Seconds * Microseconds},
+                {"tid", OwnThread}});
+  const auto All = Events.lock();
+  if (!std::exchange(All->Tracks[Device].HasSpans, true))
+    All->add(Device, "M",
+             Json{{"name", "thread_name"},
+                  {"tid", OwnThread},
+                  {"args", {{"name", What.Category}}}});
+  All->add(Device, "X", Event);
 }
 
 void Timeline::markFinding(int Device, const Label &What) {

@@ -21,6 +21,7 @@ public:
     std::string Name;
     /// Shown when the event is selected.
     std::string Detail;
+    std::optional<std::uint64_t> Bytes;
   };
 
   void nameDevice(int Device, std::string Name);
@@ -31,6 +32,9 @@ public:
   /// Spans of one thread nest.
   void begin(int Device, const Label &What);
   void end(int Device);
+  /// For what has ended already, on a track of its own. Start is on the steady
+  /// clock.
+  void markSpan(int Device, const Label &What, double Start, double Seconds);
   /// Written out at once, with all that came before.
   void markFinding(int Device, const Label &What);
   /// Ends what is still allocated, and writes the rest.
@@ -41,7 +45,7 @@ public:
 private:
   struct Track {
     std::string Name;
-    bool IsAnnounced = false;
+    bool IsAnnounced = false, HasSpans = false;
     std::uint64_t BytesInUse = 0;
     std::map<Address, std::pair<std::uint64_t, Label>> Live;
   };

@@ -1,6 +1,5 @@
 #include "report/TimelineSubscriber.h"
 
-#include "support/Text.h"
 #include "symbols/KernelNames.h"
 
 #include <fmt/format.h>
@@ -25,7 +24,7 @@ public:
     Trace.allocated(New.Device, IsAssociation ? New.Host : New.Target,
                     IsAssociation ? 0 : New.Size,
                     {New.isBlock() ? "block" : "mapping", titleOf(New),
-                     sizeAndPlace(New.Size, New.CreatedAt)});
+                     placeOf(New.CreatedAt), New.Size});
   }
   void onRelease(const Release &Event) override {
     if (const auto Gone =
@@ -41,7 +40,7 @@ public:
     if (New.Kind != MemoryKind::Pinned)
       Trace.allocated(New.Ordinal, New.Range.Begin, New.Range.Size,
                       {"block", fmt::format("{} memory", nameOf(New.Api)),
-                       sizeAndPlace(New.Range.Size, New.AllocatedAt)});
+                       placeOf(New.AllocatedAt), New.Range.Size});
   }
   void onNativeFree(const NativeFree &Event) override {
     Trace.released(Event.Block.Ordinal, Event.Block.Range.Begin);
@@ -76,9 +75,8 @@ private:
            : Record.isBlock() ? "device block"
                               : "(unnamed)";
   }
-  std::string sizeAndPlace(std::uint64_t Size, const Site *At) {
-    return countOf(Size, "byte") +
-           (At ? " " + phraseOf(Ctx.Program.locate(*At)) : "");
+  std::string placeOf(const Site *At) {
+    return At ? phraseOf(Ctx.Program.locate(*At)) : "";
   }
   void beginCopy(int DeviceNumber, AddressRange Target, const char *Direction,
                  const Site *At) {
@@ -89,7 +87,7 @@ private:
         {"transfer",
          fmt::format("{} {} device",
                      IsKnown ? titleOf(*Holder) : "private data", Direction),
-         sizeAndPlace(Target.Size, At)});
+         placeOf(At), Target.Size});
   }
 
   Timeline &Trace;

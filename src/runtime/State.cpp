@@ -5,6 +5,7 @@
 #include "report/TextFormat.h"
 #include "report/TimelineSubscriber.h"
 #include "runtime/Checks.h"
+#include "waste/WasteCheck.h"
 
 #include <fmt/format.h>
 #include <fstream>
@@ -41,6 +42,8 @@ State *start() {
 } // namespace
 
 State::State(const Options &Settings) : CheckContext(Settings) {
+  if (Chosen.Waste)
+    Events.subscribe("waste", makeWasteCheck(*this));
 #define OMPXRAY_CHECK(Class, Name) Events.subscribe(Name, make##Class(*this));
 #include "runtime/Checks.def"
   Events.subscribe("LIBOMPTARGET_INFO listings", makeInfoListings(*this));
@@ -67,6 +70,18 @@ void State::noteSkippedCheck(const Skip &Skipped) {
     Report.noticeOnce(
         fmt::format(CheckFailedNotice, Worded.Check, Worded.Reason));
   Report.noteSkippedCheck(Worded);
+}
+
+void State::markWastedCopy(const WastedCopy &Wasted) {
+  if (Report.timeline().isOn())
+    Report.timeline().markSpan(
+        Wasted.DeviceNumber,
+        {"waste",
+         fmt::format("{}: {}", Wasted.Kind,
+                     Wasted.Name ? Wasted.Name->Name : "(unnamed)"),
+         {},
+         Wasted.Bytes},
+        Wasted.Start, Wasted.Seconds);
 }
 
 void State::stopTracking(Skip Why) {

@@ -23,6 +23,10 @@ public:
   void report(const Finding &Found) override;
   void reportLate(const Finding &Found) override;
   void noteSkippedCheck(const Skip &Skipped) override;
+  void noteTransferTotals(const TransferTotals &Totals) override {
+    Report.noteTransferTotals(Totals);
+  }
+  void markWastedCopy(const WastedCopy &Wasted) override;
   bool mayStopKernels() override { return Report.mayStopKernels(); }
 
   /// False once our tables may differ from the runtime's. Front ends then

@@ -36,7 +36,15 @@ struct AddressRange {
     return (Other.Size && contains(Other.Begin)) ||
            (Size && Other.contains(Begin));
   }
-  constexpr AddressRange intersection(AddressRange Other) const {
+  constexpr /// The smallest range around both. An empty one does not count.
+      AddressRange
+      hull(AddressRange Other) const {
+    if (!Size || !Other.Size)
+      return Size ? *this : Other;
+    const Address First = std::min(Begin, Other.Begin);
+    return {First, std::max(end(), Other.end()) - First};
+  }
+  AddressRange intersection(AddressRange Other) const {
     const Address First = std::max(Begin, Other.Begin);
     return {First, overlaps(Other) ? std::min(end(), Other.end()) - First : 0};
   }

@@ -1,6 +1,8 @@
 #include "support/Text.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <fmt/format.h>
 
@@ -11,6 +13,20 @@ std::string countOf(std::uint64_t Count, std::string_view Singular,
   if (Count != 1 && !Plural.empty())
     return fmt::format("{} {}", Count, Plural);
   return fmt::format("{} {}{}", Count, Singular, Count == 1 ? "" : "s");
+}
+
+std::string sizeText(std::uint64_t Bytes) {
+  constexpr std::array Units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  const unsigned Power = (std::bit_width(Bytes | 1) - 1) / 10;
+  return fmt::format("{:.{}f} {}",
+                     static_cast<double>(Bytes) /
+                         (std::uint64_t{1} << 10 * Power),
+                     Power ? 1 : 0, Units[Power]);
+}
+
+std::string timeText(double Seconds) {
+  return Seconds < 0.1 ? fmt::format("{:.2f} ms", Seconds * 1000)
+                       : fmt::format("{:.2f} s", Seconds);
 }
 
 std::string printable(std::string_view Text) {

@@ -13,6 +13,11 @@ namespace ompxray {
 std::string countOf(std::uint64_t Count, std::string_view Singular,
                     std::string_view Plural = {});
 
+/// "512 B", "1.5 MiB"
+std::string sizeText(std::uint64_t Bytes);
+/// "0.35 ms", "12.4 s"
+std::string timeText(double Seconds);
+
 /// Text with control characters and invalid UTF-8 written as escapes, so that
 /// a name can neither break a line nor drive a terminal.
 std::string printable(std::string_view Text);

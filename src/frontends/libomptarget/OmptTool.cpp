@@ -8,6 +8,7 @@
 #include "frontends/libomptarget/Libomptarget.h"
 #include "frontends/libomptarget/RuntimeCall.h"
 #include "model/HostHeap.h"
+#include "support/Clock.h"
 
 #include <omp-tools.h>
 
@@ -110,10 +111,10 @@ void deleting(Address Target, int Number) {
                   Attributes ? Attributes->Identity : 0});
 }
 
-void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
-                     ompt_data_t *, ompt_id_t *, ompt_target_data_op_t Kind,
-                     void *Source, int SourceDevice, void *Destination,
-                     int DestinationDevice, std::size_t Bytes, const void *) {
+void publishDataOperation(ompt_scope_endpoint_t Endpoint,
+                          ompt_target_data_op_t Kind, void *Source,
+                          int SourceDevice, void *Destination,
+                          int DestinationDevice, std::size_t Bytes) {
   if (Kind == ompt_target_data_alloc && Endpoint == ompt_scope_end &&
       Destination)
     whileTracking([&] {
@@ -139,6 +140,27 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
     whileTracking([&] { deleting(addressOf(Source), SourceDevice); });
+}
+
+[[gnu::tls_model(
+    "initial-exec")]] constinit thread_local double OperationStart = 0;
+
+void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
+                     ompt_data_t *, ompt_id_t *, ompt_target_data_op_t Kind,
+                     void *Source, int SourceDevice, void *Destination,
+                     int DestinationDevice, std::size_t Bytes, const void *) {
+  const bool IsTimed = state().Chosen.Waste;
+  if (IsTimed && Endpoint == ompt_scope_end)
+    whileTracking([] {
+      RuntimeCall *Open = CallScope::current();
+      publish(DataOperationTime{OperationStart,
+                                steadySeconds() - OperationStart,
+                                Open && Open->isFirstCopyBehindKernel()});
+    });
+  publishDataOperation(Endpoint, Kind, Source, SourceDevice, Destination,
+                       DestinationDevice, Bytes);
+  if (IsTimed)
+    OperationStart = steadySeconds();
 }
 
 void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,

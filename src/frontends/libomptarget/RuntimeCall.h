@@ -38,6 +38,11 @@ public:
   void transferring(const Transfer &Copy);
   /// Returns CopyFromDevice::StartsQueue.
   bool queueCopyBack(const CopyBack &Copy);
+  /// Whether the latest copy back had to wait for a GPU's kernel.
+  bool isFirstCopyBehindKernel() const {
+    return KernelIsQueued && !Current.L.On.IsCpu &&
+           Current.CopiesBack.size() == CopiesWaitedFor + 1;
+  }
   void kernelStarting();
   void kernelSubmitted();
   /// The runtime has waited for what it queued, as it does before it deletes a

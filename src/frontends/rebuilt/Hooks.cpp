@@ -139,7 +139,17 @@ OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
   const Address Begin = addressOf(Pointer);
   if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
       CheckerLock::isAvailable())
-    runGuarded([Begin] { publish(HostPointerEscape{Begin}); });
+    runGuarded([Begin] {
+      publish(HostPointerShown{Begin});
+      publish(HostPointerEscape{Begin});
+    });
+}
+
+/// The callee only reads there.
+OMPXRAY_HOOK void ompxray_host_show(const void *Pointer, const void *Callee) {
+  if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
+      CheckerLock::isAvailable())
+    runGuarded([Pointer] { publish(HostPointerShown{addressOf(Pointer)}); });
 }
 
 OMPXRAY_HOOK void ompxray_task_maps(std::uint64_t Count, const Address *Begins,

@@ -14,7 +14,7 @@ if language != "diff":
     sys.exit()
 
 print("#include <cstdio>\n#include <cstdlib>\n#include <cstring>\n#include <omp.h>")
-print('#include "forall.h"\nint main(int, char **argv) {\nint n = 64;')
+print('#include "forall.h"\nint main(int, char **argv) {\nint n = 1 << 14;')
 print("auto *a = (double *)calloc(n, 8), *b = (double *)calloc(n, 8);\n#pragma omp target\n{}")
 for kind, block in re.findall(r"(?ms)^### `([^`]+)`.*?^```diff\n(.*?)^```", page):
     for version, left_out in ("bug", "+"), ("fix", "-"):

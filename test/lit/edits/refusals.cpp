@@ -69,7 +69,7 @@ static void bothWrite(int n) {
 
 static void replay(int *state, int count) {
   for (int i = 0; i < count; i++)
-    state[i] = 2 * state[i] + 1;
+    state[i] = 3 * state[i] + 5;
 }
 
 static void keepsInput(int n) {

@@ -4,16 +4,16 @@
 // RUN: %ompxray --trace=%t.json sh -c '%t; %t'
 // RUN: python3 %S/../Inputs/list_trace.py %t.json | %check
 // CHECK: M | process_name | device 0 ({{.+}}), process {{[0-9]+}}
-// CHECK-NEXT: b | device block | 8 bytes
+// CHECK-NEXT: b | device block | at {{.*}} | 8
 // CHECK-NEXT: C | memory in use | 8
-// CHECK-NEXT: b | cells[0:4] | 16 bytes at @data
+// CHECK-NEXT: b | cells[0:4] | at @data | 16
 // CHECK-NEXT: C | memory in use | 24
-// CHECK-NEXT: B | cells[0:4] to device | 16 bytes at @data
+// CHECK-NEXT: B | cells[0:4] to device | at @data | 16
 // CHECK-NEXT: E
 // CHECK-NEXT: i | unmapped-zero-length-section: stray | kernel receives a host pointer
 // CHECK: B | target region in main at @launch
 // CHECK-NEXT: E
-// CHECK-NEXT: B | cells[0:4] from device | 16 bytes
+// CHECK-NEXT: B | cells[0:4] from device | at @data | 16
 // CHECK-NEXT: E
 // CHECK-NEXT: e | cells[0:4]
 // CHECK-NEXT: C | memory in use | 8

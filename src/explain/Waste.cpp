@@ -1,0 +1,125 @@
+// Words wasted transfers and allocations.
+#include "explain/Wording.h"
+#include "fixes/Loops.h"
+#include "support/Text.h"
+
+namespace ompxray {
+namespace {
+
+/// "put a target data region around the loop at heat.c:25, and map it there"
+std::string regionAdvice(DiagnosticBuilder &Text, const WastedWork &Facts) {
+  const std::string Data = Syntax(&Facts.Where).directive("target data");
+  const auto Loop = loopAround(Text.Ctx, Text.callChain(Facts.Where), Facts);
+  if (!Loop)
+    return fmt::format("keep it mapped between its uses, with {}", Data);
+  return fmt::format("map it once, with {} around the loop {}{}", Data,
+                     Text.at("loop", *Loop),
+                     Loop->Function.empty() ? "" : " in " + Loop->Function);
+}
+
+struct WasteWords {
+  const char *Title;
+  std::string Seen, Advice;
+};
+
+WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
+  const bool IsUpdate = Facts.Where.Kind == Operation::Update ||
+                        Facts.Where.Kind == Operation::ApiCall;
+  const bool IsAlways = Facts.WastedCopies == Facts.Copies;
+  const std::string Some = IsAlways && Facts.Copies == 1
+                               ? "its one copy"
+                               : fmt::format("{} of its {} copies",
+                                             Facts.WastedCopies, Facts.Copies);
+  switch (Facts.Reason) {
+  case WasteReason::DeviceHeldIt:
+    return {"the device holds these bytes already",
+            "That was so for " + Some + " to the device.",
+            IsAlways
+                ? "drop this copy to the device"
+                : "copy it to the device only after the host has changed it"};
+  case WasteReason::HostHeldIt:
+    return {"the host holds these bytes already",
+            "That was so for " + Some + " from the device.",
+            !IsAlways && !IsUpdate ? regionAdvice(Text, Facts)
+            : !IsAlways ? "copy it back only after a kernel has changed it"
+            : IsUpdate  ? "drop this copy from the device"
+                        : "no kernel changes it, so do not copy it back"};
+  case WasteReason::RoundTrip:
+    return {"data makes a round trip",
+            "It was copied back, and then sent again as it was. Both ways "
+            "count, unless the "
+            "host was seen to read it.",
+            IsUpdate ? "leave it on the device: drop both copies"
+                     : regionAdvice(Text, Facts)};
+  case WasteReason::SentAgain:
+    return {"unchanged data is mapped and sent again",
+            "Neither side had changed it before " + Some + " to the device.",
+            regionAdvice(Text, Facts)};
+  case WasteReason::ReplacedBeforeKernel:
+    return {"a copy is replaced before any kernel runs",
+            "That was so for " + Some + " to the device.",
+            IsUpdate ? "copy it only once before each kernel"
+                     : "map it with alloc here"};
+  case WasteReason::UnreadOnDevice:
+    return {"no kernel reads a copy",
+            "That was so for " + Some + " to the device.",
+            !IsAlways  ? "copy it only when a kernel will read it"
+            : IsUpdate ? "drop this copy to the device"
+                       : "do not copy it to the device here"};
+  case WasteReason::OnlyWritten:
+    return {"kernels overwrite a copy without reading it",
+            "That was so for " + Some + " to the device.",
+            !IsAlways  ? "copy it only when a kernel will read it"
+            : IsUpdate ? "drop this copy to the device"
+                       : "map it with from in place of tofrom, or with alloc "
+                         "in place of to"};
+  case WasteReason::UnreadOnHost:
+    return {"the host does not read a copy",
+            "That was so for " + Some + " from the device.",
+            IsAlways ? "do not copy it back"
+            : IsUpdate
+                ? "copy it back only when the host will read it"
+                : regionAdvice(Text, Facts) +
+                      "; fetch it with an update when the host needs it"};
+  case WasteReason::Reallocated:
+    return {"the same data is allocated again and again",
+            {},
+            Facts.IsBlock ? "allocate the block once, and use it again"
+                          : regionAdvice(Text, Facts)};
+  case WasteReason::Untouched:
+    return {"no kernel touches a mapping", {}, "do not map it"};
+  case WasteReason::PartlyTouched:
+    break;
+  }
+  const std::string Part =
+      fmt::format("bytes {} to {} of {}", Facts.Touched.Begin,
+                  Facts.Touched.end() - 1, Facts.Data.Size);
+  return {"kernels touch a small part of a section",
+          "The last time, they stayed within " + Part + ".",
+          "map only the part that kernels use: " + Part};
+}
+
+} // namespace
+
+void describe(DiagnosticBuilder &Text, const WastedWork &Facts) {
+  const auto Given = Text.Ctx.Names.around(Facts.Data.Begin);
+  const Variable *Name = Given ? Given->Name : Facts.Name;
+  auto [Title, Seen, Advice] = wordsFor(Text, Facts);
+  Text.headline(Title, Name ? Name->Name : "", Facts.Data.Begin);
+  Text.detail("{} wastes {} and {} in {}",
+              Name            ? Name->Name
+              : Facts.IsBlock ? "a block"
+                              : "unnamed data",
+              sizeText(Facts.Wasted.Bytes), timeText(Facts.Wasted.Seconds),
+              Facts.Reason == WasteReason::Reallocated ||
+                      Facts.Reason == WasteReason::Untouched
+                  ? countOf(Facts.Wasted.Count, "allocation")
+                  : countOf(Facts.Wasted.Count, "copy", "copies"));
+  Text.locate(Facts.Where, Facts.DeviceNumber);
+  Text.detail(std::move(Seen));
+  Text.detail("This holds for this run's input only.");
+  Text.Result.Fix = std::move(Advice);
+  Text.Result.Wasted = Facts.Wasted;
+}
+
+} // namespace ompxray

@@ -1,0 +1,25 @@
+#include "waste/UnreadFetches.h"
+
+#include "model/HostTraps.h"
+
+namespace ompxray::waste {
+
+void UnreadFetches::add(const Copy &Fetch) {
+  if (ByHost.size() < MaxFetches && ByHost.emplace(Fetch.Host, Fetch).second)
+    traps::await(Fetch.hostRange(), 1);
+}
+
+std::vector<Copy> UnreadFetches::take(AddressRange Host) {
+  std::vector<Copy> Taken;
+  auto Next = ByHost.lower_bound(Host.Begin);
+  if (Next != ByHost.begin() &&
+      std::prev(Next)->second.hostRange().overlaps(Host))
+    --Next;
+  while (Next != ByHost.end() && Next->first < Host.end()) {
+    traps::await(Taken.emplace_back(Next->second).hostRange(), -1);
+    Next = ByHost.erase(Next);
+  }
+  return Taken;
+}
+
+} // namespace ompxray::waste
