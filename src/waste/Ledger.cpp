@@ -141,8 +141,10 @@ void Ledger::fetched(const Copy &Made, std::uint64_t Hash, bool IsWatched) {
   const bool IsSame = Before && Before->Hash == Hash;
   if (Before && Before->Last.ToDevice && Before->Last.Lifetime == Made.Lifetime)
     Before->Kernels.Changes = !IsSame;
+  // Between two copies back, a host that was not looked at may have cleared it.
   const bool IsRedundant =
-      IsSame && Before->Last.Host == Made.Host && Before->Host.Changes != true;
+      IsSame && Before->Last.Host == Made.Host &&
+      !Before->Host.Changes.value_or(!Before->Last.ToDevice);
   if (IsRedundant) {
     count(WasteReason::HostHeldIt, Made, Life);
   } else {

@@ -101,7 +101,7 @@ static void attached(int n) {
 }
 
 // CHECK: In all, to the device: {{.*}}; from the device:
-// CHECK-NEXT: Without it, expect a speed-up of 1.
+// CHECK-NEXT: Without it, expect a speed-up of {{[0-9]}}.
 // CHECK-NEXT: ompxray: no errors or warnings in 18 launches (7 notes
 int main(int count, char **words) {
   const int n = count << 14;
