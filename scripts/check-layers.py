@@ -40,10 +40,11 @@ def faults_in_sources() -> Iterator[str]:
         for header in re.findall(r'^#include "(\w+/.*)"', text, re.MULTILINE):
             if not may_use(layer, layer_of(header)):
                 yield f"{name} includes {header}"
-        if name.startswith(WORDLESS):
+        # A table's rows carry their sentences, and a directive is no sentence.
+        if name.startswith(WORDLESS) and file.suffix != ".def":
             code = re.sub(r"//.*", "", text)
             for literal in re.findall(r'"((?:[^"\\\n]|\\.)*)"', code):
-                if re.search(r"([a-z]+ ){3}[a-z]", literal):
+                if re.search(r"([a-z]+ ){3}[a-z]", literal) and not literal.startswith("target "):
                     yield f'{name} has a sentence: "{literal}"'
 
 

@@ -36,9 +36,8 @@ struct AddressRange {
     return (Other.Size && contains(Other.Begin)) ||
            (Size && Other.contains(Begin));
   }
-  constexpr /// The smallest range around both. An empty one does not count.
-      AddressRange
-      hull(AddressRange Other) const {
+  /// The smallest range around both. An empty one does not count.
+  constexpr AddressRange hull(AddressRange Other) const {
     if (!Size || !Other.Size)
       return Size ? *this : Other;
     const Address First = std::min(Begin, Other.Begin);
