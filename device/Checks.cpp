@@ -3,6 +3,7 @@
 #include "Descriptor.h"
 #include "Logging.h"
 #include "States.h"
+#include "Trace.h"
 
 using namespace ompxray::device;
 using namespace ompxray::fortran;
@@ -68,6 +69,10 @@ uint64_t checkOutside(const Table &Known, Access &Tried) {
 
 uint64_t checkStates(const Table &Known, const Access &Tried,
                      const Section &Around) {
+  if (Known.Traced && &Around != &Everything)
+    trace(*Known.Traced, Tried.At, Tried.Size, Tried.Flags);
+  if (!Around.States.Bits)
+    return Tried.At;
   if (Around.States.hasUses())
     noteUse(Around, Tried.At, Tried.Size, Tried.Flags);
   if ((Tried.Flags & Reads) && Around.States.hasBadUnits()) {
@@ -95,7 +100,7 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   const Section *Around = sectionFor(*CurrentTable, Tried);
   if (!Around)
     return checkOutside(*CurrentTable, Tried);
-  return Around->States.Bits ? checkStates(*CurrentTable, Tried, *Around) : At;
+  return checkStates(*CurrentTable, Tried, *Around);
 }
 
 [[gnu::always_inline]] inline bool isQuiet(Shadow States, uint64_t Offset,
@@ -156,7 +161,14 @@ storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
   return CurrentTable ? noteOn(*CurrentTable, variableKey(At)) : 0;
 }
 
-[[gnu::noinline, gnu::cold]] void noteStray(uint64_t Pointer, uint64_t Begin) {
+[[gnu::noinline, gnu::cold]] void noteStray(uint64_t Pointer, uint64_t Begin,
+                                            uint64_t Base) {
+  if (Begin == TracedSection.Begin) {
+    const Section *Origin = originOf(*CurrentTable, Base, 0);
+    if (!Origin->Begin || holds(*Origin, Pointer, 1))
+      return;
+    Begin = Origin->Begin;
+  }
   addNote(*CurrentTable, strayKey(Pointer), Begin);
 }
 
@@ -172,7 +184,9 @@ extern "C" {
   if (!CurrentTable)
     return &Everything;
   const Section *Origin = originOf(*CurrentTable, addressOf(Base), Flags);
-  return Origin->Use == Policy::Allow ? Origin : &Unknown;
+  if (Origin->Use != Policy::Allow)
+    return &Unknown;
+  return CurrentTable->Traced && Origin->Begin ? &TracedSection : Origin;
 }
 
 /// For up to a line. Returns the address to use in place of At. The section is
@@ -225,11 +239,12 @@ uint64_t __ompxray_reloaded(const void *Variable, uint32_t Low) {
 
 /// Before a pointer that was computed from Origin's base is stored, passed or
 /// returned.
-void __ompxray_escape(const Section *Origin, const void *Pointer) {
+void __ompxray_escape(const Section *Origin, const void *Base,
+                      const void *Pointer) {
   const auto *Around = inMainMemory(Origin);
   const uint64_t At = addressOf(Pointer), Begin = Around->Begin;
   if (At - Begin >= Around->End - Begin && Begin) [[unlikely]]
-    noteStray(At, Begin);
+    noteStray(At, Begin, addressOf(Base));
 }
 
 /// After the checks of a memcpy, which passes on what is uninitialized.
@@ -268,8 +283,7 @@ void __ompxray_escape(const Section *Origin, const void *Pointer) {
     Access Tried{Array->Data, Begin, Size, Flags, Where, true};
     const Section *Around = sectionFor(*CurrentTable, Tried);
     if (Around && (Flags & Writes || !Around->States.hasBadUnits())) {
-      if (Around->States.Bits)
-        checkStates(*CurrentTable, Tried, *Around);
+      checkStates(*CurrentTable, Tried, *Around);
       return;
     }
     // One by one, to name the first bad element.
@@ -280,8 +294,7 @@ void __ompxray_escape(const Section *Origin, const void *Pointer) {
         checkOutside(*CurrentTable, Tried);
         return;
       }
-      if (Around->States.Bits)
-        checkStates(*CurrentTable, Tried, *Around);
+      checkStates(*CurrentTable, Tried, *Around);
     }
   });
 }

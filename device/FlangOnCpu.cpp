@@ -2,6 +2,8 @@
 // for LLVM's CPU device, which has only libomp. These definitions are linked
 // into the CPU image. They run a region as one team, whose threads are
 // libomp's.
+#include "RaceLayout.h"
+
 #include <cstdint>
 #include <cstdlib>
 #include <utility>
@@ -26,6 +28,8 @@ void __kmpc_push_num_threads(const Location *, std::int32_t Thread,
 void __kmpc_fork_call(const Location *, std::int32_t Count, void *Body, ...);
 int omp_get_thread_num();
 int omp_get_num_threads();
+[[gnu::weak]] std::uint64_t ompxray_race_step(ompxray::layout::RaceStep,
+                                              std::uint64_t, std::uint64_t);
 #pragma GCC visibility pop
 }
 
@@ -43,10 +47,20 @@ thread_local void *Released[16];
 using ParallelBody = void(std::int32_t *Thread, std::int32_t *Bound,
                           void *Argument);
 
+using ompxray::layout::RaceStep;
+
+/// Parent is 0 unless the kernel's races are checked.
 void runParallelBody(std::int32_t *Thread, std::int32_t *Bound,
-                     ParallelBody *Body, void **Arguments, void *First) {
+                     ParallelBody *Body, void **Arguments, void *First,
+                     std::uint64_t Parent) {
   SharedVariables = Arguments;
+  if (Parent)
+    ompxray_race_step(
+        RaceStep::ThreadBegin, Parent,
+        ompxray::layout::memberOf(omp_get_thread_num(), omp_get_num_threads()));
   Body(Thread, Bound, First);
+  if (Parent)
+    ompxray_race_step(RaceStep::RegionEnd, 0, 0);
 }
 
 /// Runs the share of one of Workers, as schedule(static) would.
@@ -82,8 +96,13 @@ void __kmpc_parallel_51(const Location *Where, std::int32_t Thread,
                         void **Arguments, std::int64_t Count) {
   if (!IsEnabled || Threads > 0)
     __kmpc_push_num_threads(Where, Thread, IsEnabled ? Threads : 1);
-  __kmpc_fork_call(Where, 3, reinterpret_cast<void *>(runParallelBody), Body,
-                   Arguments, Count ? Arguments[0] : nullptr);
+  std::uint64_t Parent = 0;
+  if (ompxray_race_step) {
+    ompxray_race_step(RaceStep::NumThreads, IsEnabled ? Threads : 1, 0);
+    Parent = ompxray_race_step(RaceStep::Fork, 0, 0);
+  }
+  __kmpc_fork_call(Where, 4, reinterpret_cast<void *>(runParallelBody), Body,
+                   Arguments, Count ? Arguments[0] : nullptr, Parent);
 }
 
 /// Since LLVM 22. Its last parameter, for num_threads(strict), is left out.

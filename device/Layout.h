@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 3;
+inline constexpr uint32_t Version = 4;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -149,7 +149,12 @@ enum AccessFlag : uint16_t {
   LoadsPointer = 256,
   /// Only in records: a kernel had moved the base out of its section.
   BaseIsStray = 512,
+  IsAtomic = 1024,
 };
+
+/// From this bit on, the flags of a store of a constant hold a hash of that,
+/// which is never 0.
+inline constexpr unsigned ConstantShift = 16;
 
 /// A token goes with a value that may be uninitialized, from its load to its
 /// uses. If its top bit is set, the value is, and the rest tells of the load.
@@ -237,6 +242,32 @@ struct Board {
   alignas(LineSize) uint8_t Zeros[LineSize], Sink[LineSize];
 };
 
+/// The bytes that one kernel has touched, in a hash table.
+struct Trace {
+  static constexpr uint64_t Capacity = 1 << 17, Span = 4 * LineSize;
+
+  /// Accesses of one kind to one aligned Span share a key.
+  static constexpr uint64_t keyOf(uint64_t At, uint32_t Flags) {
+    return At / Span << 19 | Flags >> ConstantShift << 3 |
+           (Flags & IsAtomic ? 4 : 0) | (Flags & (Reads | Writes));
+  }
+  static constexpr uint64_t addressIn(uint64_t Key) {
+    return (Key >> 19) * Span;
+  }
+  static constexpr uint32_t flagsIn(uint64_t Key) {
+    return static_cast<uint32_t>(Key >> 3) << ConstantShift |
+           (Key & 4 ? IsAtomic : 0) | (Key & (Reads | Writes));
+  }
+
+  uint64_t IsPartial;
+  struct Entry {
+    /// 0 marks a free entry.
+    uint64_t Key;
+    /// A bit for each byte.
+    uint64_t Bytes[Span / LineSize];
+  } Entries[Capacity];
+};
+
 /// It never changes once kernels can see it.
 struct alignas(Section) Table {
   /// By Begin.
@@ -252,6 +283,9 @@ struct alignas(Section) Table {
   Log *Out;
   /// Only on the CPU device, where host memory does not fault.
   bool (*IsHostMemory)(uint64_t Address);
+  /// While it is set, each access to a section takes the slow path, and is
+  /// listed there.
+  Trace *Traced;
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

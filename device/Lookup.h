@@ -12,6 +12,8 @@ using namespace layout;
 inline constexpr Section Everything{0, ~uint64_t{0},  {}, 0,
                                     0, Policy::Allow, 0};
 inline constexpr Section Unknown{};
+/// While a trace is made, for whichever section the base is in.
+inline constexpr Section TracedSection{1, 1, {}, 0, 0, Policy::Allow, 0};
 inline constexpr Section HostMemory{0, 0, {}, 0, 0, Policy::Report, 0};
 
 inline constexpr uint64_t LowestAddress = 1 << 16;

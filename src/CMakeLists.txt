@@ -43,7 +43,7 @@ set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 
 add_library(ompxray SHARED)
-ompxray_add_folders(ompxray access waste runtime frontends/native frontends/cuda frontends/hip
+ompxray_add_folders(ompxray access waste races runtime frontends/native frontends/cuda frontends/hip
   frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)

@@ -244,7 +244,7 @@ std::vector<Place> placesOf(const Record &Entry) {
 
 LaunchSections sectionsFor(const Construct &C) {
   const Launch &L = C.L;
-  LaunchSections Extra;
+  LaunchSections Extra{.Trace = C.Found.Trace};
   for (const Argument &Item : L.Arguments)
     if (Item.Target && Item.Position != Argument::None && !Item.Attached &&
         (Item.PassedAs == Route::Storage ||

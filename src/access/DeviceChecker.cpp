@@ -109,6 +109,7 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
               Channel.isShiftedBase(Pointer) ? atTarget(Pointer) : nullptr)
         All.Shifted.emplace_back(Section->published()).Base = Pointer;
     All.Ignored = Each->Extra.Ignored;
+    All.Trace = std::max(All.Trace, Each->Extra.Trace);
     for (const layout::Section &Special : Each->Extra.Special)
       All.Special.insert(Special.Use == layout::Policy::Allow
                              ? All.Special.begin()

@@ -70,7 +70,8 @@ bool KernelChannel::isShiftedBase(Address Value) const {
 }
 
 bool KernelChannel::publish(LaunchSections Extra) {
-  if (!IsOutdated && isSame(Extra.Shifted, Published.Shifted) &&
+  if (!IsOutdated && Extra.Trace == Published.Trace &&
+      isSame(Extra.Shifted, Published.Shifted) &&
       isSame(Extra.Special, Published.Special) &&
       isSame(Extra.Ignored, Published.Ignored))
     return true;
@@ -94,7 +95,8 @@ bool KernelChannel::publish(LaunchSections Extra) {
         {First + ShiftedCount + Extra.Special.size(), Extra.Ignored.size()},
         pointerTo<Board>(Shared.Begin),
         Out,
-        IsCpu ? isHostMemory : nullptr};
+        IsCpu ? isHostMemory : nullptr,
+        pointerTo<Trace>(Extra.Trace)};
     std::memcpy(Bytes.data(), &Header, sizeof Header);
     std::ranges::copy(std::as_bytes(std::span(Lists)),
                       &Bytes[0] + sizeof Header);

@@ -14,6 +14,8 @@ struct LaunchSections {
   std::vector<layout::Section> Shifted, Special, Ignored;
   /// Those that it passes, one of which may equal a shifted base by chance.
   std::vector<Address> Pointers;
+  /// For layout::Table::Traced.
+  Address Trace = 0;
 };
 
 /// Not synchronized.

@@ -250,6 +250,11 @@ bool hasHostAddressEscaped(const StaleHostRead &Read) {
   return Read.HasEscaped && !Read.OverwrittenWriter;
 }
 
+bool writesSameValue(const KernelRace &Race) { return Race.WritesSameValue; }
+bool writesSameValue(const ConstructRace &Race) { return Race.WritesSameValue; }
+
+bool testsFlag(const KernelRace &Race) { return Race.testsFlag(); }
+
 /// The first row whose predicate takes this stage, and holds; or else
 /// Otherwise.
 Downgrade firstRuleFor(const auto &Stage,

@@ -42,6 +42,8 @@ struct Construct {
     bool MapsNewData = false;
     /// A finding has said why the runtime aborts, or the kernel faults.
     bool CrashIsExplained = false;
+    /// Device memory, in which a rebuilt kernel is to list what it touches.
+    Address Trace = 0;
   } Found;
 };
 
@@ -216,6 +218,45 @@ struct TaskMaps {
 /// Record is the runtime's record of the task, with the map arrays inside.
 struct TaskCreate {
   AddressRange Record;
+};
+
+// What orders the host's tasks. These come only with races=on.
+
+struct TaskSpawn {
+  enum class Type : std::uint8_t {
+    /// Of a nowait construct, or of an asynchronous routine.
+    DeferredTarget,
+    Deferred,
+    Undeferred,
+    /// It does nothing, and its parent waits until its dependences are met.
+    Wait,
+  };
+  const void *Parent, *Task;
+  Type Kind;
+};
+struct Dependence {
+  /// Out stands for all types that exclude any other.
+  enum class Type : std::uint8_t { In, InOutSet, Out, AllMemory };
+  Address On;
+  Type Kind;
+
+  auto operator<=>(const Dependence &) const = default;
+};
+/// It follows the task's TaskSpawn, before the task can start.
+struct TaskDependences {
+  const void *Task;
+  std::span<const Dependence> All;
+};
+struct TaskSynchronization {
+  enum class Type : std::uint8_t {
+    GroupBegin,
+    GroupEnd,
+    /// A taskwait or a barrier.
+    AllChildren,
+    End,
+  };
+  const void *Task;
+  Type Kind;
 };
 
 // The host.

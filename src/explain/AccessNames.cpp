@@ -22,6 +22,19 @@ std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
 
 } // namespace
 
+std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
+                            const Site &Launch) {
+  const Place Launched = Ctx.Program.locate(Launch);
+  for (Place &Frame : Frames) {
+    Frame.Folder = Launched.Folder;
+    if (!Frame.Line)
+      Frame = Launched;
+    else if (Frame.Function.empty())
+      Frame.Function = Launched.Function;
+  }
+  return Frames;
+}
+
 ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
   const auto &[Holder, Target, Where, Base] = Access;
   RangeNames &Names = Text.Ctx.Names;

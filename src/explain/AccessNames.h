@@ -6,6 +6,10 @@
 
 namespace ompxray {
 
+/// The frames of an access, with the gaps filled from the place of the launch.
+std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
+                            const Site &Launch);
+
 struct AccessedElement {
   const Allocation &Holder;
   /// On the device.

@@ -12,20 +12,6 @@ const char *verbOf(const KernelAccess &Access) {
                     "calls"}[static_cast<std::size_t>(Access.Kind)];
 }
 
-/// With the gaps filled from the place of the launch.
-std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
-                            const Site &Launch) {
-  const Place Launched = Ctx.Program.locate(Launch);
-  for (Place &Frame : Frames) {
-    Frame.Folder = Launched.Folder;
-    if (!Frame.Line)
-      Frame = Launched;
-    else if (Frame.Function.empty())
-      Frame.Function = Launched.Function;
-  }
-  return Frames;
-}
-
 /// Says who accessed Object, where, and in which launch.
 void describeAccess(DiagnosticBuilder &Text, const KernelAccess &Access,
                     const std::string &Object) {

@@ -80,6 +80,8 @@ void describe(DiagnosticBuilder &Text, const FreedBlockUsed &Facts);
 void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts);
 void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts);
 void describe(DiagnosticBuilder &Text, const WastedWork &Facts);
+void describe(DiagnosticBuilder &Text, const KernelRace &Facts);
+void describe(DiagnosticBuilder &Text, const ConstructRace &Facts);
 
 /// Blames uninitialized data on where it came from.
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin);

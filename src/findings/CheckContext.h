@@ -36,6 +36,10 @@ struct CheckContext {
   /// check sets this before any event.
   std::function<std::optional<DeviceUse>(int, AddressRange)> TakeDeviceUse;
 
+  /// The OpenMP task that the calling thread runs. The front end sets this
+  /// before any event about tasks.
+  const void *(*CurrentTask)() = nullptr;
+
   /// The program's own line that led to a call, past the standard library's.
   /// Caller is a return address on this thread's stack.
   const Site &siteOf(Address Caller);

@@ -3,6 +3,7 @@
 
 #include "findings/AccessFacts.h"
 #include "findings/Facts.h"
+#include "findings/RaceFacts.h"
 #include "findings/WasteFacts.h"
 
 #include <variant>
@@ -20,7 +21,8 @@ using AnyFacts = std::variant<
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
     StaleDeviceRead, UninitializedHostRead, StaleHostRead, EarlyHostRead,
     LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess, FreedBlockUsed,
-    AssociatedBlockFreed, FreedPointerRestored, WastedWork>;
+    AssociatedBlockFreed, FreedPointerRestored, WastedWork, KernelRace,
+    ConstructRace>;
 
 struct Finding {
   FindingKind Kind;

@@ -99,6 +99,8 @@ struct Launch {
   bool LoopIsEmpty = false;
   /// One thread runs it, as when a kernel sets up device data structures.
   bool IsSerial = false;
+  /// It has no teams construct, or asks for one team.
+  bool HasOneTeam = false;
   std::vector<Argument> Arguments;
   /// What the construct itself has allocated and copied, in order.
   std::vector<AddressRange> Allocated;

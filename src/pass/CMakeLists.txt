@@ -45,6 +45,11 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     Plugin.cpp
     Preparation.cpp
     PrivateScalars.cpp
+    RaceAccesses.cpp
+    RaceLoops.cpp
+    RaceOrder.cpp
+    RaceTwins.cpp
+    RaceVariables.cpp
     RegisterLimits.cpp
     Registration.cpp
     Sources.cpp

@@ -5,6 +5,7 @@
 #include "Layout.h"
 #include "Origins.h"
 #include "Preparation.h"
+#include "RaceAccesses.h"
 #include "RegisterLimits.h"
 #include "Sources.h"
 #include "UnsetValues.h"
@@ -13,9 +14,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -23,15 +22,6 @@ using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
-
-/// Without this, every pointer of an unoptimized function comes from a load,
-/// and a struct's copy reads members that are never used.
-void takeVariablesApart(Function &Code, FunctionAnalysisManager &Facts) {
-  removeUnreachableBlocks(Code);
-  Facts.invalidate(Code, PreservedAnalyses::none());
-  SROAPass(SROAOptions::PreserveCFG).run(Code, Facts);
-  Facts.invalidate(Code, PreservedAnalyses::none());
-}
 
 void keepVariablesInRegisters(Function &Code) {
   std::vector<AllocaInst *> Variables;
@@ -41,23 +31,6 @@ void keepVariablesInRegisters(Function &Code) {
       Variables.push_back(Variable);
   DominatorTree Tree(Code);
   PromoteMemToReg(Variables, Tree);
-}
-
-/// A byte that is 1 if the function was rebuilt. Each caller has a weak 0, and
-/// the function's own file replaces it.
-GlobalVariable *rebuiltFlagOf(Function &Code) {
-  Module &Unit = *Code.getParent();
-  const std::string Name = ("__ompxray_rebuilt_" + Code.getName()).str();
-  if (GlobalVariable *Known = Unit.getNamedGlobal(Name))
-    return Known;
-  Type *Byte = Type::getInt8Ty(Unit.getContext());
-  auto *Flag =
-      new GlobalVariable(Unit, Byte, false,
-                         Code.isDeclaration() ? GlobalValue::WeakAnyLinkage
-                                              : GlobalValue::ExternalLinkage,
-                         ConstantInt::get(Byte, !Code.isDeclaration()), Name);
-  Flag->setVisibility(GlobalValue::HiddenVisibility);
-  return Flag;
 }
 
 Value *asGeneric(IRBuilder<> &At, Value *Pointer) {
@@ -104,6 +77,22 @@ bool splitsWords(const Access &Item) {
            : Item.Alignment;
   return Known.value() < layout::WordSize ||
          Item.fixedSize() % layout::WordSize != 0;
+}
+
+/// 0 unless it stores a constant number.
+uint32_t hashOfConstantIn(const Instruction &Step) {
+  const Value *Stored = nullptr;
+  if (const auto *Fill = dyn_cast<MemSetInst>(&Step))
+    Stored = Fill->getValue();
+  else if (const auto *Store = dyn_cast<StoreInst>(&Step))
+    Stored = Store->getValueOperand();
+  const auto Fold = [](const APInt &Bits) -> uint32_t {
+    return Bits.getLimitedValue() % 65521 + 1;
+  };
+  if (const auto *Real = dyn_cast_if_present<ConstantFP>(Stored))
+    return Fold(Real->getValue().bitcastToAPInt());
+  const auto *Whole = dyn_cast_if_present<ConstantInt>(Stored);
+  return Whole ? Fold(Whole->getValue()) : 0;
 }
 
 void markByteAccess(Module &Unit) {
@@ -162,7 +151,9 @@ uint32_t DeviceInstrumenter::flagsFor(const Access &Item,
   if (Item.Alignment.value() >= Item.fixedSize() &&
       Item.fixedSize() <= layout::GroupUnits)
     Flags |= layout::InOneGroup;
-  return Flags;
+  if (Item.By->isAtomic())
+    Flags |= layout::IsAtomic;
+  return Flags | hashOfConstantIn(*Item.By) << layout::ConstantShift;
 }
 
 // Before the other checks, whose calls would count as uses of addresses.
@@ -320,7 +311,8 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
   for (const auto &[Pointer, Base] : Escapes) {
     IRBuilder<> At(cast<Instruction>(Pointer->getUser()));
     Runtime.call(At, "escape", At.getVoidTy(),
-                 {Origins.at(Base).Section, asGeneric(At, *Pointer)},
+                 {Origins.at(Base).Section, Origins.at(Base).Base,
+                  asGeneric(At, *Pointer)},
                  DeviceRuntime::Inlined);
   }
   for (const Planned &Item : Plan)
@@ -343,9 +335,11 @@ void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
       if (!kernelNameOf(Code).empty() && fillsSharedVariable(Code))
         SharingKernels.insert(kernelNameOf(Code));
     }
+  RaceInstrumenter Races(Unit);
   DeviceInstrumenter Work(Unit);
   for (Function *Code : All)
     Work.instrument(*Code, SharingKernels.contains(kernelNameOf(*Code)));
+  Races.addHooks();
   if (Work.AccessesBytes)
     markByteAccess(Unit);
   limitRegisters(Unit, Work.finish());

@@ -7,6 +7,7 @@
 #include "HostChecks.h"
 #include "Preparation.h"
 #include "PrivateScalars.h"
+#include "RaceAccesses.h"
 #include "RegisterLimits.h"
 #include "Registration.h"
 
@@ -32,8 +33,13 @@ bool isForDevice(const Module &Unit) {
   return Unit.getModuleFlag("openmp-device") != nullptr;
 }
 
+FunctionAnalysisManager &functionFactsOf(Module &Unit,
+                                         ModuleAnalysisManager &Facts) {
+  return Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager();
+}
+
 struct PreparePass : PassInfoMixin<PreparePass> {
-  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &) {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
     // What else is for a GPU is CUDA or HIP.
     if (Unit.getNamedMetadata(Prepared) ||
         !(isForDevice(Unit) || Triple(Unit.getTargetTriple()).isX86()))
@@ -43,6 +49,8 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     if (isForDevice(Unit)) {
       adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
+      if (Triple(Unit.getTargetTriple()).isX86())
+        prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
     } else {
       addRegistration(Unit);
       announcePrivateScalars(Unit);
@@ -66,9 +74,8 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     Unit.getOrInsertNamedMetadata(Instrumented);
     finishPreparation(Unit);
     forgetMemoryEffects(Unit);
-    (isForDevice(Unit) ? instrumentDevice : instrumentHost)(
-        Unit,
-        Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager());
+    (isForDevice(Unit) ? instrumentDevice
+                       : instrumentHost)(Unit, functionFactsOf(Unit, Facts));
     dropUnusableDebugInfo(Unit);
     return PreservedAnalyses::none();
   }

@@ -6,6 +6,8 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -77,6 +79,28 @@ void finishPreparation(Module &Unit) {
     for (Function &Code : Unit)
       for (Instruction &Step : instructions(Code))
         Step.setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void takeVariablesApart(Function &Code, FunctionAnalysisManager &Facts) {
+  removeUnreachableBlocks(Code);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+  SROAPass(SROAOptions::PreserveCFG).run(Code, Facts);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+}
+
+GlobalVariable *rebuiltFlagOf(Function &Code) {
+  Module &Unit = *Code.getParent();
+  const std::string Name = ("__ompxray_rebuilt_" + Code.getName()).str();
+  if (GlobalVariable *Known = Unit.getNamedGlobal(Name))
+    return Known;
+  Type *Byte = Type::getInt8Ty(Unit.getContext());
+  auto *Flag =
+      new GlobalVariable(Unit, Byte, false,
+                         Code.isDeclaration() ? GlobalValue::WeakAnyLinkage
+                                              : GlobalValue::ExternalLinkage,
+                         ConstantInt::get(Byte, !Code.isDeclaration()), Name);
+  Flag->setVisibility(GlobalValue::HiddenVisibility);
+  return Flag;
 }
 
 void dropUnusableDebugInfo(Module &Unit) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
 
 namespace ompxray::pass {
 
@@ -18,6 +19,15 @@ void prepare(llvm::Module &Unit);
 void finishPreparation(llvm::Module &Unit);
 
 bool isFromFlang(const llvm::Module &Unit);
+
+/// Without this, every pointer of an unoptimized function comes from a load,
+/// and a struct's copy reads members that are never used.
+void takeVariablesApart(llvm::Function &Code,
+                        llvm::FunctionAnalysisManager &Facts);
+
+/// A byte that is 1 if the function was rebuilt. Each caller has a weak 0, and
+/// the function's own file replaces it.
+llvm::GlobalVariable *rebuiltFlagOf(llvm::Function &Code);
 
 /// ptxas refuses flang's for optimized code. Call it once the checks have their
 /// source places.

@@ -1,6 +1,7 @@
 #include "runtime/State.h"
 
 #include "explain/Explain.h"
+#include "races/RaceCheck.h"
 #include "report/ProtectedFiles.h"
 #include "report/TextFormat.h"
 #include "report/TimelineSubscriber.h"
@@ -44,6 +45,8 @@ State *start() {
 State::State(const Options &Settings) : CheckContext(Settings) {
   if (Chosen.Waste)
     Events.subscribe("waste", makeWasteCheck(*this));
+  if (Chosen.Races)
+    Events.subscribe("races", makeRaceCheck(*this));
 #define OMPXRAY_CHECK(Class, Name) Events.subscribe(Name, make##Class(*this));
 #include "runtime/Checks.def"
   Events.subscribe("LIBOMPTARGET_INFO listings", makeInfoListings(*this));

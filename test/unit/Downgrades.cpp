@@ -192,6 +192,15 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
     return Situation::ofAccess(StaleDeviceRead{{{S.L}}, Applies});
   case Downgrade::HostCopyEscaped:
     return Situation::ofAccess(StaleHostRead{{.HasEscaped = Applies}});
+  case Downgrade::WritesSameValue:
+    return Situation::ofAccess(ConstructRace{.WritesSameValue = Applies});
+  case Downgrade::TestsFlag: {
+    KernelRace Race{S.L};
+    Race.First.Share = Race.Second.Share = ShareKind::Iteration;
+    Race.Second.Writes = Race.Second.StoresConstant = true;
+    Race.Second.HasFixedAddress = Applies;
+    return Situation::ofAccess(Race);
+  }
   }
   return Downgrade::None;
 }

@@ -7,6 +7,7 @@
 #include "frontends/libomptarget/GuestTool.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "frontends/libomptarget/RuntimeCall.h"
+#include "frontends/libomptarget/TaskEvents.h"
 #include "model/HostHeap.h"
 #include "support/Clock.h"
 
@@ -178,8 +179,10 @@ void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
 [[gnu::tls_model(
     "initial-exec")]] constinit thread_local AddressRange Unsubmitted;
 
-void onTaskCreate(ompt_data_t *, const ompt_frame_t *, ompt_data_t *, int, int,
-                  const void *) {
+void onTaskCreate(ompt_data_t *Parent, const ompt_frame_t *, ompt_data_t *Task,
+                  int Flags, int HasDependences, const void *) {
+  if (state().Chosen.Races)
+    tasks::onCreate(Parent, Task, Flags, HasDependences, Unsubmitted.Size);
   if (const AddressRange Record = std::exchange(Unsubmitted, {}); Record.Size)
     runGuarded([Record] {
       registerThisThread();
@@ -214,9 +217,15 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   OMPXRAY_SUBSCRIBE(target_emi, onTarget);
   OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
   OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
-#undef OMPXRAY_SUBSCRIBE
   runGuarded([&] {
-    state();
+    state().CurrentTask = currentTask;
+    if (state().Chosen.Races) {
+      OMPXRAY_SUBSCRIBE(dependences, tasks::onDependences);
+      OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
+      OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
+      OMPXRAY_SUBSCRIBE(sync_region, tasks::onSyncRegion);
+    }
+#undef OMPXRAY_SUBSCRIBE
     if (Complete)
       toolStarted();
   });

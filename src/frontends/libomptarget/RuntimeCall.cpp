@@ -259,6 +259,7 @@ void RuntimeCall::publishArguments() {
       Item.NullIfUnmapped = true;
   }
   L.IsSerial = Shape.Teams < 0;
+  L.HasOneTeam = L.IsSerial || Shape.Teams == 1;
   L.TripCount = Shape.TripCount;
   // clang asks for one team where the construct has no teams.
   L.LoopIsEmpty =

@@ -1,0 +1,116 @@
+// What the race check finds.
+#pragma once
+
+#include "findings/BadPointer.h"
+#include "support/Hash.h"
+
+namespace ompxray {
+
+/// The part of a construct that OpenMP gives to one team or thread.
+enum class ShareKind : std::uint8_t {
+  None,
+  Iteration,
+  Section,
+  Single,
+  Masked
+};
+
+/// One of the two accesses of a race.
+struct RacingAccess {
+  /// As KernelAccess::Where; empty for a copy.
+  std::vector<Place> Where;
+  bool Writes = false, IsAtomic = false, StoresConstant = false;
+  /// It is the load or the store of an update such as x += 1.
+  bool Updates = false;
+  /// The reduction identifier that matches the update; it may be empty.
+  std::string Operator;
+  /// Its address is the same in each iteration.
+  bool HasFixedAddress = false;
+  /// Of one access; 0 if that varies or is not known.
+  std::uint64_t Size = 0;
+};
+
+/// The same, with who made it inside a kernel.
+struct KernelParty : RacingAccess {
+  unsigned Team = 0, Thread = 0;
+  /// What it was part of. A distribute loop counts only between teams.
+  ShareKind Share = ShareKind::None;
+  /// From 0, whatever the loop's bounds.
+  std::uint64_t Iteration = 0;
+  /// Equal for the parties of one loop or block.
+  unsigned Construct = 0;
+  bool HoldsLock = false;
+  /// It combines the private copies of a reduction clause.
+  bool Combines = false;
+};
+
+/// A variable of a kernel that its threads share.
+struct SharedLocal {
+  /// Empty if it is not known.
+  std::string Name;
+  /// Set for an array.
+  std::optional<std::uint64_t> Element;
+  /// clang gives each thread a copy, so the race does no harm with clang.
+  bool IsByValue = false;
+};
+
+struct KernelRace {
+  const Launch &L;
+  /// On the device.
+  AddressRange Bytes;
+  /// Either is set.
+  std::optional<Allocation> Holder;
+  std::optional<SharedLocal> Local;
+  /// In the order in which they were seen.
+  KernelParty First, Second;
+  bool IsBetweenTeams = false;
+  /// Only one team or thread ran, and First stands for each of the others.
+  bool IsReplicated = false;
+  /// Both write, and the second changes nothing.
+  bool WritesSameValue = false;
+
+  /// One tests a scalar, and the other sets it to a constant.
+  bool testsFlag() const {
+    const KernelParty &Writer = First.Writes ? First : Second;
+    return First.Writes != Second.Writes && Writer.StoresConstant &&
+           Writer.HasFixedAddress && Writer.Share != ShareKind::None &&
+           First.Construct == Second.Construct && First.Share == Second.Share;
+  }
+  bool isHarmless() const { return WritesSameValue || testsFlag(); }
+  std::size_t key() const {
+    return Holder ? hashOf(L.Where, Holder->Name, Holder->CreatedAt)
+                  : hashOf(L.Where, Local.value_or(SharedLocal{}).Name);
+  }
+  Subjects subjects() const {
+    if (!Holder || Holder->isBlock())
+      return {Bytes};
+    return {Bytes, {Holder->Host + (Bytes.Begin - Holder->Target), Bytes.Size}};
+  }
+};
+
+/// A kernel's access, or a copy.
+struct ConstructParty : RacingAccess {
+  /// Null for the copy of an asynchronous routine.
+  const Site *Construct = nullptr;
+};
+
+/// First is a deferred construct, and Second was encountered after it.
+struct ConstructRace {
+  Allocation Holder;
+  /// The first element that both touch, on the device.
+  AddressRange Bytes;
+  ConstructParty First, Second;
+  bool SecondIsDeferred = false;
+  bool WritesSameValue = false;
+
+  std::size_t key() const {
+    return hashOf(First.Construct, Second.Construct, Holder.Name);
+  }
+  Subjects subjects() const {
+    return {Bytes,
+            {Holder.Host + (Bytes.Begin - Holder.Target),
+             Holder.isBlock() ? 0 : Bytes.Size}};
+  }
+};
+
+} // namespace ompxray

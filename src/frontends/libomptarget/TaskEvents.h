@@ -1,0 +1,20 @@
+// Turns what OMPT says about the host's tasks into events, for races=on.
+#pragma once
+
+#include <omp-tools.h>
+
+namespace ompxray::tasks {
+
+/// IsTarget says that it was allocated for a nowait construct or routine.
+void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
+              bool HasDependences, bool IsTarget);
+
+// OMPT's callbacks of these names.
+void onDependences(ompt_data_t *Task, const ompt_dependence_t *All, int Count);
+void onSchedule(ompt_data_t *Prior, ompt_task_status_t Status, ompt_data_t *);
+void onImplicitTask(ompt_scope_endpoint_t, ompt_data_t *, ompt_data_t *Task,
+                    unsigned, unsigned, int);
+void onSyncRegion(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
+                  ompt_data_t *, ompt_data_t *Task, const void *);
+
+} // namespace ompxray::tasks
