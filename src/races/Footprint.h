@@ -80,8 +80,8 @@ struct Footprint {
   bool ChangesReferences = false;
   /// It has told others of its work, or heard of theirs, by atomics or locks.
   bool Releases = false, Acquires = false;
-  /// Some of its accesses are missing.
-  bool IsPartial = false;
+  /// Some of its accesses are missing, or all.
+  bool IsPartial = false, IsUnknown = false;
 };
 
 /// One for each allocation on which the two conflict.

@@ -11,6 +11,10 @@ namespace {
 
 using namespace races;
 
+/// Taking a footprint is slow, so it is done only for so many launches of each
+/// directive.
+constexpr unsigned FollowedLaunches = 16;
+
 class RaceCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
@@ -39,16 +43,18 @@ public:
       Ctx.noteSkippedCheck({SkipReason::RacesInSharedMemory});
     Running &New = ThreadLocal<std::deque<Running>>::get().emplace_back(
         &L, comparedTask());
+    New.IsFollowed =
+        New.Task && ++(*LaunchCounts.lock())[L.Where] <= FollowedLaunches;
     if (L.On.IsCpu)
       return ThreadLocal<KernelThread>::get().expect(
-          &New.OnCpu.emplace(Shared, L, New.Task != nullptr));
+          &New.OnCpu.emplace(Shared, L, New.IsFollowed));
     Ctx.noteSkippedCheck(
         {.Reason = SkipReason::RacesOnGpu, .DeviceNumber = L.DeviceNumber});
     if (!Event.C.Found.ChecksAccesses)
       return Ctx.noteSkippedCheck({SkipReason::RacesNotRebuilt});
     GpuTurns &Turns = (*Gpus.lock())[L.DeviceNumber];
     Event.C.Found.Trace =
-        New.OnGpu.emplace(Turns, *L.On.Backend, New.Task != nullptr).buffer();
+        New.OnGpu.emplace(Turns, *L.On.Backend, New.IsFollowed).buffer();
   }
 
   void onLaunchEnd(const LaunchEnd &Event) override {
@@ -57,6 +63,7 @@ public:
       return;
     const void *Task = Open->back().Task;
     KernelRun::Results Done = finish(Open->back());
+    Done.Touched.IsUnknown = !Open->back().IsFollowed;
     Open->pop_back();
 
     for (const Skip &Skipped : Done.Skips)
@@ -93,6 +100,8 @@ private:
     const Launch *L;
     /// As comparedTask().
     const void *Task;
+    /// Its footprint is taken.
+    bool IsFollowed = false;
     std::optional<KernelRun> OnCpu;
     std::optional<GpuTrace> OnGpu;
   };
@@ -102,7 +111,7 @@ private:
       ThreadLocal<KernelThread>::get().expect(nullptr);
       return Kernel.OnCpu->finish();
     }
-    if (!Kernel.OnGpu || !Kernel.Task)
+    if (!Kernel.OnGpu || !Kernel.IsFollowed)
       return {};
     std::optional<Footprint> Traced = Kernel.OnGpu->read(Ctx);
     if (!Traced)
@@ -177,6 +186,9 @@ private:
     std::vector<TaskOrder::Pair> Pairs;
     withOrder([&](TaskOrder &Tasks) { Pairs = Tasks.add(Task, New); });
     for (const auto &[First, Second, SecondIsDeferred] : Pairs) {
+      if (First->IsUnknown || Second->IsUnknown)
+        Ctx.noteSkippedCheck(
+            {SkipReason::RaceLaunchLimit, std::to_string(FollowedLaunches)});
       if (First->IsPartial || Second->IsPartial)
         Ctx.noteSkippedCheck({SkipReason::RaceFootprintLimit});
       for (ConstructRace &Race : conflictsBetween(*First, *Second)) {
@@ -193,6 +205,7 @@ private:
 
   Memory Shared;
   Guarded<std::map<int, GpuTurns>> Gpus;
+  Guarded<std::map<const Site *, std::uint64_t>> LaunchCounts;
   Guarded<TaskOrder> Order;
   /// False spares most programs that lock.
   std::atomic<bool> HasTasks = false;
