@@ -3,6 +3,7 @@
 #include "report/Json.h"
 #include "report/JsonFormat.h"
 #include "report/Suppressions.h"
+#include "support/Text.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -132,17 +133,27 @@ std::string sarifText(std::span<const MergedFinding> Findings,
       {"tool", {{"driver", Driver}}},
       {"invocations", Json::array({Invocation})},
       {"columnKind", "unicodeCodePoints"},
-      {"results", Json::array()},
       {"originalUriBaseIds",
-       {{"SRCROOT", {{"uri", uriOf(std::filesystem::current_path() / "")}}}}}};
-  for (const MergedFinding &Merged : Findings)
-    Run["results"].push_back(resultOf(Merged));
-  return textOf({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
-                             "errata01/os/schemas/sarif-schema-2.1.0.json"},
-                 {"version", "2.1.0"},
-                 {"runs", Json::array({Run})}},
-                2) +
-         "\n";
+       {{"SRCROOT", {{"uri", uriOf(std::filesystem::current_path() / "")}}}}},
+      {"results", Json::array()}};
+  std::string Text =
+      textOf({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
+                          "errata01/os/schemas/sarif-schema-2.1.0.json"},
+              {"version", "2.1.0"},
+              {"runs", Json::array({Run})}},
+             2);
+  // The results go into the last list one by one, since a tree of them all
+  // takes many times the memory of their text.
+  const std::string Tail = Text.substr(Text.rfind("[]") + 1);
+  Text.resize(Text.size() - Tail.size());
+  for (const MergedFinding &Merged : Findings) {
+    Text += &Merged == Findings.data() ? "" : ",";
+    const std::string Result = textOf(resultOf(Merged), 2);
+    for (const std::string_view Line : split(Result, '\n'))
+      Text.append("\n        ").append(Line);
+  }
+  Text += (Findings.empty() ? "" : "\n      ") + Tail + "\n";
+  return Text;
 }
 
 } // namespace ompxray

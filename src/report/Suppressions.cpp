@@ -60,6 +60,15 @@ bool fitsVariable(const std::string &Pattern, const std::string &Variable) {
           fits(AnyElement, Variable.substr(0, Variable.rfind('['))));
 }
 
+bool isLiteral(std::string_view Pattern) {
+  return Pattern.find_first_of("*?\\") == std::string_view::npos;
+}
+
+/// What comes before any index, in a variable or in a pattern for one.
+std::string stemOf(const std::string &Variable) {
+  return Variable.substr(0, Variable.find_first_of("[(\\"));
+}
+
 } // namespace
 
 std::vector<std::string> Suppressions::load(const std::filesystem::path &File) {
@@ -133,6 +142,14 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
       fmt::format("line {}: {}", Number,
                   excerpt(Line.substr(0, Line.find_last_not_of(" \t\r") + 1)));
   New.Number = Number;
+  const std::string Stem = stemOf(New.Variable);
+  if (isLiteral(Stem) && !Stem.empty())
+    ByVariable.emplace(Stem + ' ' +
+                           (isLiteral(New.Function) ? New.Function : ""),
+                       Rules.size());
+  else
+    ByFunction.emplace(isLiteral(New.Function) ? New.Function : "",
+                       Rules.size());
   Rules.push_back(std::move(New));
   return std::nullopt;
 }
@@ -161,9 +178,20 @@ bool Suppressions::Rule::matches(const Diagnostic &Found) const {
 
 bool Suppressions::matches(const Diagnostic &Found) {
   bool Any = false;
-  for (Rule &Entry : Rules)
-    if (Entry.matches(Found))
-      Any = Entry.WasUsed = true;
+  const auto Try = [&](const auto &Index, const std::string &Name) {
+    for (auto [Next, End] = Index.equal_range(Name); Next != End; ++Next)
+      if (Rule &Entry = Rules[Next->second]; Entry.matches(Found))
+        Any = Entry.WasUsed = true;
+  };
+  std::set<std::string> Functions{"", Found.Location.Function};
+  for (const RelatedPlace &Other : Found.Related)
+    Functions.insert(Other.Where.Function);
+  for (const std::string &Function : Functions) {
+    Try(ByFunction, Function);
+    Try(ByVariable, stemOf(Found.Variable) + ' ' + Function);
+    if (Found.Formerly)
+      Try(ByVariable, stemOf(Found.Formerly->Variable) + ' ' + Function);
+  }
   return Any;
 }
 

@@ -4,6 +4,7 @@
 #include "explain/Diagnostic.h"
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace ompxray {
@@ -52,6 +53,9 @@ private:
   std::optional<std::string> parseLine(std::string_view Line, unsigned Number);
 
   std::vector<Rule> Rules;
+  /// A baseline can have many thousands of rules, so each is listed under a
+  /// name that a finding must have to match it, or else under "".
+  std::multimap<std::string, std::size_t> ByFunction, ByVariable;
 };
 
 } // namespace ompxray

@@ -1,25 +1,44 @@
 #include "symbols/CallStack.h"
 
 #include "support/Hash.h"
+#include "support/ThreadLocal.h"
 
+#include <array>
 #include <unwind.h>
 
 namespace ompxray {
 
 namespace {
 
+struct Walk {
+  /// Where it started, and what it was asked for.
+  Address StackPointer = 0, Wanted = 0;
+  /// Each return address, after where it lies.
+  std::vector<std::pair<Address, Address>> Frames;
+  std::vector<Address> Callers;
+};
+
+/// A function's frame has one size at one return address, so equal return
+/// addresses in equal places show the same calls.
+[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool
+isStillOnStack(const Walk &Earlier) {
+  for (const auto &[Slot, ReturnAddress] : Earlier.Frames)
+    if (ReturnAddress && *pointerTo<Address>(Slot) != ReturnAddress)
+      return false;
+  return true;
+}
+
 /// A ReturnAddress of 0 starts at the innermost frame.
-std::vector<Address> unwind(Address ReturnAddress, std::size_t Depth) {
-  struct Search {
-    Address Wanted;
+[[gnu::noinline]] Walk unwind(Address ReturnAddress, std::size_t Depth) {
+  struct Search : Walk {
     std::size_t Depth;
     bool Passed;
-    std::vector<Address> Callers;
-  } State{ReturnAddress, Depth, ReturnAddress == 0};
+  } State{{.Wanted = ReturnAddress}, Depth, ReturnAddress == 0};
   _Unwind_Backtrace(
       [](_Unwind_Context *Frame, void *Data) {
         Search &Found = *static_cast<Search *>(Data);
         const Address Here = _Unwind_GetIP(Frame);
+        Found.Frames.emplace_back(_Unwind_GetCFA(Frame) - sizeof Here, Here);
         if (Found.Passed)
           Found.Callers.push_back(Here);
         // A frame that a signal has interrupted has no return address.
@@ -30,18 +49,29 @@ std::vector<Address> unwind(Address ReturnAddress, std::size_t Depth) {
                                                   : _URC_END_OF_STACK;
       },
       &State);
-  return State.Callers;
+  return std::move(State);
 }
 
 } // namespace
 
 std::vector<Address> callersOf(Address ReturnAddress) {
-  return unwind(ReturnAddress, MaxStackDepth);
+  const Address StackPointer = addressOf(__builtin_frame_address(0));
+  auto &Recent = ThreadLocal<std::array<Walk, 64>>::get();
+  Walk &Earlier = Recent[hashOf(ReturnAddress, StackPointer) % Recent.size()];
+  if (Earlier.Wanted != ReturnAddress || Earlier.StackPointer != StackPointer ||
+      !isStillOnStack(Earlier)) {
+    Earlier = unwind(ReturnAddress, MaxStackDepth);
+    Earlier.StackPointer = StackPointer;
+    std::erase_if(Earlier.Frames, [StackPointer](const auto &Frame) {
+      return Frame.first < StackPointer;
+    });
+  }
+  return Earlier.Callers;
 }
 
 std::vector<Address> currentStack() {
   constexpr std::size_t OwnAndVendorFrames = 24;
-  return unwind(0, MaxStackDepth + OwnAndVendorFrames);
+  return unwind(0, MaxStackDepth + OwnAndVendorFrames).Callers;
 }
 
 std::optional<StackFrame> frameHolding(Address Inside) {

@@ -3,36 +3,32 @@
 namespace ompxray {
 namespace {
 
-bool descend(Dwarf_Die Parent, Address Code, int Depth,
-             std::vector<Dwarf_Die> &Scopes) {
-  if (Depth > MaxDieDepth)
-    return false;
+// libdw's own search does not enter namespaces, where clang puts function
+// definitions.
+void addFunctions(Dwarf_Die Parent, int Depth, std::vector<Dwarf_Die> &Found) {
   for (Dwarf_Die Child : childrenOf(Parent)) {
-    switch (tagOf(Child)) {
-    case DW_TAG_subprogram:
-    case DW_TAG_inlined_subroutine:
-    case DW_TAG_lexical_block:
-      if (dwarf_haspc(&Child, Code) == 1) {
-        Scopes.push_back(Child);
-        descend(Child, Code, Depth + 1, Scopes);
-        return true;
-      }
-      // Fortran's internal procedures lie inside their host's entry, but not
-      // its code.
-      if (tagOf(Child) == DW_TAG_subprogram && isFortran(Child) &&
-          descend(Child, Code, Depth + 1, Scopes))
-        return true;
-      break;
-    case DW_TAG_namespace:
-    case DW_TAG_module:
-      if (descend(Child, Code, Depth + 1, Scopes))
-        return true;
-      break;
-    default:
-      break;
-    }
+    const int Tag = tagOf(Child);
+    if (Tag == DW_TAG_subprogram && (dwarf_hasattr(&Child, DW_AT_low_pc) ||
+                                     dwarf_hasattr(&Child, DW_AT_ranges)))
+      Found.push_back(Child);
+    // Fortran's internal procedures lie inside their host's entry.
+    if (Depth < MaxDieDepth &&
+        (Tag == DW_TAG_namespace || Tag == DW_TAG_module ||
+         (Tag == DW_TAG_subprogram && isFortran(Child))))
+      addFunctions(Child, Depth + 1, Found);
   }
-  return false;
+}
+
+std::optional<Dwarf_Die> innerScopeAt(Dwarf_Die Scope, Address Code) {
+  Dwarf_Die Child;
+  for (int Status = dwarf_child(&Scope, &Child); Status == 0;
+       Status = dwarf_siblingof(&Child, &Child))
+    if (const int Tag = tagOf(Child);
+        (Tag == DW_TAG_subprogram || Tag == DW_TAG_inlined_subroutine ||
+         Tag == DW_TAG_lexical_block) &&
+        dwarf_haspc(&Child, Code) == 1)
+      return Child;
+  return std::nullopt;
 }
 
 bool isVariableNamed(Dwarf_Die Die, std::string_view Name) {
@@ -108,18 +104,23 @@ std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die) {
   return Children;
 }
 
-// libdw's dwarf_getscopes does not enter namespaces, where clang puts
-// function definitions.
-std::vector<Dwarf_Die> scopesAt(Dwarf_Die Unit, Address Code) {
-  std::vector<Dwarf_Die> Scopes;
-  descend(Unit, Code, 0, Scopes);
-  return Scopes;
+std::vector<Dwarf_Die> functionsIn(Dwarf_Die Unit) {
+  std::vector<Dwarf_Die> Found;
+  addFunctions(Unit, 0, Found);
+  return Found;
 }
 
-std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
+Scopes scopesIn(Dwarf_Die Function, Address Code) {
+  Scopes Found;
+  for (std::optional Next = Function; Next && Found.size() <= MaxDieDepth;
+       Next = innerScopeAt(*Next, Code))
+    Found.push_back(*Next);
+  return Found;
+}
+
+std::optional<Dwarf_Die> variableAt(const Scopes &Around,
                                     std::string_view Name) {
-  const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
-  for (auto Scope = Scopes.rbegin(); Scope != Scopes.rend(); ++Scope) {
+  for (auto Scope = Around.rbegin(); Scope != Around.rend(); ++Scope) {
     for (const Dwarf_Die Child : contentsOf(*Scope))
       if (isVariableNamed(Child, Name))
         return Child;
@@ -129,12 +130,11 @@ std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
   return std::nullopt;
 }
 
-std::vector<Dwarf_Die> variablesAround(Dwarf_Die Unit, Address Code,
+std::vector<Dwarf_Die> variablesAround(const Scopes &Around,
                                        std::string_view Name) {
   std::vector<Dwarf_Die> Found;
-  if (const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
-      !Scopes.empty())
-    collect(Scopes[0], Name, 0, Found);
+  if (!Around.empty())
+    collect(Around[0], Name, 0, Found);
   return Found;
 }
 

@@ -29,16 +29,20 @@ bool isFortran(Dwarf_Die Die);
 
 std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die);
 
-/// The functions, inlined calls and blocks that hold Code, outermost first.
-std::vector<Dwarf_Die> scopesAt(Dwarf_Die Unit, Address Code);
+/// All that have code.
+std::vector<Dwarf_Die> functionsIn(Dwarf_Die Unit);
 
-/// The local variable or parameter that Name means at Code.
-std::optional<Dwarf_Die> variableAt(Dwarf_Die Unit, Address Code,
+/// The function, inlined calls and blocks that hold some code, outermost first.
+using Scopes = std::vector<Dwarf_Die>;
+Scopes scopesIn(Dwarf_Die Function, Address Code);
+
+/// The local variable or parameter that Name means there.
+std::optional<Dwarf_Die> variableAt(const Scopes &Around,
                                     std::string_view Name);
 
-/// Every variable or parameter called Name anywhere in the function around
-/// Code, inlined calls included.
-std::vector<Dwarf_Die> variablesAround(Dwarf_Die Unit, Address Code,
+/// Every variable or parameter called Name anywhere in the function there,
+/// inlined calls included.
+std::vector<Dwarf_Die> variablesAround(const Scopes &Around,
                                        std::string_view Name);
 
 } // namespace ompxray

@@ -44,10 +44,10 @@ bool takesLambdaOf(Dwarf_Die Stub, const std::string &Kernel) {
 } // namespace
 
 std::optional<Dwarf_Die> findKernelStub(UnitIndex &Index, Dwarf_Die Unit,
-                                        Address Code,
+                                        const Scopes &Around,
                                         const std::string &LinkerName) {
   // A launch with <<< >>> goes through the stub itself.
-  for (const Dwarf_Die Scope : scopesAt(Unit, Code))
+  for (const Dwarf_Die Scope : Around)
     if (isKernelStub(Scope))
       return referenceOf(Scope, DW_AT_abstract_origin).value_or(Scope);
 

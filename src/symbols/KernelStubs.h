@@ -6,9 +6,9 @@
 
 namespace ompxray {
 
-/// Unit holds Code, a call that leads to the kernel's launch.
+/// Unit and Around hold a call that leads to the kernel's launch.
 std::optional<Dwarf_Die> findKernelStub(UnitIndex &Index, Dwarf_Die Unit,
-                                        Address Code,
+                                        const Scopes &Around,
                                         const std::string &LinkerName);
 
 } // namespace ompxray

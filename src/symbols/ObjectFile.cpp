@@ -60,6 +60,15 @@ std::vector<fs::path> debugFileCandidates(const fs::path &Path, Elf *Binary) {
   return Candidates;
 }
 
+void forEachRangeOf(Dwarf_Die Die, auto Visit) {
+  Dwarf_Addr Base = 0, Begin = 0, End = 0;
+  for (ptrdiff_t Next = 0;
+       (Next = dwarf_ranges(&Die, Next, &Base, &Begin, &End)) > 0;)
+    if (Begin > 1 &&
+        End > Begin) // Code that the linker dropped starts at 0 or 1.
+      Visit(Begin, End);
+}
+
 } // namespace
 
 ObjectFile::ObjectFile(const fs::path &Path)
@@ -142,11 +151,9 @@ void ObjectFile::indexUnits() {
   Dwarf_Die Root;
   while (dwarf_get_units(Debug.get(), Current, &Current, nullptr, nullptr,
                          &Root, nullptr) == 0) {
-    Dwarf_Addr Base = 0, Begin = 0, End = 0;
-    for (ptrdiff_t Next = 0;
-         (Next = dwarf_ranges(&Root, Next, &Base, &Begin, &End)) > 0;)
-      if (Begin > 1) // Code that the linker dropped starts at 0 or 1.
-        Units->try_emplace(Begin, UnitSpan{End, Current});
+    forEachRangeOf(Root, [&](Address Begin, Address End) {
+      Units->try_emplace(Begin, UnitSpan{End, Current});
+    });
   }
 }
 
@@ -168,6 +175,23 @@ std::optional<ObjectFile::Unit> ObjectFile::unitAt(Address Code) {
   if (!Result.Root.addr)
     Result.Root = Result.Skeleton;
   return Result;
+}
+
+Scopes ObjectFile::scopesAt(Address Code) {
+  const auto [Known, IsNew] = KnownScopes.try_emplace(Code);
+  const auto Around = IsNew ? unitAt(Code) : std::nullopt;
+  if (!Around)
+    return Known->second;
+  auto &ByBegin = Functions[Around->Root.addr];
+  if (ByBegin.empty())
+    for (const Dwarf_Die Function : functionsIn(Around->Root))
+      forEachRangeOf(Function, [&](Address Begin, Address) {
+        ByBegin.try_emplace(Begin, Function);
+      });
+  if (auto Found = ByBegin.upper_bound(Code);
+      Found != ByBegin.begin() && dwarf_haspc(&(--Found)->second, Code) == 1)
+    Known->second = scopesIn(Found->second, Code);
+  return Known->second;
 }
 
 } // namespace ompxray

@@ -1,9 +1,8 @@
 // The symbols and debug information of one ELF file.
 #pragma once
 
-#include "support/Address.h"
+#include "symbols/Dies.h"
 
-#include <elfutils/libdw.h>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -33,6 +32,7 @@ public:
     Dwarf_Die Root;
   };
   std::optional<Unit> unitAt(Address Code);
+  Scopes scopesAt(Address Code);
 
   /// Empty if it has no such section.
   std::string_view sectionNamed(std::string_view Name) const;
@@ -64,6 +64,10 @@ private:
   bool SearchedDebugInfo = false;
   std::optional<std::map<Address, Span>> Symbols;
   std::optional<std::map<Address, UnitSpan>> Units;
+  /// For each unit that has been asked about, by where its ranges begin.
+  std::map<const void *, std::map<Address, Dwarf_Die>> Functions;
+  /// A large function takes long to search.
+  std::map<Address, Scopes> KnownScopes;
 };
 
 } // namespace ompxray

@@ -51,7 +51,7 @@ std::vector<Place> placesAt(ObjectFile &File, Address Code) {
   std::vector<Place> Places(1);
   if (const auto Unit = File.unitAt(Code)) {
     Places[0] = lineAt(Unit->Skeleton, Code);
-    const std::vector<Dwarf_Die> Scopes = scopesAt(Unit->Root, Code);
+    const std::vector<Dwarf_Die> Scopes = File.scopesAt(Code);
     for (auto Scope = Scopes.rbegin(); Scope != Scopes.rend(); ++Scope) {
       if (tagOf(*Scope) == DW_TAG_lexical_block)
         continue;

@@ -43,17 +43,16 @@ Address evaluate(std::optional<Dwarf_Op> Operation, const StackFrame &Frame,
 
 } // namespace
 
-std::optional<AddressRange> stackVariableAt(Dwarf_Die Unit, TypeReader &Types,
-                                            Address Code,
+std::optional<AddressRange> stackVariableAt(const Scopes &Around,
+                                            TypeReader &Types, Address Code,
                                             const StackFrame &Frame,
                                             Address Inside) {
-  const std::vector<Dwarf_Die> Scopes = scopesAt(Unit, Code);
   const Address FrameBase =
-      Scopes.empty()
+      Around.empty()
           ? 0
-          : evaluate(operationOf(Scopes[0], DW_AT_frame_base, Code), Frame, 0);
+          : evaluate(operationOf(Around[0], DW_AT_frame_base, Code), Frame, 0);
   std::optional<AddressRange> Largest;
-  for (const Dwarf_Die Scope : Scopes)
+  for (const Dwarf_Die Scope : Around)
     for (const Dwarf_Die Child : childrenOf(Scope)) {
       if (!FrameBase || tagOf(Child) != DW_TAG_variable)
         continue;

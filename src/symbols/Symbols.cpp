@@ -112,8 +112,9 @@ std::optional<Symbol> Symbols::symbolAt(Address Inside) {
 
 std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
                                                      Address Inside) {
-  return askUnit(Frame.Code, [&](OpenFile &Open, Dwarf_Die Unit, Address Code) {
-    return ompxray::stackVariableAt(Unit, Open.Types, Code, Frame, Inside);
+  return askUnit(Frame.Code, [&](OpenFile &Open, Dwarf_Die, Address Code) {
+    return ompxray::stackVariableAt(Open.File.scopesAt(Code), Open.Types, Code,
+                                    Frame, Inside);
   });
 }
 
@@ -145,7 +146,7 @@ std::vector<Declaration> Symbols::stubParametersOf(const std::string &Kernel) {
       continue;
     auto Found = askUnit(Frame, [&](OpenFile &Open, auto Unit, Address Code) {
       return Open.Types.parametersOf(
-          findKernelStub(Open.Index, Unit, Code, Kernel));
+          findKernelStub(Open.Index, Unit, Open.File.scopesAt(Code), Kernel));
     });
     if (!Found.empty())
       return Found;
@@ -193,16 +194,18 @@ std::vector<Place> Symbols::nativeCallChain(const Site &Where) {
 
 std::optional<Declaration> Symbols::localAt(Address ReturnAddress,
                                             std::string_view Name) {
-  return askUnit(ReturnAddress, [&](OpenFile &Open, auto Unit, Address Code) {
-    return declarationIf(Open.Types, variableAt(Unit, Code, Name));
+  return askUnit(ReturnAddress, [&](OpenFile &Open, auto, Address Code) {
+    return declarationIf(Open.Types,
+                         variableAt(Open.File.scopesAt(Code), Name));
   });
 }
 
 std::optional<Declaration>
 Symbols::variableOf(const Site &Where, std::string_view Name, unsigned Line) {
-  const auto Ask = [=](OpenFile &Open, Dwarf_Die Unit, Address Code) {
+  const auto Ask = [=](OpenFile &Open, Dwarf_Die, Address Code) {
     std::optional<Declaration> Agreed;
-    for (const Dwarf_Die Found : variablesAround(Unit, Code, Name)) {
+    for (const Dwarf_Die Found :
+         variablesAround(Open.File.scopesAt(Code), Name)) {
       if (Line && numberOf(Found, DW_AT_decl_line) != Line)
         continue;
       Declaration Next = Open.Types.declarationOf(Found);
