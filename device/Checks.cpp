@@ -103,6 +103,22 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   return checkStates(*CurrentTable, Tried, *Around);
 }
 
+/// The first store to each unit comes here, so this spares it the lookups.
+[[gnu::noinline, gnu::cold]] uint64_t checkStore(const Section &Origin,
+                                                 uint64_t Base, uint64_t At,
+                                                 uint64_t Size, uint32_t Flags,
+                                                 const Source *Where) {
+  const Shadow States = Origin.States;
+  if (!holds(Origin, At, Size) || States.hasUses())
+    return checkSlowly(Base, At, Size, Flags, Where);
+  const uint64_t First = (At - Origin.Begin + States.skew()) >> States.shift();
+  const uint32_t Units = unitsOf(First, ((Size - 1) >> States.shift()) + 1);
+  __atomic_fetch_and(pointerTo<uint32_t>(States.groups()) + First / GroupUnits,
+                     ~bitsOf(Units), __ATOMIC_RELAXED);
+  noteTouched(*CurrentTable, Origin, At);
+  return At;
+}
+
 [[gnu::always_inline]] inline bool isQuiet(Shadow States, uint64_t Offset,
                                            uint64_t Size, uint32_t Flags) {
   if (Flags & Writes ? !States.Bits : !States.hasBadUnits())
@@ -172,6 +188,17 @@ storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
   addNote(*CurrentTable, strayKey(Pointer), Begin);
 }
 
+[[gnu::noinline]] bool hasBadUnitsIn(const Section &Around, uint64_t At,
+                                     uint64_t Size) {
+  return unionOfStates(Around, At, Size) >> 16 != 0;
+}
+
+[[gnu::noinline]] void markSwept(const Section &Around, uint64_t At,
+                                 uint64_t Size) {
+  if (unionOfStates(Around, At, Size))
+    markWritten(*CurrentTable, Around, At, Size);
+}
+
 } // namespace
 
 extern "C" {
@@ -199,7 +226,32 @@ void *__ompxray_check(const Section *Origin, const void *Base, void *At,
   if ((Address >= Begin) & (Address + Size <= End) &&
       isQuiet({States}, Address - Begin, Size, Flags)) [[likely]]
     return At;
+  if ((Flags & (Reads | Writes | InOneGroup)) == (Writes | InOneGroup))
+    return pointerTo(
+        checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where));
   return pointerTo(checkSlowly(addressOf(Base), Address, Size, Flags, Where));
+}
+
+/// Before a loop: whether its accesses to this range would all pass.
+uint32_t __ompxray_may_sweep(const Section *Origin, uint64_t At, uint64_t Size,
+                             uint32_t Flags) {
+  const auto *Around = inMainMemory(Origin);
+  const Shadow States{Around->States.Bits};
+  const uint64_t End = Around->End;
+  if (At < Around->Begin || At >= End || Size > End - At)
+    return false;
+  if (!States.hasBadUnits())
+    return true;
+  return !IsGpu && !States.hasUses() &&
+         (!(Flags & Reads) ||
+          ((Flags & IsDense) && !hasBadUnitsIn(*Origin, At, Size)));
+}
+
+/// For a range that the loop will write, once it may sweep all of its ranges.
+void __ompxray_sweep(const Section *Origin, uint64_t At, uint64_t Size,
+                     uint32_t) {
+  if (Origin->States.Bits)
+    markSwept(*Origin, At, Size);
 }
 
 /// For a length that is large or not constant. Returns the one to use instead.

@@ -101,11 +101,19 @@ struct alignas(16) Section {
   Policy Use;
   /// The program has its device address, and may have shifted that anywhere.
   uint16_t HasEscaped;
+  /// In place of padding, so that equal sections have equal bytes.
+  uint64_t Zero = 0;
 };
 
 struct SectionList {
   const Section *First;
   uint64_t Count;
+};
+
+struct Sections {
+  SectionList ByBegin;
+  /// By Base: those that are indexed from outside themselves.
+  SectionList Shifted;
 };
 
 /// A line of source. The pass makes one for each access.
@@ -150,6 +158,8 @@ enum AccessFlag : uint16_t {
   /// Only in records: a kernel had moved the base out of its section.
   BaseIsStray = 512,
   IsAtomic = 1024,
+  /// For the range of a loop: it touches each byte.
+  IsDense = 2048,
 };
 
 /// From this bit on, the flags of a store of a constant hold a hash of that,
@@ -205,15 +215,17 @@ struct Record {
 };
 
 inline constexpr unsigned RecordCount = 128, SightingCount = 32,
-                          TouchedSlots = 1 << 14, FamiliarSlots = 1 << 14,
-                          NoteSlots = 1 << 10;
-inline constexpr uint64_t ChunkSize = 1 << 20;
+                          TouchedSlots = 1 << 16, FamiliarSlots = 1 << 14,
+                          NoteSlots = 1 << 10, SlotsInGroup = 256;
+inline constexpr uint64_t ChunkSize = 1 << 17;
 
 /// What kernels tell the host. It is host memory, so it outlives a fault.
 struct Log {
   uint32_t HasRecords, HasTouched, HasDropped, HasNotes;
   /// Sightings, of Unfamiliar memory, come last and overwrite one another.
   Record Records[RecordCount + SightingCount];
+  /// Whether Touched has any entry in each group of slots.
+  uint32_t TouchedGroups[TouchedSlots / SlotsInGroup];
   /// Where each chunk begins in which a unit has become Written.
   uint64_t Touched[TouchedSlots];
 };
@@ -270,10 +282,9 @@ struct Trace {
 
 /// It never changes once kernels can see it.
 struct alignas(Section) Table {
-  /// By Begin.
-  SectionList Sections;
-  /// By Base: the sections that are indexed from outside themselves.
-  SectionList Shifted;
+  /// The recent ones, then the rest. In the latter, the host changes states in
+  /// place, and empties a section that has gone.
+  Sections Levels[2];
   /// In no order; the first match counts.
   SectionList Special;
   /// What the program has given to ompx_ignore_range. Mistakes there get

@@ -37,8 +37,12 @@ inline const Section *lastUpTo(SectionList List, uint64_t Section::*Key,
 }
 
 inline const Section *sectionAt(const Table &Known, uint64_t At) {
-  const Section *Found = lastUpTo(Known.Sections, &Section::Begin, At);
-  return Found && At < Found->End ? Found : nullptr;
+#pragma nounroll
+  for (const Sections &Level : Known.Levels)
+    if (const Section *Found = lastUpTo(Level.ByBegin, &Section::Begin, At);
+        Found && At < Found->End)
+      return Found;
+  return nullptr;
 }
 
 /// The first section of an unsorted list that holds At, or null.
@@ -62,9 +66,11 @@ inline uint64_t regionOf(uint64_t Address) { return (Address >> 21) + 1; }
 
 /// Null for a base that is nothing to the table.
 inline const Section *listedFor(const Table &Known, uint64_t Base) {
-  if (const Section *Shifted = lastUpTo(Known.Shifted, &Section::Base, Base);
-      Shifted && Shifted->Base == Base)
-    return Shifted;
+#pragma nounroll
+  for (const Sections &Level : Known.Levels)
+    if (const Section *Shifted = lastUpTo(Level.Shifted, &Section::Base, Base);
+        Shifted && Shifted->Base == Base)
+      return Shifted;
   const Section *Around = sectionAt(Known, Base);
   return Around ? Around : firstAround(Known.Special, Base);
 }
@@ -93,11 +99,13 @@ inline const Section *originOf(const Table &Known, uint64_t Base,
 inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
                                     uint64_t At, uint64_t Size,
                                     uint32_t Flags) {
-  for (const Section *Shifted = lastUpTo(Known.Shifted, &Section::Base, Base);
-       Shifted && Shifted >= Known.Shifted.First && Shifted->Base == Base;
-       --Shifted)
-    if (holds(*Shifted, At, Size))
-      return Shifted;
+#pragma nounroll
+  for (const Sections &Level : Known.Levels)
+    for (const Section *Shifted = lastUpTo(Level.Shifted, &Section::Base, Base);
+         Shifted && Shifted >= Level.Shifted.First && Shifted->Base == Base;
+         --Shifted)
+      if (holds(*Shifted, At, Size))
+        return Shifted;
   // A shifted base often lies in a neighbour, which gives it no right there.
   const auto MayStemFrom = [=](const Section &Other) {
     return Base == Other.Begin ||

@@ -11,6 +11,7 @@ namespace ompxray::layout {
 constexpr uint64_t RaceVersion = 1;
 
 /// The first argument of ompxray_race_step. The comments give the other two.
+// NOLINTNEXTLINE(performance-enum-size): the pass passes 32 bits
 enum class RaceStep : uint32_t {
   /// RaceVersion, and whether the kernel's own body is a team's, as in flang.
   /// It returns whether to run the twin.

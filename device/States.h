@@ -91,6 +91,7 @@ inline void noteTouched(const Table &Known, const Section &Around,
       __atomic_exchange_n(&Noted, Begin, __ATOMIC_RELAXED) == Begin)
     return;
   post(Known.Out->Touched[Slot], Begin);
+  post(Known.Out->TouchedGroups[Slot / SlotsInGroup], 1U);
   post(Known.Out->HasTouched, 1U);
 }
 
@@ -113,9 +114,38 @@ inline void markWritten(const Table &Known, const Section &Around, uint64_t At,
                [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
                  if (!(peek(State) & bitsOf(Units)))
                    return;
-                 __atomic_fetch_and(&State, ~bitsOf(Units), __ATOMIC_RELAXED);
+                 if (Units == 0xffff)
+                   post(State, uint32_t{Written});
+                 else
+                   __atomic_fetch_and(&State, ~bitsOf(Units), __ATOMIC_RELAXED);
                  noteTouched(Known, Around, Begin < At ? At : Begin);
                });
+}
+
+/// The bits that any group of the range has, among those of its units.
+inline uint32_t unionOfStates(const Section &Around, uint64_t At,
+                              uint64_t Size) {
+  const uint64_t Span = GroupUnits << Around.States.shift(),
+                 Offset = At - Around.Begin + Around.States.skew();
+  const uint64_t First = (Offset + Span - 1) / Span,
+                 End = (Offset + Size) / Span;
+  uint32_t All = 0;
+  const auto AddPart = [&](uint64_t From, uint64_t Length) {
+    if (Length)
+      forEachGroup(Around, From, Length,
+                   [&All](uint32_t &State, uint32_t Units, uint64_t) {
+                     All |= peek(State) & bitsOf(Units);
+                   });
+  };
+  if (First >= End) {
+    AddPart(At, Size);
+    return All;
+  }
+  AddPart(At, First * Span - Offset);
+  AddPart(At + (End * Span - Offset), Offset + Size - End * Span);
+  for (uint64_t Group = First; Group < End; ++Group)
+    All |= pointerTo<uint32_t>(Around.States.groups())[Group];
+  return All;
 }
 
 inline void markUninitialized(const Section &Around, uint64_t At,

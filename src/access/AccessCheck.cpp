@@ -49,6 +49,12 @@ public:
     withDevice(Event.C.L.DeviceNumber, [](DeviceChecker &) {});
   }
 
+  void onDirectiveEnd(const DirectiveEnd &Event) override {
+    if (Event.C.HasDevice && Event.C.L.Where->Kind == Operation::Enter)
+      withDevice(Event.C.L.DeviceNumber,
+                 [](DeviceChecker &Device) { Device.poisonNewSections(); });
+  }
+
   /// Nothing has written the new memory yet, unless it is a global.
   void onAllocate(const Allocate &Event) override {
     const Allocation &Record = Event.New;

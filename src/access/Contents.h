@@ -1,42 +1,54 @@
-// A copy of the whole lines around a range, made when it is first needed.
+// A copy of the whole lines around a range, made in parts as they are needed.
 #pragma once
 
 #include "model/DeviceBackend.h"
 #include "model/Lines.h"
 #include "support/SafeRead.h"
 
-#include <functional>
+#include <memory>
 
 namespace ompxray::access {
 
 class Contents {
 public:
   /// Of the host.
-  explicit Contents(AddressRange Range)
-      : Lines(linesOf(Range)),
-        Read([this] { return safeRead(Lines.Begin, Bytes); }) {}
+  explicit Contents(AddressRange Range) : Range(linesOf(Range)) {}
   /// Of a device, where Range is at Target. The rest of the lines is 0.
   Contents(AddressRange Range, DeviceBackend &Backend, Address Target)
-      : Lines(linesOf(Range)), Read([=, this, &Backend] {
-          return Backend.read(
-              Target,
-              std::span(Bytes).subspan(Range.Begin - Lines.Begin, Range.Size));
-        }) {}
-  Contents(const Contents &) = delete;
+      : Range(Range), Backend(&Backend), Target(Target) {}
 
-  /// Null if the memory is not there.
-  const std::byte *at(Address Inside) {
-    if (Bytes.empty()) {
-      Bytes.resize(Lines.Size);
-      IsValid = Read();
-    }
-    return IsValid ? &Bytes[Inside - Lines.Begin] : nullptr;
+  /// For a line; null if the memory is not there. It holds until the next call.
+  const std::byte *at(Address Line) {
+    if (!Part.contains(Line))
+      readFrom(Line);
+    return IsValid ? &Bytes[Line - Part.Begin] : nullptr;
   }
 
 private:
-  AddressRange Lines;
-  std::function<bool()> Read;
-  std::vector<std::byte> Bytes;
+  /// A call of a driver costs too much to make several.
+  void readFrom(Address Line) {
+    constexpr std::uint64_t Smallest = 4 << 10, LargestOfHost = 256 << 10;
+    const std::uint64_t Size =
+        Backend ? linesOf(Range).Size
+                : std::clamp(Part.Size * 4, Smallest, LargestOfHost);
+    const std::uint64_t Capacity = Part.Size;
+    Part = linesOf(Range).intersection({Line, Size});
+    if (Part.Size > Capacity)
+      Bytes = std::make_unique_for_overwrite<std::byte[]>(Part.Size);
+    const std::span Into(Bytes.get(), Part.Size);
+    const AddressRange Own = Range.intersection(Part);
+    if (Own != Part)
+      std::ranges::fill(Into, std::byte{});
+    IsValid = Part.Size &&
+              (Backend ? Backend->read(Target + (Own.Begin - Range.Begin),
+                                       Into.subspan(Own.Begin - Line, Own.Size))
+                       : safeRead(Line, Into));
+  }
+
+  AddressRange Range, Part;
+  DeviceBackend *Backend = nullptr;
+  Address Target = 0;
+  std::unique_ptr<std::byte[]> Bytes;
   bool IsValid = false;
 };
 

@@ -14,18 +14,35 @@ TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow,
                       UseBytes = WithUses ? SectionUses::sizeFor(Size) : 0;
   const AddressRange Shadow =
       WithShadow ? Blocks.take(UseBytes + Size) : AddressRange{};
+  std::uint32_t Slot = NextSlot;
+  if (Record.Size < layout::ChunkSize && !FreeSlots.empty()) {
+    Slot = FreeSlots.back();
+    FreeSlots.pop_back();
+  } else {
+    NextSlot += Record.Size / layout::ChunkSize + 1;
+  }
   TrackedSection &New = ByTarget
                             .try_emplace(Record.Target, Record, Backend, Shadow,
-                                         UseBytes, HasByteUnits, NextSlot)
+                                         UseBytes, HasByteUnits, Slot)
                             .first->second;
-  NextSlot += Record.Size / layout::ChunkSize + 1;
   New.LacksHost = Record.isBlock() || !Shadow.Begin;
   if (!New.LacksHost)
     ByHost[Record.Host] = &New;
   if (!New.LacksHost && Record.Size <= sizeof(Address))
     Scalars.emplace(Record.Name, &New);
-  HasChanged = true;
+  Channel.Sections.set(New.published());
+  if (Record.isBlock())
+    New.poison();
+  else
+    Fresh.push_back(Record.Target);
   return New;
+}
+
+void DeviceChecker::poisonNewSections() {
+  for (const Address Target : Fresh)
+    if (TrackedSection *Section = atTarget(Target))
+      Section->poison();
+  Fresh.clear();
 }
 
 DeviceChecker::~DeviceChecker() {
@@ -58,8 +75,10 @@ void DeviceChecker::remove(TrackedSection &Gone) {
     ByHost.erase(Found);
   Scalars.erase({Gone.record().Name, &Gone});
   Blocks.retire(Gone.shadow());
+  if (Gone.record().Size < layout::ChunkSize)
+    FreeSlots.push_back(Gone.published().FirstSlot);
+  Channel.Sections.erase(Gone.record().Target);
   ByTarget.erase(Address{Gone.record().Target});
-  HasChanged = true;
 }
 
 TrackedSection *DeviceChecker::atTarget(Address Inside) {
@@ -90,13 +109,7 @@ std::vector<TrackedSection *> DeviceChecker::named(const Variable *Name) {
 }
 
 bool DeviceChecker::kernelStarting(Running &Kernel) {
-  if (HasChanged) {
-    std::vector<layout::Section> Sections;
-    Sections.reserve(ByTarget.size());
-    for (const auto &[Target, Section] : ByTarget)
-      Sections.push_back(Section.published());
-    HasChanged = !Channel.setSections(Sections);
-  }
+  poisonNewSections();
   Kernels.push_back(&Kernel);
   LaunchSections All;
   for (const Running *Each : Kernels) {
@@ -106,7 +119,8 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
         All.Shifted.emplace_back(Section->published()).Base = Alias.Base;
     for (const Address Pointer : Each->Extra.Pointers)
       if (const TrackedSection *Section =
-              Channel.isShiftedBase(Pointer) ? atTarget(Pointer) : nullptr)
+              Channel.Sections.isShiftedBase(Pointer) ? atTarget(Pointer)
+                                                      : nullptr)
         All.Shifted.emplace_back(Section->published()).Base = Pointer;
     All.Ignored = Each->Extra.Ignored;
     All.Trace = std::max(All.Trace, Each->Extra.Trace);
@@ -117,6 +131,7 @@ bool DeviceChecker::kernelStarting(Running &Kernel) {
                          Special);
   }
   const bool IsChecked = Channel.publish(std::move(All));
+  Backend.finishWrites();
   Kernel.Ticket = Blocks.kernelStarting();
   return IsChecked;
 }

@@ -22,6 +22,8 @@ public:
   TrackedSection &add(const Allocation &Record, bool WithShadow,
                       bool WithUses = false);
   void remove(TrackedSection &Gone);
+  /// As TrackedSection::poison().
+  void poisonNewSections();
   /// The program has its device address. On the CPU device, this traps the
   /// host's accesses, which beside a GPU would fault.
   void guardFromHost(TrackedSection &Section);
@@ -42,8 +44,9 @@ public:
     const layout::Section Before = Section.published();
     Apply();
     const layout::Section After = Section.published();
-    HasChanged |= After.States.Bits != Before.States.Bits ||
-                  After.HasEscaped != Before.HasEscaped;
+    if (After.States.Bits != Before.States.Bits ||
+        After.HasEscaped != Before.HasEscaped)
+      Channel.Sections.set(After);
   }
 
   struct Running {
@@ -61,6 +64,8 @@ public:
   bool HasVerdictsToForget = false;
   /// Clean bytes may then differ from the host's, and be the newer.
   bool RanUncheckedKernel = false;
+  /// Any section may then have bad units that the host has not heard of.
+  bool HasPassedOnUnset = false;
 
 private:
   void unguard(const TrackedSection &Section);
@@ -76,7 +81,10 @@ private:
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;
   std::vector<const Running *> Kernels;
   std::uint32_t NextSlot = 0;
-  bool HasChanged = true;
+  /// Those of small sections that have gone.
+  std::vector<std::uint32_t> FreeSlots;
+  /// Added since the last poisonNewSections().
+  std::vector<Address> Fresh;
 };
 
 } // namespace ompxray::access

@@ -23,7 +23,7 @@ public:
   static std::vector<AddressRange> pagesOf(const FirstWrites &All);
 
 private:
-  static constexpr Address PageSize = 1 << 16;
+  static constexpr Address PageSize = 1 << 12;
 
   std::atomic<std::size_t> &listingOf(std::size_t Hash) {
     return Listed[Hash % Listed.size()];

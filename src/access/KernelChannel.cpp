@@ -29,7 +29,7 @@ template <class T> T take(T &Posted) {
 } // namespace
 
 KernelChannel::KernelChannel(DeviceBackend &Backend, Pool &Blocks, bool IsCpu)
-    : Backend(Backend), Blocks(Blocks), IsCpu(IsCpu),
+    : Sections(Backend, Blocks), Backend(Backend), Blocks(Blocks), IsCpu(IsCpu),
       Shared(Blocks.take(sizeof(Board) + alignof(Board))),
       Out(static_cast<Log *>(Backend.allocateShared(sizeof(Log)))) {
   if (!isOpen())
@@ -41,76 +41,89 @@ KernelChannel::KernelChannel(DeviceBackend &Backend, Pool &Blocks, bool IsCpu)
 }
 
 void KernelChannel::addImage(Address Variable) {
-  IsOutdated |= Images.insert(Variable).second;
+  if (Images.insert(Variable).second)
+    Current = 0;
 }
 
-bool KernelChannel::replace(AddressRange &Block,
-                            std::span<const std::byte> Contents) {
-  const AddressRange New =
-      Blocks.take(std::max<std::size_t>(Contents.size(), 1));
-  Blocks.retire(std::exchange(Block, New));
-  if (New.Begin && !Contents.empty())
-    Backend.write(New.Begin, Contents);
-  return New.Begin != 0;
-}
-
-bool KernelChannel::setSections(std::span<const Section> ByBegin) {
-  IsOutdated = true;
-  SectionCount = ByBegin.size();
-  OwnShifted.clear();
-  for (const Section &Next : ByBegin)
-    if (Next.Base < Next.Begin || Next.Base >= Next.End)
-      OwnShifted.push_back(Next);
-  std::ranges::sort(OwnShifted, {}, &Section::Base);
-  return replace(SectionBlock, std::as_bytes(ByBegin));
-}
-
-bool KernelChannel::isShiftedBase(Address Value) const {
-  return std::ranges::binary_search(OwnShifted, Value, {}, &Section::Base);
+std::vector<char> KernelChannel::tableAt(Address Begin) const {
+  std::vector<Section> Lists, Shifted = Published.Shifted;
+  Lists.reserve(Sections.recent().size());
+  for (const auto &[Target, Each] : Sections.recent())
+    if (isShifted(Lists.emplace_back(Each)))
+      Shifted.push_back(Each);
+  std::ranges::sort(Shifted, {}, &Section::Base);
+  const auto ListAt = [Begin](std::size_t First, std::size_t Count) {
+    return SectionList{pointerTo<const Section>(Begin + sizeof(Table) +
+                                                First * sizeof(Section)),
+                       Count};
+  };
+  const auto Append = [&](const std::vector<Section> &More) {
+    Lists.insert(Lists.end(), More.begin(), More.end());
+    return ListAt(Lists.size() - More.size(), More.size());
+  };
+  const Table Header{
+      {{ListAt(0, Lists.size()), Append(Shifted)}, Sections.settled()},
+      Append(Published.Special),
+      Append(Published.Ignored),
+      pointerTo<Board>(Shared.Begin),
+      Out,
+      IsCpu ? isHostMemory : nullptr,
+      pointerTo<Trace>(Published.Trace)};
+  std::vector<char> Bytes(sizeof Header + Lists.size() * sizeof(Section));
+  std::memcpy(Bytes.data(), &Header, sizeof Header);
+  if (!Lists.empty())
+    std::memcpy(&Bytes[sizeof Header], Lists.data(),
+                Lists.size() * sizeof(Section));
+  return Bytes;
 }
 
 bool KernelChannel::publish(LaunchSections Extra) {
-  if (!IsOutdated && Extra.Trace == Published.Trace &&
+  constexpr std::size_t KeptTables = 16;
+  if (!Sections.send()) {
+    withdraw();
+    return false;
+  }
+  if (Current && PublishedVersion == Sections.version() &&
+      Extra.Trace == Published.Trace &&
       isSame(Extra.Shifted, Published.Shifted) &&
       isSame(Extra.Special, Published.Special) &&
       isSame(Extra.Ignored, Published.Ignored))
     return true;
-  Published = Extra;
-  std::vector<Section> Lists = std::move(Extra.Shifted);
-  Lists.insert(Lists.end(), OwnShifted.begin(), OwnShifted.end());
-  std::ranges::sort(Lists, {}, &Section::Base);
-  const std::uint64_t ShiftedCount = Lists.size();
-  Lists.insert(Lists.end(), Extra.Special.begin(), Extra.Special.end());
-  Lists.insert(Lists.end(), Extra.Ignored.begin(), Extra.Ignored.end());
-
-  std::vector<std::byte> Bytes(sizeof(Table) + Lists.size() * sizeof(Section));
-  const AddressRange New =
-      SectionBlock.Begin ? Blocks.take(Bytes.size()) : AddressRange{};
-  if (New.Begin) {
-    const auto *First = pointerTo<const Section>(New.Begin + sizeof(Table));
-    const Table Header{
-        {pointerTo<const Section>(SectionBlock.Begin), SectionCount},
-        {First, ShiftedCount},
-        {First + ShiftedCount, Extra.Special.size()},
-        {First + ShiftedCount + Extra.Special.size(), Extra.Ignored.size()},
-        pointerTo<Board>(Shared.Begin),
-        Out,
-        IsCpu ? isHostMemory : nullptr,
-        pointerTo<Trace>(Extra.Trace)};
-    std::memcpy(Bytes.data(), &Header, sizeof Header);
-    std::ranges::copy(std::as_bytes(std::span(Lists)),
-                      &Bytes[0] + sizeof Header);
-    Backend.write(New.Begin, Bytes);
+  Published = std::move(Extra);
+  PublishedVersion = Sections.version();
+  SentTable New{tableAt(0)};
+  if (const auto Same = std::ranges::find(Tables, New.Bytes, &SentTable::Bytes);
+      Same != Tables.end()) {
+    New.Block = Same->Block;
+    Tables.erase(Same);
+  } else {
+    New.Block = Blocks.take(New.Bytes.size());
+    if (New.Block.Begin) {
+      const std::vector<char> Placed = tableAt(New.Block.Begin);
+      Backend.write(New.Block.Begin, std::as_bytes(std::span(Placed)));
+    }
   }
-  setTable(New);
-  return New.Begin != 0;
+  setTable(New.Block.Begin);
+  if (Current)
+    Tables.push_back(std::move(New));
+  if (Tables.size() > KeptTables) {
+    Blocks.retire(Tables.front().Block);
+    Tables.erase(Tables.begin());
+  }
+  return Current != 0;
 }
 
-void KernelChannel::setTable(AddressRange New) {
+void KernelChannel::withdraw() {
+  setTable(0);
+  Backend.finishWrites();
+}
+
+void KernelChannel::setTable(Address New) {
+  if (New && New == Current)
+    return;
+  Current = New;
   for (const Address Variable : Images)
-    Backend.write(Variable, std::as_bytes(std::span(&New.Begin, 1)));
-  Blocks.retire(std::exchange(TableBlock, New));
-  IsOutdated = !New.Begin;
+    Backend.write(Variable, std::as_bytes(std::span(&New, 1)));
 }
 
 KernelChannel::Messages
@@ -146,11 +159,18 @@ std::vector<Address> KernelChannel::takeTouched() {
   std::vector<Address> Chunks;
   if (!take(Out->HasTouched))
     return Chunks;
-  for (std::uint64_t &Slot : Out->Touched)
-    if (const Address Begin = take(Slot))
-      Chunks.push_back(Begin);
-  Backend.fillBytes(
-      {Shared.Begin + offsetof(Board, Touched), sizeof(Board::Touched)}, 0);
+  AddressRange Used;
+  for (std::size_t First = 0; First < TouchedSlots; First += SlotsInGroup)
+    if (take(Out->TouchedGroups[First / SlotsInGroup]))
+      for (std::size_t Slot = First; Slot < First + SlotsInGroup; ++Slot)
+        if (const Address Begin = take(Out->Touched[Slot])) {
+          Chunks.push_back(Begin);
+          Used = Used.hull(
+              {Shared.Begin + offsetof(Board, Touched) + Slot * sizeof Begin,
+               sizeof Begin});
+        }
+  if (Used.Size)
+    Backend.fillBytes(Used, 0);
   return Chunks;
 }
 

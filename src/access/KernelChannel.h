@@ -1,8 +1,7 @@
 // The memory through which the host and one device's kernels talk.
 #pragma once
 
-#include "Layout.h"
-#include "access/Pool.h"
+#include "access/SectionTable.h"
 
 #include <functional>
 #include <set>
@@ -30,13 +29,12 @@ public:
   /// Variable is the device address of an image's table pointer.
   void addImage(Address Variable);
 
-  /// For kernels that start after the next publish(). False, with the checks
-  /// off for those, if there is no memory.
-  bool setSections(std::span<const layout::Section> ByBegin);
-  bool isShiftedBase(Address Value) const;
+  /// Kernels see its changes after the next publish().
+  SectionTable Sections;
+  /// False, with the checks off for kernels that start, if there is no memory.
   bool publish(LaunchSections Extra);
   /// Kernels see no table until the next publish().
-  void withdraw() { setTable({}); }
+  void withdraw();
 
   struct Messages {
     std::vector<layout::Record> Records;
@@ -49,8 +47,14 @@ public:
   std::vector<Address> takeTouched();
 
 private:
-  void setTable(AddressRange New);
-  bool replace(AddressRange &Block, std::span<const std::byte> Contents);
+  /// A table that has been sent, as its bytes would be at address 0.
+  struct SentTable {
+    std::vector<char> Bytes;
+    AddressRange Block;
+  };
+
+  std::vector<char> tableAt(Address Begin) const;
+  void setTable(Address New);
 
   DeviceBackend &Backend;
   Pool &Blocks;
@@ -59,12 +63,12 @@ private:
   layout::Log *Out;
 
   std::set<Address> Images;
-  AddressRange SectionBlock, TableBlock;
-  std::uint64_t SectionCount = 0;
-  std::vector<layout::Section> OwnShifted;
-  /// What kernels see, unless IsOutdated.
+  /// The latest last. A loop's launches soon need no new one.
+  std::vector<SentTable> Tables;
+  /// What the images point to, and what that was made from.
+  Address Current = 0;
   LaunchSections Published;
-  bool IsOutdated = true;
+  std::uint64_t PublishedVersion = 0;
 };
 
 } // namespace ompxray::access

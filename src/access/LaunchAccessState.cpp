@@ -102,7 +102,8 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
 
   TrackedSection::Damage Done;
   Device->change(*Section, [&] {
-    Done = Section->sent(Section->fromTarget(Copy.Target), Copy.Destination);
+    Done = Section->sent(Section->fromTarget(Copy.Target), Copy.Destination,
+                         !Device->HasPassedOnUnset);
   });
   Checks.forgetPrivateWrites({Copy.Destination, Copy.Target.Size});
   if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
@@ -205,16 +206,27 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
   Outcome Result;
   const CheckerLock Lock;
   DeviceChecker *Device = Kernel ? Checks.existing(L.DeviceNumber) : nullptr;
-  std::vector<std::pair<TrackedSection *, Address>> Touched;
+  std::vector<std::pair<TrackedSection *, AddressRange>> Touched;
   if (Device) {
     const auto Messages = Device->kernelEnded(*Kernel);
     for (const layout::Record &Entry : Messages.Records)
-      if (Entry.What == Problem::PassedOn)
+      if (Entry.What == Problem::PassedOn) {
         noteOrigin(Checks.Ctx, *Device, Entry, L.Where);
+        Device->HasPassedOnUnset = true;
+      }
+    Device->HasPassedOnUnset |= Messages.HasDropped;
     Result = {withHistory(*Device, Messages.Records), Messages.HasDropped};
     for (const Address Chunk : Device->channel().takeTouched())
       if (TrackedSection *Section = Device->atTarget(Chunk)) {
-        Touched.emplace_back(Section, Chunk);
+        // Neighbours are joined, to spare a GPU small reads.
+        constexpr std::uint64_t LongestRun = 8 << 20;
+        if (auto *Last = Touched.empty() ? nullptr : &Touched.back();
+            Last && Last->first == Section && Last->second.end() == Chunk &&
+            Last->second.Size < LongestRun) {
+          Last->second.Size += layout::ChunkSize;
+          continue;
+        }
+        Touched.emplace_back(Section, AddressRange{Chunk, layout::ChunkSize});
         Section->LostWrite.reset();
         Section->KernelWriter = L.Where;
         Section->OverwrittenAt = nullptr;
@@ -228,9 +240,18 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
   if (keepsState())
     for (const CopyBack &Copy : Event.Copies)
       finishCopy(Checks, Copy, L.Where);
-  for (const auto &[Section, Chunk] : Touched)
-    Device->change(*Section, [&, Section = Section, Chunk = Chunk] {
-      Section->kernelWrote(Section->fromTarget({Chunk, layout::ChunkSize}));
+  for (const auto &[Section, Run] : Touched)
+    Device->change(*Section, [&, Section = Section, Run = Run] {
+      const AddressRange Part = Section->fromTarget(Run);
+      const bool IsBack =
+          std::ranges::any_of(Event.Copies, [&](const CopyBack &Copy) {
+            return Copy.Target.Begin ==
+                       Section->record().translate(Copy.Destination) &&
+                   AddressRange{Copy.Destination, Copy.Target.Size}.contains(
+                       Part);
+          });
+      Section->kernelWrote(IsBack && !Section->LacksHost ? AddressRange{}
+                                                         : Part);
     });
   if (Device && Rebuilt && keepsState())
     notePrivateWrites(Checks, *Device, L);

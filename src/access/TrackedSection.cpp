@@ -69,8 +69,17 @@ TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
     setAll(Clean);
     return;
   }
+  ChunkHasBadBytes.flip();
+  BadChunks = ChunkHasBadBytes.size();
+  AwaitsPoison = true;
+}
+
+void TrackedSection::poison() {
+  if (!AwaitsPoison)
+    return;
   setAll(Uninitialized);
   Backend.fillBytes(Record.targetRange(), PoisonByte);
+  Backend.finishWrites();
 }
 
 std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Record,
@@ -86,12 +95,12 @@ AddressRange TrackedSection::fromTarget(AddressRange Target) const {
 }
 
 Section TrackedSection::published() const {
-  const bool HasBadBytes = std::ranges::count(ChunkHasBadBytes, true) != 0;
   return {Record.Target,
           Record.targetRange().end(),
-          Shadow.Begin ? Shadow::of(Shadow.Begin, range().Begin % LineSize,
-                                    HasByteUnits, HasBadBytes, Uses.has_value())
-                       : layout::Shadow{},
+          Shadow.Begin
+              ? Shadow::of(Shadow.Begin, range().Begin % LineSize, HasByteUnits,
+                           BadChunks != 0, Uses.has_value())
+              : layout::Shadow{},
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
           Policy::Allow,
@@ -106,16 +115,25 @@ ByteMask TrackedSection::attachedIn(Address Line) const {
   return Bytes;
 }
 
+void TrackedSection::markChunk(std::size_t Chunk, bool HasBadBytes) {
+  if (ChunkHasBadBytes[Chunk] == HasBadBytes)
+    return;
+  ChunkHasBadBytes[Chunk] = HasBadBytes;
+  BadChunks += HasBadBytes ? 1 : -1;
+}
+
 void TrackedSection::setAll(UnitState State) {
   Backend.fillWords({Shadow.Begin, shadowSizeOf(Record, HasByteUnits)}, State);
   ChunkHasBadBytes.assign(ChunkHasBadBytes.size(), State == Uninitialized);
-  HasStaleBytes = false;
+  BadChunks = State == Uninitialized ? ChunkHasBadBytes.size() : 0;
+  HasStaleBytes = AwaitsPoison = false;
 }
 
 template <class Editor>
 void TrackedSection::edit(AddressRange Part, Editor Change) {
   if (!Shadow.Begin || !Part.Size)
     return;
+  poison();
   const AddressRange Lines = linesOf(Part);
   const auto GroupsUpTo = [this](std::uint64_t Bytes) {
     return Bytes / LineSize * groupsPerLine();
@@ -134,7 +152,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
        ++Chunk)
     if (Part.contains(range().intersection(
             {range().Begin + Chunk * ChunkSize, ChunkSize})))
-      ChunkHasBadBytes[Chunk] = false;
+      markChunk(Chunk, false);
 
   bool Changed = false;
   forEachLine(Part, [&](Address Line, ByteMask Bytes) {
@@ -148,9 +166,8 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
       Changed = true;
     }
     if (States.bad() & Bytes) {
-      ChunkHasBadBytes[ChunkOf(std::max(Line, Part.Begin))] = true;
-      ChunkHasBadBytes[ChunkOf(std::min(Line + LineSize, Part.end()) - 1)] =
-          true;
+      markChunk(ChunkOf(std::max(Line, Part.Begin)), true);
+      markChunk(ChunkOf(std::min(Line + LineSize, Part.end()) - 1), true);
     }
   });
   if (Changed)
@@ -219,7 +236,8 @@ AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
 }
 
 TrackedSection::Damage TrackedSection::sent(AddressRange Part,
-                                            Address Destination) {
+                                            Address Destination,
+                                            bool KnowsBadUnits) {
   const bool IsOwnHost = !LacksHost && Destination == Part.Begin;
   if (IsOwnHost && Shadow.Begin && OverwrittenAt) {
     // What was overwritten comes back as old as it is, and stays trapped.
@@ -233,6 +251,12 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
     traps::untrapReads({Destination, Part.Size});
   const AddressRange Overwritten =
       IsOwnHost ? trapOverwritten(Part) : AddressRange{};
+
+  if (IsOwnHost && Shadow.Begin && Part == range() && KnowsBadUnits &&
+      !published().States.hasBadUnits()) {
+    setAll(Clean);
+    return {{}, Overwritten};
+  }
 
   AddressRange Unset;
   inPieces(Part, [&](AddressRange Piece) {
@@ -264,7 +288,8 @@ void TrackedSection::kernelWrote(AddressRange Part) {
     if (LacksHost || !Bytes)
       return;
     // Without a write trap, the host has written it since the kernel started.
-    Bytes &= traps::writeTrapsOf(Line) & ~traps::readTrapsOf(Line);
+    Bytes &= ~traps::readTrapsOf(Line);
+    Bytes &= Bytes ? traps::writeTrapsOf(Line) : 0;
     if (Bytes && Host.at(Line))
       traps::trapReads(Line, Bytes, Host.at(Line));
   });
@@ -364,8 +389,7 @@ CopyState TrackedSection::state() const {
                   .HostRewroteAll = BytesThatHostWrote >= Record.Size,
                   .HostHasEscaped = EscapedFrom != NotEscaped,
                   .KernelsWrite = KernelWriter != nullptr,
-                  .HasUnsetBytes = HasOwnUnsetBytes &&
-                                   std::ranges::count(ChunkHasBadBytes, true)};
+                  .HasUnsetBytes = HasOwnUnsetBytes && BadChunks};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)
     forEachLine(range(), [&State](Address Line, ByteMask Bytes) {
       State.DeviceIsNewer |=

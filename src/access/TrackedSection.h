@@ -31,6 +31,10 @@ public:
   /// As kernels see it. Any of the calls below may change it.
   layout::Section published() const;
 
+  /// Marks a new section as uninitialized, unless a copy has filled all of it.
+  /// Call it before anything but such a copy can touch its memory.
+  void poison();
+
   /// Kept are the read traps of the host that stay.
   enum class KeptTraps : bool { None, Unchanged };
   void received(AddressRange Part, KeptTraps Kept = KeptTraps::None);
@@ -47,8 +51,9 @@ public:
     /// The host's values were newer, and did not replace a kernel's.
     AddressRange Overwritten;
   };
-  /// The copy to Destination is complete.
-  Damage sent(AddressRange Part, Address Destination);
+  /// The copy to Destination is complete. KnowsBadUnits says that no kernel can
+  /// have made a unit bad.
+  Damage sent(AddressRange Part, Address Destination, bool KnowsBadUnits);
   /// Traps host reads of what a kernel has written in Part.
   void kernelWrote(AddressRange Part);
   /// Marks the bytes as stale that the host has changed in Part. The caller
@@ -109,6 +114,7 @@ private:
   }
   std::size_t groupsPerLine() const { return HasByteUnits ? WordSize : 1; }
   ByteMask attachedIn(Address Line) const;
+  void markChunk(std::size_t Chunk, bool HasBadBytes);
   void setAll(layout::UnitState State);
   AddressRange trapOverwritten(AddressRange Part);
   /// The chosen bytes become stale or clean. True if any was not stale before.
@@ -125,7 +131,8 @@ private:
   std::set<Address> Attached;
   /// Stale or uninitialized ones, as far as the host has heard.
   std::vector<bool> ChunkHasBadBytes;
-  bool HasStaleBytes = false;
+  std::size_t BadChunks = 0;
+  bool HasStaleBytes = false, AwaitsPoison = false;
   /// The host has written over bytes that a kernel had written, as it does with
   /// a buffer that it expects a copy back to fill.
   bool HostReplacedResults = false;

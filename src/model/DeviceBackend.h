@@ -22,9 +22,8 @@ struct PointerAttributes {
 };
 
 /// Serves one device. The defaults are those of a vendor that offers nothing.
-/// Thread-safe; call it with no lock of ours held but access::CheckerLock. Each
-/// call is complete when it returns, and after a kernel's fault it does
-/// nothing.
+/// Thread-safe; call it with no lock of ours held but access::CheckerLock.
+/// After a kernel's fault, a call does nothing.
 class DeviceBackend {
 public:
   virtual ~DeviceBackend() = default;
@@ -51,9 +50,12 @@ public:
   virtual void *allocateShared(std::uint64_t) { return nullptr; }
   /// Gives each thread of a kernel this many more bytes of stack.
   virtual void growStacks(std::uint64_t) {}
+  /// These may only be queued. They and read() take effect in their order.
   virtual void write(Address, std::span<const std::byte>) {}
   virtual void fillBytes(AddressRange, std::uint8_t) {}
   virtual void fillWords(AddressRange, std::uint32_t) {}
+  /// Waits until kernels and the runtime would see them.
+  virtual void finishWrites() {}
 };
 
 } // namespace ompxray

@@ -28,7 +28,7 @@ namespace {
 /// leave the memory for them unallocated.
 struct Cell {
   std::uint64_t Writes : 16, Reads : 16, Awaited : 8, HasHoles : 1;
-  /// Of the bytes with read traps.
+  /// Of the bytes with read traps; without any, it means nothing.
   std::uint64_t Checksum : 23;
 };
 static_assert(sizeof(Cell) == 8);
@@ -39,9 +39,12 @@ enum class Trap : std::uint8_t { Write, Read };
 /// For each kind of trap, the holes in each line.
 std::array<ByteMask *, 2> Holes{};
 
+std::uint64_t *cellAt(Address Line) {
+  return &ompxray_host_cells.Cells[(Line / 8 & ompxray_host_cells.Mask) / 8];
+}
+
 std::atomic_ref<std::uint64_t> slotOf(Address Line) {
-  return std::atomic_ref(
-      ompxray_host_cells.Cells[(Line / 8 & ompxray_host_cells.Mask) / 8]);
+  return std::atomic_ref(*cellAt(Line));
 }
 
 Cell cellOf(Address Line) {
@@ -106,7 +109,7 @@ ByteMask trapsOf(Address Line, Trap Kind) {
 
 /// Sets or clears the traps of Bytes, and returns those that it changed.
 /// Threads may do so at one time for different bytes.
-ByteMask change(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
+ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
   const ByteMask Before = trapsOf(Line, Kind);
   const ByteMask Changed = Bytes & (Sets ? ~Before : Before);
   if (!Changed || !ompxray_host_cells.Mask)
@@ -124,14 +127,42 @@ ByteMask change(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
     const auto Apply = [=](std::uint32_t Old) {
       return Sets ? Old | Words : Old & ~Words;
     };
+    Traps.Checksum = Traps.Reads ? Traps.Checksum : 0;
     if (Kind == Trap::Read)
       Traps.Reads = Apply(Traps.Reads);
     else
       Traps.Writes = Apply(Traps.Writes);
     Traps.HasHoles |= HasHoles;
-    Traps.Checksum = Traps.Reads ? Traps.Checksum : 0;
   });
   return Changed;
+}
+
+/// The same. The traps of a whole line are 16 bits of its cell, which can
+/// simply be stored.
+[[gnu::always_inline]] inline ByteMask change(Address Line, Trap Kind,
+                                              ByteMask Bytes, bool Sets) {
+  const Cell Old = cellOf(Line);
+  if (Bytes != ~ByteMask{0} || Old.HasHoles || (Kind == Trap::Read && Sets) ||
+      !ompxray_host_cells.Mask)
+    return changeAtomically(Line, Kind, Bytes, Sets);
+  const std::uint16_t New = Sets ? 0xffff : 0,
+                      Changed =
+                          New ^ (Kind == Trap::Read ? Old.Reads : Old.Writes);
+  if (Changed)
+    __atomic_store_n(reinterpret_cast<std::uint16_t *>(cellAt(Line)) +
+                         static_cast<int>(Kind),
+                     New, __ATOMIC_RELAXED);
+  return bytesOfWords(Changed);
+}
+
+/// Spares the cells of a large range two faults for each page.
+void populate(AddressRange Range) {
+  constexpr Address Page = 4096, Large = 1 << 20;
+  const Address First = addressOf(cellAt(lineOf(Range.Begin)));
+  if (Range.Size >= Large && ompxray_host_cells.Mask &&
+      !cellOf(lineOf(Range.Begin + Range.Size / 2)).Writes)
+    madvise(pointerTo(First - First % Page), Range.Size / 8,
+            MADV_POPULATE_WRITE);
 }
 
 /// Null if it cannot be had. It uses the system call, since we wrap mmap.
@@ -151,16 +182,24 @@ constexpr std::uint32_t ChecksumModulus = (1 << 23) - 15;
 /// line, and masks out the bytes that may lie outside the object.
 [[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
                                                       ByteMask Bytes) {
+  const auto WeightAt = [](std::uint64_t Offset) {
+    return (Offset + 1) * (Offset + 1) * 0x9e3779b97f4a7c15U >> 41;
+  };
   std::uint64_t Sum = 0;
+  if (Bytes == ~ByteMask{0}) {
+    std::array<std::uint32_t, LineSize / WordSize> Words;
+    std::memcpy(Words.data(), Contents, LineSize);
+    for (std::size_t Index = 0; Index < Words.size(); ++Index)
+      Sum += Words[Index] * WeightAt(Index * WordSize);
+    return Sum % ChecksumModulus;
+  }
   for (std::uint64_t Offset = 0; Bytes;
        Offset += WordSize, Bytes >>= WordSize) {
     std::uint32_t Word = 0;
     std::memcpy(&Word, Contents + Offset, sizeof Word);
     const std::uint32_t Chosen =
         (((Bytes & 0xf) * 0x204081) & 0x01010101) * 0xff;
-    const std::uint64_t Weight =
-        (Offset + 1) * (Offset + 1) * 0x9e3779b97f4a7c15U >> 41;
-    Sum += (Word & Chosen) * Weight;
+    Sum += (Word & Chosen) * WeightAt(Offset);
   }
   return Sum % ChecksumModulus;
 }
@@ -196,19 +235,28 @@ bool start() {
 }
 
 void agree(AddressRange Range) {
+  populate(Range);
   forEachLine(Range, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
-    dropChangedReads(Line, Bytes);
+    if (cellOf(Line).Reads)
+      dropChangedReads(Line, Bytes);
   });
 }
 
 void trapWrites(AddressRange Range) {
+  populate(Range);
   forEachLine(Range, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
   });
 }
 
 void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
+  if (const Cell Old = cellOf(Line);
+      Bytes == ~ByteMask{0} && !Old.HasHoles && !Old.Reads)
+    return update(Line, [Sum = checksumOf(Contents, Bytes)](Cell &Traps) {
+      Traps.Reads = 0xffff;
+      Traps.Checksum = Sum;
+    });
   addToChecksum(Line,
                 checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
 }
@@ -225,7 +273,9 @@ void untrapReads(Address Line, ByteMask Bytes) {
                             checksumOf(pointerTo<std::byte>(Line), Dropped));
 }
 
-void untrapReads(AddressRange Range) { forEachLine(Range, dropChangedReads); }
+void untrapReads(AddressRange Range) {
+  forEachLineWith({.Reads = 0xffff}, Range, dropChangedReads);
+}
 
 void untrapChangedReads(AddressRange Range) {
   forEachLineWith({.Reads = 0xffff}, Range, [](Address Line, ByteMask) {
@@ -255,8 +305,9 @@ ByteMask writeTrapsOf(Address Line) { return trapsOf(Line, Trap::Write); }
 ByteMask readTrapsOf(Address Line) { return trapsOf(Line, Trap::Read); }
 
 bool isUnchanged(Address Line) {
-  return checksumOf(pointerTo<std::byte>(Line), readTrapsOf(Line)) ==
-         cellOf(Line).Checksum;
+  return !cellOf(Line).Reads ||
+         checksumOf(pointerTo<std::byte>(Line), readTrapsOf(Line)) ==
+             cellOf(Line).Checksum;
 }
 
 ReadTraps readTrapsIn(AddressRange Range) {

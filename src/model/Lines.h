@@ -34,6 +34,8 @@ constexpr ByteMask bytesOf(AddressRange Range, Address Line) {
 /// All the bytes of Words, which has a bit for each word of a line.
 constexpr ByteMask bytesOfWords(std::uint32_t Words) {
   ByteMask Spread = Words & 0xffff;
+  if (Spread == 0 || Spread == 0xffff)
+    return Spread ? ~ByteMask{0} : 0;
   Spread = (Spread | Spread << 24) & 0x000000ff000000ff;
   Spread = (Spread | Spread << 12) & 0x000f000f000f000f;
   Spread = (Spread | Spread << 6) & 0x0303030303030303;
@@ -42,6 +44,8 @@ constexpr ByteMask bytesOfWords(std::uint32_t Words) {
 
 /// The words that have any of Bytes.
 constexpr std::uint32_t wordsWith(ByteMask Bytes) {
+  if (Bytes == 0 || Bytes == ~ByteMask{0})
+    return Bytes & 0xffff;
   Bytes |= Bytes >> 2;
   Bytes = (Bytes | Bytes >> 1) & 0x1111111111111111;
   Bytes = (Bytes | Bytes >> 3) & 0x0303030303030303;

@@ -17,8 +17,8 @@ bool leadsOutside(const CallBase &Call) {
   const StringRef Name = Callee->getName();
   return Callee->isDeclaration() && !Callee->isIntrinsic() &&
          !Name.starts_with("__kmpc_") && !Name.starts_with("__tgt_") &&
-         !Name.starts_with("omp_") && !Name.starts_with("ompx") &&
-         !Name.contains("printf");
+         !Name.starts_with("__ompxray_") && !Name.starts_with("omp_") &&
+         !Name.starts_with("ompx") && !Name.contains("printf");
 }
 
 bool escapesBy(const Use &Operand) {

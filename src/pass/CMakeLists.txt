@@ -35,6 +35,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     CpuKernelEntries.cpp
     DeferredTasks.cpp
     DeviceChecks.cpp
+    DeviceLoops.cpp
     DeviceRuntime.cpp
     FortranLibrary.cpp
     FortranVariables.cpp
@@ -53,6 +54,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     RegisterLimits.cpp
     Registration.cpp
     Sources.cpp
+    Sweeps.cpp
     UnsetValues.cpp
     ${bitcode})
   target_include_directories(ompxray-pass-${major} PRIVATE ${PROJECT_SOURCE_DIR}/device)

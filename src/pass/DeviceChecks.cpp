@@ -1,11 +1,13 @@
 #include "DeviceChecks.h"
 
 #include "Accesses.h"
+#include "DeviceLoops.h"
 #include "FortranLibrary.h"
 #include "Layout.h"
 #include "Origins.h"
 #include "Preparation.h"
 #include "RaceAccesses.h"
+#include "RaceTwins.h"
 #include "RegisterLimits.h"
 #include "Sources.h"
 #include "UnsetValues.h"
@@ -38,7 +40,10 @@ Value *asGeneric(IRBuilder<> &At, Value *Pointer) {
 }
 
 /// A number that is all of a variable, and long enough to show the poison.
+/// clang's own variables, such as a loop's bounds, start with a dot.
 bool isScalarVariable(const Access &Item) {
+  if (Item.Pointer->get()->stripPointerCasts()->getName().starts_with("."))
+    return false;
   const Type *Of = Item.By->getAccessType();
   return Of && (Of->isIntegerTy() || Of->isFloatingPointTy()) &&
          (Item.fixedSize() == 4 || Item.fixedSize() == 8) &&
@@ -106,7 +111,8 @@ void markByteAccess(Module &Unit) {
 
 class DeviceInstrumenter {
 public:
-  explicit DeviceInstrumenter(Module &Unit) : Runtime(Unit), Sources(Unit) {}
+  DeviceInstrumenter(Module &Unit, FunctionAnalysisManager &Facts)
+      : Runtime(Unit), Sources(Unit), Facts(Facts) {}
 
   /// SharesVariables says that its kernel has a fillsSharedVariable function.
   void instrument(Function &Code, bool SharesVariables);
@@ -135,6 +141,7 @@ private:
 
   DeviceRuntime Runtime;
   SourceTable Sources;
+  FunctionAnalysisManager &Facts;
 };
 
 uint32_t DeviceInstrumenter::flagsFor(const Access &Item,
@@ -282,6 +289,9 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
   if (Code.hasExternalLinkage() && isProgramsOwn(Code) &&
       kernelNameOf(Code).empty())
     rebuiltFlagOf(Code);
+  const std::vector<SweepCheck> Sweeps =
+      isRaceTwin(Code) || SharesVariables ? std::vector<SweepCheck>()
+                                          : versionLoops(Code, Facts, Runtime);
   const Operations Found = operationsOf(Code);
   const PostDominatorTree After(Code);
   std::vector<Planned> Plan;
@@ -303,9 +313,14 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
     if (mayLeaveSection(**Pointer, Code.getDataLayout()))
       Escapes.emplace_back(Pointer, Bases.emplace_back(baseOf(*Pointer)));
 
+  for (const SweepCheck &Each : Sweeps)
+    Bases.push_back(Each.Base);
+
   checkUses(Plan, OfVariables);
   const DominatorTree Tree(Code);
   const auto Origins = resolveBases(Bases, Code, LoopInfo(Tree), Runtime);
+  for (const auto &[Call, Base] : Sweeps)
+    Call->setArgOperand(0, Origins.at(Base).Section);
   for (CallBase *Call : Found.Calls)
     checkCall(*Call);
   for (const auto &[Pointer, Base] : Escapes) {
@@ -336,7 +351,7 @@ void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
         SharingKernels.insert(kernelNameOf(Code));
     }
   RaceInstrumenter Races(Unit);
-  DeviceInstrumenter Work(Unit);
+  DeviceInstrumenter Work(Unit, Facts);
   for (Function *Code : All)
     Work.instrument(*Code, SharingKernels.contains(kernelNameOf(*Code)));
   Races.addHooks();

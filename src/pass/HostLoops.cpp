@@ -1,12 +1,10 @@
 #include "HostLoops.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Config/llvm-config.h>
+#include "Sweeps.h"
+
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -16,8 +14,7 @@ namespace {
 /// It runs to its end, and nothing in it changes what is mapped or waits for a
 /// thread that does.
 bool isSelfContained(const Loop &Cycle) {
-  if (!Cycle.getLoopPreheader() || !Cycle.getLoopLatch() ||
-      Cycle.getExitingBlock() != Cycle.getLoopLatch())
+  if (!runsToItsEnd(Cycle))
     return false;
   for (const BasicBlock *Block : Cycle.blocks())
     for (const Instruction &Step : *Block)
@@ -26,38 +23,6 @@ bool isSelfContained(const Loop &Cycle) {
           (Call && !isa<IntrinsicInst>(Call) && !Call->doesNotAccessMemory()))
         return false;
   return true;
-}
-
-struct Sweep {
-  const Access *Item;
-  const SCEV *Address, *Begin, *Size;
-};
-
-/// Empty unless every iteration accesses the same element, or the next one.
-std::optional<Sweep> sweepOf(const Access &Item, const Loop &Cycle,
-                             ScalarEvolution &Values,
-                             const DominatorTree &Tree) {
-  const SCEV *Repeats = Values.getBackedgeTakenCount(&Cycle);
-  if (isa<SCEVCouldNotCompute>(Repeats) || isa<MemIntrinsic>(Item.By) ||
-      Values.getTypeSizeInBits(Repeats->getType()) > 64 ||
-      !Tree.dominates(Item.By->getParent(), Cycle.getLoopLatch()))
-    return std::nullopt;
-  const SCEV *Address = Values.getSCEV(*Item.Pointer);
-  const SCEV *Element = Values.getSCEV(Item.Size);
-  if (Values.isLoopInvariant(Address, &Cycle))
-    return Sweep{&Item, Address, Address, Element};
-  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
-  if (!Walk || Walk->getLoop() != &Cycle)
-    return std::nullopt;
-  const SCEV *Span = Values.getMulExpr(
-      Values.getNoopOrZeroExtend(Repeats, Element->getType()), Element);
-  const SCEV *Size = Values.getAddExpr(Span, Element);
-  if (Walk->getStepRecurrence(Values) == Element)
-    return Sweep{&Item, Address, Walk->getStart(), Size};
-  if (Walk->getStepRecurrence(Values) == Values.getNegativeSCEV(Element))
-    return Sweep{&Item, Address, Values.getMinusSCEV(Walk->getStart(), Span),
-                 Size};
-  return std::nullopt;
 }
 
 /// A read may get what the loop itself has written, so it is checked after the
@@ -94,11 +59,7 @@ std::vector<HoistedAccess> hoistFromLoops(std::vector<Access> &Remaining,
   const auto &Loops = Facts.getResult<LoopAnalysis>(Code);
   const auto &Tree = Facts.getResult<DominatorTreeAnalysis>(Code);
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);
-#if LLVM_VERSION_MAJOR >= 22
-  SCEVExpander Expander(Values, "ompxray");
-#else
-  SCEVExpander Expander(Values, Code.getDataLayout(), "ompxray");
-#endif
+  SCEVExpander Expander = expanderFor(Values);
   MapVector<const Loop *, std::vector<const Access *>> ByLoop;
   for (const Access &Item : Remaining)
     if (const Loop *Cycle = Loops.getLoopFor(Item.By->getParent()))
@@ -114,13 +75,14 @@ std::vector<HoistedAccess> hoistFromLoops(std::vector<Access> &Remaining,
     bool SomeWriteStays = false;
     for (const Access *Item : Inside)
       if (const auto Found = sweepOf(*Item, *Cycle, Values, Tree);
-          Found && Expander.isSafeToExpandAt(Found->Begin, Before) &&
+          Found && Found->IsDense &&
+          Expander.isSafeToExpandAt(Found->Begin, Before) &&
           Expander.isSafeToExpandAt(Found->Size, Before))
         Sweeps.push_back(*Found);
       else
         SomeWriteStays |= Item->Writes;
     putInCheckingOrder(Sweeps, SomeWriteStays, Tree);
-    for (const auto &[Item, Address, Begin, Size] : Sweeps) {
+    for (const auto &[Item, Address, Begin, Size, IsDense] : Sweeps) {
       Hoisted.push_back(
           {*Item, Expander.expandCodeFor(Begin, Begin->getType(), Before),
            Expander.expandCodeFor(Size, Size->getType(), Before), Before});

@@ -62,6 +62,7 @@ GpuTrace::GpuTrace(GpuTurns &Device, DeviceBackend &Backend, bool IsWanted)
     Device.Buffer = Backend.allocate(sizeof(Trace));
   if (Device.Buffer)
     Backend.fillBytes({Device.Buffer, sizeof(Trace)}, 0);
+  Backend.finishWrites();
 }
 
 GpuTrace::~GpuTrace() {

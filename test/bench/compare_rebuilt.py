@@ -5,7 +5,8 @@ import statistics
 
 from timing import printed_by, sanitizer
 
-WORKLOADS = ["triad", "lookup", "host-lookup", "host-stencil", "host-sort"]
+WORKLOADS = ["triad", "lookup", "reductions", "one-element", "map-launch", "map-among-many",
+             "host-lookup", "host-stencil", "host-sort"]
 
 
 def main() -> None:
@@ -23,14 +24,14 @@ def main() -> None:
              for level in ("bounds", "all")}
     if args.sanitizer and sanitizer():
         tools["memcheck"] = [*sanitizer(), args.plain]
-    print(f"{'workload':<14}{'stock ns':>10}" + "".join(f"{name:>10}" for name in tools))
+    print(f"{'workload':<16}{'stock ns':>12}" + "".join(f"{name:>10}" for name in tools))
     for name in args.workloads:
         work = [name, args.elements]
         rounds = [[printed_by([*command, *work]) for command in ([args.plain], *tools.values())]
                   for _ in range(args.rounds)]
         ratios = [statistics.median(times[column] / times[0] for times in rounds)
                   for column in range(1, len(tools) + 1)]
-        print(f"{name:<14}{statistics.median(times[0] for times in rounds):>10.4f}"
+        print(f"{name:<16}{statistics.median(times[0] for times in rounds):>12.4f}"
               + "".join(f"{ratio:>10.2f}" for ratio in ratios), flush=True)
 
 

@@ -1,5 +1,6 @@
-// Runs one workload that is bound by its memory accesses, and prints its
-// nanoseconds for each element. It is built with and without ompxray-cc.
+// Runs one workload that the access checks slow down, and prints its
+// nanoseconds for each element or launch. It is built with and without
+// ompxray-cc.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -44,6 +45,65 @@ double triad() {
   }
   for (const double *array : {a, b, c})
     delete[] array;
+  return time;
+}
+
+// As a solver's: each short kernel maps a scalar, and the host then writes to
+// a mapped array. The time is for each launch.
+double reductions() {
+  constexpr long N = 1024, Steps = 1000;
+  std::vector<double> values(N, 1), history(Steps);
+  double *x = values.data(), *sums = history.data(), time = 0;
+#pragma omp target data map(to : x[0 : N], sums[0 : Steps])
+  time = nanosecondsEach(Steps, [=] {
+    for (long step = 0; step < Steps; step++) {
+      double sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+      for (long i = 0; i < N; i++)
+        sum += x[i];
+      sums[step] += sum;
+    }
+  });
+  return time;
+}
+
+// Each launch writes one new element of a large array.
+double oneElement() {
+  constexpr long Steps = 1000;
+  const long n = size;
+  std::vector<double> values(n);
+  double *x = values.data(), time = 0;
+  long next = 0;
+#pragma omp target data map(to : x[0 : n])
+  time = nanosecondsEach(Steps, [=, &next] {
+    for (long step = 0; step < Steps; step++) {
+      const long index = next++ * 101 % n;
+#pragma omp target
+      x[index] = 1;
+    }
+  });
+  return time;
+}
+
+// Each launch maps and unmaps 256 bytes, beside so many other mappings.
+double mapAndLaunch(long others) {
+  constexpr long N = 32, Steps = 1000;
+  std::vector<double> values((others + 1) * N);
+  for (long other = 1; other <= others; other++) {
+    const double *part = &values[other * N];
+#pragma omp target enter data map(to : part[0 : N])
+  }
+  double *x = values.data();
+  const double time = nanosecondsEach(Steps, [x] {
+    for (long step = 0; step < Steps; step++) {
+#pragma omp target map(x[0 : N])
+      x[0] += 1;
+    }
+  });
+  for (long other = 1; other <= others; other++) {
+    const double *part = &values[other * N];
+#pragma omp target exit data map(release : part[0 : N])
+  }
   return time;
 }
 
@@ -148,6 +208,10 @@ int main(int argc, char **argv) {
   const std::map<std::string, double (*)()> workloads{
       {"triad", triad},
       {"lookup", lookup},
+      {"reductions", reductions},
+      {"one-element", oneElement},
+      {"map-launch", [] { return mapAndLaunch(0); }},
+      {"map-among-many", [] { return mapAndLaunch(20000); }},
       {"host-lookup", hostLookup},
       {"host-stencil", hostStencil},
       {"host-sort", hostSort}};

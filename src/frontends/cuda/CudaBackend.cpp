@@ -4,6 +4,7 @@
 #include "frontends/cuda/Modules.h"
 
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <mutex>
 
@@ -91,25 +92,31 @@ public:
   }
 
   void write(Address Into, std::span<const std::byte> From) override {
-    onStream([&] {
+    queueWrite([&] {
       return Cuda.MemcpyHtoDAsync(Into, From.data(), From.size(), Stream);
     });
   }
   bool read(Address From, std::span<std::byte> Into) override {
     return onStream([&] {
-      return Cuda.MemcpyDtoHAsync(Into.data(), From, Into.size(), Stream);
+      const int Status =
+          Cuda.MemcpyDtoHAsync(Into.data(), From, Into.size(), Stream);
+      return Status == Success ? Cuda.StreamSynchronize(Stream) : Status;
     });
   }
   void fillBytes(AddressRange Range, std::uint8_t Value) override {
-    onStream([&] {
+    queueWrite([&] {
       return Cuda.MemsetD8Async(Range.Begin, Value, Range.Size, Stream);
     });
   }
   void fillWords(AddressRange Range, std::uint32_t Value) override {
-    onStream([&] {
+    queueWrite([&] {
       return Cuda.MemsetD32Async(Range.Begin, Value, Range.Size / sizeof Value,
                                  Stream);
     });
+  }
+  void finishWrites() override {
+    if (HasQueuedWrites.exchange(false))
+      onStream([&] { return Cuda.StreamSynchronize(Stream); });
   }
 
 private:
@@ -127,15 +134,20 @@ private:
     return inContext([&] {
       std::call_once(StreamIsMade, Cuda.StreamCreate, &Stream,
                      cuda::NonBlockingStream);
-      const int Status = Stream ? Enqueue() : !Success;
-      return Status == Success ? Cuda.StreamSynchronize(Stream) : Status;
+      return Stream ? Enqueue() : !Success;
     });
+  }
+
+  void queueWrite(auto Enqueue) {
+    onStream(Enqueue);
+    HasQueuedWrites = true;
   }
 
   const cuda::Driver &Cuda;
   int Ordinal;
   void *Context = nullptr, *Stream = nullptr;
   std::once_flag StreamIsMade;
+  std::atomic<bool> HasQueuedWrites = false;
 };
 
 } // namespace

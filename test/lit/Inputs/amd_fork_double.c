@@ -1,7 +1,7 @@
 // A test double of AMD's fork of LLVM, in two parts around ompxray. Linked into
 // a program, it passes launches as AMD's compiler would. With -DRUNTIME it is a
 // library in front of libomptarget, and turns them back.
-#define _GNU_SOURCE
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include <dlfcn.h>
 #include <stdint.h>
 #include <string.h>

@@ -61,6 +61,7 @@ static bool others(int n) {
 // PLAIN: ompxray: no errors or warnings in 1 launch
 int main(int count, char **) {
   const int Height = 4 * count, Width = 8 * count;
+  // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
   auto *grid = new double[Height * Width]();
   touch(grid, Height, Width, 32);
   bool isRight = grid[31] == 32;
