@@ -79,7 +79,7 @@ bool isProcedure(const Statement &Next) {
   const auto Word = std::ranges::find_if(All, [](const std::string &Token) {
     return Token == "subroutine" || Token == "function" || Token == "program";
   });
-  return Word + 1 < All.end() && isName(Word[1]) && All[0] != "end";
+  return All.end() - Word > 1 && isName(Word[1]) && All[0] != "end";
 }
 
 Role roleOf(const Statement &Next) {

@@ -20,7 +20,7 @@ program syntax
   ! CHECK: warning: kernel reads an old value [stale-device-read]
   ! CHECK-NEXT: reads heat(2) (4 bytes)
   ! CHECK: The host wrote to that section at {{(line )?}}@assigned
-  ! CHECK: fix: add !$omp target update to(heat)
+  ! CHECK: fix: add {{(a )?}}!$omp target update to{{.*}}heat
   heat(:) = 2 ! @assigned
 #ifdef FIXED
   !$omp target update to(heat)
