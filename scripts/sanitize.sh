@@ -22,4 +22,4 @@ RC_PARAMS=seed=1 build/address/bin/ompxray-unit-tests
 lit address test/lit/{access,api,lifetime,members,pointers,races,reporting,stress,tables,waste}
 
 build thread thread ompxray
-lit thread test/lit/{stress,api,pointers/threads.c,races/constructs.c}
+lit thread test/lit/{stress,api,pointers/threads.c}
