@@ -142,7 +142,8 @@ std::optional<std::string> carryThrough(const std::string &Text,
     const std::string *Parameter = ParameterFor(Path);
     if (!Parameter && !holdsInOtherFunction(Path, Caller, To))
       return std::nullopt;
-    Renamed.append(Done, Path.data() - Done).append(Parameter ? *Parameter : Path);
+    Renamed.append(Done, Path.data() - Done)
+        .append(Parameter ? *Parameter : Path);
     Done = Path.data() + Path.size();
   }
   return Renamed + Done;
