@@ -37,6 +37,10 @@ std::uint64_t pairOf(Record Old, Record New) {
          << 1;
 }
 
+std::uint64_t &slotOf(auto &Pairs, Record Old, Record New) {
+  return Pairs[(Old.segment() ^ New.segment() * 31) % Pairs.size()];
+}
+
 bool isSameMember(const Strand &First, const Strand &Second) {
   return First.Team == Second.Team && First.Thread == Second.Thread;
 }
@@ -207,9 +211,7 @@ Detector::record(const Access &Made, Cell &Word, Record New, bool IsInShare) {
   } else if (Old.covers(New) && !Old.conflictsWith(New) &&
              !Old.has(spilledAgainst(New))) {
     const std::uint64_t Pair = pairOf(Old, New),
-                        Known =
-                            Outlasting[(Old.segment() ^ New.segment() * 31) %
-                                       Outlasting.size()];
+                        Known = slotOf(Outlasting, Old, New);
     if (Known == Pair || (Known == (Pair | 1) && Old.has(Record::Spilled)))
       return;
   }
@@ -238,8 +240,7 @@ Detector::record(const Access &Made, Cell &Word, Record New, bool IsInShare) {
       if (Old.covers(New) && outlasts(Then->By, Now, Then->With)) {
         const bool IsOfOther = !isSameMember(Then->By, Now);
         if (!Made.isOfOneTeam() || Then->By.Phase == Now.Phase)
-          Outlasting[(Old.segment() ^ New.segment() * 31) % Outlasting.size()] =
-              pairOf(Old, New) | IsOfOther;
+          slotOf(Outlasting, Old, New) = pairOf(Old, New) | IsOfOther;
         Next = Old;
         if (IsOfOther && !Spilled)
           Next.Bits |= Made.By.Run->Shared.spill().add(Word, New);
@@ -331,8 +332,7 @@ void Detector::checkReplicas(const Access &Made) {
   const Worker &By = Made.By;
   const std::uint32_t Flags = Made.site().Flags;
   const bool Combines = By.Combining == Reduction::OfThreads;
-  if (!(Flags & layout::RaceWrites) ||
-      !(Combines || (Flags & layout::RaceUpdates)) ||
+  if (!(Combines || (Flags & layout::RaceUpdates)) ||
       By.Combining == Reduction::OfTeams || Made.State.So == Reported::Race ||
       By.Run->HasGivenUp)
     return;

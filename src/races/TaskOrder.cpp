@@ -134,14 +134,13 @@ void TaskOrder::synchronize(const TaskSynchronization &Event) {
 
 bool TaskOrder::mayRace(const void *Pointer) const {
   const Task *Own = find(Pointer);
-  return (Own && Own->Self && Own->Self->IsTarget) || generatorOf(Pointer);
+  return (Own && Own->isDeferredTarget()) || generatorOf(Pointer);
 }
 
 bool TaskOrder::leavesOut(const void *Pointer) const {
   const Task *Own = find(Pointer);
-  const Task *Compared = Own && Own->Self && Own->Self->IsTarget
-                             ? find(Own->Parent)
-                             : generatorOf(Pointer);
+  const Task *Compared =
+      Own && Own->isDeferredTarget() ? find(Own->Parent) : generatorOf(Pointer);
   return std::ranges::any_of(Tasks, [Compared](const auto &Entry) {
     return &Entry.second != Compared && !Entry.second.Children.empty();
   });
@@ -161,8 +160,7 @@ std::vector<TaskOrder::Pair> TaskOrder::add(const void *Pointer,
     if (Peer.IsTarget && !Peer.HasEnded)
       Keep(Peer.Later, std::pair(New, IsDeferred));
   };
-  if (const Task *Own = find(Pointer);
-      Own && Own->Self && Own->Self->IsTarget) {
+  if (const Task *Own = find(Pointer); Own && Own->isDeferredTarget()) {
     for (const auto &Peer : Own->Self->Peers)
       Meet(*Peer, true);
     for (const auto &[Second, IsDeferred] : Own->Self->Later)

@@ -62,6 +62,8 @@ private:
     std::size_t GroupDepth = 0;
     /// It stands for a wait until its dependences are met.
     bool OnlyWaits = false;
+
+    bool isDeferredTarget() const { return Self && Self->IsTarget; }
   };
 
   const Task *find(const void *Pointer) const;
