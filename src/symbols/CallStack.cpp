@@ -4,11 +4,21 @@
 #include "support/ThreadLocal.h"
 
 #include <array>
+#include <dlfcn.h>
 #include <unwind.h>
 
 namespace ompxray {
 
 namespace {
+
+/// Not &exit, which can be an entry of the executable's PLT.
+const Address ExitFunction = addressOf(dlsym(RTLD_NEXT, "exit"));
+
+/// A walk ends at exit(). Its handlers can unload the code that called it, such
+/// as a kernel's image, and the unwinder would crash on reading that.
+bool isLastFrame(_Unwind_Context *Frame) {
+  return ExitFunction && _Unwind_GetRegionStart(Frame) == ExitFunction;
+}
 
 struct Walk {
   /// Where it started, and what it was asked for.
@@ -45,8 +55,9 @@ isStillOnStack(const Walk &Earlier) {
         int IsInterrupted = 0;
         _Unwind_GetIPInfo(Frame, &IsInterrupted);
         Found.Passed |= Here + (IsInterrupted != 0) == Found.Wanted;
-        return Found.Callers.size() < Found.Depth ? _URC_NO_REASON
-                                                  : _URC_END_OF_STACK;
+        return Found.Callers.size() < Found.Depth && !isLastFrame(Frame)
+                   ? _URC_NO_REASON
+                   : _URC_END_OF_STACK;
       },
       &State);
   return std::move(State);
@@ -89,7 +100,7 @@ std::optional<StackFrame> frameHolding(Address Inside) {
           constexpr int FramePointerRegister = 6;
           Frame = {
               {Boundary, 0}, Code, _Unwind_GetGR(Next, FramePointerRegister)};
-          return _URC_NO_REASON;
+          return isLastFrame(Next) ? _URC_END_OF_STACK : _URC_NO_REASON;
         }
         if (Frame.Code) {
           Frame.Range.Size = Boundary - Frame.Range.Begin;
