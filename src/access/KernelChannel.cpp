@@ -2,6 +2,7 @@
 
 #include "access/CpuKernels.h"
 
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <utility>
@@ -24,6 +25,17 @@ bool isSame(std::span<const Section> Left, std::span<const Section> Right) {
 template <class T> T take(T &Posted) {
   const std::atomic_ref Slot(Posted);
   return Slot.load() == T{} ? T{} : Slot.exchange(T{});
+}
+
+/// Takes the slots that are not 0, and calls Visit(Index, Value) for each.
+/// Nearly all are 0, so it passes over a line of them at a time.
+template <class T> void takeEach(std::span<T> Slots, auto Visit) {
+  static constexpr std::array<T, LineSize / sizeof(T)> Empty{};
+  for (std::size_t First = 0; First < Slots.size(); First += Empty.size())
+    if (std::memcmp(&Slots[First], Empty.data(), sizeof Empty) != 0)
+      for (std::size_t Index = First; Index < First + Empty.size(); ++Index)
+        if (const T Value = take(Slots[Index]))
+          Visit(Index, Value);
 }
 
 } // namespace
@@ -160,15 +172,17 @@ std::vector<Address> KernelChannel::takeTouched() {
   if (!take(Out->HasTouched))
     return Chunks;
   AddressRange Used;
-  for (std::size_t First = 0; First < TouchedSlots; First += SlotsInGroup)
-    if (take(Out->TouchedGroups[First / SlotsInGroup]))
-      for (std::size_t Slot = First; Slot < First + SlotsInGroup; ++Slot)
-        if (const Address Begin = take(Out->Touched[Slot])) {
-          Chunks.push_back(Begin);
-          Used = Used.hull(
-              {Shared.Begin + offsetof(Board, Touched) + Slot * sizeof Begin,
-               sizeof Begin});
-        }
+  takeEach<std::uint32_t>(Out->TouchedGroups, [&](std::size_t Group, auto) {
+    const std::size_t First = Group * SlotsInGroup;
+    takeEach<std::uint64_t>({&Out->Touched[First], SlotsInGroup},
+                            [&](std::size_t Index, Address Begin) {
+                              Chunks.push_back(Begin);
+                              Used = Used.hull(
+                                  {Shared.Begin + offsetof(Board, Touched) +
+                                       (First + Index) * sizeof Begin,
+                                   sizeof Begin});
+                            });
+  });
   if (Used.Size)
     Backend.fillBytes(Used, 0);
   return Chunks;

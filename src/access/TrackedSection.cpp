@@ -49,6 +49,16 @@ bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
   return true;
 }
 
+/// How many of the first groups are all clean, or else all uninitialized.
+std::size_t leadingUntouchedGroups(std::span<const std::uint32_t> Groups) {
+  const std::uint32_t First = Groups.front();
+  if (First != Clean && First != Uninitialized)
+    return 0;
+  return std::ranges::find_if(
+             Groups, [First](std::uint32_t Next) { return Next != First; }) -
+         Groups.begin();
+}
+
 } // namespace
 
 TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
@@ -129,7 +139,7 @@ void TrackedSection::setAll(UnitState State) {
   HasStaleBytes = AwaitsPoison = false;
 }
 
-template <class Editor>
+template <TrackedSection::Visiting Which, class Editor>
 void TrackedSection::edit(AddressRange Part, Editor Change) {
   if (!Shadow.Begin || !Part.Size)
     return;
@@ -154,10 +164,27 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
             {range().Begin + Chunk * ChunkSize, ChunkSize})))
       markChunk(Chunk, false);
 
+  const auto MarkAsBad = [&](AddressRange Bad) {
+    Bad = Bad.intersection(Part);
+    for (auto Chunk = ChunkOf(Bad.Begin); Chunk <= ChunkOf(Bad.end() - 1);
+         ++Chunk)
+      markChunk(Chunk, true);
+  };
   bool Changed = false;
-  forEachLine(Part, [&](Address Line, ByteMask Bytes) {
-    const auto Own = std::span(Groups).subspan(GroupsUpTo(Line - Lines.Begin),
-                                               groupsPerLine());
+  for (Address Line = Lines.Begin; Line < Lines.end();) {
+    const auto Rest = std::span(Groups).subspan(GroupsUpTo(Line - Lines.Begin));
+    if (const std::uint64_t Untouched =
+            Which == Visiting::Written
+                ? leadingUntouchedGroups(Rest) / groupsPerLine() * LineSize
+                : 0) {
+      if (Rest.front() == Uninitialized)
+        MarkAsBad({Line, Untouched});
+      Line += Untouched;
+      continue;
+    }
+    const auto Own = Rest.first(groupsPerLine());
+    const ByteMask Bytes =
+        Part.contains({Line, LineSize}) ? ~ByteMask{0} : bytesOf(Part, Line);
     const LineStates Before(Own);
     LineStates States = Before;
     Change(Line, Bytes, States);
@@ -165,11 +192,10 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
       States.store(Own, bytesOf(range(), Line));
       Changed = true;
     }
-    if (States.bad() & Bytes) {
-      markChunk(ChunkOf(std::max(Line, Part.Begin)), true);
-      markChunk(ChunkOf(std::min(Line + LineSize, Part.end()) - 1), true);
-    }
-  });
+    if (States.bad() & Bytes)
+      MarkAsBad({Line, LineSize});
+    Line += LineSize;
+  }
   if (Changed)
     Backend.write(First, std::as_bytes(std::span(Groups)));
 }
@@ -283,16 +309,18 @@ void TrackedSection::kernelWrote(AddressRange Part) {
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
   Contents Host(Part);
-  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
-    Bytes &= States.in(Written);
-    if (LacksHost || !Bytes)
-      return;
-    // Without a write trap, the host has written it since the kernel started.
-    Bytes &= ~traps::readTrapsOf(Line);
-    Bytes &= Bytes ? traps::writeTrapsOf(Line) : 0;
-    if (Bytes && Host.at(Line))
-      traps::trapReads(Line, Bytes, Host.at(Line));
-  });
+  edit<Visiting::Written>(
+      Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+        Bytes &= States.in(Written);
+        if (LacksHost || !Bytes)
+          return;
+        // Without a write trap, the host has written it since the kernel
+        // started.
+        Bytes &= ~traps::readTrapsOf(Line);
+        Bytes &= Bytes ? traps::writeTrapsOf(Line) : 0;
+        if (Bytes && Host.at(Line))
+          traps::trapReads(Line, Bytes, Host.at(Line));
+      });
 }
 
 bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
@@ -339,14 +367,16 @@ void TrackedSection::hostMayHaveWritten(AddressRange Part) {
 
 void TrackedSection::dismiss(AddressRange Part) {
   traps::untrapReads(Part);
-  edit(Part, [](Address, ByteMask Bytes, LineStates &States) {
-    States.set(States.in(Written)&Bytes, Clean);
-  });
+  edit<Visiting::Written>(Part,
+                          [](Address, ByteMask Bytes, LineStates &States) {
+                            States.set(States.in(Written)&Bytes, Clean);
+                          });
 }
 
 void TrackedSection::dismissEqualUnits(AddressRange Part) {
   Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
-  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+  edit<Visiting::Written>(Part, [&](Address Line, ByteMask Bytes,
+                                    LineStates &States) {
     Bytes &= States.in(Written);
     const ByteMask Differing =
         Bytes ? Bytes & differingIn(Line, Host, Device) : 0;
@@ -364,14 +394,15 @@ bool TrackedSection::keepTrapsOnLostBytes() {
     if (!traps::firstReadTrapIn(Piece))
       return;
     Contents Host(Piece), Device(Piece, Backend, targetOf(Piece.Begin));
-    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
-      Bytes &= States.in(Written)&traps::readTrapsOf(Line);
-      if (!Bytes || !Host.at(Line))
-        return;
-      const ByteMask Lost = Bytes & differingIn(Line, Host, Device);
-      traps::untrapReads(Line, Bytes & ~Lost);
-      AnyIsLost |= Lost != 0;
-    });
+    edit<Visiting::Written>(
+        Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+          Bytes &= States.in(Written)&traps::readTrapsOf(Line);
+          if (!Bytes || !Host.at(Line))
+            return;
+          const ByteMask Lost = Bytes & differingIn(Line, Host, Device);
+          traps::untrapReads(Line, Bytes & ~Lost);
+          AnyIsLost |= Lost != 0;
+        });
   });
   return AnyIsLost;
 }

@@ -120,8 +120,11 @@ private:
   /// The chosen bytes become stale or clean. True if any was not stale before.
   using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
   bool compareWithHost(AddressRange Part, ByteChoice Choose);
-  /// Calls Change(Address Line, ByteMask Bytes, LineStates &States).
-  template <class Editor> void edit(AddressRange Part, Editor Change);
+  /// Calls Change(Address Line, ByteMask Bytes, LineStates &States). With
+  /// Written, it may leave out lines that no kernel has written.
+  enum class Visiting : bool { All, Written };
+  template <Visiting Which = Visiting::All, class Editor>
+  void edit(AddressRange Part, Editor Change);
 
   Allocation Record;
   DeviceBackend &Backend;

@@ -85,12 +85,21 @@ bool anyCellHas(AddressRange Range, Cell Bits) {
 /// The two ends are looked at apart, since a row shares them with its halo.
 template <class Visitor>
 void forEachLineWith(Cell Bits, AddressRange Range, Visitor Visit) {
-  const Address First = lineOf(Range.Begin) + LineSize,
-                Last = lineOf(Range.end());
-  if (First >= Last || anyCellHas({First, Last - First}, Bits))
-    return forEachLine(Range, Visit);
-  forEachLine({Range.Begin, First - Range.Begin}, Visit);
-  forEachLine({Last, Range.end() - Last}, Visit);
+  const auto VisitEnd = [&](Address Line) {
+    if (std::bit_cast<std::uint64_t>(cellOf(Line)) &
+        std::bit_cast<std::uint64_t>(Bits))
+      Visit(Line, bytesOf(Range, Line));
+  };
+  if (!Range.Size)
+    return;
+  const Address First = lineOf(Range.Begin), Last = lineOf(Range.end() - 1);
+  VisitEnd(First);
+  if (Last <= First)
+    return;
+  if (const AddressRange Middle{First + LineSize, Last - First - LineSize};
+      Middle.Size && anyCellHas(Middle, Bits))
+    forEachLine(Middle, Visit);
+  VisitEnd(Last);
 }
 
 std::atomic_ref<ByteMask> holesOf(Address Line, Trap Kind) {

@@ -17,7 +17,7 @@ extern std::array<std::atomic<void *>, static_cast<std::size_t>(Routine::Count)>
     RealRoutines;
 
 /// Null while the lookup itself is allocating.
-void *findRealRoutine(Routine Wanted);
+[[gnu::cold, gnu::noinline]] void *findRealRoutine(Routine Wanted);
 
 template <class Function> Function *realRoutine(Routine Wanted) {
   void *Known = RealRoutines[static_cast<std::size_t>(Wanted)].load(
@@ -47,7 +47,7 @@ bool isInAllocator(Address Code);
 
 /// libomp carves tasks from pools, which kernels on the CPU device rightly use.
 inline constexpr std::size_t SmallestLibompPool = 1 << 16;
-void noteIfLibompPool(Address Object, Address Caller);
+[[gnu::noinline]] void noteIfLibompPool(Address Object, Address Caller);
 
 /// For when TheHostHeap is off.
 SkipReason whyHostObjectsAreOff();
@@ -57,7 +57,8 @@ SkipReason whyHostObjectsAreOff();
 void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
                      Address Caller) noexcept;
 
-void noteWatchedFree(Address Object, const char *Deallocator, Address Caller);
+[[gnu::noinline]] void noteWatchedFree(Address Object, const char *Deallocator,
+                                       Address Caller);
 
 inline void noteFree(const void *Object, const char *Deallocator,
                      const void *Caller) {
