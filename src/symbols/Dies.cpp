@@ -3,20 +3,25 @@
 namespace ompxray {
 namespace {
 
-// libdw's own search does not enter namespaces, where clang puts function
-// definitions.
-void addFunctions(Dwarf_Die Parent, int Depth, std::vector<Dwarf_Die> &Found) {
-  for (Dwarf_Die Child : childrenOf(Parent)) {
-    const int Tag = tagOf(Child);
-    if (Tag == DW_TAG_subprogram && (dwarf_hasattr(&Child, DW_AT_low_pc) ||
-                                     dwarf_hasattr(&Child, DW_AT_ranges)))
-      Found.push_back(Child);
-    // Fortran's internal procedures lie inside their host's entry.
-    if (Depth < MaxDieDepth &&
-        (Tag == DW_TAG_namespace || Tag == DW_TAG_module ||
-         (Tag == DW_TAG_subprogram && isFortran(Child))))
-      addFunctions(Child, Depth + 1, Found);
+/// Returns the null entry that ends the children, if it was found. clang emits
+/// no DW_AT_sibling, so libdw would read them all again to get past Parent.
+unsigned char *visitChildren(Dwarf_Die Parent, int Depth,
+                             const TreeVisitor &Visit) {
+  Dwarf_Die Child, Next{};
+  for (int Status = dwarf_child(&Parent, &Child); Status == 0; Child = Next) {
+    unsigned char *End = Visit(Child, Parent, Depth) && Depth < MaxDieDepth
+                             ? visitChildren(Child, Depth + 1, Visit)
+                             : nullptr;
+    if (End &&
+        dwarf_die_addr_die(dwarf_cu_getdwarf(Child.cu), End + 1, &Next) &&
+        Next.cu == Child.cu) {
+      Status = End[1] == 0;
+    } else {
+      Next = {};
+      Status = dwarf_siblingof(&Child, &Next);
+    }
   }
+  return static_cast<unsigned char *>(Next.addr);
 }
 
 std::optional<Dwarf_Die> innerScopeAt(Dwarf_Die Scope, Address Code) {
@@ -104,9 +109,24 @@ std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die) {
   return Children;
 }
 
+void visitTree(Dwarf_Die Root, const TreeVisitor &Visit) {
+  visitChildren(Root, 0, Visit);
+}
+
+// libdw's own search does not enter namespaces, where clang puts function
+// definitions.
 std::vector<Dwarf_Die> functionsIn(Dwarf_Die Unit) {
   std::vector<Dwarf_Die> Found;
-  addFunctions(Unit, 0, Found);
+  // Fortran's internal procedures lie inside their host's entry.
+  const bool NestsFunctions = isFortran(Unit);
+  visitTree(Unit, [&](Dwarf_Die Entry, Dwarf_Die, int) {
+    const int Tag = tagOf(Entry);
+    if (Tag == DW_TAG_subprogram && (dwarf_hasattr(&Entry, DW_AT_low_pc) ||
+                                     dwarf_hasattr(&Entry, DW_AT_ranges)))
+      Found.push_back(Entry);
+    return Tag == DW_TAG_namespace || Tag == DW_TAG_module ||
+           (Tag == DW_TAG_subprogram && NestsFunctions);
+  });
   return Found;
 }
 

@@ -5,6 +5,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,11 @@ Dwarf_Die unitOf(Dwarf_Die Die);
 bool isFortran(Dwarf_Die Die);
 
 std::vector<Dwarf_Die> childrenOf(Dwarf_Die Die);
+
+/// Calls Visit(Entry, Parent, Depth) for the children of Root, whose Depth is
+/// 0, and for those of each entry for which it returns true.
+using TreeVisitor = std::function<bool(Dwarf_Die, Dwarf_Die, int)>;
+void visitTree(Dwarf_Die Root, const TreeVisitor &Visit);
 
 /// All that have code.
 std::vector<Dwarf_Die> functionsIn(Dwarf_Die Unit);

@@ -15,59 +15,70 @@ std::uint64_t sizeOfUnit(Dwarf_Die Unit) {
 
 } // namespace
 
-void UnitIndex::readScope(Dwarf_Die Scope, const std::string &Prefix,
-                          int Depth) {
-  if (Depth > MaxDieDepth)
+void UnitIndex::addFunction(Dwarf_Die Function) {
+  // An entry with an origin is one copy of an inlined function.
+  if (dwarf_hasattr(&Function, DW_AT_abstract_origin))
     return;
-  for (Dwarf_Die Child : childrenOf(Scope)) {
-    const auto Qualified = [&] { return Prefix + std::string(nameOf(Child)); };
-    switch (tagOf(Child)) {
-    case DW_TAG_subprogram:
-      if (tagOf(Scope) == DW_TAG_class_type ||
-          tagOf(Scope) == DW_TAG_structure_type)
-        break;
-      // An entry with an origin is one copy of an inlined function.
-      if (nameOf(Child).starts_with("__omp_offloading_") &&
-          !dwarf_hasattr(&Child, DW_AT_abstract_origin))
-        Kernels.try_emplace(std::string(nameOf(Child)), Child);
-      else if (isKernelStub(Child) &&
-               !dwarf_hasattr(&Child, DW_AT_abstract_origin))
-        Stubs.push_back(Child);
-      else if (isFortran(Child))
-        readScope(Child, Prefix, Depth + 1);
-      break;
-    case DW_TAG_variable:
-      if (dwarf_hasattr(&Child, DW_AT_location)) {
-        const std::string_view Linker = stringOf(Child, DW_AT_linkage_name);
-        Globals.try_emplace(
-            std::string(Linker.empty() ? nameOf(Child) : Linker), Child);
-        if (isFortran(Child))
-          Globals.try_emplace(std::string(nameOf(Child)), Child);
-      }
-      break;
-    case DW_TAG_structure_type:
-    case DW_TAG_class_type:
-    case DW_TAG_union_type:
-      if (Prefix.starts_with("std::") || Prefix.starts_with("__gnu_cxx::"))
-        StandardClasses.insert(Child.addr);
-      if (dwarf_hasattr(&Child, DW_AT_declaration))
-        Declarations[Child.addr] = Qualified();
-      else
-        Definitions.try_emplace(Qualified(), Child);
-      [[fallthrough]];
-    case DW_TAG_namespace:
-    case DW_TAG_module:
-      readScope(Child, Qualified() + "::", Depth + 1);
-      break;
-    default:
-      break;
-    }
-  }
+  if (nameOf(Function).starts_with("__omp_offloading_"))
+    Kernels.try_emplace(std::string(nameOf(Function)), Function);
+  else if (isKernelStub(Function))
+    Stubs.push_back(Function);
+}
+
+void UnitIndex::addVariable(Dwarf_Die Variable) {
+  if (!dwarf_hasattr(&Variable, DW_AT_location))
+    return;
+  const std::string_view Linker = stringOf(Variable, DW_AT_linkage_name);
+  Globals.try_emplace(std::string(Linker.empty() ? nameOf(Variable) : Linker),
+                      Variable);
+  if (isFortran(Variable))
+    Globals.try_emplace(std::string(nameOf(Variable)), Variable);
+}
+
+void UnitIndex::addRecord(Dwarf_Die Record, const std::string &Prefix) {
+  if (Prefix.starts_with("std::") || Prefix.starts_with("__gnu_cxx::"))
+    StandardClasses.insert(Record.addr);
+  std::string Qualified = Prefix + std::string(nameOf(Record));
+  if (dwarf_hasattr(&Record, DW_AT_declaration))
+    Declarations[Record.addr] = std::move(Qualified);
+  else
+    Definitions.try_emplace(std::move(Qualified), Record);
 }
 
 void UnitIndex::read(Dwarf_Die Unit) {
-  if (ReadUnits.insert(Unit.addr).second)
-    readScope(Unit, "", 0);
+  if (!ReadUnits.insert(Unit.addr).second)
+    return;
+  const bool NestsFunctions = isFortran(Unit);
+  // For each depth, the scopes around it, such as "std::".
+  std::vector<std::string> Prefixes(MaxDieDepth + 2);
+  visitTree(Unit, [&](Dwarf_Die Entry, Dwarf_Die Parent, int Depth) {
+    const std::string &Prefix = Prefixes[Depth];
+    switch (tagOf(Entry)) {
+    case DW_TAG_subprogram:
+      if (tagOf(Parent) == DW_TAG_class_type ||
+          tagOf(Parent) == DW_TAG_structure_type)
+        return false;
+      addFunction(Entry);
+      if (!NestsFunctions || nameOf(Entry).starts_with("__omp_offloading_"))
+        return false;
+      Prefixes[Depth + 1] = Prefix;
+      return true;
+    case DW_TAG_variable:
+      addVariable(Entry);
+      return false;
+    case DW_TAG_structure_type:
+    case DW_TAG_class_type:
+    case DW_TAG_union_type:
+      addRecord(Entry, Prefix);
+      [[fallthrough]];
+    case DW_TAG_namespace:
+    case DW_TAG_module:
+      Prefixes[Depth + 1].assign(Prefix).append(nameOf(Entry)).append("::");
+      return true;
+    default:
+      return false;
+    }
+  });
 }
 
 bool UnitIndex::readAnotherUnit() {

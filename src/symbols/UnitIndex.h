@@ -48,7 +48,9 @@ private:
   using Names = std::unordered_map<std::string, Dwarf_Die>;
 
   void read(Dwarf_Die Unit);
-  void readScope(Dwarf_Die Scope, const std::string &Prefix, int Depth);
+  void addFunction(Dwarf_Die Function);
+  void addVariable(Dwarf_Die Variable);
+  void addRecord(Dwarf_Die Record, const std::string &Prefix);
   /// False when there is none, or the budget is spent.
   bool readAnotherUnit();
   std::optional<Dwarf_Die> search(const Names &In, const std::string &Name);
