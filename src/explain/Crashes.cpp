@@ -67,7 +67,11 @@ void describe(DiagnosticBuilder &Text, const KernelFault &Facts) {
     for (const Argument &Item : L.Arguments)
       if (isPointer(Item.PassedAs) && !Item.Value)
         Text.detail("{} was null, {}.", pathOf(L, Item), phraseOf(Item));
-    if (Facts.LinkVariable.empty())
+    // On a GPU, the runtime aborts for every fault.
+    if (Facts.Signal == SIGABRT && L.On.IsCpu)
+      Text.fix("see the message above; if it is of a damaged heap, look for "
+               "an index past a section");
+    else if (Facts.LinkVariable.empty())
       Text.fix("look for a null pointer, or an index past a section");
     else
       Text.fix(LinkVariableFix, Facts.LinkVariable);
