@@ -1,5 +1,6 @@
 #include "runtime/CrashHandler.h"
 
+#include "runtime/SignalStack.h"
 #include "runtime/State.h"
 
 #include <csignal>
@@ -86,7 +87,8 @@ void reportOrWait(int Signal, const siginfo_t &Info,
                   const ucontext_t &Context) {
   static std::atomic<pid_t> Reporting = 0;
   if (pid_t First = 0; Reporting.compare_exchange_strong(First, gettid())) {
-    runGuarded([&] { reportCrash(Signal, Info, Context); });
+    runOffSignalStack(
+        [&] { runGuarded([&] { reportCrash(Signal, Info, Context); }); });
     Reporting = 0;
   } else if (First != gettid() && Info.si_code != SI_TIMER) {
     for (int Left = PatienceInSeconds * 1000; Left > 0 && Reporting == First;

@@ -83,8 +83,7 @@ if sanitizer := params.get("sanitizer"):
     question = ["clang-19", f"-print-file-name=libclang_rt.{sanitizer[0]}san-x86_64.so"]
     environment["LD_PRELOAD"] = subprocess.check_output(question, text=True).strip()
     # The state is never freed, and the offload runtime is not instrumented.
-    # The sanitizer's signal stack is too small for an instrumented crash report.
-    environment["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0:use_sigaltstack=0"
+    environment["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0"
     environment["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1:report_thread_leaks=0"
 
 if device == "cpu":
