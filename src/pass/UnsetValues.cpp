@@ -35,12 +35,22 @@ bool isLogical(const User &Step) {
          Both->getType()->isIntegerTy() && !isa<Constant>(Both->getOperand(1));
 }
 
+/// The optimizer writes 2 * x + 1 as a shift and an `or`. A member of a struct
+/// would be shifted by whole bytes.
+bool isScaledSum(const User &Step) {
+  using namespace PatternMatch;
+  uint64_t Shift = 0;
+  return match(&Step,
+               m_Or(m_Shl(m_Value(), m_ConstantInt(Shift)), m_ConstantInt())) &&
+         Shift % 8 != 0;
+}
+
 /// The user puts the value beside others, so that its result is only partly
 /// uninitialized. The token ends there.
 bool joinsOthers(const Use &OfValue, Form Of) {
   return isa<InsertValueInst, InsertElementInst, ShuffleVectorInst>(
              OfValue.getUser()) ||
-         (Of == Form::Packed &&
+         (Of == Form::Packed && !isScaledSum(*OfValue.getUser()) &&
           cast<Instruction>(OfValue.getUser())->getOpcode() == Instruction::Or);
 }
 

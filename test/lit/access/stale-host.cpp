@@ -60,5 +60,18 @@ int main(int argc, char **) {
   // CHECK: the host reads elapsed at @overwritten in main
   // CHECK-NEXT: The host wrote to that section at @timed.
   // CHECK-NEXT: The copy at @region replaced its newer value
-  // CHECK: ompxray: 3 warnings in 2 launches
+
+  std::vector<int> numbers(n);
+  int *labels = numbers.data();
+#pragma omp target data map(to : labels[0 : n])
+  {
+#pragma omp target
+    labels[7] = 5;
+#pragma omp target update from(labels[0 : n]) if (Fetched)
+    for (int i = 0; i < n; i++)
+      labels[i] = 2 * labels[i] + 1; // @scaled
+    // CHECK: the host reads labels[7] at @scaled in main
+  }
+  sink = labels[argc];
+  // CHECK: ompxray: 4 warnings in 3 launches
 }
