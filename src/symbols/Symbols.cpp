@@ -66,11 +66,18 @@ Place Symbols::locate(const Site &Where) {
     const auto Unit = Open.File.unitAt(Code);
     return std::string(Unit ? stringOf(Unit->Skeleton, DW_AT_comp_dir) : "");
   });
-  if (!Known.File.empty())
+  if (!Known.File.empty() && !Where.IsFortran)
     return Known;
   const std::vector<Place> Calls = callsAt(Where.ReturnAddress);
   if (Calls.empty())
     return Known;
+  if (!Known.File.empty()) {
+    // In data directives, flang 23 records a procedure without its module, and
+    // the main program under its own name, where launches have "main".
+    if (Calls[0].Line == Known.Line && !Calls[0].Function.empty())
+      Known.Function = Calls[0].Function;
+    return Known;
+  }
   Known.File = Calls[0].File;
   if (!Known.Line)
     Known.Line = Calls[0].Line;

@@ -3,7 +3,7 @@
 ! REQUIRES: cpu
 ! RUN: %rebuild-fc %s -o %t
 ! RUN: %rebuild-fc %s -DFIXED -o %t.fixed
-! RUN: %t 2>&1 > /dev/null | %check --check-prefixes=CHECK,%if before-llvm23 %{EDIT%} %else %{ADVICE%}
+! RUN: %t 2>&1 > /dev/null | %check
 ! RUN: %t.fixed 2>&1 > /dev/null | %clean
 program syntax
   implicit none
@@ -20,9 +20,7 @@ program syntax
   ! CHECK: warning: kernel reads an old value [stale-device-read]
   ! CHECK-NEXT: reads heat(2) (4 bytes)
   ! CHECK: The host wrote to that section at {{(line )?}}@assigned
-  ! EDIT: fix: add !$omp target update to(heat)
-  ! flang 23 gives the main program one name in data directives and another in launches.
-  ! ADVICE: fix: add {{(a )?}}!$omp target update to{{.*}}heat
+  ! CHECK: fix: add !$omp target update to(heat)
   heat(:) = 2 ! @assigned
 #ifdef FIXED
   !$omp target update to(heat)
