@@ -7,6 +7,13 @@
 
 namespace ompxray {
 
+/// Bytes on the device, and those of the host that they are mapped from.
+inline Subjects bothCopiesOf(AddressRange Bytes, const Allocation &Holder) {
+  if (Holder.isBlock())
+    return {Bytes};
+  return {Bytes, {Holder.Host + (Bytes.Begin - Holder.Target), Bytes.Size}};
+}
+
 enum class AccessKind : std::uint8_t { Read, Write, Update, Call };
 
 /// How a mapping's two copies stood when a finding was made.
@@ -82,11 +89,7 @@ struct SectionAccess : KernelAccess {
   std::size_t key() const {
     return hashOf(KernelAccess::key(), Section.Name, Section.CreatedAt);
   }
-  Subjects subjects() const {
-    return {Bytes,
-            {Section.Host + (Bytes.Begin - Section.Target),
-             Section.isBlock() ? 0 : Bytes.Size}};
-  }
+  Subjects subjects() const { return bothCopiesOf(Bytes, Section); }
 };
 
 struct OutOfSectionAccess : SectionAccess {

@@ -1,7 +1,7 @@
 // What the race check finds.
 #pragma once
 
-#include "findings/BadPointer.h"
+#include "findings/AccessFacts.h"
 #include "support/Hash.h"
 
 namespace ompxray {
@@ -82,9 +82,7 @@ struct KernelRace {
                   : hashOf(L.Where, Local.value_or(SharedLocal{}).Name);
   }
   Subjects subjects() const {
-    if (!Holder || Holder->isBlock())
-      return {Bytes};
-    return {Bytes, {Holder->Host + (Bytes.Begin - Holder->Target), Bytes.Size}};
+    return Holder ? bothCopiesOf(Bytes, *Holder) : Subjects{Bytes};
   }
 };
 
@@ -106,11 +104,7 @@ struct ConstructRace {
   std::size_t key() const {
     return hashOf(First.Construct, Second.Construct, Holder.Name);
   }
-  Subjects subjects() const {
-    return {Bytes,
-            {Holder.Host + (Bytes.Begin - Holder.Target),
-             Holder.isBlock() ? 0 : Bytes.Size}};
-  }
+  Subjects subjects() const { return bothCopiesOf(Bytes, Holder); }
 };
 
 } // namespace ompxray

@@ -11,6 +11,9 @@ namespace ompxray::races {
 /// What an access in the program does, in words that outlive its image.
 RacingAccess describeSite(const layout::RaceSite &Site);
 
+/// The most runs of bytes that are kept for all threads of a kernel.
+inline constexpr std::size_t MaxRunsOfKernel = 1 << 18;
+
 /// One thread's accesses, with neighbours joined. It forgets those that do not
 /// fit.
 class Touches {

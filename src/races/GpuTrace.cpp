@@ -23,7 +23,6 @@ void forEachRunIn(const Trace::Entry &Entry, auto Visit) {
 
 /// The entries' runs by their flags, with neighbours joined.
 std::map<std::uint32_t, std::vector<AddressRange>> runsIn(Trace &Read) {
-  constexpr std::size_t Limit = 16 * Touches::Limit;
   const auto Used = std::span(
       std::begin(Read.Entries),
       std::ranges::remove(Read.Entries, 0, &Trace::Entry::Key).begin());
@@ -34,7 +33,7 @@ std::map<std::uint32_t, std::vector<AddressRange>> runsIn(Trace &Read) {
                             AddressRange Next) {
       if (!Runs.empty() && Runs.back().end() == Next.Begin)
         Runs.back().Size += Next.Size;
-      else if (Runs.size() < Limit)
+      else if (Runs.size() < MaxRunsOfKernel)
         Runs.push_back(Next);
       else
         Read.IsPartial = 1;

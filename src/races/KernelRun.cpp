@@ -50,9 +50,8 @@ void KernelRun::skip(SkipReason Reason, std::string Name) {
 }
 
 void KernelRun::addTouches(const Touches &OfThread) {
-  constexpr std::size_t Limit = 16 * Touches::Limit;
   const auto Locked = All.lock();
-  const bool Fits = Locked->Runs.size() < Limit;
+  const bool Fits = Locked->Runs.size() < MaxRunsOfKernel;
   Locked->IsPartial |= OfThread.IsPartial || !Fits;
   if (Fits)
     Locked->Runs.insert(Locked->Runs.end(), OfThread.Runs.begin(),
@@ -71,6 +70,8 @@ KernelRun::Results KernelRun::finish() {
                            .IsPartial = Locked->IsPartial}};
   for (auto &[Key, Race] : Locked->Races)
     Done.Races.push_back(std::move(Race));
+  if (Locked->Runs.empty())
+    return Done;
 
   std::map<const layout::RaceSite *, std::shared_ptr<const RacingAccess>> Sites;
   std::map<Address, std::shared_ptr<const Allocation>> Holders;

@@ -68,9 +68,11 @@ public:
 
     for (const Skip &Skipped : Done.Skips)
       Ctx.noteSkippedCheck(Skipped);
+    const std::size_t Callers =
+        Done.Races.empty() ? 0 : hashOfCallers(*Event.L.Where);
     for (KernelRace &Race : Done.Races)
-      Ctx.report(downgraded({FindingKind::DataRace, Severity::Error,
-                             std::move(Race), hashOfCallers(*Event.L.Where)}));
+      Ctx.report(downgraded(
+          {FindingKind::DataRace, Severity::Error, std::move(Race), Callers}));
     if (Task)
       compareKernel(Task, Event.L, std::move(Done.Touched));
   }

@@ -1,12 +1,14 @@
 // The state that is kept for each word of memory: one access, in 64 bits.
 #pragma once
 
+#include "Layout.h"
+
 #include <atomic>
 #include <cstdint>
 
 namespace ompxray::races {
 
-constexpr std::uint64_t WordSize = 4;
+using layout::WordSize;
 
 /// All zeros is no access. A segment is a strand with up to SegmentLength
 /// iterations of its loop.
