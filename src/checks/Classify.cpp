@@ -95,9 +95,10 @@ bool searchReleasedMemory(const DeviceTables &Tables,
   const ReleasedAllocation *Released = Tables.findReleasedTarget(Facts.Value);
   if (!Released || (Native && Native->Identity != Released->Identity))
     return false;
-  // The CPU device gets its memory from malloc, which may have passed it on.
+  // The CPU device gets its memory from malloc, which may have passed it on to
+  // the program. What went to the runtime, the program has no pointer to.
   if (const auto Heap = TheHostHeap.containing(Facts.Value);
-      Heap && !Heap->OnDevice && !Native)
+      Heap && !Heap->OnDevice && !Heap->OfRuntime && !Native)
     return false;
   setDeviceSide(Facts, PointerKind::Freed, Released->Was);
   Facts.ReleasedAt = Released->ReleasedAt;
