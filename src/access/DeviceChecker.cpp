@@ -68,8 +68,18 @@ void DeviceChecker::unguard(const TrackedSection &Section) {
   traps::untrapWrites(Section.record().targetRange());
 }
 
+void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
+                                 const Site *At) {
+  Section.Partial.reset();
+  if (!At || At->Kind != Operation::Update || Part == Section.range())
+    return;
+  Section.Partial = {At, Part};
+  PartlyUpdated.insert(&Section);
+}
+
 void DeviceChecker::remove(TrackedSection &Gone) {
   unguard(Gone);
+  PartlyUpdated.erase(&Gone);
   if (const auto Found = ByHost.find(Gone.record().Host);
       Found != ByHost.end() && Found->second == &Gone)
     ByHost.erase(Found);
@@ -110,6 +120,8 @@ std::vector<TrackedSection *> DeviceChecker::named(const Variable *Name) {
 
 bool DeviceChecker::kernelStarting(Running &Kernel) {
   poisonNewSections();
+  for (TrackedSection *Section : std::exchange(PartlyUpdated, {}))
+    Section->Partial.reset();
   Kernels.push_back(&Kernel);
   LaunchSections All;
   for (const Running *Each : Kernels) {

@@ -30,6 +30,9 @@ public:
   bool isGuarded(const TrackedSection &Section) const {
     return GuardedSections.contains(&Section);
   }
+  /// The directive or routine At, which may be null, has copied Part to the
+  /// host.
+  void noteCopyBack(TrackedSection &Section, AddressRange Part, const Site *At);
   bool isRunningKernel() const { return !Kernels.empty(); }
 
   TrackedSection *atTarget(Address Inside);
@@ -76,6 +79,7 @@ private:
   KernelChannel Channel;
   bool IsCpu;
   std::set<const TrackedSection *> GuardedSections;
+  std::set<TrackedSection *> PartlyUpdated;
   std::map<Address, TrackedSection> ByTarget;
   std::map<Address, TrackedSection *> ByHost;
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;

@@ -100,11 +100,12 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   if (!Section)
     return;
 
+  const AddressRange Part = Section->fromTarget(Copy.Target);
   TrackedSection::Damage Done;
   Device->change(*Section, [&] {
-    Done = Section->sent(Section->fromTarget(Copy.Target), Copy.Destination,
-                         !Device->HasPassedOnUnset);
+    Done = Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
   });
+  Device->noteCopyBack(*Section, Part, At);
   Checks.forgetPrivateWrites({Copy.Destination, Copy.Target.Size});
   if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
       Lost && !Section->LacksHost)

@@ -420,7 +420,8 @@ CopyState TrackedSection::state() const {
                   .HostRewroteAll = BytesThatHostWrote >= Record.Size,
                   .HostHasEscaped = EscapedFrom != NotEscaped,
                   .KernelsWrite = KernelWriter != nullptr,
-                  .HasUnsetBytes = HasOwnUnsetBytes && BadChunks};
+                  .HasUnsetBytes = HasOwnUnsetBytes && BadChunks,
+                  .Partial = Partial};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)
     forEachLine(range(), [&State](Address Line, ByteMask Bytes) {
       State.DeviceIsNewer |=

@@ -95,6 +95,8 @@ public:
   /// Set with waste=on.
   std::optional<SectionUses> Uses;
   std::optional<PrivateWrite> LostWrite;
+  /// As CopyState::Partial; DeviceChecker keeps it.
+  std::optional<PartialUpdate> Partial;
   /// The copy that has replaced KernelWriter's results with the host's old
   /// values.
   const Site *OverwrittenAt = nullptr;

@@ -103,6 +103,11 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
               Text.allocation(Mapping));
   Text.detail("The kernel launched {} wrote to it.",
               Text.at("launched", Facts.Cause));
+  if (const PartialUpdate *Update = Facts.missedBy())
+    Text.detail("The update {} copied only its bytes {} to {}.",
+                Text.at("transferred", Update->At),
+                Update->Host.Begin - Mapping.Host,
+                Update->Host.end() - 1 - Mapping.Host);
   if (Facts.ReleasedAt) {
     Text.detail("It was unmapped {} without a copy back.",
                 Text.at("unmapped", *Facts.ReleasedAt));

@@ -16,6 +16,12 @@ inline Subjects bothCopiesOf(AddressRange Bytes, const Allocation &Holder) {
 
 enum class AccessKind : std::uint8_t { Read, Write, Update, Call };
 
+/// A `target update from` that copied only a part of its mapping.
+struct PartialUpdate {
+  const Site *At = nullptr;
+  AddressRange Host;
+};
+
 /// How a mapping's two copies stood when a finding was made.
 struct CopyState {
   /// A return address beside the last host write to it, or 0.
@@ -29,6 +35,8 @@ struct CopyState {
   bool KernelsWrite = false;
   /// The device copy may have some.
   bool HasUnsetBytes = false;
+  /// Set if the last copy back was one, and no kernel has started since.
+  std::optional<PartialUpdate> Partial;
 };
 
 /// The part of the facts that all of a kernel's bad accesses share.
@@ -156,6 +164,12 @@ struct HostRead {
 
   AddressRange onDevice() const {
     return {Mapping.translate(Bytes.Begin), Bytes.Size};
+  }
+  /// The update that left Bytes out, or null.
+  const PartialUpdate *missedBy() const {
+    return State.Partial && !State.Partial->Host.contains(Bytes)
+               ? &*State.Partial
+               : nullptr;
   }
   std::size_t key() const { return hashOf(Code, Cause, Mapping.Name); }
   Subjects subjects() const { return {Bytes}; }

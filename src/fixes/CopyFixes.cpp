@@ -13,8 +13,27 @@ namespace {
 
 using Run = FunctionOutline::Run;
 
+/// The section that Item of Maps has mapped, as it must be written at To.
+std::optional<std::string> sectionAt(const SourceDirective &Maps,
+                                     ClauseItem Item, const Spot &To) {
+  if (Maps.At.Function == To.Function && To.At < Maps.At.At)
+    return std::nullopt;
+  auto Text = carry(Item.Item.Text, Maps.At, To);
+  // The length may be an argument as a whole.
+  if (const ListItem Parts = Item.Item.parts(); !Text && Parts.Length) {
+    const auto Base = carry(Parts.Base, Maps.At, To),
+               Length = carry(*Parts.Length, Maps.At, To);
+    if (Base && Length && pathsIn(*Parts.Lower).empty())
+      Text = fmt::format("{}[{}:{}]", *Base, *Parts.Lower, *Length);
+  }
+  return Text;
+}
+
+enum class IfHostIsUnset : bool { Doubt, Leave };
+
 /// Makes the directive that created a mapping copy it to the device.
-void copyInWhenMapped(FixBuilder &Edits, const Allocation &Mapping) {
+void copyInWhenMapped(FixBuilder &Edits, const Allocation &Mapping,
+                      IfHostIsUnset Then = IfHostIsUnset::Doubt) {
   const auto Maps = Edits.directiveAt(Mapping.CreatedAt);
   const auto Item = Maps ? Edits.itemOf(*Maps, Mapping) : std::nullopt;
   if (!Item)
@@ -24,8 +43,22 @@ void copyInWhenMapped(FixBuilder &Edits, const Allocation &Mapping) {
     return;
   const auto Made = traceAllocation(Edits.Ctx, Maps->At,
                                     Item->Item.parts().Base, Mapping.HostBase);
-  Edits.doubt(Obstacle::HostMayBeUnset, Made && !Made->MayBeSet);
+  const bool IsUnset = Made && !Made->MayBeSet;
+  if (IsUnset && Then == IfHostIsUnset::Leave)
+    return;
+  Edits.doubt(Obstacle::HostMayBeUnset, IsUnset);
   Edits.retype(*Maps, *Item, Type == "from" ? "tofrom" : "to");
+}
+
+/// A new copy back also brings what no kernel has set, which does no harm if
+/// the host has no values there either.
+void keepHostValues(FixBuilder &Edits, const HostRead &Read) {
+  const CopyState &State = Read.State;
+  if (State.HasUnsetBytes)
+    copyInWhenMapped(Edits, Read.Mapping,
+                     State.HostWriter || State.HostHasEscaped
+                         ? IfHostIsUnset::Doubt
+                         : IfHostIsUnset::Leave);
 }
 
 void copyBackWhenUnmapped(FixBuilder &Edits, const HostRead &Read) {
@@ -42,8 +75,7 @@ void copyBackWhenUnmapped(FixBuilder &Edits, const HostRead &Read) {
                         Type == "to" || Read.State.HasUnsetBytes ? "tofrom"
                                                                  : "from");
   copyBackAtExit(Edits, *Unmaps, *Item);
-  if (Read.State.HasUnsetBytes)
-    copyInWhenMapped(Edits, Read.Mapping);
+  keepHostValues(Edits, Read);
 }
 
 void doubtIfDeferred(FixBuilder &Edits, const Spot &Where) {
@@ -75,11 +107,43 @@ void fetchBeforeRead(FixBuilder &Edits, const HostRead &Read) {
     Edits.doubt(Obstacle::BothHaveChanges, Read.State.HostIsNewer);
     doubtIfDeferred(Edits, Frame);
     Edits.insertDirective(Frame, Before, *Update);
-    if (Read.State.HasUnsetBytes)
-      copyInWhenMapped(Edits, Read.Mapping);
-    return;
+    return keepHostValues(Edits, Read);
   }
   Edits.doubt(Obstacle::NoPlace);
+}
+
+/// Lets an update that stopped short of the read copy the whole mapping. False,
+/// with nothing planned, if it seems meant for a part: it starts further in, or
+/// is in a loop that the read is not in.
+bool lengthenUpdate(FixBuilder &Edits, const HostRead &Read) {
+  const PartialUpdate *Short = Read.missedBy();
+  if (!Short || Short->Host.Begin != Read.Mapping.Host)
+    return false;
+  // A builder of its own, so that what it cannot find is no obstacle.
+  FixBuilder Probe = Edits;
+  const auto Maps = Probe.directiveAt(Read.Mapping.CreatedAt),
+             Update = Probe.directiveAt(Short->At);
+  if (!Maps || !Update || !Update->At.Function)
+    return false;
+  const auto Whole = Probe.itemOf(*Maps, Read.Mapping),
+             Part = Probe.itemOf(*Update, Read.Mapping);
+  const auto Text =
+      Whole && Part ? sectionAt(*Maps, *Whole, Update->At) : std::nullopt;
+  const std::vector<Spot> Frames = Probe.outlinedStack(Read.Code);
+  const auto LeavesReadOut = [&](const Span &Loop) {
+    return Loop.contains(Update->At.At) &&
+           std::ranges::none_of(Frames, [&](const Spot &Frame) {
+             return Frame.Function == Update->At.Function &&
+                    Loop.contains(Frame.At);
+           });
+  };
+  if (!Part || !Text ||
+      std::ranges::any_of(Update->At.Function->Loops, LeavesReadOut))
+    return false;
+  Edits.doubt(Obstacle::BothHaveChanges, Read.State.HostIsNewer);
+  Edits.change(*Update, *Part, Update->mapTypeOf(Part->In), *Text);
+  keepHostValues(Edits, Read);
+  return true;
 }
 
 /// The host code that wrote, in a function that has an outline: the write
@@ -201,17 +265,8 @@ std::optional<std::string> directiveFor(FixBuilder &Edits,
   }
   const auto Maps = Edits.directiveAt(Mapping.CreatedAt);
   const auto Item = Maps ? Edits.itemOf(*Maps, Mapping) : std::nullopt;
-  if (!Item || (Maps->At.Function == To.Function && To.At < Maps->At.At))
-    return std::nullopt;
-  auto Text = carry(Item->Item.Text, Maps->At, To);
-  // The length may be an argument as a whole.
-  if (const ListItem Parts = Item->Item.parts(); !Text && Parts.Length) {
-    const auto Base = carry(Parts.Base, Maps->At, To),
-               Length = carry(*Parts.Length, Maps->At, To);
-    if (Base && Length && pathsIn(*Parts.Lower).empty())
-      Text = fmt::format("{}[{}:{}]", *Base, *Parts.Lower, *Length);
-  }
-  if (!Text)
+  const auto Text = Item ? sectionAt(*Maps, *Item, To) : std::nullopt;
+  if (!Maps || !Text)
     return std::nullopt;
   std::string Whole = fmt::format("{}{})", Start, *Text);
   for (const char *Name : {"device", "if"})
@@ -272,6 +327,8 @@ void plan(FixBuilder &Edits, const StaleHostRead &Facts) {
       isTemporary(Edits, Facts.State.HostWriter))
     return;
   if (!Facts.OverwrittenWriter) {
+    if (lengthenUpdate(Edits, Facts))
+      return;
     Edits.doubt(Obstacle::MayMeanOldValues, mayMeanOldValues(Edits, Facts));
     return Facts.ReleasedAt ? copyBackWhenUnmapped(Edits, Facts)
                             : fetchBeforeRead(Edits, Facts);

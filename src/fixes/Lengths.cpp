@@ -19,17 +19,18 @@ public:
   explicit AllocationTracer(std::optional<Place> Allocator)
       : Allocator(std::move(Allocator)) {}
 
-  Traced trace(const Spot &Where, const std::string &Name, int CallsLeft) {
+  Traced trace(const Spot &Where, const std::string &Name, int StepsLeft) {
     if (!Where.Function || Name.empty())
       return std::nullopt;
     if (const auto Position = parameterAt(Where, Name))
-      return CallsLeft ? throughCalls(Where, *Position, CallsLeft - 1)
+      return StepsLeft ? throughCalls(Where, *Position, StepsLeft - 1)
                        : std::nullopt;
-    if (Traced Own = in(*Where.Function, Where, Name))
+    if (Traced Own = in(*Where.Function, Where, Name, StepsLeft))
       return Own;
     for (const FunctionOutline &Other : Where.File->Functions)
-      if (Traced Found =
-              &Other == Where.Function ? std::nullopt : in(Other, Where, Name))
+      if (Traced Found = &Other == Where.Function
+                             ? std::nullopt
+                             : in(Other, Where, Name, StepsLeft))
         return Found;
     return std::nullopt;
   }
@@ -39,13 +40,16 @@ public:
 
 private:
   Traced in(const FunctionOutline &Function, const Spot &Where,
-            const std::string &Name) {
+            const std::string &Name, int StepsLeft) {
     for (const FunctionOutline::Allocation &Made : Function.Allocations) {
       const Spot From = Where.in(Function, Made.Where.End);
       const bool IsOwn = &Function == Where.Function;
       if (Made.Name != Name || (IsOwn && From.At > Where.At) ||
           carry(Name, From, Where) != Name)
         continue;
+      if (!Made.CopyOf.empty())
+        return StepsLeft ? throughCopy(Made, From, Where, StepsLeft - 1)
+                         : std::nullopt;
       MatchesRun |= !Allocator || !Made.IsOwnCall ||
                     (Allocator->Line >= From.at(Made.Where.Begin).line() &&
                      Allocator->Line <= From.line());
@@ -62,8 +66,22 @@ private:
     return std::nullopt;
   }
 
+  Traced throughCopy(const FunctionOutline::Allocation &Copy, const Spot &From,
+                     const Spot &Where, int StepsLeft) {
+    const Spot Before = From.at(Copy.Where.Begin);
+    Traced Found = trace(Before, Copy.CopyOf, StepsLeft);
+    if (!Found)
+      return std::nullopt;
+    for (const std::string &Count : std::exchange(Found->Counts, {}))
+      if (auto Here = carry(Count, Before, Where))
+        Found->Counts.push_back(std::move(*Here));
+    // Either name may have been used to set it.
+    Found->MayBeSet = true;
+    return Found;
+  }
+
   /// Keeps the counts on which all calls agree.
-  Traced throughCalls(const Spot &Where, std::size_t Position, int CallsLeft) {
+  Traced throughCalls(const Spot &Where, std::size_t Position, int StepsLeft) {
     const bool IsStored =
         std::ranges::any_of(Where.Function->Stores, [&](const auto &Store) {
           return Store.At < Where.At &&
@@ -73,7 +91,7 @@ private:
     Traced Agreed;
     for (const auto &[Caller, Call] : Where.calls()) {
       Traced Next =
-          trace(Caller, normalized(Call->Arguments[Position]), CallsLeft);
+          trace(Caller, normalized(Call->Arguments[Position]), StepsLeft);
       if (!Next)
         return std::nullopt;
       std::vector<std::string> Counts;
@@ -216,10 +234,10 @@ std::optional<TracedAllocation> traceAllocation(CheckContext &Ctx,
                                                 const Spot &Where,
                                                 const std::string &Name,
                                                 Address Value) {
-  constexpr int MaxCalls = 3;
+  constexpr int MaxSteps = 4;
   const auto Object = TheHostHeap.containing(Value);
   AllocationTracer Tracer(allocatorOf(Ctx, Value));
-  Traced Found = Tracer.trace(Where, normalized(Name), MaxCalls);
+  Traced Found = Tracer.trace(Where, normalized(Name), MaxSteps);
   if (!Found || !Tracer.MatchesRun || !Found->ElementSize)
     return std::nullopt;
   if (Object && (Object->Range.Begin != Value ||

@@ -17,9 +17,9 @@ struct TracedAllocation {
   bool MayBeSet = false;
 };
 
-/// Follows Name back from Where, also through parameters. Value is the
-/// pointer's in this run, and an allocation that cannot have made it does not
-/// count.
+/// Follows Name back from Where, also through parameters and copies. Value is
+/// the pointer's in this run, and an allocation that cannot have made it does
+/// not count.
 std::optional<TracedAllocation> traceAllocation(CheckContext &Ctx,
                                                 const Spot &Where,
                                                 const std::string &Name,

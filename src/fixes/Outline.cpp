@@ -22,7 +22,7 @@ OMPXRAY_READS(FunctionOutline::Local, Name, Scope)
 OMPXRAY_READS(FunctionOutline::OuterName, Name, IsSetOnce, IsGlobal)
 OMPXRAY_READS(FunctionOutline::Assignment, Name, At)
 OMPXRAY_READS(FunctionOutline::Allocation, Name, Where, Counts, ElementSize,
-              IsOwnCall, SetAt)
+              IsOwnCall, SetAt, CopyOf)
 OMPXRAY_READS(FunctionOutline::Anchor, At, IsAfter)
 OMPXRAY_READS(FunctionOutline::Run, Where, First, Last, Statements,
               CallsUnknownCode, IsCondition)

@@ -39,6 +39,8 @@ struct FunctionOutline {
     bool IsOwnCall = false;
     /// Its elements can have no values before this offset.
     std::size_t SetAt = 0;
+    /// The pointer that it copies instead, if it has no Counts of its own.
+    std::string CopyOf;
   };
 
   /// Before the statement that begins at an offset, or after one that ends
