@@ -4,12 +4,11 @@
 #include "support/Address.h"
 #include "support/Guarded.h"
 
-#include <array>
 #include <map>
 
 namespace ompxray::access {
 
-/// Thread-safe.
+/// Thread-safe. A process has only one.
 class HostWrites {
 public:
   /// The first write of each instruction to each page, by page and instruction.
@@ -23,15 +22,7 @@ public:
   static std::vector<AddressRange> pagesOf(const FirstWrites &All);
 
 private:
-  static constexpr Address PageSize = 1 << 12;
-
-  std::atomic<std::size_t> &listingOf(std::size_t Hash) {
-    return Listed[Hash % Listed.size()];
-  }
-
   Guarded<FirstWrites> Pending;
-  /// Hashes of keys that are in Pending, which spare most writes its lock.
-  std::array<std::atomic<std::size_t>, 1024> Listed{};
 };
 
 } // namespace ompxray::access

@@ -6,7 +6,7 @@ import statistics
 from timing import printed_by, sanitizer
 
 WORKLOADS = ["triad", "lookup", "reductions", "one-element", "map-launch", "map-among-many",
-             "host-lookup", "host-stencil", "host-sort"]
+             "host-lookup", "host-stencil", "host-columns", "host-sort"]
 
 
 def main() -> None:

@@ -188,6 +188,21 @@ double hostStencil() {
   return time;
 }
 
+// The host fills a mapped array column by column, and sends it.
+double hostColumns() {
+  constexpr long N = 2048;
+  std::vector<double> values(N * N);
+  double *x = values.data(), time = 0;
+#pragma omp target data map(alloc : x[0 : N * N])
+  time = nanosecondsEach(N * N, [x] {
+    for (long column = 0; column < N; column++)
+      for (long row = 0; row < N; row++)
+        x[row * N + column] = static_cast<double>(row - column);
+#pragma omp target update to(x[0 : N * N])
+  });
+  return time;
+}
+
 double hostSort() {
   constexpr long N = 1 << 18;
   std::vector<std::uint32_t> keys(N);
@@ -214,6 +229,7 @@ int main(int argc, char **argv) {
       {"map-among-many", [] { return mapAndLaunch(20000); }},
       {"host-lookup", hostLookup},
       {"host-stencil", hostStencil},
+      {"host-columns", hostColumns},
       {"host-sort", hostSort}};
   if (argc != 3)
     return 2;
