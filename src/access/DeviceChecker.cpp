@@ -70,9 +70,13 @@ void DeviceChecker::unguard(const TrackedSection &Section) {
 
 void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
                                  const Site *At) {
-  Section.Partial.reset();
+  const auto Earlier = std::exchange(Section.Partial, std::nullopt);
   if (!At || At->Kind != Operation::Update || Part == Section.range())
     return;
+  if (Earlier && Earlier->At == At) {
+    const Address Begin = std::min(Part.Begin, Earlier->Host.Begin);
+    Part = {Begin, std::max(Part.end(), Earlier->Host.end()) - Begin};
+  }
   Section.Partial = {At, Part};
   PartlyUpdated.insert(&Section);
 }

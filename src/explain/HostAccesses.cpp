@@ -104,7 +104,7 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
   Text.detail("The kernel launched {} wrote to it.",
               Text.at("launched", Facts.Cause));
   if (const PartialUpdate *Update = Facts.missedBy())
-    Text.detail("The update {} copied only its bytes {} to {}.",
+    Text.detail("The update {} copied nothing outside its bytes {} to {}.",
                 Text.at("transferred", Update->At),
                 Update->Host.Begin - Mapping.Host,
                 Update->Host.end() - 1 - Mapping.Host);

@@ -19,6 +19,7 @@ enum class AccessKind : std::uint8_t { Read, Write, Update, Call };
 /// A `target update from` that copied only a part of its mapping.
 struct PartialUpdate {
   const Site *At = nullptr;
+  /// Around all its pieces, if it has a stride or runs in a loop.
   AddressRange Host;
 };
 

@@ -113,8 +113,8 @@ void fetchBeforeRead(FixBuilder &Edits, const HostRead &Read) {
 }
 
 /// Lets an update that stopped short of the read copy the whole mapping. False,
-/// with nothing planned, if it seems meant for a part: it starts further in, or
-/// is in a loop that the read is not in.
+/// with nothing planned, if it seems meant for a part: its first index varies
+/// or lies further in, or it is in a loop that the read is not in.
 bool lengthenUpdate(FixBuilder &Edits, const HostRead &Read) {
   const PartialUpdate *Short = Read.missedBy();
   if (!Short || Short->Host.Begin != Read.Mapping.Host)
@@ -138,6 +138,7 @@ bool lengthenUpdate(FixBuilder &Edits, const HostRead &Read) {
            });
   };
   if (!Part || !Text ||
+      !pathsIn(Part->Item.parts().Lower.value_or("")).empty() ||
       std::ranges::any_of(Update->At.Function->Loops, LeavesReadOut))
     return false;
   Edits.doubt(Obstacle::BothHaveChanges, Read.State.HostIsNewer);

@@ -1,8 +1,9 @@
 // Keeps the program's signal handlers out of our own work and of the allocator.
 //
 // A handler may call exit(), fork() or siglongjmp(), and the locks of the code
-// that it interrupted would then never be released. host/Signals.cpp holds such
-// a signal back, and it is delivered when the thread's last SignalDelay ends.
+// that it interrupted would then never be released. The libc front end holds
+// such a signal back, and it is delivered when the thread's last SignalDelay
+// ends.
 #pragma once
 
 #include <atomic>

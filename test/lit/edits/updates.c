@@ -14,7 +14,7 @@ static void count(int *cells, int size) {
 }
 
 // REPORT: the host reads early[31]
-// REPORT: The update at updates.c:[[#@LINE+7]] copied only its bytes 0 to 123.
+// REPORT: The update at updates.c:[[#@LINE+7]] copied nothing outside its bytes 0 to 123.
 // CHECK: -#pragma omp target update from(early[0 : n - 1])
 // CHECK-NEXT: +#pragma omp target update from(early[0 : n])
 static void stopsShort(int n) {
@@ -44,6 +44,25 @@ static void watchesOne(int n) {
   free(watched);
 }
 
+// Its pieces count together, and it stays a piece at a time.
+// REPORT: the host reads rows[24]
+// REPORT: The update at updates.c:[[#@LINE+9]] copied nothing outside its bytes 0 to 95.
+// CHECK-NOT: -#pragma
+// CHECK: +#pragma omp target update from(rows[0 : n])
+static void fetchesRows(int n) {
+  int *rows = calloc(n, sizeof *rows);
+#pragma omp target data map(to : rows[0 : n])
+  {
+    count(rows, n);
+    for (int first = 0; first < 24; first += 8) {
+#pragma omp target update from(rows[first : 8])
+      expect(rows[first] == first + 1);
+    }
+    expect(rows[24] == 25);
+  }
+  free(rows);
+}
+
 // Neither side has set the second half, so no copy in has to keep it.
 // CHECK-NOT: -#pragma
 // CHECK: +#pragma omp target update from(half[0 : n])
@@ -58,11 +77,12 @@ static void setsHalf(int n) {
   free(half);
 }
 
-// CHECK: ompxray: no errors or warnings in 5 launches
+// CHECK: ompxray: no errors or warnings in 6 launches
 int main(int argc, char **argv) {
   (void)argv;
   stopsShort(32 * argc);
   watchesOne(32 * argc);
+  fetchesRows(32 * argc);
   setsHalf(1 << (14 + argc));
   return Failures;
 }
