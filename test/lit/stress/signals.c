@@ -26,19 +26,19 @@ static void signalAfter(long microseconds) {
   setitimer(ITIMER_REAL, &soon, NULL);
 }
 
-// The stock runtime itself can hang in exit() if it was interrupted in its own
-// code.
+// The stock runtime itself can hang or crash in exit() if it was interrupted,
+// also in a function that it has called, such as operator delete.
 static int interruptedRuntime(const ucontext_t *context) {
-  void *frames[8];
-  const int count = backtrace(frames, 8);
+  void *frames[16];
+  const int count = backtrace(frames, 16);
   int next = 0;
   while (next < count &&
          (greg_t)frames[next] != context->uc_mcontext.gregs[REG_RIP])
     next++;
   for (Dl_info object; next < count && dladdr(frames[next], &object); next++)
-    if (!strstr(object.dli_fname, "/libc.so"))
-      return !strstr(object.dli_fname, "/libompxray") &&
-             !strstr(object.dli_fname, "signals.c");
+    if (!strstr(object.dli_fname, "/libc.so") &&
+        !strstr(object.dli_fname, "/libompxray"))
+      return !strstr(object.dli_fname, "signals.c");
   return 1;
 }
 
