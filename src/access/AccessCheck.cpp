@@ -58,8 +58,7 @@ public:
   /// Nothing has written the new memory yet, unless it is a global.
   void onAllocate(const Allocate &Event) override {
     const Allocation &Record = Event.New;
-    if (!Record.Size || Record.From == Origin::Association ||
-        Record.Calls != CallTarget::None)
+    if (!Record.holdsData())
       return;
     withDevice(Record.Device, [&](DeviceChecker &Device) {
       // The host uses pinned and managed blocks directly.

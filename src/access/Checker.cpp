@@ -48,8 +48,7 @@ std::unique_ptr<DeviceChecker> Checker::open(int Number) {
   const auto Earlier = Ctx.Tables.lock()->snapshot(Number);
   for (const auto *Records : {&Earlier[0].Mappings, &Earlier[0].Blocks})
     for (const Allocation &Record : *Records)
-      if (Record.From != Origin::Association && Record.Size &&
-          Record.Calls == CallTarget::None)
+      if (Record.holdsData())
         New->add(Record, false);
   Logs[Number] = &New->channel().log();
   return New;

@@ -76,6 +76,11 @@ struct Allocation {
   bool isBlock() const {
     return From == Origin::Block || From == Origin::OtherBlock;
   }
+  /// It has device bytes of its own: it is not empty, an association or an
+  /// entry for code.
+  bool holdsData() const {
+    return Size && From != Origin::Association && Calls == CallTarget::None;
+  }
   /// The pointer through which kernels reach a `declare target link` variable.
   bool isLinkReference() const {
     return From == Origin::DeclareTarget && Name->Name.starts_with('&');

@@ -85,6 +85,13 @@ Value *baseOf(Value *Address) {
                              : getUnderlyingObject(Address, NoLimit);
 }
 
+const Constant *constantStoredBy(const Instruction &Step) {
+  if (const auto *Fill = dyn_cast<MemSetInst>(&Step))
+    return dyn_cast<Constant>(Fill->getValue());
+  const auto *Store = dyn_cast<StoreInst>(&Step);
+  return Store ? dyn_cast<Constant>(Store->getValueOperand()) : nullptr;
+}
+
 bool isPartialUpdate(const LoadInst &Load) {
   if (!Load.hasOneUse())
     return false;

@@ -38,6 +38,9 @@ Operations operationsOf(llvm::Function &Code);
 /// several meet.
 llvm::Value *baseOf(llvm::Value *Address);
 
+/// What a store or a memset writes, if that is a constant; or else null.
+const llvm::Constant *constantStoredBy(const llvm::Instruction &Step);
+
 /// Whether a load only serves to store back a changed part, as for a bit-field.
 bool isPartialUpdate(const llvm::LoadInst &Load);
 

@@ -35,10 +35,6 @@ void keepVariablesInRegisters(Function &Code) {
   PromoteMemToReg(Variables, Tree);
 }
 
-Value *asGeneric(IRBuilder<> &At, Value *Pointer) {
-  return At.CreatePointerBitCastOrAddrSpaceCast(Pointer, At.getPtrTy());
-}
-
 /// A number that is all of a variable, and long enough to show the poison.
 /// clang's own variables, such as a loop's bounds, start with a dot.
 bool isScalarVariable(const Access &Item) {
@@ -86,11 +82,7 @@ bool splitsWords(const Access &Item) {
 
 /// 0 unless it stores a constant number.
 uint32_t hashOfConstantIn(const Instruction &Step) {
-  const Value *Stored = nullptr;
-  if (const auto *Fill = dyn_cast<MemSetInst>(&Step))
-    Stored = Fill->getValue();
-  else if (const auto *Store = dyn_cast<StoreInst>(&Step))
-    Stored = Store->getValueOperand();
+  const Constant *Stored = constantStoredBy(Step);
   const auto Fold = [](const APInt &Bits) -> uint32_t {
     return Bits.getLimitedValue() % 65521 + 1;
   };

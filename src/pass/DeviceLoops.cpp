@@ -130,14 +130,13 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
     const uint32_t Flags = (Range.Item.Reads ? layout::Reads : 0U) |
                            (Range.Item.Writes ? layout::Writes : 0U) |
                            (Range.IsDense ? layout::IsDense : 0U);
-    Value *Made = Runtime.call(
-        At, Name, Result,
-        {Constant::getNullValue(At.getPtrTy()),
-         At.CreateFreeze(At.CreatePtrToInt(
-             At.CreatePointerBitCastOrAddrSpaceCast(Range.Begin, At.getPtrTy()),
-             At.getInt64Ty())),
-         At.CreateFreeze(Range.Size), At.getInt32(Flags)},
-        DeviceRuntime::Inlined);
+    Value *Made =
+        Runtime.call(At, Name, Result,
+                     {Constant::getNullValue(At.getPtrTy()),
+                      At.CreateFreeze(At.CreatePtrToInt(
+                          asGeneric(At, Range.Begin), At.getInt64Ty())),
+                      At.CreateFreeze(Range.Size), At.getInt32(Flags)},
+                     DeviceRuntime::Inlined);
     Checks.push_back({cast<CallInst>(Made), baseOf(*Range.Item.Pointer)});
     return Made;
   };

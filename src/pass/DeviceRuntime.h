@@ -5,6 +5,11 @@
 
 namespace ompxray::pass {
 
+/// The checks take pointers in the generic address space.
+inline llvm::Value *asGeneric(llvm::IRBuilder<> &At, llvm::Value *Pointer) {
+  return At.CreatePointerBitCastOrAddrSpaceCast(Pointer, At.getPtrTy());
+}
+
 class DeviceRuntime {
 public:
   explicit DeviceRuntime(llvm::Module &Unit) : Unit(Unit) {}

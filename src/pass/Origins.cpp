@@ -104,8 +104,7 @@ DenseMap<Value *, Origin> resolveBases(ArrayRef<Value *> Bases, Function &Code,
     if (!IsNew)
       continue;
     IRBuilder<> At(&*afterDefinition(*Base, Code));
-    Entry->second.Base =
-        At.CreatePointerBitCastOrAddrSpaceCast(Base, At.getPtrTy());
+    Entry->second.Base = asGeneric(At, Base);
     (InLoops.contains(Base) ? lookUpIfChanged : lookUp)(
         At, Entry->second, flagsOf(*Base, Code), Runtime);
   }

@@ -90,8 +90,6 @@ bool hasWordValue(const Access &Item) {
 
 uint32_t raceFlagsOf(const Access &Item, const PostDominatorTree &After) {
   const Function &Twin = *Item.By->getFunction();
-  const auto *Store = dyn_cast<StoreInst>(Item.By);
-  const auto *Fill = dyn_cast<MemSetInst>(Item.By);
   const Value *Object = Item.Pointer->get()->stripInBoundsConstantOffsets();
   const auto FlagIf = [](bool Holds, uint32_t Flag) {
     return Holds ? Flag : 0;
@@ -100,8 +98,7 @@ uint32_t raceFlagsOf(const Access &Item, const PostDominatorTree &After) {
          FlagIf(Item.By->isAtomic(), layout::RaceAtomic) |
          FlagIf(Item.By->isAtomic() && !Item.By->use_empty(),
                 layout::RaceAcquires) |
-         FlagIf((Store && isa<Constant>(Store->getValueOperand())) ||
-                    (Fill && isa<Constant>(Fill->getValue())),
+         FlagIf(constantStoredBy(*Item.By) != nullptr,
                 layout::RaceStoresConstant) |
          FlagIf(hasWordValue(Item), layout::RaceHasValue) |
          FlagIf(!isa<GetElementPtrInst, PHINode, SelectInst>(Object),

@@ -20,10 +20,8 @@ public:
   using Subscriber::Subscriber;
 
   void onAllocate(const Allocate &Event) override {
-    const Allocation &New = Event.New;
-    if (New.Size && New.From != Origin::Association &&
-        New.Calls == CallTarget::None)
-      Shared.add(New);
+    if (Event.New.holdsData())
+      Shared.add(Event.New);
   }
   void onRelease(const Release &Event) override {
     if (const auto Gone =
