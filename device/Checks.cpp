@@ -26,7 +26,7 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
                                     : Problem::Unfamiliar;
   } else if (Tried.Flags & BaseIsStray) {
     // The same address may also be a sound pointer to memory that we lack.
-    Skip = false;
+    Skip = !IsGpu && !Known.MayBeKernelMemory(Tried.At);
   } else if (const Section *Hit = sectionAt(Known, Tried.At);
              Hit && holds(*Hit, Tried.At, Tried.Size)) {
     // The base may only happen to lie in Origin.

@@ -297,6 +297,9 @@ struct alignas(Section) Table {
   /// While it is set, each access to a section takes the slow path, and is
   /// listed there.
   Trace *Traced;
+  /// Only on the CPU device: whether memory outside the sections can be a
+  /// kernel's to use.
+  bool (*MayBeKernelMemory)(uint64_t Address);
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

@@ -25,17 +25,20 @@ std::atomic<unsigned> StacksEverUsed = 0, Launches = 0;
 struct Answer {
   AddressRange Range;
   unsigned Launch = 0;
-  bool IsHost = false;
+  bool IsHost = false, MayBeKernels = false;
 };
 
 Answer examine(Address Value) {
   if (const auto Object = TheHostHeap.containing(Value))
-    return {Object->Range, Launches, !Object->OnDevice};
+    return {Object->Range, Launches, !Object->OnDevice, Object->OnDevice};
   // Kernels share the globals of system libraries with the host.
   if (const auto Segment = findLoadedSegment(Value))
-    return {Segment->Range, Launches, isRebuiltObject(Segment->Bias)};
+    return {Segment->Range, Launches, isRebuiltObject(Segment->Bias), true};
   constexpr Address Neighbourhood = 1024;
-  return {{Value - Value % Neighbourhood, Neighbourhood}, Launches, false};
+  return {{Value - Value % Neighbourhood, Neighbourhood},
+          Launches,
+          false,
+          !TheHostHeap.isOn()};
 }
 
 } // namespace
@@ -78,6 +81,13 @@ bool isHostMemory(std::uint64_t Value) noexcept {
   if (!New.IsHost)
     Recent[Oldest++ % Recent.size()] = New;
   return New.IsHost;
+}
+
+bool mayBeKernelMemory(std::uint64_t Value) noexcept {
+  static constinit thread_local Answer Last;
+  if (!Last.Range.contains(Value) || Last.Launch != Launches)
+    Last = examine(Value);
+  return Last.MayBeKernels;
 }
 
 } // namespace ompxray::access

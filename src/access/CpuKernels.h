@@ -17,7 +17,10 @@ private:
   unsigned Slot;
 };
 
-/// For layout::Table. True only where it is sure.
+// These two are for layout::Table.
+/// True only where it is sure.
 bool isHostMemory(std::uint64_t Value) noexcept;
+/// True for what kernels have allocated, and for globals.
+bool mayBeKernelMemory(std::uint64_t Value) noexcept;
 
 } // namespace ompxray::access

@@ -80,7 +80,8 @@ std::vector<char> KernelChannel::tableAt(Address Begin) const {
       pointerTo<Board>(Shared.Begin),
       Out,
       IsCpu ? isHostMemory : nullptr,
-      pointerTo<Trace>(Published.Trace)};
+      pointerTo<Trace>(Published.Trace),
+      IsCpu ? mayBeKernelMemory : nullptr};
   std::vector<char> Bytes(sizeof Header + Lists.size() * sizeof(Section));
   std::memcpy(Bytes.data(), &Header, sizeof Header);
   if (!Lists.empty())
