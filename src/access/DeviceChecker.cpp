@@ -73,10 +73,8 @@ void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
   const auto Earlier = std::exchange(Section.Partial, std::nullopt);
   if (!At || At->Kind != Operation::Update || Part == Section.range())
     return;
-  if (Earlier && Earlier->At == At) {
-    const Address Begin = std::min(Part.Begin, Earlier->Host.Begin);
-    Part = {Begin, std::max(Part.end(), Earlier->Host.end()) - Begin};
-  }
+  if (Earlier && Earlier->At == At)
+    Part = Earlier->Host.hull(Part);
   Section.Partial = {At, Part};
   PartlyUpdated.insert(&Section);
 }
