@@ -22,6 +22,23 @@ struct WasteWords {
   std::string Seen, Advice;
 };
 
+WasteWords resetWords(DiagnosticBuilder &Text, const WastedWork &Facts) {
+  const std::string Update = Syntax(&Facts.Where).directive("target update");
+  if (Facts.Resets == Reset::IsNeeded)
+    return {"the same data is allocated again and again",
+            "Kernels read what is sent and then change it, so the copies are "
+            "needed.",
+            fmt::format("{}; send it anew each time, with {}",
+                        regionAdvice(Text, Facts), Update)};
+  return {
+      "the same data is allocated and sent again and again",
+      "The time includes the copies. They undo what kernels wrote, and only "
+      "a rebuild can tell whether kernels rely on that.",
+      fmt::format("{}; unless it is scratch space, send it anew with {}, "
+                  "which saves less",
+                  regionAdvice(Text, Facts), Update)};
+}
+
 WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
   const bool IsUpdate = Facts.Where.Kind == Operation::Update ||
                         Facts.Where.Kind == Operation::ApiCall;
@@ -82,6 +99,8 @@ WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
                 : regionAdvice(Text, Facts) +
                       "; fetch it with an update when the host needs it"};
   case WasteReason::Reallocated:
+    if (Facts.Resets != Reset::None)
+      return resetWords(Text, Facts);
     return {"the same data is allocated again and again",
             {},
             Facts.IsBlock ? "allocate the block once, and use it again"

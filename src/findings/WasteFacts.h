@@ -42,6 +42,15 @@ enum class WasteReason : std::uint8_t {
   PartlyTouched,
 };
 
+/// Each allocation was sent the same bytes, and kernels then changed them.
+enum class Reset : std::uint8_t {
+  None,
+  /// It may be scratch space, so the time of the copies counts as waste.
+  MayBeNeeded,
+  /// Rebuilt kernels have read what was sent.
+  IsNeeded,
+};
+
 /// All that one item of one directive has wasted, for one kind of finding.
 struct WastedWork {
   /// With the callers of one occurrence.
@@ -61,6 +70,8 @@ struct WastedWork {
   std::uint64_t WastedCopies = 0;
   /// For PartlyTouched: offsets in Data.
   AddressRange Touched;
+  /// For Reallocated.
+  Reset Resets = Reset::None;
 };
 
 /// One wasted copy, for the timeline.

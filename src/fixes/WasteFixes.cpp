@@ -42,7 +42,7 @@ void plan(FixBuilder &Edits, const WastedWork &Facts) {
   Edits.doubt(Obstacle::OneInput);
   const auto Maps = Facts.Name ? Edits.directiveAt(&Facts.Where) : std::nullopt;
   const auto Item = Maps ? Maps->itemOn(Facts.Name->Parts.Base) : std::nullopt;
-  if (!Item)
+  if (!Item || Facts.Resets == Reset::IsNeeded)
     return;
   const std::string Type = Maps->mapTypeOf(Item->In);
   const bool IsAlways = Facts.WastedCopies == Facts.Copies;

@@ -73,15 +73,17 @@ void Ledger::count(WasteReason Reason, const Copy &Wasted, Lifetime *Life) {
   }
 }
 
-void Ledger::judgeUpload(const Upload &Ended, Lifetime &Life,
+bool Ledger::judgeUpload(const Upload &Ended, Lifetime &Life,
                          WasteReason IfUnread) {
-  if (!Ended.IsRead)
-    return count(Ended.IsWritten ? WasteReason::OnlyWritten : IfUnread,
-                 Ended.Made, &Life);
-  // Had kernels changed it, it would have had to be reset.
-  if (const Contents *Now = Known.find(Ended.Made);
-      Ended.IsRepeat && Now && Now->Kernels.Changes == false)
-    count(WasteReason::SentAgain, Ended.Made, &Life);
+  // Had kernels changed it, it might have had to be reset.
+  if (const Contents *Now = Ended.IsRepeat ? Known.find(Ended.Made) : nullptr;
+      Ended.IsRead && !(Now && Now->Kernels.Changes == false))
+    return false;
+  count(Ended.IsRead      ? WasteReason::SentAgain
+        : Ended.IsWritten ? WasteReason::OnlyWritten
+                          : IfUnread,
+        Ended.Made, &Life);
+  return true;
 }
 
 std::optional<WasteReason> Ledger::whyRedundant(const Copy &Made,
@@ -183,33 +185,38 @@ std::optional<Lifetime> Ledger::release(int DeviceNumber, Address Target) {
 void Ledger::judge(Lifetime Ended, double Seconds) {
   constexpr std::uint64_t SmallPart = 4;
   const Copy &Whole = Ended.Whole;
-  const Cost Allocating{1, Whole.Target.Size, Whole.Seconds + Seconds};
+  Cost Allocating{1, Whole.Target.Size, Whole.Seconds + Seconds};
   if (!Whole.At)
     return;
   if (!Ended.HasEscaped &&
       (Ended.UseIsKnown ? !Ended.Touched.Size
                         : !Ended.IsArgument && !Ended.IsReachable)) {
     Unread.take(Whole.hostRange());
-    return Sums.addAllocation(WasteReason::Untouched, Whole,
-                              {1,
-                               std::max(Allocating.Bytes, Ended.Needed.Bytes),
-                               Allocating.Seconds + Ended.Needed.Seconds});
+    Sums.add(WasteReason::Untouched, Whole,
+             {1, std::max(Allocating.Bytes, Ended.Needed.Bytes),
+              Allocating.Seconds + Ended.Needed.Seconds});
+    return;
   }
+  Reset Resets = Reset::None;
   for (const Upload &Open : Ended.Uploads)
-    judgeUpload(Open, Ended, WasteReason::UnreadOnDevice);
+    if (!judgeUpload(Open, Ended, WasteReason::UnreadOnDevice) &&
+        Open.IsRepeat && Open.Made.At == Whole.At) {
+      Resets = Ended.UseIsKnown ? Reset::IsNeeded : Reset::MayBeNeeded;
+      Allocating.Seconds += Ended.UseIsKnown ? 0 : Open.Made.Seconds;
+    }
   if (Ended.IsRepeat)
-    Sums.addAllocation(WasteReason::Reallocated, Whole, Allocating);
+    Sums.add(WasteReason::Reallocated, Whole, Allocating).Resets = Resets;
   if (Ended.UseIsKnown && !Ended.HasEscaped &&
       Ended.Needed.Bytes >= Whole.Target.Size &&
       Ended.Touched.Size * SmallPart <= Whole.Target.Size) {
     const double Share =
         1 - static_cast<double>(Ended.Touched.Size) / Whole.Target.Size;
-    Sums.addAllocation(
-        WasteReason::PartlyTouched, Whole,
-        {Ended.Needed.Count,
-         static_cast<std::uint64_t>(Ended.Needed.Bytes * Share),
-         Ended.Needed.Seconds * Share},
-        {Ended.Touched.Begin - Whole.Target.Begin, Ended.Touched.Size});
+    Sums.add(WasteReason::PartlyTouched, Whole,
+             {Ended.Needed.Count,
+              static_cast<std::uint64_t>(Ended.Needed.Bytes * Share),
+              Ended.Needed.Seconds * Share})
+        .Touched = {Ended.Touched.Begin - Whole.Target.Begin,
+                    Ended.Touched.Size};
     Unread.take(Whole.hostRange());
   }
 }

@@ -68,7 +68,8 @@ public:
 
 private:
   void count(WasteReason Reason, const Copy &Wasted, Lifetime *Life);
-  void judgeUpload(const Upload &Ended, Lifetime &Life, WasteReason IfUnread);
+  /// False if it is needed, as far as we know.
+  bool judgeUpload(const Upload &Ended, Lifetime &Life, WasteReason IfUnread);
   std::optional<WasteReason> whyRedundant(const Copy &Made,
                                           const Contents &Before,
                                           const Lifetime &Life) const;

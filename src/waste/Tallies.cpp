@@ -32,11 +32,6 @@ void Tallies::addCopy(WasteReason Reason, const Copy &Wasted) {
                        Wasted.Target.Size, Wasted.Start, Wasted.Seconds});
 }
 
-void Tallies::addAllocation(WasteReason Reason, const Copy &Subject,
-                            Cost Wasted, AddressRange Touched) {
-  add(Reason, Subject, Wasted).Touched = Touched;
-}
-
 std::vector<WastedWork> Tallies::all() const {
   std::vector<WastedWork> Found;
   for (const auto &[Key, Own] : Items)

@@ -23,9 +23,8 @@ public:
   void setCallers(const Copy &Made, std::vector<Address> Stack);
 
   void addCopy(WasteReason Reason, const Copy &Wasted);
-  /// Subject stands for the allocation, and is no copy.
-  void addAllocation(WasteReason Reason, const Copy &Subject, Cost Wasted,
-                     AddressRange Touched = {});
+  /// Subject may stand for an allocation. Returns the sum so far.
+  WastedWork &add(WasteReason Reason, const Copy &Subject, Cost Wasted);
 
   /// For the timeline: those that were added since the last call.
   std::vector<WastedCopy> takeCopies() { return std::exchange(NewCopies, {}); }
@@ -40,8 +39,6 @@ private:
 
     std::map<std::pair<WasteReason, bool>, WastedWork> ByReasonAndDirection;
   };
-
-  WastedWork &add(WasteReason Reason, const Copy &Subject, Cost Wasted);
 
   std::map<std::pair<const Site *, const Variable *>, Item> Items;
   std::vector<WastedCopy> NewCopies;
