@@ -2,6 +2,7 @@
 #include "frontends/cuda/Cuda.h"
 #include "frontends/cuda/Driver.h"
 #include "frontends/cuda/Modules.h"
+#include "support/Clock.h"
 
 #include <array>
 #include <atomic>
@@ -74,12 +75,15 @@ public:
   void release(Address Begin) override {
     inContext([&] { return Cuda.MemFree(Begin); });
   }
-  // With unified addressing, kernels use the host's address of it.
+  // With unified addressing, kernels use the host's address of it. Pinning is
+  // slow, so the buffer for reads comes with it.
   void *allocateShared(std::uint64_t Size) override {
     void *Begin = nullptr;
-    return inContext([&] { return Cuda.MemAllocHost(&Begin, Size); })
-               ? std::memset(Begin, 0, Size)
-               : nullptr;
+    if (!inContext(
+            [&] { return Cuda.MemAllocHost(&Begin, ReadBufferSize + Size); }))
+      return nullptr;
+    FreeReadBuffer = Begin;
+    return std::memset(pointerTo(addressOf(Begin) + ReadBufferSize), 0, Size);
   }
   void growStacks(std::uint64_t Extra) override {
     constexpr int StackSize = 0;
@@ -97,11 +101,20 @@ public:
     });
   }
   bool read(Address From, std::span<std::byte> Into) override {
-    return onStream([&] {
-      const int Status =
-          Cuda.MemcpyDtoHAsync(Into.data(), From, Into.size(), Stream);
-      return Status == Success ? Cuda.StreamSynchronize(Stream) : Status;
+    // The driver would sleep inside a copy to memory that is not pinned.
+    void *Pinned = Into.size() <= ReadBufferSize
+                       ? FreeReadBuffer.exchange(nullptr)
+                       : nullptr;
+    const bool IsRead = onStream([&] {
+      const int Status = Cuda.MemcpyDtoHAsync(Pinned ? Pinned : Into.data(),
+                                              From, Into.size(), Stream);
+      return Status == Success ? awaitStream() : Status;
     });
+    if (Pinned) {
+      std::memcpy(Into.data(), Pinned, Into.size());
+      FreeReadBuffer = Pinned;
+    }
+    return IsRead;
   }
   void fillBytes(AddressRange Range, std::uint8_t Value) override {
     queueWrite([&] {
@@ -116,10 +129,23 @@ public:
   }
   void finishWrites() override {
     if (HasQueuedWrites.exchange(false))
-      onStream([&] { return Cuda.StreamSynchronize(Stream); });
+      onStream([&] { return awaitStream(); });
   }
 
 private:
+  static constexpr std::size_t ReadBufferSize = 1 << 20;
+
+  /// libomptarget has its context sleep in a wait, and waking up takes many
+  /// times as long as a small copy.
+  int awaitStream() {
+    constexpr double PollingSeconds = 200e-6;
+    for (const double End = steadySeconds() + PollingSeconds;
+         steadySeconds() < End;)
+      if (const int Status = Cuda.StreamQuery(Stream); Status != cuda::NotReady)
+        return Status;
+    return Cuda.StreamSynchronize(Stream);
+  }
+
   template <class Call> bool inContext(Call Run) {
     if (Cuda.CtxPushCurrent(Context) != Success)
       return false;
@@ -148,6 +174,8 @@ private:
   void *Context = nullptr, *Stream = nullptr;
   std::once_flag StreamIsMade;
   std::atomic<bool> HasQueuedWrites = false;
+  /// Null while a read uses it.
+  std::atomic<void *> FreeReadBuffer = nullptr;
 };
 
 } // namespace

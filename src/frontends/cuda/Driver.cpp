@@ -20,8 +20,8 @@ const Driver *load() {
       !Bind("cuCtxGetLimit", Cuda.CtxGetLimit) ||
       !Bind("cuCtxSetLimit", Cuda.CtxSetLimit) ||
       !Bind("cuStreamCreate", Cuda.StreamCreate) ||
+      !Bind("cuStreamQuery", Cuda.StreamQuery) ||
       !Bind("cuStreamSynchronize", Cuda.StreamSynchronize) ||
-
       !Bind("cuMemcpyDtoHAsync_v2", Cuda.MemcpyDtoHAsync) ||
       !Bind("cuMemcpyHtoDAsync_v2", Cuda.MemcpyHtoDAsync) ||
       !Bind("cuMemsetD8Async", Cuda.MemsetD8Async) ||

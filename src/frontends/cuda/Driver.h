@@ -7,7 +7,7 @@
 
 namespace ompxray::cuda {
 
-inline constexpr int Success = 0;
+inline constexpr int Success = 0, NotReady = 600;
 inline constexpr unsigned NonBlockingStream = 1;
 
 struct Driver {
@@ -18,6 +18,7 @@ struct Driver {
   int (*CtxGetLimit)(std::size_t *Value, int Limit);
   int (*CtxSetLimit)(int Limit, std::size_t Value);
   int (*StreamCreate)(void **Stream, unsigned Flags);
+  int (*StreamQuery)(void *Stream);
   int (*StreamSynchronize)(void *Stream);
 
   int (*MemcpyDtoHAsync)(void *Into, unsigned long long Source,
