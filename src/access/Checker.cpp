@@ -135,7 +135,9 @@ void Checker::applyHostWrites() {
   for (const AddressRange Run : HostWrites::pagesOf(Taken)) {
     atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {
       Device.change(Section, [&] {
-        Section.hostWrote(Section.range().intersection(Run));
+        Section.hostWrote(Section.range().intersection(Run),
+                          !Device.isRunningKernel() &&
+                              !Device.RanUncheckedKernel);
       });
       Device.HasVerdictsToForget = true;
     });

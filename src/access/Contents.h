@@ -3,7 +3,6 @@
 
 #include "model/DeviceBackend.h"
 #include "model/Lines.h"
-#include "support/SafeRead.h"
 
 #include <memory>
 
@@ -11,45 +10,36 @@ namespace ompxray::access {
 
 class Contents {
 public:
+  /// What to make of host pages that are not in memory. Nearly always the
+  /// program has never touched them, and reading would cost it a second fault.
+  enum class Absent : bool { AreRead, AreZeros };
+
   /// Of the host.
-  explicit Contents(AddressRange Range) : Range(linesOf(Range)) {}
+  explicit Contents(AddressRange Range, Absent Pages = Absent::AreRead)
+      : Range(linesOf(Range)), Pages(Pages) {}
   /// Of a device, where Range is at Target. The rest of the lines is 0.
   Contents(AddressRange Range, DeviceBackend &Backend, Address Target)
       : Range(Range), Backend(&Backend), Target(Target) {}
 
-  /// For a line; null if the memory is not there. It holds until the next call.
+  /// For a line; null if the memory is not there. It holds until the next call,
+  /// and goes on to endOfPart().
   const std::byte *at(Address Line) {
     if (!Part.contains(Line))
       readFrom(Line);
-    return IsValid ? &Bytes[Line - Part.Begin] : nullptr;
+    return Bytes ? Bytes + (Line - Part.Begin) : nullptr;
   }
+  Address endOfPart() const { return Part.end(); }
 
 private:
-  /// A call of a driver costs too much to make several.
-  void readFrom(Address Line) {
-    constexpr std::uint64_t Smallest = 4 << 10, LargestOfHost = 256 << 10;
-    const std::uint64_t Size =
-        Backend ? linesOf(Range).Size
-                : std::clamp(Part.Size * 4, Smallest, LargestOfHost);
-    const std::uint64_t Capacity = Part.Size;
-    Part = linesOf(Range).intersection({Line, Size});
-    if (Part.Size > Capacity)
-      Bytes = std::make_unique_for_overwrite<std::byte[]>(Part.Size);
-    const std::span Into(Bytes.get(), Part.Size);
-    const AddressRange Own = Range.intersection(Part);
-    if (Own != Part)
-      std::ranges::fill(Into, std::byte{});
-    IsValid = Part.Size &&
-              (Backend ? Backend->read(Target + (Own.Begin - Range.Begin),
-                                       Into.subspan(Own.Begin - Line, Own.Size))
-                       : safeRead(Line, Into));
-  }
+  void readFrom(Address Line);
 
   AddressRange Range, Part;
+  Absent Pages = Absent::AreRead;
   DeviceBackend *Backend = nullptr;
   Address Target = 0;
-  std::unique_ptr<std::byte[]> Bytes;
-  bool IsValid = false;
+  std::unique_ptr<std::byte[]> Buffer;
+  std::uint64_t Capacity = 0;
+  const std::byte *Bytes = nullptr;
 };
 
 } // namespace ompxray::access

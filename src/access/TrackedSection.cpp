@@ -4,6 +4,7 @@
 #include "model/HostTraps.h"
 
 #include <bit>
+#include <cstring>
 #include <utility>
 
 namespace ompxray::access {
@@ -27,11 +28,6 @@ ByteMask differingIn(Address Line, Contents &Host, Contents &Device) {
              : 0;
 }
 
-/// Next lies above all that Hull has.
-void extend(AddressRange &Hull, AddressRange Next) {
-  Hull = Hull.Size ? AddressRange{Hull.Begin, Next.end() - Hull.Begin} : Next;
-}
-
 /// Traps reads of Bytes, a mask for the 64 bytes from Begin on, which need not
 /// be a line. Does nothing, and returns false, unless all of them are poison.
 bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
@@ -49,10 +45,13 @@ bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
   return true;
 }
 
-/// How many of the first groups are all clean, or else all uninitialized.
-std::size_t leadingUntouchedGroups(std::span<const std::uint32_t> Groups) {
+/// How many of the first groups are all clean, or all uninitialized, or all
+/// written if OrWritten.
+std::size_t leadingUniformGroups(std::span<const std::uint32_t> Groups,
+                                 bool OrWritten) {
   const std::uint32_t First = Groups.front();
-  if (First != Clean && First != Uninitialized)
+  if (First != Clean && First != Uninitialized &&
+      !(OrWritten && First == Written))
     return 0;
   return std::ranges::find_if(
              Groups, [First](std::uint32_t Next) { return Next != First; }) -
@@ -117,6 +116,38 @@ Section TrackedSection::published() const {
           HasEscaped || Record.isBlock()};
 }
 
+AddressRange TrackedSection::statesOf(AddressRange Lines) const {
+  const std::uint64_t PerLine = groupsPerLine() * sizeof(UnitState);
+  return {Shadow.Begin +
+              (Lines.Begin - lineOf(range().Begin)) / LineSize * PerLine,
+          Lines.Size / LineSize * PerLine};
+}
+
+/// Makes Backend keep the page around Part, unless kernels could change that
+/// without telling: they do not tell of a unit that is written already.
+bool TrackedSection::mirror(AddressRange Part) {
+  constexpr Address PageSize = 4096;
+  const AddressRange Page =
+      range().intersection({Part.Begin - Part.Begin % PageSize, PageSize});
+  const AddressRange Data{targetOf(Page.Begin), Page.Size};
+  if (Backend.has(Data) && Page.contains(Part))
+    return true;
+  poison();
+  Backend.forget();
+  if (!Page.contains(Part))
+    return false;
+  const auto States = Backend.keep(statesOf(linesOf(Page)));
+  bool HasWritten = false;
+  for (std::size_t At = 0; At < States.size(); At += sizeof(UnitState)) {
+    std::uint32_t Group = 0;
+    std::memcpy(&Group, &States[At], sizeof Group);
+    HasWritten |= unitsIn(Group, Written) != 0;
+  }
+  if (!HasWritten)
+    Backend.keep(Data);
+  return true;
+}
+
 ByteMask TrackedSection::attachedIn(Address Line) const {
   ByteMask Bytes = 0;
   for (auto Slot = Attached.upper_bound(Line - sizeof(Address));
@@ -139,8 +170,9 @@ void TrackedSection::setAll(UnitState State) {
   HasStaleBytes = AwaitsPoison = false;
 }
 
-template <TrackedSection::Visiting Which, class Editor>
-void TrackedSection::edit(AddressRange Part, Editor Change) {
+template <TrackedSection::Visiting Which, class Editor, class Reader>
+void TrackedSection::edit(AddressRange Part, Editor Change, Reader ReadRun) {
+  constexpr bool ReadsRuns = !std::is_null_pointer_v<Reader>;
   if (!Shadow.Begin || !Part.Size)
     return;
   poison();
@@ -148,9 +180,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
   const auto GroupsUpTo = [this](std::uint64_t Bytes) {
     return Bytes / LineSize * groupsPerLine();
   };
-  const Address First =
-      Shadow.Begin +
-      GroupsUpTo(Lines.Begin - lineOf(range().Begin)) * sizeof(UnitState);
+  const Address First = statesOf(Lines).Begin;
   std::vector<std::uint32_t> Groups(GroupsUpTo(Lines.Size));
   if (!Backend.read(First, std::as_writable_bytes(std::span(Groups))))
     return;
@@ -173,18 +203,23 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
   bool Changed = false;
   for (Address Line = Lines.Begin; Line < Lines.end();) {
     const auto Rest = std::span(Groups).subspan(GroupsUpTo(Line - Lines.Begin));
-    if (const std::uint64_t Untouched =
-            Which == Visiting::Written
-                ? leadingUntouchedGroups(Rest) / groupsPerLine() * LineSize
+    const bool IsWhole = Part.contains({Line, LineSize});
+    if (const std::uint64_t Uniform =
+            Which == Visiting::Written && IsWhole
+                ? std::min(leadingUniformGroups(Rest, ReadsRuns) /
+                               groupsPerLine() * LineSize,
+                           lineOf(Part.end()) - Line)
                 : 0) {
       if (Rest.front() == Uninitialized)
-        MarkAsBad({Line, Untouched});
-      Line += Untouched;
+        MarkAsBad({Line, Uniform});
+      if constexpr (ReadsRuns)
+        if (Rest.front() == Written)
+          ReadRun(AddressRange{Line, Uniform});
+      Line += Uniform;
       continue;
     }
     const auto Own = Rest.first(groupsPerLine());
-    const ByteMask Bytes =
-        Part.contains({Line, LineSize}) ? ~ByteMask{0} : bytesOf(Part, Line);
+    const ByteMask Bytes = IsWhole ? ~ByteMask{0} : bytesOf(Part, Line);
     const LineStates Before(Own);
     LineStates States = Before;
     Change(Line, Bytes, States);
@@ -201,6 +236,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change) {
 }
 
 void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
+  Backend.forget();
   if (!Shadow.Begin)
     return;
   if (Part == range()) {
@@ -255,7 +291,7 @@ AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
       if (!Bytes || !Host.at(Line))
         return;
       traps::trapReads(Line, Bytes, Host.at(Line));
-      extend(Hull, Piece.intersection({Line, LineSize}));
+      Hull = Hull.hull(Piece.intersection({Line, LineSize}));
     });
   });
   return Hull;
@@ -294,7 +330,7 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
       ByteMask Unwritten = States.in(Uninitialized)&Bytes;
       if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
         const AddressRange InLine = Piece.intersection({Line, LineSize});
-        extend(Unset, {InLine.Begin + Shift, InLine.Size});
+        Unset = Unset.hull({InLine.Begin + Shift, InLine.Size});
       } else {
         Unwritten = 0;
       }
@@ -306,20 +342,32 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
 }
 
 void TrackedSection::kernelWrote(AddressRange Part) {
+  Backend.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
-  Contents Host(Part);
+  Contents Host(Part, Contents::Absent::AreZeros);
+  // Without a write trap, the host has written a byte since the kernel started.
+  const auto NeedingTraps = [this](Address Line) {
+    return LacksHost ? 0
+                     : traps::writeTrapsOf(Line) & ~traps::readTrapsOf(Line);
+  };
   edit<Visiting::Written>(
-      Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      Part,
+      [&](Address Line, ByteMask Bytes, LineStates &States) {
         Bytes &= States.in(Written);
-        if (LacksHost || !Bytes)
-          return;
-        // Without a write trap, the host has written it since the kernel
-        // started.
-        Bytes &= ~traps::readTrapsOf(Line);
-        Bytes &= Bytes ? traps::writeTrapsOf(Line) : 0;
+        Bytes &= Bytes ? NeedingTraps(Line) : 0;
         if (Bytes && Host.at(Line))
           traps::trapReads(Line, Bytes, Host.at(Line));
+      },
+      [&](AddressRange Run) {
+        for (Address Line = Run.Begin; !LacksHost && Line < Run.end();) {
+          const std::byte *Old = NeedingTraps(Line) ? Host.at(Line) : nullptr;
+          const Address End =
+              Old ? std::min(Run.end(), Host.endOfPart()) : Line + LineSize;
+          if (Old)
+            traps::trapUnwrittenBytes({Line, End - Line}, Old);
+          Line = End;
+        }
       });
 }
 
@@ -341,21 +389,24 @@ bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
   return HasNewlyStale;
 }
 
-void TrackedSection::hostWrote(AddressRange Part) {
+void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
   AddressRange Hull;
   forEachLine(Part, [&](Address Line, ByteMask Bytes) {
     Bytes &= ~traps::writeTrapsOf(Line);
     BytesThatHostWrote += std::popcount(Bytes);
     if (Bytes)
-      extend(Hull, {Line, LineSize});
+      Hull = Hull.hull({Line, LineSize});
   });
   if (LacksHost || !Hull.Size)
     return;
-  inPieces(Hull.intersection(Part), [this](AddressRange Piece) {
+  Part = Hull.intersection(Part);
+  Backend.IsCurrent = SeesKernels && !HasEscaped && mirror(Part);
+  inPieces(Part, [this](AddressRange Piece) {
     compareWithHost(Piece, [](Address Line, const LineStates &States) {
       return ~traps::writeTrapsOf(Line) & ~States.in(Uninitialized);
     });
   });
+  Backend.IsCurrent = false;
 }
 
 void TrackedSection::hostMayHaveWritten(AddressRange Part) {
@@ -393,14 +444,15 @@ bool TrackedSection::keepTrapsOnLostBytes() {
   inPieces(range(), [&](AddressRange Piece) {
     if (!traps::firstReadTrapIn(Piece))
       return;
-    Contents Host(Piece), Device(Piece, Backend, targetOf(Piece.Begin));
+    Contents Host(Piece, Contents::Absent::AreZeros),
+        Device(Piece, Backend, targetOf(Piece.Begin));
     edit<Visiting::Written>(
         Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
           Bytes &= States.in(Written)&traps::readTrapsOf(Line);
           if (!Bytes || !Host.at(Line))
             return;
           const ByteMask Lost = Bytes & differingIn(Line, Host, Device);
-          traps::untrapReads(Line, Bytes & ~Lost);
+          traps::narrowReadTraps(Line, Bytes, Lost, Host.at(Line));
           AnyIsLost |= Lost != 0;
         });
   });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "access/LineStates.h"
+#include "access/Mirror.h"
 #include "access/SectionUses.h"
 #include "findings/AccessFacts.h"
 #include "model/DeviceBackend.h"
@@ -57,8 +58,9 @@ public:
   /// Traps host reads of what a kernel has written in Part.
   void kernelWrote(AddressRange Part);
   /// Marks the bytes as stale that the host has changed in Part. The caller
-  /// traps their writes again.
-  void hostWrote(AddressRange Part);
+  /// traps their writes again. SeesKernels says that every kernel's writes so
+  /// far have led to kernelWrote().
+  void hostWrote(AddressRange Part, bool SeesKernels);
   /// The same where no trap has sprung, for bytes that no kernel has written.
   void hostMayHaveWritten(AddressRange Part);
   /// Stops taking the device's values in Part for the newer ones.
@@ -115,6 +117,9 @@ private:
     return Record.Target + (Inside - range().Begin);
   }
   std::size_t groupsPerLine() const { return HasByteUnits ? WordSize : 1; }
+  /// The device memory that has the states of these whole lines.
+  AddressRange statesOf(AddressRange Lines) const;
+  bool mirror(AddressRange Part);
   ByteMask attachedIn(Address Line) const;
   void markChunk(std::size_t Chunk, bool HasBadBytes);
   void setAll(layout::UnitState State);
@@ -123,13 +128,15 @@ private:
   using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
   bool compareWithHost(AddressRange Part, ByteChoice Choose);
   /// Calls Change(Address Line, ByteMask Bytes, LineStates &States). With
-  /// Written, it may leave out lines that no kernel has written.
+  /// Written, it may leave out lines that no kernel has written. Runs of whole
+  /// lines that are all written go to ReadRun(AddressRange) instead, if given.
   enum class Visiting : bool { All, Written };
-  template <Visiting Which = Visiting::All, class Editor>
-  void edit(AddressRange Part, Editor Change);
+  template <Visiting Which = Visiting::All, class Editor,
+            class Reader = std::nullptr_t>
+  void edit(AddressRange Part, Editor Change, Reader ReadRun = nullptr);
 
   Allocation Record;
-  DeviceBackend &Backend;
+  Mirror Backend;
   AddressRange Block, Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;

@@ -111,7 +111,7 @@ ByteMask trapsOf(Address Line, Trap Kind) {
   const Cell Traps = cellOf(Line);
   const ByteMask Bytes =
       bytesOfWords(Kind == Trap::Read ? Traps.Reads : Traps.Writes);
-  return Traps.HasHoles
+  return Traps.HasHoles && Bytes
              ? Bytes & ~holesOf(Line, Kind).load(std::memory_order_relaxed)
              : Bytes;
 }
@@ -146,29 +146,63 @@ ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
   return Changed;
 }
 
-/// The same. The traps of a whole line are 16 bits of its cell, which can
-/// simply be stored.
+/// Leaves the rest of the cell to other threads, and needs no atomic update.
+template <class T> void storeInCell(Address Line, unsigned Byte, T Value) {
+  __atomic_store_n(pointerTo<T>(addressOf(cellAt(Line)) + Byte), Value,
+                   __ATOMIC_RELAXED);
+}
+
+void clearHoles(Address Line, Trap Kind, Cell Traps) {
+  if (Traps.HasHoles && holesOf(Line, Kind).load(std::memory_order_relaxed))
+    holesOf(Line, Kind).store(0, std::memory_order_relaxed);
+}
+
+/// As changeAtomically. The traps of a whole line are 16 bits of its cell.
 [[gnu::always_inline]] inline ByteMask change(Address Line, Trap Kind,
                                               ByteMask Bytes, bool Sets) {
   const Cell Old = cellOf(Line);
-  if (Bytes != ~ByteMask{0} || Old.HasHoles || (Kind == Trap::Read && Sets) ||
+  if (Bytes != ~ByteMask{0} || (Kind == Trap::Read && Sets) ||
       !ompxray_host_cells.Mask)
     return changeAtomically(Line, Kind, Bytes, Sets);
-  const std::uint16_t New = Sets ? 0xffff : 0,
-                      Changed =
-                          New ^ (Kind == Trap::Read ? Old.Reads : Old.Writes);
-  if (Changed)
-    __atomic_store_n(reinterpret_cast<std::uint16_t *>(cellAt(Line)) +
-                         static_cast<int>(Kind),
-                     New, __ATOMIC_RELAXED);
-  return bytesOfWords(Changed);
+  const std::uint16_t New = Sets ? 0xffff : 0;
+  const ByteMask Changed = bytesOfWords(New) ^ trapsOf(Line, Kind);
+  if (Changed) {
+    clearHoles(Line, Kind, Old);
+    storeInCell(Line, static_cast<unsigned>(Kind) * sizeof New, New);
+  }
+  return Changed;
+}
+
+/// Stores New in the first bytes of each whole line's cell, and calls
+/// Change(Address Line, ByteMask) for a line that has holes or is not whole.
+template <class T> void setAll(AddressRange Range, T New, auto Change) {
+  if (!ompxray_host_cells.Mask || !Range.Size)
+    return;
+  const Address First = lineOf(Range.Begin), Last = lineOf(Range.end() - 1);
+  Change(First, bytesOf(Range, First));
+  const auto [Cells, Mask] = ompxray_host_cells;
+  for (Address Line = First + LineSize; Line < Last; Line += LineSize) {
+    std::uint64_t *Own = &Cells[(Line / 8 & Mask) / 8];
+    const std::uint64_t Old = __atomic_load_n(Own, __ATOMIC_RELAXED);
+    if (std::bit_cast<Cell>(Old).HasHoles) [[unlikely]]
+      Change(Line, ~ByteMask{0});
+    else if (static_cast<T>(Old) != New)
+      __atomic_store_n(reinterpret_cast<T *>(Own), New, __ATOMIC_RELAXED);
+  }
+  if (Last > First)
+    Change(Last, bytesOf(Range, Last));
 }
 
 /// Spares the cells of a large range two faults for each page.
 void populate(AddressRange Range) {
-  constexpr Address Page = 4096, Large = 1 << 20;
+  constexpr Address Page = 4096, Large = 1 << 20, HugePage = 2 << 20;
   const Address First = addressOf(cellAt(lineOf(Range.Begin)));
-  if (Range.Size >= Large && ompxray_host_cells.Mask &&
+  if (Range.Size < Large || !ompxray_host_cells.Mask)
+    return;
+  // Asking first would put a small page in the middle.
+  if (Range.Size / 8 >= 2 * HugePage)
+    madvise(pointerTo(First - First % Page), Range.Size / 8, MADV_HUGEPAGE);
+  if (Range.Size / 8 >= 2 * HugePage ||
       !cellOf(lineOf(Range.Begin + Range.Size / 2)).Writes)
     madvise(pointerTo(First - First % Page), Range.Size / 8,
             MADV_POPULATE_WRITE);
@@ -187,30 +221,45 @@ void *reserve() {
 
 constexpr std::uint32_t ChecksumModulus = (1 << 23) - 15;
 
-/// Linear, so that bytes can join and leave it. It loads whole words of the
-/// line, and masks out the bytes that may lie outside the object.
+constexpr auto ChecksumWeights = [] {
+  std::array<std::uint32_t, LineSize / WordSize> Weights{};
+  for (std::uint64_t Next = 1; std::uint32_t &Weight : Weights) {
+    Weight = Next * Next * 0x9e3779b97f4a7c15U >> 41;
+    Next += WordSize;
+  }
+  return Weights;
+}();
+
+/// Linear, so that bytes can join and leave it. It loads the whole line, and
+/// masks out the bytes that may lie outside the object.
 [[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
                                                       ByteMask Bytes) {
-  const auto WeightAt = [](std::uint64_t Offset) {
-    return (Offset + 1) * (Offset + 1) * 0x9e3779b97f4a7c15U >> 41;
-  };
-  std::uint64_t Sum = 0;
-  if (Bytes == ~ByteMask{0}) {
-    std::array<std::uint32_t, LineSize / WordSize> Words;
-    std::memcpy(Words.data(), Contents, LineSize);
-    for (std::size_t Index = 0; Index < Words.size(); ++Index)
-      Sum += Words[Index] * WeightAt(Index * WordSize);
-    return Sum % ChecksumModulus;
+  const __m128i OwnBits = _mm_set1_epi64x(0x8040'2010'0804'0201);
+  constexpr std::uint64_t InEachByte = 0x0101'0101'0101'0101;
+  __m128i Sums{};
+#pragma GCC unroll 4
+  for (std::size_t At = 0; At < LineSize; At += sizeof Sums) {
+    __m128i Words, Weights;
+    std::memcpy(&Words, Contents + At, sizeof Words);
+    std::memcpy(&Weights, &ChecksumWeights[At / WordSize], sizeof Weights);
+    if (Bytes != ~ByteMask{0})
+      Words &= _mm_cmpeq_epi8(
+          OwnBits,
+          OwnBits & _mm_set_epi64x((Bytes >> At >> 8 & 0xff) * InEachByte,
+                                   (Bytes >> At & 0xff) * InEachByte));
+    Sums +=
+        _mm_mul_epu32(Words, Weights) +
+        _mm_mul_epu32(_mm_srli_epi64(Words, 32), _mm_srli_epi64(Weights, 32));
   }
-  for (std::uint64_t Offset = 0; Bytes;
-       Offset += WordSize, Bytes >>= WordSize) {
-    std::uint32_t Word = 0;
-    std::memcpy(&Word, Contents + Offset, sizeof Word);
-    const std::uint32_t Chosen =
-        (((Bytes & 0xf) * 0x204081) & 0x01010101) * 0xff;
-    Sum += (Word & Chosen) * WeightAt(Offset);
-  }
-  return Sum % ChecksumModulus;
+  return static_cast<std::uint64_t>(Sums[0] + Sums[1]) % ChecksumModulus;
+}
+
+/// For a line of which no other thread uses a part. Only Awaited is left alone.
+void storeReadTraps(Address Line, Cell New) {
+  const auto Bits = std::bit_cast<std::uint64_t>(New);
+  storeInCell(Line, 5, static_cast<std::uint8_t>(Bits >> 40));
+  storeInCell(Line, 6, static_cast<std::uint16_t>(Bits >> 48));
+  storeInCell(Line, 2, static_cast<std::uint16_t>(New.Reads));
 }
 
 void addToChecksum(Address Line, std::uint32_t Part) {
@@ -223,7 +272,8 @@ void addToChecksum(Address Line, std::uint32_t Part) {
 } // namespace
 
 void dropChangedReads(Address Line, ByteMask Bytes) {
-  if (!change(Line, Trap::Read, Bytes, false) || !cellOf(Line).Reads)
+  if (!change(Line, Trap::Read, Bytes, false) || Bytes == ~ByteMask{0} ||
+      !cellOf(Line).Reads)
     return;
   std::array<std::byte, LineSize> Contents{};
   if (!safeRead(Line, Contents))
@@ -245,7 +295,7 @@ bool start() {
 
 void agree(AddressRange Range) {
   populate(Range);
-  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+  setAll(Range, std::uint32_t{0xffff}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
     if (cellOf(Line).Reads)
       dropChangedReads(Line, Bytes);
@@ -254,30 +304,64 @@ void agree(AddressRange Range) {
 
 void trapWrites(AddressRange Range) {
   populate(Range);
-  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+  setAll(Range, std::uint16_t{0xffff}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
   });
 }
 
 void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
-  if (const Cell Old = cellOf(Line);
-      Bytes == ~ByteMask{0} && !Old.HasHoles && !Old.Reads)
-    return update(Line, [Sum = checksumOf(Contents, Bytes)](Cell &Traps) {
-      Traps.Reads = 0xffff;
-      Traps.Checksum = Sum;
-    });
   addToChecksum(Line,
                 checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
 }
 
+void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
+  for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize) {
+    const std::byte *Own = Contents + (Line - Lines.Begin);
+    const Cell Old = cellOf(Line);
+    const ByteMask Bytes = Old.Writes == 0xffff && !Old.Reads && !Old.HasHoles
+                               ? ~ByteMask{0}
+                               : writeTrapsOf(Line) & ~readTrapsOf(Line);
+    if (Bytes == ~ByteMask{0}) {
+      clearHoles(Line, Trap::Read, Old);
+      // Neither kind of trap has a hole now.
+      storeReadTraps(Line,
+                     {.Reads = 0xffff, .Checksum = checksumOf(Own, Bytes)});
+    } else if (Bytes) {
+      trapReads(Line, Bytes, Own);
+    }
+  }
+}
+
+void narrowReadTraps(Address Line, ByteMask From, ByteMask To,
+                     const std::byte *Contents) {
+  if (From == To)
+    return;
+  if (From != ~ByteMask{0})
+    return addToChecksum(
+        Line,
+        ChecksumModulus -
+            checksumOf(Contents, change(Line, Trap::Read, From & ~To, false)));
+  const Cell Old = cellOf(Line);
+  const bool HasHoles = Old.HasHoles || To != bytesOfWords(wordsWith(To));
+  if (HasHoles)
+    holesOf(Line, Trap::Read).store(~To, std::memory_order_relaxed);
+  storeReadTraps(Line, {.Reads = wordsWith(To),
+                        .HasHoles = HasHoles,
+                        .Checksum = (Old.Checksum + ChecksumModulus -
+                                     checksumOf(Contents, ~To)) %
+                                    ChecksumModulus});
+}
+
 void untrapWrites(AddressRange Range) {
-  forEachLine(Range, [](Address Line, ByteMask Bytes) {
+  setAll(Range, std::uint16_t{0}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, false);
   });
 }
 
 void untrapReads(Address Line, ByteMask Bytes) {
-  if (const ByteMask Dropped = change(Line, Trap::Read, Bytes, false))
+  if (const ByteMask Dropped =
+          Bytes ? change(Line, Trap::Read, Bytes, false) : 0;
+      Dropped && Bytes != ~ByteMask{0})
     addToChecksum(Line, ChecksumModulus -
                             checksumOf(pointerTo<std::byte>(Line), Dropped));
 }
@@ -335,9 +419,14 @@ ReadTraps readTrapsIn(AddressRange Range) {
 }
 
 Address firstReadTrapIn(AddressRange Range) {
+  constexpr Address Page = 4096;
   for (Address Line = lineOf(Range.Begin); Line < Range.end(); Line += LineSize)
-    if (const ByteMask Bytes =
-            cellOf(Line).Reads ? readTrapsOf(Line) & bytesOf(Range, Line) : 0)
+    if (Line % Page == 0 && Line + Page <= Range.end() &&
+        !anyCellHas({Line, Page}, {.Reads = 0xffff}))
+      Line += Page - LineSize;
+    else if (const ByteMask Bytes =
+                 cellOf(Line).Reads ? readTrapsOf(Line) & bytesOf(Range, Line)
+                                    : 0)
       return Line + std::countr_zero(Bytes);
   return 0;
 }

@@ -19,10 +19,16 @@ void trapWrites(AddressRange Range);
 /// Contents is a copy of the line, by which isUnchanged() later sees a write
 /// by code that was not rebuilt.
 void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents);
+/// As trapReads() for the bytes of whole lines that have a write trap and no
+/// read trap.
+void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents);
 void untrapWrites(AddressRange Range);
 void untrapReads(AddressRange Range);
 /// For a line that is readable, and has not changed.
 void untrapReads(Address Line, ByteMask Bytes);
+/// Of the trapped bytes From, leaves only To trapped. Contents is as above.
+void narrowReadTraps(Address Line, ByteMask From, ByteMask To,
+                     const std::byte *Contents);
 /// For bytes that may have changed already, in memory that may be gone.
 void dropChangedReads(Address Line, ByteMask Bytes);
 /// Drops those whose bytes have changed unseen. The range must be readable.

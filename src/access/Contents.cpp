@@ -1,0 +1,48 @@
+#include "access/Contents.h"
+
+#include "support/SafeRead.h"
+
+#include <array>
+#include <sys/mman.h>
+
+namespace ompxray::access {
+namespace {
+
+constexpr std::uint64_t HostPage = 4 << 10, LargestOfHost = 256 << 10;
+
+bool hasNoPageInMemory(AddressRange Part) {
+  std::array<unsigned char, LargestOfHost / HostPage + 1> Pages{};
+  const Address First = Part.Begin - Part.Begin % HostPage;
+  return mincore(pointerTo(First), Part.end() - First, Pages.data()) == 0 &&
+         std::ranges::none_of(Pages, [](unsigned Page) { return Page & 1; });
+}
+
+} // namespace
+
+// A call of a driver costs too much to make several.
+void Contents::readFrom(Address Line) {
+  const std::uint64_t Size =
+      Backend ? linesOf(Range).Size
+              : std::clamp(Part.Size * 4, HostPage, LargestOfHost);
+  Part = linesOf(Range).intersection({Line, Size});
+  if (Pages == Absent::AreZeros && Part.Size > HostPage &&
+      hasNoPageInMemory(Part)) {
+    static constinit std::array<std::byte, LargestOfHost> Zeros{};
+    Bytes = Zeros.data();
+    return;
+  }
+  if (Part.Size > Capacity)
+    Buffer = std::make_unique_for_overwrite<std::byte[]>(Capacity = Part.Size);
+  const std::span Into(Buffer.get(), Part.Size);
+  const AddressRange Own = Range.intersection(Part);
+  if (Own != Part)
+    std::ranges::fill(Into, std::byte{});
+  const bool IsRead =
+      Part.Size &&
+      (Backend ? Backend->read(Target + (Own.Begin - Range.Begin),
+                               Into.subspan(Own.Begin - Line, Own.Size))
+               : safeRead(Line, Into));
+  Bytes = IsRead ? Buffer.get() : nullptr;
+}
+
+} // namespace ompxray::access
