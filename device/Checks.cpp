@@ -2,6 +2,7 @@
 // and linked into each module that needs them.
 #include "Descriptor.h"
 #include "Logging.h"
+#include "Shortcuts.h"
 #include "States.h"
 #include "Trace.h"
 
@@ -59,6 +60,9 @@ const Section *sectionFor(const Table &Known, const Access &Tried) {
 }
 
 uint64_t checkOutside(const Table &Known, Access &Tried) {
+  // Null was chosen in place of a pointer into the base's section.
+  if (Tried.At < LowestAddress && Tried.Base >= LowestAddress)
+    Tried.Base = 0;
   const Section *Origin = homeOfStray(Known, Tried.Base);
   if (Origin)
     Tried.Flags |= BaseIsStray;
@@ -179,6 +183,8 @@ storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
 
 [[gnu::noinline, gnu::cold]] void noteStray(uint64_t Pointer, uint64_t Begin,
                                             uint64_t Base) {
+  if (Pointer < LowestAddress)
+    return;
   if (Begin == TracedSection.Begin) {
     const Section *Origin = originOf(*CurrentTable, Base, 0);
     if (!Origin->Begin || holds(*Origin, Pointer, 1))
@@ -199,21 +205,38 @@ storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
     markWritten(*CurrentTable, Around, At, Size);
 }
 
+[[gnu::noinline, gnu::cold]] const Section *
+resolveSlowly(const Table &Known, uint64_t Base, uint32_t Flags) {
+  if (const Section *Found = shortcutIn(Known, shortcutSlotOf(Base) ^ 1, Base))
+    return Found;
+  const Section *Origin = originOf(Known, Base, Flags);
+  if (Origin->Use != Policy::Allow)
+    return &Unknown;
+  if (Known.Traced && Origin->Begin)
+    return &TracedSection;
+  // What the CPU device's other memory is, or where a stray pointer belongs,
+  // can change while the table stays.
+  if (Origin == &Everything ? IsGpu
+                            : Base == Origin->Base || holds(*Origin, Base, 1))
+    addShortcut(Known, Base, Origin->Begin ? *Origin : Known.Unbounded);
+  return Origin;
+}
+
 } // namespace
 
 extern "C" {
 
 /// For __ompxray_check, which no access to forbidden memory passes.
-[[gnu::noinline]] const Section *__ompxray_resolve(const void *Base,
-                                                   uint32_t Flags) {
-  if (isOnChip(Base) && addressOf(Base) >= LowestAddress)
+const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
+  const uint64_t Base = addressOf(Pointer);
+  if (!CurrentTable) [[unlikely]]
     return &Everything;
-  if (!CurrentTable)
-    return &Everything;
-  const Section *Origin = originOf(*CurrentTable, addressOf(Base), Flags);
-  if (Origin->Use != Policy::Allow)
-    return &Unknown;
-  return CurrentTable->Traced && Origin->Begin ? &TracedSection : Origin;
+  if (const Section *Found =
+          shortcutIn(*CurrentTable, shortcutSlotOf(Base), Base)) [[likely]]
+    return Found;
+  return isOnChip(Pointer) && Base >= LowestAddress
+             ? &Everything
+             : resolveSlowly(*CurrentTable, Base, Flags);
 }
 
 /// For up to a line. Returns the address to use in place of At. The section is
@@ -230,6 +253,17 @@ void *__ompxray_check(const Section *Origin, const void *Base, void *At,
     return pointerTo(
         checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where));
   return pointerTo(checkSlowly(addressOf(Base), Address, Size, Flags, Where));
+}
+
+/// Before a run of loads: whether this one would pass without a look at its
+/// states. It has no branch, so that the tests of one section share their work.
+uint32_t __ompxray_may_load(const Section *Origin, const void *At,
+                            uint64_t Size) {
+  const auto *Around = inMainMemory(Origin);
+  const uint64_t Begin = Around->Begin, Length = Around->End - Begin;
+  const bool HasBadUnits = Shadow{Around->States.Bits}.hasBadUnits();
+  return addressOf(At) - Begin <
+         (HasBadUnits || Length < Size ? 0 : Length - Size + 1);
 }
 
 /// Before a loop: whether its accesses to this range would all pass.
@@ -257,7 +291,7 @@ void __ompxray_sweep(const Section *Origin, uint64_t At, uint64_t Size,
 /// For a length that is large or not constant. Returns the one to use instead.
 uint64_t __ompxray_check_range(const void *Base, const void *At, uint64_t Size,
                                uint32_t Flags, const Source *Where) {
-  if (!Size || __ompxray_resolve(Base, Flags) == &Everything)
+  if (!Size || __ompxray_resolve(Base, Flags)->End == Everything.End)
     return Size;
   const uint64_t Allowed =
       checkSlowly(addressOf(Base), addressOf(At), Size, Flags, Where);

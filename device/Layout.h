@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 4;
+inline constexpr uint32_t Version = 5;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -280,6 +280,14 @@ struct Trace {
   } Entries[Capacity];
 };
 
+/// A base pointer's section, which a kernel has looked up. Check is the pointer
+/// xor Found, so that a torn entry matches no pointer.
+struct alignas(16) Shortcut {
+  uint64_t Check, Found;
+};
+/// So many lie in front of each table, and start as zeros.
+inline constexpr unsigned ShortcutSlots = 512;
+
 /// It never changes once kernels can see it.
 struct alignas(Section) Table {
   /// The recent ones, then the rest. In the latter, the host changes states in
@@ -300,6 +308,10 @@ struct alignas(Section) Table {
   /// Only on the CPU device: whether memory outside the sections can be a
   /// kernel's to use.
   bool (*MayBeKernelMemory)(uint64_t Address);
+  /// Counts the times that Levels[1] was made anew, which ends all shortcuts.
+  uint64_t Generation;
+  /// For shortcuts to memory that is valid, but has no section.
+  Section Unbounded{0, ~uint64_t{0}, {}, 0, 0, Policy::Allow, 0};
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

@@ -81,7 +81,8 @@ std::vector<char> KernelChannel::tableAt(Address Begin) const {
       Out,
       IsCpu ? isHostMemory : nullptr,
       pointerTo<Trace>(Published.Trace),
-      IsCpu ? mayBeKernelMemory : nullptr};
+      IsCpu ? mayBeKernelMemory : nullptr,
+      Sections.generation()};
   std::vector<char> Bytes(sizeof Header + Lists.size() * sizeof(Section));
   std::memcpy(Bytes.data(), &Header, sizeof Header);
   if (!Lists.empty())
@@ -91,7 +92,8 @@ std::vector<char> KernelChannel::tableAt(Address Begin) const {
 }
 
 bool KernelChannel::publish(LaunchSections Extra) {
-  constexpr std::size_t KeptTables = 16;
+  constexpr std::size_t KeptTables = 16,
+                        Shortcuts = ShortcutSlots * sizeof(Shortcut);
   if (!Sections.send()) {
     withdraw();
     return false;
@@ -110,13 +112,14 @@ bool KernelChannel::publish(LaunchSections Extra) {
     New.Block = Same->Block;
     Tables.erase(Same);
   } else {
-    New.Block = Blocks.take(New.Bytes.size());
+    New.Block = Blocks.take(Shortcuts + New.Bytes.size());
     if (New.Block.Begin) {
-      const std::vector<char> Placed = tableAt(New.Block.Begin);
+      std::vector<char> Placed = tableAt(New.Block.Begin + Shortcuts);
+      Placed.insert(Placed.begin(), Shortcuts, 0);
       Backend.write(New.Block.Begin, std::as_bytes(std::span(Placed)));
     }
   }
-  setTable(New.Block.Begin);
+  setTable(New.Block.Begin ? New.Block.Begin + Shortcuts : 0);
   if (Current)
     Tables.push_back(std::move(New));
   if (Tables.size() > KeptTables) {

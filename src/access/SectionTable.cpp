@@ -65,6 +65,7 @@ bool SectionTable::settleAll() {
        Lists.size() - Settled.size()}};
   Unsent.clear();
   ++Version;
+  ++Generation;
   MustSettle = !Block.Begin;
   return !MustSettle;
 }

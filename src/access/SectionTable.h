@@ -27,6 +27,8 @@ public:
   bool send();
   /// Counts the changes to the two below.
   std::uint64_t version() const { return Version; }
+  /// Counts the times that the block was made anew.
+  std::uint64_t generation() const { return Generation; }
   /// In device memory.
   const layout::Sections &settled() const { return OnDevice; }
   /// By Begin.
@@ -48,7 +50,7 @@ private:
   std::multiset<Address> ShiftedBases;
   AddressRange Block;
   layout::Sections OnDevice{};
-  std::uint64_t Version = 1;
+  std::uint64_t Version = 1, Generation = 0;
 };
 
 inline bool isShifted(const layout::Section &Listed) {

@@ -81,6 +81,14 @@ Value *baseOf(Value *Address) {
   constexpr unsigned NoLimit = 0;
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(Address, Objects, nullptr, NoLimit);
+  // Null is no rival to a pointer that is there whichever gets chosen.
+  const auto IsEverywhere = [](const Value *Object) {
+    const auto *Step = dyn_cast<Instruction>(Object);
+    return !Step ||
+           (Step->getParent()->isEntryBlock() && !Step->isTerminator());
+  };
+  if (all_of(Objects, IsEverywhere))
+    erase_if(Objects, IsaPred<ConstantPointerNull>);
   return Objects.size() == 1 ? const_cast<Value *>(Objects[0])
                              : getUnderlyingObject(Address, NoLimit);
 }

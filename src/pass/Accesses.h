@@ -34,8 +34,8 @@ struct Operations {
 /// Leaves out what prepare() exempted.
 Operations operationsOf(llvm::Function &Code);
 
-/// The one pointer that Address is computed from, or else the point where
-/// several meet.
+/// The one pointer that Address is computed from, unless it is null; or else
+/// the point where several meet.
 llvm::Value *baseOf(llvm::Value *Address);
 
 /// What a store or a memset writes, if that is a constant; or else null.

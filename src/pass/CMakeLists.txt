@@ -35,6 +35,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     CpuKernelEntries.cpp
     DeferredTasks.cpp
     DeviceChecks.cpp
+    DeviceLoads.cpp
     DeviceLoops.cpp
     DeviceRuntime.cpp
     FortranLibrary.cpp

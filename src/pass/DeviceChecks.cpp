@@ -1,6 +1,7 @@
 #include "DeviceChecks.h"
 
 #include "Accesses.h"
+#include "DeviceLoads.h"
 #include "DeviceLoops.h"
 #include "FortranLibrary.h"
 #include "Layout.h"
@@ -127,7 +128,7 @@ private:
 
   static uint32_t flagsFor(const Access &Item, const PostDominatorTree &After);
   void checkUses(std::vector<Planned> &Plan, ArrayRef<LoadInst *> OfVariables);
-  void checkInline(const Planned &Item, const Origin &From);
+  CallInst *checkInline(const Planned &Item, const Origin &From);
   void checkBulk(const Planned &Item);
   void checkCall(CallBase &Call);
 
@@ -200,13 +201,15 @@ void DeviceInstrumenter::checkUses(std::vector<Planned> &Plan,
   }
 }
 
-void DeviceInstrumenter::checkInline(const Planned &Item, const Origin &From) {
+CallInst *DeviceInstrumenter::checkInline(const Planned &Item,
+                                          const Origin &From) {
   IRBuilder<> At(Item.By);
   Value *Address = Runtime.call(
       At, "check", At.getPtrTy(),
       {From.Section, From.Base, asGeneric(At, *Item.Pointer), Item.Size,
        At.getInt32(Item.Flags), Sources.placeOf(*Item.By, Item.Link)},
       DeviceRuntime::Inlined);
+  auto *Check = cast<CallInst>(Address);
   if (Item.Flags & layout::DefersUse) {
     Value *Token = At.CreatePtrToInt(Address, At.getInt64Ty());
     if (Item.Token)
@@ -219,6 +222,7 @@ void DeviceInstrumenter::checkInline(const Planned &Item, const Origin &From) {
   // A skipped load gives zeros, whatever was promised of its value.
   Item.By->dropUBImplyingAttrsAndMetadata();
   Item.By->dropPoisonGeneratingMetadata();
+  return Check;
 }
 
 void DeviceInstrumenter::checkBulk(const Planned &Item) {
@@ -322,11 +326,18 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
                   asGeneric(At, *Pointer)},
                  DeviceRuntime::Inlined);
   }
-  for (const Planned &Item : Plan)
-    if (Item.isBulk())
+  std::vector<CheckedLoad> Loads;
+  for (const Planned &Item : Plan) {
+    if (Item.isBulk()) {
       checkBulk(Item);
-    else
-      checkInline(Item, Origins.at(Item.Base));
+      continue;
+    }
+    CallInst *Check = checkInline(Item, Origins.at(Item.Base));
+    if (auto *Load = dyn_cast<LoadInst>(Item.By); Load && Load->isSimple())
+      Loads.push_back({Check, Load});
+  }
+  if (!isRaceTwin(Code) && !Code.hasOptNone())
+    versionLoads(Loads, Runtime);
   keepVariablesInRegisters(Code);
 }
 

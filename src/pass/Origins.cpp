@@ -26,7 +26,7 @@ void lookUp(IRBuilder<> &At, Origin &Into, uint32_t Flags,
             DeviceRuntime &Runtime) {
   Into.Section =
       Runtime.call(At, "resolve", At.getPtrTy(),
-                   {Into.Base, At.getInt32(Flags)}, DeviceRuntime::OutOfLine);
+                   {Into.Base, At.getInt32(Flags)}, DeviceRuntime::Inlined);
 }
 
 /// A base that a loop reloads, such as a view's, seldom changes. The last

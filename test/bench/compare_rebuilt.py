@@ -5,8 +5,8 @@ import statistics
 
 from timing import printed_by, sanitizer
 
-WORKLOADS = ["triad", "lookup", "reductions", "one-element", "map-launch", "map-among-many",
-             "host-lookup", "host-stencil", "host-columns", "host-sort"]
+WORKLOADS = ["triad", "stencil", "lookup", "write-once", "reductions", "one-element", "map-launch",
+             "map-among-many", "host-lookup", "host-stencil", "host-columns", "host-sort"]
 
 
 def main() -> None:

@@ -67,6 +67,36 @@ double reductions() {
   return time;
 }
 
+// Each thread makes a few accesses through several pointers, so that finding
+// their sections could take longer than its work.
+double stencil() {
+  constexpr long N = 1024;
+  std::vector<double> values(4 * N * N, 1);
+  double *u = values.data(), *v = u + N * N, *kx = v + N * N, *ky = kx + N * N,
+         time = 0;
+#pragma omp target data map(to : u[0 : N * N], v[0 : N * N], kx[0 : N * N],    \
+                                ky[0 : N * N])
+  time = nanosecondsEach(N * N, [=] {
+#pragma omp target teams distribute parallel for
+    for (long i = N; i < N * N - N; i++)
+      v[i] = kx[i] * u[i - 1] + kx[i + 1] * u[i + 1] + ky[i] * u[i - N] +
+             ky[i + N] * u[i + N];
+  });
+  return time;
+}
+
+// A whole array is mapped, written once, fetched and unmapped.
+double writeOnce() {
+  const long n = size;
+  std::vector<double> values(n);
+  double *x = values.data();
+  return nanosecondsEach(n, [x, n] {
+#pragma omp target teams distribute parallel for map(from : x[0 : n])
+    for (long i = 0; i < n; i++)
+      x[i] = 1;
+  });
+}
+
 // Each launch writes one new element of a large array.
 double oneElement() {
   constexpr long Steps = 1000;
@@ -222,7 +252,9 @@ double hostSort() {
 int main(int argc, char **argv) {
   const std::map<std::string, double (*)()> workloads{
       {"triad", triad},
+      {"stencil", stencil},
       {"lookup", lookup},
+      {"write-once", writeOnce},
       {"reductions", reductions},
       {"one-element", oneElement},
       {"map-launch", [] { return mapAndLaunch(0); }},
