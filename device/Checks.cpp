@@ -239,10 +239,22 @@ const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
              : resolveSlowly(*CurrentTable, Base, Flags);
 }
 
+/// Whether a load passes without a look at its states. It has no branch, so
+/// that the tests for a run of loads share their work.
+[[gnu::always_inline]] uint32_t
+__ompxray_may_load(const Section *Origin, const void *At, uint64_t Size) {
+  const auto *Around = inMainMemory(Origin);
+  const uint64_t Address = addressOf(At), Begin = Around->Begin,
+                 End = Around->QuietEnd;
+  return (Address >= Begin) & (Address + Size <= End);
+}
+
 /// For up to a line. Returns the address to use in place of At. The section is
 /// read anew each time, since a GPU's cache is cheaper than its registers.
 void *__ompxray_check(const Section *Origin, const void *Base, void *At,
                       uint64_t Size, uint32_t Flags, const Source *Where) {
+  if (!(Flags & Writes) && __ompxray_may_load(Origin, At, Size)) [[likely]]
+    return At;
   const auto *Around = inMainMemory(Origin);
   const uint64_t Address = addressOf(At), Begin = Around->Begin,
                  End = Around->End, States = Around->States.Bits;
@@ -253,17 +265,6 @@ void *__ompxray_check(const Section *Origin, const void *Base, void *At,
     return pointerTo(
         checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where));
   return pointerTo(checkSlowly(addressOf(Base), Address, Size, Flags, Where));
-}
-
-/// Before a run of loads: whether this one would pass without a look at its
-/// states. It has no branch, so that the tests of one section share their work.
-uint32_t __ompxray_may_load(const Section *Origin, const void *At,
-                            uint64_t Size) {
-  const auto *Around = inMainMemory(Origin);
-  const uint64_t Begin = Around->Begin, Length = Around->End - Begin;
-  const bool HasBadUnits = Shadow{Around->States.Bits}.hasBadUnits();
-  return addressOf(At) - Begin <
-         (HasBadUnits || Length < Size ? 0 : Length - Size + 1);
 }
 
 /// Before a loop: whether its accesses to this range would all pass.

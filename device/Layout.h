@@ -101,9 +101,13 @@ struct alignas(16) Section {
   Policy Use;
   /// The program has its device address, and may have shifted that anywhere.
   uint16_t HasEscaped;
-  /// In place of padding, so that equal sections have equal bytes.
-  uint64_t Zero = 0;
+  /// End, if a read needs no look at the states; or else 0.
+  uint64_t QuietEnd = 0;
 };
+
+/// No access leaves it.
+inline constexpr Section Everything{0, ~uint64_t{0},  {}, 0,
+                                    0, Policy::Allow, 0,  ~uint64_t{0}};
 
 struct SectionList {
   const Section *First;
@@ -311,7 +315,7 @@ struct alignas(Section) Table {
   /// Counts the times that Levels[1] was made anew, which ends all shortcuts.
   uint64_t Generation;
   /// For shortcuts to memory that is valid, but has no section.
-  Section Unbounded{0, ~uint64_t{0}, {}, 0, 0, Policy::Allow, 0};
+  Section Unbounded = Everything;
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

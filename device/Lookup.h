@@ -8,9 +8,7 @@ namespace ompxray::device {
 
 using namespace layout;
 
-/// Stand-ins for a section: no access leaves the first, and all the second.
-inline constexpr Section Everything{0, ~uint64_t{0},  {}, 0,
-                                    0, Policy::Allow, 0};
+/// Stands in for a section, and every access leaves it.
 inline constexpr Section Unknown{};
 /// While a trace is made, for whichever section the base is in.
 inline constexpr Section TracedSection{1, 1, {}, 0, 0, Policy::Allow, 0};

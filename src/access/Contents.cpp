@@ -17,6 +17,12 @@ bool hasNoPageInMemory(AddressRange Part) {
          std::ranges::none_of(Pages, [](unsigned Page) { return Page & 1; });
 }
 
+/// False if any of it is unreadable, and before Linux 5.14.
+bool faultIn(AddressRange Part) {
+  const Address First = Part.Begin - Part.Begin % HostPage;
+  return madvise(pointerTo(First), Part.end() - First, MADV_POPULATE_READ) == 0;
+}
+
 } // namespace
 
 // A call of a driver costs too much to make several.
@@ -29,6 +35,12 @@ void Contents::readFrom(Address Line) {
       hasNoPageInMemory(Part)) {
     static constinit std::array<std::byte, LargestOfHost> Zeros{};
     Bytes = Zeros.data();
+    return;
+  }
+  // The lines at the ends may reach into other objects.
+  if (!Backend && Part.Size > HostPage && Part.end() < Range.end() &&
+      faultIn(Part)) {
+    Bytes = pointerTo<const std::byte>(Part.Begin);
     return;
   }
   if (Part.Size > Capacity)

@@ -1,4 +1,4 @@
-// A copy of the whole lines around a range, made in parts as they are needed.
+// The whole lines around a range, read in parts as they are needed.
 #pragma once
 
 #include "model/DeviceBackend.h"

@@ -38,6 +38,7 @@ void SectionTable::erase(Address Begin) {
   if (Old) {
     noteChange(*Old);
     Old->End = Begin;
+    Old->QuietEnd = 0;
   }
   Version += Recent.erase(Begin);
 }

@@ -45,18 +45,17 @@ bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
   return true;
 }
 
-/// How many of the first groups are all clean, or all uninitialized, or all
-/// written if OrWritten.
-std::size_t leadingUniformGroups(std::span<const std::uint32_t> Groups,
-                                 bool OrWritten) {
+/// How many of the first groups have one and the same state in all units.
+std::size_t leadingUniformGroups(std::span<const std::uint32_t> Groups) {
   const std::uint32_t First = Groups.front();
-  if (First != Clean && First != Uninitialized &&
-      !(OrWritten && First == Written))
+  if (First != Clean && First != Uninitialized && First != Written)
     return 0;
   return std::ranges::find_if(
              Groups, [First](std::uint32_t Next) { return Next != First; }) -
          Groups.begin();
 }
+
+using RunState = std::optional<UnitState>;
 
 } // namespace
 
@@ -104,16 +103,19 @@ AddressRange TrackedSection::fromTarget(AddressRange Target) const {
 }
 
 Section TrackedSection::published() const {
+  const Address End = Record.targetRange().end();
+  const layout::Shadow States =
+      Shadow.Begin ? Shadow::of(Shadow.Begin, range().Begin % LineSize,
+                                HasByteUnits, BadChunks != 0, Uses.has_value())
+                   : layout::Shadow{};
   return {Record.Target,
-          Record.targetRange().end(),
-          Shadow.Begin
-              ? Shadow::of(Shadow.Begin, range().Begin % LineSize, HasByteUnits,
-                           BadChunks != 0, Uses.has_value())
-              : layout::Shadow{},
+          End,
+          States,
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
           Policy::Allow,
-          HasEscaped || Record.isBlock()};
+          HasEscaped || Record.isBlock(),
+          States.hasBadUnits() ? 0 : End};
 }
 
 AddressRange TrackedSection::statesOf(AddressRange Lines) const {
@@ -170,9 +172,9 @@ void TrackedSection::setAll(UnitState State) {
   HasStaleBytes = AwaitsPoison = false;
 }
 
-template <TrackedSection::Visiting Which, class Editor, class Reader>
-void TrackedSection::edit(AddressRange Part, Editor Change, Reader ReadRun) {
-  constexpr bool ReadsRuns = !std::is_null_pointer_v<Reader>;
+template <class Editor, class RunEditor>
+void TrackedSection::edit(AddressRange Part, Editor Change,
+                          RunEditor ChangeRun) {
   if (!Shadow.Begin || !Part.Size)
     return;
   poison();
@@ -201,21 +203,25 @@ void TrackedSection::edit(AddressRange Part, Editor Change, Reader ReadRun) {
       markChunk(Chunk, true);
   };
   bool Changed = false;
+  Address DeclinedEnd = 0;
   for (Address Line = Lines.Begin; Line < Lines.end();) {
     const auto Rest = std::span(Groups).subspan(GroupsUpTo(Line - Lines.Begin));
     const bool IsWhole = Part.contains({Line, LineSize});
-    if (const std::uint64_t Uniform =
-            Which == Visiting::Written && IsWhole
-                ? std::min(leadingUniformGroups(Rest, ReadsRuns) /
-                               groupsPerLine() * LineSize,
-                           lineOf(Part.end()) - Line)
-                : 0) {
-      if (Rest.front() == Uninitialized)
-        MarkAsBad({Line, Uniform});
-      if constexpr (ReadsRuns)
-        if (Rest.front() == Written)
-          ReadRun(AddressRange{Line, Uniform});
-      Line += Uniform;
+    if (const AddressRange Run{Line,
+                               IsWhole && Line >= DeclinedEnd
+                                   ? std::min(leadingUniformGroups(Rest) /
+                                                  groupsPerLine() * LineSize,
+                                              lineOf(Part.end()) - Line)
+                                   : 0};
+        Run.Size) {
+      const RunState New = ChangeRun(Run, static_cast<UnitState>(Rest.front()));
+      if (New && New != Rest.front()) {
+        std::ranges::fill(Rest.first(GroupsUpTo(Run.Size)), *New);
+        Changed = true;
+      }
+      if (New == Uninitialized)
+        MarkAsBad(Run);
+      (New ? Line : DeclinedEnd) = Run.end();
       continue;
     }
     const auto Own = Rest.first(groupsPerLine());
@@ -246,9 +252,12 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
     UnsetFrom.reset();
     LostEarlier.reset();
   } else {
-    edit(Part, [](Address, ByteMask Bytes, LineStates &States) {
-      States.set(Bytes, Clean);
-    });
+    edit(
+        Part,
+        [](Address, ByteMask Bytes, LineStates &States) {
+          States.set(Bytes, Clean);
+        },
+        [](AddressRange, UnitState) { return RunState(Clean); });
   }
   if (!LacksHost && Kept == KeptTraps::None)
     traps::agree(Part);
@@ -324,19 +333,26 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
   inPieces(Part, [&](AddressRange Piece) {
     const Address Shift = Destination - Part.Begin;
     Contents Host({Piece.Begin + Shift, Piece.Size});
-    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
-      if (Uses && (States.in(Clean)&Bytes))
-        Uses->returned({targetOf(std::max(Line, Piece.Begin)), 1});
-      ByteMask Unwritten = States.in(Uninitialized)&Bytes;
-      if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
-        const AddressRange InLine = Piece.intersection({Line, LineSize});
-        Unset = Unset.hull({InLine.Begin + Shift, InLine.Size});
-      } else {
-        Unwritten = 0;
-      }
-      if (IsOwnHost)
-        States.set(Bytes & ~Unwritten, Clean);
-    });
+    edit(
+        Piece,
+        [&](Address Line, ByteMask Bytes, LineStates &States) {
+          if (Uses && (States.in(Clean)&Bytes))
+            Uses->returned({targetOf(std::max(Line, Piece.Begin)), 1});
+          ByteMask Unwritten = States.in(Uninitialized)&Bytes;
+          if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
+            const AddressRange InLine = Piece.intersection({Line, LineSize});
+            Unset = Unset.hull({InLine.Begin + Shift, InLine.Size});
+          } else {
+            Unwritten = 0;
+          }
+          if (IsOwnHost)
+            States.set(Bytes & ~Unwritten, Clean);
+        },
+        [&](AddressRange, UnitState State) {
+          return State == Uninitialized || (Uses && State == Clean)
+                     ? RunState()
+                     : RunState(IsOwnHost ? Clean : State);
+        });
   });
   return {Unset, Overwritten};
 }
@@ -351,7 +367,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
     return LacksHost ? 0
                      : traps::writeTrapsOf(Line) & ~traps::readTrapsOf(Line);
   };
-  edit<Visiting::Written>(
+  edit(
       Part,
       [&](Address Line, ByteMask Bytes, LineStates &States) {
         Bytes &= States.in(Written);
@@ -359,8 +375,9 @@ void TrackedSection::kernelWrote(AddressRange Part) {
         if (Bytes && Host.at(Line))
           traps::trapReads(Line, Bytes, Host.at(Line));
       },
-      [&](AddressRange Run) {
-        for (Address Line = Run.Begin; !LacksHost && Line < Run.end();) {
+      [&](AddressRange Run, UnitState State) {
+        for (Address Line = Run.Begin;
+             State == Written && !LacksHost && Line < Run.end();) {
           const std::byte *Old = NeedingTraps(Line) ? Host.at(Line) : nullptr;
           const Address End =
               Old ? std::min(Run.end(), Host.endOfPart()) : Line + LineSize;
@@ -368,6 +385,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
             traps::trapUnwrittenBytes({Line, End - Line}, Old);
           Line = End;
         }
+        return RunState(State);
       });
 }
 
@@ -418,23 +436,32 @@ void TrackedSection::hostMayHaveWritten(AddressRange Part) {
 
 void TrackedSection::dismiss(AddressRange Part) {
   traps::untrapReads(Part);
-  edit<Visiting::Written>(Part,
-                          [](Address, ByteMask Bytes, LineStates &States) {
-                            States.set(States.in(Written)&Bytes, Clean);
-                          });
+  edit(
+      Part,
+      [](Address, ByteMask Bytes, LineStates &States) {
+        States.set(States.in(Written)&Bytes, Clean);
+      },
+      [](AddressRange, UnitState State) {
+        return RunState(State == Written ? Clean : State);
+      });
 }
 
 void TrackedSection::dismissEqualUnits(AddressRange Part) {
   Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
-  edit<Visiting::Written>(Part, [&](Address Line, ByteMask Bytes,
-                                    LineStates &States) {
-    Bytes &= States.in(Written);
-    const ByteMask Differing =
-        Bytes ? Bytes & differingIn(Line, Host, Device) : 0;
-    Bytes &= ~(HasByteUnits ? Differing : bytesOfWords(wordsWith(Differing)));
-    States.set(Bytes, Clean);
-    traps::untrapReads(Line, Bytes);
-  });
+  edit(
+      Part,
+      [&](Address Line, ByteMask Bytes, LineStates &States) {
+        Bytes &= States.in(Written);
+        const ByteMask Differing =
+            Bytes ? Bytes & differingIn(Line, Host, Device) : 0;
+        Bytes &=
+            ~(HasByteUnits ? Differing : bytesOfWords(wordsWith(Differing)));
+        States.set(Bytes, Clean);
+        traps::untrapReads(Line, Bytes);
+      },
+      [](AddressRange, UnitState State) {
+        return State == Written ? RunState() : State;
+      });
 }
 
 bool TrackedSection::keepTrapsOnLostBytes() {
@@ -446,14 +473,24 @@ bool TrackedSection::keepTrapsOnLostBytes() {
       return;
     Contents Host(Piece, Contents::Absent::AreZeros),
         Device(Piece, Backend, targetOf(Piece.Begin));
-    edit<Visiting::Written>(
-        Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
-          Bytes &= States.in(Written)&traps::readTrapsOf(Line);
-          if (!Bytes || !Host.at(Line))
-            return;
-          const ByteMask Lost = Bytes & differingIn(Line, Host, Device);
-          traps::narrowReadTraps(Line, Bytes, Lost, Host.at(Line));
-          AnyIsLost |= Lost != 0;
+    const auto Compare = [&](Address Line, ByteMask Bytes) {
+      if (!Bytes || !Host.at(Line))
+        return;
+      // Without the device's bytes, nothing shows that they differ.
+      const std::byte *Newer =
+          Device.at(Line) ? Device.at(Line) : Host.at(Line);
+      AnyIsLost |= traps::untrapEqualBytes(Line, Bytes, Host.at(Line), Newer);
+    };
+    edit(
+        Piece,
+        [&](Address Line, ByteMask Bytes, LineStates &States) {
+          Compare(Line, Bytes & States.in(Written)&traps::readTrapsOf(Line));
+        },
+        [&](AddressRange Run, UnitState State) {
+          for (Address Line = Run.Begin; State == Written && Line < Run.end();
+               Line += LineSize)
+            Compare(Line, ~ByteMask{0});
+          return RunState(State);
         });
   });
   return AnyIsLost;
@@ -475,19 +512,14 @@ CopyState TrackedSection::state() const {
                   .HasUnsetBytes = HasOwnUnsetBytes && BadChunks,
                   .Partial = Partial};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)
-    forEachLine(range(), [&State](Address Line, ByteMask Bytes) {
-      State.DeviceIsNewer |=
-          (Bytes & traps::readTrapsOf(Line) & traps::writeTrapsOf(Line)) != 0;
+    State.DeviceIsNewer = anyLine(range(), [](Address Line, ByteMask Bytes) {
+      return Bytes & traps::readTrapsOf(Line) & traps::writeTrapsOf(Line);
     });
   return State;
 }
 
 bool TrackedSection::hasUncomparedWrites() const {
-  bool Any = false;
-  forEachLine(range(), [&Any](Address Line, ByteMask Bytes) {
-    Any |= (Bytes & ~traps::writeTrapsOf(Line)) != 0;
-  });
-  return Any;
+  return !traps::trapsAllWrites(range());
 }
 
 bool TrackedSection::wasOverwritten(Address Line, ByteMask Bytes) {

@@ -127,13 +127,17 @@ private:
   /// The chosen bytes become stale or clean. True if any was not stale before.
   using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
   bool compareWithHost(AddressRange Part, ByteChoice Choose);
-  /// Calls Change(Address Line, ByteMask Bytes, LineStates &States). With
-  /// Written, it may leave out lines that no kernel has written. Runs of whole
-  /// lines that are all written go to ReadRun(AddressRange) instead, if given.
-  enum class Visiting : bool { All, Written };
-  template <Visiting Which = Visiting::All, class Editor,
-            class Reader = std::nullptr_t>
-  void edit(AddressRange Part, Editor Change, Reader ReadRun = nullptr);
+  struct LineByLine {
+    std::optional<layout::UnitState> operator()(AddressRange,
+                                                layout::UnitState) const {
+      return {};
+    }
+  };
+  /// Calls Change(Address Line, ByteMask Bytes, LineStates &States). A run of
+  /// whole lines in one state is first offered to ChangeRun, which may return
+  /// their new state.
+  template <class Editor, class RunEditor = LineByLine>
+  void edit(AddressRange Part, Editor Change, RunEditor ChangeRun = {});
 
   Allocation Record;
   Mirror Backend;

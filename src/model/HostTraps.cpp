@@ -332,24 +332,28 @@ void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
   }
 }
 
-void narrowReadTraps(Address Line, ByteMask From, ByteMask To,
-                     const std::byte *Contents) {
-  if (From == To)
-    return;
-  if (From != ~ByteMask{0})
-    return addToChecksum(
-        Line,
-        ChecksumModulus -
-            checksumOf(Contents, change(Line, Trap::Read, From & ~To, false)));
+bool untrapEqualBytes(Address Line, ByteMask Bytes, const std::byte *Contents,
+                      const std::byte *Other) {
   const Cell Old = cellOf(Line);
-  const bool HasHoles = Old.HasHoles || To != bytesOfWords(wordsWith(To));
+  Bytes &= trapsOf(Line, Trap::Read);
+  const ByteMask Kept = Bytes & differingBytes(Contents, Other);
+  if (Kept == Bytes)
+    return Kept != 0;
+  const std::uint32_t Dropped =
+      ChecksumModulus - checksumOf(Contents, Bytes & ~Kept);
+  if (Bytes != ~ByteMask{0}) {
+    change(Line, Trap::Read, Bytes & ~Kept, false);
+    addToChecksum(Line, Dropped);
+    return Kept != 0;
+  }
+  const bool HasHoles = Old.HasHoles || Kept != bytesOfWords(wordsWith(Kept));
   if (HasHoles)
-    holesOf(Line, Trap::Read).store(~To, std::memory_order_relaxed);
-  storeReadTraps(Line, {.Reads = wordsWith(To),
-                        .HasHoles = HasHoles,
-                        .Checksum = (Old.Checksum + ChecksumModulus -
-                                     checksumOf(Contents, ~To)) %
-                                    ChecksumModulus});
+    holesOf(Line, Trap::Read).store(~Kept, std::memory_order_relaxed);
+  storeReadTraps(Line,
+                 {.Reads = wordsWith(Kept),
+                  .HasHoles = HasHoles,
+                  .Checksum = (Old.Checksum + Dropped) % ChecksumModulus});
+  return Kept != 0;
 }
 
 void untrapWrites(AddressRange Range) {
@@ -392,6 +396,12 @@ bool noteWrite(AddressRange Range) {
   };
   forEachLineWith({.Writes = 0xffff, .Reads = 0xffff}, Range, Spring);
   return WasTrapped;
+}
+
+bool trapsAllWrites(AddressRange Range) {
+  return !anyLine(Range, [](Address Line, ByteMask Bytes) {
+    return Bytes & ~trapsOf(Line, Trap::Write);
+  });
 }
 
 ByteMask writeTrapsOf(Address Line) { return trapsOf(Line, Trap::Write); }

@@ -26,9 +26,10 @@ void untrapWrites(AddressRange Range);
 void untrapReads(AddressRange Range);
 /// For a line that is readable, and has not changed.
 void untrapReads(Address Line, ByteMask Bytes);
-/// Of the trapped bytes From, leaves only To trapped. Contents is as above.
-void narrowReadTraps(Address Line, ByteMask From, ByteMask To,
-                     const std::byte *Contents);
+/// Leaves read traps on those of Bytes in which Other differs from Contents, a
+/// copy of the line. False if that is none.
+bool untrapEqualBytes(Address Line, ByteMask Bytes, const std::byte *Contents,
+                      const std::byte *Other);
 /// For bytes that may have changed already, in memory that may be gone.
 void dropChangedReads(Address Line, ByteMask Bytes);
 /// Drops those whose bytes have changed unseen. The range must be readable.
@@ -39,6 +40,7 @@ void await(AddressRange Range, int Delta);
 /// Call it before the write. Returns whether it sprang a write trap.
 bool noteWrite(AddressRange Range);
 
+bool trapsAllWrites(AddressRange Range);
 ByteMask writeTrapsOf(Address Line);
 ByteMask readTrapsOf(Address Line);
 /// Whether the bytes with read traps still hold what they held then.

@@ -56,12 +56,23 @@ constexpr std::uint32_t wordsWith(ByteMask Bytes) {
 static_assert(bytesOfWords(0x8102) == 0xf000000f000000f0 &&
               wordsWith(0x1000000c00000080) == 0x8102);
 
-/// Calls Visit(Address Line, ByteMask) with the bytes of Range in each line.
-template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
+/// Calls Test(Address Line, ByteMask) with the bytes of Range in each line,
+/// until it returns true.
+template <class Predicate> bool anyLine(AddressRange Range, Predicate Test) {
   for (Address Line = lineOf(Range.Begin); Range.Size && Line < Range.end();
        Line += LineSize)
-    Visit(Line, Range.contains({Line, LineSize}) ? ~ByteMask{0}
-                                                 : bytesOf(Range, Line));
+    if (Test(Line, Range.contains({Line, LineSize}) ? ~ByteMask{0}
+                                                    : bytesOf(Range, Line)))
+      return true;
+  return false;
+}
+
+/// The same for all of them.
+template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
+  anyLine(Range, [&Visit](Address Line, ByteMask Bytes) {
+    Visit(Line, Bytes);
+    return false;
+  });
 }
 
 /// The bytes in which two lines differ.
@@ -80,7 +91,7 @@ inline ByteMask differingBytes(const std::byte *Left, const std::byte *Right) {
 
 /// Calls Visit(AddressRange) for parts that are small enough to be buffered.
 template <class Visitor> void inPieces(AddressRange Range, Visitor Visit) {
-  constexpr Address Piece = 4 << 20;
+  constexpr Address Piece = 1 << 20;
   for (Address At = Range.Begin; At < Range.end(); At += Piece - At % Piece)
     Visit(AddressRange{At, std::min(Piece - At % Piece, Range.end() - At)});
 }
