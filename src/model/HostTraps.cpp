@@ -175,7 +175,7 @@ void clearHoles(Address Line, Trap Kind, Cell Traps) {
 
 /// Stores New in the first bytes of each whole line's cell, and calls
 /// Change(Address Line, ByteMask) for a line that has holes or is not whole.
-template <class T> void setAll(AddressRange Range, T New, auto Change) {
+template <class T> void storeInCells(AddressRange Range, T New, auto Change) {
   if (!ompxray_host_cells.Mask || !Range.Size)
     return;
   const Address First = lineOf(Range.Begin), Last = lineOf(Range.end() - 1);
@@ -199,13 +199,13 @@ void populate(AddressRange Range) {
   const Address First = addressOf(cellAt(lineOf(Range.Begin)));
   if (Range.Size < Large || !ompxray_host_cells.Mask)
     return;
-  // Asking first would put a small page in the middle.
-  if (Range.Size / 8 >= 2 * HugePage)
-    madvise(pointerTo(First - First % Page), Range.Size / 8, MADV_HUGEPAGE);
-  if (Range.Size / 8 >= 2 * HugePage ||
-      !cellOf(lineOf(Range.Begin + Range.Size / 2)).Writes)
-    madvise(pointerTo(First - First % Page), Range.Size / 8,
-            MADV_POPULATE_WRITE);
+  void *Pages = pointerTo(First - First % Page);
+  const bool IsHuge = Range.Size / 8 >= 2 * HugePage;
+  if (IsHuge)
+    madvise(Pages, Range.Size / 8, MADV_HUGEPAGE);
+  // A look at a cell would leave a huge page of zeros there, to be split later.
+  if (IsHuge || !cellOf(lineOf(Range.Begin + Range.Size / 2)).Writes)
+    madvise(Pages, Range.Size / 8, MADV_POPULATE_WRITE);
 }
 
 /// Null if it cannot be had. It uses the system call, since we wrap mmap.
@@ -295,7 +295,7 @@ bool start() {
 
 void agree(AddressRange Range) {
   populate(Range);
-  setAll(Range, std::uint32_t{0xffff}, [](Address Line, ByteMask Bytes) {
+  storeInCells(Range, std::uint32_t{0xffff}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
     if (cellOf(Line).Reads)
       dropChangedReads(Line, Bytes);
@@ -304,7 +304,7 @@ void agree(AddressRange Range) {
 
 void trapWrites(AddressRange Range) {
   populate(Range);
-  setAll(Range, std::uint16_t{0xffff}, [](Address Line, ByteMask Bytes) {
+  storeInCells(Range, std::uint16_t{0xffff}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
   });
 }
@@ -316,7 +316,11 @@ void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
 
 void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
   for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize) {
-    const std::byte *Own = Contents + (Line - Lines.Begin);
+    // Contents may be the line itself. A write by another thread must show in
+    // its traps, or else in the checksum.
+    std::array<std::byte, LineSize> Own;
+    std::memcpy(Own.data(), Contents + (Line - Lines.Begin), LineSize);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     const Cell Old = cellOf(Line);
     const ByteMask Bytes = Old.Writes == 0xffff && !Old.Reads && !Old.HasHoles
                                ? ~ByteMask{0}
@@ -324,10 +328,10 @@ void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
     if (Bytes == ~ByteMask{0}) {
       clearHoles(Line, Trap::Read, Old);
       // Neither kind of trap has a hole now.
-      storeReadTraps(Line,
-                     {.Reads = 0xffff, .Checksum = checksumOf(Own, Bytes)});
+      storeReadTraps(
+          Line, {.Reads = 0xffff, .Checksum = checksumOf(Own.data(), Bytes)});
     } else if (Bytes) {
-      trapReads(Line, Bytes, Own);
+      trapReads(Line, Bytes, Own.data());
     }
   }
 }
@@ -357,7 +361,7 @@ bool untrapEqualBytes(Address Line, ByteMask Bytes, const std::byte *Contents,
 }
 
 void untrapWrites(AddressRange Range) {
-  setAll(Range, std::uint16_t{0}, [](Address Line, ByteMask Bytes) {
+  storeInCells(Range, std::uint16_t{0}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, false);
   });
 }
