@@ -7,8 +7,8 @@
 namespace ompxray::device {
 
 inline unsigned shortcutSlotOf(uint64_t Base) {
-  return static_cast<uint32_t>(Base >> 3) * 0x9e3779b1 /
-         ((uint64_t{1} << 32) / ShortcutSlots);
+  const uint32_t Hash = static_cast<uint32_t>(Base >> 3) * 0x9e3779b1;
+  return Hash / ((uint64_t{1} << 32) / ShortcutSlots);
 }
 
 inline Shortcut *shortcutsOf(const Table &Known) {

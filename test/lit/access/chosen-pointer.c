@@ -16,7 +16,7 @@ __attribute__((noinline)) static void forecast(double *all, int rows,
                                                int wanted, int written) {
 #pragma omp target teams distribute parallel for map(all[0 : Mapped * Columns])
   for (int row = 0; row < rows; row++) {
-    double *own = wanted ? all + row * wanted : NULL;
+    double *own = wanted ? all + (long)row * wanted : NULL;
     for (int column = 0; column < written; column++)
       own[column] = row; // @write
   }
