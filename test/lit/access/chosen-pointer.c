@@ -16,7 +16,8 @@ __attribute__((noinline)) static void forecast(double *all, int rows,
                                                int wanted, int written) {
 #pragma omp target teams distribute parallel for map(all[0 : Mapped * Columns])
   for (int row = 0; row < rows; row++) {
-    double *own = wanted ? all + (long)row * wanted : NULL;
+    // Or the optimizer would take it that null is never chosen.
+    volatile double *own = wanted ? all + (long)row * wanted : NULL;
     for (int column = 0; column < written; column++)
       own[column] = row; // @write
   }
