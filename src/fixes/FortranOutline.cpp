@@ -179,7 +179,8 @@ std::string operatorOf(const Statement &Step, const std::string &Name) {
   if (Step.assignee() != Name || std::ranges::count(All, Name) != 2 ||
       All.size() < 5)
     return {};
-  if ((All[2] == "max" || All[2] == "min") && All[4] == Name && All[5] == ",")
+  if ((All[2] == "max" || All[2] == "min") && All[4] == Name &&
+      All.size() > 5 && All[5] == ",")
     return All.back() == ")" ? All[2] : "";
   if (All[2] == Name && (All[3] == "+" || All[3] == "-"))
     return "+";
