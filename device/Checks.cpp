@@ -5,11 +5,10 @@
 #include "Shortcuts.h"
 #include "States.h"
 #include "Trace.h"
+#include "UnsetHooks.h"
 
 using namespace ompxray::device;
 using namespace ompxray::fortran;
-
-extern "C" const Table *const CurrentTable asm("__ompxray_table");
 
 namespace {
 
@@ -71,40 +70,43 @@ uint64_t checkOutside(const Table &Known, Access &Tried) {
   return refuse(Known, Tried, *Origin) ? substituteFor(Tried.Flags) : Tried.At;
 }
 
+/// Returns the token of what a read finds there.
 uint64_t checkStates(const Table &Known, const Access &Tried,
                      const Section &Around) {
   if (Known.Traced && &Around != &Everything)
     trace(*Known.Traced, Tried.At, Tried.Size, Tried.Flags);
-  if (!Around.States.Bits)
-    return Tried.At;
   if (Around.States.hasUses())
     noteUse(Around, Tried.At, Tried.Size, Tried.Flags);
-  if ((Tried.Flags & Reads) && Around.States.hasBadUnits()) {
-    if (isUninitialized(Around, Tried.At, Tried.Size)) {
-      if (Tried.Flags & DefersUse)
-        return unsetToken(Tried.At, Tried.Size <= LineSize ? Tried.Size : 0);
-      report(Known, Problem::Uninitialized, Tried, Around);
-    } else if (!(Tried.Flags & LoadsPointer) &&
-               isStale(Around, Tried.At, Tried.Size)) {
-      report(Known, Problem::Stale, Tried, Around);
-    }
-  }
-  if (Tried.Flags & Writes)
+  uint64_t Token = 0;
+  if ((Tried.Flags & Reads) && Tried.Size <= LineSize)
+    Token = firstTokenIn(Known, Around, Tried.At, Tried.Size, Tried.Where);
+  if (Token && !(Tried.Flags & DefersUse))
+    reportUse(Known, Token, Tried.Where, Tried.Flags);
+  if ((Tried.Flags & (Reads | LoadsPointer)) == Reads &&
+      Around.States.hasBadUnits() && isStale(Around, Tried.At, Tried.Size))
+    report(Known, Problem::Stale, Tried, Around);
+  if ((Tried.Flags & Writes) && Around.States.Bits)
     markWritten(Known, Around, Tried.At, Tried.Size);
-  return Tried.At;
+  else if (Tried.Flags & Writes)
+    forgetNotes(Known, Tried.At, Tried.Size);
+  return Tried.Flags & DefersUse ? Token : 0;
 }
 
-/// Returns the address to use, which under DefersUse is also a token.
+/// Returns the token of an unset value, which is read where it lies; or else
+/// the address to use.
 [[gnu::noinline, gnu::cold]] uint64_t checkSlowly(uint64_t Base, uint64_t At,
                                                   uint64_t Size, uint32_t Flags,
                                                   const Source *Where) {
   if (!CurrentTable)
     return At;
   Access Tried{Base, At, Size, Flags, Where};
-  const Section *Around = sectionFor(*CurrentTable, Tried);
+  const Section *Around = isOnChip(pointerTo(Base)) && Base >= LowestAddress
+                              ? &Everything
+                              : sectionFor(*CurrentTable, Tried);
   if (!Around)
     return checkOutside(*CurrentTable, Tried);
-  return checkStates(*CurrentTable, Tried, *Around);
+  const uint64_t Token = checkStates(*CurrentTable, Tried, *Around);
+  return Token ? Token : At;
 }
 
 /// The first store to each unit comes here, so this spares it the lookups.
@@ -146,41 +148,6 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   return !(State & (Flags & Writes ? Units * 0x10001 : Units << 16));
 }
 
-[[gnu::noinline, gnu::cold]] void reportUse(uint64_t Token,
-                                            const Source *Where) {
-  const uint64_t At = addressIn(Token);
-  if (const Section *Around = sectionAt(*CurrentTable, At))
-    report(*CurrentTable, Problem::Uninitialized,
-           {At, At, sizeIn(Token), Reads, Where}, *Around);
-}
-
-[[gnu::noinline, gnu::cold]] void
-passOnUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
-  const Section *Around = sectionAt(*CurrentTable, At);
-  if (!Around) {
-    addNote(*CurrentTable, variableKey(At), Token);
-  } else if (Around->States.Bits && holds(*Around, At, Size)) {
-    markUninitialized(*Around, At, Size);
-    if (!holds(*Around, addressIn(Token), 1))
-      report(*CurrentTable, Problem::PassedOn,
-             {At, addressIn(Token), sizeIn(Token), Reads, Where}, *Around);
-  }
-}
-
-/// A choice between a copy and a computed value shows only here which it took.
-[[gnu::noinline, gnu::cold]] void
-storeUnset(uint64_t Token, uint64_t At, uint64_t Size, const Source *Where) {
-  if (Size >= sizeof(uint32_t) && Size == sizeIn(Token) &&
-      sectionAt(*CurrentTable, At) &&
-      peek(*pointerTo<uint8_t>(At)) != PoisonByte)
-    return reportUse(Token, Where);
-  passOnUnset(Token, At, Size, Where);
-}
-
-[[gnu::noinline, gnu::cold]] uint64_t tokenOfVariable(uint64_t At) {
-  return CurrentTable ? noteOn(*CurrentTable, variableKey(At)) : 0;
-}
-
 [[gnu::noinline, gnu::cold]] void noteStray(uint64_t Pointer, uint64_t Begin,
                                             uint64_t Base) {
   if (Pointer < LowestAddress)
@@ -216,9 +183,13 @@ resolveSlowly(const Table &Known, uint64_t Base, uint32_t Flags) {
     return &TracedSection;
   // What the CPU device's other memory is, or where a stray pointer belongs,
   // can change while the table stays.
-  if (Origin == &Everything ? IsGpu
-                            : Base == Origin->Base || holds(*Origin, Base, 1))
-    addShortcut(Known, Base, Origin->Begin ? *Origin : Known.Unbounded);
+  const bool IsUnmapped = Origin == &Everything;
+  if (IsUnmapped)
+    Origin = &Known.Shared->Unmapped;
+  if (IsUnmapped
+          ? IsGpu
+          : Origin->Begin && (Base == Origin->Base || holds(*Origin, Base, 1)))
+    addShortcut(Known, Base, *Origin);
   return Origin;
 }
 
@@ -235,7 +206,7 @@ const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
           shortcutIn(*CurrentTable, shortcutSlotOf(Base), Base)) [[likely]]
     return Found;
   return isOnChip(Pointer) && Base >= LowestAddress
-             ? &Everything
+             ? &CurrentTable->Shared->Unmapped
              : resolveSlowly(*CurrentTable, Base, Flags);
 }
 
@@ -249,10 +220,14 @@ __ompxray_may_load(const Section *Origin, const void *At, uint64_t Size) {
   return (Address >= Begin) & (Address + Size <= End);
 }
 
-/// For up to a line. Returns the address to use in place of At. The section is
-/// read anew each time, since a GPU's cache is cheaper than its registers.
+/// For up to a line. Returns the address to use in place of At, and under
+/// DefersUse sets Token. The section is read anew each time, since a GPU's
+/// cache is cheaper than its registers.
 void *__ompxray_check(const Section *Origin, const void *Base, void *At,
-                      uint64_t Size, uint32_t Flags, const Source *Where) {
+                      uint64_t Size, uint32_t Flags, const Source *Where,
+                      uint64_t *Token) {
+  if (Flags & DefersUse)
+    *Token = 0;
   if (!(Flags & Writes) && __ompxray_may_load(Origin, At, Size)) [[likely]]
     return At;
   const auto *Around = inMainMemory(Origin);
@@ -264,7 +239,12 @@ void *__ompxray_check(const Section *Origin, const void *Base, void *At,
   if ((Flags & (Reads | Writes | InOneGroup)) == (Writes | InOneGroup))
     return pointerTo(
         checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where));
-  return pointerTo(checkSlowly(addressOf(Base), Address, Size, Flags, Where));
+  const uint64_t Answer =
+      checkSlowly(addressOf(Base), Address, Size, Flags, Where);
+  if (!(Flags & DefersUse) || !bytesIn(Answer))
+    return pointerTo(Answer);
+  *Token = Answer;
+  return At;
 }
 
 /// Before a loop: whether its accesses to this range would all pass.
@@ -296,32 +276,7 @@ uint64_t __ompxray_check_range(const void *Base, const void *At, uint64_t Size,
     return Size;
   const uint64_t Allowed =
       checkSlowly(addressOf(Base), addressOf(At), Size, Flags, Where);
-  return addressIn(Allowed) == addressOf(At) ? Size : 0;
-}
-
-/// What __ompxray_check returns under DefersUse is a token for the value.
-void *__ompxray_address_in(uint64_t Token) {
-  return pointerTo(addressIn(Token));
-}
-
-void __ompxray_use(uint64_t Token, const Source *Where) {
-  if (isUnset(Token)) [[unlikely]]
-    reportUse(Token, Where);
-}
-
-/// After a store of the value.
-void __ompxray_stored(uint64_t Token, const void *Destination, uint64_t Size,
-                      const Source *Where) {
-  if (isUnset(Token)) [[unlikely]]
-    storeUnset(Token, addressOf(Destination), Size, Where);
-}
-
-/// The token for a value of a word or two that was loaded from a variable which
-/// threads share. Low is its first word, and shows that the note still holds.
-uint64_t __ompxray_reloaded(const void *Variable, uint32_t Low) {
-  if (Low == PoisonByte * 0x01010101U) [[unlikely]]
-    return tokenOfVariable(addressOf(Variable));
-  return 0;
+  return Allowed == addressOf(At) || bytesIn(Allowed) ? Size : 0;
 }
 
 /// Before a pointer that was computed from Origin's base is stored, passed or
@@ -332,29 +287,6 @@ void __ompxray_escape(const Section *Origin, const void *Base,
   const uint64_t At = addressOf(Pointer), Begin = Around->Begin;
   if (At - Begin >= Around->End - Begin && Begin) [[unlikely]]
     noteStray(At, Begin, addressOf(Base));
-}
-
-/// After the checks of a memcpy, which passes on what is uninitialized.
-[[gnu::noinline]] void __ompxray_copied(const void *Destination,
-                                        const void *From, uint64_t Size,
-                                        const Source *Where) {
-  if (!CurrentTable || isOnChip(From) || isOnChip(Destination))
-    return;
-  const Section *Around = sectionAt(*CurrentTable, addressOf(From));
-  const uint64_t Distance = addressOf(Destination) - addressOf(From);
-  if (!Around || !Around->States.hasBadUnits() ||
-      !holds(*Around, addressOf(From), Size) ||
-      !sectionAt(*CurrentTable, addressOf(Destination)))
-    return;
-  const uint64_t Unit = uint64_t{1} << Around->States.shift();
-  forEachGroup(*Around, addressOf(From), Size,
-               [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
-                 Units &= uninitializedUnits(*Around, State, Begin);
-                 for (; Units; Units >>= 1, Begin += Unit)
-                   if (Units & 1)
-                     passOnUnset(unsetToken(Begin, Unit), Begin + Distance,
-                                 Unit, Where);
-               });
 }
 
 /// Before a routine of flang's library uses an array.
@@ -381,7 +313,10 @@ void __ompxray_escape(const Section *Origin, const void *Base,
         checkOutside(*CurrentTable, Tried);
         return;
       }
-      checkStates(*CurrentTable, Tried, *Around);
+      // The copy is not followed, so a result must be blamed now.
+      if (const uint64_t Token = checkStates(*CurrentTable, Tried, *Around);
+          Token && !holdsPoison(Tried.At, bytesIn(Token)))
+        reportUse(*CurrentTable, Token, Where);
     }
   });
 }

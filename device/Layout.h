@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 5;
+inline constexpr uint32_t Version = 6;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -55,6 +55,13 @@ static_assert(unitsIn(0x0006fff9, Stale) == 0x6 &&
 /// Fills new device memory. A byte that has lost it was written by someone,
 /// if only by code that was not rebuilt.
 inline constexpr uint8_t PoisonByte = 0xa7;
+
+/// After a section's groups come 16 bits for each of them, which count only for
+/// Uninitialized units. A unit's bit is 1 if nothing has been stored there, so
+/// that it must hold the poison, and 0 if an unset value has been.
+constexpr uint64_t blankBitsSizeOf(uint64_t Groups) {
+  return (Groups + 1) / 2 * sizeof(uint32_t);
+}
 
 /// Whether kernels have read a unit that was not Written, and whether they have
 /// made one so. Each has a byte, so that threads need no atomics.
@@ -123,8 +130,9 @@ struct Sections {
 /// A line of source. The pass makes one for each access.
 struct Source {
   const char *File, *Function;
-  /// The variable of an access that has BaseIsLink; else empty.
-  const char *Link;
+  /// The variable of an access that has BaseIsLink, or the kernel's own
+  /// variable that is read before it is set; else empty.
+  const char *Variable;
   /// Where Function was inlined, or null.
   const Source *Caller;
   /// From packedLine.
@@ -150,7 +158,7 @@ enum AccessFlag : uint16_t {
   InOneGroup = 8,
   /// Its base may have been computed, as an end pointer is.
   BaseIsDerived = 16,
-  /// The value may only get copied, so its uses are checked instead.
+  /// An unset value is no mistake here, since its uses are checked instead.
   DefersUse = 32,
   /// The base is a global of the image, and so never host memory.
   BaseIsGlobal = 64,
@@ -164,20 +172,47 @@ enum AccessFlag : uint16_t {
   IsAtomic = 1024,
   /// For the range of a loop: it touches each byte.
   IsDense = 2048,
+  /// Only in records: an unset value had been stored in the bytes that were
+  /// read.
+  ReadsStoredUnset = 4096,
+  /// Only in records: what was passed on is more than a copy.
+  IsComputed = 8192,
 };
 
 /// From this bit on, the flags of a store of a constant hold a hash of that,
 /// which is never 0.
 inline constexpr unsigned ConstantShift = 16;
 
-/// A token goes with a value that may be uninitialized, from its load to its
-/// uses. If its top bit is set, the value is, and the rest tells of the load.
-constexpr uint64_t unsetToken(uint64_t Address, uint64_t Size) {
-  return Address | (Size | 0x80) << 56;
+/// A token goes with a value from its load to its uses, and is 0 if the value
+/// is set. Otherwise it says which of 8 bytes are unset, and where they came
+/// from. Kernels and the host each have their own form of origin.
+///
+///    63     56 55     48 47                           0
+///   |  bytes  |                 origin                 |
+///   |  bytes  |  load   | address that the load read   |  in a kernel
+///   |  bytes  |   255   | the Source of a variable     |  in a kernel
+inline constexpr unsigned TokenBytesShift = 56, TokenLoadShift = 48,
+                          BytesInToken = 8, VariableAsLoad = 255;
+constexpr uint64_t originIn(uint64_t Token) { return Token << 8 >> 8; }
+constexpr uint32_t bytesIn(uint64_t Token) { return Token >> TokenBytesShift; }
+constexpr uint64_t unsetToken(uint32_t Bytes, uint64_t Origin) {
+  return Bytes ? uint64_t{Bytes} << TokenBytesShift | originIn(Origin) : 0;
 }
-constexpr bool isUnset(uint64_t Token) { return Token >> 63 != 0; }
-constexpr uint64_t addressIn(uint64_t Token) { return Token << 8 >> 8; }
-constexpr uint64_t sizeIn(uint64_t Token) { return Token << 1 >> 57; }
+constexpr uint64_t originOfLoad(uint32_t Load, uint64_t Address) {
+  return uint64_t{Load} << TokenLoadShift | Address;
+}
+constexpr uint32_t loadIn(uint64_t Token) {
+  return Token >> TokenLoadShift & 0xff;
+}
+constexpr uint64_t addressIn(uint64_t Token) { return Token << 16 >> 16; }
+static_assert(bytesIn(unsetToken(0xf0, originOfLoad(7, 64))) == 0xf0 &&
+              loadIn(unsetToken(0xf0, originOfLoad(7, 64))) == 7 &&
+              addressIn(unsetToken(0xf0, originOfLoad(7, 64))) == 64);
+
+/// A token crosses a call under a key, whose low bits say who may take it: the
+/// same thread, once; the threads of the same team; or any thread.
+enum Receiver : uint8_t { SameThread, SameTeam, AnyThread };
+inline constexpr uint64_t ReceiverMask = 3;
 
 // NOLINTNEXTLINE(performance-enum-size): GPUs have no atomic bytes
 enum class Problem : uint32_t {
@@ -196,7 +231,8 @@ enum class Problem : uint32_t {
   Stale,
   /// The pointer was passed to a function that was not rebuilt.
   Escaped,
-  /// Uninitialized data was copied from At to Base, which lies in Section.
+  /// An unset value from At, or from Variable, was stored at Base, which lies
+  /// in Section.
   PassedOn,
 };
 
@@ -214,18 +250,24 @@ struct Record {
   uint32_t Flags, Team, Thread, Kernel, FrameCount, WasSkipped;
   /// Section is where the one that Base belongs to begins, or 0.
   uint64_t Base, At, Size, Section;
-  char Link[128];
+  char Variable[128];
   Frame Frames[MaxFrames];
+  /// Where an unset value was used, if not by the access itself; else its line
+  /// is 0.
+  Frame Use;
 };
 
 inline constexpr unsigned RecordCount = 128, SightingCount = 32,
                           TouchedSlots = 1 << 16, FamiliarSlots = 1 << 14,
-                          NoteSlots = 1 << 10, SlotsInGroup = 256;
+                          NoteSlots = 1 << 10, UnsetNoteSlots = 1 << 15,
+                          SlotsInGroup = 256;
 inline constexpr uint64_t ChunkSize = 1 << 17;
 
 /// What kernels tell the host. It is host memory, so it outlives a fault.
 struct Log {
   uint32_t HasRecords, HasTouched, HasDropped, HasNotes;
+  /// Board::Unset has entries, or had no room for one.
+  uint32_t HasUnset, HasLostUnset;
   /// Sightings, of Unfamiliar memory, come last and overwrite one another.
   Record Records[RecordCount + SightingCount];
   /// Whether Touched has any entry in each group of slots.
@@ -254,6 +296,18 @@ struct Board {
       uint64_t Check, Value;
     } Entries[NoteSlots];
   } Notes;
+  /// What kernels know of unset values. The host clears it while none runs.
+  struct UnsetTable {
+    /// The loads that tokens name; see UnsetTokens.h.
+    uint64_t Loads[VariableAsLoad];
+    /// See UnsetNotes.h.
+    struct Note {
+      uint64_t Key, Token, Contents;
+    } Notes[UnsetNoteSlots];
+  } Unset;
+  /// Stands for all valid memory that has no section. It is Everything until
+  /// Unset has a note, and then empty, so that accesses take the slow path.
+  Section Unmapped;
   /// Where a skipped access goes instead.
   alignas(LineSize) uint8_t Zeros[LineSize], Sink[LineSize];
 };
@@ -292,7 +346,7 @@ struct alignas(16) Shortcut {
 /// So many lie in front of each table, and start as zeros.
 inline constexpr unsigned ShortcutSlots = 512;
 
-/// It never changes once kernels can see it.
+/// The host never changes it once kernels can see it.
 struct alignas(Section) Table {
   /// The recent ones, then the rest. In the latter, the host changes states in
   /// place, and empties a section that has gone.
@@ -314,8 +368,8 @@ struct alignas(Section) Table {
   bool (*MayBeKernelMemory)(uint64_t Address);
   /// Counts the times that Levels[1] was made anew, which ends all shortcuts.
   uint64_t Generation;
-  /// For shortcuts to memory that is valid, but has no section.
-  Section Unbounded = Everything;
+  /// 0 with access=bounds.
+  uint64_t FollowsUnsetValues;
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

@@ -11,6 +11,8 @@ struct Access {
   const Source *Where;
   /// A library makes the access, whatever we say.
   bool IsUnstoppable = false;
+  /// As Record::Use.
+  const Source *Use = nullptr;
 };
 
 /// Keeps the end of a text that is too long.
@@ -25,6 +27,12 @@ void copyText(char (&Into)[Capacity], const char *Text) {
     post(Into[Index - Cut], Text[Index]);
 }
 
+inline void fill(Record::Frame &Into, const Source &Where) {
+  copyText(Into.File, Where.File);
+  copyText(Into.Function, Where.Function);
+  Into.Line = Where.Line;
+}
+
 inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
                  const Section &Origin, bool WasSkipped) {
   Entry.Flags = Tried.Flags;
@@ -36,16 +44,16 @@ inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
   Entry.At = Tried.At;
   Entry.Size = Tried.Size;
   Entry.Section = Origin.Begin;
-  copyText(Entry.Link, Tried.Where->Link);
+  copyText(Entry.Variable, Tried.Where->Variable);
   uint32_t Count = 0;
 #pragma nounroll
   for (const Source *Frame = Tried.Where; Frame && Count < Record::MaxFrames;
-       Frame = Frame->Caller, ++Count) {
-    copyText(Entry.Frames[Count].File, Frame->File);
-    copyText(Entry.Frames[Count].Function, Frame->Function);
-    Entry.Frames[Count].Line = Frame->Line;
-  }
+       Frame = Frame->Caller, ++Count)
+    fill(Entry.Frames[Count], *Frame);
   Entry.FrameCount = Count;
+  Entry.Use.Line = 0;
+  if (Tried.Use)
+    fill(Entry.Use, *Tried.Use);
   flushToHost();
   post(Entry.What, What);
   post(Out.HasRecords, 1U);
@@ -82,12 +90,15 @@ inline Record *claim(const Table &Known, uint64_t Key) {
   return nullptr;
 }
 
-/// One record for each place and problem, for each forbidden object, and for
-/// each range that the program wants ignored.
+/// One record for each place and problem, for each forbidden object, for each
+/// section that gets unset values, and for each range that the program wants
+/// ignored.
 inline uint64_t keyOf(const Table &Known, Problem What, const Access &Tried,
                       const Section &Origin) {
   uint64_t Key = (addressOf(Tried.Where) + static_cast<uint32_t>(What)) ^
-                 (Origin.Use == Policy::Allow ? 0 : Origin.Begin << 16);
+                 (Origin.Use == Policy::Allow && What != Problem::PassedOn
+                      ? 0
+                      : Origin.Begin << 16);
 #pragma nounroll
   for (uint64_t Index = 0; Index < Known.Ignored.Count; ++Index)
     if (holds(Known.Ignored.First[Index], Tried.At, 1))

@@ -8,6 +8,8 @@ namespace ompxray::device {
 
 using namespace layout;
 
+extern "C" const Table *const CurrentTable asm("__ompxray_table");
+
 /// Stands in for a section, and every access leaves it.
 inline constexpr Section Unknown{};
 /// While a trace is made, for whichever section the base is in.

@@ -1,5 +1,6 @@
-// What a pointer or a value would otherwise lose on its way through memory or a
-// call, such as into a parallel region. A later note can displace an earlier.
+// The section of a stray pointer, which it would lose on its way through memory
+// or a call, such as into a parallel region. A later note can displace an
+// earlier.
 #pragma once
 
 #include "Layout.h"
@@ -36,9 +37,5 @@ inline void addNote(const layout::Table &Known, uint64_t Key, uint64_t Value) {
 /// For a pointer outside the section that it was computed from. The note is
 /// where that section begins.
 inline uint64_t strayKey(uint64_t Pointer) { return Pointer; }
-
-/// For a variable that was given an uninitialized value. The note is the
-/// value's token.
-inline uint64_t variableKey(uint64_t Address) { return ~Address; }
 
 } // namespace ompxray::device

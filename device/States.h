@@ -34,18 +34,43 @@ inline bool isPoisoned(const Section &Around, uint64_t GroupBegin,
   return true;
 }
 
-/// The units of a group that nobody has written. One unit can look like poison
+/// The word with a group's blank bits, and the place of the first.
+struct BlankBits {
+  uint32_t &Word;
+  unsigned Shift;
+
+  uint32_t units() const { return peek(Word) >> Shift & 0xffff; }
+};
+
+inline BlankBits blankBitsOf(const Section &Around, const uint32_t &State) {
+  const uint64_t Lines = (Around.End - Around.Begin + Around.States.skew() +
+                          LineSize - 1) /
+                         LineSize,
+                 Groups =
+                     (Lines * LineSize >> Around.States.shift()) / GroupUnits;
+  auto *First = pointerTo<uint32_t>(Around.States.groups());
+  const uint64_t Group = &State - First;
+  return {First[Groups + Group / 2], static_cast<unsigned>(Group % 2) * 16};
+}
+
+/// The units of a group that hold no value. One blank unit can look like poison
 /// by chance, so a foreign write to any of them clears them all.
 inline uint32_t uninitializedUnits(const Section &Around, uint32_t &State,
                                    uint64_t GroupBegin) {
   const uint32_t Units = unitsIn(peek(State), Uninitialized);
-  if (!Units || isPoisoned(Around, GroupBegin, Units))
+  if (!Units)
+    return 0;
+  const BlankBits Bits = blankBitsOf(Around, State);
+  const uint32_t Blank = Units & Bits.units();
+  if (!Blank || isPoisoned(Around, GroupBegin, Blank))
     return Units;
   // Unless it was a rebuilt thread, which changes the state first.
-  if (const uint32_t Now = unitsIn(peek(State), Uninitialized); Now != Units)
-    return isPoisoned(Around, GroupBegin, Now) ? Now : 0;
-  __atomic_fetch_and(&State, ~(Units << 16), __ATOMIC_RELAXED);
-  return 0;
+  const uint32_t Now = unitsIn(peek(State), Uninitialized),
+                 StillBlank = Now & Bits.units();
+  if (StillBlank != Blank)
+    return isPoisoned(Around, GroupBegin, StillBlank) ? Now : Now & ~StillBlank;
+  __atomic_fetch_and(&State, ~(Blank << 16), __ATOMIC_RELAXED);
+  return Now & ~Blank;
 }
 
 /// How many words have any of a group's Units.
@@ -55,20 +80,35 @@ inline unsigned wordsAmong(Shadow States, uint32_t Units) {
                      : (Units | Units >> 1 | Units >> 2 | Units >> 3) & 0x1111);
 }
 
-/// A wide read may take in padding or a member that goes unused, so it is bad
-/// only if all of it is uninitialized.
-inline bool isUninitialized(const Section &Around, uint64_t At, uint64_t Size) {
-  bool All = true;
-  forEachGroup(Around, At, Size,
-               [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
-                 All = All && !(Units & ~unitsIn(peek(State), Uninitialized)) &&
-                       !(Units & ~uninitializedUnits(Around, State, Begin));
-               });
-  return All;
+struct UnsetBytes {
+  /// A bit for each byte.
+  uint32_t Mask = 0;
+  /// An unset value has been stored in some of them.
+  bool WereStored = false;
+};
+
+/// For up to BytesInToken bytes.
+inline UnsetBytes unsetBytesIn(const Section &Around, uint64_t At,
+                               uint64_t Size) {
+  UnsetBytes Found;
+  forEachGroup(
+      Around, At, Size, [&](uint32_t &State, uint32_t Units, uint64_t Begin) {
+        if (!(Units & unitsIn(peek(State), Uninitialized)))
+          return;
+        Units &= uninitializedUnits(Around, State, Begin);
+        Found.WereStored |= (Units & ~blankBitsOf(Around, State).units()) != 0;
+#pragma nounroll
+        for (unsigned Byte = 0; Byte < Size; ++Byte)
+          if (const uint64_t Unit =
+                  (At + Byte - Begin) >> Around.States.shift();
+              Unit < GroupUnits && (Units >> Unit & 1))
+            Found.Mask |= 1U << Byte;
+      });
+  return Found;
 }
 
-/// For the same reason, half of its words must be stale. Two words are one
-/// number.
+/// A wide read may take in padding or a member that goes unused, so half of its
+/// words must be stale. Two words are one number.
 inline bool isStale(const Section &Around, uint64_t At, uint64_t Size) {
   int64_t Surplus = 0;
   forEachGroup(
@@ -148,11 +188,36 @@ inline uint32_t unionOfStates(const Section &Around, uint64_t At,
   return All;
 }
 
-inline void markUninitialized(const Section &Around, uint64_t At,
-                              uint64_t Size) {
-  forEachGroup(Around, At, Size, [](uint32_t &State, uint32_t Units, uint64_t) {
-    __atomic_fetch_or(&State, bitsOf(Units), __ATOMIC_RELAXED);
-  });
+/// Makes later reads of this kernel look at the states. A section that is
+/// indexed from outside itself is listed twice.
+inline void announceBadUnits(const Table &Known, const Section &Around) {
+  const auto Announce = [](const Section &Listed) {
+    auto &Entry = const_cast<Section &>(Listed);
+    post(Entry.States.Bits, Entry.States.Bits | uint64_t{1} << 63);
+    post(Entry.QuietEnd, uint64_t{0});
+  };
+  Announce(Around);
+#pragma nounroll
+  for (const Sections &Level : Known.Levels)
+#pragma nounroll
+    for (uint64_t Index = 0; Index < Level.Shifted.Count; ++Index)
+      if (Level.Shifted.First[Index].Begin == Around.Begin)
+        Announce(Level.Shifted.First[Index]);
+}
+
+/// An unset value has been stored there.
+inline void markUninitialized(const Table &Known, const Section &Around,
+                              uint64_t At, uint64_t Size) {
+  if (!Around.States.hasBadUnits())
+    announceBadUnits(Known, Around);
+  forEachGroup(Around, At, Size,
+               [&](uint32_t &State, uint32_t Units, uint64_t) {
+                 const BlankBits Bits = blankBitsOf(Around, State);
+                 __atomic_fetch_and(&Bits.Word, ~(Units << Bits.Shift),
+                                    __ATOMIC_RELAXED);
+                 __atomic_fetch_or(&State, bitsOf(Units), __ATOMIC_RELAXED);
+               });
+  noteTouched(Known, Around, At);
 }
 
 } // namespace ompxray::device

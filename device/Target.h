@@ -14,6 +14,22 @@ inline void flushToHost() { __nvvm_membar_sys(); }
 inline bool isOnChip(const void *Pointer) {
   return !__nvvm_isspacep_global(Pointer);
 }
+inline bool isOnStack(const void *Pointer) {
+  return __nvvm_isspacep_local(Pointer);
+}
+inline uint64_t teamIdentity() {
+  return team() |
+         uint64_t{static_cast<uint32_t>(__nvvm_read_ptx_sreg_ctaid_y() ^
+                                        __nvvm_read_ptx_sreg_ctaid_z() << 8)}
+             << 32;
+}
+inline uint64_t threadIdentity() {
+  return teamIdentity() << 10 |
+         (thread() +
+          __nvvm_read_ptx_sreg_ntid_x() *
+              (__nvvm_read_ptx_sreg_tid_y() +
+               __nvvm_read_ptx_sreg_ntid_y() * __nvvm_read_ptx_sreg_tid_z()));
+}
 template <class T> auto *inMainMemory(const T *Pointer) {
   return (const T __attribute__((address_space(1))) *)Pointer;
 }
@@ -26,6 +42,12 @@ inline bool isOnChip(const void *Pointer) {
   const auto *Flat = (const void __attribute__((address_space(0))) *)Pointer;
   return __builtin_amdgcn_is_private(Flat) || __builtin_amdgcn_is_shared(Flat);
 }
+inline bool isOnStack(const void *Pointer) {
+  return __builtin_amdgcn_is_private(
+      (const void __attribute__((address_space(0))) *)Pointer);
+}
+inline uint64_t teamIdentity() { return team(); }
+inline uint64_t threadIdentity() { return teamIdentity() << 10 | thread(); }
 template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
 #else
 inline constexpr bool IsGpu = false;
@@ -35,6 +57,11 @@ inline uint32_t team() { return omp_get_team_num(); }
 inline uint32_t thread() { return omp_get_thread_num(); }
 inline void flushToHost() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline bool isOnChip(const void *) { return false; }
+inline bool isOnStack(const void *) { return false; }
+inline uint64_t teamIdentity() { return team(); }
+inline uint64_t threadIdentity() {
+  return reinterpret_cast<uint64_t>(__builtin_thread_pointer());
+}
 template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
 #endif
 

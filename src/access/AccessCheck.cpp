@@ -97,13 +97,18 @@ public:
                   const bool ByDirective =
                       Event.At && Event.At->Kind != Operation::ApiCall;
                   Checks.forgetPrivateWrites(Part);
+                  const UnsetUpload Unset = unsetToUpload(
+                      {Copy.Source, Part.Size}, Part.Begin - Copy.Source);
+                  if (Copy.Source == Part.Begin)
+                    forgetUnset(Part);
                   Device.change(Into, [&] {
                     if (ByDirective && Copy.Source == Part.Begin)
                       uploadMapped(Checks, Into, Part, *Event.At);
                     else
                       Into.received(Part);
+                    Into.receivedUnset(Unset);
                   });
-                  if (Into.LostEarlier)
+                  if (Into.LostEarlier || Unset.Origin)
                     Device.HasVerdictsToForget = true;
                   if (ByDirective && Copy.Source != Part.Begin)
                     Into.attached(Part.Begin);
@@ -116,6 +121,8 @@ public:
       return;
     const CheckerLock Lock;
     Checks.applyHostWrites();
+    if (DeviceChecker *Device = Checks.existing(Event.Copy.DeviceNumber))
+      Device->confirmStoredUnset();
   }
 
   void onPrivateScalar(const PrivateScalar &Event) override {
@@ -171,6 +178,7 @@ public:
     withSection(Event.DeviceNumber, Event.Target,
                 [](DeviceChecker &Device, TrackedSection &Section) {
                   Device.change(Section, [&] { Section.HasEscaped = true; });
+                  Device.watchStoredUnset(Section, Section.range());
                   // The host reads a descriptor's device copy on flang's
                   // behalf.
                   if (Section.record().From != Origin::Descriptor)
@@ -182,6 +190,7 @@ public:
     const AddressRange Freed = Event.Freed;
     if (!keepsState() || !CheckerLock::isAvailable())
       return;
+    forgetUnset(Freed);
     const CheckerLock Lock;
     bool MayHaveTraps = Checks.forgetPrivateWrites(Freed);
     Checks.atHost(Freed, [&](DeviceChecker &, TrackedSection &Dangling) {
@@ -191,8 +200,7 @@ public:
     const auto Overlaps = [Freed](const StaleHostRange &Old) {
       return Old.Host.overlaps(Freed);
     };
-    if (MayHaveTraps || Checks.LostResults.findIf(Overlaps) ||
-        Checks.UnsetCopies.findIf(Overlaps))
+    if (MayHaveTraps || Checks.LostResults.findIf(Overlaps))
       traps::untrapReads(Freed);
   }
 
@@ -211,12 +219,11 @@ public:
         CheckerLock::isAvailable())
       checkForDeviceMemory(Checks, Event.Bytes, true, Event.Code);
   }
-  void onHostUnsetUse(const HostUnsetUse &Event) override {
-    reportUnsetUse(Checks, Event.Bytes, Event.Code);
-  }
   void onHostPointerEscape(const HostPointerEscape &Event) override {
     hostPointerEscaped(Checks, Event.Begin);
   }
+
+  void onExit(const Exit &) override { reportUnusedResults(Ctx); }
 
   /// Reports what the dying kernel had logged.
   void onCrash(const Crash &Event) override {

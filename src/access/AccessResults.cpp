@@ -43,6 +43,14 @@ std::string textOf(const char (&Letters)[Capacity]) {
   return {Letters, strnlen(Letters, Capacity)};
 }
 
+Place placeOf(const Record::Frame &Frame) {
+  return {textOf(Frame.File),
+          lineIn(Frame.Line),
+          textOf(Frame.Function),
+          {},
+          columnIn(Frame.Line)};
+}
+
 KernelAccess accessOf(const Launch &L, const Record &Entry) {
 
   const bool Loads = (Entry.Flags & Reads) != 0;
@@ -166,7 +174,7 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
         StaleDeviceRead{Inside, Logged.HasEscaped, Logged.LostEarlier});
   else if (Entry.What == Problem::Uninitialized)
     add(FindingKind::UninitializedRead, Severity::Error,
-        UninitializedDeviceRead{Inside, Logged.Origin});
+        UninitializedDeviceRead{Inside, Logged.Origin, placeOf(Entry.Use)});
   else
     add(FindingKind::OutOfSection, Severity::Error,
         OutOfSectionAccess{Inside, Entry.What == Problem::InEscapedSection});
@@ -193,7 +201,13 @@ void LogMatcher::consider(const LogRecord &Next) {
     return add(FindingKind::OutOfSection, Severity::Error, NullAccess{Access});
   case Problem::Unlinked:
     return add(FindingKind::UnmappedMember, Severity::Error,
-               UnlinkedAccess{Access, demangle(textOf(Entry.Link))});
+               UnlinkedAccess{Access, demangle(variableIn(Entry))});
+  case Problem::Uninitialized:
+    if (!Entry.At)
+      return add(
+          FindingKind::UninitializedRead, Severity::Error,
+          UnsetVariableRead{Access, variableIn(Entry), placeOf(Entry.Use)});
+    [[fallthrough]];
   default:
     return sectionAccess(Access, Next);
   }
@@ -234,13 +248,11 @@ std::vector<Place> placesOf(const Record &Entry) {
   for (const Record::Frame &Frame :
        std::span(Entry.Frames)
            .first(std::clamp(Entry.FrameCount, 1U, Record::MaxFrames)))
-    Places.push_back({textOf(Frame.File),
-                      lineIn(Frame.Line),
-                      textOf(Frame.Function),
-                      {},
-                      columnIn(Frame.Line)});
+    Places.push_back(placeOf(Frame));
   return Places;
 }
+
+std::string variableIn(const Record &Entry) { return textOf(Entry.Variable); }
 
 LaunchSections sectionsFor(const Construct &C) {
   const Launch &L = C.L;

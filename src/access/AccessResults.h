@@ -25,6 +25,8 @@ struct LogRecord {
 /// As KernelAccess::Where.
 std::vector<Place> placesOf(const layout::Record &Entry);
 
+std::string variableIn(const layout::Record &Entry);
+
 struct AccessResults {
   std::vector<Finding> Findings;
   /// Those that no finding replaces, each with what the kernel did with it.

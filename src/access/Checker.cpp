@@ -1,6 +1,7 @@
 #include "access/Checker.h"
 
 #include "access/Contents.h"
+#include "access/UnsetOnHost.h"
 #include "model/HostTraps.h"
 
 #include <pthread.h>
@@ -80,6 +81,7 @@ void Checker::trapPrivateWrite(const LostPrivateWrite &Lost) {
     PrivateWrites.clear();
   PrivateWrites.insert_or_assign(Lost.Bytes.Begin, Lost);
   traps::untrapReads(Lost.Bytes);
+  forgetUnset(Lost.Bytes);
   Contents Host(Lost.Bytes);
   forEachLine(Lost.Bytes, [&Host](Address Line, ByteMask Bytes) {
     if (Host.at(Line))

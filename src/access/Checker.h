@@ -47,9 +47,8 @@ public:
   std::vector<Address> Escaped;
   void noteEscape(Address Begin);
 
-  /// Copies that brought uninitialized bytes, and mappings that took a newer
-  /// value with them or overwrote one.
-  RecentRanges<StaleHostRange, 1024> UnsetCopies, LostResults;
+  /// Mappings that took a newer value with them, or overwrote one.
+  RecentRanges<StaleHostRange, 1024> LostResults;
 
   /// The scalars whose reads are trapped because a kernel assigned a copy, by
   /// address.

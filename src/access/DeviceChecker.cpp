@@ -13,7 +13,10 @@ TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow,
   const std::uint64_t Size = TrackedSection::shadowSizeOf(Record, HasByteUnits),
                       UseBytes = WithUses ? SectionUses::sizeFor(Size) : 0;
   const AddressRange Shadow =
-      WithShadow ? Blocks.take(UseBytes + Size) : AddressRange{};
+      WithShadow ? Blocks.take(UseBytes + Size +
+                               layout::blankBitsSizeOf(
+                                   Size / sizeof(layout::UnitState)))
+                 : AddressRange{};
   std::uint32_t Slot = NextSlot;
   if (Record.Size < layout::ChunkSize && !FreeSlots.empty()) {
     Slot = FreeSlots.back();
@@ -79,9 +82,27 @@ void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
   PartlyUpdated.insert(&Section);
 }
 
+void DeviceChecker::watchStoredUnset(TrackedSection &Section,
+                                     AddressRange Part) {
+  if (!Section.Stored.mayExist() ||
+      !(Section.HasEscaped || Section.record().isBlock()))
+    return;
+  Section.keepStoredUnset(Part);
+  if (Section.Stored.keepsLines())
+    WithKeptLines.insert(&Section);
+}
+
+void DeviceChecker::confirmStoredUnset() {
+  std::erase_if(WithKeptLines, [](TrackedSection *Section) {
+    Section->Stored.confirm();
+    return !Section->Stored.keepsLines();
+  });
+}
+
 void DeviceChecker::remove(TrackedSection &Gone) {
   unguard(Gone);
   PartlyUpdated.erase(&Gone);
+  WithKeptLines.erase(&Gone);
   if (const auto Found = ByHost.find(Gone.record().Host);
       Found != ByHost.end() && Found->second == &Gone)
     ByHost.erase(Found);
@@ -122,6 +143,7 @@ std::vector<TrackedSection *> DeviceChecker::named(const Variable *Name) {
 
 bool DeviceChecker::kernelStarting(Running &Kernel) {
   poisonNewSections();
+  confirmStoredUnset();
   for (TrackedSection *Section : std::exchange(PartlyUpdated, {}))
     Section->Partial.reset();
   Kernels.push_back(&Kernel);
@@ -168,6 +190,8 @@ int DeviceChecker::claimOn(const layout::Record &Entry, const Running &Kernel) {
 KernelChannel::Messages DeviceChecker::kernelEnded(const Running &Kernel) {
   std::erase(Kernels, &Kernel);
   Blocks.kernelEnded(Kernel.Ticket);
+  if (Kernels.empty())
+    Channel.forgetUnsetNotes();
   // A record of a kernel that is still running is left for it.
   return Channel.takeRecords([&](const layout::Record &Entry) {
     const int Own = claimOn(Entry, Kernel);

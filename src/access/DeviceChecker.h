@@ -33,6 +33,10 @@ public:
   /// The directive or routine At, which may be null, has copied Part to the
   /// host.
   void noteCopyBack(TrackedSection &Section, AddressRange Part, const Site *At);
+  /// Where code that we cannot see may write Part, has confirmStoredUnset()
+  /// find out whether it has replaced the unset values that are stored there.
+  void watchStoredUnset(TrackedSection &Section, AddressRange Part);
+  void confirmStoredUnset();
   bool isRunningKernel() const { return !Kernels.empty(); }
 
   TrackedSection *atTarget(Address Inside);
@@ -79,7 +83,7 @@ private:
   KernelChannel Channel;
   bool IsCpu;
   std::set<const TrackedSection *> GuardedSections;
-  std::set<TrackedSection *> PartlyUpdated;
+  std::set<TrackedSection *> PartlyUpdated, WithKeptLines;
   std::map<Address, TrackedSection> ByTarget;
   std::map<Address, TrackedSection *> ByHost;
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;

@@ -1,5 +1,6 @@
 #include "access/HostReads.h"
 
+#include "access/UnsetOnHost.h"
 #include "checks/Classify.h"
 #include "checks/Downgrades.h"
 #include "model/HostTraps.h"
@@ -101,54 +102,13 @@ std::optional<LostPrivateWrite> takePrivateWrite(Checker &Checks,
   return IsSure ? std::optional(Lost) : std::nullopt;
 }
 
-bool isPoison(AddressRange Bytes) {
-  return std::ranges::all_of(
-      std::span(pointerTo<std::uint8_t>(Bytes.Begin), Bytes.Size),
-      [](std::uint8_t Next) { return Next == layout::PoisonByte; });
-}
-
-/// Whether a trapped byte holds what a copy of uninitialized data has put
-/// there.
-bool arrivedUnset(Checker &Checks, Address Byte) {
-  if (!isPoison({Byte, 1}))
-    return false;
-  const CheckerLock Lock;
-  return Checks.UnsetCopies.find(Byte);
-}
-
-/// Whether a copy from a device has left all of Bytes uninitialized.
-bool isUnsetOnHost(Checker &Checks, AddressRange Bytes) {
-  bool AllAreTrapped = true;
-  forEachLine(Bytes, [&](Address Line, ByteMask Part) {
-    AllAreTrapped &= !(Part & ~traps::readTrapsOf(Line));
-  });
-  return AllAreTrapped && isPoison(Bytes) && arrivedUnset(Checks, Bytes.Begin);
-}
-
 } // namespace
-
-void reportUnsetUse(Checker &Checks, AddressRange Bytes, Address Code) {
-  std::optional<StaleHostRange> Copy;
-  if (const CheckerLock Lock;
-      const StaleHostRange *Found = Checks.UnsetCopies.find(Bytes.Begin))
-    Copy = *Found;
-  if (!Copy)
-    return;
-  traps::untrapReads(
-      reachOf(Checks, Bytes.Begin, FindingKind::UninitializedRead, Copy->Host));
-  Copy->Read.Bytes = Bytes;
-  Copy->Read.Code = Code;
-  Checks.Ctx.report({FindingKind::UninitializedRead, Severity::Error,
-                     UninitializedHostRead{Copy->Read}});
-}
 
 void checkHostLoad(Checker &Checks, const HostLoad &Load) {
   const AddressRange Bytes = Load.Bytes;
-  if (Load.MayOnlyCopy && Bytes.Size <= LineSize &&
-      isUnsetOnHost(Checks, Bytes)) {
-    Load.UnsetToken = layout::unsetToken(Bytes.Begin, Bytes.Size);
-    return;
-  }
+  if (Load.TakesEachElement)
+    checkUnsetInLibrary(Checks.Ctx, Bytes, Load.ElementSize, !Load.MayOnlyCopy,
+                        Load.Code);
   for (Address Next = Bytes.Begin; Next < Bytes.end();) {
     const Address First = traps::firstReadTrapIn({Next, Bytes.end() - Next});
     if (!First)
@@ -157,11 +117,12 @@ void checkHostLoad(Checker &Checks, const HostLoad &Load) {
                                Load.ElementSize};
     const AddressRange InWord =
         Element.intersection({First, WordSize - First % WordSize});
-    if (!Load.MayOnlyCopy && isUnsetOnHost(Checks, Element)) {
-      reportUnsetUse(Checks, Element, Load.Code);
-      Next = Element.end();
-    } else if (arrivedUnset(Checks, First)) {
-      Next = isPoison(InWord) ? InWord.end() : First + 1;
+    // An unset value is followed to its use.
+    if (const int Unset =
+            std::countr_one(unsetIn(lineOf(First)) >> First % LineSize)) {
+      Next = First + Unset;
+    } else if (!traps::firstReadTrapIn({First, 1})) {
+      Next = First + 1;
     } else if (auto Lost = takePrivateWrite(Checks, First)) {
       Lost->Code = Load.Code;
       Checks.Ctx.report(
@@ -203,6 +164,8 @@ void checkForDeviceMemory(Checker &Checks, AddressRange Bytes, bool Writes,
 }
 
 void hostPointerEscaped(Checker &Checks, Address Begin) {
+  // A result may well equal what the callee writes there, as poison would not.
+  forgetUnsetResults(Begin);
   const CheckerLock Lock;
   bool IsMapped = false;
   Checks.atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {

@@ -8,9 +8,6 @@ namespace ompxray::access {
 
 void checkHostLoad(Checker &Checks, const HostLoad &Load);
 
-/// The host uses a value that was uninitialized when it was loaded from Bytes.
-void reportUnsetUse(Checker &Checks, AddressRange Bytes, Address Code);
-
 /// For a read or a write that may be of device memory.
 void checkForDeviceMemory(Checker &Checks, AddressRange Bytes, bool Writes,
                           Address Code);

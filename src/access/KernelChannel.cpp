@@ -1,6 +1,7 @@
 #include "access/KernelChannel.h"
 
 #include "access/CpuKernels.h"
+#include "access/Modules.h"
 
 #include <array>
 #include <atomic>
@@ -50,6 +51,20 @@ KernelChannel::KernelChannel(DeviceBackend &Backend, Pool &Blocks, bool IsCpu)
                 alignof(Board),
             sizeof(Board)};
   Backend.fillBytes(Shared, 0);
+  resetUnmapped();
+}
+
+void KernelChannel::resetUnmapped() {
+  Backend.write(Shared.Begin + offsetof(Board, Unmapped),
+                std::as_bytes(std::span(&Everything, 1)));
+}
+
+void KernelChannel::forgetUnsetNotes() {
+  if (!take(Out->HasUnset))
+    return;
+  Backend.fillBytes(
+      {Shared.Begin + offsetof(Board, Unset), sizeof(Board::Unset)}, 0);
+  resetUnmapped();
 }
 
 void KernelChannel::addImage(Address Variable) {
@@ -82,7 +97,8 @@ std::vector<char> KernelChannel::tableAt(Address Begin) const {
       IsCpu ? isHostMemory : nullptr,
       pointerTo<Trace>(Published.Trace),
       IsCpu ? mayBeKernelMemory : nullptr,
-      Sections.generation()};
+      Sections.generation(),
+      keepsState()};
   std::vector<char> Bytes(sizeof Header + Lists.size() * sizeof(Section));
   std::memcpy(Bytes.data(), &Header, sizeof Header);
   if (!Lists.empty())
@@ -147,7 +163,8 @@ KernelChannel::takeRecords(const std::function<bool(const Record &)> &Wanted) {
   if (take(Out->HasNotes))
     Backend.fillBytes(
         {Shared.Begin + offsetof(Board, Notes), sizeof(Board::Notes)}, 0);
-  Messages Taken{.HasDropped = take(Out->HasDropped) != 0};
+  Messages Taken{.HasDropped = take(Out->HasDropped) != 0,
+                 .HasLostUnset = take(Out->HasLostUnset) != 0};
   if (!take(Out->HasRecords) && !Taken.HasDropped)
     return Taken;
   const Address Claims = Shared.Begin + offsetof(Board, Taken);

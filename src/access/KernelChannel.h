@@ -38,11 +38,13 @@ public:
 
   struct Messages {
     std::vector<layout::Record> Records;
-    bool HasDropped = false;
+    bool HasDropped = false, HasLostUnset = false;
   };
   /// Leaves the records that Wanted refuses.
   Messages
   takeRecords(const std::function<bool(const layout::Record &)> &Wanted);
+  /// Only while no kernel runs.
+  void forgetUnsetNotes();
   /// Where the chunks begin that kernels have written.
   std::vector<Address> takeTouched();
 
@@ -55,6 +57,7 @@ private:
 
   std::vector<char> tableAt(Address Begin) const;
   void setTable(Address New);
+  void resetUnmapped();
 
   DeviceBackend &Backend;
   Pool &Blocks;

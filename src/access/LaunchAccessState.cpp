@@ -1,5 +1,6 @@
 #include "access/LaunchAccessState.h"
 
+#include "access/UnsetOrigins.h"
 #include "model/HostTraps.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
@@ -36,24 +37,6 @@ std::vector<layout::Section> ignoredOn(CheckContext &Ctx,
   return Ranges;
 }
 
-/// Data that has been passed on before keeps its first origin.
-void noteOrigin(CheckContext &Ctx, DeviceChecker &Device,
-                const layout::Record &Entry, const Site *Launch) {
-  TrackedSection *From = Device.atTarget(Entry.At),
-                 *Into = Device.atTarget(Entry.Section);
-  const auto Source =
-      From ? Ctx.copyOf(&DeviceTables::findHolder, Entry.At) : std::nullopt;
-  if (!Source || !Into)
-    return;
-  const AddressRange Bytes{Entry.At, std::max<std::uint64_t>(Entry.Size, 1)};
-  UnsetOrigin Origin =
-      From->UnsetFrom && From->UnsetFrom->explains(Bytes)
-          ? *From->UnsetFrom
-          : UnsetOrigin{*Source, Bytes, Launch, placesOf(Entry), From->state()};
-  Origin.OnlyAt = Into->HasOwnUnsetBytes ? Entry.Base : 0;
-  Into->UnsetFrom = std::make_shared<UnsetOrigin>(std::move(Origin));
-}
-
 /// Adds what the sections know about stale and uninitialized reads.
 std::vector<LogRecord> withHistory(DeviceChecker &Device,
                                    std::span<const layout::Record> Records) {
@@ -70,7 +53,8 @@ std::vector<LogRecord> withHistory(DeviceChecker &Device,
            Entry.What == Problem::Stale || Entry.What == Problem::Uninitialized
                ? Section->state()
                : CopyState{},
-           Section->HasEscaped, Section->LostEarlier, Section->UnsetFrom});
+           Section->HasEscaped, Section->LostEarlier,
+           originOfRead(Device, Entry)});
     else if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
     // What may be right should not keep kernels slow.
@@ -93,6 +77,13 @@ void trapScalar(Checker &Checks, const PrivateWrite &Write, AddressRange Host,
 
 using AnnouncedScalars = std::vector<PrivateScalar>;
 
+/// The runtime may have freed a buffer of its own by the time that we hear of
+/// it.
+bool isLive(Address Host) {
+  return TheHostHeap.containing(Host) || thisThreadsStack().contains(Host) ||
+         findLoadedSegment(Host);
+}
+
 void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
@@ -102,6 +93,7 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
 
   const AddressRange Part = Section->fromTarget(Copy.Target);
   TrackedSection::Damage Done;
+  forgetUnset({Copy.Destination, Part.Size});
   Device->change(*Section, [&] {
     Done = Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
   });
@@ -110,14 +102,18 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
       Lost && !Section->LacksHost)
     trapScalar(Checks, *Lost, Section->range(), Copy.DeviceNumber);
-  if (!Done.Uninitialized.Size && !Done.Overwritten.Size)
+  if (Done.Blank.empty() && Done.Stored.empty() && !Done.Overwritten.Size)
     return;
-  HostRead Read{.Mapping = Section->record(),
-                .Cause = At,
-                .Origin = Section->UnsetFrom,
-                .State = Section->state()};
-  if (Done.Uninitialized.Size)
-    Checks.UnsetCopies.add(Done.Uninitialized, {Done.Uninitialized, Read});
+  HostRead Read{
+      .Mapping = Section->record(), .Cause = At, .State = Section->state()};
+  noteUnsetArrival(Read, Done.Blank);
+  if (!Done.Stored.empty() &&
+      (Copy.Destination == Part.Begin || isLive(Copy.Destination))) {
+    const auto [Line, Bytes] = Done.Stored.front();
+    Read.Origin = Section->Stored.originOf(Line + std::countr_zero(Bytes) -
+                                           Copy.Destination + Part.Begin);
+    noteUnsetArrival(Read, Done.Stored);
+  }
   // An update may well be meant to bring the old values back.
   if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
     Read.OverwrittenWriter = Section->HostWriter;
@@ -210,11 +206,9 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
   std::vector<std::pair<TrackedSection *, AddressRange>> Touched;
   if (Device) {
     const auto Messages = Device->kernelEnded(*Kernel);
-    for (const layout::Record &Entry : Messages.Records)
-      if (Entry.What == Problem::PassedOn) {
-        noteOrigin(Checks.Ctx, *Device, Entry, L.Where);
-        Device->HasPassedOnUnset = true;
-      }
+    noteUnsetOrigins(Checks.Ctx, *Device, Messages.Records, L.Where);
+    if (Messages.HasLostUnset)
+      Checks.Ctx.noteSkippedCheck({SkipReason::UnsetNotesFull});
     Device->HasPassedOnUnset |= Messages.HasDropped;
     Result = {withHistory(*Device, Messages.Records), Messages.HasDropped};
     for (const Address Chunk : Device->channel().takeTouched())
@@ -228,6 +222,8 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
           continue;
         }
         Touched.emplace_back(Section, AddressRange{Chunk, layout::ChunkSize});
+        if (Messages.HasDropped)
+          Section->Stored.add(0, nullptr);
         Section->LostWrite.reset();
         Section->KernelWriter = L.Where;
         Section->OverwrittenAt = nullptr;
@@ -251,6 +247,7 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
                    AddressRange{Copy.Destination, Copy.Target.Size}.contains(
                        Part);
           });
+      Device->watchStoredUnset(*Section, Part);
       Section->kernelWrote(IsBack && !Section->LacksHost ? AddressRange{}
                                                          : Part);
     });

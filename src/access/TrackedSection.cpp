@@ -28,21 +28,14 @@ ByteMask differingIn(Address Line, Contents &Host, Contents &Device) {
              : 0;
 }
 
-/// Traps reads of Bytes, a mask for the 64 bytes from Begin on, which need not
-/// be a line. Does nothing, and returns false, unless all of them are poison.
-bool trapPoison(Address Begin, ByteMask Bytes, Contents &Host) {
-  const Address Line = lineOf(Begin);
-  const unsigned Skew = Begin - Line;
-  const std::array<std::pair<Address, ByteMask>, 2> Parts{
-      {{Line, Bytes << Skew},
-       {Line + LineSize, Skew ? Bytes >> (LineSize - Skew) : 0}}};
-  for (const auto &[At, Part] : Parts)
-    if (Part && (!Host.at(At) || (Part & ~poisonIn(Host.at(At)))))
-      return false;
-  for (const auto &[At, Part] : Parts)
-    if (Part)
-      traps::trapReads(At, Part, Host.at(At));
-  return true;
+/// Whether Bytes, a mask for the 64 bytes from Begin on, are all poison.
+bool arePoison(Address Begin, ByteMask Bytes, Contents &Host) {
+  LineMasks Parts;
+  addBytes(Parts, Begin, Bytes);
+  return std::ranges::all_of(Parts, [&Host](const auto &Part) {
+    return Host.at(Part.first) &&
+           !(Part.second & ~poisonIn(Host.at(Part.first)));
+  });
 }
 
 /// How many of the first groups have one and the same state in all units.
@@ -57,6 +50,12 @@ std::size_t leadingUniformGroups(std::span<const std::uint32_t> Groups) {
 
 using RunState = std::optional<UnitState>;
 
+/// The bytes in which a kernel has stored something, be it set or not.
+ByteMask storedBy(const LineStates &States,
+                  const StoredUnsetValues::Window &Bits, Address Line) {
+  return States.in(Written) | (States.in(Uninitialized)&Bits.storedIn(Line));
+}
+
 } // namespace
 
 TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
@@ -67,7 +66,8 @@ TrackedSection::TrackedSection(const Allocation &Record, DeviceBackend &Backend,
                  ? AddressRange{Block.Begin + UseBytes, Block.Size - UseBytes}
                  : Block),
       HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
-      ChunkHasBadBytes((Record.Size + ChunkSize - 1) / ChunkSize) {
+      ChunkHasBadBytes((Record.Size + ChunkSize - 1) / ChunkSize),
+      Stored(this->Backend, blankBits(), range(), Record.Target, HasByteUnits) {
   if (!Shadow.Begin)
     return;
   if (UseBytes)
@@ -95,6 +95,14 @@ std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Record,
   const std::uint64_t Units =
       linesOf(rangeOf(Record)).Size / (HasByteUnits ? 1 : WordSize);
   return Units / GroupUnits * sizeof(UnitState);
+}
+
+AddressRange TrackedSection::blankBits() const {
+  const std::uint64_t States = shadowSizeOf(Record, HasByteUnits);
+  return Shadow.Begin
+             ? AddressRange{Shadow.Begin + States,
+                            blankBitsSizeOf(States / sizeof(UnitState))}
+             : AddressRange{};
 }
 
 AddressRange TrackedSection::fromTarget(AddressRange Target) const {
@@ -166,7 +174,11 @@ void TrackedSection::markChunk(std::size_t Chunk, bool HasBadBytes) {
 }
 
 void TrackedSection::setAll(UnitState State) {
-  Backend.fillWords({Shadow.Begin, shadowSizeOf(Record, HasByteUnits)}, State);
+  Backend.fillWords(
+      {Shadow.Begin, shadowSizeOf(Record, HasByteUnits) +
+                         (State == Uninitialized ? blankBits().Size : 0)},
+      State);
+  Stored.clear();
   ChunkHasBadBytes.assign(ChunkHasBadBytes.size(), State == Uninitialized);
   BadChunks = State == Uninitialized ? ChunkHasBadBytes.size() : 0;
   HasStaleBytes = AwaitsPoison = false;
@@ -249,7 +261,6 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
     setAll(Clean);
     HasOwnUnsetBytes = HostReplacedResults = false;
     BytesThatHostWrote = 0;
-    UnsetFrom.reset();
     LostEarlier.reset();
   } else {
     edit(
@@ -268,25 +279,59 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
   LostWrite.reset();
 }
 
-bool TrackedSection::inherit(AddressRange Part, UnitState State) {
+bool TrackedSection::inheritStaleness(AddressRange Part) {
   bool Any = false;
   inPieces(Part, [&](AddressRange Piece) {
-    Contents Host(Piece);
     if (traps::firstReadTrapIn(Piece))
       edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
         Bytes &= traps::readTrapsOf(Line);
-        if (!Bytes || !Host.at(Line))
-          return;
-        // Only poison is uninitialized, and only the rest can be old.
-        Bytes &= State == Uninitialized
-                     ? poisonIn(Host.at(Line))
-                     : ~bytesOfWords(~wordsWith(~poisonIn(Host.at(Line))));
-        States.set(Bytes, State);
+        States.set(Bytes, Stale);
         Any |= Bytes != 0;
       });
   });
-  HasStaleBytes |= Any && State == Stale;
+  HasStaleBytes |= Any;
   return Any;
+}
+
+void TrackedSection::receivedUnset(const UnsetUpload &Unset) {
+  const LineMasks &Lines = Unset.Bytes;
+  if (Lines.empty() || !Shadow.Begin)
+    return;
+  Stored.add(Lines.front().first + std::countr_zero(Lines.front().second),
+             Unset.Origin);
+  auto Next = Lines.begin();
+  inPieces(range().intersection(
+               {Next->first, Lines.back().first + LineSize - Next->first}),
+           [&](AddressRange Piece) {
+             StoredUnsetValues::Window Bits = Stored.read(Piece);
+             edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+               if (Next == Lines.end() || Next->first != Line)
+                 return;
+               Bytes &= Next++->second;
+               States.set(Bytes, Uninitialized);
+               // Where other code may write unseen, only the poison can show
+               // that it has not.
+               Bits.set(Line, Bytes, !HasEscaped && !Record.isBlock());
+             });
+             Stored.write(Bits);
+           });
+}
+
+void TrackedSection::keepStoredUnset(AddressRange Part) {
+  Stored.dropLines(Part);
+  inPieces(range().intersection(linesOf(Part)), [this](AddressRange Piece) {
+    const StoredUnsetValues::Window Bits = Stored.read(Piece);
+    Contents Device(Piece, Backend, targetOf(Piece.Begin));
+    edit(
+        Piece,
+        [&](Address Line, ByteMask Bytes, LineStates &States) {
+          if (Bytes & States.in(Uninitialized)&Bits.storedIn(Line))
+            Stored.keepLine(Line, Device.at(Line));
+        },
+        [](AddressRange, UnitState State) {
+          return State == Uninitialized ? RunState() : State;
+        });
+  });
 }
 
 AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
@@ -320,33 +365,33 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
     traps::agree(Part);
   else
     traps::untrapReads({Destination, Part.Size});
-  const AddressRange Overwritten =
-      IsOwnHost ? trapOverwritten(Part) : AddressRange{};
+  Damage Done{.Overwritten =
+                  IsOwnHost ? trapOverwritten(Part) : AddressRange{}};
 
   if (IsOwnHost && Shadow.Begin && Part == range() && KnowsBadUnits &&
       !published().States.hasBadUnits()) {
     setAll(Clean);
-    return {{}, Overwritten};
+    return Done;
   }
 
-  AddressRange Unset;
   inPieces(Part, [&](AddressRange Piece) {
     const Address Shift = Destination - Part.Begin;
     Contents Host({Piece.Begin + Shift, Piece.Size});
+    const StoredUnsetValues::Window Bits = Stored.read(Piece);
     edit(
         Piece,
         [&](Address Line, ByteMask Bytes, LineStates &States) {
           if (Uses && (States.in(Clean)&Bytes))
             Uses->returned({targetOf(std::max(Line, Piece.Begin)), 1});
-          ByteMask Unwritten = States.in(Uninitialized)&Bytes;
-          if (Unwritten && trapPoison(Line + Shift, Unwritten, Host)) {
-            const AddressRange InLine = Piece.intersection({Line, LineSize});
-            Unset = Unset.hull({InLine.Begin + Shift, InLine.Size});
-          } else {
-            Unwritten = 0;
-          }
+          const ByteMask Unset = States.in(Uninitialized)&Bytes,
+                         Values = Unset & Bits.storedIn(Line);
+          ByteMask Blank = Unset & ~Values;
+          if (Blank && !arePoison(Line + Shift, Blank, Host))
+            Blank = 0;
+          addBytes(Done.Blank, Line + Shift, Blank);
+          addBytes(Done.Stored, Line + Shift, Values);
           if (IsOwnHost)
-            States.set(Bytes & ~Unwritten, Clean);
+            States.set(Bytes & ~(Blank | Values), Clean);
         },
         [&](AddressRange, UnitState State) {
           return State == Uninitialized || (Uses && State == Clean)
@@ -354,14 +399,18 @@ TrackedSection::Damage TrackedSection::sent(AddressRange Part,
                      : RunState(IsOwnHost ? Clean : State);
         });
   });
-  return {Unset, Overwritten};
+  return Done;
 }
 
 void TrackedSection::kernelWrote(AddressRange Part) {
   Backend.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
+  if (!LacksHost)
+    forgetOverwrittenUnset(Part);
   Contents Host(Part, Contents::Absent::AreZeros);
+  const StoredUnsetValues::Window Bits =
+      Stored.read(LacksHost ? AddressRange{} : Part);
   // Without a write trap, the host has written a byte since the kernel started.
   const auto NeedingTraps = [this](Address Line) {
     return LacksHost ? 0
@@ -370,7 +419,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
   edit(
       Part,
       [&](Address Line, ByteMask Bytes, LineStates &States) {
-        Bytes &= States.in(Written);
+        Bytes &= storedBy(States, Bits, Line);
         Bytes &= Bytes ? NeedingTraps(Line) : 0;
         if (Bytes && Host.at(Line))
           traps::trapReads(Line, Bytes, Host.at(Line));
@@ -385,7 +434,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
             traps::trapUnwrittenBytes({Line, End - Line}, Old);
           Line = End;
         }
-        return RunState(State);
+        return State == Uninitialized && Stored.mayExist() ? RunState() : State;
       });
 }
 
@@ -473,6 +522,7 @@ bool TrackedSection::keepTrapsOnLostBytes() {
       return;
     Contents Host(Piece, Contents::Absent::AreZeros),
         Device(Piece, Backend, targetOf(Piece.Begin));
+    const StoredUnsetValues::Window Bits = Stored.read(Piece);
     const auto Compare = [&](Address Line, ByteMask Bytes) {
       if (!Bytes || !Host.at(Line))
         return;
@@ -484,19 +534,22 @@ bool TrackedSection::keepTrapsOnLostBytes() {
     edit(
         Piece,
         [&](Address Line, ByteMask Bytes, LineStates &States) {
-          Compare(Line, Bytes & States.in(Written)&traps::readTrapsOf(Line));
+          Compare(Line, Bytes & storedBy(States, Bits, Line) &
+                            traps::readTrapsOf(Line) & ~unsetIn(Line));
         },
         [&](AddressRange Run, UnitState State) {
           for (Address Line = Run.Begin; State == Written && Line < Run.end();
                Line += LineSize)
             Compare(Line, ~ByteMask{0});
-          return RunState(State);
+          return State == Uninitialized && Stored.mayExist() ? RunState()
+                                                             : State;
         });
   });
   return AnyIsLost;
 }
 
 void TrackedSection::forgetStaleness() {
+  Stored.forget();
   if (std::exchange(HasStaleBytes, false))
     edit(range(), [](Address, ByteMask Bytes, LineStates &States) {
       States.set(States.in(Stale)&Bytes, Clean);

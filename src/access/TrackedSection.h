@@ -5,6 +5,8 @@
 #include "access/LineStates.h"
 #include "access/Mirror.h"
 #include "access/SectionUses.h"
+#include "access/StoredUnsetValues.h"
+#include "access/UnsetOnHost.h"
 #include "findings/AccessFacts.h"
 #include "model/DeviceBackend.h"
 #include "model/Lines.h"
@@ -39,17 +41,20 @@ public:
   /// Kept are the read traps of the host that stay.
   enum class KeptTraps : bool { None, Unchanged };
   void received(AddressRange Part, KeptTraps Kept = KeptTraps::None);
-  /// After received(): gives State to the bytes in Part that have read traps.
+  /// After received(): makes the bytes in Part stale that have read traps.
   /// False if there are none.
-  bool inherit(AddressRange Part, layout::UnitState State);
+  bool inheritStaleness(AddressRange Part);
+  /// After received(): the host's bytes were unset.
+  void receivedUnset(const UnsetUpload &Unset);
   /// The runtime sets the pointer at Slot, whose two copies then rightly
   /// differ.
   void attached(Address Slot) { Attached.insert(Slot); }
-  /// The host ranges around what a copy has spoilt, whose reads are now
-  /// trapped.
+  /// What a copy has spoilt on the host.
   struct Damage {
-    AddressRange Uninitialized;
-    /// The host's values were newer, and did not replace a kernel's.
+    /// Nothing had been stored there, or an unset value had.
+    LineMasks Blank, Stored;
+    /// Around the host's values that were newer, and did not replace a
+    /// kernel's. Their reads are now trapped.
     AddressRange Overwritten;
   };
   /// The copy to Destination is complete. KnowsBadUnits says that no kernel can
@@ -63,6 +68,8 @@ public:
   void hostWrote(AddressRange Part, bool SeesKernels);
   /// The same where no trap has sprung, for bytes that no kernel has written.
   void hostMayHaveWritten(AddressRange Part);
+  /// Has Stored keep its lines in Part.
+  void keepStoredUnset(AddressRange Part);
   /// Stops taking the device's values in Part for the newer ones.
   void dismiss(AddressRange Part);
   /// The same for those that the host has as well.
@@ -104,8 +111,6 @@ public:
   const Site *OverwrittenAt = nullptr;
   /// What its stale bytes have missed, unless the host has changed them.
   std::shared_ptr<const HostRead> LostEarlier;
-  /// Of the uninitialized bytes that were copied into it last.
-  std::shared_ptr<const UnsetOrigin> UnsetFrom;
   /// Some bytes may have had no value since it was allocated.
   bool HasOwnUnsetBytes = true;
 
@@ -119,6 +124,7 @@ private:
   std::size_t groupsPerLine() const { return HasByteUnits ? WordSize : 1; }
   /// The device memory that has the states of these whole lines.
   AddressRange statesOf(AddressRange Lines) const;
+  AddressRange blankBits() const;
   bool mirror(AddressRange Part);
   ByteMask attachedIn(Address Line) const;
   void markChunk(std::size_t Chunk, bool HasBadBytes);
@@ -154,6 +160,9 @@ private:
   bool HostReplacedResults = false;
   /// Since the last copy of all of it, or the last write of a kernel.
   std::uint64_t BytesThatHostWrote = 0;
+
+public:
+  StoredUnsetValues Stored;
 };
 
 } // namespace ompxray::access

@@ -37,25 +37,15 @@ void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
     return Into.received(Part);
   traps::untrapChangedReads(Part);
   const Address First = traps::firstReadTrapIn(Part);
-  const StaleHostRange *Unset =
-      First ? Checks.UnsetCopies.find(First) : nullptr;
-  if (Unset && *pointerTo<std::uint8_t>(First) == layout::PoisonByte) {
-    Into.received(Part, Kept::Unchanged);
-    const HostRead &Read = Unset->Read;
-    if (Into.inherit(Part, layout::Uninitialized))
-      Into.UnsetFrom = Read.Origin && !Read.Origin->OnlyAt
-                           ? Read.Origin
-                           : std::make_shared<UnsetOrigin>(UnsetOrigin{
-                                 Read.Mapping, {}, Read.Cause, {}, Read.State});
-  } else if (First && Into.KernelWriter && !Into.HasEscaped &&
-             Into.EscapedFrom == TrackedSection::NotEscaped) {
+  if (First && Into.KernelWriter && !Into.HasEscaped &&
+      Into.EscapedFrom == TrackedSection::NotEscaped) {
     return overwriteResults(Into, Part, At);
   } else if (const StaleHostRange *Lost = First && !Into.KernelWriter
                                               ? Checks.LostResults.find(First)
                                               : nullptr;
              Lost && wasDiscardedByMistake(*Lost, Into)) {
     Into.received(Part, Kept::Unchanged);
-    if (Into.inherit(Part.intersection(Lost->Host), layout::Stale))
+    if (Into.inheritStaleness(Part.intersection(Lost->Host)))
       Into.LostEarlier = std::make_shared<HostRead>(Lost->Read);
   } else {
     return Into.received(Part);

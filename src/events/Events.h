@@ -276,29 +276,21 @@ struct HostLoad {
   AddressRange Bytes;
   /// Of each load. One that takes in padding is no use of that.
   std::uint64_t ElementSize = 0;
-  /// The value may only be copied, so it may be uninitialized.
+  /// The value may only be copied.
   bool MayOnlyCopy = false;
   /// The return address of its check.
   Address Code = 0;
-  /// The program named all these elements, so a copy takes along no unused
-  /// part.
+  /// The program has given a library all these elements, so a copy takes along
+  /// no unused part.
   bool TakesEachElement = false;
   /// Enough of the bytes may hold a bad value.
   bool IsTrapped = false;
   /// A deferred task may copy back to them. Only then is Task, the reader, set.
   bool IsAwaited = false;
   const void *Task = nullptr;
-  /// The answer to the program: a token that follows an uninitialized value to
-  /// its use.
-  mutable std::uint64_t UnsetToken = 0;
 };
 /// Rebuilt code springs a write trap.
 struct HostStore {
-  AddressRange Bytes;
-  Address Code;
-};
-/// The host uses a value that was uninitialized when it was loaded from Bytes.
-struct HostUnsetUse {
   AddressRange Bytes;
   Address Code;
 };

@@ -73,15 +73,31 @@ void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
 } // namespace
 
 void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
+  if (!Facts.Code) {
+    Text.headline("a result of uninitialized data reaches the host", "",
+                  Facts.Bytes.Begin);
+    Text.Result.Device = Facts.Mapping.Device;
+    Text.Result.Location = Text.Ctx.Program.locate(*Facts.Origin->ComputedBy);
+    Text.detail("It was copied {} from {}. No rebuilt code has used it.",
+                Text.at("transferred", Facts.Cause),
+                Text.allocation(Facts.Mapping));
+    return describeOrigin(Text, *Facts.Origin);
+  }
   describeRead(Text, Facts, "host uses uninitialized data from a device");
+  if (const Place Use = Text.Ctx.Program.locate(Text.Ctx.siteOf(Facts.UsedAt));
+      Use != Text.Result.Location || Facts.IsHandedOn)
+    Text.detail("The value, or a result of it, is {} {}.",
+                Facts.IsHandedOn ? "given to a library" : "used",
+                Text.at("read", Use));
+  if (Text.Found.Level == Severity::Warning)
+    Text.Result.Doubt = "It may be padding, which the library does not use.";
   Text.detail("It was overwritten {} by a copy from {}.",
               Text.at("transferred", Facts.Cause),
               Text.device(Facts.Mapping.Device));
-  if (Facts.Origin && Facts.Origin->explains(Facts.onDevice()))
+  if (Facts.Origin)
     return describeOrigin(Text, *Facts.Origin);
   Text.detail("Nothing had set this part of {}.",
               Text.allocation(Facts.Mapping));
-  describePossibleOrigin(Text, Facts.Origin.get());
   if (Facts.Mapping.isBlock())
     Text.fix("copy back only what a kernel has written");
   else

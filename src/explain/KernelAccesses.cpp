@@ -92,6 +92,24 @@ void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
              Section.Name ? Section.Name->Name : "it");
 }
 
+void describeUse(DiagnosticBuilder &Text, const KernelAccess &Read,
+                 const Place &UsedAt) {
+  const Place Use = framesOf(Text.Ctx, {UsedAt}, *Read.L.Where)[0];
+  if (UsedAt.Line && (Use.Line != Text.Result.Location.Line ||
+                      Use.File != Text.Result.Location.File))
+    Text.detail("The value, or a result of it, is used {}.",
+                Text.at("read", Use));
+}
+
+void describeUnsetVariable(DiagnosticBuilder &Text, const std::string &Name) {
+  Text.detail("{} is the kernel's own variable or private copy, and nothing "
+              "has set it.",
+              Name);
+  Text.fix("give {} a value before it is read; if it is listed as private and "
+           "needs the original's value, write firstprivate",
+           Name);
+}
+
 void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
   if (Access.WasSkipped)
     Text.detail(Access.Kind == AccessKind::Read
@@ -198,38 +216,57 @@ void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
   const Allocation &Section = Facts.Section;
   describeByElement(Text, Facts, "kernel uses uninitialized data");
   describeIfSkipped(Text, Facts);
-  if (Facts.Origin && Facts.Origin->explains(Facts.Bytes))
+  describeUse(Text, Facts, Facts.UsedAt);
+  if (Facts.Origin)
     return describeOrigin(Text, *Facts.Origin);
   describeUnset(Text, Section, Facts.State, *Facts.L.Where);
-  describePossibleOrigin(Text, Facts.Origin.get());
 }
 
-void describePossibleOrigin(DiagnosticBuilder &Text,
-                            const UnsetOrigin *Origin) {
-  if (Origin && !Origin->CopiedAt.empty())
-    Text.detail("Or it came from {}: a kernel copied unset data from there {}.",
-                nameElement(Text.Ctx, Origin->Source, Origin->Bytes).Phrase,
-                Text.at("copied",
-                        framesOf(Text.Ctx, Origin->CopiedAt, *Origin->By)[0]));
+void describe(DiagnosticBuilder &Text, const UnsetVariableRead &Facts) {
+  Text.headline("kernel uses uninitialized data", Facts.Name, 0);
+  describeAccess(Text, Facts, Facts.Name);
+  describeUse(Text, Facts, Facts.UsedAt);
+  describeUnsetVariable(Text, Facts.Name);
 }
 
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
-  const std::string Used = Text.Result.Variable;
-  std::vector<Place> Frames;
-  if (Origin.CopiedAt.empty()) {
+  Diagnostic &Result = Text.Result;
+  if (Origin.ReadAt.empty()) {
     Text.detail("The host's copy had it from {}, by the copy {}.",
                 Text.device(Origin.Source.Device),
                 Text.at("transferred", Origin.By));
   } else {
-    Frames = framesOf(Text.Ctx, Origin.CopiedAt, *Origin.By);
+    const std::vector<Place> Frames =
+        framesOf(Text.Ctx, Origin.ReadAt, *Origin.By);
+    const std::string Used = Result.Variable;
     const ElementName Element =
-        nameAccess(Text, {Origin.Source, Origin.Bytes, {}});
-    Text.detail("A kernel brought it there from {}, {}.", Element.Phrase,
-                Text.at("copied", Frames[0]));
-    Text.Result.Variable = Element.Path;
-    Text.Result.Formerly = {Text.Found.Kind, Used};
+        Origin.Variable.empty()
+            ? nameAccess(Text, {Origin.Source, Origin.Bytes, Frames})
+            : ElementName{Origin.Variable, Origin.Variable};
+    Text.detail("A kernel {} {}, {}.",
+                Origin.isComputed() ? "computed it from"
+                                    : "brought it there from",
+                Element.Phrase, Text.at("copied", Frames[0]));
+    Result.Variable = Element.Path;
+    Result.Formerly = {Text.Found.Kind, Used};
   }
-  describeUnset(Text, Origin.Source, Origin.State, *Origin.By);
+  // The mistake shows first where a kernel computes with the value.
+  if (Origin.isComputed()) {
+    const std::vector<Place> Frames =
+        framesOf(Text.Ctx, Origin.ComputedAt, *Origin.ComputedBy);
+    Text.at("read", Result.Location);
+    Text.at("launched", Origin.ComputedBy);
+    Result.Location = Frames[0];
+    for (const Place &Call : std::span(Frames).subspan(1))
+      Text.at("called-from", Call);
+  }
+  if (!Origin.IsCertain)
+    Text.detail(
+        "Unset values from elsewhere were stored in the same section too.");
+  if (Origin.Variable.empty())
+    describeUnset(Text, Origin.Source, Origin.State, *Origin.By);
+  else
+    describeUnsetVariable(Text, Origin.Variable);
 }
 
 void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {

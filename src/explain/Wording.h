@@ -68,6 +68,7 @@ void describe(DiagnosticBuilder &Text, const NullAccess &Facts);
 void describe(DiagnosticBuilder &Text, const UnlinkedAccess &Facts);
 void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts);
 void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts);
+void describe(DiagnosticBuilder &Text, const UnsetVariableRead &Facts);
 void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts);
 void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts);
 void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts);
@@ -85,8 +86,6 @@ void describe(DiagnosticBuilder &Text, const ConstructRace &Facts);
 
 /// Blames uninitialized data on where it came from.
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin);
-/// Mentions one that is not certain, unless it is null.
-void describePossibleOrigin(DiagnosticBuilder &Text, const UnsetOrigin *Origin);
 
 /// "captured by value", "used with no map clause", ...
 std::string_view phraseOf(const Argument &Item);

@@ -106,28 +106,39 @@ struct OutOfSectionAccess : SectionAccess {
   bool LandsInEscaped = false;
 };
 
-/// Where uninitialized data was before it was copied.
+/// Where an unset value came from, before it was stored elsewhere.
 struct UnsetOrigin {
+  /// A kernel's own variable, or else empty. Source and Bytes then mean
+  /// nothing.
+  std::string Variable;
   Allocation Source;
   AddressRange Bytes;
   /// The launch or the copy back that took it from there.
   const Site *By = nullptr;
   /// As KernelAccess::Where; empty for a copy back.
-  std::vector<Place> CopiedAt;
+  std::vector<Place> ReadAt;
+  /// The same two for the first kernel that did more than copy it, if any.
+  const Site *ComputedBy = nullptr;
+  std::vector<Place> ComputedAt;
   /// Of Source.
   CopyState State;
-  /// Where the data went. It is 0 if nothing else there can be uninitialized.
-  Address OnlyAt = 0;
+  /// False if values from elsewhere were stored in the same section.
+  bool IsCertain = true;
 
-  /// Whether it is certain to be the origin of these bytes on the device.
-  bool explains(AddressRange Target) const {
-    return !OnlyAt || Target.contains(OnlyAt);
-  }
+  bool isComputed() const { return ComputedBy != nullptr; }
 };
 
 struct UninitializedDeviceRead : SectionAccess {
   /// Null if it was never set in Section itself.
   std::shared_ptr<const UnsetOrigin> Origin;
+  /// Where the value, or a result of it, decided something.
+  Place UsedAt;
+};
+
+/// A kernel reads a variable of its own that nothing has set.
+struct UnsetVariableRead : KernelAccess {
+  std::string Name;
+  Place UsedAt;
 };
 
 struct HostRead;
@@ -159,7 +170,7 @@ struct HostRead {
   std::optional<Address> OverwrittenWriter;
   /// Set if a copy to the device has replaced the kernel's value.
   const Site *OverwrittenAt = nullptr;
-  /// For uninitialized data that a kernel had copied into Mapping.
+  /// For an unset value that had been stored in Mapping.
   std::shared_ptr<const UnsetOrigin> Origin;
   CopyState State;
 
@@ -176,7 +187,21 @@ struct HostRead {
   Subjects subjects() const { return {Bytes}; }
 };
 
-struct UninitializedHostRead : HostRead {};
+/// Code is 0 if the bytes have only arrived, and no rebuilt code has used them.
+struct UninitializedHostRead : HostRead {
+  /// As Code, for where the value or a result of it decided something.
+  Address UsedAt = 0;
+  /// A library was given it there, which may not use it.
+  bool IsHandedOn = false;
+
+  Subjects subjects() const {
+    return {Bytes,
+            Origin && Origin->Bytes.Size
+                ? bothCopiesOf(Origin->Bytes,
+                               Origin->Source)[Origin->Source.isBlock() ? 0 : 1]
+                : AddressRange{}};
+  }
+};
 struct StaleHostRead : HostRead {};
 /// Cause is the nowait construct that had yet to copy the value back.
 struct EarlyHostRead : HostRead {};

@@ -16,6 +16,15 @@ struct CauseFinder {
     return hashOf(Section.CreatedAt, Section.Host, Section.Target);
   }
 
+  static std::size_t ofVariable(const std::string &Name, const Place &Read) {
+    return hashOf(Name, Read.File, Read.Line);
+  }
+  static std::size_t ofOrigin(const UnsetOrigin &Origin) {
+    return Origin.Variable.empty()
+               ? ofSection(Origin.Source)
+               : ofVariable(Origin.Variable, Origin.ReadAt[0]);
+  }
+
   /// The same by whichever path a kernel reaches the member. The members of
   /// *this that a kernel does not name share one.
   std::size_t operator()(const UnusablePointer &Facts) const {
@@ -70,18 +79,18 @@ struct CauseFinder {
                                  (Facts.Bytes.Begin < Facts.Section.Target));
   }
   std::size_t operator()(const UninitializedDeviceRead &Facts) const {
-    return ofSection(Facts.Origin && Facts.Origin->explains(Facts.Bytes)
-                         ? Facts.Origin->Source
-                         : Facts.Section);
+    return Facts.Origin ? ofOrigin(*Facts.Origin) : ofSection(Facts.Section);
+  }
+  std::size_t operator()(const UnsetVariableRead &Facts) const {
+    return ofVariable(Facts.Name, Facts.Where[0]);
   }
   std::size_t operator()(const StaleDeviceRead &Facts) const {
     return hashOf(ofSection(Facts.Section), Facts.State.HostWriter);
   }
   std::size_t operator()(const HostRead &Facts) const {
-    return Facts.Origin && Facts.Origin->explains(Facts.onDevice())
-               ? ofSection(Facts.Origin->Source)
-               : hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host,
-                        Facts.Cause);
+    return Facts.Origin ? ofOrigin(*Facts.Origin)
+                        : hashOf(Facts.Mapping.CreatedAt, Facts.Mapping.Host,
+                                 Facts.Cause);
   }
 
   CheckContext &Ctx;

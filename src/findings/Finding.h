@@ -19,10 +19,10 @@ using AnyFacts = std::variant<
     BadRoutineArgument, MappedDataFreed, MappedLocalReturned, LeakedMappings,
     KernelFault, UnmappedLinkVariable, ReadOnlyCopyBack, ForeignAccess,
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
-    StaleDeviceRead, UninitializedHostRead, StaleHostRead, EarlyHostRead,
-    LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess, FreedBlockUsed,
-    AssociatedBlockFreed, FreedPointerRestored, WastedWork, KernelRace,
-    ConstructRace>;
+    UnsetVariableRead, StaleDeviceRead, UninitializedHostRead, StaleHostRead,
+    EarlyHostRead, LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess,
+    FreedBlockUsed, AssociatedBlockFreed, FreedPointerRestored, WastedWork,
+    KernelRace, ConstructRace>;
 
 struct Finding {
   FindingKind Kind;

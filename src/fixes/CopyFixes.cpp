@@ -237,9 +237,10 @@ void initialize(FixBuilder &Edits, const Allocation &Mapping,
   copyInWhenMapped(Edits, Mapping);
 }
 
-void initializeOrigin(FixBuilder &Edits, const UnsetOrigin &Origin,
-                      AddressRange Used) {
-  Edits.doubt(Obstacle::OriginIsUnsure, !Origin.explains(Used));
+void initializeOrigin(FixBuilder &Edits, const UnsetOrigin &Origin) {
+  if (!Origin.Variable.empty())
+    return;
+  Edits.doubt(Obstacle::OriginIsUnsure, !Origin.IsCertain);
   initialize(Edits, Origin.Source, Origin.State, Origin.By);
 }
 
@@ -296,7 +297,7 @@ void copyBackAtExit(FixBuilder &Edits, const SourceDirective &Exit,
 
 void plan(FixBuilder &Edits, const UninitializedDeviceRead &Facts) {
   if (const UnsetOrigin *Origin = Facts.Origin.get())
-    return initializeOrigin(Edits, *Origin, Facts.Bytes);
+    return initializeOrigin(Edits, *Origin);
   initialize(Edits, Facts.Section, Facts.State, Facts.L.Where);
 }
 
@@ -308,8 +309,10 @@ void plan(FixBuilder &Edits, const StaleDeviceRead &Facts) {
 }
 
 void plan(FixBuilder &Edits, const UninitializedHostRead &Facts) {
+  if (!Facts.Code)
+    return;
   if (const UnsetOrigin *Origin = Facts.Origin.get())
-    return initializeOrigin(Edits, *Origin, Facts.onDevice());
+    return initializeOrigin(Edits, *Origin);
   const CopyState &State = Facts.State;
   if (State.KernelsWrite && !State.HostWriter)
     return copyInWhenMapped(Edits, Facts.Mapping);

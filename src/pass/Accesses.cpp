@@ -3,7 +3,9 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -12,13 +14,8 @@ namespace {
 
 bool leadsOutside(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee)
-    return Call.isIndirectCall();
-  const StringRef Name = Callee->getName();
-  return Callee->isDeclaration() && !Callee->isIntrinsic() &&
-         !Name.starts_with("__kmpc_") && !Name.starts_with("__tgt_") &&
-         !Name.starts_with("__ompxray_") && !Name.starts_with("omp_") &&
-         !Name.starts_with("ompx") && !Name.contains("printf");
+  return Callee ? Callee->isDeclaration() && isOutsideRuntime(*Callee)
+                : Call.isIndirectCall();
 }
 
 bool escapesBy(const Use &Operand) {
@@ -61,6 +58,14 @@ void addAccesses(Instruction &Step, std::vector<Access> &Into) {
 }
 
 } // namespace
+
+bool isOutsideRuntime(const Function &Code) {
+  const StringRef Name = Code.getName();
+  return !Code.isIntrinsic() && !Name.starts_with("__kmpc_") &&
+         !Name.starts_with("__tgt_") && !Name.starts_with("__ompxray_") &&
+         !Name.starts_with("omp_") && !Name.starts_with("ompx") &&
+         !Name.contains("printf");
+}
 
 Operations operationsOf(Function &Code) {
   Operations Found;
@@ -127,6 +132,39 @@ bool isCopy(const Use &OfValue) {
     return !OfValue->getType()->isFloatingPointTy() &&
            !Return->getFunction()->hasRetAttribute(Attribute::NoUndef);
   return isa<InsertValueInst>(By);
+}
+
+bool isMemoryCopy(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Call.arg_size() >= 3 && !Call.isMustTailCall() &&
+         is_contained(
+             {"memcpy", "memmove", "mempcpy", "__memcpy_chk", "__memmove_chk"},
+             Callee->getName());
+}
+
+Instruction *afterReturnOf(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  BasicBlock *Next = Invoke->getNormalDest();
+  if (!Next->getSinglePredecessor() || isa<PHINode>(Next->front()))
+    Next = SplitBlockPredecessors(Next, Invoke->getParent(), "");
+  return &*Next->getFirstInsertionPt();
+}
+
+Instruction *rarely(Value *Condition, Instruction *Before) {
+  return SplitBlockAndInsertIfThen(
+      Condition, Before, false,
+      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+}
+
+void gatherVariables(Function &Code) {
+  const auto First = Code.front().getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &Step :
+       make_early_inc_range(make_range(First, Code.front().end())))
+    if (const auto *Variable = dyn_cast<AllocaInst>(&Step);
+        Variable && Variable->isStaticAlloca())
+      Step.moveBefore(Code.front(), First);
 }
 
 void forgetMemoryEffects(Module &Unit) {

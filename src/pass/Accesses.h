@@ -31,6 +31,9 @@ struct Operations {
   std::vector<llvm::Use *> Escapes;
 };
 
+/// False for intrinsics, and for the functions of OpenMP's runtime and of ours.
+bool isOutsideRuntime(const llvm::Function &Code);
+
 /// Leaves out what prepare() exempted.
 Operations operationsOf(llvm::Function &Code);
 
@@ -47,6 +50,19 @@ bool isPartialUpdate(const llvm::LoadInst &Load);
 /// Whether its user only moves a value elsewhere in memory, or to another
 /// function as part of a struct.
 bool isCopy(const llvm::Use &OfValue);
+
+/// Whether it calls the C library's memcpy, or one of its kin.
+bool isMemoryCopy(const llvm::CallBase &Call);
+
+/// A place that is reached only when the call has returned.
+llvm::Instruction *afterReturnOf(llvm::CallBase &Call);
+
+/// Returns the end of a new block that runs if Condition holds.
+llvm::Instruction *rarely(llvm::Value *Condition, llvm::Instruction *Before);
+
+/// Call it before the entry block is split. A variable that came after the
+/// split would no longer be part of the frame.
+void gatherVariables(llvm::Function &Code);
 
 /// Checks touch more memory than the optimizer has concluded.
 void forgetMemoryEffects(llvm::Module &Unit);

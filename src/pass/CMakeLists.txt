@@ -43,6 +43,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     HostChecks.cpp
     HostLoops.cpp
     LibraryCalls.cpp
+    LoopVersions.cpp
     Origins.cpp
     Plugin.cpp
     Preparation.cpp
@@ -56,7 +57,12 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     Registration.cpp
     Sources.cpp
     Sweeps.cpp
+    UnsetCalls.cpp
+    UnsetFlow.cpp
+    UnsetMarks.cpp
+    UnsetUses.cpp
     UnsetValues.cpp
+    UnsetVariables.cpp
     ${bitcode})
   target_include_directories(ompxray-pass-${major} PRIVATE ${PROJECT_SOURCE_DIR}/device)
   target_include_directories(ompxray-pass-${major}

@@ -11,55 +11,19 @@
 #include "RaceTwins.h"
 #include "RegisterLimits.h"
 #include "Sources.h"
-#include "UnsetValues.h"
+#include "UnsetFlow.h"
+#include "UnsetMarks.h"
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
-
-void keepVariablesInRegisters(Function &Code) {
-  std::vector<AllocaInst *> Variables;
-  for (Instruction &Step : Code.front())
-    if (auto *Variable = dyn_cast<AllocaInst>(&Step);
-        Variable && isAllocaPromotable(Variable))
-      Variables.push_back(Variable);
-  DominatorTree Tree(Code);
-  PromoteMemToReg(Variables, Tree);
-}
-
-/// A number that is all of a variable, and long enough to show the poison.
-/// clang's own variables, such as a loop's bounds, start with a dot.
-bool isScalarVariable(const Access &Item) {
-  if (Item.Pointer->get()->stripPointerCasts()->getName().starts_with("."))
-    return false;
-  const Type *Of = Item.By->getAccessType();
-  return Of && (Of->isIntegerTy() || Of->isFloatingPointTy()) &&
-         (Item.fixedSize() == 4 || Item.fixedSize() == 8) &&
-         Item.Pointer->get()->stripPointerCasts() == baseOf(*Item.Pointer);
-}
-
-/// Whether the function copies mapped data to a variable that stays in memory,
-/// which a parallel region may share.
-bool fillsSharedVariable(Function &Code) {
-  return any_of(operationsOf(Code).Accesses, [](const Access &Item) {
-    auto *Store = dyn_cast<StoreInst>(Item.By);
-    if (!Store || !isScalarVariable(Item) ||
-        mayBeMapped(*baseOf(*Item.Pointer)))
-      return false;
-    auto *Load = dyn_cast<LoadInst>(Store->getValueOperand());
-    return Load ? mayBeMapped(*baseOf(Load->getPointerOperand()))
-                : isa<PHINode, SelectInst>(Store->getValueOperand());
-  });
-}
 
 /// The address of a member stays with its object.
 bool mayLeaveSection(Value &Pointer, const DataLayout &Layout) {
@@ -102,14 +66,23 @@ void markByteAccess(Module &Unit) {
   appendToUsed(Unit, {Mark});
 }
 
-class DeviceInstrumenter {
+class DeviceInstrumenter final : public UnsetRuntime {
 public:
   DeviceInstrumenter(Module &Unit, FunctionAnalysisManager &Facts)
       : Runtime(Unit), Sources(Unit), Facts(Facts) {}
 
-  /// SharesVariables says that its kernel has a fillsSharedVariable function.
-  void instrument(Function &Code, bool SharesVariables);
+  void instrument(Function &Code);
   std::vector<Function *> finish() { return Runtime.link(); }
+
+  Value *call(IRBuilder<> &At, const Instruction &For, StringRef Name,
+              Type *Result, ArrayRef<Value *> Arguments) override;
+  Value *isActive(IRBuilder<> &At) override;
+  Value *isRebuilt(IRBuilder<> &At, Function &Callee) override {
+    return At.CreateIsNotNull(
+        At.CreateLoad(At.getInt8Ty(), rebuiltFlagOf(Callee)));
+  }
+  Memory memoryAt(Value *Pointer) override;
+  bool isUse(StoreInst &Store) override;
 
   bool AccessesBytes = false;
 
@@ -118,33 +91,33 @@ private:
     Value *Base;
     uint32_t Flags;
     StringRef Link;
-    /// Stands for the load's token until the check is in place.
-    Instruction *Token = nullptr;
 
     bool isBulk() const {
       return isa<MemIntrinsic>(By) || fixedSize() > layout::LineSize;
     }
   };
 
-  static uint32_t flagsFor(const Access &Item, const PostDominatorTree &After);
-  void checkUses(std::vector<Planned> &Plan, ArrayRef<LoadInst *> OfVariables);
-  CallInst *checkInline(const Planned &Item, const Origin &From);
+  static uint32_t flagsFor(const Access &Item);
+  /// Token, unless it is null, gets that of a load.
+  CallInst *checkInline(const Planned &Item, const Origin &From,
+                        Instruction *Token);
   void checkBulk(const Planned &Item);
   void checkCall(CallBase &Call);
 
   DeviceRuntime Runtime;
   SourceTable Sources;
   FunctionAnalysisManager &Facts;
+  UnsetArguments Arguments;
+  // Of the current function.
+  Value *Unmapped = nullptr, *TokenSlot = nullptr;
 };
 
-uint32_t DeviceInstrumenter::flagsFor(const Access &Item,
-                                      const PostDominatorTree &After) {
+uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
   uint32_t Flags = Item.Writes ? layout::Writes : 0U;
   const auto *Load = dyn_cast<LoadInst>(Item.By);
   if (Item.Reads)
     Flags |= layout::Reads;
-  if (Load ? isPartialUpdate(*Load) || !isCertainlyUsed(*Load, After)
-           : !Item.Writes)
+  if (!Item.Writes)
     Flags |= layout::DefersUse;
   if (Load && Load->getType()->isPointerTy())
     Flags |= layout::LoadsPointer;
@@ -156,67 +129,73 @@ uint32_t DeviceInstrumenter::flagsFor(const Access &Item,
   return Flags | hashOfConstantIn(*Item.By) << layout::ConstantShift;
 }
 
-// Before the other checks, whose calls would count as uses of addresses.
-void DeviceInstrumenter::checkUses(std::vector<Planned> &Plan,
-                                   ArrayRef<LoadInst *> OfVariables) {
-  Tokens Deferred;
-  for (Planned &Item : Plan)
-    if (auto *Load = dyn_cast<LoadInst>(Item.By);
-        Load && (Item.Flags & layout::DefersUse) && !Item.isBulk() &&
-        !isPartialUpdate(*Load)) {
-      IRBuilder<> At(Load->getNextNode());
-      Deferred[Load] = Item.Token = At.Insert(new FreezeInst(At.getInt64(0)));
-    }
-  std::vector<std::pair<LoadInst *, CallInst *>> Reloads;
-  for (LoadInst *Load : OfVariables) {
-    Value *&Token = Deferred[Load];
-    IRBuilder<> At((Token ? cast<Instruction>(Token) : Load)->getNextNode());
-    Value *Noted =
-        Runtime.call(At, "reloaded", At.getInt64Ty(),
-                     {asGeneric(At, Load->getPointerOperand()), At.getInt32(0)},
-                     DeviceRuntime::Inlined);
-    Reloads.emplace_back(Load, cast<CallInst>(Noted));
-    Token =
-        Token ? At.CreateBinaryIntrinsic(Intrinsic::umax, Token, Noted) : Noted;
+Value *DeviceInstrumenter::call(IRBuilder<> &At, const Instruction &For,
+                                StringRef Name, Type *Result,
+                                ArrayRef<Value *> Arguments) {
+  SmallVector<Value *> All;
+  for (Value *Given : Arguments)
+    All.push_back(Given->getType()->isPointerTy() ? asGeneric(At, Given)
+                                                  : Given);
+  All.push_back(Sources.placeOf(For));
+  return Runtime.call(At, ("unset_" + Name).str(), Result, All,
+                      DeviceRuntime::OutOfLine);
+}
+
+Value *DeviceInstrumenter::isActive(IRBuilder<> &At) {
+  if (!Unmapped) {
+    IRBuilder<> Entry(&*At.GetInsertBlock()
+                            ->getParent()
+                            ->front()
+                            .getFirstNonPHIOrDbgOrAlloca());
+    Unmapped = Runtime.call(Entry, "unmapped", At.getPtrTy(), {},
+                            DeviceRuntime::Inlined);
   }
-  for (const auto &[By, Token, IsCopy] : followToUses(std::move(Deferred))) {
-    IRBuilder<> At(IsCopy ? By->getNextNode() : By);
-    if (IsCopy)
-      Runtime.call(At, "stored", At.getVoidTy(),
-                   {Token, asGeneric(At, getLoadStorePointerOperand(By)),
-                    At.getInt64(By->getDataLayout().getTypeStoreSize(
-                        By->getAccessType())),
-                    Sources.placeOf(*By)},
-                   DeviceRuntime::Inlined);
-    else
-      Runtime.call(At, "use", At.getVoidTy(), {Token, Sources.placeOf(*By)},
-                   DeviceRuntime::Inlined);
-  }
-  for (const auto &[Load, Call] : Reloads) {
-    IRBuilder<> At(Call);
-    Value *Bits = At.CreateBitCast(
-        Load, At.getIntNTy(Load->getType()->getPrimitiveSizeInBits()));
-    Call->setArgOperand(1,
-                        At.CreateFreeze(At.CreateTrunc(Bits, At.getInt32Ty())));
-  }
+  return At.CreateIsNotNull(Runtime.call(At, "has_unset", At.getInt32Ty(),
+                                         Unmapped, DeviceRuntime::Inlined));
+}
+
+// clang's own variables, such as a loop's bounds, start with a dot.
+UnsetRuntime::Memory DeviceInstrumenter::memoryAt(Value *Pointer) {
+  const Value *Base = baseOf(Pointer);
+  if (mayBeMapped(*Base))
+    return Memory::Checked;
+  const auto *Global = dyn_cast<GlobalVariable>(Base);
+  const auto *Parameter = dyn_cast<Argument>(Base);
+  const bool IsProgramsVariable =
+      Global      ? !Global->isConstant()
+      : Parameter ? Parameter->hasPassPointeeByValueCopyAttr()
+                  : isa<Instruction>(Base);
+  return IsProgramsVariable && !Base->getName().starts_with(".")
+             ? Memory::Unchecked
+             : Memory::Ignored;
+}
+
+/// A GPU's printf takes its arguments in a struct.
+bool DeviceInstrumenter::isUse(StoreInst &Store) {
+  const auto *Variable =
+      dyn_cast<AllocaInst>(baseOf(Store.getPointerOperand()));
+  const auto *Of =
+      Variable ? dyn_cast<StructType>(Variable->getAllocatedType()) : nullptr;
+  return Of && Of->hasName() && Of->getName().starts_with("printf_args");
 }
 
 CallInst *DeviceInstrumenter::checkInline(const Planned &Item,
-                                          const Origin &From) {
+                                          const Origin &From,
+                                          Instruction *Token) {
+  if (!TokenSlot) {
+    IRBuilder<> Entry(&Item.By->getFunction()->front().front());
+    TokenSlot = Entry.CreateAlloca(Entry.getInt64Ty());
+  }
   IRBuilder<> At(Item.By);
   Value *Address = Runtime.call(
       At, "check", At.getPtrTy(),
       {From.Section, From.Base, asGeneric(At, *Item.Pointer), Item.Size,
-       At.getInt32(Item.Flags), Sources.placeOf(*Item.By, Item.Link)},
+       At.getInt32(Item.Flags), Sources.placeOf(*Item.By, Item.Link),
+       asGeneric(At, TokenSlot)},
       DeviceRuntime::Inlined);
   auto *Check = cast<CallInst>(Address);
-  if (Item.Flags & layout::DefersUse) {
-    Value *Token = At.CreatePtrToInt(Address, At.getInt64Ty());
-    if (Item.Token)
-      Item.Token->setOperand(0, Token);
-    Address = Runtime.call(At, "address_in", At.getPtrTy(), {Token},
-                           DeviceRuntime::Inlined);
-  }
+  if (Token)
+    Token->setOperand(0, At.CreateLoad(At.getInt64Ty(), TokenSlot));
   Item.Pointer->set(At.CreatePointerBitCastOrAddrSpaceCast(
       Address, Item.Pointer->get()->getType()));
   // A skipped load gives zeros, whatever was promised of its value.
@@ -241,15 +220,6 @@ void DeviceInstrumenter::checkBulk(const Planned &Item) {
   Instruction *End =
       SplitBlockAndInsertIfThen(At.CreateIsNotNull(Allowed), Bulk, false);
   Bulk->moveBefore(*End->getParent(), End->getIterator());
-  if (auto *Copy = dyn_cast<MemTransferInst>(Bulk);
-      Copy && Item.Writes && mayBeMapped(*baseOf(Copy->getRawSource()))) {
-    At.SetInsertPoint(Copy);
-    Runtime.call(At, "copied", At.getVoidTy(),
-                 {asGeneric(At, Copy->getRawDest()),
-                  asGeneric(At, Copy->getRawSource()), Allowed,
-                  Sources.placeOf(*Copy)},
-                 DeviceRuntime::OutOfLine);
-  }
 }
 
 void DeviceInstrumenter::checkCall(CallBase &Call) {
@@ -281,29 +251,28 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
                    DeviceRuntime::OutOfLine);
 }
 
-void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
+void DeviceInstrumenter::instrument(Function &Code) {
+  Unmapped = TokenSlot = nullptr;
   if (Code.hasExternalLinkage() && isProgramsOwn(Code) &&
       kernelNameOf(Code).empty())
     rebuiltFlagOf(Code);
   const std::vector<SweepCheck> Sweeps =
-      isRaceTwin(Code) || SharesVariables ? std::vector<SweepCheck>()
-                                          : versionLoops(Code, Facts, Runtime);
+      isRaceTwin(Code) ? std::vector<SweepCheck>()
+                       : versionLoops(Code, Facts, Runtime);
   const Operations Found = operationsOf(Code);
-  const PostDominatorTree After(Code);
   std::vector<Planned> Plan;
   std::vector<Value *> Bases;
-  std::vector<LoadInst *> OfVariables;
-  for (const Access &Item : Found.Accesses) {
-    if (SharesVariables && isa<LoadInst>(Item.By) && isScalarVariable(Item))
-      OfVariables.push_back(cast<LoadInst>(Item.By));
+  LoadTokens Tokens;
+  for (const Access &Item : Found.Accesses)
     if (Value *Base = baseOf(*Item.Pointer); mayBeMapped(*Base)) {
-      Plan.push_back({Item, Base, flagsFor(Item, After) | flagsOf(*Base, Code),
+      Plan.push_back({Item, Base, flagsFor(Item) | flagsOf(*Base, Code),
                       linkVariableOf(*Base)});
       AccessesBytes |= splitsWords(Item);
       if (!Plan.back().isBulk())
         Bases.push_back(Base);
+      if (auto *Load = dyn_cast<LoadInst>(Item.By))
+        addTokenFor(*Load, Tokens);
     }
-  }
   std::vector<std::pair<Use *, Value *>> Escapes;
   for (Use *Pointer : Found.Escapes)
     if (mayLeaveSection(**Pointer, Code.getDataLayout()))
@@ -312,7 +281,7 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
   for (const SweepCheck &Each : Sweeps)
     Bases.push_back(Each.Base);
 
-  checkUses(Plan, OfVariables);
+  followUnsetValues(Code, Tokens, *this, Arguments, Facts);
   const DominatorTree Tree(Code);
   const auto Origins = resolveBases(Bases, Code, LoopInfo(Tree), Runtime);
   for (const auto &[Call, Base] : Sweeps)
@@ -332,13 +301,14 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
       checkBulk(Item);
       continue;
     }
-    CallInst *Check = checkInline(Item, Origins.at(Item.Base));
-    if (auto *Load = dyn_cast<LoadInst>(Item.By); Load && Load->isSimple())
+    auto *Load = dyn_cast<LoadInst>(Item.By);
+    CallInst *Check =
+        checkInline(Item, Origins.at(Item.Base), Tokens.lookup(Load));
+    if (Load && Load->isSimple())
       Loads.push_back({Check, Load});
   }
   if (!isRaceTwin(Code) && !Code.hasOptNone())
     versionLoads(Loads, Runtime);
-  keepVariablesInRegisters(Code);
 }
 
 } // namespace
@@ -346,18 +316,17 @@ void DeviceInstrumenter::instrument(Function &Code, bool SharesVariables) {
 void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
   // Not only the program's own: a region can be inlined into the runtime.
   std::vector<Function *> All;
-  StringSet<> SharingKernels;
   for (Function &Code : Unit)
     if (!Code.isDeclarationForLinker() && !isReductionHelper(Code)) {
       takeVariablesApart(*All.emplace_back(&Code), Facts);
-      if (!kernelNameOf(Code).empty() && fillsSharedVariable(Code))
-        SharingKernels.insert(kernelNameOf(Code));
+      unmarkVisibleVariables(Code);
     }
   RaceInstrumenter Races(Unit);
   DeviceInstrumenter Work(Unit, Facts);
-  for (Function *Code : All)
-    Work.instrument(*Code, SharingKernels.contains(kernelNameOf(*Code)));
+  for (Function *Code : callersFirst(All))
+    Work.instrument(*Code);
   Races.addHooks();
+  removeMarks(Unit);
   if (Work.AccessesBytes)
     markByteAccess(Unit);
   limitRegisters(Unit, Work.finish());

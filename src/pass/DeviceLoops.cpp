@@ -1,13 +1,13 @@
 #include "DeviceLoops.h"
 
 #include "Layout.h"
+#include "LoopVersions.h"
 #include "Origins.h"
 #include "Sweeps.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/TargetParser/Triple.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
@@ -29,18 +29,6 @@ struct LoopPlan {
   Value *Repeats;
   std::vector<Range> Ranges;
 };
-
-/// A GPU's threads must all reach the same copy of a barrier.
-bool canBeCopied(const Loop &Cycle, bool IsCpu) {
-  constexpr size_t MaxInstructions = 1000;
-  size_t Count = 0;
-  for (const BasicBlock *Block : Cycle.blocks())
-    for (const Instruction &Step : *Block)
-      if (const auto *Call = dyn_cast<CallBase>(&Step);
-          ++Count > MaxInstructions || (Call && !IsCpu && Call->isConvergent()))
-        return false;
-  return Cycle.isSafeToClone() && Cycle.getExitBlock();
-}
 
 /// A GPU's thread would be slow to mark a whole range as written. A pointer
 /// that is stored needs a check of its own.
@@ -90,40 +78,17 @@ std::vector<LoopPlan> planLoops(Function &Code,
   return Plans;
 }
 
-/// The copy starts at Into's end, and leaves through the same exit.
-void copyLoop(const Loop &Cycle, BasicBlock &From, BasicBlock &Into,
-              ValueToValueMapTy &Copies) {
-  SmallVector<BasicBlock *> Blocks;
-  Copies[&From] = &Into;
-  for (BasicBlock *Block : Cycle.blocks())
-    Copies[Block] = Blocks.emplace_back(
-        CloneBasicBlock(Block, Copies, ".swept", Block->getParent()));
-  remapInstructionsInBlocks(Blocks, Copies);
-  IRBuilder<>(&Into).CreateBr(Blocks.front());
-  for (PHINode &Result : Cycle.getExitBlock()->phis()) {
-    Value *Own = Result.getIncomingValueForBlock(Cycle.getLoopLatch()),
-          *Copy = Copies.lookup(Own);
-    Result.addIncoming(Copy ? Copy : Own,
-                       cast<BasicBlock>(Copies[Cycle.getLoopLatch()]));
-  }
-}
-
 void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
                 std::vector<SweepCheck> &Checks) {
-  BasicBlock *Before = Plan.Cycle->getLoopPreheader();
-  BasicBlock *Checked = Before->splitBasicBlock(Before->getTerminator());
-  LLVMContext &Context = Before->getContext();
+  const auto [Before, Checked, Swept] = blocksBefore(*Plan.Cycle);
   BasicBlock *Test =
-                 BasicBlock::Create(Context, "", Before->getParent(), Checked),
-             *Swept =
-                 BasicBlock::Create(Context, "", Before->getParent(), Checked);
-  IRBuilder<> At(Before->getTerminator());
+      BasicBlock::Create(Before->getContext(), "", Before->getParent(), Swept);
+  IRBuilder<> At(Before);
   // What the loop computes only under a condition may be poison.
   At.CreateCondBr(At.CreateICmpUGE(At.CreateFreeze(At.CreateZExt(
                                        Plan.Repeats, At.getInt64Ty())),
                                    At.getInt64(FewestRepeats)),
                   Test, Checked);
-  At.GetInsertPoint()->eraseFromParent();
 
   const auto Call = [&](StringRef Name, Type *Result,
                         const LoopPlan::Range &Range) {
@@ -145,17 +110,18 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
   for (const LoopPlan::Range &Range : Plan.Ranges)
     AllQuiet =
         At.CreateAnd(AllQuiet, Call("may_sweep", At.getInt32Ty(), Range));
-  At.CreateCondBr(At.CreateIsNotNull(AllQuiet), Swept, Checked);
+  Value *IsQuiet = At.CreateIsNotNull(AllQuiet);
+  At.CreateCondBr(At.CreateAnd(IsQuiet, startsWithSetValues(At, *Plan.Cycle)),
+                  Swept, Checked);
   At.SetInsertPoint(Swept);
   for (const LoopPlan::Range &Range : Plan.Ranges)
     if (Range.Item.Writes)
       Call("sweep", At.getVoidTy(), Range);
 
-  ValueToValueMapTy Copies;
-  copyLoop(*Plan.Cycle, *Checked, *Swept, Copies);
-  for (const LoopPlan::Range &Range : Plan.Ranges)
-    cast<Instruction>(Copies[Range.Item.By])
-        ->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(Context, {}));
+  copyLoop(*Plan.Cycle, *Swept,
+           map_to_vector(Plan.Ranges, [](const LoopPlan::Range &Range) {
+             return Range.Item.By;
+           }));
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/Path.h>
@@ -13,6 +14,7 @@
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -68,6 +70,16 @@ void internalize(Module &Unit, const StringSet<> &Names) {
       Object.setLinkage(GlobalValue::InternalLinkage);
 }
 
+void keepVariablesInRegisters(Function &Code) {
+  std::vector<AllocaInst *> Variables;
+  for (Instruction &Step : Code.front())
+    if (auto *Variable = dyn_cast<AllocaInst>(&Step);
+        Variable && isAllocaPromotable(Variable))
+      Variables.push_back(Variable);
+  DominatorTree Tree(Code);
+  PromoteMemToReg(Variables, Tree);
+}
+
 } // namespace
 
 Value *DeviceRuntime::call(IRBuilder<> &At, StringRef Name, Type *Result,
@@ -78,15 +90,16 @@ Value *DeviceRuntime::call(IRBuilder<> &At, StringRef Name, Type *Result,
       Unit.getOrInsertFunction(("__ompxray_" + Name).str(),
                                FunctionType::get(Result, Parameters, false)),
       Arguments);
+  Call->setNoSanitizeMetadata();
   if (How == Inlined && !Call->getFunction()->hasOptNone())
     ToInline.push_back(Call);
-  IsNeeded = true;
+  Callers.insert(Call->getFunction());
   return Call;
 }
 
 std::vector<Function *> DeviceRuntime::link() {
   defineTable(Unit);
-  if (!IsNeeded)
+  if (Callers.empty())
     return {};
   SMDiagnostic Failure;
   const std::string Path = bitcodePath(Unit);
@@ -108,6 +121,8 @@ std::vector<Function *> DeviceRuntime::link() {
     InlineFunctionInfo Ignored;
     InlineFunction(*Call, Ignored);
   }
+  for (Function *Code : Callers)
+    keepVariablesInRegisters(*Code);
   std::vector<Function *> Added;
   for (Function &Code : Unit)
     if (Code.hasFnAttribute(CheckAttribute) && !Code.use_empty())

@@ -1,6 +1,7 @@
 // Brings the functions of device/Checks.cpp into a module, and calls them.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace ompxray::pass {
@@ -27,7 +28,7 @@ public:
 private:
   llvm::Module &Unit;
   std::vector<llvm::CallInst *> ToInline;
-  bool IsNeeded = false;
+  llvm::SetVector<llvm::Function *> Callers;
 };
 
 } // namespace ompxray::pass

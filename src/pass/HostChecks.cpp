@@ -6,12 +6,13 @@
 #include "LibraryCalls.h"
 #include "Preparation.h"
 #include "Sources.h"
-#include "UnsetValues.h"
+#include "UnsetFlow.h"
+#include "UnsetMarks.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <set>
 
@@ -19,17 +20,6 @@ using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
-
-/// Mapping a local variable takes its address.
-bool addressEscapes(const Value &Pointer) {
-  return any_of(Pointer.uses(), [](const Use &OfPointer) {
-    const User *By = OfPointer.getUser();
-    if (isa<GetElementPtrInst>(By))
-      return addressEscapes(*By);
-    return isa<StoreInst>(By) ? OfPointer.getOperandNo() == 0
-                              : !isa<LoadInst, IntrinsicInst, ICmpInst>(By);
-  });
-}
 
 /// The reads of a variable, as offsets and sizes. False if it has other uses
 /// than reads at known places and writes.
@@ -51,36 +41,60 @@ bool collectReads(Value &Pointer, int64_t Offset,
   });
 }
 
-/// Returns the end of a block that runs if Condition holds.
-Instruction *rarely(Value *Condition, Instruction *Before) {
-  return SplitBlockAndInsertIfThen(
-      Condition, Before, false,
-      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+/// Whether anything but a copy can become of it.
+bool mayBeUsed(const LoadInst &Load) { return !all_of(Load.uses(), isCopy); }
+
+/// Whether clang builds the arguments of a construct there.
+bool isForRuntime(const Value &Base) {
+  return isa<AllocaInst>(Base) && (Base.getName().starts_with(".offload_") ||
+                                   Base.getName().starts_with("kernel_args"));
 }
 
 /// Those of layout::HostCells that an operation springs.
 enum class Traps : uint8_t { OfRead, OfWrite, All };
 
-class HostInstrumenter {
+class HostInstrumenter final : public UnsetRuntime {
 public:
   explicit HostInstrumenter(Function &Code) : Code(Code) {}
 
-  void run(FunctionAnalysisManager &Facts);
+  void run(FunctionAnalysisManager &Facts, UnsetArguments &Arguments);
+
+  Value *call(IRBuilder<> &At, const Instruction &For, StringRef Name,
+              Type *Result, ArrayRef<Value *> Arguments) override {
+    return callHook(At, For, ("unset_" + Name).str(), Result, Arguments);
+  }
+  Value *isActive(IRBuilder<> &At) override;
+  Value *isRebuilt(IRBuilder<> &At, Function &Callee) override {
+    return At.CreateIsNotNull(callHook(At, *At.GetInsertPoint(), "is_rebuilt",
+                                       At.getInt32Ty(), &Callee));
+  }
+  Memory memoryAt(Value *Pointer) override {
+    return mayBeMappedOnHost(Pointer) ? Memory::Checked : Memory::Ignored;
+  }
+  /// The second is for a scalar that a kernel gets by value.
+  bool isUse(StoreInst &Store) override {
+    return Store.isVolatile() ||
+           isForRuntime(*baseOf(Store.getPointerOperand()));
+  }
 
 private:
   bool mayBeMappedOnHost(Value *Pointer);
+  Operations checkedOperations();
+  Value *callHook(IRBuilder<> &At, const Instruction &For, StringRef Name,
+                  Type *Result, ArrayRef<Value *> Arguments);
+  /// For a hook that returns a token, or nothing.
   Value *callHook(Instruction *Before, const Instruction &For, StringRef Name,
                   ArrayRef<Value *> Arguments);
-  void checkSweep(const HoistedAccess &Sweep, bool IsUncertain);
-  /// Returns the token of a read that Defers its use.
-  Value *check(const Access &Item, bool Defers);
+  void checkSweep(const HoistedAccess &Sweep, Instruction *Before);
+  /// Token, unless it is null, gets that of a load.
+  void check(const Access &Item, bool MayOnlyCopy, Instruction *Token);
   bool checkCopiedMembers(const Access &Item);
   /// Returns the end of a block that runs if the pointer's line has traps.
   Instruction *ifTrapped(Instruction *Before, Value *Pointer, Traps Kind);
-  void checkCall(CallBase &Call);
+  void checkCall(CallBase &Call, const TargetLibraryInfo &Library);
 
   Function &Code;
-  DenseMap<const Value *, bool> Escapes;
+  DenseMap<const Value *, bool> IsPrivate;
   Value *Cells = nullptr, *Mask = nullptr;
 };
 
@@ -93,27 +107,41 @@ bool HostInstrumenter::mayBeMappedOnHost(Value *Pointer) {
     return !Global->isConstant();
   if (!isa<AllocaInst>(Base))
     return !isa<Constant>(Base);
-  if (Base->getName().starts_with(".offload_") ||
-      Base->getName().starts_with("kernel_args"))
+  if (isForRuntime(*Base))
     return false;
-  const auto [Entry, IsNew] = Escapes.try_emplace(Base);
+  const auto [Entry, IsNew] = IsPrivate.try_emplace(Base);
   if (IsNew)
-    Entry->second = addressEscapes(*Base);
-  return Entry->second;
+    Entry->second = isPrivateToFunction(*cast<AllocaInst>(Base));
+  return !Entry->second;
 }
 
-// The library takes the line from the return address.
+Value *HostInstrumenter::isActive(IRBuilder<> &At) {
+  LoadInst *Flag = At.CreateLoad(At.getInt8Ty(),
+                                 Code.getParent()->getOrInsertGlobal(
+                                     "ompxray_unset_active", At.getInt8Ty()));
+  Flag->setNoSanitizeMetadata();
+  return At.CreateIsNotNull(Flag);
+}
+
 Value *HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
                                   StringRef Name, ArrayRef<Value *> Arguments) {
   IRBuilder<> At(Before);
+  return callHook(At, For, Name,
+                  Name == "host_copy" || Name == "host_read" ? At.getInt64Ty()
+                                                             : At.getVoidTy(),
+                  Arguments);
+}
+
+// The library takes the line from the return address.
+Value *HostInstrumenter::callHook(IRBuilder<> &At, const Instruction &For,
+                                  StringRef Name, Type *Result,
+                                  ArrayRef<Value *> Arguments) {
   const auto Parameters =
       map_to_vector(Arguments, [](Value *Given) { return Given->getType(); });
   CallInst *Call =
       At.CreateCall(Code.getParent()->getOrInsertFunction(
                         ("ompxray_" + Name).str(),
-                        FunctionType::get(Name == "host_copy" ? At.getInt64Ty()
-                                                              : At.getVoidTy(),
-                                          Parameters, false)),
+                        FunctionType::get(Result, Parameters, false)),
                     Arguments);
   if (const DILocation *Where = locationOf(For))
     Call->setDebugLoc(DILocation::get(Code.getContext(), Where->getLine(),
@@ -121,15 +149,17 @@ Value *HostInstrumenter::callHook(Instruction *Before, const Instruction &For,
                                       Where->getInlinedAt()));
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::NoMerge);
+  Call->setTailCallKind(CallInst::TCK_NoTail);
+  Call->setNoSanitizeMetadata();
   return Call;
 }
 
 void HostInstrumenter::checkSweep(const HoistedAccess &Sweep,
-                                  bool IsUncertain) {
-  const auto &[Item, Begin, Size, Before] = Sweep;
+                                  Instruction *Before) {
+  const auto &[Item, Begin, Size] = Sweep;
   if (Item.Writes)
     callHook(Before, *Item.By, "host_write", {Begin, Size});
-  else if (!IsUncertain && mayBeUsed(*cast<LoadInst>(Item.By)))
+  else if (mayBeUsed(*cast<LoadInst>(Item.By)))
     callHook(Before, *Item.By, "host_sweep", {Begin, Size, Item.Size});
   else
     callHook(Before, *Item.By, "host_copy", {Begin, Size});
@@ -153,7 +183,8 @@ bool HostInstrumenter::checkCopiedMembers(const Access &Item) {
   return true;
 }
 
-Value *HostInstrumenter::check(const Access &Item, bool Defers) {
+void HostInstrumenter::check(const Access &Item, bool MayOnlyCopy,
+                             Instruction *Token) {
   const bool IsInOneLine =
       Item.fixedSize() != 0 &&
       Item.fixedSize() <= std::max<uint64_t>(Item.Alignment.value(), 8);
@@ -163,20 +194,26 @@ Value *HostInstrumenter::check(const Access &Item, bool Defers) {
                   : Item.By;
   Value *Size = IRBuilder<>(Before).CreateZExt(
       Item.Size, Type::getInt64Ty(Code.getContext()));
-  Value *Token = Item.Reads ? callHook(Before, *Item.By,
-                                       Defers ? "host_copy" : "host_read",
+  Value *Found = Item.Reads ? callHook(Before, *Item.By,
+                                       MayOnlyCopy ? "host_copy" : "host_read",
                                        {*Item.Pointer, Size})
                             : nullptr;
+  // An atomic update is not followed.
+  if (Item.Reads && Item.Writes)
+    callHook(Before, *Item.By, "unset_use", Found);
   if (Item.Writes)
     callHook(Before, *Item.By, "host_write", {*Item.Pointer, Size});
-  if (!Defers || !IsInOneLine)
-    return Token;
+  if (!Token || !IsInOneLine) {
+    if (Token)
+      Token->setOperand(0, Found);
+    return;
+  }
   IRBuilder<> At(Item.By);
   PHINode *Joined = At.CreatePHI(At.getInt64Ty(), 2);
-  Joined->addIncoming(Token, Before->getParent());
+  Joined->addIncoming(Found, Before->getParent());
   Joined->addIncoming(At.getInt64(0),
                       Before->getParent()->getSinglePredecessor());
-  return Joined;
+  Token->setOperand(0, Joined);
 }
 
 Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
@@ -207,7 +244,8 @@ Instruction *HostInstrumenter::ifTrapped(Instruction *Before, Value *Pointer,
                 Before);
 }
 
-void HostInstrumenter::checkCall(CallBase &Call) {
+void HostInstrumenter::checkCall(CallBase &Call,
+                                 const TargetLibraryInfo &Library) {
   const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
   for (const auto &[Descriptor, Use] : Arrays)
     callHook(
@@ -217,22 +255,33 @@ void HostInstrumenter::checkCall(CallBase &Call) {
                         ArrayRef<Value *> Arguments) {
     callHook(Before, Call, Name, Arguments);
   };
+  if (isMemoryCopy(Call)) {
+    Value *Size = IRBuilder<>(&Call).CreateZExt(
+        Call.getArgOperand(2), Type::getInt64Ty(Code.getContext()));
+    Hook(&Call, "host_copy", {Call.getArgOperand(1), Size});
+    return Hook(&Call, "host_write", {Call.getArgOperand(0), Size});
+  }
   if (!Arrays.empty() || checkLibraryCall(Call, Hook))
     return;
   const Function *Callee = Call.getCalledFunction();
+  LibFunc Which{};
+  const bool Frees = Callee && Library.getLibFunc(*Callee, Which) &&
+                     (Which == LibFunc_free || Which == LibFunc_realloc ||
+                      isLibFreeFunction(Callee, Which));
   for (const auto &[Index, Given] : enumerate(Call.args())) {
     const bool MayWrite = !Call.onlyReadsMemory(Index);
-    if (Given->getType()->isPointerTy() && mayBeMappedOnHost(Given) &&
-        (MayWrite || !Callee || Callee->isDeclaration()))
-      callHook(ifTrapped(&Call, Given, Traps::All), Call,
-               MayWrite ? "host_lend" : "host_show",
-               {Given, Call.getCalledOperand()});
+    if (!Given->getType()->isPointerTy() || !mayBeMappedOnHost(Given) ||
+        (!MayWrite && Callee && !Callee->isDeclaration()))
+      continue;
+    Instruction *Before = ifTrapped(&Call, Given, Traps::All);
+    if (!Frees)
+      callHook(Before, Call, "unset_lend", {Given, Call.getCalledOperand()});
+    callHook(Before, Call, MayWrite ? "host_lend" : "host_show",
+             {Given, Call.getCalledOperand()});
   }
 }
 
-void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
-  removeUnreachableBlocks(Code);
-  Facts.invalidate(Code, PreservedAnalyses::none());
+Operations HostInstrumenter::checkedOperations() {
   Operations Found = operationsOf(Code);
   // The two sides of a mapping are meant to differ in their pointers.
   erase_if(Found.Accesses, [this](const Access &Item) {
@@ -241,34 +290,40 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts) {
             (Load->getType()->isPointerTy() || isPartialUpdate(*Load))) ||
            !mayBeMappedOnHost(*Item.Pointer);
   });
+  return Found;
+}
+
+void HostInstrumenter::run(FunctionAnalysisManager &Facts,
+                           UnsetArguments &Arguments) {
+  removeUnreachableBlocks(Code);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+  versionHostLoops(
+      Code, Facts, [this] { return checkedOperations().Accesses; },
+      [this](IRBuilder<> &At, const HoistedAccess &Sweep) {
+        return At.CreateIsNotNull(callHook(At, *Sweep.Original.By, "has_unset",
+                                           At.getInt32Ty(),
+                                           {Sweep.Begin, Sweep.Size}));
+      },
+      [this](const HoistedAccess &Sweep, Instruction *Before) {
+        checkSweep(Sweep, Before);
+      });
+  Operations Found = checkedOperations();
   erase_if(Found.Accesses,
            [this](const Access &Item) { return checkCopiedMembers(Item); });
 
-  // A load whose use is uncertain needs a token, so its check stays beside it.
-  const PostDominatorTree After(Code);
-  std::vector<Access> Uncertain;
-  SmallPtrSet<const Instruction *, 8> IsUncertain;
-  for (const Access &Item : Found.Accesses)
-    if (const auto *Load = dyn_cast<LoadInst>(Item.By);
-        Load && mayBeUsed(*Load) && !isCertainlyUsed(*Load, After))
-      IsUncertain.insert(Uncertain.emplace_back(Item).By);
-  for (const HoistedAccess &Sweep : hoistFromLoops(Found.Accesses, Code, Facts))
-    checkSweep(Sweep, IsUncertain.contains(Sweep.Original.By));
-
-  Tokens Deferred;
-  for (const Access &Item : Uncertain)
-    Deferred[Item.By] = check(Item, true);
-  for (const auto &[By, Token, IsCopy] : followToUses(std::move(Deferred)))
-    if (!IsCopy)
-      callHook(rarely(IRBuilder<>(By).CreateIsNeg(Token), By), *By, "host_use",
-               Token);
+  LoadTokens Tokens;
+  std::vector<bool> MayOnlyCopy;
   for (const Access &Item : Found.Accesses) {
-    const auto *Load = dyn_cast<LoadInst>(Item.By);
-    if (!IsUncertain.contains(Item.By))
-      check(Item, Load ? !mayBeUsed(*Load) : !Item.Writes);
+    auto *Load = dyn_cast<LoadInst>(Item.By);
+    MayOnlyCopy.push_back(Load ? !mayBeUsed(*Load) : !Item.Writes);
+    if (Load)
+      addTokenFor(*Load, Tokens);
   }
+  followUnsetValues(Code, Tokens, *this, Arguments, Facts);
+  for (const auto &[Index, Item] : enumerate(Found.Accesses))
+    check(Item, MayOnlyCopy[Index], Tokens.lookup(dyn_cast<LoadInst>(Item.By)));
   for (CallBase *Call : Found.Calls)
-    checkCall(*Call);
+    checkCall(*Call, Facts.getResult<TargetLibraryAnalysis>(Code));
   Facts.invalidate(Code, PreservedAnalyses::none());
 }
 
@@ -286,11 +341,16 @@ void markAsRebuilt(Function &Code) {
 } // namespace
 
 void instrumentHost(Module &Unit, FunctionAnalysisManager &Facts) {
-  for (Function *Code : to_vector(make_pointer_range(Unit)))
-    if (!Code->isDeclarationForLinker() && isProgramsOwn(*Code)) {
-      HostInstrumenter(*Code).run(Facts);
-      markAsRebuilt(*Code);
-    }
+  std::vector<Function *> All;
+  for (Function &Code : Unit)
+    if (!Code.isDeclarationForLinker() && isProgramsOwn(Code))
+      All.push_back(&Code);
+  UnsetArguments Arguments;
+  for (Function *Code : callersFirst(All)) {
+    HostInstrumenter(*Code).run(Facts, Arguments);
+    markAsRebuilt(*Code);
+  }
+  removeMarks(Unit);
 }
 
 } // namespace ompxray::pass

@@ -1,9 +1,13 @@
 #include "HostLoops.h"
 
+#include "LoopVersions.h"
 #include "Sweeps.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
@@ -50,12 +54,16 @@ void putInCheckingOrder(std::vector<Sweep> &Sweeps, bool SomeWriteStays,
 
 } // namespace
 
-std::vector<HoistedAccess> hoistFromLoops(std::vector<Access> &Remaining,
-                                          Function &Code,
-                                          FunctionAnalysisManager &Facts) {
-  if (Code.hasOptNone() || Remaining.empty())
-    return {};
+void versionHostLoops(
+    Function &Code, FunctionAnalysisManager &Facts,
+    const std::function<std::vector<Access>()> &Accesses,
+    function_ref<Value *(IRBuilder<> &, const HoistedAccess &)> MayBeUnset,
+    function_ref<void(const HoistedAccess &, Instruction *)> Check) {
+  if (Code.hasOptNone())
+    return;
   Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
+  Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
+  const std::vector<Access> Remaining = Accesses();
   const auto &Loops = Facts.getResult<LoopAnalysis>(Code);
   const auto &Tree = Facts.getResult<DominatorTreeAnalysis>(Code);
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);
@@ -65,10 +73,10 @@ std::vector<HoistedAccess> hoistFromLoops(std::vector<Access> &Remaining,
     if (const Loop *Cycle = Loops.getLoopFor(Item.By->getParent()))
       ByLoop[Cycle].push_back(&Item);
 
-  std::vector<HoistedAccess> Hoisted;
-  DenseSet<const Use *> Done;
+  MapVector<const Loop *, std::vector<HoistedAccess>> Hoisted;
   for (const auto &[Cycle, Inside] : ByLoop) {
-    if (!Cycle->isInnermost() || !isSelfContained(*Cycle))
+    if (!Cycle->isInnermost() || !isSelfContained(*Cycle) ||
+        !canBeCopied(*Cycle, true))
       continue;
     Instruction *Before = Cycle->getLoopPreheader()->getTerminator();
     std::vector<Sweep> Sweeps;
@@ -82,16 +90,29 @@ std::vector<HoistedAccess> hoistFromLoops(std::vector<Access> &Remaining,
       else
         SomeWriteStays |= Item->Writes;
     putInCheckingOrder(Sweeps, SomeWriteStays, Tree);
-    for (const auto &[Item, Address, Begin, Size, IsDense] : Sweeps) {
-      Hoisted.push_back(
+    for (const auto &[Item, Address, Begin, Size, IsDense] : Sweeps)
+      Hoisted[Cycle].push_back(
           {*Item, Expander.expandCodeFor(Begin, Begin->getType(), Before),
-           Expander.expandCodeFor(Size, Size->getType(), Before), Before});
-      Done.insert(Item->Pointer);
-    }
+           Expander.expandCodeFor(Size, Size->getType(), Before)});
   }
-  erase_if(Remaining,
-           [&Done](const Access &Item) { return Done.contains(Item.Pointer); });
-  return Hoisted;
+
+  for (const auto &[Cycle, Ranges] : Hoisted) {
+    const auto [Before, Checked, Swept] = blocksBefore(*Cycle);
+    IRBuilder<> At(Before);
+    Value *IsSet = startsWithSetValues(At, *Cycle);
+    for (const HoistedAccess &Range : Ranges)
+      if (Range.Original.Reads)
+        IsSet = At.CreateAnd(IsSet, At.CreateNot(MayBeUnset(At, Range)));
+    At.CreateCondBr(IsSet, Swept, Checked,
+                    MDBuilder(At.getContext()).createLikelyBranchWeights());
+    copyLoop(*Cycle, *Swept,
+             map_to_vector(Ranges, [](const HoistedAccess &Range) {
+               return Range.Original.By;
+             }));
+    for (const HoistedAccess &Range : Ranges)
+      Check(Range, Swept->getTerminator());
+  }
+  Facts.invalidate(Code, PreservedAnalyses::none());
 }
 
 } // namespace ompxray::pass

@@ -1,5 +1,6 @@
 #include "LibraryCalls.h"
 
+#include "Accesses.h"
 #include "MpiRoles.h"
 
 #include <llvm/Support/Regex.h>
@@ -27,7 +28,6 @@ constexpr LibraryFunction LibraryFunctions[] = {
     {"fread(_unlocked)?", "Fnn"},
     {"__fread_chk", "F-nn"},
     {"memcmp|bcmp", "==n"},
-    {"mem(cpy|move|pcpy)|__mem(cpy|move)_chk", "WCn"},
     {"memset|__memset_chk", "W-n"},
     {"qsort(_r)?", "Xnn"},
     // std::ostream::write and std::istream::read.
@@ -86,16 +86,6 @@ bool fits(const CallBase &Call, StringRef Roles) {
            return Role.value() == '-' ||
                   (Role.value() == 'n' ? Of->isIntegerTy() : Of->isPointerTy());
          });
-}
-
-Instruction *afterReturnOf(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  BasicBlock *Next = Invoke->getNormalDest();
-  if (!Next->getSinglePredecessor())
-    Next = SplitEdge(Invoke->getParent(), Next);
-  return &*Next->getFirstInsertionPt();
 }
 
 void checkPlainCall(CallBase &Call, StringRef Roles, HookCaller Hook) {

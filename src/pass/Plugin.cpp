@@ -10,6 +10,7 @@
 #include "RaceAccesses.h"
 #include "RegisterLimits.h"
 #include "Registration.h"
+#include "UnsetMarks.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -51,6 +52,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       addLimitingKernel(Unit);
       if (Triple(Unit.getTargetTriple()).isX86())
         prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
+      addMarks(Unit);
     } else {
       addRegistration(Unit);
       announcePrivateScalars(Unit);

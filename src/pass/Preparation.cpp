@@ -14,7 +14,11 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-constexpr StringLiteral BorrowedAttribute = "ompxray-borrowed-sanitize-thread";
+/// With the first, the optimizer makes no load that the source would not. With
+/// the second, it makes no such branch.
+constexpr std::array<std::pair<Attribute::AttrKind, StringLiteral>, 2> Borrowed{
+    {{Attribute::SanitizeThread, "ompxray-borrowed-sanitize-thread"},
+     {Attribute::SanitizeMemory, "ompxray-borrowed-sanitize-memory"}}};
 
 } // namespace
 
@@ -56,23 +60,25 @@ void prepare(Module &Unit) {
         isInNamespaceStd(Code.getName()))
       Described->replaceLinkageName(
           MDString::get(Unit.getContext(), Code.getName()));
-    if (!Code.hasFnAttribute(Attribute::SanitizeThread)) {
-      Code.addFnAttr(Attribute::SanitizeThread);
-      Code.addFnAttr(BorrowedAttribute);
-    }
+    for (const auto &[Kind, Reminder] : Borrowed)
+      if (!Code.hasFnAttribute(Kind)) {
+        Code.addFnAttr(Kind);
+        Code.addFnAttr(Reminder);
+      }
     if (!isProgramsOwn(Code))
       for (Instruction &Step : instructions(Code))
-        if (Step.mayReadOrWriteMemory())
+        if (Step.mayReadOrWriteMemory() || Step.isTerminator())
           Step.setMetadata(LLVMContext::MD_nosanitize, Empty);
   }
 }
 
 void finishPreparation(Module &Unit) {
   for (Function &Code : Unit)
-    if (Code.hasFnAttribute(BorrowedAttribute)) {
-      Code.removeFnAttr(Attribute::SanitizeThread);
-      Code.removeFnAttr(BorrowedAttribute);
-    }
+    for (const auto &[Kind, Reminder] : Borrowed)
+      if (Code.hasFnAttribute(Reminder)) {
+        Code.removeFnAttr(Kind);
+        Code.removeFnAttr(Reminder);
+      }
   // flang cannot be kept from warning that a checked simd loop is not
   // vectorized.
   if (isFromFlang(Unit))

@@ -3,7 +3,6 @@
 #include "RaceSteps.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -70,16 +69,6 @@ bool isFork(const Instruction &Step) {
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && (Callee->getName() == "__kmpc_fork_call" ||
                     Callee->getName().starts_with("__kmpc_parallel_"));
-}
-
-DenseMap<const Value *, StringRef> describedNamesIn(Function &Code) {
-  DenseMap<const Value *, StringRef> Names;
-  for (Instruction &Step : instructions(Code))
-    for (const DbgVariableRecord &Record :
-         filterDbgVars(Step.getDbgRecordRange()))
-      if (Record.isAddressOfVariable() || Record.isDbgAssign())
-        Names[Record.getAddress()] = Record.getVariable()->getName();
-  return Names;
 }
 
 void announceLocalsOf(Function &Twin, SourceTable &Sources) {

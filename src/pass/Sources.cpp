@@ -3,6 +3,8 @@
 #include "Layout.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
@@ -51,6 +53,16 @@ unsigned columnOf(const Instruction &Step) {
   return Step.getDebugLoc() && !isa<CallBase>(Step)
              ? Step.getDebugLoc().getCol()
              : 0;
+}
+
+DenseMap<const Value *, StringRef> describedNamesIn(Function &Code) {
+  DenseMap<const Value *, StringRef> Names;
+  for (Instruction &Step : instructions(Code))
+    for (const DbgVariableRecord &Record :
+         filterDbgVars(Step.getDbgRecordRange()))
+      if (Record.isAddressOfVariable() || Record.isDbgAssign())
+        Names[Record.getAddress()] = Record.getVariable()->getName();
+  return Names;
 }
 
 bool isInNamespaceStd(StringRef LinkerName) {

@@ -10,6 +10,10 @@ namespace ompxray::pass {
 /// The kernel that a function is, or was outlined from; empty for any other.
 llvm::StringRef kernelNameOf(const llvm::Function &Code);
 
+/// The names that debug information has for variables, by their addresses.
+llvm::DenseMap<const llvm::Value *, llvm::StringRef>
+describedNamesIn(llvm::Function &Code);
+
 /// Whether a linker name is of a function of the C++ library.
 bool isInNamespaceStd(llvm::StringRef LinkerName);
 

@@ -1,228 +1,494 @@
 #include "UnsetValues.h"
 
-#include "Accesses.h"
+#include "Layout.h"
+#include "Preparation.h"
+#include "UnsetMarks.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
 namespace ompxray::pass {
 namespace {
 
-/// How far a value is from the bytes that were loaded.
-enum class Form : uint8_t {
-  Copied,
-  /// Widened, shifted or masked, as when a struct is put into a register.
-  Packed,
-  Computed,
-};
-
-/// The user's result is the value itself, some of the time.
-bool isChoice(const Use &OfValue) {
-  return isa<PHINode>(OfValue.getUser()) ||
-         (isa<SelectInst>(OfValue.getUser()) && OfValue.getOperandNo() != 0);
+bool isZero(const Value *Any) {
+  const auto *Fixed = dyn_cast<Constant>(Any);
+  return Fixed && Fixed->isNullValue();
 }
 
-/// The other operand of such an `and` or `or` can decide the result alone.
-bool isLogical(const User &Step) {
-  const auto *Both = dyn_cast<BinaryOperator>(&Step);
-  return Both &&
-         (Both->getOpcode() == Instruction::And ||
-          Both->getOpcode() == Instruction::Or) &&
-         Both->getType()->isIntegerTy() && !isa<Constant>(Both->getOperand(1));
+/// The intrinsics whose result has the bits of their operands in other places.
+bool movesBits(const Instruction &Step) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&Step);
+  return Call && Step.getType()->isIntegerTy() &&
+         is_contained({Intrinsic::bswap, Intrinsic::bitreverse, Intrinsic::fshl,
+                       Intrinsic::fshr},
+                      Call->getIntrinsicID());
 }
 
-/// The optimizer writes 2 * x + 1 as a shift and an `or`. A member of a struct
-/// would be shifted by whole bytes.
-bool isScaledSum(const User &Step) {
-  using namespace PatternMatch;
-  uint64_t Shift = 0;
-  return match(&Step,
-               m_Or(m_Shl(m_Value(), m_ConstantInt(Shift)), m_ConstantInt())) &&
-         Shift % 8 != 0;
+bool picksMembers(const Instruction &Step) {
+  return isa<ExtractValueInst, InsertValueInst, ExtractElementInst,
+             InsertElementInst, ShuffleVectorInst>(Step);
 }
 
-/// The user puts the value beside others, so that its result is only partly
-/// uninitialized. The token ends there.
-bool joinsOthers(const Use &OfValue, Form Of) {
-  return isa<InsertValueInst, InsertElementInst, ShuffleVectorInst>(
-             OfValue.getUser()) ||
-         (Of == Form::Packed && !isScaledSum(*OfValue.getUser()) &&
-          cast<Instruction>(OfValue.getUser())->getOpcode() == Instruction::Or);
+/// The steps that compilers also use to pack and unpack a struct.
+bool onlyRearranges(const Instruction &Step) {
+  return picksMembers(Step) || Step.isShift() || Step.isBitwiseLogicOp() ||
+         isa<PHINode, SelectInst, FreezeInst, BitCastInst, TruncInst, ZExtInst,
+             PtrToIntInst, IntToPtrInst>(Step);
 }
 
-/// The form of the user's result; empty if the user does more than compute.
-std::optional<Form> formAfter(const Use &OfValue, Form Of) {
-  using namespace PatternMatch;
-  const auto *By = cast<Instruction>(OfValue.getUser());
-  const bool IsFirst = OfValue.getOperandNo() == 0;
-  if (isChoice(OfValue) ||
-      (IsFirst && (isa<BitCastInst, FreezeInst, TruncInst, ExtractValueInst,
-                       ExtractElementInst>(By) ||
-                   match(By, m_LShr(m_Value(), m_ConstantInt())) ||
-                   (isa<ZExtInst>(By) && OfValue->getType()->isIntegerTy(1)))))
-    return Of;
-  if (isa<ZExtInst>(By) || match(By, m_Shl(m_Value(), m_ConstantInt())) ||
-      match(By, m_And(m_Value(), m_ConstantInt())))
-    return std::max(Of, Form::Packed);
-  const auto *Call = dyn_cast<IntrinsicInst>(By);
-  if (isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
-          GetElementPtrInst>(By) ||
-      (Call && Call->doesNotAccessMemory() && !Call->getType()->isVoidTy()))
-    return Form::Computed;
-  return std::nullopt;
+/// The optimizer folds a shift to the left into a product. 0 for any other.
+unsigned shiftInProduct(const Instruction &Step) {
+  const auto *Factor = Step.getOpcode() == Instruction::Mul
+                           ? dyn_cast<ConstantInt>(Step.getOperand(1))
+                           : nullptr;
+  return Factor && !Factor->isZero() ? Factor->getValue().countr_zero() : 0;
 }
 
-/// For a user that has no formAfter.
-bool isRealUse(const Use &OfValue, Form Of) {
-  if (isa<AssumeInst>(OfValue.getUser()))
-    return false;
-  return !isCopy(OfValue) || Of == Form::Computed ||
-         (Of == Form::Packed && isa<StoreInst>(OfValue.getUser()));
+auto dataOperandsOf(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  return Call ? Call->args() : Step.operands();
 }
 
-/// All that the loads' values flow into. Where several forms meet, the one
-/// nearest to a copy counts.
-MapVector<Value *, Form> formsFrom(ArrayRef<Value *> Loads) {
-  MapVector<Value *, Form> Forms;
-  SmallVector<Value *> Pending(Loads);
-  for (Value *Load : Loads)
-    Forms[Load] = Form::Copied;
-  while (!Pending.empty()) {
-    Value *Carrier = Pending.pop_back_val();
-    for (const Use &OfValue : Carrier->uses()) {
-      const auto Next = formAfter(OfValue, Forms[Carrier]);
-      if (!Next || joinsOthers(OfValue, Forms[Carrier]))
-        continue;
-      const auto [Entry, IsNew] = Forms.insert({OfValue.getUser(), *Next});
-      if (IsNew || *Next < Entry->second) {
-        Entry->second = *Next;
-        Pending.push_back(OfValue.getUser());
-      }
-    }
-  }
-  return Forms;
+/// For an extractvalue or an insertvalue, in bits.
+uint64_t offsetOfMember(Type *Whole, ArrayRef<unsigned> Indices,
+                        const DataLayout &Layout) {
+  IRBuilder<> Make(Whole->getContext());
+  SmallVector<Value *> Path{Make.getInt32(0)};
+  for (const unsigned Index : Indices)
+    Path.push_back(Make.getInt32(Index));
+  return 8 * Layout.getIndexedOffsetInType(Whole, Path);
 }
 
-bool reachesUse(const Value &Carrier, Form Of, const BasicBlock &Home,
-                const PostDominatorTree &After, unsigned &StepsLeft) {
-  return any_of(Carrier.uses(), [&](const Use &OfValue) {
-    const auto *By = cast<Instruction>(OfValue.getUser());
-    // A result that the next iteration gets was not computed on speculation.
-    if (const auto *Phi = dyn_cast<PHINode>(By))
-      return Of == Form::Computed && Phi->getParent() == &Home;
-    if (!StepsLeft || isChoice(OfValue) || isLogical(*By) ||
-        joinsOthers(OfValue, Of) || !After.dominates(By->getParent(), &Home))
-      return false;
-    --StepsLeft;
-    const auto Next = formAfter(OfValue, Of);
-    return Next ? reachesUse(*By, *Next, Home, After, StepsLeft)
-                : isRealUse(OfValue, Of);
-  });
+/// A token's bytes, spread over the bits of an integer.
+Value *bitsInToken(IRBuilder<> &At, Value *Token, unsigned Size) {
+  Value *Bytes = At.CreateTrunc(At.CreateLShr(Token, layout::TokenBytesShift),
+                                At.getInt32Ty());
+  const auto Word = [&At](Value *Four) {
+    return At.CreateMul(
+        At.CreateAnd(At.CreateMul(Four, At.getInt32(0x204081)), 0x01010101),
+        At.getInt32(0xff));
+  };
+  if (Size <= 4)
+    return Word(Bytes);
+  return At.CreateOr(
+      At.CreateZExt(Word(At.CreateAnd(Bytes, 0xf)), At.getInt64Ty()),
+      At.CreateShl(
+          At.CreateZExt(Word(At.CreateLShr(Bytes, 4)), At.getInt64Ty()), 32));
 }
-
-class TokenBuilder {
-public:
-  explicit TokenBuilder(Tokens &Known)
-      : Known(Known),
-        None(Constant::getNullValue(Known.front().second->getType())) {}
-
-  Value *tokenOf(Value *Carrier) const {
-    return Known.contains(Carrier) ? Known.lookup(Carrier) : None;
-  }
-
-  /// Its operands have their tokens, unless it is a phi.
-  Value *build(Instruction &Step) const {
-    IRBuilder<> At(&Step);
-    if (isa<PHINode>(Step))
-      return At.CreatePHI(None->getType(), 0);
-    if (auto *Choice = dyn_cast<SelectInst>(&Step);
-        Choice && Choice->getCondition()->getType()->isIntegerTy()) {
-      Value *IfTrue = tokenOf(Choice->getTrueValue()),
-            *IfFalse = tokenOf(Choice->getFalseValue());
-      return either(At, tokenOf(Choice->getCondition()),
-                    IfTrue == IfFalse ? IfTrue
-                                      : At.CreateSelect(Choice->getCondition(),
-                                                        IfTrue, IfFalse));
-    }
-    if (isLogical(Step))
-      return either(At, unlessOverruled(At, Step, 0),
-                    unlessOverruled(At, Step, 1));
-    Value *Token = None;
-    for (Value *Operand : Step.operands())
-      Token = either(At, Token, tokenOf(Operand));
-    return Token;
-  }
-
-private:
-  /// A token for an uninitialized value is greater than any other.
-  Value *either(IRBuilder<> &At, Value *Left, Value *Right) const {
-    if (Left == None || Right == None || Left == Right)
-      return Left == None ? Right : Left;
-    return At.CreateBinaryIntrinsic(Intrinsic::umax, Left, Right);
-  }
-
-  Value *unlessOverruled(IRBuilder<> &At, Instruction &Logical,
-                         unsigned Side) const {
-    Value *Token = tokenOf(Logical.getOperand(Side)),
-          *Other = Logical.getOperand(1 - Side);
-    if (Token == None)
-      return None;
-    Value *Decides =
-        At.CreateICmpEQ(At.CreateFreeze(Other),
-                        Logical.getOpcode() == Instruction::And
-                            ? Constant::getNullValue(Other->getType())
-                            : Constant::getAllOnesValue(Other->getType()));
-    return At.CreateSelect(
-        At.CreateAnd(Decides, At.CreateIsNotNeg(tokenOf(Other))), None, Token);
-  }
-
-  Tokens &Known;
-  Constant *None;
-};
 
 } // namespace
 
-bool isCertainlyUsed(const LoadInst &Load, const PostDominatorTree &After) {
-  unsigned StepsLeft = 64;
-  return reachesUse(Load, Form::Copied, *Load.getParent(), After, StepsLeft);
+bool canBeUnset(Type *Of, const DataLayout &Layout) {
+  return Of->isSized() && !Of->isTargetExtTy() && !Of->isX86_AMXTy() &&
+         !Layout.getTypeSizeInBits(Of).isScalable() &&
+         Layout.getTypeSizeInBits(Of) != 0 &&
+         Layout.getTypeStoreSize(Of) <= layout::LineSize;
 }
 
-bool mayBeUsed(const LoadInst &Load) { return !all_of(Load.uses(), isCopy); }
+Value *eitherToken(IRBuilder<> &At, Value *Left, Value *Right) {
+  if (isZero(Left) || isZero(Right) || Left == Right)
+    return isZero(Left) ? Right : Left;
+  return At.CreateBinaryIntrinsic(Intrinsic::umax, Left, Right);
+}
 
-std::vector<TokenUse> followToUses(Tokens Known) {
-  if (Known.empty())
-    return {};
-  const auto Forms = formsFrom(to_vector(make_first_range(Known)));
-  // Before any token is built, since those use the program's values too.
-  std::vector<std::pair<Use *, bool>> Ends;
-  for (const auto &[Carrier, Of] : Forms)
-    for (Use &OfValue : Carrier->uses())
-      if (!formAfter(OfValue, Of) && !joinsOthers(OfValue, Of) &&
-          (isRealUse(OfValue, Of) || isa<StoreInst>(OfValue.getUser())))
-        Ends.emplace_back(&OfValue, !isRealUse(OfValue, Of));
+void UnsetValues::addSource(Value &Source, ArrayRef<Value *> Tokens,
+                            IRBuilder<> &At, bool IsNumber) {
+  Value *Origin = NoToken;
+  for (Value *Token : Tokens)
+    Origin = eitherToken(At, Origin, Token);
+  Type *Of = Source.getType();
+  IsNumber |= Of->isFloatingPointTy() || Of->isPointerTy() ||
+              Layout.getTypeStoreSize(Of) == 1;
+  Known[&Source] = {.Unset = IsNumber ? Extent::All : Extent::Some,
+                    .IsSource = true,
+                    .Origin = isa<Instruction>(Origin)
+                                  ? Origin
+                                  : At.Insert(new FreezeInst(Origin)),
+                    .Tokens = SmallVector<Value *, 1>(Tokens)};
+  Changed.push_back(&Source);
+}
 
-  const TokenBuilder Builder(Known);
-  Function *Code = cast<Instruction>(Known.front().first)->getFunction();
-  for (BasicBlock *Block : ReversePostOrderTraversal(Code))
-    for (Instruction &Step : *Block)
-      if (Forms.contains(&Step) && !Known.contains(&Step))
-        Known.insert({&Step, Builder.build(Step)});
-  for (const auto &[Carrier, Token] : Known)
-    if (auto *Phi = dyn_cast<PHINode>(Carrier))
-      for (const Use &Incoming : Phi->incoming_values())
-        cast<PHINode>(Token)->addIncoming(Builder.tokenOf(Incoming),
-                                          Phi->getIncomingBlock(Incoming));
+void UnsetValues::addSource(Value &Source, Instruction &Origin, Value &Bits) {
+  Known[&Source] = {.Unset = Extent::Unknown,
+                    .IsSource = true,
+                    .Origin = &Origin,
+                    .Bits = &Bits};
+  Changed.push_back(&Source);
+}
 
-  std::vector<TokenUse> Found;
-  Found.reserve(Ends.size());
-  for (const auto &[OfValue, IsCopy] : Ends)
-    Found.push_back({cast<Instruction>(OfValue->getUser()),
-                     Builder.tokenOf(*OfValue), IsCopy});
-  return Found;
+bool UnsetValues::isComputation(const CallBase &Call) const {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !isa<CallInst>(Call) || Call.getType()->isVoidTy() ||
+      markOf(Call))
+    return false;
+  if (Callee->isIntrinsic())
+    return Call.doesNotAccessMemory();
+  if (any_of(Call.args(),
+             [](const Use &Given) { return Given->getType()->isPointerTy(); }))
+    return false;
+  if (!Callee->isDeclaration())
+    return !isProgramsOwn(*Callee);
+  // The math library sets errno.
+  LibFunc Which{};
+  return Call.doesNotAccessMemory() ||
+         (Library.getLibFunc(*Callee, Which) &&
+          any_of(Call.args(), [](const Use &Given) {
+            return Given->getType()->isFPOrFPVectorTy();
+          }));
+}
+
+UnsetValues::Extent UnsetValues::extentOf(const Value *Any) const {
+  const auto Found = Known.find(Any);
+  return Found == Known.end() ? Extent::None : Found->second.Unset;
+}
+
+UnsetValues::Extent UnsetValues::extentAfter(const Instruction &Step) const {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  if (!canBeUnset(Step.getType(), Layout) ||
+      !(onlyRearranges(Step) || (Call && isComputation(*Call)) ||
+        isa<BinaryOperator, UnaryOperator, CastInst, CmpInst,
+            GetElementPtrInst>(Step)))
+    return Extent::None;
+  Extent Most = Extent::None;
+  for (const Value *Operand : dataOperandsOf(Step))
+    Most = std::max(Most, extentOf(Operand));
+  const Extent Narrowed = Most > Extent::All ? Extent::Unknown : Most;
+  if (Most == Extent::None || isa<PHINode, FreezeInst, BitCastInst>(Step) ||
+      Step.getOpcode() == Instruction::Xor)
+    return Most;
+  if (const auto *Choice = dyn_cast<SelectInst>(&Step))
+    return Choice->getCondition()->getType()->isVectorTy() ||
+                   (Step.getType()->isIntegerTy(1) &&
+                    mayBeUnset(Choice->getCondition()))
+               ? Extent::Unknown
+               : std::max({Extent::All, extentOf(Choice->getTrueValue()),
+                           extentOf(Choice->getFalseValue())});
+  if (isa<ExtractValueInst, ExtractElementInst>(Step))
+    return Narrowed;
+  if (picksMembers(Step) || Step.isBitwiseLogicOp() || movesBits(Step))
+    return Extent::Unknown;
+  if (Step.getType()->isVectorTy())
+    return std::min(Most, Extent::Some);
+  switch (Step.getOpcode()) {
+  case Instruction::Shl:
+  case Instruction::LShr:
+    return Extent::Unknown;
+  case Instruction::ZExt:
+    return std::max(Most, Extent::Some);
+  case Instruction::SExt:
+    return Most;
+  case Instruction::Trunc:
+  case Instruction::AShr:
+  case Instruction::PtrToInt:
+  case Instruction::IntToPtr:
+    return Narrowed;
+  case Instruction::ICmp:
+    return isa<ConstantInt>(Step.getOperand(1)) ? Narrowed : Extent::All;
+  default:
+    return shiftInProduct(Step) ? Narrowed : Extent::All;
+  }
+}
+
+void UnsetValues::spread() {
+  while (!Changed.empty()) {
+    Value *From = Changed.pop_back_val();
+    for (User *By : From->users()) {
+      auto &Step = cast<Instruction>(*By);
+      const Extent Unset = extentAfter(Step);
+      if (Unset == Extent::None)
+        continue;
+      const bool IsComputed = !onlyRearranges(Step) || mayBeComputed(From);
+      Shadow &Own = Known[&Step];
+      if (Own.IsSource || (Unset <= Own.Unset && IsComputed <= Own.IsComputed))
+        continue;
+      Own.Unset = std::max(Own.Unset, Unset);
+      Own.IsComputed |= IsComputed;
+      Changed.push_back(&Step);
+    }
+  }
+}
+
+IntegerType *UnsetValues::bitsTypeOf(Type *Of) const {
+  return IntegerType::get(Of->getContext(), Layout.getTypeSizeInBits(Of));
+}
+
+/// For code that needs only the value's origin, or its operands' shadows.
+Instruction *UnsetValues::placeFor(Value *Any) {
+  const bool IsSource = Known[Any].IsSource;
+  auto *Step = cast<Instruction>(IsSource ? Known[Any].Origin : Any);
+  return IsSource || isa<PHINode>(Step) ? &**Step->getInsertionPointAfterDef()
+                                        : Step;
+}
+
+Value *UnsetValues::allIf(IRBuilder<> &At, Value *Token, Type *Of) {
+  return At.CreateSExt(At.CreateIsNotNull(Token), bitsTypeOf(Of));
+}
+
+Value *UnsetValues::originOf(Value *Any) {
+  if (!mayBeUnset(Any))
+    return NoToken;
+  if (!Known[Any].Origin) {
+    Value *Origin = buildOrigin(*cast<Instruction>(Any));
+    Known[Any].Origin = Origin;
+  }
+  return Known[Any].Origin;
+}
+
+Value *UnsetValues::bitsOf(Value *Any) {
+  if (!mayBeUnset(Any))
+    return Constant::getNullValue(bitsTypeOf(Any->getType()));
+  if (Value *Bits = Known[Any].Bits)
+    return Bits;
+  Value *Bits = nullptr;
+  if (extentOf(Any) == Extent::All) {
+    Value *Origin = originOf(Any);
+    IRBuilder<> At(placeFor(Any));
+    Bits = allIf(At, Origin, Any->getType());
+  } else {
+    Bits = Known[Any].IsSource ? bitsOfSource(*Any)
+                               : buildBits(*cast<Instruction>(Any));
+  }
+  return Known[Any].Bits = Bits;
+}
+
+Value *UnsetValues::tokenOf(Value *Any) {
+  if (hasExactOrigin(Any))
+    return originOf(Any);
+  if (!Known[Any].Token) {
+    Value *Origin = originOf(Any), *Bits = bitsOf(Any);
+    IRBuilder<> At(placeFor(Any));
+    Known[Any].Token = At.CreateSelect(At.CreateIsNull(Bits), NoToken, Origin);
+  }
+  return Known[Any].Token;
+}
+
+// The program's own values are frozen wherever a shadow depends on them, since
+// they may be poison.
+Value *UnsetValues::buildOrigin(Instruction &Step) {
+  IRBuilder<> At(&Step);
+  if (auto *Phi = dyn_cast<PHINode>(&Step))
+    return Phis
+        .emplace_back(OpenPhi{At.CreatePHI(NoToken->getType(), 0), Phi, false})
+        .Own;
+  if (auto *Choice = dyn_cast<SelectInst>(&Step);
+      Choice && hasExactOrigin(Choice)) {
+    Value *IfTrue = originOf(Choice->getTrueValue()),
+          *IfFalse = originOf(Choice->getFalseValue()),
+          *OfCondition = tokenOf(Choice->getCondition());
+    return eitherToken(
+        At, OfCondition,
+        IfTrue == IfFalse
+            ? IfTrue
+            : At.CreateSelect(At.CreateFreeze(Choice->getCondition()), IfTrue,
+                              IfFalse));
+  }
+  Value *Origin = NoToken;
+  for (Value *Operand : dataOperandsOf(Step))
+    Origin = eitherToken(At, Origin,
+                         hasExactOrigin(&Step) ? tokenOf(Operand)
+                                               : originOf(Operand));
+  return Origin;
+}
+
+Value *UnsetValues::bitsOfSource(Value &Source) {
+  IRBuilder<> At(placeFor(&Source));
+  IntegerType *Whole = bitsTypeOf(Source.getType());
+  const uint64_t Size = Layout.getTypeStoreSize(Source.getType());
+  Value *Bits = Constant::getNullValue(Whole);
+  for (const auto &[Index, Token] : enumerate(Known[&Source].Tokens)) {
+    const uint64_t Done = Index * layout::BytesInToken;
+    Bits = At.CreateOr(
+        At.CreateShl(
+            At.CreateZExtOrTrunc(bitsInToken(At, Token, Size - Done), Whole),
+            8 * Done),
+        Bits);
+  }
+  return Bits;
+}
+
+Value *UnsetValues::bitsOfChoice(SelectInst &Choice) {
+  Value *Condition = Choice.getCondition(),
+        *IfTrue = bitsOf(Choice.getTrueValue()),
+        *IfFalse = bitsOf(Choice.getFalseValue()),
+        *Undecided = bitsOf(Condition);
+  IRBuilder<> At(&Choice);
+  Type *Whole = IfTrue->getType(), *Lanes = Whole;
+  if (auto *Vector = dyn_cast<FixedVectorType>(Condition->getType()))
+    Lanes = FixedVectorType::get(bitsTypeOf(Choice.getType()->getScalarType()),
+                                 Vector->getNumElements());
+  Value *Either = Constant::getAllOnesValue(Lanes);
+  // A logical `and` or `or` may be decided by its other operand.
+  if (Choice.getType()->isIntegerTy(1))
+    Either = At.CreateOr({At.CreateFreeze(At.CreateXor(Choice.getTrueValue(),
+                                                       Choice.getFalseValue())),
+                          IfTrue, IfFalse});
+  Value *Chosen = At.CreateSelect(At.CreateFreeze(Condition),
+                                  At.CreateBitCast(IfTrue, Lanes),
+                                  At.CreateBitCast(IfFalse, Lanes));
+  if (mayBeUnset(Condition))
+    Chosen = At.CreateSelect(At.CreateBitCast(Undecided, Condition->getType()),
+                             Either, Chosen);
+  return At.CreateBitCast(Chosen, Whole);
+}
+
+Value *UnsetValues::bitsOfLogic(Instruction &Step) {
+  Value *Left = bitsOf(Step.getOperand(0)), *Right = bitsOf(Step.getOperand(1));
+  IRBuilder<> At(&Step);
+  if (Step.getOpcode() == Instruction::Xor)
+    return At.CreateOr(Left, Right);
+  // Where an operand does not decide the result alone.
+  const auto LeavesOpen = [&](unsigned Side, Value *Unset) {
+    Value *Given = Step.getOperand(Side);
+    Given = At.CreateBitCast(isa<ConstantInt>(Given) ? Given
+                                                     : At.CreateFreeze(Given),
+                             Unset->getType());
+    return At.CreateOr(
+        Step.getOpcode() == Instruction::And ? Given : At.CreateNot(Given),
+        Unset);
+  };
+  Value *FromLeft =
+      isZero(Left) ? Left : At.CreateAnd(Left, LeavesOpen(1, Right));
+  return isZero(Right)
+             ? FromLeft
+             : At.CreateOr(At.CreateAnd(Right, LeavesOpen(0, Left)), FromLeft);
+}
+
+/// The optimizer compares all of a packed struct in place of one member.
+Value *UnsetValues::bitsOfComparison(ICmpInst &Compare) {
+  Value *Unset = bitsOf(Compare.getOperand(0)), *Limit = Compare.getOperand(1);
+  IRBuilder<> At(&Compare);
+  Value *Given = At.CreateFreeze(Compare.getOperand(0));
+  if (Compare.isEquality())
+    return At.CreateAnd(At.CreateIsNotNull(Unset),
+                        At.CreateIsNull(At.CreateAnd(At.CreateXor(Given, Limit),
+                                                     At.CreateNot(Unset))));
+  if (Compare.isSigned()) {
+    const APInt Sign =
+        APInt::getSignMask(Given->getType()->getIntegerBitWidth());
+    Given = At.CreateXor(Given, Sign);
+    Limit = At.CreateXor(Limit, Sign);
+  }
+  const auto Holds = [&](Value *Bound) {
+    return At.CreateICmp(Compare.getUnsignedPredicate(), Bound, Limit);
+  };
+  Value *OfLeast = Holds(At.CreateAnd(Given, At.CreateNot(Unset)));
+  return At.CreateXor(OfLeast, Holds(At.CreateOr(Given, Unset)));
+}
+
+Value *UnsetValues::bitsOfMember(Instruction &Step) {
+  Value *Whole = bitsOf(Step.getOperand(0)),
+        *Other =
+            isa<ExtractValueInst>(Step) ? nullptr : bitsOf(Step.getOperand(1));
+  IRBuilder<> At(&Step);
+  Type *Of = Step.getOperand(0)->getType();
+  IntegerType *Result = bitsTypeOf(Step.getType());
+  if (auto *Get = dyn_cast<ExtractValueInst>(&Step))
+    return At.CreateTrunc(
+        At.CreateLShr(Whole, offsetOfMember(Of, Get->getIndices(), Layout)),
+        Result);
+  if (auto *Put = dyn_cast<InsertValueInst>(&Step)) {
+    const uint64_t First = offsetOfMember(Of, Put->getIndices(), Layout);
+    Value *Kept = At.CreateAnd(
+        Whole,
+        ~APInt::getBitsSet(Result->getBitWidth(), First,
+                           First + Other->getType()->getIntegerBitWidth()));
+    return At.CreateOr(At.CreateShl(At.CreateZExt(Other, Result), First), Kept);
+  }
+  Type *Lanes =
+      FixedVectorType::get(bitsTypeOf(Of->getScalarType()),
+                           cast<FixedVectorType>(Of)->getNumElements());
+  Instruction *Copy = Step.clone();
+  Copy->setOperand(0, At.CreateBitCast(Whole, Lanes));
+  if (!isa<ExtractElementInst>(Step))
+    Copy->setOperand(1, isa<InsertElementInst>(Step)
+                            ? Other
+                            : At.CreateBitCast(Other, Lanes));
+  Copy->mutateType(Step.getType()->getWithNewType(Lanes->getScalarType()));
+  // A lane that is not chosen from either operand is poison.
+  return At.CreateBitCast(At.CreateFreeze(At.Insert(Copy)), Result);
+}
+
+/// Each lane of the result is computed from the same lane of the operands.
+Value *UnsetValues::bitsOfLanes(Instruction &Step) {
+  IRBuilder<> At(&Step);
+  const unsigned Count =
+      cast<FixedVectorType>(Step.getType())->getNumElements();
+  const auto LanesOf = [&](Type *Of) {
+    return FixedVectorType::get(bitsTypeOf(Of->getScalarType()), Count);
+  };
+  Value *Unset =
+      Constant::getNullValue(FixedVectorType::get(At.getInt1Ty(), Count));
+  for (Value *Operand : dataOperandsOf(Step)) {
+    const auto *Vector = dyn_cast<FixedVectorType>(Operand->getType());
+    if (mayBeUnset(Operand))
+      Unset =
+          At.CreateOr(Vector && Vector->getNumElements() == Count
+                          ? At.CreateIsNotNull(At.CreateBitCast(
+                                bitsOf(Operand), LanesOf(Operand->getType())))
+                          : At.CreateVectorSplat(
+                                Count, At.CreateIsNotNull(tokenOf(Operand))),
+                      Unset);
+  }
+  return At.CreateBitCast(At.CreateSExt(Unset, LanesOf(Step.getType())),
+                          bitsTypeOf(Step.getType()));
+}
+
+Value *UnsetValues::buildBits(Instruction &Step) {
+  IntegerType *Result = bitsTypeOf(Step.getType());
+  IRBuilder<> At(&Step);
+  if (auto *Phi = dyn_cast<PHINode>(&Step))
+    return Phis.emplace_back(OpenPhi{At.CreatePHI(Result, 0), Phi, true}).Own;
+  if (auto *Choice = dyn_cast<SelectInst>(&Step))
+    return bitsOfChoice(*Choice);
+  if (Step.isBitwiseLogicOp())
+    return bitsOfLogic(Step);
+  if (picksMembers(Step))
+    return bitsOfMember(Step);
+  if (Step.getType()->isVectorTy() && !isa<FreezeInst, BitCastInst>(Step))
+    return bitsOfLanes(Step);
+  if (auto *Compare = dyn_cast<ICmpInst>(&Step))
+    return bitsOfComparison(*Compare);
+
+  Value *Unset = bitsOf(Step.getOperand(0));
+  if (const unsigned Shift = shiftInProduct(Step))
+    return allIf(At, At.CreateShl(Unset, Shift), Result);
+  if (!Step.isShift() && !movesBits(Step))
+    return At.CreateIntCast(Unset, Result, isa<SExtInst>(Step));
+  Instruction *Copy = Step.clone();
+  Copy->dropPoisonGeneratingAnnotations();
+  Copy->setOperand(0, Unset);
+  const unsigned Count = size(dataOperandsOf(Step));
+  if (Count == 3)
+    Copy->setOperand(1, bitsOf(Step.getOperand(1)));
+  if (auto *Call = dyn_cast<CallBase>(Copy))
+    Call->setAttributes({});
+  Value *Distance = Step.getOperand(Count - 1);
+  Value *Moved = At.Insert(Copy);
+  if (Count == 1 || isa<ConstantInt>(Distance))
+    return Moved;
+  Moved = At.CreateFreeze(Moved);
+  return At.CreateOr(Moved, allIf(At, tokenOf(Distance), Result));
+}
+
+void UnsetValues::finish() {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+  for (size_t Next = 0; Next < Phis.size(); ++Next) {
+    const auto [Own, Program, HasBits] = Phis[Next];
+    for (const Use &Incoming : Program->incoming_values())
+      Own->addIncoming(HasBits ? bitsOf(Incoming) : originOf(Incoming),
+                       Program->getIncomingBlock(Incoming));
+  }
+  // A loop's counter keeps the origin of its first value.
+  for (bool HasSimplified = true; std::exchange(HasSimplified, false);)
+    for (OpenPhi &Each : Phis)
+      if (Value *Only = Each.Own ? Each.Own->hasConstantValue() : nullptr) {
+        Each.Own->replaceAllUsesWith(
+            isa<UndefValue>(Only) ? Constant::getNullValue(Only->getType())
+                                  : Only);
+        std::exchange(Each.Own, nullptr)->eraseFromParent();
+        HasSimplified = true;
+      }
 }
 
 } // namespace ompxray::pass

@@ -8,32 +8,20 @@
 #include "model/HostTraps.h"
 #include "runtime/State.h"
 
-#include <cstring>
-
 using namespace ompxray;
 using namespace ompxray::access;
 using namespace ompxray::rebuilt;
-
-namespace {
-
-bool isRebuilt(Address Function) {
-  constexpr Address SmallestPage = 4096;
-  return Function % SmallestPage >= sizeof layout::RebuiltMark &&
-         std::memcmp(pointerTo(Function - sizeof layout::RebuiltMark),
-                     &layout::RebuiltMark, sizeof layout::RebuiltMark) == 0;
-}
-
-} // namespace
 
 OMPXRAY_HOOK void ompxray_register_module(const layout::Module *Loaded) {
   runGuarded([Loaded] { addModule(*Loaded); });
 }
 
-OMPXRAY_HOOK void ompxray_host_read(const void *Begin, std::uint64_t Size) {
-  read({{addressOf(Begin), Size},
-        Size,
-        false,
-        addressOf(__builtin_return_address(0))});
+/// Returns the token of a load.
+OMPXRAY_HOOK std::uint64_t ompxray_host_read(const void *Begin,
+                                             std::uint64_t Size) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  read({{addressOf(Begin), Size}, Size, false, Code});
+  return tokenOf({addressOf(Begin), Size}, Code);
 }
 
 OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
@@ -44,21 +32,12 @@ OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
         addressOf(__builtin_return_address(0))});
 }
 
+/// As ompxray_host_read, for bytes that are only copied.
 OMPXRAY_HOOK std::uint64_t ompxray_host_copy(const void *Begin,
                                              std::uint64_t Size) {
-  return read({{addressOf(Begin), Size},
-               Size,
-               true,
-               addressOf(__builtin_return_address(0))});
-}
-
-OMPXRAY_HOOK void ompxray_host_use(std::uint64_t Token) {
   const Address Code = addressOf(__builtin_return_address(0));
-  if (CheckerLock::isAvailable())
-    runGuarded([=] {
-      publish(HostUnsetUse{{layout::addressIn(Token), layout::sizeIn(Token)},
-                           Code});
-    });
+  read({{addressOf(Begin), Size}, Size, true, Code});
+  return Size <= LineSize ? tokenOf({addressOf(Begin), Size}, Code) : 0;
 }
 
 OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
@@ -117,7 +96,8 @@ OMPXRAY_HOOK void ompxray_host_compare(const std::byte *Left,
     read({{addressOf(Side), Used},
           std::min(Used, layout::WordSize),
           false,
-          addressOf(__builtin_return_address(0))});
+          addressOf(__builtin_return_address(0)),
+          true});
 }
 
 OMPXRAY_HOOK void ompxray_private_write(const char *Kernel, const char *Name,

@@ -4,9 +4,12 @@
 
 #include "access/Checker.h"
 #include "access/Modules.h"
+#include "access/UnsetOnHost.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
+
+#include <cstring>
 
 #define OMPXRAY_HOOK extern "C" [[gnu::visibility("default")]]
 
@@ -18,10 +21,24 @@ inline bool mayHaveTraps() {
   return Run && access::keepsState() && Run->isTracking();
 }
 
-/// Returns the token of a load that may only be copied.
-inline std::uint64_t read(HostLoad Load) {
+inline bool isRebuilt(Address Function) {
+  constexpr Address SmallestPage = 4096;
+  return Function % SmallestPage >= sizeof layout::RebuiltMark &&
+         std::memcmp(pointerTo(Function - sizeof layout::RebuiltMark),
+                     &layout::RebuiltMark, sizeof layout::RebuiltMark) == 0;
+}
+
+inline std::uint64_t tokenOf(AddressRange Bytes, Address Code) {
+  std::uint64_t Token = 0;
+  if (access::mayHaveUnset() && mayHaveTraps() &&
+      traps::firstReadTrapIn(Bytes) && access::CheckerLock::isAvailable())
+    runGuarded([&] { Token = access::tokenOfLoad(Bytes, Code); });
+  return Token;
+}
+
+inline void read(HostLoad Load) {
   if (!mayHaveTraps())
-    return 0;
+    return;
   const traps::ReadTraps Traps = traps::readTrapsIn(Load.Bytes);
   // A copy of a struct or a grid may take along parts that go unused.
   Load.IsTrapped =
@@ -33,7 +50,6 @@ inline std::uint64_t read(HostLoad Load) {
       Load.Task = Load.IsAwaited ? currentTask() : nullptr;
       publish(Load);
     });
-  return Load.UnsetToken;
 }
 
 inline void write(AddressRange Bytes, Address Code) {

@@ -1,0 +1,127 @@
+#include "access/StoredUnsetValues.h"
+
+#include "access/Contents.h"
+
+namespace ompxray::access {
+namespace {
+
+bool haveSameSource(const UnsetOrigin &Left, const UnsetOrigin &Right) {
+  return Left.Variable == Right.Variable &&
+         Left.Source.CreatedAt == Right.Source.CreatedAt &&
+         Left.Source.Name == Right.Source.Name;
+}
+
+} // namespace
+
+ByteMask StoredUnsetValues::Window::storedIn(Address Line) const {
+  if (Groups.empty())
+    return 0;
+  const std::size_t Index = (Line - First) / LineSize * GroupsPerLine;
+  ByteMask Blank = 0;
+  for (std::size_t Next = 0; Next < GroupsPerLine; ++Next)
+    Blank |= ByteMask{Groups[Index + Next]} << layout::GroupUnits * Next;
+  return ~(GroupsPerLine == 1 ? bytesOfWords(Blank) : Blank);
+}
+
+void StoredUnsetValues::Window::set(Address Line, ByteMask Bytes,
+                                    bool AreStored) {
+  const ByteMask Stored =
+      AreStored ? storedIn(Line) | Bytes : storedIn(Line) & ~Bytes;
+  const ByteMask Blank = ~(GroupsPerLine == 1 ? wordsWith(Stored) : Stored);
+  const std::size_t Index = (Line - First) / LineSize * GroupsPerLine;
+  for (std::size_t Next = 0; Next < GroupsPerLine && !Groups.empty(); ++Next)
+    Groups[Index + Next] = Blank >> layout::GroupUnits * Next;
+}
+
+StoredUnsetValues::Window StoredUnsetValues::read(AddressRange Part) {
+  Window Copy;
+  if (!MayExist || !Part.Size)
+    return Copy;
+  Copy.First = lineOf(Part.Begin);
+  Copy.GroupsPerLine = GroupsPerLine;
+  Copy.Groups.resize(linesOf(Part).Size / LineSize * GroupsPerLine);
+  if (!Backend.read(bitsOf(Copy.First),
+                    std::as_writable_bytes(std::span(Copy.Groups))))
+    Copy.Groups.clear();
+  return Copy;
+}
+
+void StoredUnsetValues::write(const Window &Changed) {
+  if (!Changed.Groups.empty())
+    Backend.write(bitsOf(Changed.First),
+                  std::as_bytes(std::span(Changed.Groups)));
+}
+
+void StoredUnsetValues::add(Address Stored,
+                            std::shared_ptr<const UnsetOrigin> Origin) {
+  MayExist = Bits.Size != 0;
+  if (!Origin)
+    return;
+  std::erase_if(Origins, [&](const auto &Old) {
+    return Old.first == Stored || haveSameSource(*Old.second, *Origin);
+  });
+  Origins.emplace_back(Stored, std::move(Origin));
+}
+
+std::shared_ptr<const UnsetOrigin>
+StoredUnsetValues::originOf(Address Stored) const {
+  if (Origins.empty())
+    return nullptr;
+  const auto &[Nearest, Origin] = *std::ranges::min_element(
+      Origins.rbegin(), Origins.rend(), {}, [Stored](const auto &Each) {
+        return std::max(Each.first, Stored) - std::min(Each.first, Stored);
+      });
+  if (Origins.size() == 1 || Nearest == Stored)
+    return Origin;
+  auto Likely = std::make_shared<UnsetOrigin>(*Origin);
+  Likely->IsCertain = false;
+  return Likely;
+}
+
+void StoredUnsetValues::clear() {
+  MayExist = false;
+  Origins.clear();
+  Lines.clear();
+}
+
+void StoredUnsetValues::forget() {
+  if (MayExist)
+    Backend.fillWords(Bits, ~std::uint32_t{0});
+  clear();
+}
+
+void StoredUnsetValues::keepLine(Address Line, const std::byte *Contents) {
+  if (Contents)
+    std::copy_n(Contents, LineSize, Lines[Line].begin());
+}
+
+void StoredUnsetValues::dropLines(AddressRange Part) {
+  Lines.erase(Lines.lower_bound(lineOf(Part.Begin)),
+              Lines.lower_bound(Part.end()));
+}
+
+void StoredUnsetValues::confirm() {
+  constexpr std::uint64_t LongestRead = 1 << 20;
+  for (auto Next = Lines.begin(); Next != Lines.end();) {
+    const auto End = Lines.lower_bound(Next->first + LongestRead);
+    const AddressRange Piece = Range.intersection(
+        {Next->first, std::prev(End)->first + LineSize - Next->first});
+    Contents Device(Piece, Backend, Target + (Piece.Begin - Range.Begin));
+    std::optional<Window> Changed;
+    while (Next != End) {
+      const auto &[Line, Old] = *Next;
+      if (Device.at(Line) && !differingBytes(Device.at(Line), Old.data())) {
+        ++Next;
+        continue;
+      }
+      if (!Changed)
+        Changed = read(Piece);
+      Changed->set(Line, ~ByteMask{0}, false);
+      Next = Lines.erase(Next);
+    }
+    if (Changed)
+      write(*Changed);
+  }
+}
+
+} // namespace ompxray::access

@@ -1,0 +1,64 @@
+// The host's bytes that hold unset values from a device: as a copy brought
+// them, or as rebuilt code has passed them on. Such a byte has a read trap, and
+// is set again once that is gone. All of this is thread-safe.
+#pragma once
+
+#include "findings/CheckContext.h"
+#include "model/Lines.h"
+
+namespace ompxray::access {
+
+/// Rebuilt code looks for tokens at calls and returns only once this is set.
+extern "C" [[gnu::visibility("default")]] std::atomic<bool>
+    ompxray_unset_active;
+
+/// False in most programs, which are then spared a lock.
+inline constinit std::atomic<bool> HasUnsetMarks = false;
+inline bool mayHaveUnset() {
+  return HasUnsetMarks.load(std::memory_order_relaxed);
+}
+
+/// Bytes of lines, in the order of their addresses.
+using LineMasks = std::vector<std::pair<Address, ByteMask>>;
+
+/// Adds the 64 bytes from Begin on, which need not be a line.
+void addBytes(LineMasks &Into, Address Begin, ByteMask Bytes);
+
+/// A copy from a device has brought these. Arrival is what a read of them would
+/// be, but for its bytes and code.
+void noteUnsetArrival(const HostRead &Arrival, const LineMasks &Bytes);
+/// The token's value has been stored there.
+void noteUnsetStore(Address At, std::uint64_t Token);
+/// After a memcpy. Code is the return address of its check.
+void noteUnsetCopy(Address Into, AddressRange From, Address Code);
+/// The range gets other values, or dies.
+void forgetUnset(AddressRange Range);
+/// The same for the computed values from Begin to the end of its object or
+/// page.
+void forgetUnsetResults(Address Begin);
+/// Call it before reads of the range are trapped for another reason.
+void forgetOverwrittenUnset(AddressRange Range);
+
+ByteMask unsetIn(Address Line);
+bool hasUnset(AddressRange Range);
+/// The token of a load of up to 8 bytes, or of the first 8 that have any.
+std::uint64_t tokenOfLoad(AddressRange Bytes, Address Code);
+
+struct UnsetUpload {
+  /// Moved by the given distance.
+  LineMasks Bytes;
+  std::shared_ptr<const UnsetOrigin> Origin;
+};
+UnsetUpload unsetToUpload(AddressRange Host, Address Distance);
+
+// Call these with no lock held.
+
+/// Code is the return address of the check at the use.
+void reportUnsetUse(CheckContext &Ctx, std::uint64_t Token, Address Code);
+/// A library takes these elements elsewhere, or with Uses computes with them.
+void checkUnsetInLibrary(CheckContext &Ctx, AddressRange Bytes,
+                         std::uint64_t ElementSize, bool Uses, Address Code);
+/// At exit: notes the results of unset values that no rebuilt code has used.
+void reportUnusedResults(CheckContext &Ctx);
+
+} // namespace ompxray::access

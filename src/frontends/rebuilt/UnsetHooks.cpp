@@ -1,0 +1,153 @@
+// The host's side of the calls that pass/UnsetFlow.h describes.
+#include "access/UnsetOnHost.h"
+#include "frontends/rebuilt/HostAccess.h"
+
+using namespace ompxray;
+
+namespace {
+
+/// A later token can displace an earlier one. Check is the key xor Token, so
+/// that a torn entry matches no key.
+struct PassedToken {
+  std::atomic<std::uint64_t> Check, Token;
+};
+
+PassedToken &entryFor(std::uint64_t Key) {
+  static constinit std::array<PassedToken, 256> OfRegions{};
+  static constinit thread_local std::array<PassedToken, 32> OfCalls{};
+  const std::uint64_t Hash = Key / (layout::ReceiverMask + 1);
+  return (Key & layout::ReceiverMask) == layout::SameThread
+             ? OfCalls[Hash % OfCalls.size()]
+             : OfRegions[Hash % OfRegions.size()];
+}
+
+/// A bit for each byte of Bits that has all of Wanted, or with none, any bit.
+std::uint32_t bytesWith(std::uint64_t Bits, std::uint8_t Wanted = 0) {
+  std::uint32_t Bytes = 0;
+  for (unsigned Byte = 0; Bits; Bits >>= 8, ++Byte)
+    if ((Bits & 0xff) && (Bits & Wanted) == Wanted)
+      Bytes |= 1U << Byte;
+  return Bytes;
+}
+
+/// Returns what Work() does, or 0 if the checks cannot run now.
+template <class Function> std::uint64_t whileChecking(Function Work) {
+  std::uint64_t Result = 0;
+  if (rebuilt::mayHaveTraps() && access::CheckerLock::isAvailable())
+    runGuarded([&] {
+      if constexpr (std::is_void_v<decltype(Work())>)
+        Work();
+      else
+        Result = Work();
+    });
+  return Result;
+}
+
+bool hasReadTraps(AddressRange Range) {
+  return access::mayHaveUnset() && traps::readTrapsIn(Range).TrappedWords;
+}
+
+} // namespace
+
+OMPXRAY_HOOK void ompxray_unset_use(std::uint64_t Token) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (Token)
+    whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
+}
+
+OMPXRAY_HOOK std::uint64_t ompxray_unset_load(const void *At,
+                                              std::uint64_t Size) {
+  return rebuilt::tokenOf({addressOf(At), Size},
+                          addressOf(__builtin_return_address(0)));
+}
+
+/// A byte with some bits set may hold bit-fields, unless it is a result.
+OMPXRAY_HOOK void ompxray_unset_store(const void *At, std::uint64_t,
+                                      std::uint64_t Origin, std::uint64_t Bits,
+                                      std::uint32_t IsComputed) {
+  if (const std::uint64_t Token =
+          layout::unsetToken(bytesWith(Bits, IsComputed ? 0 : 0xff), Origin))
+    whileChecking([=] { access::noteUnsetStore(addressOf(At), Token); });
+}
+
+OMPXRAY_HOOK void ompxray_unset_forget(const void *At, std::uint64_t Size) {
+  if (const AddressRange Range{addressOf(At), Size}; hasReadTraps(Range))
+    whileChecking([=] { access::forgetUnset(Range); });
+}
+
+OMPXRAY_HOOK std::uint64_t
+ompxray_unset_copy(const void *Into, std::uint8_t *IntoBits, const void *From,
+                   const std::uint8_t *FromBits, std::uint64_t Origin,
+                   std::uint64_t Size) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  const AddressRange Source{addressOf(From), Size};
+  if (!FromBits && !hasReadTraps(Source))
+    return 0;
+  return whileChecking([&] {
+    if (!FromBits && !IntoBits)
+      access::noteUnsetCopy(addressOf(Into), Source, Code);
+    std::uint64_t Last = 0;
+    for (std::uint64_t Done = 0; (FromBits || IntoBits) && Done < Size;
+         Done += layout::BytesInToken) {
+      const std::uint64_t Piece =
+          std::min<std::uint64_t>(Size - Done, layout::BytesInToken);
+      if (FromBits) {
+        std::uint64_t Bits = 0;
+        std::memcpy(&Bits, FromBits + Done, Piece);
+        if (const std::uint32_t Bytes = bytesWith(Bits, 0xff))
+          access::noteUnsetStore(addressOf(Into) + Done,
+                                 layout::unsetToken(Bytes, Origin));
+        continue;
+      }
+      const std::uint64_t Token =
+          access::tokenOfLoad({Source.Begin + Done, Piece}, Code);
+      Last = Token ? Token : Last;
+      for (std::uint64_t Byte = 0; Byte < Piece; ++Byte)
+        IntoBits[Done + Byte] = layout::bytesIn(Token) >> Byte & 1 ? 0xff : 0;
+    }
+    return Last;
+  });
+}
+
+OMPXRAY_HOOK void ompxray_unset_pass(std::uint64_t Key, std::uint64_t Origin,
+                                     std::uint64_t Bits) {
+  const std::uint64_t Token = layout::unsetToken(bytesWith(Bits), Origin);
+  PassedToken &Entry = entryFor(Key);
+  if (!Token && (Entry.Check ^ Entry.Token) != Key)
+    return;
+  Entry.Token.store(Token, std::memory_order_relaxed);
+  Entry.Check.store(Key ^ Token, std::memory_order_relaxed);
+  if (!access::ompxray_unset_active.load(std::memory_order_relaxed))
+    access::ompxray_unset_active = true;
+}
+
+OMPXRAY_HOOK std::uint64_t ompxray_unset_take(std::uint64_t Key) {
+  PassedToken &Entry = entryFor(Key);
+  const std::uint64_t Token = Entry.Token;
+  if ((Entry.Check ^ Token) != Key)
+    return 0;
+  if ((Key & layout::ReceiverMask) == layout::SameThread)
+    Entry.Check.store(0, std::memory_order_relaxed);
+  return Token;
+}
+
+/// Before a loop that will read the range.
+OMPXRAY_HOOK std::uint32_t ompxray_has_unset(const void *At,
+                                             std::uint64_t Size) {
+  const AddressRange Range{addressOf(At), Size};
+  return hasReadTraps(Range) &&
+         whileChecking([=] { return access::hasUnset(Range); });
+}
+
+/// Before a call that may read from At on, and does not free it.
+OMPXRAY_HOOK void ompxray_unset_lend(const void *At, const void *Callee) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (const AddressRange First{addressOf(At), 1};
+      hasReadTraps(First) && !rebuilt::isRebuilt(addressOf(Callee)))
+    whileChecking(
+        [=] { access::checkUnsetInLibrary(state(), First, 1, false, Code); });
+}
+
+OMPXRAY_HOOK std::uint32_t ompxray_is_rebuilt(const void *Callee) {
+  return rebuilt::isRebuilt(addressOf(Callee));
+}

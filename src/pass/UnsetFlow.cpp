@@ -1,0 +1,469 @@
+#include "UnsetFlow.h"
+
+#include "Accesses.h"
+#include "Layout.h"
+#include "Preparation.h"
+#include "Sources.h"
+#include "UnsetCalls.h"
+#include "UnsetMarks.h"
+#include "UnsetUses.h"
+#include "UnsetVariables.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+using Memory = UnsetRuntime::Memory;
+
+bool isProgramsStep(const Instruction &Step) {
+  return !Step.hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+/// Code after such a call would make a recursion grow the stack.
+bool isInTailPosition(const CallBase &Call) {
+  return Call.isMustTailCall() ||
+         (Call.isTailCall() && isa<ReturnInst>(Call.getNextNode()));
+}
+
+class UnsetFlow {
+public:
+  UnsetFlow(Function &Code, UnsetRuntime &Runtime, UnsetArguments &Arguments,
+            const TargetLibraryInfo &Library)
+      : Code(Code), Layout(Code.getDataLayout()), Runtime(Runtime),
+        Arguments(Arguments), Library(Library), Values(Code, Library),
+        Variables(Code, Values) {}
+
+  void run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads);
+
+private:
+  /// Adds code for the 8 bytes from Offset on, or for the Size that are left.
+  using PieceVisitor =
+      function_ref<Value *(IRBuilder<> &At, uint64_t Offset, uint64_t Size)>;
+
+  Memory memoryAt(Value *Pointer) const {
+    return Variables.isPrivate(Pointer) ? Memory::Ignored
+                                        : Runtime.memoryAt(Pointer);
+  }
+  bool isNumberOrStruct(Type *Of) const {
+    return !Of->isPointerTy() && canBeUnset(Of, Layout);
+  }
+  bool takesTokens(const Function *Callee) const;
+  Value *isActive(Instruction *Before);
+  Value *pieceOfBits(IRBuilder<> &At, Value *Any, uint64_t Offset);
+  SmallVector<Value *> forEachPiece(IRBuilder<> &At, Type *Of,
+                                    PieceVisitor Visit);
+
+  void addSourceIf(Value *Condition, Instruction *Before, Value &Source,
+                   PieceVisitor Fetch, bool IsNumber = false);
+  void addParameters();
+  void addLoad(LoadInst &Load, Instruction *Token);
+  void addResult(CallBase &Call);
+
+  void use(Instruction &By, Value *Used);
+  void pass(IRBuilder<> &At, Instruction &By, const Function &Callee,
+            std::optional<unsigned> Parameter, Value *Given);
+  void forget(Instruction &Before, Value *Pointer, Value *Size);
+  void followStore(StoreInst &Store);
+  void followCopy(CallBase &Copy);
+  void followMark(CallBase &Call, Mark Kind);
+  void followCall(CallBase &Call);
+  void followReturn(ReturnInst &Return);
+  void follow(Instruction &Step);
+
+  Function &Code;
+  const DataLayout &Layout;
+  UnsetRuntime &Runtime;
+  UnsetArguments &Arguments;
+  const TargetLibraryInfo &Library;
+  UnsetValues Values;
+  UnsetVariables Variables;
+  std::vector<UnsetUse> Uses;
+  /// Memory of the frame that other code may have marked, with its size.
+  std::vector<std::pair<Value *, uint64_t>> Visible;
+  /// The last answer of the runtime, while nothing can have changed it.
+  Value *Active = nullptr;
+};
+
+/// One that is only declared may turn out not to be rebuilt.
+bool UnsetFlow::takesTokens(const Function *Callee) const {
+  LibFunc Which{};
+  return Callee &&
+         (Callee->isDeclaration()
+              ? isOutsideRuntime(*Callee) && !Library.getLibFunc(*Callee, Which)
+              : isProgramsOwn(*Callee));
+}
+
+Value *UnsetFlow::isActive(Instruction *Before) {
+  IRBuilder<> At(Before);
+  return Active = Active ? Active : Runtime.isActive(At);
+}
+
+Value *UnsetFlow::pieceOfBits(IRBuilder<> &At, Value *Any, uint64_t Offset) {
+  return At.CreateZExtOrTrunc(At.CreateLShr(Values.bitsOf(Any), 8 * Offset),
+                              At.getInt64Ty());
+}
+
+SmallVector<Value *> UnsetFlow::forEachPiece(IRBuilder<> &At, Type *Of,
+                                             PieceVisitor Visit) {
+  SmallVector<Value *> Results;
+  const uint64_t Size = Layout.getTypeStoreSize(Of);
+  for (uint64_t Done = 0; Done < Size; Done += layout::BytesInToken)
+    Results.push_back(
+        Visit(At, Done, std::min<uint64_t>(Size - Done, layout::BytesInToken)));
+  return Results;
+}
+
+void UnsetFlow::addSourceIf(Value *Condition, Instruction *Before,
+                            Value &Source, PieceVisitor Fetch, bool IsNumber) {
+  BasicBlock *Usual = Before->getParent();
+  IRBuilder<> At(rarely(Condition, Before));
+  SmallVector<Value *> Tokens = forEachPiece(At, Source.getType(), Fetch);
+  BasicBlock *Rare = At.GetInsertBlock();
+  At.SetInsertPoint(Before);
+  for (Value *&Token : Tokens) {
+    PHINode *Joined = At.CreatePHI(At.getInt64Ty(), 2);
+    Joined->addIncoming(Token, Rare);
+    Joined->addIncoming(At.getInt64(0), Usual);
+    Token = Joined;
+  }
+  Values.addSource(Source, Tokens, At, IsNumber);
+}
+
+void UnsetFlow::addParameters() {
+  const bool HasUnseenCallers =
+      Code.getName() != kernelNameOf(Code) &&
+      (!Code.hasLocalLinkage() || any_of(Code.users(), [this](const User *By) {
+        const auto *Call = dyn_cast<CallBase>(By);
+        return Call && !Arguments.Seen.contains(Call->getFunction());
+      }));
+  Instruction *First = &*Code.front().getFirstNonPHIOrDbgOrAlloca();
+  for (Argument &Parameter : Code.args())
+    if (isNumberOrStruct(Parameter.getType()) &&
+        (HasUnseenCallers || Arguments.Passed.contains(&Parameter)))
+      addSourceIf(
+          isActive(First), First, Parameter,
+          [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
+            return Runtime.call(
+                At, *First, "take", At.getInt64Ty(),
+                At.getInt64(keyOf(Code, Parameter.getArgNo(), Offset)));
+          },
+          Parameter.hasAttribute(Attribute::NoUndef) &&
+              !Parameter.getType()->isVectorTy());
+}
+
+void UnsetFlow::addLoad(LoadInst &Load, Instruction *Token) {
+  const auto Fetch = [&](IRBuilder<> &At, uint64_t Offset, uint64_t Size) {
+    return Runtime.call(
+        At, Load, "load", At.getInt64Ty(),
+        {At.CreatePtrAdd(Load.getPointerOperand(), At.getInt64(Offset)),
+         At.getInt64(Size)});
+  };
+  Instruction *After = (Token ? Token : &Load)->getNextNode();
+  IRBuilder<> At(After);
+  if (Token && Layout.getTypeStoreSize(Load.getType()) <= layout::BytesInToken)
+    Values.addSource(Load, Token, At);
+  else if (Token)
+    addSourceIf(At.CreateIsNotNull(Token), After, Load, Fetch);
+  else if (isProgramsStep(Load) && isNumberOrStruct(Load.getType()) &&
+           memoryAt(Load.getPointerOperand()) == Memory::Unchecked)
+    addSourceIf(isActive(After), After, Load, Fetch);
+}
+
+void UnsetFlow::addResult(CallBase &Call) {
+  if (markOf(Call) == Mark::Unset) {
+    IRBuilder<> At(&Call);
+    Value *Token =
+        At.CreateOr(At.CreatePtrToInt(Call.getArgOperand(0), At.getInt64Ty()),
+                    layout::unsetToken(
+                        0xff, layout::originOfLoad(layout::VariableAsLoad, 0)));
+    return Values.addSource(Call, Token, At, true);
+  }
+  const Function *Callee = Call.getCalledFunction();
+  if (Call.use_empty() || !isNumberOrStruct(Call.getType()) ||
+      !takesTokens(Callee) || Values.isComputation(Call) ||
+      isInTailPosition(Call))
+    return;
+  Instruction *After = afterReturnOf(Call);
+  Active = nullptr;
+  addSourceIf(isActive(After), After, Call,
+              [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
+                return Runtime.call(
+                    At, Call, "take", At.getInt64Ty(),
+                    At.getInt64(keyOf(*Callee, std::nullopt, Offset)));
+              });
+}
+
+void UnsetFlow::use(Instruction &By, Value *Used) {
+  if (Values.mayBeUnset(Used) && isProgramsStep(By))
+    Uses.push_back(
+        {&By, Values.originOf(Used),
+         Values.hasExactOrigin(Used) ? nullptr : Values.bitsOf(Used)});
+}
+
+void UnsetFlow::pass(IRBuilder<> &At, Instruction &By, const Function &Callee,
+                     std::optional<unsigned> Parameter, Value *Given) {
+  forEachPiece(At, Given->getType(),
+               [&](IRBuilder<> &, uint64_t Offset, uint64_t) {
+                 return Runtime.call(
+                     At, By, "pass", At.getVoidTy(),
+                     {At.getInt64(keyOf(Callee, Parameter, Offset)),
+                      Values.originOf(Given), pieceOfBits(At, Given, Offset)});
+               });
+}
+
+void UnsetFlow::forget(Instruction &Before, Value *Pointer, Value *Size) {
+  IRBuilder<> At(rarely(isActive(&Before), &Before));
+  Runtime.call(At, Before, "forget", At.getVoidTy(),
+               {Pointer, At.CreateZExt(Size, At.getInt64Ty())});
+}
+
+void UnsetFlow::followStore(StoreInst &Store) {
+  Value *Pointer = Store.getPointerOperand(), *Stored = Store.getValueOperand();
+  if (Runtime.isUse(Store))
+    use(Store, Stored);
+  if (Variables.isPrivate(Pointer))
+    return Variables.mirror(Store, Pointer);
+  const Memory Kind = memoryAt(Pointer);
+  if (Kind == Memory::Ignored ||
+      (Kind == Memory::Unchecked &&
+       !(isProgramsStep(Store) && isNumberOrStruct(Stored->getType()))))
+    return;
+  IRBuilder<> At(Store.getNextNode());
+  if (Kind == Memory::Unchecked)
+    forget(Store, Pointer,
+           At.getInt64(Layout.getTypeStoreSize(Stored->getType())));
+  if (!Values.mayBeUnset(Stored) || Runtime.isUse(Store))
+    return;
+  Value *Origin = Values.originOf(Stored);
+  Instruction *After = Store.getNextNode();
+  At.SetInsertPoint(After);
+  At.SetInsertPoint(rarely(At.CreateIsNotNull(Origin), After));
+  forEachPiece(At, Stored->getType(),
+               [&](IRBuilder<> &, uint64_t Offset, uint64_t Size) {
+                 return Runtime.call(
+                     At, Store, "store", At.getVoidTy(),
+                     {At.CreatePtrAdd(Pointer, At.getInt64(Offset)),
+                      At.getInt64(Size), Origin,
+                      pieceOfBits(At, Stored, Offset),
+                      At.getInt32(Values.mayBeComputed(Stored))});
+               });
+}
+
+void UnsetFlow::followCopy(CallBase &Copy) {
+  Value *Into = Copy.getArgOperand(0), *From = Copy.getArgOperand(1);
+  Instruction *After = afterReturnOf(Copy);
+  IRBuilder<> At(After);
+  Value *Size = At.CreateZExt(Copy.getArgOperand(2), At.getInt64Ty());
+  const auto BitsAt = [&](Value *Pointer) {
+    return Variables.isPrivate(Pointer) ? Variables.bitsAt(At, Pointer)
+                                        : nullptr;
+  };
+  Value *IntoBits = BitsAt(Into), *FromBits = BitsAt(From),
+        *Origin = FromBits ? Variables.originAt(At, From) : At.getInt64(0);
+  if (IntoBits && FromBits) {
+    At.CreateMemMove(IntoBits, Align(), FromBits, Align(), Size)
+        ->setNoSanitizeMetadata();
+    return Variables.addOrigin(At, Into, Origin);
+  }
+  if (IntoBits)
+    At.CreateMemSet(IntoBits, At.getInt8(0), Size, Align())
+        ->setNoSanitizeMetadata();
+  if ((!IntoBits && memoryAt(Into) == Memory::Ignored) ||
+      (!FromBits && memoryAt(From) == Memory::Ignored) ||
+      (!isProgramsStep(Copy) && !IntoBits))
+    return;
+  if (FromBits)
+    At.SetInsertPoint(rarely(At.CreateIsNotNull(Origin), After));
+  else if (memoryAt(From) == Memory::Unchecked)
+    At.SetInsertPoint(rarely(Runtime.isActive(At), After));
+  Constant *Null = ConstantPointerNull::get(At.getPtrTy());
+  Origin = Runtime.call(At, Copy, "copy", At.getInt64Ty(),
+                        {IntoBits ? Null : Into, IntoBits ? IntoBits : Null,
+                         FromBits ? Null : From, FromBits ? FromBits : Null,
+                         Origin, Size});
+  if (IntoBits)
+    Variables.addOrigin(At, Into, Origin);
+}
+
+void UnsetFlow::followMark(CallBase &Call, Mark Kind) {
+  Value *Operand = Call.getArgOperand(0);
+  IRBuilder<> At(&Call);
+  if (Kind == Mark::Use) {
+    use(Call, Operand);
+  } else if (Kind == Mark::IsSet) {
+    Call.replaceAllUsesWith(At.CreateIsNull(Values.tokenOf(Operand)));
+  } else if (Kind == Mark::UseMemory) {
+    At.SetInsertPoint(rarely(isActive(&Call), &Call));
+    Runtime.call(At, Call, "use", At.getVoidTy(),
+                 Runtime.call(At, Call, "load", At.getInt64Ty(),
+                              {Operand, Call.getArgOperand(1)}));
+  }
+}
+
+void UnsetFlow::followCall(CallBase &Call) {
+  const auto [Callee, IsRegion, Given] = handoverOf(Call);
+  use(Call, Call.getCalledOperand());
+  for (const auto &[Index, Argument] : Given) {
+    const bool CanPass = takesTokens(Callee) && Index < Callee->arg_size() &&
+                         isNumberOrStruct(Callee->getArg(Index)->getType());
+    // Without noundef, the argument may be a struct with padding.
+    const bool IsNumber =
+        !IsRegion &&
+        (isa<IntrinsicInst>(Call) || isFromFlang(*Code.getParent()) ||
+         Call.paramHasAttr(Index, Attribute::NoUndef));
+    if (!CanPass && IsNumber)
+      use(Call, Argument);
+    if (!CanPass || !Values.mayBeUnset(Argument))
+      continue;
+    Arguments.Passed.insert(Callee->getArg(Index));
+    IRBuilder<> At(&Call);
+    Value *Token = Values.tokenOf(Argument),
+          *IsUnset = At.CreateIsNotNull(Token);
+    // The threads of a region leave the token in place for one another.
+    At.SetInsertPoint(rarely(
+        IsRegion ? At.CreateOr(IsUnset, isActive(&Call)) : IsUnset, &Call));
+    if (Callee->isDeclaration()) {
+      Value *IsRebuilt = Runtime.isRebuilt(At, *Callee);
+      if (IsNumber)
+        Runtime.call(At, Call, "use", At.getVoidTy(),
+                     At.CreateSelect(IsRebuilt, At.getInt64(0), Token));
+      At.SetInsertPoint(rarely(IsRebuilt, &*At.GetInsertPoint()));
+    }
+    pass(At, Call, *Callee, Index, Argument);
+  }
+}
+
+void UnsetFlow::followReturn(ReturnInst &Return) {
+  if (Return.getParent()->getTerminatingMustTailCall())
+    return;
+  Value *Result = Return.getReturnValue();
+  if (Result &&
+      (Code.getName() == "main" || Result->getType()->isPointerTy())) {
+    use(Return, Result);
+  } else if (Result && Values.mayBeUnset(Result)) {
+    // A caller that ignores the result leaves the last token in place.
+    Value *Origin = Values.originOf(Result);
+    IRBuilder<> At(&Return);
+    Value *IsUnset = At.CreateIsNotNull(Origin);
+    At.SetInsertPoint(rarely(At.CreateOr(IsUnset, isActive(&Return)), &Return));
+    pass(At, Return, Code, std::nullopt, Result);
+  }
+  if (Visible.empty())
+    return;
+  IRBuilder<> At(rarely(isActive(&Return), &Return));
+  for (const auto &[Variable, Size] : Visible)
+    Runtime.call(At, Return, "forget", At.getVoidTy(),
+                 {Variable, At.getInt64(Size)});
+}
+
+void UnsetFlow::follow(Instruction &Step) {
+  auto *Call = dyn_cast<CallBase>(&Step);
+  if (Value *Pointer = getLoadStorePointerOperand(&Step)) {
+    use(Step, Pointer);
+    if (auto *Store = dyn_cast<StoreInst>(&Step))
+      followStore(*Store);
+  } else if (auto *Return = dyn_cast<ReturnInst>(&Step)) {
+    followReturn(*Return);
+  } else if (!Call) {
+    if (Step.isTerminator() ||
+        isa<AtomicRMWInst, AtomicCmpXchgInst, AllocaInst>(Step))
+      for (Value *Operand : Step.operands())
+        use(Step, Operand);
+  } else if (const auto Kind = markOf(Step)) {
+    followMark(*Call, *Kind);
+  } else if (isa<MemIntrinsic>(Step) || isMemoryCopy(*Call)) {
+    Value *Into = Call->getArgOperand(0), *Size = Call->getArgOperand(2);
+    const bool IsFill = isa<MemSetInst>(Step);
+    for (Value *Operand : Call->args())
+      if (Operand != Call->getArgOperand(1) || !IsFill ||
+          !Variables.isPrivate(Into))
+        use(Step, Operand);
+    if (memoryAt(Into) == Memory::Unchecked)
+      forget(Step, Into, Size);
+    if (!IsFill)
+      followCopy(*Call);
+    else if (Variables.isPrivate(Into))
+      Variables.mirror(Step, Into);
+  } else if (!Values.isComputation(*Call) && !isa<AssumeInst>(Step)) {
+    followCall(*Call);
+  }
+}
+
+void UnsetFlow::run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads) {
+  for (Argument &Parameter : Code.args())
+    if (Parameter.hasByValAttr())
+      Visible.emplace_back(
+          &Parameter, Layout.getTypeAllocSize(Parameter.getParamByValType()));
+  for (Instruction *Step : Steps)
+    if (auto *Variable = dyn_cast<AllocaInst>(Step);
+        Variable && Variable->isStaticAlloca() &&
+        memoryAt(Variable) != Memory::Ignored)
+      Visible.emplace_back(
+          Variable, Variable->getAllocationSize(Layout)->getKnownMinValue());
+  const auto Sweep = [&](auto Visit) {
+    Active = nullptr;
+    for (Instruction *Step : Steps) {
+      Visit(*Step);
+      if (Step->isTerminator() || Step->mayWriteToMemory())
+        Active = nullptr;
+    }
+  };
+  addParameters();
+  Sweep([&](Instruction &Step) {
+    if (auto *Load = dyn_cast<LoadInst>(&Step))
+      addLoad(*Load, Loads.lookup(Load));
+    else if (auto *Call = dyn_cast<CallBase>(&Step))
+      addResult(*Call);
+  });
+  Variables.spread();
+  Sweep([this](Instruction &Step) { follow(Step); });
+  Values.finish();
+  Variables.finish();
+  checkUses(Uses, [this](IRBuilder<> &At, Value *Token, const Instruction &By) {
+    Runtime.call(At, By, "use", At.getVoidTy(), Token);
+  });
+  Arguments.Seen.insert(&Code);
+}
+
+} // namespace
+
+void addTokenFor(LoadInst &Load, LoadTokens &Into) {
+  if (!canBeUnset(Load.getType(), Load.getDataLayout()))
+    return;
+  IRBuilder<> At(Load.getNextNode());
+  Into[&Load] = At.Insert(new FreezeInst(At.getInt64(0)));
+}
+
+std::vector<Function *> callersFirst(ArrayRef<Function *> Functions) {
+  DenseSet<Function *> Left(Functions.begin(), Functions.end());
+  std::vector<Function *> Ordered;
+  const std::function<void(Function *)> Add = [&](Function *Code) {
+    if (!Left.erase(Code))
+      return;
+    if (Code->hasLocalLinkage())
+      for (User *By : Code->users())
+        if (auto *Call = dyn_cast<CallBase>(By))
+          Add(Call->getFunction());
+    Ordered.push_back(Code);
+  };
+  for_each(Functions, Add);
+  return Ordered;
+}
+
+void followUnsetValues(Function &Code, const LoadTokens &Loads,
+                       UnsetRuntime &Runtime, UnsetArguments &Arguments,
+                       FunctionAnalysisManager &Facts) {
+  gatherVariables(Code);
+  std::vector<Instruction *> Steps;
+  for (BasicBlock *Block : ReversePostOrderTraversal(&Code))
+    append_range(Steps, make_pointer_range(*Block));
+  UnsetFlow(Code, Runtime, Arguments,
+            Facts.getResult<TargetLibraryAnalysis>(Code))
+      .run(Steps, Loads);
+}
+
+} // namespace ompxray::pass

@@ -1,0 +1,308 @@
+#include "UnsetMarks.h"
+
+#include "Accesses.h"
+#include "Layout.h"
+#include "Preparation.h"
+#include "Sources.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+constexpr StringLiteral MarkPrefix = "ompxray.mark.";
+
+/// A shadow takes as much stack again.
+constexpr uint64_t LargestPrivateVariable = 2048;
+
+bool hasSmallFixedSize(const AllocaInst &Variable) {
+  const auto Size = Variable.getAllocationSize(Variable.getDataLayout());
+  return Variable.isStaticAlloca() && Size && !Size->isScalable() &&
+         Size->getFixedValue() <= LargestPrivateVariable;
+}
+
+/// A number or a pointer, or an array of them: a variable, or a member of one.
+/// Padding is never part of it.
+struct PlainPart {
+  uint64_t Offset;
+  Type *Of;
+  SmallVector<Instruction *> Loads;
+};
+
+void collectLoads(Value &Pointer, SmallVector<Instruction *> &Into) {
+  for (User *By : Pointer.users())
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(By))
+      collectLoads(*By, Into);
+    else if (auto *Load = dyn_cast<LoadInst>(By))
+      Into.push_back(Load);
+}
+
+void collectParts(Value &Pointer, uint64_t Offset, Type *Of,
+                  MapVector<uint64_t, PlainPart> &Into) {
+  if (!Of->isStructTy()) {
+    Type *Element = Of;
+    while (Element->isArrayTy())
+      Element = Element->getArrayElementType();
+    if (!Element->isStructTy())
+      collectLoads(Pointer,
+                   Into.insert({Offset, {Offset, Of, {}}}).first->second.Loads);
+    return;
+  }
+  for (User *By : Pointer.users()) {
+    auto *Member = dyn_cast<GetElementPtrInst>(By);
+    APInt Step(Member ? Member->getDataLayout().getIndexTypeSizeInBits(
+                            Member->getType())
+                      : 1,
+               0);
+    if (isa<AddrSpaceCastInst>(By))
+      collectParts(*By, Offset, Of, Into);
+    else if (Member && Member->getSourceElementType() == Of &&
+             Member->accumulateConstantOffset(Member->getDataLayout(), Step))
+      collectParts(*Member, Offset + Step.getZExtValue(),
+                   Member->getResultElementType(), Into);
+  }
+}
+
+/// The first of a part's loads that can run after Start with no assignment of
+/// the whole part between them; or null.
+Instruction *firstEarlyLoad(AllocaInst &Variable, const PlainPart &Part,
+                            Instruction &Start) {
+  const DataLayout &Layout = Variable.getDataLayout();
+  const auto Assigns = [&](Instruction &Step) {
+    auto *Store = dyn_cast<StoreInst>(&Step);
+    if (!Store || Layout.getTypeStoreSize(Store->getAccessType()) <
+                      Layout.getTypeStoreSize(Part.Of))
+      return false;
+    APInt Offset(Layout.getIndexTypeSizeInBits(Store->getPointerOperandType()),
+                 0);
+    return Store->getPointerOperand()->stripAndAccumulateConstantOffsets(
+               Layout, Offset, true) == &Variable &&
+           Offset == Part.Offset;
+  };
+  const SmallPtrSet<Instruction *, 8> Loads(Part.Loads.begin(),
+                                            Part.Loads.end());
+  SetVector<Instruction *> Pending;
+  Pending.insert(&Start);
+  for (size_t Next = 0; Next < Pending.size() && !Loads.empty(); ++Next)
+    for (Instruction *Step = Pending[Next]; Step && !Assigns(*Step);
+         Step = Step->getNextNode()) {
+      if (Loads.contains(Step))
+        return Step;
+      if (Step->isTerminator())
+        for (BasicBlock *Block : successors(Step))
+          Pending.insert(&Block->front());
+    }
+  return nullptr;
+}
+
+/// Where the variable's life begins, each time.
+SmallVector<Instruction *> startsOf(AllocaInst &Variable) {
+  SmallVector<Instruction *> Starts;
+  for (User *By : Variable.users())
+    if (auto *Call = dyn_cast<IntrinsicInst>(By);
+        Call && Call->getIntrinsicID() == Intrinsic::lifetime_start)
+      Starts.push_back(Call);
+  if (Starts.empty())
+    Starts.push_back(&Variable);
+  return Starts;
+}
+
+void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
+  MapVector<uint64_t, PlainPart> Parts;
+  collectParts(Variable, 0, Variable.getAllocatedType(), Parts);
+  for (Instruction *Start : startsOf(Variable))
+    for (const auto &[Offset, Part] : Parts) {
+      const Instruction *Early = firstEarlyLoad(Variable, Part, *Start);
+      if (!Early)
+        continue;
+      IRBuilder<> At(Start->getNextNode());
+      Value *Address =
+          At.CreateConstInBoundsGEP1_64(At.getInt8Ty(), &Variable, Offset);
+      Value *Unset = addMark(At, Mark::Unset,
+                             Part.Of->isArrayTy() ? At.getInt8Ty() : Part.Of,
+                             Sources.placeOf(*Early, Name));
+      const Align Known = commonAlignment(Variable.getAlign(), Offset);
+      if (Part.Of->isArrayTy())
+        At.CreateMemSet(Address, Unset,
+                        Variable.getDataLayout().getTypeAllocSize(Part.Of),
+                        Known);
+      else
+        At.CreateAlignedStore(Unset, Address, Known);
+    }
+}
+
+/// The compilers' own variables have no name, or a dot in it.
+void markVariables(Function &Code, SourceTable &Sources) {
+  const DenseMap<const Value *, StringRef> Names = describedNamesIn(Code);
+  for (Instruction *Step : to_vector(make_pointer_range(Code.front())))
+    if (auto *Variable = dyn_cast<AllocaInst>(Step);
+        Variable && hasSmallFixedSize(*Variable) &&
+        !Variable->isArrayAllocation())
+      if (const StringRef Name = Names.contains(Variable) ? Names.at(Variable)
+                                                          : Variable->getName();
+          !Name.empty() && !Name.contains('.'))
+        markVariable(*Variable, Name, Sources);
+}
+
+/// Memory has no states for single bits, so assigning a bit-field sets its
+/// neighbours too.
+void markBitField(LoadInst &Load) {
+  if (!isPartialUpdate(Load) ||
+      cast<Instruction>(Load.user_back())->getOpcode() != Instruction::And)
+    return;
+  Use &Only = *Load.use_begin();
+  IRBuilder<> At(Load.getNextNode());
+  Only.set(addMark(At, Mark::AsSet, Load.getType(), &Load));
+}
+
+/// The runtime combines the private copies out of sight, and one that is unset
+/// spoils the result. Their addresses are in a list that the call is given.
+void markPrivateCopies(CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  const StringRef Name = Callee ? Callee->getName() : "";
+  if (!Name.starts_with("__kmpc_reduce") &&
+      !(Name.starts_with("__kmpc_") && Name.contains("_reduce_nowait")))
+    return;
+  IRBuilder<> At(&Call);
+  for (Instruction &Step : instructions(*Call.getFunction())) {
+    auto *Entry = dyn_cast<StoreInst>(&Step);
+    if (!Entry || Entry->getParent() != Call.getParent() ||
+        !Entry->comesBefore(&Call) ||
+        !Entry->getValueOperand()->getType()->isPointerTy() ||
+        none_of(Call.args(), [Entry](const Use &Given) {
+          return Given->stripPointerCasts() ==
+                 baseOf(Entry->getPointerOperand());
+        }))
+      continue;
+    auto *Copy = dyn_cast<AllocaInst>(baseOf(Entry->getValueOperand()));
+    if (!Copy)
+      continue;
+    Type *Of = Copy->getAllocatedType();
+    if (Of->isSingleValueType() && !Copy->isArrayAllocation())
+      addMark(At, Mark::Use, At.getVoidTy(), At.CreateLoad(Of, Copy));
+    else
+      addMark(
+          At, Mark::UseMemory, At.getVoidTy(),
+          {Copy, At.CreateMul(
+                     At.CreateZExt(Copy->getArraySize(), At.getInt64Ty()),
+                     At.getInt64(Call.getDataLayout().getTypeAllocSize(Of)))});
+  }
+}
+
+Constant *poisonFor(Type *Of, const DataLayout &Layout) {
+  if (Of->isPtrOrPtrVectorTy() || Layout.getTypeSizeInBits(Of) % 8 != 0)
+    return Constant::getNullValue(Of);
+  return ConstantExpr::getBitCast(
+      ConstantInt::get(Of->getContext(),
+                       APInt::getSplat(Layout.getTypeSizeInBits(Of),
+                                       APInt(8, layout::PoisonByte))),
+      Of);
+}
+
+} // namespace
+
+Value *addMark(IRBuilder<> &At, Mark Kind, Type *Result,
+               ArrayRef<Value *> Operands) {
+  auto *Signature = FunctionType::get(
+      Result,
+      map_to_vector(Operands, [](Value *Given) { return Given->getType(); }),
+      false);
+  std::string Name = MarkPrefix.str();
+  raw_string_ostream(Name) << static_cast<int>(Kind) << *Signature;
+  auto *Callee = cast<Function>(At.GetInsertBlock()
+                                    ->getModule()
+                                    ->getOrInsertFunction(Name, Signature)
+                                    .getCallee());
+  Callee->setDoesNotThrow();
+  Callee->setWillReturn();
+  Callee->setNoSync();
+  Callee->addFnAttr(Attribute::NoCallback);
+  // Otherwise OpenMPOpt would keep a kernel from running in SPMD mode.
+  Callee->addFnAttr("llvm.assume", "omp_no_openmp,ompx_spmd_amenable");
+  if (Kind == Mark::Use)
+    Callee->setOnlyAccessesInaccessibleMemory();
+  else if (Kind != Mark::UseMemory)
+    Callee->setDoesNotAccessMemory();
+  return At.CreateCall(Callee, Operands);
+}
+
+std::optional<Mark> markOf(const Value &Step) {
+  const auto *Call = dyn_cast<CallInst>(&Step);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  StringRef Name = Callee ? Callee->getName() : "";
+  if (!Name.consume_front(MarkPrefix))
+    return std::nullopt;
+  return static_cast<Mark>(Name[0] - '0');
+}
+
+void addMarks(Module &Unit) {
+  SourceTable Sources(Unit);
+  for (Function *Code : to_vector(make_pointer_range(Unit))) {
+    if (Code->isDeclaration() || !isProgramsOwn(*Code))
+      continue;
+    markVariables(*Code, Sources);
+    for (Instruction *Step : to_vector(make_pointer_range(instructions(*Code))))
+      if (auto *Load = dyn_cast<LoadInst>(Step))
+        markBitField(*Load);
+      else if (auto *Call = dyn_cast<CallBase>(Step))
+        markPrivateCopies(*Call);
+  }
+}
+
+bool isPrivateToFunction(const AllocaInst &Variable) {
+  SetVector<const Value *> Pointers;
+  Pointers.insert(&Variable);
+  for (size_t Next = 0; Next < Pointers.size(); ++Next)
+    for (const Use &OfPointer : Pointers[Next]->uses()) {
+      auto *By = cast<Instruction>(OfPointer.getUser());
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(By) &&
+          By->getType()->isPointerTy() && baseOf(By) == &Variable)
+        Pointers.insert(By);
+      else if (isa<StoreInst>(By)
+                   ? OfPointer.getOperandNo() == 0
+                   : !isa<LoadInst, ICmpInst, MemIntrinsic>(By) &&
+                         !By->isLifetimeStartOrEnd())
+        return false;
+    }
+  return hasSmallFixedSize(Variable);
+}
+
+void unmarkVisibleVariables(Function &Code) {
+  for (const Access &Item : operationsOf(Code).Accesses) {
+    if (!isa<StoreInst, MemSetInst>(Item.By) ||
+        markOf(*Item.By->getOperand(isa<StoreInst>(Item.By) ? 0 : 1)) !=
+            Mark::Unset)
+      continue;
+    // After optimization, the value may also go where the program copied it.
+    if (const auto *Variable = dyn_cast<AllocaInst>(baseOf(*Item.Pointer));
+        Variable && !isPrivateToFunction(*Variable))
+      Item.By->eraseFromParent();
+  }
+}
+
+void removeMarks(Module &Unit) {
+  for (Function &Callee : make_early_inc_range(Unit)) {
+    if (!Callee.getName().starts_with(MarkPrefix))
+      continue;
+    while (!Callee.use_empty()) {
+      auto *Call = cast<CallInst>(Callee.user_back());
+      const auto Kind = markOf(*Call);
+      if (Kind == Mark::Unset)
+        Call->replaceAllUsesWith(
+            poisonFor(Call->getType(), Unit.getDataLayout()));
+      else if (Kind == Mark::AsSet)
+        Call->replaceAllUsesWith(Call->getArgOperand(0));
+      else if (Kind == Mark::IsSet)
+        Call->replaceAllUsesWith(ConstantInt::getTrue(Call->getType()));
+      Call->eraseFromParent();
+    }
+    Callee.eraseFromParent();
+  }
+}
+
+} // namespace ompxray::pass

@@ -1,0 +1,39 @@
+// Calls that stand for what the source says of unset values, and that the
+// optimizer would lose. None is left in the finished module.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace ompxray::pass {
+
+enum class Mark : uint8_t {
+  /// What a variable holds before it is set. The operand is a layout::Source.
+  Unset,
+  /// Its operand, counted as set.
+  AsSet,
+  /// Whether its operand is set.
+  IsSet,
+  /// A use of its operand.
+  Use,
+  /// A use of the memory that its two operands give, as address and size.
+  UseMemory,
+};
+
+llvm::Value *addMark(llvm::IRBuilder<> &At, Mark Kind, llvm::Type *Result,
+                     llvm::ArrayRef<llvm::Value *> Operands);
+std::optional<Mark> markOf(const llvm::Value &Step);
+
+/// Before optimization, in device code: marks the variables that may be read
+/// before they are set, assignments to bit-fields, and what joins a reduction.
+void addMarks(llvm::Module &Unit);
+
+/// Whether a local variable is small, and all its accesses are in sight. Such a
+/// variable can have a shadow beside it.
+bool isPrivateToFunction(const llvm::AllocaInst &Variable);
+
+/// Any other variable may be set out of sight, so it does not start as unset.
+void unmarkVisibleVariables(llvm::Function &Code);
+
+void removeMarks(llvm::Module &Unit);
+
+} // namespace ompxray::pass
