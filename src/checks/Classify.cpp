@@ -66,7 +66,9 @@ bool searchLiveMemory(DeviceTables &Tables, bool Translated,
     return !MayBeShared;
   }
 
-  if (const NativeAllocation *Native = Tables.natives().find(Value)) {
+  const NativeAllocation *Native = Tables.natives().find(Value);
+  Facts.IsRegisteredElsewhere = Native && Native->OnDevice;
+  if (Native && !Native->OnDevice) {
     const bool Foreign =
         Native->Api != Facts.On.Api || Native->Ordinal != Facts.On.Ordinal;
     setNative(Facts, kindOf({.Kind = Native->Kind, .Foreign = Foreign}),

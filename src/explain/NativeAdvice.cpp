@@ -25,6 +25,9 @@ std::string fixOf(const Launch &L, const BadPointer &Pointer) {
   if (Facts.Kind == PointerKind::OtherDevice)
     return "launch on the device that owns the memory, enable peer access, or "
            "copy the data";
+  if (Facts.IsRegisteredElsewhere)
+    return "pass the address that hipHostGetDevicePointer gives for this "
+           "registered memory";
   if (Facts.Kind == PointerKind::Mapped)
     return fmt::format(
         "launch inside `#pragma omp target data use_device_ptr({0})`, or pass "

@@ -16,6 +16,8 @@ struct NativeAllocation {
   int Ordinal = 0;
   /// From a stream-ordered pool, which keeps memory that is freed.
   bool Pooled = false;
+  /// For registered host memory that kernels reach only at another address.
+  Address OnDevice = 0;
   const Site *AllocatedAt = nullptr;
   const Site *FreedAt = nullptr;
 };

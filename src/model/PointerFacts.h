@@ -53,6 +53,8 @@ struct PointerFacts {
   const Site *ReleasedAt = nullptr;
   /// The object around Value, on Value's side of the bus; empty if unknown.
   AddressRange Extent;
+  /// HIP has registered this host memory, under another address for kernels.
+  bool IsRegisteredElsewhere = false;
 
   bool isHostAddress() const {
     return Kind >= PointerKind::HostHeap || Kind == PointerKind::OnePastEnd ||

@@ -20,6 +20,31 @@ int allocated(int Status, void *const *Block, std::size_t Size, MemoryKind Kind,
   return Status;
 }
 
+/// Unlike CUDA, HIP may give kernels another address for the memory.
+void registered(AddressRange Host) {
+  NativeAllocation New{Host, MemoryKind::Pinned, Vendor::Hip,
+                       currentHipDevice().value_or(0)};
+  if (const Address OnDevice = hipDeviceAddressOf(Host.Begin);
+      OnDevice && OnDevice != Host.Begin) {
+    nativeAllocated({{OnDevice, Host.Size}, New.Kind, New.Api, New.Ordinal});
+    New.OnDevice = OnDevice;
+  }
+  nativeAllocated(New);
+}
+
+void unregistering(const void *Block) {
+  if (!hip::InUse)
+    return;
+  hip::observe([Host = addressOf(Block)] {
+    Address OnDevice = 0;
+    if (const auto Tables = state().Tables.lock();
+        const auto *Live = Tables->natives().find(Host))
+      OnDevice = Live->OnDevice;
+    nativeFreed(Vendor::Hip, {OnDevice, 1});
+    nativeFreed(Vendor::Hip, {Host, 1});
+  });
+}
+
 /// Before the call, since afterwards another thread may have the address.
 void freeing(const void *Block) {
   if (hip::InUse)
@@ -53,13 +78,16 @@ OMPXRAY_HIP_ALLOCATOR(hipMallocFromPoolAsync, Device, true,
 
 OMPXRAY_HIP_WRAPPER int hipHostRegister(void *Block, std::size_t Size,
                                         unsigned Flags) {
-  return allocated(OMPXRAY_HIP_FORWARD(hipHostRegister, Block, Size, Flags),
-                   &Block, Size, MemoryKind::Pinned);
+  const int Status = OMPXRAY_HIP_FORWARD(hipHostRegister, Block, Size, Flags);
+  if (Status == hip::Success)
+    hip::observe([&] { registered({addressOf(Block), Size}); });
+  return Status;
 }
 
 OMPXRAY_HIP_BEFORE(hipFree, (void *Block), freeing(Block), Block)
 OMPXRAY_HIP_BEFORE(hipHostFree, (void *Block), freeing(Block), Block)
 OMPXRAY_HIP_BEFORE(hipFreeHost, (void *Block), freeing(Block), Block)
-OMPXRAY_HIP_BEFORE(hipHostUnregister, (void *Block), freeing(Block), Block)
+OMPXRAY_HIP_BEFORE(hipHostUnregister, (void *Block), unregistering(Block),
+                   Block)
 OMPXRAY_HIP_BEFORE(hipFreeAsync, (void *Block, void *Stream), freeing(Block),
                    Block, Stream)

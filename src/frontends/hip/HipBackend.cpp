@@ -56,23 +56,31 @@ std::optional<MemoryKind> typeOf(const HipAttributes &Attributes) {
   return Attributes.Type == Host ? MemoryKind::Pinned : MemoryKind::Device;
 }
 
+std::optional<HipAttributes> attributesOf(Address Value) {
+  // With room for the fields of later versions.
+  std::array<HipAttributes, 4> Attributes{};
+  // The versions that keep an error answer for any address.
+  if (!askQuietly(Answer::IsCertain, PointerGetAttributes, Attributes.data(),
+                  pointerTo(Value)))
+    return std::nullopt;
+  return Attributes[0];
+}
+
 class HipBackend final : public DeviceBackend {
 public:
   explicit HipBackend(int Ordinal) : Ordinal(Ordinal) {}
 
   std::optional<PointerAttributes> query(Address Value) override {
-    // With room for the fields of later versions.
-    std::array<HipAttributes, 4> Attributes{};
-    // The versions that keep an error answer for any address.
-    const auto Kind = askQuietly(Answer::IsCertain, PointerGetAttributes,
-                                 Attributes.data(), pointerTo(Value))
-                          ? typeOf(Attributes[0])
-                          : std::nullopt;
-    if (!Kind)
+    const auto Attributes = attributesOf(Value);
+    const auto Kind = Attributes ? typeOf(*Attributes) : std::nullopt;
+    // To a kernel, the host's address of registered memory may be like any
+    // other.
+    if (!Kind || (Kind == MemoryKind::Pinned && Attributes->OnDevice &&
+                  addressOf(Attributes->OnDevice) != Value))
       return std::nullopt;
     PointerAttributes Found{.Kind = *Kind,
                             .Foreign = Kind == MemoryKind::Device &&
-                                       Attributes[0].Device != Ordinal};
+                                       Attributes->Device != Ordinal};
     if (!askQuietly(Answer::MayFail, MemGetAddressRange, &Found.Range.Begin,
                     &Found.Range.Size, pointerTo(Value)))
       Found.Range = {Value, 1};
@@ -103,6 +111,11 @@ std::optional<int> currentHipDevice() {
   if (int Ordinal = 0; askQuietly(Answer::IsCertain, GetDevice, &Ordinal))
     LatestDevice = Ordinal;
   return hip::InUse ? std::optional(LatestDevice) : std::nullopt;
+}
+
+Address hipDeviceAddressOf(Address Host) {
+  const auto Attributes = attributesOf(Host);
+  return Attributes ? addressOf(Attributes->OnDevice) : 0;
 }
 
 std::unique_ptr<DeviceBackend> makeHipBackend(int Ordinal) {

@@ -20,6 +20,8 @@ static struct {
   char *begin;
   size_t size;
   int type, device;
+  /// Of registered memory.
+  char *onDevice;
 } blocks[64];
 static int count, current, lastError;
 
@@ -51,6 +53,25 @@ int hipMallocPitch(void **block, size_t *pitch, size_t width, size_t height) {
 int hipMallocManaged(void **block, size_t size, unsigned flags) {
   return flags ? allocate(block, size, Managed) : InvalidValue;
 }
+/// Kernels reach memory of over 64 bytes at another address.
+int hipHostRegister(void *block, size_t size, unsigned flags) {
+  void *onDevice = block;
+  if (size > 64)
+    allocate(&onDevice, size, Pinned);
+  blocks[count++] =
+      (__typeof__(*blocks)){block, size, Pinned, current, onDevice};
+  return 0;
+}
+int hipHostGetDevicePointer(void **onDevice, void *block, unsigned flags) {
+  return !(*onDevice = blocks[find(block)].onDevice);
+}
+int hipHostUnregister(void *block) {
+  const int i = find(block), alias = find(blocks[i].onDevice);
+  if (alias != i)
+    munmap(blocks[alias].begin, blocks[alias].size);
+  blocks[i].size = blocks[alias].size = 0;
+  return 0;
+}
 int hipFree(void *block) {
   if (find(block) < 0)
     return lastError = InvalidValue;
@@ -62,6 +83,8 @@ int hipPointerGetAttributes(Attributes *into, const void *pointer) {
   const int i = find(pointer);
   *into =
       i < 0 ? (Attributes){0} : (Attributes){blocks[i].type, blocks[i].device};
+  if (i >= 0 && blocks[i].onDevice)
+    into->onDevice = blocks[i].onDevice + ((char *)pointer - blocks[i].begin);
   return i < 0 && ROCM < 6 ? lastError = InvalidValue : 0;
 }
 int hipMemGetAddressRange(void **begin, size_t *size, void *pointer) {
