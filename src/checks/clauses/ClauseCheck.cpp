@@ -101,10 +101,8 @@ void ItemChecker::reportNotMapped(const MapItem &Item,
 }
 
 void ItemChecker::checkNewMapping(const MapItem &Item) {
-  // A directive can also collide with itself. Long lists are not compared.
-  constexpr std::ptrdiff_t MaxCompared = 64;
-  for (const MapItem &Earlier :
-       Items.first(std::min(&Item - Items.data(), MaxCompared))) {
+  // A directive can also collide with itself.
+  for (const MapItem &Earlier : Items.first(&Item - Items.data())) {
     if (Earlier.Section.contains(Item.Section) ||
         (Item.MayOverlap && Earlier.Section.overlaps(Item.Section)))
       return;

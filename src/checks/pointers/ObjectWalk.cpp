@@ -297,9 +297,13 @@ void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
     return read(Here, Range);
   const std::size_t Key = hashOf(Root ? L.Where : nullptr, Range.Begin,
                                  Range.Size, Here.Object.Of, Here.Fingerprint);
-  if (!recall(Key) &&
-      (Here.Object.Of || ++Cache.Guesses[L.Where] <= MaxGuessesPerSite))
-    remember(Key, [&] { read(Here, Range); });
+  if (recall(Key))
+    return;
+  if (!Here.Object.Of && Cache.Guesses[L.Where] == MaxGuessesPerSite)
+    return omit(Here, SkipReason::TooManyObjects, MaxGuessesPerSite);
+  if (!Here.Object.Of)
+    ++Cache.Guesses[L.Where];
+  remember(Key, [&] { read(Here, Range); });
 }
 
 // By its pointers alone, since a closure's scalars change from step to step.
