@@ -1,6 +1,6 @@
 #include "explain/AccessNames.h"
 
-#include "symbols/SourceText.h"
+#include "symbols/SourceMacros.h"
 
 namespace ompxray {
 namespace {
@@ -15,9 +15,10 @@ std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
       std::prev(Own)->Function.find("operator") != std::string::npos;
   const Place &Where = CallsAccessor ? *Own : Frames[0];
   const std::vector<std::string> Lines = sourceLinesFrom(Where, 1);
-  return Lines.empty() || isFortranFile(Where.File)
-             ? std::nullopt
-             : accessIn(Lines[0], Where.Column);
+  auto Written = Lines.empty() || isFortranFile(Where.File)
+                     ? std::nullopt
+                     : accessIn(Lines[0], Where.Column);
+  return Written && !mayBeMacro(*Written, Where) ? Written : std::nullopt;
 }
 
 } // namespace

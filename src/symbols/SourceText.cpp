@@ -99,7 +99,13 @@ std::optional<WrittenAccess> accessIn(std::string_view Line, unsigned Column) {
        (Line[Begin - 1] == '.' || Line.substr(0, Begin).ends_with("::") ||
         Line.substr(0, Begin).ends_with("->"))))
     return std::nullopt;
-  WrittenAccess Found{std::string(Name)};
+  WrittenAccess Found{
+      .Name = std::string(Name),
+      .IsCalled =
+          std::ranges::all_of(Name, isNameLetter) &&
+          Name.size() == At - Begin &&
+          Rest.substr(std::min(Rest.find_first_not_of(' '), Rest.size()))
+              .starts_with('(')};
   if (const std::size_t End = !Rest.empty() && nestingOf(Rest[0]) > 0
                                   ? endOfArgument(Rest, 1)
                                   : Nowhere;

@@ -20,6 +20,8 @@ struct WrittenAccess {
   std::string Name;
   /// "[]" or "()" if it ends in exactly one subscript; else empty.
   std::string Brackets;
+  /// A lone name is followed by '(', as a macro's would be.
+  bool IsCalled = false;
 };
 
 // These return nothing unless the text has the expected form.
