@@ -224,6 +224,12 @@ Allocation *DeviceTables::findHolder(Address Target) {
   return Target <= Lower->targetRange().end() ? Lower : nullptr;
 }
 
+bool DeviceTables::holdsAnyOf(AddressRange Target) {
+  const auto Above = ByTarget.upper_bound(Target.end() - 1);
+  return Above != ByTarget.begin() &&
+         (*std::prev(Above))->targetRange().end() > Target.Begin;
+}
+
 const Allocation *DeviceTables::findShiftedFrom(int Number,
                                                 Address Target) const {
   // A tile's first index is a multiple of its length.
@@ -282,6 +288,11 @@ void DeviceTables::markDead(Allocation &Mapping, const Site *At) {
   DanglingCount += !Mapping.isDangling();
   Mapping.HostDied = true;
   Mapping.Past.add(MappingEventKind::HostFreed, At);
+}
+
+void DeviceTables::revive(Allocation &Mapping) {
+  Mapping.HostDied = false;
+  DanglingCount -= !Mapping.isDangling();
 }
 
 bool DeviceTables::mapsLiveData(AddressRange Host) {

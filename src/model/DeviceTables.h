@@ -83,6 +83,9 @@ public:
   /// Marks those mappings, and returns them.
   std::vector<Allocation> hostDied(AddressRange Host, const Site *At);
 
+  /// A mapping whose host data has died stands for a new object from now on.
+  void revive(Allocation &Mapping);
+
   /// Marks the associations with a block that is about to be freed, and returns
   /// them.
   std::vector<Allocation> blockDied(const Allocation &Block);
@@ -120,6 +123,8 @@ public:
   std::optional<int> gpuHolding(Address Target);
   /// The live allocation that holds a device address or ends at it.
   Allocation *findHolder(Address Target);
+  /// Whether a live allocation has any of these addresses.
+  bool holdsAnyOf(AddressRange Target);
   /// The one that the runtime allocated at Begin, padding included.
   Allocation *findAllocatedAt(Address Begin) {
     const auto Found = ByTarget.find(Begin);

@@ -76,6 +76,10 @@ void CountReplay::enter(DeviceTables &Tables, const Lookup &Step) const {
   Allocation *Entry = entryFor(Tables.table(DeviceNumber), Step.Item);
   if (!Entry)
     return;
+  // Only the runtime has kept this entry past the end of its old host data.
+  if (Entry->HostDied && Entry->From == Origin::Clause &&
+      !Entry->isProgramsOwn())
+    Tables.revive(*Entry);
   if (std::uint32_t *Count =
           Step.Counts ? countFor(*Entry, Step.Item) : nullptr) {
     ++*Count;

@@ -31,6 +31,17 @@ void label(std::span<RawMapItem> Items, const DirectiveInfo &Directive) {
   }
 }
 
+/// For map(p[0][0:n]), clang 19 adds an item for the pointer p[0], in front of
+/// the one that attaches it.
+void labelAttachedPointers(std::span<RawMapItem> Items) {
+  for (std::size_t Index = 1; Index < Items.size(); ++Index)
+    if (RawMapItem &Pointer = Items[Index - 1], &Pointee = Items[Index];
+        Pointee.hasAny(abi::PointerAndObject) && !Pointee.isCapture() &&
+        Pointer.From == Origin::Clause &&
+        Pointer.Section == AddressRange{Pointee.Base, sizeof(Address)})
+      Pointer.From = Origin::AttachedPointer;
+}
+
 const DirectiveInfo &directiveAt(const CallSite &Call,
                                  const abi::MapArrays &Arrays,
                                  std::span<RawMapItem> Items) {
@@ -99,6 +110,8 @@ void RuntimeCall::open(const CallSite &Call, const abi::MapArrays &Arrays,
     Cached = {Call, &directiveAt(Call, Arrays, Items), Now};
   const DirectiveInfo &Source = *Cached.Found;
   label(Items, Source);
+  if (AllBits & abi::PointerAndObject)
+    labelAttachedPointers(Items);
   if (AllBits & ~abi::KnownBits)
     state().noteSkippedCheck(
         {.Reason = SkipReason::NewerMapBits,
@@ -162,9 +175,19 @@ void RuntimeCall::componentPushed(RawMapItem Component, bool IsFirst) {
   Component.Type = abi::fromAmdBits(Component.Type);
   Replay.addComponent(Component);
   const bool Enters = site()->Kind != Operation::Exit && !Current.KernelStarted;
-  if (Enters && isCheckable(Component) &&
-      Component.hasAny(abi::PointerAndObject))
+  // The first component is the object itself. What a member points to comes
+  // with PTR_AND_OBJ or, from LLVM 24 on, as a section and an attach item.
+  const bool IsPointee = Component.hasAny(abi::PointerAndObject) ||
+                         (!IsFirst && !Component.hasAny(abi::MemberOf));
+  if (Enters && isCheckable(Component) && IsPointee)
     publish(MapperItem{Current, mapItemOf(Component, {})});
+  const RawMapItem Previous = std::exchange(LatestComponent, Component);
+  if (Component.hasAny(abi::Attach) && !IsFirst &&
+      Previous.Section == AddressRange{Component.Section.Begin, 0}) {
+    Component.Section = Previous.Section;
+    Component.Name = Previous.Name;
+    Component.Type = Previous.Type | abi::PointerAndObject;
+  }
   if (Component.Section.Size == 0 && Component.Section.Begin &&
       Component.hasAny(abi::PointerAndObject) && !Current.KernelStarted) {
     Component.Type &= ~(abi::MemberOf | abi::Parameter);

@@ -77,6 +77,7 @@ private:
   /// Empty sections that mappers pushed; they follow Items as arguments.
   std::vector<RawMapItem> EmptyComponents;
   const RawMapItem *MapperOwner = nullptr;
+  RawMapItem LatestComponent;
   CountReplay Replay;
 
   LaunchShape Shape;
