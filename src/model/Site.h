@@ -45,10 +45,12 @@ bool isFortranFile(std::string_view Path);
 /// File without the working folder in front, so that it holds for any checkout.
 std::string withinWorkingFolder(const std::string &File);
 
-/// By its function's namespace, which line tables alone do not give.
+/// By its function's namespace, or by the folder of libstdc++ and libc++, since
+/// line tables alone give no namespaces.
 inline bool isInStandardLibrary(const Place &Where) {
   return Where.Function.starts_with("std::") ||
-         Where.Function.starts_with("__gnu_cxx::");
+         Where.Function.starts_with("__gnu_cxx::") ||
+         Where.File.find("/include/c++/") != std::string::npos;
 }
 
 /// The parts of a list item such as s.rows[i][first:count].

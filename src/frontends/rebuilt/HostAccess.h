@@ -36,9 +36,21 @@ inline std::uint64_t read(HostLoad Load) {
   return Load.UnsetToken;
 }
 
+/// Code itself, unless it lies in a function of the standard library. Then it
+/// is the return address of the program's call that has led there, which only
+/// the present stack can tell.
+Address ownCallerOf(Address Code);
+
 inline void write(AddressRange Bytes, Address Code) {
   if (mayHaveTraps() && traps::noteWrite(Bytes))
-    runGuarded([&] { publish(HostStore{Bytes, Code}); });
+    runGuarded([&] { publish(HostStore{Bytes, ownCallerOf(Code)}); });
+}
+
+/// As write(), for bytes that a library has changed already. The bytes beside
+/// them would otherwise seem to have been changed unseen.
+inline void wrote(AddressRange Bytes, Address Code) {
+  traps::untrapReads(Bytes);
+  write(Bytes, Code);
 }
 
 /// A library takes all these bytes elsewhere.
