@@ -259,6 +259,31 @@ struct TaskSynchronization {
   Type Kind;
 };
 
+// Requests of MPI that use device memory. Only rebuilt code has these events.
+
+/// A routine is about to start, test or wait for a request.
+struct RequestUse {
+  /// No other request of the process has this number.
+  std::uint64_t Request;
+  std::string_view Routine;
+  /// A return address at the call.
+  Address Code;
+};
+struct RequestCreate {
+  RequestUse By;
+  /// The device addresses that it holds.
+  std::span<const Address> Targets;
+  /// Where the program has received its handle; at most eight bytes.
+  AddressRange Variable;
+  /// A persistent request is not, until it is started.
+  bool IsActive;
+};
+/// It has completed, or nothing more will be heard of it.
+struct RequestEnd {
+  std::uint64_t Request;
+  bool MayRestart;
+};
+
 // The host.
 
 /// All or part of a watched heap object is about to be freed.

@@ -1,5 +1,6 @@
-// Words the findings about mappings that outlive their host data, or the
-// program.
+// Words the findings about mappings that outlive their host data or the
+// program, and about requests that outlive their device memory.
+#include "explain/Elements.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
 #include "symbols/SourceText.h"
@@ -14,6 +15,18 @@ void headline(DiagnosticBuilder &Text, std::string Title,
               const Allocation &Mapping) {
   Text.headline(std::move(Title), Mapping.Name ? Mapping.Name->Name : "",
                 Mapping.Host);
+}
+
+/// The name that the program gave, or the variable that got the block; may be
+/// empty.
+std::string nameOfBlock(DiagnosticBuilder &Text, const Allocation &Block) {
+  if (const Variable *Given = Text.Ctx.Names.of(Block))
+    return Given->Name;
+  const auto Lines =
+      Block.CreatedAt
+          ? sourceLinesFrom(Text.Ctx.Program.locate(*Block.CreatedAt), 1)
+          : std::vector<std::string>();
+  return Lines.empty() ? "" : assigneeIn(Lines[0], "omp_target_alloc");
 }
 
 } // namespace
@@ -69,16 +82,44 @@ void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts) {
            Name);
 }
 
+void describe(DiagnosticBuilder &Text, const RequestOutlivedMemory &Facts) {
+  const auto &[Memory, ReleasedAt, Made, Use] = Facts;
+  const char *Released = Memory.isBlock() ? "freed" : "unmapped";
+  Text.headline(fmt::format("device memory is {} while an MPI request needs it",
+                            Released),
+                Memory.isBlock() ? nameOfBlock(Text, Memory)
+                                 : variableOf(Memory),
+                Memory.Target);
+  Text.detail("{}, is {} {}", Text.allocation(Memory), Released,
+              Text.at(Released, ReleasedAt));
+  const Site &Created = Text.Ctx.siteOf(Made.Code);
+  Text.locate(Use          ? Text.Ctx.siteOf(Use->Code)
+              : ReleasedAt ? *ReleasedAt
+                           : Created,
+              Memory.Device);
+  Text.detail("{} was given its device address {}.", Made.Routine,
+              Text.at("requested", &Created));
+  if (Use) {
+    Text.detail("{} goes on with that request, so MPI uses whatever is there "
+                "now.",
+                Use->Routine);
+  } else {
+    Text.detail("That request is pending, so MPI may use whatever comes to lie "
+                "there.");
+    Text.Result.Doubt = "Code that was not rebuilt may have completed it.";
+  }
+  if (Use && Use->Routine.starts_with("MPI_Start"))
+    Text.fix("keep the memory until MPI_Request_free, or make the request "
+             "again with the new address");
+  else
+    Text.fix("complete the request, as with MPI_Wait, before the memory is {}",
+             Released);
+}
+
 void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {
   const auto &[First, Count, Bytes] = Facts;
   if (First.isBlock()) {
-    const auto Lines =
-        sourceLinesFrom(Text.Ctx.Program.locate(*First.CreatedAt), 1);
-    const Variable *Given = Text.Ctx.Names.of(First);
-    const std::string Name = Given ? Given->Name
-                             : Lines.empty()
-                                 ? ""
-                                 : assigneeIn(Lines[0], "omp_target_alloc");
+    const std::string Name = nameOfBlock(Text, First);
     Text.headline("device memory is still allocated at exit",
                   Name.empty() ? "omp_target_alloc" : Name, First.Target);
     Text.detail("{}, {} in all, allocated {}", countOf(Count, "block"),

@@ -79,6 +79,7 @@ void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts);
 void describe(DiagnosticBuilder &Text, const FreedBlockUsed &Facts);
 void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts);
 void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts);
+void describe(DiagnosticBuilder &Text, const RequestOutlivedMemory &Facts);
 void describe(DiagnosticBuilder &Text, const WastedWork &Facts);
 void describe(DiagnosticBuilder &Text, const KernelRace &Facts);
 void describe(DiagnosticBuilder &Text, const ConstructRace &Facts);

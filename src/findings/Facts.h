@@ -122,6 +122,29 @@ struct FreedPointerRestored {
   Subjects subjects() const { return {AddressRange{Slot, sizeof(Address)}}; }
 };
 
+struct MpiCallSite {
+  /// Such as "MPI_Isend", and a return address at its call.
+  std::string Routine;
+  Address Code = 0;
+};
+
+/// A request of MPI holds an address in device memory that is released.
+struct RequestOutlivedMemory {
+  const Allocation &Memory;
+  /// May be null.
+  const Site *ReleasedAt;
+  const MpiCallSite &Made;
+  /// The call that goes on with the request; null as the memory is released.
+  const MpiCallSite *Use;
+
+  std::size_t key() const {
+    return hashOf(ReleasedAt, Made.Code, Memory.CreatedAt, Memory.Name);
+  }
+  Subjects subjects() const {
+    return {Memory.isBlock() ? Memory.targetRange() : Memory.hostRange()};
+  }
+};
+
 enum class RoutineMistake : std::uint8_t {
   CopyOfForeignMemory,
   CopyOfDeviceMemoryAsHosts,

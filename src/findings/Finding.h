@@ -21,8 +21,8 @@ using AnyFacts = std::variant<
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
     StaleDeviceRead, UninitializedHostRead, StaleHostRead, EarlyHostRead,
     LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess, FreedBlockUsed,
-    AssociatedBlockFreed, FreedPointerRestored, WastedWork, KernelRace,
-    ConstructRace>;
+    AssociatedBlockFreed, FreedPointerRestored, RequestOutlivedMemory,
+    WastedWork, KernelRace, ConstructRace>;
 
 struct Finding {
   FindingKind Kind;

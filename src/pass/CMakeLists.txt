@@ -43,6 +43,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     HostChecks.cpp
     HostLoops.cpp
     LibraryCalls.cpp
+    MpiCalls.cpp
     Origins.cpp
     Plugin.cpp
     Preparation.cpp

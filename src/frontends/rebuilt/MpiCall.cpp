@@ -3,118 +3,147 @@
 #include "Descriptor.h"
 #include "MpiRoles.h"
 
-#include <atomic>
+#include <cstring>
 
 namespace ompxray::mpi {
-namespace {
 
-constexpr std::string_view BufferRoles = "SRsgBX";
-constexpr std::size_t Absent = std::string_view::npos;
+Call::Call(std::string_view Description, std::int64_t *Words,
+           std::uint32_t Binding)
+    : Name(Description.substr(0, Description.find(':'))),
+      Roles(Description.substr(std::min(Name.size() + 1, Description.size()))),
+      Words(Words), Binding(Binding) {}
 
-/// Calls that only take requests do not show it.
-std::atomic<bool> RequestsAreWide = false;
+bool Call::isFortran() const { return Binding & ByReference; }
 
-} // namespace
-
-std::int64_t Call::integerAt(std::size_t Index) const {
-  return Binding & ByReference ? *pointerTo<std::int32_t>(Words[Index])
-                               : Words[Index];
-}
-
-Address Call::bufferAt(std::size_t Index) const {
-  if (!(Binding & HasDescriptors))
+std::int64_t Call::integerAt(std::size_t Index, bool IsWide) const {
+  if (!isFortran())
     return Words[Index];
-  // The elements of a strided slice are packed before the datatype applies.
-  const auto &Array = *pointerTo<fortran::Descriptor>(Words[Index]);
-  int Runs = 0;
-  fortran::forEachRun(Array, [&Runs](Address, std::uint64_t) { ++Runs; });
-  return Runs > 1 ? 0 : Array.Data;
+  return IsWide ? *pointerTo<std::int64_t>(Words[Index])
+                : *pointerTo<std::int32_t>(Words[Index]);
 }
 
-std::optional<Handle> Call::communicator() const {
-  if (!has('C'))
-    return std::nullopt;
-  const std::int64_t Given = integerAt(Roles.find('C'));
-  return Binding & ByReference
-             ? communicatorFromFortran(static_cast<std::int32_t>(Given))
-             : Given;
+int Call::rankAt(std::size_t Index) const { return integerAt(Index, false); }
+
+std::int64_t Call::countAt(std::size_t Index) const {
+  return integerAt(Index, Binding & HasLargeCounts);
 }
 
-/// The buffer at Index is then the input as well.
-bool Call::reducesInPlace(std::size_t Index) const {
-  if (Index == 0 || Roles[Index - 1] != 'S')
-    return false;
-  const Address Input = bufferAt(Index - 1);
-  return Binding & ByReference ? isFortranInPlace(Input)
-                               : !couldBeAddress(Input);
+std::int64_t Call::entryAt(std::size_t Index, std::size_t Entry) const {
+  // MPI refuses a null array, unless it has no entries.
+  if (!Words[Index])
+    return 0;
+  return Binding & HasLargeCounts || Roles[Index] == 'D' || Roles[Index] == 'a'
+             ? pointerTo<std::int64_t>(Words[Index])[Entry]
+             : pointerTo<std::int32_t>(Words[Index])[Entry];
 }
 
-void Call::addExtent(Message &Into, std::size_t Index,
-                     const std::optional<Group> &Ranks) const {
-  const std::size_t Count = Roles.find_first_of("cnv", Index);
-  if (Roles[Count] != 'v')
-    Into.Parts.emplace_back(0, integerAt(Count) *
-                                   (Roles[Count] == 'n' ? Ranks->Size : 1));
-  for (int Rank = 0; Roles[Count] == 'v' && Rank < Ranks->Size; ++Rank)
-    Into.Parts.emplace_back(pointerTo<int>(Words[Count + 1])[Rank],
-                            pointerTo<int>(Words[Count])[Rank]);
-  std::erase_if(Into.Parts, [](const auto &Part) { return Part.second <= 0; });
-  const std::int64_t Datatype = integerAt(Roles.find('t', Index));
-  if (!Into.Parts.empty())
-    Into.Element = footprintOf(
-        Binding & ByReference
-            ? datatypeFromFortran(static_cast<std::int32_t>(Datatype))
-            : Datatype,
-        communicator());
+Buffer Call::bufferAt(std::size_t Index) const {
+  Buffer Found{static_cast<Address>(Words[Index])};
+  if (!isFortran()) {
+    Found.IsInPlace = loadedAbi() && Found.Begin == loadedAbi()->InPlace;
+    return Found;
+  }
+  if (Binding & HasDescriptors) {
+    const auto &Array = *pointerTo<fortran::Descriptor>(Words[Index]);
+    Found.Begin = Array.Data;
+    fortran::forEachRun(Array, [&Found](Address Begin, std::uint64_t Size) {
+      Found.Slice.push_back({Begin, Size});
+    });
+    if (Found.Slice.size() == 1)
+      Found.Slice.clear();
+  }
+  Found.IsInPlace = isFortranSentinel(Found.Begin, Sentinel::InPlace);
+  if (isFortranSentinel(Found.Begin, Sentinel::Bottom))
+    Found.Begin = 0;
+  return Found;
 }
 
-std::vector<Message> Call::messages(bool (*IsWatched)(Address)) const {
-  if (Binding & HasWideHandles)
-    RequestsAreWide = true;
-  std::vector<Message> Found;
-  for (std::size_t Index = Roles.find_first_of(BufferRoles); Index != Absent;
-       Index = Roles.find_first_of(BufferRoles, Index + 1)) {
-    const char Role = Roles[Index];
-    Message Next{bufferAt(Index)};
-    if (!IsWatched(Next.Buffer))
-      continue;
-    const bool NeedsRanks = Roles.find_first_of("nvr") != Absent;
-    const auto Ranks = NeedsRanks ? groupOf(*communicator()) : std::nullopt;
-    const bool IsRoot =
-        Ranks && has('r') && integerAt(Roles.find('r')) == Ranks->Rank;
-    if (Ranks && !IsRoot && (Role == 's' || Role == 'g'))
-      continue;
-    Next.IsSent = Role == 'S' || Role == 's' || Role == 'X' ||
-                  (Role == 'B' && IsRoot) || reducesInPlace(Index);
-    Next.IsReceived =
-        Role == 'R' || Role == 'g' || Role == 'X' || (Role == 'B' && !IsRoot);
+unsigned Call::handleSize() const {
+  return isFortran() ? sizeof(std::int32_t) : loadedAbi()->HandleSize;
+}
 
-    // A negative rank is MPI_PROC_NULL, or for a receive perhaps
-    // MPI_ANY_SOURCE.
-    const std::size_t Peer = Roles.find('p', Index),
-                      LastPeer = Role == 'X' ? Roles.rfind('p') : Peer;
-    Next.IsSent &= Peer == Absent || integerAt(Peer) >= 0;
-    if ((Ranks || !NeedsRanks) &&
-        !(Next.IsReceived && Peer != Absent && integerAt(LastPeer) < 0)) {
-      addExtent(Next, Index, Ranks);
-      if (Next.Parts.empty())
-        continue;
-    }
-    Found.push_back(std::move(Next));
+Handle Call::handleAt(Address Variable, Abi::FromFortran Convert) const {
+  Handle Given = 0;
+  if (Variable)
+    std::memcpy(&Given, pointerTo(Variable), handleSize());
+  return isFortran() && Convert ? Convert(static_cast<std::int32_t>(Given))
+                                : Given;
+}
+
+Handle Call::datatypeAt(std::size_t Index, std::size_t Entry) const {
+  const bool IsArray = Roles[Index] == 'T' && Words[Index];
+  if (!isFortran() && !IsArray)
+    return loadedAbi()->handleIn(Words[Index]);
+  return handleAt(Words[Index] + (IsArray ? Entry * handleSize() : 0),
+                  loadedAbi()->TypeF2c);
+}
+
+Handle Call::communicatorAt(std::size_t Index) const {
+  return isFortran() ? handleAt(Words[Index], loadedAbi()->CommF2c)
+                     : loadedAbi()->handleIn(Words[Index]);
+}
+
+std::size_t Call::requestCount() const {
+  return has("#") ? std::max<std::int64_t>(integerAt(find("#"), false), 0) : 1;
+}
+
+std::vector<Request> Call::requests(std::string_view AnyOf) const {
+  const std::size_t Index = find(AnyOf);
+  if (Index == Absent || !Words[Index])
+    return {};
+  if (Roles[Index] == 'w' && !isFortran())
+    return {{loadedAbi()->handleIn(Words[Index])}};
+  std::vector<Request> Found(requestCount());
+  for (Address Variable = Words[Index]; Request & Next : Found) {
+    Next = {handleAt(Variable, loadedAbi()->RequestF2c),
+            {Variable, handleSize()}};
+    Variable += handleSize();
   }
   return Found;
 }
 
-std::vector<std::uint32_t> Call::requests(std::string_view AnyOf) const {
-  const std::size_t Index = Roles.find_first_of(AnyOf);
-  const std::int64_t Count = Index == Absent || !Words[Index] ? 0
-                             : has('#')                       ? integerAt(0)
-                                                              : 1;
-  const int Step = RequestsAreWide && !(Binding & ByReference) ? 2 : 1;
-  std::vector<std::uint32_t> Found;
-  Found.reserve(std::max<std::int64_t>(Count, 0));
-  for (std::int64_t Next = 0; Next < Count; ++Next)
-    Found.push_back(pointerTo<std::uint32_t>(Words[Index])[Next * Step]);
+Address Call::status() const {
+  const Address Given = has("zZ") ? Words[find("zZ")] : 0;
+  return couldBeAddress(Given) &&
+                 !(isFortran() &&
+                   isFortranSentinel(Given, Sentinel::StatusIgnore))
+             ? Given
+             : 0;
+}
+
+void Call::demandStatus(std::vector<std::uint64_t> &Storage) {
+  if (!has("zZ") || status())
+    return;
+  const std::size_t Count = has("Z") ? requestCount() : 1;
+  Storage.assign(Count * loadedAbi()->StatusSize / sizeof Storage[0] + 1, 0);
+  Words[find("zZ")] = addressOf(Storage.data());
+}
+
+bool Call::hasFailed() const {
+  const std::int64_t Result = Words[Roles.size()];
+  // With mpi_f08, ierror is optional.
+  return Result && (!isFortran() || *pointerTo<std::int32_t>(Result));
+}
+
+std::vector<Completion> Call::completions() const {
+  const auto Output = [this](std::string_view Role, std::size_t Entry = 0) {
+    return pointerTo<std::int32_t>(Words[find(Role)])[Entry];
+  };
+  if (has("f") && !Output("f"))
+    return {};
+  const std::size_t Requests = requestCount();
+  // MPI_UNDEFINED, as a count or an index, is negative.
+  const std::size_t Count = has("k")   ? std::max(Output("k"), 0)
+                            : has("i") ? 1
+                                       : Requests;
+  const Address Statuses = status();
+  std::vector<Completion> Found;
+  for (std::size_t Entry = 0; Entry < Count; ++Entry)
+    if (const std::size_t Index =
+            has("ij") ? Output("ij", Entry) - isFortran() : Entry;
+        Index < Requests)
+      Found.push_back(
+          {Index, Statuses ? Statuses + Entry * loadedAbi()->StatusSize : 0});
   return Found;
 }
 

@@ -1,117 +1,97 @@
 #include "frontends/rebuilt/MpiLibrary.h"
 
-#include "support/Guarded.h"
-#include "support/NextSymbol.h"
-
-#include <algorithm>
-#include <cstdlib>
-#include <dlfcn.h>
-#include <map>
+#include <cstring>
 
 namespace ompxray::mpi {
 namespace {
 
-// The profiling names keep our questions out of other tools' counts.
-constinit NextSymbol<Handle(std::int32_t)> TypeF2c("PMPI_Type_f2c"),
-    CommF2c("PMPI_Comm_f2c");
 constinit NextSymbol<int(Handle, int *)> CommRank("PMPI_Comm_rank"),
-    CommSize("PMPI_Comm_size"), CommTestInter("PMPI_Comm_test_inter"),
-    TypeSize("PMPI_Type_size");
-constinit NextSymbol<int(Handle, std::int64_t *, std::int64_t *)>
-    TypeGetExtent("PMPI_Type_get_extent"),
-    TypeGetTrueExtent("PMPI_Type_get_true_extent");
-constinit NextSymbol<int(const void *, int, int *, Address, int, Handle,
-                         Handle)>
-    Unpack("PMPI_Unpack");
+    CommSize("PMPI_Comm_size"), CommRemoteSize("PMPI_Comm_remote_size"),
+    CommTestInter("PMPI_Comm_test_inter"), TopoTest("PMPI_Topo_test"),
+    CartdimGet("PMPI_Cartdim_get");
+constinit NextSymbol<int(Handle, int, int, int *, int *)>
+    CartShift("PMPI_Cart_shift");
+constinit NextSymbol<int(Handle, int, int *)>
+    GraphNeighborsCount("PMPI_Graph_neighbors_count");
+constinit NextSymbol<int(Handle, int *, int *, int *)>
+    DistGraphNeighborsCount("PMPI_Dist_graph_neighbors_count");
+constinit NextSymbol<int(const void *, int *)>
+    TestCancelled("PMPI_Test_cancelled");
+constinit NextSymbol<int(const void *, Handle, std::int64_t *)>
+    GetElements("PMPI_Get_elements_x");
 
-template <class Function, class... Parameters>
-bool askMpi(NextSymbol<Function> &Question, Parameters... Values) {
-  return Question.get() && Question.get()(Values...) == 0;
-}
-
-using Footprints = std::map<Handle, std::shared_ptr<const Footprint>>;
-
-/// How a type was made is told in each implementation's own constants. So we
-/// have MPI unpack ones over zeros, and see where they land.
-std::optional<std::vector<AddressRange>>
-probe(Handle Datatype, Handle Communicator, int Size, AddressRange Hull) {
-  constexpr std::uint64_t MaxHull = std::uint64_t{1} << 30;
-  const std::unique_ptr<char, decltype(&std::free)> Zeros(
-      Hull.Size <= MaxHull ? static_cast<char *>(std::calloc(Hull.Size, 1))
-                           : nullptr,
-      std::free);
-  const std::vector<char> Ones(Zeros ? Size : 0, -1);
-  int Position = 0;
-  if (!Zeros ||
-      !askMpi(Unpack, Ones.data(), Size, &Position,
-              addressOf(Zeros.get()) - Hull.Begin, 1, Datatype, Communicator))
+/// Each dimension has its lower neighbour first.
+std::optional<std::vector<bool>> cartesianNeighboursOf(Handle Communicator) {
+  int Dimensions = 0;
+  if (!askMpi(CartdimGet, Communicator, &Dimensions))
     return std::nullopt;
-  std::vector<AddressRange> Runs;
-  const char *const First = Zeros.get(), *const End = First + Hull.Size;
-  for (const char *At = std::find(First, End, -1); At != End;
-       At = std::find(At, End, -1)) {
-    const char *Stop = std::find(At, End, 0);
-    Runs.push_back(
-        {Hull.Begin + (At - First), static_cast<std::uint64_t>(Stop - At)});
-    At = Stop;
+  std::vector<bool> Exist;
+  for (int Dimension = 0; Dimension < Dimensions; ++Dimension) {
+    int Lower = 0, Upper = 0;
+    if (!askMpi(CartShift, Communicator, Dimension, 1, &Lower, &Upper))
+      return std::nullopt;
+    for (const int Rank : {Lower, Upper})
+      Exist.push_back(Rank != loadedAbi()->ProcNull);
   }
-  return Runs;
+  return Exist;
 }
 
 } // namespace
 
-// Where these are only macros, the two bindings have the same handles.
-Handle datatypeFromFortran(std::int32_t Given) {
-  return TypeF2c.get() ? TypeF2c.get()(Given) : Given;
-}
-Handle communicatorFromFortran(std::int32_t Given) {
-  return CommF2c.get() ? CommF2c.get()(Given) : Given;
-}
-
-// The standard has no way to ask, so this knows Open MPI's and MPICH's
-// families.
-bool isFortranInPlace(Address Buffer) {
-  static const auto *Mpich =
-      static_cast<const Address *>(dlsym(RTLD_DEFAULT, "MPIR_F_MPI_IN_PLACE"));
-  static const Address OpenMpi =
-      addressOf(dlsym(RTLD_DEFAULT, "mpi_fortran_in_place_"));
-  return Buffer == OpenMpi || (Mpich && Buffer == *Mpich);
-}
-
-std::optional<Group> groupOf(Handle Communicator) {
-  Group Found;
-  int IsInter = 0;
-  if (!askMpi(CommTestInter, Communicator, &IsInter) || IsInter ||
+std::optional<Peers> ranksOf(Handle Communicator) {
+  Peers Found;
+  int IsInter = 0, Count = 0;
+  if (!Communicator || Communicator == loadedAbi()->CommNull ||
+      !askMpi(CommTestInter, Communicator, &IsInter) ||
       !askMpi(CommRank, Communicator, &Found.Rank) ||
-      !askMpi(CommSize, Communicator, &Found.Size))
+      !askMpi(CommSize, Communicator, &Found.Size) ||
+      !askMpi(IsInter ? CommRemoteSize : CommSize, Communicator, &Count))
     return std::nullopt;
+  Found.AreRemote = IsInter;
+  Found.Sources = Found.Destinations = std::vector<bool>(Count, true);
   return Found;
 }
 
-std::shared_ptr<const Footprint>
-footprintOf(Handle Datatype, std::optional<Handle> Communicator) {
-  int Size = 0;
-  std::int64_t Lower = 0, Extent = 0, TrueLower = 0, TrueExtent = 0;
-  if (!askMpi(TypeSize, Datatype, &Size) || Size < 0 ||
-      !askMpi(TypeGetExtent, Datatype, &Lower, &Extent) ||
-      !askMpi(TypeGetTrueExtent, Datatype, &TrueLower, &TrueExtent))
-    return nullptr;
-  const AddressRange Hull{static_cast<Address>(TrueLower),
-                          static_cast<std::uint64_t>(TrueExtent)};
-  if (Size == TrueExtent)
-    return std::make_shared<Footprint>(Footprint{{Hull}, Extent});
-  if (const auto Known = lockTheOnly<Footprints>(); Known->contains(Datatype))
-    return Known->at(Datatype);
-  auto Runs =
-      Communicator ? probe(Datatype, *Communicator, Size, Hull) : std::nullopt;
-  if (!Runs)
-    return nullptr;
-  const auto New =
-      std::make_shared<const Footprint>(Footprint{std::move(*Runs), Extent});
-  lockTheOnly<Footprints>()->emplace(Datatype, New);
-  return New;
+std::optional<Peers> neighboursOf(Handle Communicator) {
+  const Abi &Constants = *loadedAbi();
+  std::optional<Peers> Found = ranksOf(Communicator);
+  int Topology = 0, In = 0, Out = 0, IsWeighted = 0;
+  if (!Found || !askMpi(TopoTest, Communicator, &Topology))
+    return std::nullopt;
+  if (Topology == Constants.Cart) {
+    const auto Exist = cartesianNeighboursOf(Communicator);
+    if (!Exist)
+      return std::nullopt;
+    Found->Sources = Found->Destinations = *Exist;
+    return Found;
+  }
+  if (Topology == Constants.Graph &&
+      askMpi(GraphNeighborsCount, Communicator, Found->Rank, &In))
+    Out = In;
+  else if (Topology != Constants.DistGraph ||
+           !askMpi(DistGraphNeighborsCount, Communicator, &In, &Out,
+                   &IsWeighted))
+    return std::nullopt;
+  Found->Sources.assign(In, true);
+  Found->Destinations.assign(Out, true);
+  return Found;
 }
 
-void forgetFootprints() { lockTheOnly<Footprints>()->clear(); }
+std::optional<std::uint64_t> bytesReceived(Address Status,
+                                           bool MayBeCancelled) {
+  // Fortran's status is aligned only as an integer.
+  std::array<std::uint64_t, 4> Aligned{};
+  std::memcpy(Aligned.data(), pointerTo(Status), loadedAbi()->StatusSize);
+  int IsCancelled = 0;
+  if (MayBeCancelled && askMpi(TestCancelled, Aligned.data(), &IsCancelled) &&
+      IsCancelled)
+    return 0;
+  // The receive's own datatype may have been freed by now.
+  std::int64_t Bytes = 0;
+  if (!askMpi(GetElements, Aligned.data(), loadedAbi()->Byte, &Bytes) ||
+      Bytes < 0)
+    return std::nullopt;
+  return Bytes;
+}
 
 } // namespace ompxray::mpi

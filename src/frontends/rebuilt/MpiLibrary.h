@@ -1,42 +1,37 @@
-// Our own questions to the MPI that the program has loaded. They use only what
-// the standard names, so that one build serves every implementation, and needs
-// none.
+// Our own questions to MPI about communicators and statuses. They need
+// loadedAbi(), and no lock may be held.
 #pragma once
 
-#include "support/Address.h"
+#include "frontends/rebuilt/MpiAbi.h"
+#include "support/NextSymbol.h"
 
-#include <memory>
 #include <optional>
 #include <vector>
 
 namespace ompxray::mpi {
 
-/// A handle of the C binding. An integer one is passed in the same register.
-using Handle = std::uint64_t;
+/// Whether it succeeds. Ask by the PMPI_ name, which keeps the question out of
+/// other tools' counts.
+template <class Function, class... Parameters>
+bool askMpi(NextSymbol<Function> &Question, Parameters... Values) {
+  return Question.get() && Question.get()(Values...) == 0;
+}
 
-Handle datatypeFromFortran(std::int32_t Given);
-Handle communicatorFromFortran(std::int32_t Given);
-/// For the address that a Fortran program passes as a buffer.
-bool isFortranInPlace(Address Buffer);
-
-struct Group {
+/// The processes that a collective exchanges data with.
+struct Peers {
+  /// Of the calling process's own group.
   int Rank = 0, Size = 0;
+  /// The peers are another group, that of an intercommunicator.
+  bool AreRemote = false;
+  /// For each block of a buffer, false if its peer is MPI_PROC_NULL.
+  std::vector<bool> Sources, Destinations;
 };
-/// Empty for an intercommunicator, whose collectives follow other rules.
-std::optional<Group> groupOf(Handle Communicator);
 
-/// The bytes of one element of a datatype.
-struct Footprint {
-  /// From the element's address; Begin can be negative.
-  std::vector<AddressRange> Runs;
-  /// The distance to the next element.
-  std::int64_t Extent = 0;
-};
-/// Null if it cannot be found out, as for a type with gaps when there is no
-/// communicator.
-std::shared_ptr<const Footprint>
-footprintOf(Handle Datatype, std::optional<Handle> Communicator);
-/// A handle may have come to mean another type.
-void forgetFootprints();
+/// Both are empty for a communicator that the collective will refuse.
+std::optional<Peers> ranksOf(Handle Communicator);
+std::optional<Peers> neighboursOf(Handle Communicator);
+
+/// How many bytes a receive or a read has stored.
+std::optional<std::uint64_t> bytesReceived(Address Status, bool MayBeCancelled);
 
 } // namespace ompxray::mpi
