@@ -1,7 +1,7 @@
 // A directive collides with itself, however many items lie in between.
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t 2>&1 | %clean
-// RUN: not --crash %ompxray %t bug 2>&1 | %check
+// RUN: %status 134 %ompxray %t bug 2>&1 | %check
 #define FOUR(F, n) F(n##0) F(n##1) F(n##2) F(n##3)
 #define SIXTEEN(F, n) FOUR(F, n##0) FOUR(F, n##1) FOUR(F, n##2) FOUR(F, n##3)
 #define EIGHTY(F)                                                              \

@@ -1,5 +1,6 @@
 // libomptarget 19 keeps the slot of an attached pointer for good. That is not
 // the program's doing, whatever comes to lie at its address.
+// UNSUPPORTED: sanitized
 // RUN: %cc %s -o %t
 // RUN: %rebuild %cc %s -o %t.rebuilt
 // RUN: %ompxray %t 2>&1 | %clean

@@ -1,5 +1,5 @@
 // A mapper's sections are checked also in the form that clang 24 gives them.
-// REQUIRES: cpu && llvm22
+// REQUIRES: cpu && llvm22 && !sanitized
 // RUN: %build clang-19 -c %S/../Inputs/attaching_mapper_double.c -o %t.o
 // RUN: %cc %s %t.o -Wl,--wrap=__tgt_push_mapper_component -o %t
 // RUN: %ompxray %t 2>&1 | %clean
