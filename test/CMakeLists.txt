@@ -43,7 +43,7 @@ function(ompxray_add_lit_suite name)
 endfunction()
 
 # What flang 19 cannot compile, and what shows the differences between runtimes.
-set(needs_22 "F90$|amd-fork|tables/|pointers/")
+set(needs_22 "F90$|amd-fork|attaching-mapper|tables/|pointers/")
 ompxray_add_lit_suite(lit-llvm19 --param llvm=19)
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
 ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out ${needs_22})

@@ -84,8 +84,18 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
     return describeOrigin(Text, *Facts.Origin);
   }
   describeRead(Text, Facts, "host uses uninitialized data from a device");
-  if (const Place Use = Text.Ctx.Program.locate(Text.Ctx.siteOf(Facts.UsedAt));
-      Use != Text.Result.Location || Facts.IsHandedOn)
+  const std::vector<Place> Uses = hostFramesAt(Text, Facts.UsedAt);
+  const Place &Use = Uses[0];
+  // The function that read the value may have returned it.
+  if (const auto Caller = std::ranges::find_if(
+          Uses,
+          [&Text](const Place &Frame) {
+            return Frame.Function != Text.Result.Location.Function;
+          });
+      Caller != Uses.end())
+    Text.Result.Caller = *Caller;
+  if (Use.Line != Text.Result.Location.Line ||
+      Use.File != Text.Result.Location.File || Facts.IsHandedOn)
     Text.detail("The value, or a result of it, is {} {}.",
                 Facts.IsHandedOn ? "given to a library" : "used",
                 Text.at("read", Use));

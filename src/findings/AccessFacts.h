@@ -194,6 +194,10 @@ struct UninitializedHostRead : HostRead {
   /// A library was given it there, which may not use it.
   bool IsHandedOn = false;
 
+  std::size_t key() const {
+    return hashOf(HostRead::key(), Origin ? Origin->Source.CreatedAt : nullptr,
+                  Origin ? Origin->Source.Name : nullptr);
+  }
   Subjects subjects() const {
     return {Bytes,
             Origin && Origin->Bytes.Size

@@ -21,8 +21,8 @@ using AnyFacts = std::variant<
     NullAccess, UnlinkedAccess, OutOfSectionAccess, UninitializedDeviceRead,
     UnsetVariableRead, StaleDeviceRead, UninitializedHostRead, StaleHostRead,
     EarlyHostRead, LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess,
-    FreedBlockUsed, AssociatedBlockFreed, FreedPointerRestored, WastedWork,
-    KernelRace, ConstructRace>;
+    FreedBlockUsed, AssociatedBlockFreed, FreedPointerRestored,
+    RequestOutlivedMemory, WastedWork, KernelRace, ConstructRace>;
 
 struct Finding {
   FindingKind Kind;

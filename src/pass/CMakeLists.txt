@@ -44,6 +44,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     HostLoops.cpp
     LibraryCalls.cpp
     LoopVersions.cpp
+    MpiCalls.cpp
     Origins.cpp
     Plugin.cpp
     Preparation.cpp

@@ -28,14 +28,6 @@ inline bool isRebuilt(Address Function) {
                      &layout::RebuiltMark, sizeof layout::RebuiltMark) == 0;
 }
 
-inline std::uint64_t tokenOf(AddressRange Bytes, Address Code) {
-  std::uint64_t Token = 0;
-  if (access::mayHaveUnset() && mayHaveTraps() &&
-      traps::firstReadTrapIn(Bytes) && access::CheckerLock::isAvailable())
-    runGuarded([&] { Token = access::tokenOfLoad(Bytes, Code); });
-  return Token;
-}
-
 inline void read(HostLoad Load) {
   if (!mayHaveTraps())
     return;
@@ -52,9 +44,29 @@ inline void read(HostLoad Load) {
     });
 }
 
+/// Code itself, unless it lies in a function of the standard library. Then it
+/// is the return address of the program's call that has led there, which only
+/// the present stack can tell.
+Address ownCallerOf(Address Code);
+
+inline std::uint64_t tokenOf(AddressRange Bytes, Address Code) {
+  std::uint64_t Token = 0;
+  if (access::mayHaveUnset() && mayHaveTraps() &&
+      traps::firstReadTrapIn(Bytes) && access::CheckerLock::isAvailable())
+    runGuarded([&] { Token = access::tokenOfLoad(Bytes, ownCallerOf(Code)); });
+  return Token;
+}
+
 inline void write(AddressRange Bytes, Address Code) {
   if (mayHaveTraps() && traps::noteWrite(Bytes))
-    runGuarded([&] { publish(HostStore{Bytes, Code}); });
+    runGuarded([&] { publish(HostStore{Bytes, ownCallerOf(Code)}); });
+}
+
+/// As write(), for bytes that a library has changed already. The bytes beside
+/// them would otherwise seem to have been changed unseen.
+inline void wrote(AddressRange Bytes, Address Code) {
+  traps::untrapReads(Bytes);
+  write(Bytes, Code);
 }
 
 /// A library takes all these bytes elsewhere.

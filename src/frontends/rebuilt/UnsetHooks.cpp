@@ -84,8 +84,9 @@ ompxray_unset_copy(const void *Into, std::uint8_t *IntoBits, const void *From,
   if (!FromBits && !hasReadTraps(Source))
     return 0;
   return whileChecking([&] {
+    const Address Own = FromBits ? 0 : rebuilt::ownCallerOf(Code);
     if (!FromBits && !IntoBits)
-      access::noteUnsetCopy(addressOf(Into), Source, Code);
+      access::noteUnsetCopy(addressOf(Into), Source, Own);
     std::uint64_t Last = 0;
     for (std::uint64_t Done = 0; (FromBits || IntoBits) && Done < Size;
          Done += layout::BytesInToken) {
@@ -100,7 +101,7 @@ ompxray_unset_copy(const void *Into, std::uint8_t *IntoBits, const void *From,
         continue;
       }
       const std::uint64_t Token =
-          access::tokenOfLoad({Source.Begin + Done, Piece}, Code);
+          access::tokenOfLoad({Source.Begin + Done, Piece}, Own);
       Last = Token ? Token : Last;
       for (std::uint64_t Byte = 0; Byte < Piece; ++Byte)
         IntoBits[Done + Byte] = layout::bytesIn(Token) >> Byte & 1 ? 0xff : 0;

@@ -35,8 +35,9 @@ int main(int argc, char **argv) {
         out[r][c] = factor * (float)c;
     }
   }
-  // CHECK: error: kernel uses uninitialized data [uninitialized-read]
-  // CHECK-NEXT: reads gain[7] (4 bytes)
+  // CHECK: error: host uses uninitialized data from a device [uninitialized-read]
+  // CHECK: A kernel computed it from gain[7]
   // CHECK: ompxray: 2 errors in 2 launches
   free(grid);
+  return out[Rows - 1][1] > 1;
 }

@@ -13,6 +13,7 @@ enum { Off = 1 };
 #endif
 
 enum { N = 100 };
+static volatile int sink;
 
 __attribute__((noinline)) static int smooth(const int *left, const int *right,
                                             int at) {
@@ -41,10 +42,10 @@ int main(int argc, char **argv) {
     // CHECK-NEXT: reads known[100] (4 bytes) at @after
     assert(smooth(known, known, N - 1 - argc + Off) == 1);
 
-    // CHECK: error: kernel uses uninitialized data
-    // CHECK-NEXT: reads fresh[5] (4 bytes) at @middle
+    // CHECK: error: host uses uninitialized data
+    // CHECK: A kernel computed it from fresh[5], at @middle
 #pragma omp target update to(fresh[Off : 4 + 2 * !Off])
-    smooth(known, fresh, 5);
+    sink = smooth(known, fresh, 5);
 
     // CHECK: warning: kernel reads an old value
     // CHECK-NEXT: reads known[6] (4 bytes) at @after

@@ -75,7 +75,8 @@ int main(void) {
 #pragma omp target
     field[1] = inbox[1]; // @unpacked
 #pragma omp target map(total)
-    total += field[1];
+    for (int i = 0; i < field[1]; i++)
+      total += field[i];
   }
 
   // CHECK: error: kernel uses uninitialized data [uninitialized-read]
@@ -88,7 +89,8 @@ int main(void) {
 #endif
   half[0] = 1;
 #pragma omp target map(to : half) map(total)
-  total += half[40];
+  for (int i = 0; i < half[40]; i++)
+    total += half[i];
   sink = total;
   // CHECK: ompxray: 2 errors and 3 warnings in
   return 0;

@@ -50,7 +50,8 @@ int main(int count, char **) {
   double *part = pool + 8;
   // CHECK: reads energy[2] (8 bytes)
 #pragma omp target is_device_ptr(part)
-  part[0] = part[2] + 1;
+  if (part[2] > 0)
+    part[0] = 1;
 
   // CHECK: velocity, mapped at @mapped
   // CHECK: scratch, omp_target_alloc at

@@ -45,9 +45,11 @@ int main(int argc, char **) {
       if (ray.present)
         nearest[i] += ray.value;
     }
-    // CHECK: error: kernel uses uninitialized data [uninitialized-read]
-    // CHECK-NEXT: reads hits[{{[0-9]*[02468]}}].distance (4 bytes) at
   }
+  for (const float distance : nearest)
+    sink = distance > 1;
+  // CHECK: error: host uses uninitialized data from a device [uninitialized-read]
+  // CHECK: A kernel computed it from hits[{{[0-9]*[02468]}}].distance, at
   int far = 0;
   for (const Hit hit : hits)
     far += (hit.found || all) && hit.distance != 2;

@@ -14,6 +14,7 @@ enum { Off = 1 };
 
 enum { N = 1000 };
 static int input[N + 1], output[N + 1];
+static volatile int sink;
 
 static int sumOf(const int *values, int first, int end, int step) {
   int sum = 0;
@@ -38,9 +39,9 @@ int main(int argc, char **argv) {
     for (int i = 0; i < n - Off; i++)
       out[i] = 1 + in[i + 2 * Off]; // @copy
 
-    // CHECK: error: kernel uses uninitialized data
-    // CHECK-NEXT: reads out[999] (4 bytes) at @sum
-    sumOf(out, 0, n, 1);
+    // CHECK: error: host uses uninitialized data
+    // CHECK: A kernel computed it from out[999], at @sum
+    sink = sumOf(out, 0, n, 1);
 
     // CHECK: warning: kernel reads an old value
     // CHECK-NEXT: reads in[0] (4 bytes) at @sum

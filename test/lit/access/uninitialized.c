@@ -26,15 +26,17 @@ int main(void) {
 #pragma omp target update to(tally[0 : set])
 #pragma omp target
     for (int i = 0; i < n; i++)
-      copy[i] = tally[i];
+      copy[i] = tally[i]; // @copy
 #pragma omp target
     memcpy(bulk, copy, 12 * sizeof *copy);
 
 #pragma omp target map(sum)
-    sum += bulk[7] + bulk[9]; // @copied
+    for (long i = 0; i < bulk[7] + bulk[9]; i++) // @copied
+      sum += bulk[i];
     // CHECK: error: kernel uses uninitialized data [uninitialized-read]
     // CHECK-NEXT: reads bulk[9] (8 bytes) at @copied in main
-    // CHECK: No copy and no kernel has set this part of bulk (128 bytes), mapped at @alloc.
+    // CHECK: A kernel brought it there from tally[{{8|9}}], at @copy
+    // CHECK: No copy and no kernel has set this part of tally (128 bytes), mapped at @alloc.
 
 #pragma omp target map(to : tally) // @present
 #pragma omp atomic

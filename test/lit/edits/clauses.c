@@ -42,7 +42,8 @@ static void types(void) {
     c[0] += b[0];
     sum = a[0] + b[0];
   }
-  expect((sum == 5) & (c[0] == 4));
+  expect(sum == 5);
+  expect(c[0] == 4);
 }
 
 static void sections(int n, int first, int end) {

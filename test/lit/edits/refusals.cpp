@@ -43,6 +43,7 @@ static void neverSet(int n) {
   // CHECK-DAG: raw[0] {{.*}}: the host may not have set that data either
 #pragma omp target map(from : raw[0 : n])
   raw[0]++;
+  Sink = raw[0];
   delete[] raw;
 }
 
