@@ -83,7 +83,8 @@ inline const Section *sectionAround(const Table &Known, uint64_t At,
   return !Around ? &Everything : holds(*Around, At, Size) ? Around : nullptr;
 }
 
-/// The read that a token stems from. Its address is 0 for a variable.
+/// The read that a token stems from. Its base is not known, and its address is
+/// 0 for a variable.
 inline Access readBehind(const Table &Known, uint64_t Token, const Source *Use,
                          uint32_t Flags) {
   const uint64_t At = addressIn(Token);
@@ -91,8 +92,8 @@ inline Access readBehind(const Table &Known, uint64_t Token, const Source *Use,
     return {0, 0, 0, Reads, pointerTo<Source>(At), false, Use};
   const UnsetLoad Load{peek(Known.Shared->Unset.Loads[loadIn(Token)])};
   if (!Load.Bits)
-    return {At, At, 1, Flags | ReadsStoredUnset, Use};
-  return {At, At, Load.size(), Flags | Load.flags(), Load.where(), false, Use};
+    return {0, At, 1, Flags | ReadsStoredUnset, Use};
+  return {0, At, Load.size(), Flags | Load.flags(), Load.where(), false, Use};
 }
 
 inline void reportUse(const Table &Known, uint64_t Token, const Source *Use,

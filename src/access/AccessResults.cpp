@@ -168,7 +168,14 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
       ((Entry.Flags & BaseIsStray) && Entry.What == Problem::OutOfSection &&
        (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
     return;
-  const SectionAccess Inside{Access, *Section, Logged.State};
+  SectionAccess Inside{Access, *Section, Logged.State};
+  // A token does not keep the base of its load. The launch may have passed it.
+  if (!Entry.Base && Entry.What == Problem::Uninitialized)
+    for (const Argument &Item : L.Arguments)
+      if (const Address Passed = Item.Target ? Item.Target : Item.Value;
+          isPointer(Item.PassedAs) && Passed <= Entry.At &&
+          Section->targetRange().contains(Passed))
+        Inside.Base = std::max(Inside.Base, Passed);
   if (Entry.What == Problem::Stale)
     add(FindingKind::StaleDeviceRead, Severity::Warning,
         StaleDeviceRead{Inside, Logged.HasEscaped, Logged.LostEarlier});

@@ -51,7 +51,7 @@ void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
       std::ranges::find_if(Arguments, [&Access](const Argument &Item) {
         const Address Received = Item.Target ? Item.Target : Item.Value;
         return (isPointer(Item.PassedAs) || Item.PassedAs == Route::Storage) &&
-               (Received == Access.Base ||
+               ((Received && Received == Access.Base) ||
                 Access.Section.targetRange().contains(Received));
       });
   if (Element.Path.empty() && Pointer != Arguments.end()) {

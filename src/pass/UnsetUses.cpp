@@ -6,7 +6,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -22,8 +21,11 @@ SmallVector<Value *> partsOf(Value *Token) {
   for (size_t Next = 0; Next < All.size(); ++Next) {
     if (Next == MostSteps)
       return {Token};
-    if (auto *Either = dyn_cast<MinMaxIntrinsic>(All[Next]))
-      All.insert(Either->arg_begin(), Either->arg_end());
+    auto *Either = dyn_cast<SelectInst>(All[Next]);
+    const auto *Test =
+        Either ? dyn_cast<ICmpInst>(Either->getCondition()) : nullptr;
+    if (Test && Test->getOperand(0) == Either->getTrueValue())
+      All.insert(std::next(Either->op_begin()), Either->op_end());
     else if (!isa<ConstantInt>(All[Next]))
       Parts.push_back(All[Next]);
   }

@@ -89,7 +89,7 @@ bool canBeUnset(Type *Of, const DataLayout &Layout) {
 Value *eitherToken(IRBuilder<> &At, Value *Left, Value *Right) {
   if (isZero(Left) || isZero(Right) || Left == Right)
     return isZero(Left) ? Right : Left;
-  return At.CreateBinaryIntrinsic(Intrinsic::umax, Left, Right);
+  return At.CreateSelect(At.CreateIsNotNull(Left), Left, Right);
 }
 
 void UnsetValues::addSource(Value &Source, ArrayRef<Value *> Tokens,
@@ -283,8 +283,13 @@ Value *UnsetValues::buildOrigin(Instruction &Step) {
             : At.CreateSelect(At.CreateFreeze(Choice->getCondition()), IfTrue,
                               IfFalse));
   }
+  // A sum over a loop then keeps the origin of its first unset term.
+  SmallVector<Value *> Operands(dataOperandsOf(Step));
+  stable_sort(Operands, [](const Value *Left, const Value *Right) {
+    return isa<PHINode>(Left) && !isa<PHINode>(Right);
+  });
   Value *Origin = NoToken;
-  for (Value *Operand : dataOperandsOf(Step))
+  for (Value *Operand : Operands)
     Origin = eitherToken(At, Origin,
                          hasExactOrigin(&Step) ? tokenOf(Operand)
                                                : originOf(Operand));

@@ -12,7 +12,7 @@ namespace ompxray::pass {
 /// Whether values of this type are followed.
 bool canBeUnset(llvm::Type *Of, const llvm::DataLayout &Layout);
 
-/// Of two tokens, one that is not 0 if either is not.
+/// The first of two tokens that is not 0, if any.
 llvm::Value *eitherToken(llvm::IRBuilder<> &At, llvm::Value *Left,
                          llvm::Value *Right);
 

@@ -20,10 +20,10 @@ static volatile long sink;
 
 int main(void) {
   const int set = known, n = 16;
-  long tally[16] = {0}, copy[16], bulk[16], sum = 0;
-#pragma omp target data map(alloc : tally, copy, bulk) // @alloc
+  long tally[16] = {0}, spare[16] = {0}, copy[16], bulk[16], sum = 0;
+#pragma omp target data map(alloc : tally, spare, copy, bulk) // @alloc
   {
-#pragma omp target update to(tally[0 : set])
+#pragma omp target update to(tally[0 : set], spare[0 : set])
 #pragma omp target
     for (int i = 0; i < n; i++)
       copy[i] = tally[i]; // @copy
@@ -38,12 +38,12 @@ int main(void) {
     // CHECK: A kernel brought it there from tally[{{8|9}}], at @copy
     // CHECK: No copy and no kernel has set this part of tally (128 bytes), mapped at @alloc.
 
-#pragma omp target map(to : tally) // @present
+#pragma omp target map(to : spare) // @present
 #pragma omp atomic
-    tally[15]++; // @atomic
-    // CHECK: updates tally[15] (8 bytes) at @atomic
+    spare[15]++; // @atomic
+    // CHECK: updates spare[15] (8 bytes) at @atomic
     // CHECK: It was NOT copied at @present, as it was present.
-    // CHECK: fix: write map(to: tally) in place of map(alloc: tally) at @alloc
+    // CHECK: fix: write map(to: spare) in place of map(alloc: spare) at @alloc
   }
 
   long half[16];
