@@ -1,7 +1,8 @@
 // What every exported function does where C meets the library: error codes,
-// structs that can grow, and strings that last.
+// and strings that last.
 #pragma once
 
+#include "api/CallerArray.h"
 #include "ompxray.h"
 #include "report/Dumps.h"
 #include "runtime/State.h"
@@ -38,28 +39,5 @@ int writeTo(FILE *Stream, std::string_view Text);
 /// Calls Listener with Found in its C form.
 void deliver(const Diagnostic &Found, ompx_finding_callback_t Listener,
              void *UserData);
-
-/// The caller's array, whose elements may be of a newer release than ours.
-template <class Struct> class CallerArray {
-public:
-  CallerArray(Struct *First, std::size_t Capacity)
-      : First(First), Capacity(Capacity),
-        Stride(First && Capacity ? First->struct_size : 0) {}
-
-  bool isValid() const { return Capacity == 0 || Stride >= sizeof(Struct); }
-  bool holds(std::size_t Index) const { return Index < Capacity; }
-
-  void set(std::size_t Index, Struct Value) const {
-    Value.struct_size = Stride;
-    std::byte *Element = reinterpret_cast<std::byte *>(First) + Index * Stride;
-    std::memset(Element, 0, Stride);
-    std::memcpy(Element, &Value, sizeof Value);
-  }
-
-private:
-  Struct *First;
-  std::size_t Capacity;
-  std::size_t Stride;
-};
 
 } // namespace ompxray
