@@ -36,8 +36,9 @@ struct Contents {
   std::uint64_t Launches = 0;
   /// Last has been counted as waste.
   bool LastIsCounted = false;
-  /// It is a copy back, whose reads rebuilt host code shows.
-  bool LastIsWatched = false;
+  /// Last is a copy back by rebuilt code, so whether the host reads it is never
+  /// guessed.
+  bool LastIsRebuilt = false;
   /// No kernel ran between Last and the release of its allocation.
   bool WasCurrentAtRelease = false;
   Habit Kernels, Host;

@@ -115,7 +115,7 @@ void Ledger::uploaded(const Copy &Made, std::uint64_t Hash) {
     // rebuild, only an update suggests that.
     if (!Before->Last.ToDevice && !Before->LastIsCounted &&
         (!Fetches.empty() ||
-         (!Before->LastIsWatched && Reason == WasteReason::RoundTrip)))
+         (!Before->LastIsRebuilt && Reason == WasteReason::RoundTrip)))
       count(WasteReason::RoundTrip, Before->Last, Life);
   } else {
     std::erase_if(Life->Uploads, [&](const Upload &Open) {
@@ -134,7 +134,8 @@ void Ledger::uploaded(const Copy &Made, std::uint64_t Hash) {
   Known.entryFor(Made).record(Made, Hash, Launches);
 }
 
-void Ledger::fetched(const Copy &Made, std::uint64_t Hash, bool IsWatched) {
+void Ledger::fetched(const Copy &Made, std::uint64_t Hash, bool IsRebuilt) {
+  const bool IsWatched = IsRebuilt && UnreadFetches::seesReads();
   Lifetime *Life = lifetimeAt(Made.DeviceNumber, Made.Target.Begin);
   if (!Life)
     return;
@@ -161,7 +162,7 @@ void Ledger::fetched(const Copy &Made, std::uint64_t Hash, bool IsWatched) {
   Contents &Now = Known.entryFor(Made);
   Now.record(Made, Hash, Launches);
   Now.LastIsCounted = IsRedundant;
-  Now.LastIsWatched = IsWatched;
+  Now.LastIsRebuilt = IsRebuilt;
   Now.HostGotSame |= IsSame;
 }
 

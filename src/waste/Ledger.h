@@ -52,8 +52,8 @@ public:
   void noteUse(Lifetime &Life, AddressRange Part,
                const std::optional<DeviceUse> &Use);
   void uploaded(const Copy &Made, std::uint64_t Hash);
-  /// IsWatched: rebuilt host code will show whether it reads the copy.
-  void fetched(const Copy &Made, std::uint64_t Hash, bool IsWatched);
+  /// IsRebuilt says that ompxray-cc compiled the directive.
+  void fetched(const Copy &Made, std::uint64_t Hash, bool IsRebuilt);
   /// Takes it out, before its uses are judged.
   std::optional<Lifetime> release(int DeviceNumber, Address Target);
   /// Seconds are those of releasing.

@@ -1,8 +1,23 @@
 #include "waste/UnreadFetches.h"
 
+#include "access/Modules.h"
 #include "model/HostTraps.h"
 
 namespace ompxray::waste {
+
+bool UnreadFetches::seesReads() {
+  if (!access::keepsState())
+    return false;
+  static const bool HasTraps = [] {
+    static const std::uint64_t Word = 0;
+    const AddressRange Probe{addressOf(&Word), sizeof Word};
+    traps::await(Probe, 1);
+    const bool IsSet = traps::readTrapsIn(Probe).IsAwaited;
+    traps::await(Probe, -1);
+    return IsSet;
+  }();
+  return HasTraps;
+}
 
 void UnreadFetches::add(const Copy &Fetch) {
   if (ByHost.size() < MaxFetches && ByHost.emplace(Fetch.Host, Fetch).second)

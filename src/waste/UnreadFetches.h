@@ -13,6 +13,10 @@ public:
   /// Further ones count as read.
   static constexpr std::size_t MaxFetches = 1 << 12;
 
+  /// Whether the host's reads have events now. They have none if the access
+  /// check is off or has failed, or if there was no room for its traps.
+  static bool seesReads();
+
   /// It must overlap no other.
   void add(const Copy &Fetch);
   /// Removes those that overlap Host.

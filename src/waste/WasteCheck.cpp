@@ -176,6 +176,8 @@ private:
     std::vector<WastedCopy> Wasted;
     {
       const auto All = Books.lock();
+      if (!UnreadFetches::seesReads())
+        All->Unread.takeAll();
       Change(*All);
       Wasted = All->Sums.takeCopies();
     }
@@ -314,14 +316,14 @@ private:
 
   void finishFetch(const Copy &Made) {
     const std::uint64_t Hash = Made.At ? Digest(Made.hostRange()).value() : 0;
-    const auto Code = Made.At && access::keepsState()
+    const auto Code = Made.At && access::hasRebuiltCode()
                           ? findLoadedSegment(Made.At->ReturnAddress)
                           : std::nullopt;
-    const bool IsWatched = Code && access::isRebuiltObject(Code->Bias);
+    const bool IsRebuilt = Code && access::isRebuiltObject(Code->Bias);
     update([&](Ledger &All) {
       All.Totals.FromDevice += Made.cost();
       if (Made.At)
-        All.fetched(Made, Hash, IsWatched);
+        All.fetched(Made, Hash, IsRebuilt);
     });
   }
 
