@@ -4,6 +4,19 @@
 #include "frontends/abi/Abi.h"
 #include "support/NextSymbol.h"
 
+namespace ompxray {
+
+/// libomp's kmp_depend_info_t: one item of a depend clause.
+struct DependInfo {
+  static constexpr std::uint8_t In = 1, InOutSet = 8, AllMemory = 0x80;
+
+  std::uintptr_t Begin;
+  std::size_t Size;
+  std::uint8_t Flags;
+};
+
+} // namespace ompxray
+
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -58,6 +71,18 @@ void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
                                    std::int32_t Thread, std::int32_t Flags,
                                    std::size_t Size, std::size_t SharedSize,
                                    void *Entry, std::int64_t Device);
+#define OMPXRAY_DEPENDENCE_PARAMETERS                                          \
+  std::int32_t Count, ompxray::DependInfo *Items, std::int32_t NoAliasCount,   \
+      ompxray::DependInfo *NoAliasItems
+std::int32_t __kmpc_omp_task_with_deps(ompxray::abi::Ident *Location,
+                                       std::int32_t Thread, void *Task,
+                                       OMPXRAY_DEPENDENCE_PARAMETERS);
+void __kmpc_omp_wait_deps(ompxray::abi::Ident *Location, std::int32_t Thread,
+                          OMPXRAY_DEPENDENCE_PARAMETERS);
+void __kmpc_omp_taskwait_deps_51(ompxray::abi::Ident *Location,
+                                 std::int32_t Thread,
+                                 OMPXRAY_DEPENDENCE_PARAMETERS,
+                                 std::int32_t HasNowait);
 void *omp_get_mapped_ptr(const void *Host, int Device);
 int omp_target_associate_ptr(const void *Host, const void *Target,
                              std::size_t Size, std::size_t Offset, int Device);

@@ -220,7 +220,6 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   runGuarded([&] {
     state().CurrentTask = currentTask;
     if (state().Chosen.Races) {
-      OMPXRAY_SUBSCRIBE(dependences, tasks::onDependences);
       OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
       OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
       OMPXRAY_SUBSCRIBE(sync_region, tasks::onSyncRegion);

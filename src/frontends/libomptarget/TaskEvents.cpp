@@ -1,5 +1,6 @@
 #include "frontends/libomptarget/TaskEvents.h"
 
+#include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "frontends/libomptarget/RuntimeCall.h"
 #include "runtime/State.h"
@@ -18,16 +19,38 @@ void publishSynchronization(const void *Task, TaskSynchronization::Type Kind) {
     runGuarded([=] { publish(TaskSynchronization{Task, Kind}); });
 }
 
-Dependence dependenceOf(const ompt_dependence_t &Given) {
+Dependence dependenceOf(const DependInfo &Item) {
   using enum Dependence::Type;
-  const Address On = addressOf(Given.variable.ptr);
-  // libomp gives omp_all_memory no type of its own on a taskwait.
-  if (!On || On == ~Address{0})
+  if ((Item.Flags & DependInfo::AllMemory) || Item.Begin == ~Address{0})
     return {0, AllMemory};
-  return {On, Given.dependence_type == ompt_dependence_type_in ? In
-              : Given.dependence_type == ompt_dependence_type_inoutset
-                  ? InOutSet
-                  : Out};
+  return {Item.Begin, Item.Flags == DependInfo::In         ? In
+                      : Item.Flags == DependInfo::InOutSet ? InOutSet
+                                                           : Out};
+}
+
+/// The clauses of the task that this thread is handing to libomp, which creates
+/// it before it does anything else.
+struct DependClauses {
+  std::span<const DependInfo> Items, NoAliasItems;
+  bool IsTaskwaitWithNowait = false;
+};
+[[gnu::tls_model("initial-exec")]] constinit thread_local DependClauses Pending;
+
+void expectTask(OMPXRAY_DEPENDENCE_PARAMETERS, bool IsTaskwaitWithNowait) {
+  Pending = {{Items, static_cast<std::size_t>(Count)},
+             {NoAliasItems, static_cast<std::size_t>(NoAliasCount)},
+             IsTaskwaitWithNowait};
+}
+
+void publishDependences(const void *Task, const DependClauses &Clauses) {
+  std::vector<Dependence> All;
+  for (const auto Items : {Clauses.Items, Clauses.NoAliasItems})
+    for (const DependInfo &Item : Items)
+      // libomp ignores an item with a null address too.
+      if (Item.Begin || (Item.Flags & DependInfo::AllMemory))
+        All.push_back(dependenceOf(Item));
+  if (!All.empty())
+    publish(TaskDependences{Task, All});
 }
 
 } // namespace
@@ -35,27 +58,22 @@ Dependence dependenceOf(const ompt_dependence_t &Given) {
 void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
               bool HasDependences, bool IsTarget) {
   using enum TaskSpawn::Type;
+  const DependClauses Clauses = std::exchange(Pending, {});
   // Outside a parallel region, libomp calls every task undeferred.
   TaskSpawn::Type Kind = Deferred;
   if (Flags & ompt_task_taskwait)
-    Kind = Wait;
+    Kind = Clauses.IsTaskwaitWithNowait ? Deferred : Wait;
   else if (IsTarget && !(Flags & ompt_task_final))
     Kind = DeferredTarget;
   else if ((Flags & ompt_task_undeferred) && !HasDependences)
     Kind = Undeferred;
-  runGuarded([&] { publish(TaskSpawn{Parent, Task, Kind}); });
-}
-
-void onDependences(ompt_data_t *Task, const ompt_dependence_t *All, int Count) {
-  // Those of a doacross loop are not a task's.
-  if (Count < 1 || All->dependence_type == ompt_dependence_type_source ||
-      All->dependence_type == ompt_dependence_type_sink)
-    return;
-  runGuarded([=] {
-    std::vector<Dependence> Read;
-    std::ranges::transform(std::span(All, Count), std::back_inserter(Read),
-                           dependenceOf);
-    publish(TaskDependences{Task, Read});
+  runGuarded([&] {
+    publish(TaskSpawn{Parent, Task, Kind});
+    if (HasDependences)
+      publishDependences(Task, Clauses);
+    // OpenMP makes that an empty deferred task, although libomp waits.
+    if (Clauses.IsTaskwaitWithNowait && (Flags & ompt_task_taskwait))
+      publish(TaskSynchronization{Task, TaskSynchronization::Type::End});
   });
 }
 
@@ -84,3 +102,28 @@ void onSyncRegion(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
 }
 
 } // namespace ompxray::tasks
+
+std::int32_t __kmpc_omp_task_with_deps(ompxray::abi::Ident *Location,
+                                       std::int32_t Thread, void *Task,
+                                       OMPXRAY_DEPENDENCE_PARAMETERS) {
+  ompxray::tasks::expectTask(Count, Items, NoAliasCount, NoAliasItems, false);
+  return ompxray::real::__kmpc_omp_task_with_deps(
+      Location, Thread, Task, Count, Items, NoAliasCount, NoAliasItems);
+}
+
+void __kmpc_omp_wait_deps(ompxray::abi::Ident *Location, std::int32_t Thread,
+                          OMPXRAY_DEPENDENCE_PARAMETERS) {
+  ompxray::tasks::expectTask(Count, Items, NoAliasCount, NoAliasItems, false);
+  ompxray::real::__kmpc_omp_wait_deps(Location, Thread, Count, Items,
+                                      NoAliasCount, NoAliasItems);
+}
+
+void __kmpc_omp_taskwait_deps_51(ompxray::abi::Ident *Location,
+                                 std::int32_t Thread,
+                                 OMPXRAY_DEPENDENCE_PARAMETERS,
+                                 std::int32_t HasNowait) {
+  ompxray::tasks::expectTask(Count, Items, NoAliasCount, NoAliasItems,
+                             HasNowait != 0);
+  ompxray::real::__kmpc_omp_taskwait_deps_51(
+      Location, Thread, Count, Items, NoAliasCount, NoAliasItems, HasNowait);
+}

@@ -1,4 +1,8 @@
 // Turns what OMPT says about the host's tasks into events, for races=on.
+//
+// Their dependences come from wrappers instead. For a tool that asks OMPT for
+// those, libomp writes past an array when a construct without nowait has an
+// inoutset or mutexinoutset item.
 #pragma once
 
 #include <omp-tools.h>
@@ -10,7 +14,6 @@ void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
               bool HasDependences, bool IsTarget);
 
 // OMPT's callbacks of these names.
-void onDependences(ompt_data_t *Task, const ompt_dependence_t *All, int Count);
 void onSchedule(ompt_data_t *Prior, ompt_task_status_t Status, ompt_data_t *);
 void onImplicitTask(ompt_scope_endpoint_t, ompt_data_t *, ompt_data_t *Task,
                     unsigned, unsigned, int);
