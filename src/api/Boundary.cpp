@@ -95,7 +95,7 @@ void deliver(const Diagnostic &Found, ompx_finding_callback_t Listener,
                              Related.size(),
                              Message.c_str(),
                              Found.Fix.c_str()};
-  Listener(&Plain, UserData);
+  runOnProgramStack([&] { Listener(&Plain, UserData); });
 }
 
 } // namespace ompxray

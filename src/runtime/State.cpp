@@ -98,18 +98,20 @@ void State::stopTracking(Skip Why) {
 }
 
 State &startState() {
-  static State *const Only = start();
-  return *Only;
+  runOnOwnStack([] { [[maybe_unused]] static State *const Only = start(); });
+  return *stateIfStarted();
 }
 
 void noteOwnFailure(const std::exception &Failure) noexcept {
-  try {
-    if (State *Started = stateIfStarted())
-      Started->stopTracking(
-          {.Reason = SkipReason::OwnFailure, .Detail = Failure.what()});
-  } catch (const std::exception &) {
-    writeToStderr(noticeText(ReportUnusableNotice));
-  }
+  runOnOwnStack([&Failure] {
+    try {
+      if (State *Started = stateIfStarted())
+        Started->stopTracking(
+            {.Reason = SkipReason::OwnFailure, .Detail = Failure.what()});
+    } catch (const std::exception &) {
+      writeToStderr(noticeText(ReportUnusableNotice));
+    }
+  });
 }
 
 } // namespace ompxray

@@ -6,6 +6,7 @@
 #include "options/InfoFlags.h"
 #include "report/Reporter.h"
 #include "runtime/Threads.h"
+#include "support/OwnStack.h"
 #include "support/SignalDelay.h"
 
 #include <cerrno>
@@ -69,18 +70,20 @@ std::unique_ptr<Subscriber> makeInfoListings(State &Run);
 
 void noteOwnFailure(const std::exception &Failure) noexcept;
 
-/// Runs our part of an intercepted call. It leaves errno alone, delays signal
-/// handlers, and a failure outside any subscriber turns all checks off and does
-/// not reach the program.
+/// Runs our part of an intercepted call, on our own stack. It leaves errno
+/// alone, delays signal handlers, and a failure outside any subscriber turns
+/// all checks off and does not reach the program.
 template <class Work> void runGuarded(Work Run) noexcept {
   const SignalDelay Delay;
-  const int SavedError = errno;
-  try {
-    Run();
-  } catch (const std::exception &Failure) {
-    noteOwnFailure(Failure);
-  }
-  errno = SavedError;
+  runOnOwnStack([&Run] {
+    const int SavedError = errno;
+    try {
+      Run();
+    } catch (const std::exception &Failure) {
+      noteOwnFailure(Failure);
+    }
+    errno = SavedError;
+  });
 }
 
 } // namespace ompxray

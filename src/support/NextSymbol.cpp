@@ -1,6 +1,7 @@
 #include "support/NextSymbol.h"
 
 #include "support/LoadedObjects.h"
+#include "support/OwnStack.h"
 
 #include <dlfcn.h>
 
@@ -17,9 +18,7 @@ bool pinUnlessOwn(void *Symbol) {
   return true;
 }
 
-} // namespace
-
-void *findNextSymbol(const char *Name) {
+void *searchLibraries(const char *Name) {
   if (void *Symbol = dlsym(RTLD_NEXT, Name); Symbol && pinUnlessOwn(Symbol))
     return Symbol;
   for (const std::string &Path : loadedLibraries()) {
@@ -33,6 +32,14 @@ void *findNextSymbol(const char *Name) {
       return Symbol;
   }
   return nullptr;
+}
+
+} // namespace
+
+void *findNextSymbol(const char *Name) {
+  void *Symbol = nullptr;
+  runOnOwnStack([&] { Symbol = searchLibraries(Name); });
+  return Symbol;
 }
 
 } // namespace ompxray

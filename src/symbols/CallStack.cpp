@@ -1,6 +1,8 @@
 #include "symbols/CallStack.h"
 
 #include "support/Hash.h"
+#include "support/OwnStack.h"
+#include "support/Processor.h"
 #include "support/ThreadLocal.h"
 
 #include <array>
@@ -66,7 +68,7 @@ isStillOnStack(const Walk &Earlier) {
 } // namespace
 
 std::vector<Address> callersOf(Address ReturnAddress) {
-  const Address StackPointer = addressOf(__builtin_frame_address(0));
+  const Address StackPointer = programStackPointer();
   auto &Recent = ThreadLocal<std::array<Walk, 64>>::get();
   Walk &Earlier = Recent[hashOf(ReturnAddress, StackPointer) % Recent.size()];
   if (Earlier.Wanted != ReturnAddress || Earlier.StackPointer != StackPointer ||
@@ -74,7 +76,7 @@ std::vector<Address> callersOf(Address ReturnAddress) {
     Earlier = unwind(ReturnAddress, MaxStackDepth);
     Earlier.StackPointer = StackPointer;
     std::erase_if(Earlier.Frames, [StackPointer](const auto &Frame) {
-      return Frame.first < StackPointer;
+      return Frame.first < StackPointer || ownStack().contains(Frame.first);
     });
   }
   return Earlier.Callers;
@@ -96,18 +98,19 @@ std::optional<StackFrame> frameHolding(Address Inside) {
         auto &[Wanted, Frame] = *static_cast<Search *>(Data);
         const Address Boundary = _Unwind_GetCFA(Next),
                       Code = _Unwind_GetIP(Next);
-        if (Boundary <= Wanted) {
+        if (!Frame.Code || Wanted < Frame.Range.Begin || Wanted >= Boundary) {
           constexpr int FramePointerRegister = 6;
           Frame = {
               {Boundary, 0}, Code, _Unwind_GetGR(Next, FramePointerRegister)};
+          // That function's two ends lie on different stacks.
+          if (_Unwind_GetRegionStart(Next) ==
+              reinterpret_cast<Address>(&callOnStack))
+            Frame = {};
           return isLastFrame(Next) ? _URC_END_OF_STACK : _URC_NO_REASON;
         }
-        if (Frame.Code) {
-          Frame.Range.Size = Boundary - Frame.Range.Begin;
-          Frame.ReturnAddress =
-              *pointerTo<Address>(Boundary - sizeof(Address)) == Code ? Code
-                                                                      : 0;
-        }
+        Frame.Range.Size = Boundary - Frame.Range.Begin;
+        Frame.ReturnAddress =
+            *pointerTo<Address>(Boundary - sizeof(Address)) == Code ? Code : 0;
         return _URC_END_OF_STACK;
       },
       &State);
