@@ -13,10 +13,10 @@ from pathlib import Path
 SOURCES = Path(__file__).resolve().parents[1] / "src"
 # A folder may use those before it. Each is one compile unit, but for the last three.
 LAYERS = ["support", "options", "model", "symbols", "findings", "events", "checks", "access",
-          "waste", "races", "fixes", "explain", "report", "merge", "runtime", "frontends",
-          "frontends/abi", "frontends/native", "frontends/cuda", "frontends/hip",
-          "frontends/libomptarget", "frontends/libc", "frontends/kokkos", "frontends/rebuilt",
-          "api", "tools", "pass", "outline"]
+          "waste", "races", "fixes", "explain", "report", "verdict", "merge", "runtime",
+          "frontends", "frontends/abi", "frontends/native", "frontends/cuda", "frontends/hip",
+          "frontends/libomptarget", "frontends/libgomp", "frontends/libc", "frontends/kokkos",
+          "frontends/rebuilt", "api", "tools", "pass", "outline"]
 WORDLESS = ("events", "checks", "access", "waste", "races", "fixes", "frontends")
 
 

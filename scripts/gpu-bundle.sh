@@ -49,7 +49,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi
 tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray{,-report} \
-  build/lib/*.so* build/lib/ompxray/*.so build/gpu-bench "build/lit/$architecture-llvm19"
+  build/lib/*.so* build/lib/ompxray/{*.so,ompxray-stand-in} build/gpu-bench "build/lit/$architecture-llvm19"
 echo "$architecture" >$bundle/architecture
 cp scripts/run-gpu-bundle.sh $bundle/run.sh
 echo "Copy $bundle to the GPU node and start its run.sh."

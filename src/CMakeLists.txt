@@ -15,7 +15,7 @@ endfunction()
 # link it too.
 add_library(ompxray-core STATIC)
 ompxray_add_folders(ompxray-core
-  support options model symbols findings events checks fixes explain report frontends/abi)
+  support options model symbols findings events checks fixes explain report verdict frontends/abi)
 target_include_directories(ompxray-core PUBLIC . ../device PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The library holds a copy, so that it needs no file beside it.
 set(default_suppressions ${PROJECT_SOURCE_DIR}/share/ompxray/default.supp)
@@ -36,6 +36,12 @@ set_target_properties(ompxray-omp-alias PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 target_link_options(ompxray-omp-alias PRIVATE LINKER:-soname,libomp.so)
 
+# The tool that Kokkos loads. It finds the library's functions in the process.
+add_library(ompxray-kokkos MODULE frontends/kokkos/Tool.c)
+set_target_properties(ompxray-kokkos PROPERTIES C_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
+target_link_libraries(ompxray-kokkos PRIVATE ${CMAKE_DL_LIBS})
+
 # What flang's kernels need on the CPU device. It goes into users' programs.
 add_library(ompxray-flang-cpu STATIC ../device/FlangOnCpu.cpp)
 target_compile_options(ompxray-flang-cpu PRIVATE -fno-exceptions -fno-sanitize=all)
@@ -44,21 +50,24 @@ set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
 
 add_library(ompxray SHARED)
 ompxray_add_folders(ompxray access waste races runtime frontends/native frontends/cuda frontends/hip
-  frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt api)
+  frontends/libomptarget frontends/libgomp frontends/libc frontends/kokkos frontends/rebuilt api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 if(OMPXRAY_SANITIZERS STREQUAL thread)
-  # ThreadSanitizer calls sigaction while it starts, when instrumented code cannot run yet.
-  set_source_files_properties(frontends/libc/Allocator.cpp frontends/libc/Signals.cpp support/LoadedObjects.cpp
+  # sigaction and getenv are called before ThreadSanitizer has started, when instrumented code cannot run.
+  set_source_files_properties(frontends/libc/Allocator.cpp frontends/libc/Signals.cpp
+    frontends/kokkos/ToolChoice.cpp support/LoadedObjects.cpp
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 add_library(ompxray::ompxray ALIAS ompxray)
-add_dependencies(ompxray ompxray-omp-alias)
+add_dependencies(ompxray ompxray-omp-alias ompxray-kokkos ompxray-stand-in)
 target_include_directories(ompxray PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt ${xxhash_INCLUDE_DIRS})
 target_compile_definitions(ompxray
-  PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>")
+  PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>"
+          OMPXRAY_KOKKOS_TOOL_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-kokkos>"
+          OMPXRAY_STAND_IN_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-stand-in>")
 target_link_libraries(ompxray PRIVATE ompxray-core)
 target_link_options(ompxray
   PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports

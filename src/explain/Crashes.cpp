@@ -1,4 +1,6 @@
 // Words the findings about a crash inside a kernel or the offload runtime.
+#include "explain/Crashes.h"
+
 #include "checks/DeviceSymbols.h"
 #include "explain/Elements.h"
 #include "explain/Explain.h"
@@ -6,10 +8,24 @@
 #include "symbols/KernelNames.h"
 
 #include <csignal>
-#include <cstring>
 
 namespace ompxray {
 namespace {
+
+const char *fatalSignalName(int Signal) {
+  switch (Signal) {
+  case SIGSEGV:
+    return "SIGSEGV";
+  case SIGBUS:
+    return "SIGBUS";
+  case SIGILL:
+    return "SIGILL";
+  case SIGFPE:
+    return "SIGFPE";
+  default:
+    return "SIGABRT";
+  }
+}
 
 const char *titleOf(const KernelFault &Facts) {
   if (!Facts.KernelStarted)
@@ -26,7 +42,7 @@ void describeSignal(DiagnosticBuilder &Text, const KernelFault &Facts) {
   const Launch &L = Facts.L;
   const std::string Region = describeDeviceFunction(
       L.Where->Kernel, Text.Ctx.Program.locate(*L.Where).File);
-  Text.detail("SIG{}{} in {}", sigabbrev_np(Facts.Signal),
+  Text.detail("{}{} in {}", fatalSignalName(Facts.Signal),
               Facts.Signal == SIGSEGV || Facts.Signal == SIGBUS
                   ? fmt::format(" at address {:#x}", Facts.Accessed)
                   : "",
@@ -45,6 +61,20 @@ void describeSignal(DiagnosticBuilder &Text, const KernelFault &Facts) {
 
 } // namespace
 
+Diagnostic crashInBrief(int Signal, const Place &LatestLaunch) {
+  return {
+      .Kind = FindingKind::KernelFault,
+      .Level = Severity::Error,
+      .Title = "the program crashed, and its memory is damaged",
+      .Location = LatestLaunch,
+      .Details = {fmt::format("{}; the latest kernel was launched {}",
+                              fatalSignalName(Signal), phraseOf(LatestLaunch)),
+                  "ompxray could not read its own records. On the CPU "
+                  "device, they share the heap with mapped data."},
+      .Fix = "look for an index past a section, in that kernel or an "
+             "earlier one; a rebuild with ompxray-cc finds it"};
+}
+
 void describe(DiagnosticBuilder &Text, const KernelFault &Facts) {
   const Launch &L = Facts.L;
   Text.headline(titleOf(Facts), "", Facts.Accessed);
@@ -61,7 +91,11 @@ void describe(DiagnosticBuilder &Text, const KernelFault &Facts) {
         explain(Text.Ctx, findingFor(L, Facts.BadPointers[0])).Fix;
   } else if (!Facts.KernelStarted) {
     Text.detail("No kernel had started.");
-    Text.fix("see the runtime's own message above");
+    Text.fix("see the runtime's own message above{}",
+             L.On.IsCpu ? "; if it is of a damaged heap, or there is none, "
+                          "look for an index past a section in an earlier "
+                          "kernel"
+                        : "");
   } else {
     Text.detail("None of its pointers was suspect.");
     for (const Argument &Item : L.Arguments)

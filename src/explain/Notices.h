@@ -30,8 +30,14 @@ inline constexpr const char *NoDeviceNotice = "no offload device: {}";
 inline constexpr const char *MissingRuntimeNotice =
     "no loaded library defines {}; the linker has probably dropped "
     "libomptarget, so link with -Wl,--no-as-needed";
-inline constexpr const char *KokkosToolNotice =
-    "cannot load the Kokkos tool: {}";
+inline constexpr const char *DamagedHeapNotice =
+    "the program crashed inside the allocator or ompxray, so its heap is "
+    "probably damaged. A kernel on the CPU device can do that with an index "
+    "past a section, which a rebuild with ompxray-cc finds; the latest was "
+    "launched {}";
+inline constexpr const char *NotPreloadedNotice =
+    "not checked: {} itself, which is static, privileged or does not use "
+    "glibc; the programs that it starts are checked";
 inline constexpr const char *TablesHeading = "after the construct {}:";
 /// It takes the check's name, then the reason.
 inline constexpr const char *CheckFailedNotice = "no longer checking {}: {}";
@@ -40,10 +46,17 @@ inline constexpr const char *NvccNamesHint =
     "hint: nvcc keeps the names of arguments and captures only with -G";
 inline constexpr const char *ReportUnusableNotice =
     "ALL CHECKS ARE OFF: ompxray failed, and cannot use its report";
+inline constexpr const char *FindingElsewhereNotice =
+    "failing, as fail-on asks: another program of this run had a finding";
 inline constexpr const char *NothingCheckedNotice =
     "failing, as fail-unchecked asks: no launch was checked";
 inline constexpr const char *UnmetCheckNotice =
     "failing, as fail-unchecked asks: a check that was asked for did not run";
+
+/// A whole line, since there may be no memory to make one.
+inline constexpr const char *CrashWithoutReportText =
+    "ompxray: error: the program crashed, and its memory is too damaged for a "
+    "report; look for an index past a section [kernel-fault]\n";
 
 // The gdb script takes an answer that starts with '!' for a refusal.
 inline constexpr const char *NotStartedRefusal =

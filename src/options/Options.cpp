@@ -30,6 +30,14 @@ Problem parse(std::string_view Text, AccessLevel &Into) {
   return std::nullopt;
 }
 
+constexpr std::array ChoiceNames{"auto", "on", "off"};
+
+Problem parse(std::string_view Text, Choice &Into) {
+  Into = static_cast<Choice>(std::ranges::find(ChoiceNames, lowercase(Text)) -
+                             ChoiceNames.begin());
+  return std::nullopt;
+}
+
 Problem parse(std::string_view Text, bool &Into) {
   Into = lowercase(Text) == "on";
   return std::nullopt;
@@ -64,6 +72,10 @@ std::string spell(Severity Level) { return nameOf(Level); }
 
 std::string spell(AccessLevel Level) {
   return AccessLevelNames[static_cast<std::size_t>(Level)];
+}
+
+std::string spell(Choice Chosen) {
+  return ChoiceNames[static_cast<std::size_t>(Chosen)];
 }
 
 std::string spell(bool Switch) { return Switch ? "on" : "off"; }

@@ -23,6 +23,7 @@ struct OptionInfo {
 std::span<const OptionInfo> optionTable();
 
 enum class AccessLevel : std::uint8_t { Off, Bounds, All };
+enum class Choice : std::uint8_t { Auto, On, Off };
 
 struct Options {
   using ExitStatus = int;

@@ -2,6 +2,7 @@
 
 #include "options/MpiJob.h"
 #include "options/ReportPath.h"
+#include "report/StandardError.h"
 #include "support/SignalDelay.h"
 #include "support/Text.h"
 
@@ -107,10 +108,14 @@ void writeInWholeLines(int Descriptor, std::string_view Text) {
   }
 }
 
-/// Then its number goes to the first file that the program opens.
-bool StartedWithoutStderr = false;
-[[gnu::constructor]] void lookAtStderr() {
-  StartedWithoutStderr = fcntl(STDERR_FILENO, F_GETFD) < 0;
+/// N for /dev/fd/N and its like, which name whatever file has that number now.
+std::optional<std::int64_t> descriptorNamedBy(std::string_view Path) {
+  if (Path == "/dev/stdout" || Path == "/dev/stderr")
+    return Path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
+  for (const std::string_view Folder : {"/dev/fd/", "/proc/self/fd/"})
+    if (Path.starts_with(Folder))
+      return parseInteger(Path.substr(Folder.size()));
+  return std::nullopt;
 }
 
 /// Under a lock, so that no rank empties what another has written meanwhile.
@@ -133,6 +138,18 @@ ReportFile::ReportFile(const std::filesystem::path &Pattern) {
   this->Pattern = absolute(Pattern, Ignored);
 }
 
+bool ReportFile::isStillTheSameFile() {
+  const auto Descriptor = descriptorNamedBy(Path);
+  if (!Descriptor || Descriptor == STDERR_FILENO)
+    return !Descriptor || hasStderr();
+  struct stat Status{};
+  if (stat(Path.c_str(), &Status) != 0)
+    return false;
+  if (!Identity)
+    Identity = identityOf(Status);
+  return Identity == identityOf(Status);
+}
+
 std::optional<std::string> ReportFile::write(std::string_view Text,
                                              Writer Put) {
   if (!inUse())
@@ -143,9 +160,12 @@ std::optional<std::string> ReportFile::write(std::string_view Text,
   Path = std::move(Current);
 
   // O_NONBLOCK only for the open, which would wait for a FIFO's reader.
+  const bool IsSame = isStillTheSameFile();
   const int Descriptor =
-      open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-  int Error = errno;
+      IsSame ? open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK,
+                    0666)
+             : -1;
+  int Error = IsSame ? errno : EBADF;
   if (Descriptor >= 0) {
     if (IsNew)
       emptyUnlessShared(Descriptor, Path);
@@ -177,12 +197,12 @@ std::optional<std::string> ReportFile::extendArray(std::string_view Elements) {
 }
 
 void writeToStderr(std::string_view Text) {
-  if (StartedWithoutStderr)
+  if (!hasStderr())
     return;
   if (mpiRank())
-    writeInWholeLines(fileno(stderr), Text);
+    writeInWholeLines(STDERR_FILENO, Text);
   else
-    writeAll(fileno(stderr), Text);
+    writeAll(STDERR_FILENO, Text);
 }
 
 void limitWaitsForReaders() { IsEnding = true; }

@@ -1,6 +1,7 @@
 // A destination for reports that survives forks, crashes and closed files.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -38,12 +39,17 @@ private:
   /// Returns the error number, or 0.
   using Writer = int (*)(int Descriptor, std::string_view Text);
   std::optional<std::string> write(std::string_view Text, Writer Put);
+  /// False if the path names a descriptor that the program has since reused.
+  bool isStillTheSameFile();
 
   std::string Pattern;
   std::string Path;
+  /// Of the file that such a descriptor had at first, or 0.
+  std::uint64_t Identity = 0;
 };
 
-/// Unbuffered. It writes nothing once the stream is closed or its reader gone.
+/// Unbuffered. It writes nothing once the program has closed its stderr, or the
+/// reader has gone.
 void writeToStderr(std::string_view Text);
 
 /// The process is ending: a write gives up on a reader that has stalled.

@@ -87,8 +87,7 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
                       Chosen.disables(Found.Kind);
   if (Entry->Suppressed)
     return false;
-  if (Found.Level >= Chosen.FailOn)
-    Failed = true;
+  noteFinding(Found.Level);
   if (Found.Cause) {
     Occurrences *Leader =
         Book->ByCause
@@ -114,6 +113,11 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
     Book->write(
         noticeText("hint: compile with -g for variable and file names"));
   return true;
+}
+
+void Reporter::noteFinding(Severity Level) {
+  if (Level >= Chosen.FailOn)
+    noteNews(Level == Severity::Error ? FailingError : FailingWarning);
 }
 
 void Reporter::mark(const Diagnostic &Found) {
@@ -195,16 +199,20 @@ void Reporter::summarize() {
   Trace.finish();
   const auto Book = Books.lock();
   if (std::exchange(Book->Summarized, true) ||
-      (Book->Forked && !Launches && !UncheckedLaunches && Book->Seen.empty()))
+      (Book->Forked && !sawAnything(*Book)))
     return;
   const Summary Totals = totals(*Book);
+  if (Totals.Launches)
+    noteNews(CheckedLaunch);
+  if (Totals.hasUnmetCheck())
+    noteNews(UnmetCheck);
   Book->write(summaryText(Totals, Book->usesColour()));
   Book->writeJson(summaryJson(Totals));
 }
 
 void Reporter::restartCounts() {
   Launches = UncheckedLaunches = 0;
-  Failed = false;
+  News = 0;
   Trace.restart();
   const auto Book = Books.lock();
   Book->ByKey.clear();

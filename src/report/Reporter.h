@@ -2,6 +2,7 @@
 // tell the callback, and stop if asked.
 #pragma once
 
+#include "options/LaunchedRun.h"
 #include "options/Options.h"
 #include "report/ReportFile.h"
 #include "report/Summary.h"
@@ -47,7 +48,19 @@ public:
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
   /// For a launch that was counted, and then ran no kernel on its device.
   void uncountLaunch() { --Launches; }
-  void countUncheckedLaunch() { ++UncheckedLaunches; }
+  void countUncheckedLaunch() {
+    ++UncheckedLaunches;
+    noteNews(UncheckedLaunch);
+  }
+  /// Tells the run's first process at once, in case this one is killed.
+  void noteNews(RunNews Item) {
+    if (!(News.load(std::memory_order_relaxed) & Item)) {
+      tellFirstProcess(Item);
+      News |= Item;
+    }
+  }
+  /// The rule of the fail-on option. It takes no lock.
+  void noteFinding(Severity Level);
   void noteTransferTotals(const TransferTotals &Totals) {
     Books.lock()->Transfers = Totals;
   }
@@ -55,9 +68,13 @@ public:
 
   /// Writes the summary, once. A forked child that saw nothing stays quiet.
   void summarize();
-  Summary totals() { return totals(*Books.lock()); }
-  /// The rule of the fail-on option. It takes no lock.
-  bool hasFailed() const { return Failed; }
+  /// After an exec that has failed: the process will need another summary.
+  void resume() { Books.lock()->Summarized = false; }
+  /// Whether it has had a launch or a finding.
+  bool sawAnything() { return sawAnything(*Books.lock()); }
+  /// This process's RunNews, which is complete after the summary. It takes no
+  /// lock.
+  unsigned news() const { return News; }
   /// In the child of a fork: the parent reports what came before.
   void restartCounts();
 
@@ -95,13 +112,17 @@ private:
 
   void mark(const Diagnostic &Found);
   Summary totals(const Ledger &Book) const;
+  bool sawAnything(const Ledger &Book) const {
+    return Launches || UncheckedLaunches || !Book.Seen.empty();
+  }
 
   const Options &Chosen;
   void (*AfterShowing)(int);
   Timeline Trace{Chosen.Trace};
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
-  std::atomic<bool> HasListener = false, Failed = false;
+  std::atomic<bool> HasListener = false;
+  std::atomic<unsigned> News = 0;
 
   Guarded<Ledger> Books;
 };

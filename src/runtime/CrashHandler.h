@@ -8,4 +8,8 @@ namespace ompxray {
 /// program to have set its own handlers.
 void installCrashHandler();
 
+/// Whether the calling thread's allocations avoid the program's heap from now
+/// on. The front end that wraps the allocator sets this.
+inline constinit void (*UseSpareHeap)(bool) = [](bool) {};
+
 } // namespace ompxray

@@ -32,7 +32,9 @@ State *start() {
                     std::back_inserter(Problems));
   for (const std::string &Problem : Problems)
     writeToStderr(noticeText(std::string(OptionsVariable) + ": " + Problem));
-  auto *New = new State(Chosen);
+  // Not on the heap, where a kernel could overwrite it.
+  alignas(State) static std::array<std::byte, sizeof(State)> Storage;
+  auto *New = new (Storage.data()) State(Chosen);
   if (!Problems.empty())
     New->noteSkippedCheck({SkipReason::BadOptions});
   StartedState = New;
@@ -64,10 +66,14 @@ void State::report(const Finding &Found) {
 
 void State::reportLate(const Finding &Found) {
   const Diagnostic Worded = explain(*this, Found);
+  // A kernel that we could not follow may have needed any of the copies.
+  if (Worded.Wasted && SawOpaqueLaunch)
+    return noteSkippedCheck({SkipReason::WasteBehindOpaqueLaunch});
   Report.reportLate(Worded, Ignored.kindsOn({AddressRange{Worded.Value, 1}}));
 }
 
 void State::noteSkippedCheck(const Skip &Skipped) {
+  OwnFailures += Skipped.Reason == SkipReason::OwnFailure;
   const SkippedCheck Worded = explain(*this, Skipped);
   if (Skipped.Reason == SkipReason::OwnFailure)
     Report.noticeOnce(

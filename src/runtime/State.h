@@ -45,6 +45,16 @@ public:
   std::atomic<bool> SawOffloadCode = false;
   /// Set when it starts CUDA, or calls HIP.
   std::atomic<bool> SawNativeCode = false;
+  std::atomic<bool> SawLibgompKernel = false;
+  /// Set for a launch whose arguments we cannot read.
+  std::atomic<bool> SawOpaqueLaunch = false;
+  /// How often a check has been switched off because it failed.
+  std::atomic<unsigned> OwnFailures = 0;
+
+  /// The compiler's string for the latest target region, which lies outside the
+  /// heap. The front end sets ReadLocation first.
+  std::atomic<const char *> LatestLaunch = nullptr;
+  Place (*ReadLocation)(std::string_view) = nullptr;
 
 private:
   std::atomic<bool> Tracking = true;

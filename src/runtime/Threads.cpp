@@ -12,7 +12,7 @@ struct ThreadRecord {
   }
   ~ThreadRecord() {
     std::erase(*state().Threads.Records.lock(), this);
-    publish(ThreadEnd{Stack});
+    runGuarded([this] { publish(ThreadEnd{Stack}); });
   }
 
   AddressRange Stack = thisThreadsStack();
@@ -44,6 +44,9 @@ void markKernelStarted(Construct &Current) {
   ThreadRegistry &All = state().Threads;
   if (!std::exchange(Current.KernelStarted, true))
     All.OpenLaunches.fetch_add(1, std::memory_order_relaxed);
+  state().Report.noteNews(CheckedLaunch);
+  if (Current.L.On.IsCpu)
+    All.RanCpuKernel.store(true, std::memory_order_relaxed);
   // A GPU reports a nowait kernel's fault to whichever call comes next.
   if (!Current.WaitsForKernel)
     All.DeferredKernel.lock()->emplace(Current).IsEarlierLaunch = true;

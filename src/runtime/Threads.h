@@ -16,6 +16,7 @@ struct ThreadRegistry {
   /// A copy of the latest nowait launch on a GPU, which may be running still.
   Guarded<std::optional<Construct>> DeferredKernel;
   std::atomic<int> OpenLaunches = 0;
+  std::atomic<bool> RanCpuKernel = false;
 };
 
 /// Makes Current the calling thread's construct, for its own lifetime.

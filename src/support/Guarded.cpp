@@ -1,5 +1,7 @@
 #include "support/Guarded.h"
 
+#include "support/Processor.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -66,14 +68,18 @@ bool PatientMutex::tryPatiently(bool IsReentered) {
   for (int Tries = 64; Tries > 0; --Tries) {
     if (try_lock())
       return true;
-    __builtin_ia32_pause();
+    pauseBriefly();
   }
   for (int Slices = 0;
-       !try_lock_until(std::chrono::system_clock::now() + 100ms); ++Slices)
-    if (SomeHolderIsLost || (IsReentered && Slices == 20)) {
+       !try_lock_until(std::chrono::system_clock::now() + 100ms); ++Slices) {
+    if (BreaksLocks && (IsReentered || Slices >= 10)) {
+      unlock();
+    } else if (!BreaksLocks &&
+               (SomeHolderIsLost || (IsReentered && Slices == 20))) {
       SomeHolderIsLost = true;
       return false;
     }
+  }
   return true;
 }
 

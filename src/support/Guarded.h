@@ -40,6 +40,12 @@ bool isAnyLockHeld();
     "initial-exec")]] inline constinit thread_local volatile bool HoldsOwnLock =
     false;
 
+/// Set while this thread reports a crash. It then takes a lock that it has
+/// waited for in vain, since the holder has crashed or is stuck behind the
+/// crash.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local bool BreaksLocks = false;
+
 template <class T> class Guarded {
 public:
   class Access {

@@ -1,6 +1,7 @@
 #include "support/LoadedObjects.h"
 
 #include <cstring>
+#include <filesystem>
 #include <link.h>
 #include <span>
 
@@ -76,6 +77,13 @@ bool isLibraryLoaded(std::string_view Prefix) {
 std::string ownObjectPath() {
   const auto Own = findLoadedSegment(reinterpret_cast<Address>(&ownObjectPath));
   return Own ? Own->Path : "";
+}
+
+std::string fileBesideLibrary(const char *RelativePath) {
+  std::error_code Ignored;
+  return std::filesystem::weakly_canonical(ownObjectPath(), Ignored)
+             .parent_path() /
+         RelativePath;
 }
 
 } // namespace ompxray

@@ -37,4 +37,7 @@ bool isLibraryLoaded(std::string_view Prefix);
 /// The path of the object that holds ompxray itself.
 std::string ownObjectPath();
 
+/// The absolute path of a file that is installed with that object.
+std::string fileBesideLibrary(const char *RelativePath);
+
 } // namespace ompxray

@@ -108,7 +108,11 @@ Dwarf *ObjectFile::debugInfo() {
   return Debug.get();
 }
 
-void ObjectFile::indexSymbols(Elf *From) {
+void ObjectFile::indexSymbols() {
+  if (Symbols)
+    return;
+  Symbols.emplace();
+  Elf *From = debugInfo() ? DebugFile.get() : Binary.get();
   for (Elf_Scn *Section = elf_nextscn(From, nullptr); Section;
        Section = elf_nextscn(From, Section)) {
     GElf_Shdr Header;
@@ -131,10 +135,7 @@ void ObjectFile::indexSymbols(Elf *From) {
 }
 
 std::optional<Symbol> ObjectFile::symbolAt(Address Inside) {
-  if (!Symbols) {
-    Symbols.emplace();
-    indexSymbols(debugInfo() ? DebugFile.get() : Binary.get());
-  }
+  indexSymbols();
   auto Found = Symbols->upper_bound(Inside);
   if (Found == Symbols->begin())
     return std::nullopt;
@@ -143,6 +144,14 @@ std::optional<Symbol> ObjectFile::symbolAt(Address Inside) {
   if (!Range.contains(Inside))
     return std::nullopt;
   return Symbol{Found->second.Name, Range};
+}
+
+std::optional<Symbol> ObjectFile::symbolNamed(std::string_view LinkerName) {
+  indexSymbols();
+  for (const auto &[Begin, Known] : *Symbols)
+    if (Known.Name == LinkerName)
+      return Symbol{Known.Name, {Begin, Known.Size}};
+  return std::nullopt;
 }
 
 // clang emits no .debug_aranges, which libdw's own search relies on.

@@ -24,6 +24,7 @@ public:
 
   /// The function or variable that holds Inside.
   std::optional<Symbol> symbolAt(Address Inside);
+  std::optional<Symbol> symbolNamed(std::string_view LinkerName);
 
   struct Unit {
     /// Owns the line table.
@@ -45,7 +46,7 @@ private:
   using DwarfHandle = std::unique_ptr<Dwarf, decltype(&dwarf_end)>;
 
   bool openDebugInfo(const std::filesystem::path &Candidate);
-  void indexSymbols(Elf *From);
+  void indexSymbols();
   void indexUnits();
 
   struct Span {

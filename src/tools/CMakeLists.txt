@@ -17,3 +17,9 @@ target_link_libraries(ompxray-cc PRIVATE ompxray-command)
 
 add_executable(ompxray-report ReportMerger.cpp)
 target_link_libraries(ompxray-report PRIVATE ompxray-command ompxray-merge)
+
+# Only the library runs it, so it lies beside that.
+add_executable(ompxray-stand-in StandInCommand.cpp)
+set_target_properties(ompxray-stand-in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
+target_link_libraries(ompxray-stand-in PRIVATE ompxray-core)
+target_link_options(ompxray-stand-in PRIVATE LINKER:--as-needed)

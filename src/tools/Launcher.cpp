@@ -1,14 +1,17 @@
 // The ompxray command: checks the options, then becomes the program, with the
-// library preloaded.
+// library preloaded. If the library cannot see that program end, the command
+// stands in for it instead.
 #include "options/LaunchedRun.h"
 #include "options/ReportPath.h"
 #include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
-#include "support/Text.h"
 #include "tools/CommandLine.h"
+#include "verdict/Executable.h"
+#include "verdict/StandIn.h"
 
 #include <cstring>
+#include <fmt/format.h>
 #include <unistd.h>
 
 using namespace ompxray;
@@ -22,6 +25,11 @@ void prepend(const char *Variable, const std::string &Value) {
   setenv(Variable, (Old && *Old ? Value + ":" + Old : Value).c_str(), 1);
 }
 
+void append(const char *Variable, const std::string &Value) {
+  const char *Old = std::getenv(Variable);
+  setenv(Variable, (Old && *Old ? Old + (":" + Value) : Value).c_str(), 1);
+}
+
 void preloadLibrary() {
   const fs::path Library = libraryFolder() / "libompxray.so";
   const std::string Path = Library.string();
@@ -30,6 +38,9 @@ void preloadLibrary() {
   if (Path.find_first_of(":;") != std::string::npos)
     fail(CannotExecute,
          "the loader cannot preload a path with ':' or ';': " + Path);
+  // A library that RTLD_DEEPBIND loads passes our wrappers by. Its kernels are
+  // then at least counted, through OMPT.
+  append("OMP_TOOL_LIBRARIES", Path);
   // LD_PRELOAD also splits at spaces, which the search path does not.
   const bool HasSpace = Path.find(' ') != std::string::npos;
   if (HasSpace)
@@ -41,26 +52,9 @@ void preloadLibrary() {
   // One that is preloaded stays in front; it offers hooks for the heap.
   const char *Others = std::getenv("LD_PRELOAD");
   if (Others && std::strstr(Others, "/libclang_rt."))
-    setenv("LD_PRELOAD", (Others + (":" + Name)).c_str(), 1);
+    append("LD_PRELOAD", Name);
   else
     prepend("LD_PRELOAD", Name);
-}
-
-/// Fails as running it would, but before any file has been touched.
-void requireRunnable(const std::string &Program) {
-  const char *Folders =
-      Program.find('/') == std::string::npos ? std::getenv("PATH") : "";
-  int Error = ENOENT;
-  for (const std::string_view Folder :
-       split(Folders ? Folders : "/bin:/usr/bin", ':')) {
-    const fs::path Candidate = fs::path(Folder) / Program;
-    std::error_code Missing;
-    if (is_regular_file(Candidate, Missing) &&
-        access(Candidate.c_str(), X_OK) == 0)
-      return;
-    Error = exists(Candidate, Missing) ? EACCES : Error;
-  }
-  failToRun(Program, Error);
 }
 
 /// Empties the report files once, for all the processes of the run. A file of
@@ -93,12 +87,21 @@ int ompxray::runCommand(int Count, char **Arguments) {
   if (const auto Refusals = dropProtectedOutputs(Chosen, Command);
       !Refusals.empty())
     fail(BadUsage, Refusals[0]);
-  requireRunnable(Command[0]);
+  // Before any file has been touched.
+  const std::string Program = findExecutable(Command[0]);
+  if (Program.empty())
+    failToRun(Command[0], errno);
   preloadLibrary();
   startReports(Chosen);
-  if (Chosen.FailUnchecked)
-    beginLaunchedRun();
+  beginLaunchedRun();
   setenv(OptionsVariable, Chosen.toList().c_str(), 1);
 
-  become(std::move(Command));
+  if (endsThroughGlibc(Program))
+    become(std::move(Command));
+  writeToStderr(noticeText(fmt::format(NotPreloadedNotice, Command[0])));
+  const std::vector<char *> Words = argumentsOf(Command);
+  const pid_t Child = startChild([&Words] { execvp(Words[0], Words.data()); });
+  if (Child < 0)
+    failToRun(Command[0], errno);
+  standInFor(Child, {Chosen});
 }

@@ -136,6 +136,13 @@ void mend(const Patch &Chosen, bool Prints, bool Applies) {
           : "")));
 }
 
+/// A process that was cut short may have had its launches checked.
+bool failsUnchecked(Choice Wanted, const Summary &Totals) {
+  if (Wanted == Choice::Auto)
+    return Totals.UncheckedLaunches && !Totals.Launches && !Totals.CutShort;
+  return Wanted == Choice::On && (!Totals.Launches || Totals.hasUnmetCheck());
+}
+
 } // namespace
 
 int ompxray::runCommand(int Count, char **Arguments) {
@@ -191,8 +198,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
     save("-", mergedText(Shown, Totals));
   if (Unread)
     return BadUsage;
-  const bool IsUnchecked =
-      Chosen.FailUnchecked && (!Totals.Launches || Totals.hasUnmetCheck());
+  const bool IsUnchecked = failsUnchecked(Chosen.FailUnchecked, Totals);
   if (IsUnchecked)
     writeToStderr(noticeText("failing, as fail-unchecked asks"));
   return IsUnchecked || Totals.hasAny(Chosen.FailOn) ? Chosen.ExitCode : 0;

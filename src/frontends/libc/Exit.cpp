@@ -1,12 +1,13 @@
 // Notices the end of the process, by exit() or by a call that runs no exit
 // handler.
+#include "frontends/libc/Exit.h"
+
 #include "access/Modules.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/libc/Allocator.h"
-#include "options/LaunchedRun.h"
-#include "runtime/ExitStatus.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
+#include "support/Processor.h"
 
 #include <csignal>
 #include <cstdlib>
@@ -20,8 +21,10 @@ namespace {
 
 /// The process whose memory this is; the child of a vfork is another.
 pid_t Owner = 0;
-/// Set for the process that the launcher became, if fail-unchecked is on.
-bool AnswersForRun = false;
+bool IsForked = false;
+/// Set for the process that the launcher became, which answers for the run even
+/// if it never starts our state.
+const Options *OptionsOfRun = nullptr;
 
 void noteWhatWasMissed(State &Run, std::optional<Skip> CudaMissed) {
   const Options &Chosen = Run.Chosen;
@@ -30,6 +33,8 @@ void noteWhatWasMissed(State &Run, std::optional<Skip> CudaMissed) {
     Run.noteSkippedCheck(*CudaMissed);
   }
   const bool UsesNative = Run.SawNativeCode || CudaMissed;
+  if (Run.SawLibgompKernel && (Run.SawOffloadCode || UsesNative))
+    Run.noteSkippedCheck({SkipReason::LibgompKernels});
   if (Run.SawOffloadCode) {
     if (!TheHostHeap.isOn())
       Run.noteSkippedCheck({whyHostObjectsAreOff()});
@@ -46,30 +51,40 @@ void noteWhatWasMissed(State &Run, std::optional<Skip> CudaMissed) {
   }
 }
 
-/// The status that should replace 0.
-int finishRun(bool IsOrderly) {
+void summarizeRun(bool IsOrderly) {
   limitWaitsForReaders();
   const std::optional<Skip> CudaMissed = whyCudaWasMissed();
   if (!stateIfStarted() && !CudaMissed && !isLibraryLoaded("libgomp") &&
       !isLibraryLoaded("libomp.") && !isLibraryLoaded("libomptarget"))
-    return AnswersForRun ? failIfUnchecked(optionsFromEnvironment(), {}, false)
-                         : 0;
+    return;
   State &Run = state();
   noteWhatWasMissed(Run, CudaMissed);
   if (IsOrderly && Run.ownsMappings())
     publish(Exit{});
   Run.Report.summarize();
-  return failIfUnchecked(Run.Chosen, Run.Report.totals(),
-                         Run.Report.isForkedChild());
+}
+
+/// Takes no lock, so it holds even if the summary fails.
+Ending endingOf(bool IsWholeRun) {
+  const State *Run = stateIfStarted();
+  return {Run ? Run->Chosen : *OptionsOfRun, Run ? Run->Report.news() : 0,
+          IsWholeRun};
+}
+
+int statusAfterOwnNews(int Status) {
+  return (Status & 0xff) == 0 && hasVerdict() && failsByItself(endingOf(false))
+             ? endingOf(false).Chosen.ExitCode
+             : Status;
 }
 
 int finalStatus(int Status, bool IsOrderly) {
   static std::atomic<pid_t> Finished = 0;
-  int Replacement = 0;
-  if (Finished.exchange(Owner) != Owner)
-    runGuarded([&] { Replacement = finishRun(IsOrderly); });
-  return statusAfterFindings((Status & 0xff) == 0 && Replacement ? Replacement
-                                                                 : Status);
+  if (Finished.exchange(Owner) != Owner) {
+    runGuarded([IsOrderly] { summarizeRun(IsOrderly); });
+    if (hasVerdict())
+      runGuarded([&] { Status = exitStatusOf(endingOf(!IsForked), Status); });
+  }
+  return statusAfterOwnNews(Status);
 }
 
 void atExit(int Status, void *) {
@@ -84,7 +99,7 @@ timer_t endSoonWith(int Status) {
   struct sigaction Ending{};
   Ending.sa_flags = SA_SIGINFO;
   Ending.sa_sigaction = [](int, siginfo_t *Info, void *) {
-    syscall(SYS_exit_group, Info->si_value.sival_int);
+    OMPXRAY_REAL(_exit, void(int))(Info->si_value.sival_int);
   };
   sigaction(SIGRTMAX - 1, &Ending, nullptr);
   sigemptyset(&Ending.sa_mask);
@@ -105,10 +120,11 @@ timer_t endSoonWith(int Status) {
 /// Registered before main, so that it runs after every static destructor.
 [[gnu::constructor]] void watchExit() {
   Owner = getpid();
-  AnswersForRun = roleInRun() == RunRole::First;
+  if (roleInRun() == RunRole::First)
+    OptionsOfRun = new Options(optionsFromEnvironment());
   pthread_atfork(nullptr, nullptr, [] {
     Owner = getpid();
-    AnswersForRun = false;
+    IsForked = true;
   });
   on_exit(atExit, nullptr);
 }
@@ -117,15 +133,26 @@ timer_t endSoonWith(int Status) {
 /// handler or after vfork. Returns the status to end with, and takes seconds at
 /// most.
 int finishAbruptly(int Status) noexcept {
-  if (getpid() != Owner || (!stateIfStarted() && !AnswersForRun))
+  if (isVforkChild() || !hasVerdict())
     return Status;
-  const timer_t Deadline = endSoonWith(statusAfterFindings(Status));
+  const timer_t Deadline = endSoonWith(statusAfterOwnNews(Status));
   Status = finalStatus(Status, false);
   timer_delete(Deadline);
   return Status;
 }
 
 } // namespace
+
+bool isVforkChild() { return Owner && getpid() != Owner; }
+
+bool hasVerdict() { return stateIfStarted() || (OptionsOfRun && !IsForked); }
+
+Ending finishBeforeExec() {
+  if (State *Run = stateIfStarted(); Run && Run->Report.sawAnything())
+    summarizeRun(false);
+  return endingOf(false);
+}
+
 } // namespace ompxray
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -143,3 +170,19 @@ OMPXRAY_WRAPPER void quick_exit(int Status) noexcept {
 }
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+// glibc ends the parent with status 0, and not through our wrapper. So a parent
+// that must fail forks once more.
+OMPXRAY_WRAPPER int daemon(int KeepsFolder, int KeepsFiles) noexcept {
+  if (ompxray::statusAfterOwnNews(0) != 0 && fork() > 0)
+    _exit(0);
+  return OMPXRAY_REAL(daemon, int(int, int))(KeepsFolder, KeepsFiles);
+}
+
+// Some language runtimes end the process by its system call's number.
+extern "C" [[gnu::used]] void *ompxrayResolve_syscall(long Number) {
+  if (Number == SYS_exit_group)
+    return reinterpret_cast<void *>(+[](long, int Status) { _exit(Status); });
+  return OMPXRAY_REAL(syscall, void);
+}
+OMPXRAY_FORWARDER(syscall, ompxrayResolve_syscall);

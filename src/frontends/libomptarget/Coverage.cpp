@@ -44,9 +44,7 @@ void ensureLibompName() {
   if (dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD))
     return;
   void *Connect = findNextSymbol("ompt_libomp_connect");
-  const std::filesystem::path Alias =
-      std::filesystem::weakly_canonical(ownObjectPath()).parent_path() /
-      OMPXRAY_ALIAS_FILE;
+  const std::string Alias = fileBesideLibrary(OMPXRAY_ALIAS_FILE);
   if (void *Library = Connect ? dlopen(Alias.c_str(), RTLD_LAZY) : nullptr)
     *static_cast<void **>(dlsym(Library, "OmpxrayRealConnect")) = Connect;
 }

@@ -21,6 +21,7 @@ bool canDecode(const abi::KernelArgs &Args) {
     state().noteSkippedCheck({SkipReason::CudaStyleLaunch});
   else
     return true;
+  state().SawOpaqueLaunch = true;
   return false;
 }
 
@@ -55,6 +56,8 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
     Args->Flags &= ~abi::KernelArgs::NoWait;
   runGuarded([&] {
     installCrashHandler();
+    state().LatestLaunch.store(Location ? Location->Location : nullptr,
+                               std::memory_order_relaxed);
     if (canDecode(*Args))
       Scope->open(
           {Operation::Launch, Caller, Location, addressOf(Kernel),

@@ -166,6 +166,9 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
 
 void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
               unsigned) {
+  // Otherwise the wrapper of the launch counts it.
+  if (!CallScope::current() && Endpoint == ompt_scope_begin)
+    runGuarded([] { state().Report.countUncheckedLaunch(); });
   whileTracking([&] {
     RuntimeCall *Open = CallScope::current();
     if (Open && Endpoint == ompt_scope_begin)

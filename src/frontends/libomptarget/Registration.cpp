@@ -1,4 +1,5 @@
 // Wrappers for the calls that load, unload and configure offload code.
+#include "frontends/abi/SourceStrings.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "frontends/libomptarget/Coverage.h"
@@ -22,6 +23,7 @@ void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
   const HostHeap::RuntimeScope Allocating;
   runGuarded([&] {
     if (!state().SawOffloadCode.exchange(true)) {
+      state().ReadLocation = parseLocation;
       ensureLibompName();
       requestCudaInjection(); // This call can come before our constructors.
     }

@@ -2,9 +2,11 @@
 // said to be.
 // REQUIRES: cpu
 // RUN: %cc %s -Wl,--wrap=__tgt_target_kernel -o %t
-// RUN: %ompxray %t 2>&1 | FileCheck %s
+// RUN: %status 66 %ompxray %t 2>&1 | FileCheck %s
 // CHECK: not checked: launches with an unknown ABI: kernel argument version 99
 // CHECK: NO LAUNCH WAS CHECKED
+// RUN: %status 66 %ompxray --waste=on %t large 2>&1 | FileCheck %s --check-prefix=WASTE --implicit-check-not=unused-
+// WASTE: not checked: waste: the launches that were not checked may need any copy
 // RUN: %cc %s -DMAP_BIT -Wl,--wrap=__tgt_target_kernel -o %t.bit
 // RUN: %ompxray %t.bit 2>&1 | FileCheck %s --check-prefix=BIT
 // BIT: not checked: reference counts: map type bits 0x100000 are newer than this ompxray
@@ -30,8 +32,10 @@ int __wrap___tgt_target_kernel(void *location, int64_t device, int teams,
 }
 // NOLINTEND
 
-int main(void) {
+int main(int argc, char **argv) {
+  static char input[1 << 17];
   int answer = 0;
+#pragma omp target data map(to : input) if (argc > 1)
 #pragma omp target map(from : answer)
   answer = 42;
   return answer != 42;

@@ -5,7 +5,7 @@
 // RUN: rm -rf %t.lib && mkdir %t.lib
 // RUN: cp /usr/lib/llvm-19/lib/libomptarget.so.19.1 %t.lib/libomptarget.so.18.1
 // RUN: ln -s libomptarget.so.18.1 %t.lib/libomptarget.so.19.1
-// RUN: env LD_LIBRARY_PATH=%t.lib:$LD_LIBRARY_PATH %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: env LD_LIBRARY_PATH=%t.lib:$LD_LIBRARY_PATH %status 66 %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: ALL CHECKS ARE OFF: libomptarget 18 is not supported; ompxray needs LLVM 19 or later
 // CHECK-NEXT: started
 // CHECK: NO LAUNCH WAS CHECKED

@@ -3,7 +3,7 @@
 // REQUIRES: cpu && llvm19
 // RUN: %cc %s -o %t
 // RUN: python3 %S/../Inputs/forge_cuda13_image.py %t
-// RUN: env OMP_TARGET_OFFLOAD=default %ompxray %t 2>&1 | FileCheck %s
+// RUN: env OMP_TARGET_OFFLOAD=default %status 66 %ompxray %t 2>&1 | FileCheck %s
 // CHECK: no offload device: the GPU image comes from CUDA 13's ptxas
 // CHECK: NO LAUNCH WAS CHECKED
 

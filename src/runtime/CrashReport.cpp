@@ -1,0 +1,93 @@
+#include "runtime/CrashReport.h"
+
+#include "explain/Crashes.h"
+#include "report/TextFormat.h"
+#include "runtime/RiskyStep.h"
+#include "runtime/State.h"
+#include "support/Processor.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+/// In the program's own code; the runtime's faults are blamed on their
+/// construct.
+bool faultsOnGpuMemory(const FatalSignal &Signal) {
+  return Signal.Number == SIGSEGV && Signal.Info.si_code > 0 && !HoldsOwnLock &&
+         !Signal.InterruptsAllocator && !isInsideOpenMp() &&
+         state().Tables.lock()->gpuHolding(addressOf(Signal.Info.si_addr));
+}
+
+/// Kernels on the CPU device share the heap with the allocator and with us.
+bool mayComeFromKernelsDamage(const FatalSignal &Signal) {
+  return Signal.InterruptsAllocator && state().Threads.RanCpuKernel;
+}
+
+/// Reads nothing on the heap.
+Place latestLaunch() {
+  const char *Location = state().LatestLaunch;
+  return Location ? state().ReadLocation(Location) : Place{};
+}
+
+/// False if nothing is to blame. A summary would then call the run clean.
+bool reportInFull(const FatalSignal &Signal) {
+  const Fault What{Signal.Number,
+                   Signal.Info.si_code > 0 ? addressOf(Signal.Info.si_addr) : 0,
+                   interruptedInstruction(Signal.Context)};
+  if (faultsOnGpuMemory(Signal)) {
+    publish(HostFault{What, faultWasWrite(Signal.Context)});
+    return true;
+  }
+  if (std::optional<Construct> Blamed = constructToBlame()) {
+    // A finding that foretold an abort explains nothing once the kernel has
+    // started.
+    Blamed->Found.CrashIsExplained &= !Blamed->KernelStarted;
+    publish(Crash{*Blamed,
+                  {Signal.Number, What.Accessed, What.Code,
+                   Blamed->KernelStarted, Blamed->IsEarlierLaunch}});
+    return true;
+  }
+  if (mayComeFromKernelsDamage(Signal))
+    state().Report.print(
+        noticeText(fmt::format(DamagedHeapNotice, phraseOf(latestLaunch()))));
+  return false;
+}
+
+} // namespace
+
+bool isWorthReporting(const FatalSignal &Signal) {
+  // Garbage collectors and paging schemes protect pages on purpose, and their
+  // handlers resume the program.
+  const bool IsRoutine = Signal.Number == SIGSEGV &&
+                         Signal.Info.si_code == SEGV_ACCERR && Signal.IsHandled;
+  return (!IsRoutine &&
+          (mayExplainSignal() || mayComeFromKernelsDamage(Signal))) ||
+         faultsOnGpuMemory(Signal);
+}
+
+// Our own records may be what the kernel has overwritten, so each report needs
+// less of them than the one before.
+void reportCrash(const FatalSignal &Signal) {
+  State &Run = state();
+  const auto Try = [&Signal](auto Step) {
+    return tryRiskyStep(Signal.Number, Step);
+  };
+  const unsigned FailuresBefore = Run.OwnFailures;
+  bool HasReported = true;
+  if (!Try([&] { HasReported = reportInFull(Signal); }) ||
+      Run.OwnFailures != FailuresBefore) {
+    if (!Try([&] {
+          Run.Report.reportLate(crashInBrief(Signal.Number, latestLaunch()),
+                                {});
+        }))
+      Try([&Run] {
+        Run.Report.noteFinding(Severity::Error);
+        writeToStderr(CrashWithoutReportText);
+      });
+  }
+  if (HasReported && !Signal.IsHandled)
+    Try([&Run] { Run.Report.summarize(); });
+}
+
+} // namespace ompxray
