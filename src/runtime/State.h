@@ -6,6 +6,7 @@
 #include "options/InfoFlags.h"
 #include "report/Reporter.h"
 #include "runtime/Threads.h"
+#include "support/OwnStack.h"
 #include "support/SignalDelay.h"
 
 #include <cerrno>
@@ -44,6 +45,16 @@ public:
   std::atomic<bool> SawOffloadCode = false;
   /// Set when it starts CUDA, or calls HIP.
   std::atomic<bool> SawNativeCode = false;
+  std::atomic<bool> SawLibgompKernel = false;
+  /// Set for a launch whose arguments we cannot read.
+  std::atomic<bool> SawOpaqueLaunch = false;
+  /// How often a check has been switched off because it failed.
+  std::atomic<unsigned> OwnFailures = 0;
+
+  /// The compiler's string for the latest target region, which lies outside the
+  /// heap. The front end sets ReadLocation first.
+  std::atomic<const char *> LatestLaunch = nullptr;
+  Place (*ReadLocation)(std::string_view) = nullptr;
 
 private:
   std::atomic<bool> Tracking = true;
@@ -69,18 +80,20 @@ std::unique_ptr<Subscriber> makeInfoListings(State &Run);
 
 void noteOwnFailure(const std::exception &Failure) noexcept;
 
-/// Runs our part of an intercepted call. It leaves errno alone, delays signal
-/// handlers, and a failure outside any subscriber turns all checks off and does
-/// not reach the program.
+/// Runs our part of an intercepted call, on our own stack. It leaves errno
+/// alone, delays signal handlers, and a failure outside any subscriber turns
+/// all checks off and does not reach the program.
 template <class Work> void runGuarded(Work Run) noexcept {
   const SignalDelay Delay;
-  const int SavedError = errno;
-  try {
-    Run();
-  } catch (const std::exception &Failure) {
-    noteOwnFailure(Failure);
-  }
-  errno = SavedError;
+  runOnOwnStack([&Run] {
+    const int SavedError = errno;
+    try {
+      Run();
+    } catch (const std::exception &Failure) {
+      noteOwnFailure(Failure);
+    }
+    errno = SavedError;
+  });
 }
 
 } // namespace ompxray

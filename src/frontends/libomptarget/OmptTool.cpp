@@ -166,6 +166,9 @@ void onDataOperation(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
 
 void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
               unsigned) {
+  // Otherwise the wrapper of the launch counts it.
+  if (!CallScope::current() && Endpoint == ompt_scope_begin)
+    runGuarded([] { state().Report.countUncheckedLaunch(); });
   whileTracking([&] {
     RuntimeCall *Open = CallScope::current();
     if (Open && Endpoint == ompt_scope_begin)
@@ -220,7 +223,6 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   runGuarded([&] {
     state().CurrentTask = currentTask;
     if (state().Chosen.Races) {
-      OMPXRAY_SUBSCRIBE(dependences, tasks::onDependences);
       OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
       OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
       OMPXRAY_SUBSCRIBE(sync_region, tasks::onSyncRegion);
