@@ -1,6 +1,7 @@
 // Finds mappings that outlive their host data, or the program.
 #include "events/Subscriber.h"
 #include "model/HostHeap.h"
+#include "support/OwnStack.h"
 #include "symbols/CallStack.h"
 
 namespace ompxray {
@@ -83,7 +84,7 @@ private:
     auto Snapshots = Ctx.Tables.lock()->snapshot(DeviceOrAll);
     const AddressRange Stack = thisThreadsStack();
     const auto Returned =
-        Ctx.Tables.lock()->returned(Stack, addressOf(&Snapshots));
+        Ctx.Tables.lock()->returned(Stack, programStackPointer());
     for (const auto &[Mapping, Frame] : Returned) {
       if (!outlivedItsFunction(Mapping, Frame))
         continue;

@@ -8,6 +8,7 @@
 #include "frontends/libomptarget/Fortran.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
+#include "support/OwnStack.h"
 #include "support/ThreadLocal.h"
 #include "symbols/CallStack.h"
 
@@ -131,7 +132,7 @@ void RuntimeCall::collectItems(bool WithBarePointers) {
 
 void RuntimeCall::deviceChosen(int DeviceNumber) {
   const AddressRange Stack = registerThisThread();
-  const Address StackPointer = addressOf(__builtin_frame_address(0));
+  const Address StackPointer = programStackPointer();
   bool Returned = false;
   Presence Seen = Presence::Mixed;
   {

@@ -17,7 +17,7 @@
 // BARE: not checked: pointers inside some arguments of HIP kernels
 //
 // RUN: %hipcc %s -g0 --offload-compress -lamdhip64 -o %t.packed
-// RUN: %ompxray %t.packed 2>&1 | FileCheck %s --check-prefix=PACKED
+// RUN: %status 66 %ompxray %t.packed 2>&1 | FileCheck %s --check-prefix=PACKED
 // PACKED: not checked: HIP kernels without debug information: their code object is compressed
 #include <hip/hip_ext.h>
 #include <hip/hip_runtime.h>
