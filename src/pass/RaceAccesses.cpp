@@ -222,7 +222,7 @@ void RaceInstrumenter::addHooks() {
     Function &Callee = *Call->getCalledFunction();
     if (Callee.isDeclaration() && !isUnmarkedOrder(*Call))
       addRaceStep(At, layout::RaceStep::Call, &Callee, rebuiltFlagOf(Callee));
-    else if (!Callee.isVarArg())
+    else
       addRaceStep(At, layout::RaceStep::Unknown,
                   Sources.text(Callee.getName()));
   }

@@ -5,7 +5,9 @@
 #include "Sources.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -17,6 +19,8 @@ namespace {
 constexpr StringLiteral TwinAttribute = "ompxray-race-twin",
                         EntryAttribute = "ompxray-race-entry",
                         TwinSuffix = ".ompxray_races";
+/// The value of EntryAttribute for a function that can hand over.
+constexpr StringLiteral HasTwin = "twin";
 
 /// A call of it, or its address as the body of a region or a loop.
 bool isRunBy(const Use &OfFunction) {
@@ -30,14 +34,44 @@ bool isKernelEntry(const Function &Code) {
   return Code.getName() == kernelNameOf(Code);
 }
 
-/// A function with variable arguments could not pass them on.
+/// The assembler refuses a second copy of such a statement.
+bool definesSymbol(const Instruction &Step) {
+  static const Regex Definition(
+      "(^|[[:space:];])([A-Za-z_.][A-Za-z0-9_.]*[[:space:]]*[:=]([^:]|$)|"
+      "\\.(macro|equiv|l?comm)[[:space:]])");
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  const auto *Assembly =
+      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+  return Assembly && Definition.match(Assembly->getAsmString());
+}
+
+/// Tables of labels would lead from a twin back into the original.
 bool canHaveTwin(const Function &Code) {
-  return !Code.isDeclaration() && isProgramsOwn(Code) && !Code.isVarArg();
+  return !Code.isDeclaration() && isProgramsOwn(Code) &&
+         none_of(
+             Code,
+             [](const BasicBlock &Block) { return Block.hasAddressTaken(); }) &&
+         none_of(instructions(Code), definesSymbol);
+}
+
+/// A call of the twin cannot pass variable arguments on, and adds a frame,
+/// which these functions would notice.
+bool canHandOver(const Function &Code) {
+  return !Code.isVarArg() && !Code.hasFnAttribute(Attribute::ReturnsTwice) &&
+         none_of(instructions(Code), [](const Instruction &Step) {
+           const auto *Call = dyn_cast<CallBase>(&Step);
+           return Call && (Call->isMustTailCall() ||
+                           is_contained({Intrinsic::returnaddress,
+                                         Intrinsic::addressofreturnaddress,
+                                         Intrinsic::frameaddress},
+                                        Call->getIntrinsicID()));
+         });
 }
 
 bool isEnteredFromOutside(const Function &Code) {
-  return canHaveTwin(Code) && !Code.isDeclarationForLinker() &&
-         (!Code.isDiscardableIfUnused() || !all_of(Code.uses(), isRunBy));
+  return !Code.isDeclarationForLinker() && isProgramsOwn(Code) &&
+         (!Code.isDiscardableIfUnused() || Code.isInterposable() ||
+          !all_of(Code.uses(), isRunBy));
 }
 
 Function *cloneAsTwin(Function &Code) {
@@ -47,6 +81,7 @@ Function *cloneAsTwin(Function &Code) {
   Twin->setLinkage(GlobalValue::InternalLinkage);
   Twin->setComdat(nullptr);
   Twin->addFnAttr(TwinAttribute);
+  Twin->removeFnAttr(EntryAttribute);
   Twin->removeFnAttr("kernel");
   // The optimizer would otherwise move accesses across the steps.
   Twin->removeFnAttr(Attribute::Memory);
@@ -85,7 +120,9 @@ GlobalVariable *racesFlagOf(Module &Unit) {
   return Flag;
 }
 
-void handOver(Function &Code, Function &Twin) {
+/// Puts At into a block at the start of Code that runs only while races are
+/// checked. In a kernel, that block must take the step KernelEnd.
+void enterIfChecking(IRBuilder<> &At, Function &Code) {
   Module &Unit = *Code.getParent();
   // Variables that come after the split would no longer be part of the frame.
   for (Instruction &Step : make_early_inc_range(Code.front()))
@@ -93,7 +130,7 @@ void handOver(Function &Code, Function &Twin) {
         Variable && Variable->isStaticAlloca() &&
         &Step != &Code.front().front())
       Step.moveBefore(Code.front(), Code.front().begin());
-  IRBuilder<> At(&*Code.front().getFirstNonPHIOrDbgOrAlloca());
+  At.SetInsertPoint(&*Code.front().getFirstNonPHIOrDbgOrAlloca());
   if (DISubprogram *Described = Code.getSubprogram())
     At.SetCurrentDebugLocation(
         DILocation::get(Unit.getContext(), Described->getLine(), 0, Described));
@@ -108,6 +145,19 @@ void handOver(Function &Code, Function &Twin) {
     narrowTo(At, At.CreateIsNotNull(
                      At.CreateLoad(At.getInt8Ty(), racesFlagOf(Unit))));
   }
+}
+
+void announceWithoutTwin(Function &Code, SourceTable &Sources) {
+  IRBuilder<> At(Code.getContext());
+  enterIfChecking(At, Code);
+  addRaceStep(At, layout::RaceStep::Unknown, Sources.text(Code.getName()));
+  if (isKernelEntry(Code))
+    addRaceStep(At, layout::RaceStep::KernelEnd);
+}
+
+void handOver(Function &Code, Function &Twin) {
+  IRBuilder<> At(Code.getContext());
+  enterIfChecking(At, Code);
   // The library takes the twin's frame to lie below that of KernelBegin.
   Twin.removeFnAttr(Attribute::AlwaysInline);
   Twin.addFnAttr(Attribute::NoInline);
@@ -132,20 +182,33 @@ std::vector<Function *> addRaceTwins(Module &Unit) {
       Twin = All.emplace_back(cloneAsTwin(Code));
     return Twin;
   };
+  DenseSet<const Function *> Clonable;
+  for (Function &Code : Unit)
+    if (canHaveTwin(Code)) {
+      Clonable.insert(&Code);
+    } else if (any_of(instructions(Code), definesSymbol)) {
+      // Both a caller and its twin would get a copy.
+      Code.removeFnAttr(Attribute::AlwaysInline);
+      Code.addFnAttr(Attribute::NoInline);
+    }
   std::vector<GlobalValue *> Kept;
   for (Function *Code : to_vector(
            make_filter_range(make_pointer_range(Unit), [](const Function *Any) {
              return isEnteredFromOutside(*Any);
            }))) {
-    Kept.push_back(TwinOf(*Code));
-    Code->addFnAttr(EntryAttribute);
+    const bool HandsOver = Clonable.contains(Code) && canHandOver(*Code);
+    if (HandsOver)
+      Kept.push_back(TwinOf(*Code));
+    Code->addFnAttr(EntryAttribute, HandsOver ? HasTwin : "");
   }
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows
   for (size_t Next = 0; Next < All.size(); ++Next)
     for (Instruction &Step : instructions(*All[Next]))
       for (Use &Operand : Step.operands())
+        // The linker may replace a weak definition, but not its twin.
         if (auto *Callee = dyn_cast<Function>(Operand);
-            Callee && canHaveTwin(*Callee) && isRunBy(Operand)) {
+            Callee && Clonable.contains(Callee) && !Callee->isInterposable() &&
+            isRunBy(Operand)) {
           Operand.set(TwinOf(*Callee));
           cast<CallBase>(Step).removeFnAttr(Attribute::Memory);
         }
@@ -186,12 +249,17 @@ bool leadsToRaceTwin(const Function &Code) {
 }
 
 void enterRaceTwins(Module &Unit) {
-  for (Function &Code : Unit)
-    if (Code.hasFnAttribute(EntryAttribute) && !Code.isDeclaration())
-      if (Function *Twin =
-              Unit.getFunction((Code.getName() + TwinSuffix).str());
-          Twin && Twin->getFunctionType() == Code.getFunctionType())
-        handOver(Code, *Twin);
+  SourceTable Sources(Unit);
+  for (Function &Code : Unit) {
+    if (!Code.hasFnAttribute(EntryAttribute) || Code.isDeclaration())
+      continue;
+    Function *Twin = Unit.getFunction((Code.getName() + TwinSuffix).str());
+    if (Code.getFnAttribute(EntryAttribute).getValueAsString() == HasTwin &&
+        Twin && Twin->getFunctionType() == Code.getFunctionType())
+      handOver(Code, *Twin);
+    else
+      announceWithoutTwin(Code, Sources);
+  }
 }
 
 } // namespace ompxray::pass

@@ -19,11 +19,13 @@ bool isRaceTwin(const llvm::Function &Code);
 llvm::Function *addTwinAround(llvm::Function &Inner,
                               llvm::FunctionType *Signature);
 
-/// Whether a call of Code from a twin stays among twins.
+/// Whether a call of Code from a twin stays among twins, or else tells the
+/// library itself.
 bool leadsToRaceTwin(const llvm::Function &Code);
 
 /// After inlining: kernels, and functions that may be called from another file
 /// or through a pointer, hand over to their twins when races are checked.
+/// Those that cannot do so tell the library that the rest is not followed.
 void enterRaceTwins(llvm::Module &Unit);
 
 } // namespace ompxray::pass
