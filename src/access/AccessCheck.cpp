@@ -2,6 +2,7 @@
 // rebuilt code.
 #include "access/HostReads.h"
 #include "access/LaunchAccessState.h"
+#include "access/PrivateResults.h"
 #include "access/Uploads.h"
 #include "events/Subscriber.h"
 #include "model/HostTraps.h"
@@ -89,9 +90,8 @@ public:
     withSection(Event.DeviceNumber, Copy.Target.Begin,
                 [&](DeviceChecker &Device, TrackedSection &Into) {
                   const AddressRange Part = Into.fromTarget(Copy.Target);
-                  std::erase_if(Checks.Escaped, [Part](Address Begin) {
-                    return Part.contains(Begin);
-                  });
+                  Checks.Escaped.erase(Part);
+                  Into.forgetSkippedUpdates(Part, true);
                   // A directive copies from elsewhere than the host data only
                   // to attach.
                   const bool ByDirective =
@@ -99,7 +99,7 @@ public:
                   Checks.forgetPrivateWrites(Part);
                   Device.change(Into, [&] {
                     if (ByDirective && Copy.Source == Part.Begin)
-                      uploadMapped(Checks, Into, Part, *Event.At);
+                      uploadMapped(Checks, Device, Into, Part, *Event.At);
                     else
                       Into.received(Part);
                   });
@@ -184,6 +184,8 @@ public:
       return;
     const CheckerLock Lock;
     bool MayHaveTraps = Checks.forgetPrivateWrites(Freed);
+    MayHaveTraps |= Checks.LostResults.erase(Freed);
+    MayHaveTraps |= Checks.PrivateResults.erase(Freed);
     Checks.atHost(Freed, [&](DeviceChecker &, TrackedSection &Dangling) {
       Dangling.LacksHost = MayHaveTraps = true;
       traps::untrapWrites(Dangling.range());
@@ -191,8 +193,7 @@ public:
     const auto Overlaps = [Freed](const StaleHostRange &Old) {
       return Old.Host.overlaps(Freed);
     };
-    if (MayHaveTraps || Checks.LostResults.findIf(Overlaps) ||
-        Checks.UnsetCopies.findIf(Overlaps))
+    if (MayHaveTraps || Checks.UnsetCopies.findIf(Overlaps))
       traps::untrapReads(Freed);
   }
 
@@ -202,8 +203,11 @@ public:
           Checks,
           {Event.Bytes.Begin, std::min(Event.ElementSize, Event.Bytes.Size)},
           false, Event.Code);
-    if (Event.IsTrapped)
-      checkHostLoad(Checks, Event);
+    if (!Event.IsTrapped)
+      return;
+    const AddressRange Reported = reportPrivateResult(Checks, Event);
+    checkHostLoad(Checks, Event);
+    traps::untrapReads(Reported);
   }
   void onHostStore(const HostStore &Event) override {
     Checks.Writes.add(Event.Bytes, Event.Code);

@@ -1,5 +1,6 @@
 #include "access/AccessResults.h"
 
+#include "access/Carriers.h"
 #include "checks/Classify.h"
 #include "checks/Downgrades.h"
 #include "model/HostHeap.h"
@@ -61,14 +62,15 @@ KernelAccess accessOf(const Launch &L, const Record &Entry) {
 
 class LogMatcher {
 public:
-  LogMatcher(CheckContext &Ctx, const Construct &C, Ending Ended)
-      : Ctx(Ctx), L(C.L), BadPointers(C.Found.BadPointers), Ended(Ended) {}
+  LogMatcher(CheckContext &Ctx, const Construct &C,
+             std::span<const LogRecord> Records, Ending Ended)
+      : Ctx(Ctx), L(C.L), BadPointers(C.Found.BadPointers), Ended(Ended),
+        Origins(Ctx, C, Records) {}
 
   void consider(const LogRecord &Next);
   AccessResults finish();
 
 private:
-  const BadPointer *carrierOf(Address Base) const;
   void foreignAccess(const KernelAccess &Access);
   void sectionAccess(const KernelAccess &Access, const LogRecord &Logged);
   bool isOthersMemory(Address Inside) const;
@@ -80,11 +82,14 @@ private:
   const Launch &L;
   std::span<const BadPointer> BadPointers;
   Ending Ended;
+  const Carriers Origins;
   std::vector<Finding> Findings;
   /// The accesses that no bad pointer accounts for.
   std::vector<ForeignAccess> Nameless;
   /// By their values.
   std::set<Address> Used, Read, Written, Escaped;
+  /// Those that only point to the same memory as a pointer that was used.
+  std::set<const BadPointer *> Bystanders;
 };
 
 /// An access that replaces its launch's warning keeps that kind, unless the
@@ -97,27 +102,10 @@ FindingKind kindOf(const ForeignAccess &Access) {
   return IsHost ? FindingKind::HostMemoryAccess : FindingKind::OutOfSection;
 }
 
-/// The bad pointer that Base was most likely computed from, or null.
-const BadPointer *LogMatcher::carrierOf(Address Base) const {
-  constexpr Address Near = 1 << 16;
-  const auto Rank = [Base](const BadPointer *Pointer) {
-    return std::pair(Base - Pointer->Facts.Value,
-                     Pointer->Reason != Downgrade::None);
-  };
-  const BadPointer *Best = nullptr;
-  for (const BadPointer &Pointer : BadPointers) {
-    const PointerFacts &Facts = Pointer.Facts;
-    if (Pointer.Reason != Downgrade::WorksOnLlvm &&
-        (Base == Facts.Value || Facts.Extent.contains(Base) ||
-         (!Facts.Extent.Size && Base - Facts.Value < Near)) &&
-        (!Best || Rank(&Pointer) < Rank(Best)))
-      Best = &Pointer;
-  }
-  return Best;
-}
-
 void LogMatcher::foreignAccess(const KernelAccess &Access) {
-  const BadPointer *Carrier = carrierOf(Access.Base);
+  const BadPointer *Carrier = Origins.carrierOf(Access.Base, Access.Where[0]);
+  if (Carrier && Origins.isBystander(*Carrier, Access.Where[0]))
+    Bystanders.insert(std::exchange(Carrier, nullptr));
   const PointerFacts Facts =
       Carrier ? Carrier->Facts
               : classify(Ctx, Access.Bytes.Begin, L.DeviceNumber, false);
@@ -161,8 +149,19 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
        (Section->From == Origin::DeclareTarget || isOthersMemory(Entry.At))))
     return;
   const SectionAccess Inside{Access, *Section, Logged.State};
+  const bool IsOverwritten =
+      Logged.LostEarlier && Logged.LostEarlier->OverwrittenAt;
+  if (Logged.Private && !Logged.HasEscaped) {
+    LostPrivateWrite Lost = *Logged.Private;
+    Lost.KernelRead = Access.Where[0];
+    add(FindingKind::LostPrivateWrite, Severity::Warning, Lost);
+  }
+  if (Entry.What == Problem::Stale && Logged.Private)
+    return;
   if (Entry.What == Problem::Stale)
-    add(FindingKind::StaleDeviceRead, Severity::Warning,
+    add(IsOverwritten ? FindingKind::OverwrittenResult
+                      : FindingKind::StaleDeviceRead,
+        Severity::Warning,
         StaleDeviceRead{Inside, Logged.HasEscaped, Logged.LostEarlier});
   else if (Entry.What == Problem::Uninitialized)
     add(FindingKind::UninitializedRead, Severity::Error,
@@ -179,7 +178,8 @@ void LogMatcher::consider(const LogRecord &Next) {
   case Problem::PassedOn:
     return;
   case Problem::Escaped:
-    if (const BadPointer *Carrier = carrierOf(Entry.Base))
+    if (const BadPointer *Carrier =
+            Origins.carrierOf(Entry.Base, Access.Where[0]))
       Escaped.insert(Carrier->Facts.Value);
     return;
   case Problem::Unfamiliar:
@@ -212,13 +212,15 @@ AccessResults LogMatcher::finish() {
     }
   AccessResults Result{std::move(Findings), {}};
   std::size_t Watched = 0;
-  for (BadPointer Pointer : BadPointers) {
+  for (const BadPointer &Original : BadPointers) {
+    BadPointer Pointer = Original;
     const bool WasWatched =
         forbiddenRangeOf(L, Pointer).Size && ++Watched <= MaxWatchedPointers;
     if (Used.contains(Pointer.Facts.Value))
       continue;
-    if (WasWatched && Ended == Ending::Complete && Nameless.empty() &&
-        !Escaped.contains(Pointer.Facts.Value))
+    if (Bystanders.contains(&Original) ||
+        (WasWatched && Ended == Ending::Complete && Nameless.empty() &&
+         !Escaped.contains(Pointer.Facts.Value)))
       Pointer.Use = KernelUse::None;
     else if (Ended == Ending::Complete && Result.Findings.empty())
       Pointer.Use = KernelUse::Harmless;
@@ -274,7 +276,7 @@ LaunchSections sectionsFor(const Construct &C) {
 AccessResults matchLogToPointers(CheckContext &Ctx, const Construct &C,
                                  std::span<const LogRecord> Records,
                                  Ending Ended) {
-  LogMatcher Work(Ctx, C, Ended);
+  LogMatcher Work(Ctx, C, Records, Ended);
   // In the order of the source, so that the same finding leads in every run.
   std::vector<const LogRecord *> Ordered;
   Ordered.reserve(Records.size());

@@ -20,6 +20,8 @@ struct LogRecord {
   std::shared_ptr<const HostRead> LostEarlier;
   /// For an uninitialized read.
   std::shared_ptr<const UnsetOrigin> Origin;
+  /// Set if what was read is the original of a private copy with a result.
+  std::shared_ptr<const LostPrivateWrite> Private;
 };
 
 /// As KernelAccess::Where.

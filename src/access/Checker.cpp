@@ -66,18 +66,17 @@ DeviceChecker *Checker::existing(int Number) {
   return Found == Devices.end() ? nullptr : Found->second.get();
 }
 
-void Checker::noteEscape(Address Begin) {
-  constexpr std::size_t MaxEscaped = 16;
-  std::erase(Escaped, Begin);
-  if (Escaped.size() == MaxEscaped)
-    Escaped.erase(Escaped.begin());
-  Escaped.push_back(Begin);
+void Checker::noteEscape(const TrackedSection &Section, Address Begin) {
+  // How much a library has written is unknown, and an array can be huge.
+  constexpr std::uint64_t Compared = 4096;
+  const AddressRange New = Section.range().intersection({Begin, Compared});
+  AddressRange Joined = New;
+  Escaped.forEachIn(
+      New, [&Joined](const auto &Old) { Joined = Joined.hull(Old.Range); });
+  Escaped.add(Joined, {});
 }
 
 void Checker::trapPrivateWrite(const LostPrivateWrite &Lost) {
-  constexpr std::size_t MaxScalars = 1024;
-  if (PrivateWrites.size() == MaxScalars)
-    PrivateWrites.clear();
   PrivateWrites.insert_or_assign(Lost.Bytes.Begin, Lost);
   traps::untrapReads(Lost.Bytes);
   Contents Host(Lost.Bytes);
@@ -119,18 +118,18 @@ void Checker::switchKernelsOff() {
 }
 
 void Checker::applyHostWrites() {
-  // How much a library has written is unknown, and an array can be huge.
-  constexpr std::uint64_t Compared = 4096;
-  for (const Address Begin : std::exchange(Escaped, {}))
-    atHost({Begin, 1}, [Begin](DeviceChecker &Device, TrackedSection &Section) {
+  std::exchange(Escaped, {}).forEachIn({0, ~Address{0}}, [&](const auto &Lent) {
+    atHost(Lent.Range, [&](DeviceChecker &Device, TrackedSection &Section) {
       if (Device.RanUncheckedKernel || Section.HasEscaped)
         return;
       Device.change(Section, [&] {
-        Section.hostMayHaveWritten(
-            Section.range().intersection({Begin, Compared}));
+        inPieces(
+            Section.range().intersection(Lent.Range),
+            [&](AddressRange Piece) { Section.hostMayHaveWritten(Piece); });
       });
       Device.HasVerdictsToForget = true;
     });
+  });
   const HostWrites::FirstWrites Taken = Writes.take();
   for (const AddressRange Run : HostWrites::pagesOf(Taken)) {
     atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {

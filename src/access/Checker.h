@@ -4,18 +4,24 @@
 #include "access/CpuBackend.h"
 #include "access/DeviceChecker.h"
 #include "access/HostWrites.h"
+#include "access/RangeMap.h"
 #include "access/StaleHostRange.h"
 #include "findings/CheckContext.h"
 #include "support/RecentRanges.h"
 
 #include <memory>
+#include <variant>
 
 namespace ompxray::access {
 
 /// Hold a CheckerLock for all but Ctx, Writes and logOf().
 class Checker {
 public:
-  explicit Checker(CheckContext &Ctx) : Ctx(Ctx) {}
+  explicit Checker(CheckContext &Ctx) : Ctx(Ctx) { Current = this; }
+  ~Checker() { Current = nullptr; }
+
+  /// The process's one, or null.
+  static inline constinit std::atomic<Checker *> Current = nullptr;
 
   /// Null for a device whose kernels cannot be checked; the summary says why.
   /// The first call for a device must come from inside a construct or routine.
@@ -42,14 +48,21 @@ public:
           Visit(*Device, *Section);
   }
 
-  /// The newest host addresses that code which was not rebuilt has had since
-  /// the last launch, and that have not been copied since.
-  std::vector<Address> Escaped;
-  void noteEscape(Address Begin);
+  /// What code that was not rebuilt may have written since the last launch, and
+  /// that has not been copied since.
+  RangeMap<std::monostate> Escaped;
+  /// Such code has had Begin, an address in Section.
+  void noteEscape(const TrackedSection &Section, Address Begin);
 
-  /// Copies that brought uninitialized bytes, and mappings that took a newer
-  /// value with them or overwrote one.
-  RecentRanges<StaleHostRange, 1024> UnsetCopies, LostResults;
+  /// Copies that brought uninitialized bytes.
+  RecentRanges<StaleHostRange, 1024> UnsetCopies;
+
+  /// Mappings that took a newer value with them, or overwrote one.
+  RangeMap<StaleHostRange> LostResults;
+  /// See PrivateResults.h.
+  RangeMap<LostPrivateWrite> PrivateResults;
+  /// The device of the latest kernel.
+  std::atomic<int> LastLaunchedOn = 0;
 
   /// The scalars whose reads are trapped because a kernel assigned a copy, by
   /// address.

@@ -2,20 +2,12 @@
 
 #include "support/SafeRead.h"
 
-#include <array>
 #include <sys/mman.h>
 
 namespace ompxray::access {
 namespace {
 
 constexpr std::uint64_t HostPage = 4 << 10, LargestOfHost = 256 << 10;
-
-bool hasNoPageInMemory(AddressRange Part) {
-  std::array<unsigned char, LargestOfHost / HostPage + 1> Pages{};
-  const Address First = Part.Begin - Part.Begin % HostPage;
-  return mincore(pointerTo(First), Part.end() - First, Pages.data()) == 0 &&
-         std::ranges::none_of(Pages, [](unsigned Page) { return Page & 1; });
-}
 
 /// False if any of it is unreadable, and before Linux 5.14.
 bool faultIn(AddressRange Part) {
@@ -31,12 +23,6 @@ void Contents::readFrom(Address Line) {
       Backend ? linesOf(Range).Size
               : std::clamp(Part.Size * 4, HostPage, LargestOfHost);
   Part = linesOf(Range).intersection({Line, Size});
-  if (Pages == Absent::AreZeros && Part.Size > HostPage &&
-      hasNoPageInMemory(Part)) {
-    static constinit std::array<std::byte, LargestOfHost> Zeros{};
-    Bytes = Zeros.data();
-    return;
-  }
   // The lines at the ends may reach into other objects.
   if (!Backend && Part.Size > HostPage && Part.end() < Range.end() &&
       faultIn(Part)) {

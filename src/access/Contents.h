@@ -10,13 +10,8 @@ namespace ompxray::access {
 
 class Contents {
 public:
-  /// What to make of host pages that are not in memory. Nearly always the
-  /// program has never touched them, and reading would cost it a second fault.
-  enum class Absent : bool { AreRead, AreZeros };
-
   /// Of the host.
-  explicit Contents(AddressRange Range, Absent Pages = Absent::AreRead)
-      : Range(linesOf(Range)), Pages(Pages) {}
+  explicit Contents(AddressRange Range) : Range(linesOf(Range)) {}
   /// Of a device, where Range is at Target. The rest of the lines is 0.
   Contents(AddressRange Range, DeviceBackend &Backend, Address Target)
       : Range(Range), Backend(&Backend), Target(Target) {}
@@ -34,7 +29,6 @@ private:
   void readFrom(Address Line);
 
   AddressRange Range, Part;
-  Absent Pages = Absent::AreRead;
   DeviceBackend *Backend = nullptr;
   Address Target = 0;
   std::unique_ptr<std::byte[]> Buffer;

@@ -1,25 +1,35 @@
 #include "access/CpuKernels.h"
 
 #include "access/Modules.h"
+#include "access/RangeMap.h"
 #include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
 #include "symbols/ThreadStacks.h"
 
+#include <dlfcn.h>
 #include <variant>
 
 namespace ompxray::access {
-namespace {
 
 /// A launching thread's stack: the kernel's up to Top, then the host's. Unused
 /// while End is 0.
 struct LaunchStack {
   std::atomic<Address> Begin, Top, End;
+  LaunchStack *const Next;
 };
 
-/// Further launches at one time go without the check of their stacks.
-constexpr unsigned MaxStacks = 64;
-std::array<LaunchStack, MaxStacks> Stacks;
-std::atomic<unsigned> StacksEverUsed = 0, Launches = 0;
+namespace {
+
+/// As many as there have been launches at one time. Kernels read the list with
+/// no lock, so it never shrinks.
+std::atomic<LaunchStack *> Stacks = nullptr;
+std::atomic<unsigned> Launches = 0;
+
+struct HostAllocations {
+  RangeMap<std::monostate> Live;
+};
+/// Spares the kernels of most programs that lock.
+std::atomic<bool> HasHostAllocations = false;
 
 /// Valid during one launch.
 struct Answer {
@@ -28,9 +38,36 @@ struct Answer {
   bool IsHost = false, MayBeKernels = false;
 };
 
+/// libomp serves the host and kernels from the same objects, and keeps them for
+/// reuse.
+bool isLibomps(const HeapObject &Object) {
+  static const AddressRange Code = [] {
+    const auto Segment =
+        findLoadedSegment(addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call")));
+    return Segment ? Segment->Range : AddressRange{};
+  }();
+  return Code.contains(TheHostHeap.allocatorOf(Object.Range.Begin));
+}
+
+/// For an object that kernels may use, except where the host has a part of it.
+Answer examineShared(AddressRange Object, Address Value) {
+  if (!HasHostAllocations)
+    return {Object, Launches, false, true};
+  const auto All = lockTheOnly<HostAllocations>();
+  if (const auto *Hosts = All->Live.firstIn({Value, 1}))
+    return {Hosts->Range, Launches, true, false};
+  if (All->Live.firstIn(Object)) {
+    const auto *Above = All->Live.firstIn({Value, Object.end() - Value});
+    Object = {Value, (Above ? Above->Range.Begin : Object.end()) - Value};
+  }
+  return {Object, Launches, false, true};
+}
+
 Answer examine(Address Value) {
   if (const auto Object = TheHostHeap.containing(Value))
-    return {Object->Range, Launches, !Object->OnDevice, Object->OnDevice};
+    return Object->OnDevice || isLibomps(*Object)
+               ? examineShared(Object->Range, Value)
+               : Answer{Object->Range, Launches, true, false};
   // Kernels share the globals of system libraries with the host.
   if (const auto Segment = findLoadedSegment(Value))
     return {Segment->Range, Launches, isRebuiltObject(Segment->Bias), true};
@@ -43,34 +80,43 @@ Answer examine(Address Value) {
 
 } // namespace
 
-CpuKernel::CpuKernel(Address StackTop) : Slot(MaxStacks) {
+CpuKernel::CpuKernel(Address StackTop) {
   const AddressRange Stack = thisThreadsStack();
-
   ++Launches;
-  if (Stack.contains(StackTop))
-    Slot = std::ranges::find_if(
-               Stacks, [](const LaunchStack &Next) { return Next.End == 0; }) -
-           Stacks.begin();
-  if (Slot == MaxStacks)
+  if (!Stack.contains(StackTop))
     return;
-  Stacks[Slot].Begin = Stack.Begin;
-  Stacks[Slot].Top = StackTop;
+  Own = Stacks;
+  while (Own && Own->End != 0)
+    Own = Own->Next;
+  if (!Own)
+    Stacks = Own = new LaunchStack{.Next = Stacks};
+  Own->Begin = Stack.Begin;
+  Own->Top = StackTop;
   // A thread's own variables lie above its frames.
   const Address Errno = addressOf(&errno);
-  Stacks[Slot].End = Stack.contains(Errno) ? Errno : Stack.end();
-  StacksEverUsed = std::max(StacksEverUsed.load(), Slot + 1);
+  Own->End = Stack.contains(Errno) ? Errno : Stack.end();
 }
 
 CpuKernel::~CpuKernel() {
+  if (Own)
+    Own->End = 0;
+}
 
-  if (Slot != MaxStacks)
-    Stacks[Slot].End = 0;
+void addHostAllocation(AddressRange Object) {
+  lockTheOnly<HostAllocations>()->Live.add(Object, {});
+  HasHostAllocations = true;
+}
+
+void removeHostAllocation(Address Begin) {
+  const auto All = lockTheOnly<HostAllocations>();
+  if (const auto *Found = All->Live.firstIn({Begin, 1}))
+    All->Live.erase(Found->Range);
 }
 
 bool isHostMemory(std::uint64_t Value) noexcept {
-  for (const LaunchStack &Stack : std::span(Stacks).first(StacksEverUsed))
-    if (Value < Stack.End && Value >= Stack.Begin)
-      return Value >= Stack.Top && Value < Stack.End;
+  for (const LaunchStack *Stack = Stacks; Stack; Stack = Stack->Next)
+    if (Value < Stack->End && Value >= Stack->Begin)
+      return Value >= Stack->Top && Value < Stack->End;
   static constinit thread_local std::array<Answer, 8> Recent;
   static constinit thread_local unsigned Oldest = 0;
   for (const Answer &Known : Recent)

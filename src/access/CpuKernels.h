@@ -5,6 +5,8 @@
 
 namespace ompxray::access {
 
+struct LaunchStack;
+
 /// The calling thread runs a kernel on the CPU device, below StackTop. Make one
 /// only under CheckerLock.
 class CpuKernel {
@@ -14,8 +16,13 @@ public:
   CpuKernel(const CpuKernel &) = delete;
 
 private:
-  unsigned Slot;
+  /// Null if StackTop is not on the thread's own stack.
+  LaunchStack *Own = nullptr;
 };
+
+// The host's own memory from OpenMP's allocators. Any thread may call these.
+void addHostAllocation(AddressRange Object);
+void removeHostAllocation(Address Begin);
 
 // These two are for layout::Table.
 /// True only where it is sure.

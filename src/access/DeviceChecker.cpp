@@ -26,6 +26,7 @@ TrackedSection &DeviceChecker::add(const Allocation &Record, bool WithShadow,
                                          UseBytes, HasByteUnits, Slot)
                             .first->second;
   New.LacksHost = Record.isBlock() || !Shadow.Begin;
+  New.Result.AddedAfter = Overwrites.launches();
   if (!New.LacksHost)
     ByHost[Record.Host] = &New;
   if (!New.LacksHost && Record.Size <= sizeof(Address))

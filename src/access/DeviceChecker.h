@@ -2,6 +2,7 @@
 #pragma once
 
 #include "access/KernelChannel.h"
+#include "access/OverwrittenResults.h"
 #include "access/TrackedSection.h"
 
 #include <map>
@@ -62,6 +63,8 @@ public:
   /// until kernelEnded().
   bool kernelStarting(Running &Kernel);
   KernelChannel::Messages kernelEnded(const Running &Kernel);
+
+  OverwrittenResults Overwrites{*this};
 
   /// Some section may have stale bytes or a lost write.
   bool HasVerdictsToForget = false;

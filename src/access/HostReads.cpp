@@ -1,5 +1,6 @@
 #include "access/HostReads.h"
 
+#include "access/PrivateResults.h"
 #include "checks/Classify.h"
 #include "checks/Downgrades.h"
 #include "model/HostTraps.h"
@@ -208,10 +209,11 @@ void hostPointerEscaped(Checker &Checks, Address Begin) {
   Checks.atHost({Begin, 1}, [&](DeviceChecker &, TrackedSection &Section) {
     IsMapped = true;
     Section.EscapedFrom = std::min(Section.EscapedFrom, Begin);
+    Checks.noteEscape(Section, Begin);
   });
-  if (IsMapped)
-    Checks.noteEscape(Begin);
   Checks.forgetPrivateWrites({Begin, 1});
+  if (const LostPrivateWrite *Lost = Checks.PrivateResults.find(Begin))
+    forgetPrivateResults(Checks, {Begin, Lost->Bytes.end() - Begin});
   if (!traps::readTrapsOf(lineOf(Begin)) || IsMapped)
     return;
   if (const StaleHostRange *Lost = Checks.LostResults.find(Begin))

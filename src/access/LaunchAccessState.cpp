@@ -1,5 +1,6 @@
 #include "access/LaunchAccessState.h"
 
+#include "access/PrivateResults.h"
 #include "model/HostTraps.h"
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
@@ -101,10 +102,13 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
     return;
 
   const AddressRange Part = Section->fromTarget(Copy.Target);
+  const PrivateResultsInCopy Private(*Section, Part, Copy.Destination);
   TrackedSection::Damage Done;
   Device->change(*Section, [&] {
     Done = Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
   });
+  Private.restore(Checks, *Device);
+  Section->forgetSkippedUpdates(Part, false);
   Device->noteCopyBack(*Section, Part, At);
   Checks.forgetPrivateWrites({Copy.Destination, Copy.Target.Size});
   if (auto Lost = std::exchange(Section->LostWrite, std::nullopt);
@@ -131,12 +135,16 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
 
 bool LaunchAccessState::prepare(Checker &Checks, const Launch &L) {
   const RebuiltKernel *Found = findRebuiltKernel(L.Where->Kernel);
+  reportPrivateInputs(Checks, L);
   const CheckerLock Lock;
   DeviceChecker *Device = Checks.existing(L.DeviceNumber);
   Rebuilt = Device ? Found : nullptr;
   if (!Device)
     return false;
   Checks.applyHostWrites();
+  Checks.LastLaunchedOn = L.DeviceNumber;
+  if (Rebuilt && keepsState())
+    Device->Overwrites.kernelStarting(L);
   if (!Rebuilt) {
     forgetVerdicts(*Device);
     Checks.Ctx.noteSkippedCheck(
@@ -217,6 +225,7 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
       }
     Device->HasPassedOnUnset |= Messages.HasDropped;
     Result = {withHistory(*Device, Messages.Records), Messages.HasDropped};
+    blamePrivateResults(Checks, *Device, Result.Records);
     for (const Address Chunk : Device->channel().takeTouched())
       if (TrackedSection *Section = Device->atTarget(Chunk)) {
         // Neighbours are joined, to spare a GPU small reads.
@@ -231,12 +240,16 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
         Section->LostWrite.reset();
         Section->KernelWriter = L.Where;
         Section->OverwrittenAt = nullptr;
+        Device->Overwrites.written(*Section);
+        forgetPrivateResults(Checks, Section->range());
         for (LogRecord &Logged : Result.Records)
           Logged.State.KernelsWrite |=
               Logged.Entry.Section == Section->record().Target;
         if (Checks.forgetPrivateWrites(Section->range()))
           traps::untrapReads(Section->range());
       }
+    if (keepsState())
+      Device->Overwrites.kernelEnded(L, Event.Copies, Rebuilt != nullptr);
   }
   if (keepsState())
     for (const CopyBack &Copy : Event.Copies)

@@ -361,7 +361,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
   Backend.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
-  Contents Host(Part, Contents::Absent::AreZeros);
+  Contents Host(Part);
   // Without a write trap, the host has written a byte since the kernel started.
   const auto NeedingTraps = [this](Address Line) {
     return LacksHost ? 0
@@ -417,6 +417,7 @@ void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
   });
   if (LacksHost || !Hull.Size)
     return;
+  forgetLostResult();
   Part = Hull.intersection(Part);
   Backend.IsCurrent = SeesKernels && !HasEscaped && mirror(Part);
   inPieces(Part, [this](AddressRange Piece) {
@@ -428,6 +429,7 @@ void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
 }
 
 void TrackedSection::hostMayHaveWritten(AddressRange Part) {
+  forgetLostResult();
   if (compareWithHost(Part, [](Address, const LineStates &States) {
         return States.in(Clean) | States.in(Stale);
       }))
@@ -471,8 +473,7 @@ bool TrackedSection::keepTrapsOnLostBytes() {
   inPieces(range(), [&](AddressRange Piece) {
     if (!traps::firstReadTrapIn(Piece))
       return;
-    Contents Host(Piece, Contents::Absent::AreZeros),
-        Device(Piece, Backend, targetOf(Piece.Begin));
+    Contents Host(Piece), Device(Piece, Backend, targetOf(Piece.Begin));
     const auto Compare = [&](Address Line, ByteMask Bytes) {
       if (!Bytes || !Host.at(Line))
         return;
@@ -503,6 +504,54 @@ void TrackedSection::forgetStaleness() {
     });
 }
 
+bool TrackedSection::markLost(AddressRange Part, Results Written) {
+  bool Any = false;
+  inPieces(Part, [&](AddressRange Piece) {
+    if (traps::firstReadTrapIn(Piece))
+      edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+        Bytes &= traps::readTrapsOf(Line) &
+                 (Written == Results::Kept ? States.in(Clean) : ~States.bad());
+        States.set(Bytes, Stale);
+        Any |= Bytes != 0;
+      });
+  });
+  HasStaleBytes |= Any;
+  return Any;
+}
+
+void TrackedSection::forgetLostResult() {
+  if (!LostEarlier || !(LostEarlier->OverwrittenAt || LostEarlier->Private))
+    return;
+  forgetStaleness();
+  LostEarlier.reset();
+}
+
+std::vector<AddressRange> TrackedSection::staleRunsIn(AddressRange Part) {
+  std::vector<AddressRange> Runs;
+  if (HasStaleBytes)
+    edit(Part, [&Runs](Address Line, ByteMask Bytes, LineStates &States) {
+      for (Bytes &= States.in(Stale); Bytes;) {
+        const int First = std::countr_zero(Bytes);
+        const AddressRange Run{
+            Line + First,
+            static_cast<std::uint64_t>(std::countr_one(Bytes >> First))};
+        if (!Runs.empty() && Runs.back().end() == Run.Begin)
+          Runs.back().Size += Run.Size;
+        else
+          Runs.push_back(Run);
+        Bytes &= ~bytesOf(Run, Line);
+      }
+    });
+  return Runs;
+}
+
+void TrackedSection::forgetSkippedUpdates(AddressRange Part, bool ToDevice) {
+  std::erase_if(Skipped, [=](const SkippedUpdate &Update) {
+    return (Update.IsDropped || Update.ToDevice == ToDevice) &&
+           Part.contains(Update.Host);
+  });
+}
+
 CopyState TrackedSection::state() const {
   CopyState State{.HostWriter = HostWriter,
                   .HostIsNewer = HasStaleBytes,
@@ -510,7 +559,8 @@ CopyState TrackedSection::state() const {
                   .HostHasEscaped = EscapedFrom != NotEscaped,
                   .KernelsWrite = KernelWriter != nullptr,
                   .HasUnsetBytes = HasOwnUnsetBytes && BadChunks,
-                  .Partial = Partial};
+                  .Partial = Partial,
+                  .Skipped = Skipped};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)
     State.DeviceIsNewer = anyLine(range(), [](Address Line, ByteMask Bytes) {
       return Bytes & traps::readTrapsOf(Line) & traps::writeTrapsOf(Line);

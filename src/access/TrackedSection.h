@@ -72,6 +72,16 @@ public:
   bool keepTrapsOnLostBytes();
   /// For a write on the device that we did not see.
   void forgetStaleness();
+  /// What becomes of the bytes that a kernel has written.
+  enum class Results : bool { Kept, Included };
+  /// Makes the bytes in Part stale that have read traps and a value. False if
+  /// there are none. The caller puts the reason into LostEarlier.
+  bool markLost(AddressRange Part, Results Written);
+  /// Undoes that, unless the stale bytes have another reason.
+  void forgetLostResult();
+  std::vector<AddressRange> staleRunsIn(AddressRange Part);
+  /// A copy of Part has been made in that direction.
+  void forgetSkippedUpdates(AddressRange Part, bool ToDevice);
   /// Call it before kernelWrote() for the kernel that has just ended. It looks
   /// at all of the host's traps.
   CopyState state() const;
@@ -102,6 +112,21 @@ public:
   /// The copy that has replaced KernelWriter's results with the host's old
   /// values.
   const Site *OverwrittenAt = nullptr;
+  /// What has become of KernelWriter's results; OverwrittenResults keeps it.
+  struct ResultUse {
+    /// How many kernels had ended when the section was added.
+    std::uint64_t AddedAfter = 0;
+    /// The writer reached the section through an argument.
+    bool IsArgument = false;
+    /// Another kernel may have taken the results elsewhere.
+    bool IsConsumed = false;
+    /// OverwrittenAt may be a mistake.
+    bool IsSuspect = false;
+    /// A copy that was followed by a rerun, and so is meant as a reset.
+    const Site *ResetAt = nullptr;
+  } Result;
+  /// As CopyState::Skipped.
+  std::vector<SkippedUpdate> Skipped;
   /// What its stale bytes have missed, unless the host has changed them.
   std::shared_ptr<const HostRead> LostEarlier;
   /// Of the uninitialized bytes that were copied into it last.

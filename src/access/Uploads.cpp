@@ -1,5 +1,6 @@
 #include "access/Uploads.h"
 
+#include "access/PrivateResults.h"
 #include "model/HostTraps.h"
 #include "model/Lines.h"
 
@@ -8,16 +9,19 @@ namespace {
 
 using Kept = TrackedSection::KeptTraps;
 
-/// Results of this very mapping are lost if the host goes on to read its old
-/// values.
-void overwriteResults(TrackedSection &Into, AddressRange Part, const Site &At) {
+/// Results of this very mapping are lost if the host or another kernel goes on
+/// to read its old values.
+void overwriteResults(DeviceChecker &Device, TrackedSection &Into,
+                      AddressRange Part, const Site &At) {
   inPieces(Part, [&Into](AddressRange Piece) {
     if (traps::firstReadTrapIn(Piece))
       Into.dismissEqualUnits(Piece);
   });
   Into.received(Part, Kept::Unchanged);
-  if (traps::firstReadTrapIn(Part))
-    Into.OverwrittenAt = &At;
+  if (!traps::firstReadTrapIn(Part))
+    return;
+  Into.OverwrittenAt = &At;
+  Device.Overwrites.overwritten(Into);
 }
 
 /// A directive that maps its input anew each time means to discard what its
@@ -31,8 +35,8 @@ bool wasDiscardedByMistake(const StaleHostRange &Lost,
 
 } // namespace
 
-void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
-                  const Site &At) {
+void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
+                  AddressRange Part, const Site &At) {
   if (Into.LacksHost || !traps::readTrapsIn(Part).TrappedWords)
     return Into.received(Part);
   traps::untrapChangedReads(Part);
@@ -47,9 +51,12 @@ void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
                            ? Read.Origin
                            : std::make_shared<UnsetOrigin>(UnsetOrigin{
                                  Read.Mapping, {}, Read.Cause, {}, Read.State});
+  } else if (First && Checks.PrivateResults.find(First)) {
+    Into.received(Part, Kept::Unchanged);
+    return markPrivateResults(Checks, Into);
   } else if (First && Into.KernelWriter && !Into.HasEscaped &&
              Into.EscapedFrom == TrackedSection::NotEscaped) {
-    return overwriteResults(Into, Part, At);
+    return overwriteResults(Device, Into, Part, At);
   } else if (const StaleHostRange *Lost = First && !Into.KernelWriter
                                               ? Checks.LostResults.find(First)
                                               : nullptr;

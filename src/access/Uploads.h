@@ -7,7 +7,7 @@ namespace ompxray::access {
 
 /// A directive is about to copy Part of a mapping from its own host data. Bytes
 /// that the host holds wrongly stay wrong on the device. Hold a CheckerLock.
-void uploadMapped(Checker &Checks, TrackedSection &Into, AddressRange Part,
-                  const Site &At);
+void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
+                  AddressRange Part, const Site &At);
 
 } // namespace ompxray::access

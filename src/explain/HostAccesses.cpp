@@ -1,6 +1,7 @@
 // Words how rebuilt host code came by a wrong value.
 #include "explain/AccessNames.h"
 #include "explain/Elements.h"
+#include "explain/MissedCopies.h"
 #include "explain/Wording.h"
 #include "model/HostHeap.h"
 
@@ -70,6 +71,35 @@ void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
   Text.blameTemporaryAt(*Read.OverwrittenWriter);
 }
 
+void describePrivateResult(DiagnosticBuilder &Text,
+                           const LostPrivateWrite &Facts) {
+  const std::string &Name = Facts.Name->Name;
+  const char *Kind = Facts.Clause->IsFirstprivate ? "firstprivate" : "private";
+  const Place Launched = Text.Ctx.Program.locate(*Facts.Launched);
+  const auto InKernel = [&Launched](const Place &Line) {
+    return Place{Line.File, Line.Line, Launched.Function, Launched.Folder};
+  };
+  Text.headline("kernel leaves its result in a private copy", Name,
+                Facts.Bytes.Begin);
+  Text.Result.Device = Facts.DeviceNumber;
+  Text.Result.Location = InKernel(Facts.Clause->Where);
+  Text.detail("{} is made {} {}", Name, Kind,
+              phraseWithFunction(Text.Result.Location));
+  Text.detail("launched {}", Text.at("launched", Launched));
+  Text.detail("The kernel assigns that copy {}, and it is then discarded.",
+              Text.at("written", InKernel(Facts.Assigned)));
+  if (Facts.KernelRead)
+    Text.detail("A kernel reads the original, unchanged, {}.",
+                Text.at("read", *Facts.KernelRead));
+  else
+    Text.detail("The host reads the original, unchanged, {}.",
+                Text.at("read", &Text.Ctx.siteOf(Facts.Code)));
+  Text.fix("map {0} instead of making it {1}; if several threads assign the "
+           "same part of it, use a reduction or lastprivate clause",
+           Name, Kind);
+  Text.Result.Doubt = "The program may mean the kernel to work on a copy.";
+}
+
 } // namespace
 
 void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
@@ -88,6 +118,7 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
     Text.fix("copy back only what a kernel writes, or map {} with tofrom to "
              "keep the rest",
              clauseNameOf(Facts.Mapping));
+  describeSkippedUpdates(Text, Facts.Mapping, Facts.State, Facts.Bytes, true);
 }
 
 void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
@@ -95,8 +126,11 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
   if (Text.Found.DowngradedBy == Downgrade::None)
     Text.Result.Doubt = "The program may mean to use the old value, as it does "
                         "when it keeps its input or a snapshot.";
-  if (Facts.OverwrittenWriter)
-    return describeOverwrite(Text, Facts);
+  if (Facts.OverwrittenWriter) {
+    describeOverwrite(Text, Facts);
+    return describeSkippedUpdates(Text, Facts.Mapping, Facts.State, Facts.Bytes,
+                                  true);
+  }
   const Allocation Mapping = Text.Ctx.currentFormOf(Facts.Mapping);
   Text.detail("A newer value {} only on {}, in {}.",
               Facts.ReleasedAt ? "was" : "is", Text.device(Mapping.Device),
@@ -112,10 +146,12 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
     Text.detail("It was unmapped {} without a copy back.",
                 Text.at("unmapped", *Facts.ReleasedAt));
     Text.fix("copy {} back where it is unmapped", clauseNameOf(Mapping));
+    describeDroppedCopy(Text, Mapping, *Facts.ReleasedAt, false);
   } else {
     Text.fix("add {} before the read",
              Text.updateOf(Mapping, "from", Text.Result.Location));
   }
+  describeSkippedUpdates(Text, Mapping, Facts.State, Facts.Bytes, false);
   Text.blameTemporaryAt(Facts.Code);
   Text.detail(Text.history(Mapping));
   Text.detail(Text.downgradeReason());
@@ -150,6 +186,8 @@ void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts) {
 }
 
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {
+  if (Facts.Clause)
+    return describePrivateResult(Text, Facts);
   const std::string &Name = Facts.Name->Name;
   Text.headline("kernel assigns a private copy of a scalar", Name,
                 Facts.Bytes.Begin);

@@ -1,6 +1,7 @@
 // Words a rebuilt kernel's bad accesses.
 #include "explain/AccessNames.h"
 #include "explain/Elements.h"
+#include "explain/MissedCopies.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
 
@@ -65,9 +66,15 @@ void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
                              countOf(Access.Bytes.Size, "byte")));
 }
 
+/// Empty for a block.
+AddressRange hostSideOf(AddressRange Bytes, const Allocation &Section) {
+  return bothCopiesOf(Bytes, Section)[1];
+}
+
 /// Reader is the launch that first read it.
 void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
-                   const CopyState &State, const Site &Reader) {
+                   AddressRange Bytes, const CopyState &State,
+                   const Site &Reader) {
   Text.detail("No copy and no kernel has set this part of {}.",
               Text.allocation(Section));
   const Site *Skipped = Section.Past.last(MappingEventKind::SkippedIn);
@@ -90,6 +97,9 @@ void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
     Text.fix("copy {} to the device where it is mapped, or set it on the "
              "device first",
              Section.Name ? Section.Name->Name : "it");
+  describeDroppedCopy(Text, Section, Section.CreatedAt, true);
+  describeSkippedUpdates(Text, Section, State, hostSideOf(Bytes, Section),
+                         true);
 }
 
 void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
@@ -97,6 +107,25 @@ void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
     Text.detail(Access.Kind == AccessKind::Read
                     ? "ompxray gave the kernel zeros instead."
                     : "ompxray skipped the access.");
+}
+
+void describeOverwritten(DiagnosticBuilder &Text,
+                         const StaleDeviceRead &Facts) {
+  const HostRead &Lost = *Facts.LostEarlier;
+  describeByElement(Text, Facts,
+                    "a copy to the device has overwritten a kernel's result");
+  Text.detail("The kernel launched {} wrote a newer value to {}.",
+              Text.at("launched", Lost.Cause), Text.allocation(Facts.Section));
+  Text.detail("The copy {} replaced that with the host's old value.",
+              Text.at("transferred", Lost.OverwrittenAt));
+  describeSkippedUpdates(Text, Facts.Section, Facts.State,
+                         hostSideOf(Facts.Bytes, Facts.Section), false);
+  Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
+                      "start again from its input.";
+  Text.fix("{}, or limit it to what the host has changed",
+           Lost.OverwrittenAt->Kind == Operation::Update
+               ? "remove that update"
+               : "drop always from that map clause");
 }
 
 } // namespace
@@ -200,7 +229,7 @@ void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
   describeIfSkipped(Text, Facts);
   if (Facts.Origin && Facts.Origin->explains(Facts.Bytes))
     return describeOrigin(Text, *Facts.Origin);
-  describeUnset(Text, Section, Facts.State, *Facts.L.Where);
+  describeUnset(Text, Section, Facts.Bytes, Facts.State, *Facts.L.Where);
   describePossibleOrigin(Text, Facts.Origin.get());
 }
 
@@ -229,10 +258,13 @@ void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
     Text.Result.Variable = Element.Path;
     Text.Result.Formerly = {Text.Found.Kind, Used};
   }
-  describeUnset(Text, Origin.Source, Origin.State, *Origin.By);
+  describeUnset(Text, Origin.Source, Origin.Bytes, Origin.State, *Origin.By);
 }
 
 void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
+  if (Text.Found.Kind == FindingKind::OverwrittenResult)
+    return describeOverwritten(Text, Facts);
+  const AddressRange OnHost = hostSideOf(Facts.Bytes, Facts.Section);
   describeByElement(Text, Facts, "kernel reads an old value");
   if (const HostRead *Lost = Facts.LostEarlier.get()) {
     Text.detail("The kernel launched {} wrote a newer value to {}.",
@@ -244,9 +276,11 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
                 Text.allocation(Facts.Section));
     Text.Result.Doubt =
         "The program may mean to start again from the old value.";
-    return Text.fix("copy {} back where it is unmapped, or keep it mapped "
-                    "across both kernels",
-                    clauseNameOf(Lost->Mapping));
+    Text.fix("copy {} back where it is unmapped, or keep it mapped "
+             "across both kernels",
+             clauseNameOf(Lost->Mapping));
+    return describeSkippedUpdates(Text, Lost->Mapping, Lost->State, OnHost,
+                                  false);
   }
   Text.detail("The host has a newer value, which was not copied to {}.",
               Text.allocation(Facts.Section));
@@ -261,6 +295,7 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
   Text.fix("add {} after the host's change",
            Text.updateOf(Facts.Section, "to",
                          Text.Ctx.Program.locate(*Facts.L.Where)));
+  describeSkippedUpdates(Text, Facts.Section, Facts.State, OnHost, true);
   Text.blameTemporaryAt(Facts.State.HostWriter);
 }
 

@@ -23,6 +23,16 @@ struct PartialUpdate {
   AddressRange Host;
 };
 
+/// A `target update` that copied nothing, as when its if clause was false.
+struct SkippedUpdate {
+  const Site *At = nullptr;
+  /// Around all that it would have copied.
+  AddressRange Host;
+  bool ToDevice = false;
+  /// The compiler has dropped its direction, so ToDevice says nothing.
+  bool IsDropped = false;
+};
+
 /// How a mapping's two copies stood when a finding was made.
 struct CopyState {
   /// A return address beside the last host write to it, or 0.
@@ -38,6 +48,8 @@ struct CopyState {
   bool HasUnsetBytes = false;
   /// Set if the last copy back was one, and no kernel has started since.
   std::optional<PartialUpdate> Partial;
+  /// Those that no later copy has made up for.
+  std::vector<SkippedUpdate> Skipped;
 };
 
 /// The part of the facts that all of a kernel's bad accesses share.
@@ -131,13 +143,14 @@ struct UninitializedDeviceRead : SectionAccess {
 };
 
 struct HostRead;
+struct LostPrivateWrite;
 
 struct StaleDeviceRead : SectionAccess {
 
   /// Code that was not rebuilt has had the section's device address.
   bool HasEscaped = false;
   /// Set if the old value came from the host, which had missed a kernel's
-  /// result.
+  /// result. With its OverwrittenAt, the finding is an overwritten result.
   std::shared_ptr<const HostRead> LostEarlier;
 };
 
@@ -162,6 +175,8 @@ struct HostRead {
   /// For uninitialized data that a kernel had copied into Mapping.
   std::shared_ptr<const UnsetOrigin> Origin;
   CopyState State;
+  /// Set, and nothing else, if the newer value went into a private copy.
+  std::shared_ptr<const LostPrivateWrite> Private;
 
   AddressRange onDevice() const {
     return {Mapping.translate(Bytes.Begin), Bytes.Size};
@@ -183,16 +198,24 @@ struct EarlyHostRead : HostRead {};
 
 struct OverwrittenResult : HostRead {};
 
-/// A kernel assigned its private copy of a scalar.
+/// A clause with which the program asks for a private copy.
+struct PrivateClause {
+  Place Where;
+  bool IsFirstprivate = false;
+};
+
+/// A kernel assigned its private copy of a variable.
 struct PrivateWrite {
   const Site *Launched = nullptr;
   Place Assigned;
   const Variable *Name = nullptr;
   /// Several threads run the kernel.
   bool IsParallel = false;
+  /// Empty for a scalar that is firstprivate by OpenMP's default.
+  std::optional<PrivateClause> Clause;
 };
 
-/// The host has then read its own copy, unchanged.
+/// The original has then been read, unchanged.
 struct LostPrivateWrite : PrivateWrite {
   AddressRange Bytes;
   int DeviceNumber = 0;
@@ -200,8 +223,13 @@ struct LostPrivateWrite : PrivateWrite {
   Address Code = 0;
   /// Set for a local variable.
   std::optional<StackFrame> Frame;
+  /// Set if a kernel, not the host, has read it.
+  std::optional<Place> KernelRead;
 
-  std::size_t key() const { return hashOf(Launched, Name); }
+  std::size_t key() const {
+    return Clause ? hashOf(Clause->Where.File, Clause->Where.Line, Name)
+                  : hashOf(Launched, Name);
+  }
   Subjects subjects() const { return {Bytes}; }
 };
 

@@ -1,4 +1,5 @@
 // Plans the edits that bring a value to the side that reads it.
+#include "fixes/DroppedCopies.h"
 #include "fixes/FixBuilder.h"
 #include "fixes/Lengths.h"
 #include "fixes/OldValues.h"
@@ -231,6 +232,8 @@ void sendAfterWrite(FixBuilder &Edits, const Allocation &Mapping,
 /// Reader is the first launch that read it.
 void initialize(FixBuilder &Edits, const Allocation &Mapping,
                 const CopyState &State, const Site *Reader) {
+  if (hasDroppedCopy(Edits.Ctx, Mapping, State))
+    return;
   if (State.HostWriter)
     return sendAfterWrite(Edits, Mapping, State, Reader);
   Edits.doubt(Obstacle::HostMayBeUnset, State.HostHasEscaped);
@@ -301,6 +304,9 @@ void plan(FixBuilder &Edits, const UninitializedDeviceRead &Facts) {
 }
 
 void plan(FixBuilder &Edits, const StaleDeviceRead &Facts) {
+  if ((Facts.LostEarlier && Facts.LostEarlier->OverwrittenAt) ||
+      hasDroppedCopy(Edits.Ctx, Facts.Section, Facts.State))
+    return;
   if (Facts.LostEarlier)
     copyBackWhenUnmapped(Edits, *Facts.LostEarlier);
   else if (!isTemporary(Edits, Facts.State.HostWriter))
@@ -325,6 +331,7 @@ void plan(FixBuilder &Edits, const UninitializedHostRead &Facts) {
 
 void plan(FixBuilder &Edits, const StaleHostRead &Facts) {
   if (isTemporary(Edits, Facts.Code) ||
+      hasDroppedCopy(Edits.Ctx, Facts.Mapping, Facts.State) ||
       isTemporary(Edits, Facts.State.HostWriter))
     return;
   if (!Facts.OverwrittenWriter) {
@@ -366,6 +373,8 @@ void plan(FixBuilder &Edits, const OverwrittenResult &Facts) {
 }
 
 void plan(FixBuilder &Edits, const LostPrivateWrite &Facts) {
+  if (Facts.Clause)
+    return;
   const auto Kernel = Edits.directiveAt(Facts.Launched);
   const auto *Region = Kernel ? Kernel->At.region() : nullptr;
   if (!Region)

@@ -1,5 +1,7 @@
 #include "Expressions.h"
 
+#include "PrivateCopyCalls.h"
+
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
@@ -113,8 +115,9 @@ SmallVector<const Stmt *> partsOf(const Stmt &Whole) {
   }
   SmallVector<const Stmt *> Parts;
   if (!isa<UnaryExprOrTypeTraitExpr>(Whole))
-    llvm::copy_if(Whole.children(), std::back_inserter(Parts),
-                  [](const Stmt *Part) { return Part != nullptr; });
+    for (const Stmt *Part : Whole.children())
+      if (Part)
+        Parts.push_back(withoutPrivateCopyCalls(Part));
   return Parts;
 }
 

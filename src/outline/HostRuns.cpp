@@ -1,5 +1,7 @@
 #include "HostRuns.h"
 
+#include "PrivateCopyCalls.h"
+
 namespace ompxray::outline {
 namespace {
 
@@ -61,11 +63,13 @@ void RunFinder::addCondition(const Stmt &Whole) {
     std::tie(Test, Body) = std::pair(Loop->getCond(), Loop->getBody());
   else if (const auto *Loop = dyn_cast<ForStmt>(&Whole))
     std::tie(Test, Body) = std::pair(Loop->getCond(), Loop->getBody());
-  const auto *Block = dyn_cast_or_null<CompoundStmt>(Body);
+  const auto *Block =
+      dyn_cast_or_null<CompoundStmt>(withoutPrivateCopyCalls(Body));
   if (!Test || Calls.offloads(*Test) ||
       (Body && (!Block || Block->body_empty())))
     return;
-  const json::Value Place = Block ? after(*Block->body_back()) : before(Whole);
+  const json::Value Place =
+      Block ? after(*partsOf(*Block).back()) : before(Whole);
   Found.push_back(json::Object{{"Where", Source.spanOf(*Test)},
                                {"First", Place},
                                {"IsCondition", true}});
@@ -76,7 +80,7 @@ void RunFinder::visitBlock(const CompoundStmt &Block) {
       !Block.getLBracLoc().isMacroID() &&
       llvm::none_of(Block.body(), llvm::IsaPred<SwitchCase, LabelStmt>);
   SmallVector<const Stmt *> Run;
-  for (const Stmt *Step : Block.body()) {
+  for (const Stmt *Step : partsOf(Block)) {
     const bool Offloads = Calls.offloads(*Step);
     if (TakesDirectives && !Offloads && !Calls.callsUnknownCode(*Step)) {
       Run.push_back(Step);

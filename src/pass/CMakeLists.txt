@@ -40,6 +40,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     DeviceRuntime.cpp
     FortranLibrary.cpp
     FortranVariables.cpp
+    HostAllocators.cpp
     HostChecks.cpp
     HostLoops.cpp
     LibraryCalls.cpp
@@ -54,6 +55,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     RaceVariables.cpp
     RegisterLimits.cpp
     Registration.cpp
+    SkippedUpdates.cpp
     Sources.cpp
     Sweeps.cpp
     UnsetValues.cpp

@@ -4,12 +4,14 @@
 #include "DeferredTasks.h"
 #include "DeviceChecks.h"
 #include "FortranVariables.h"
+#include "HostAllocators.h"
 #include "HostChecks.h"
 #include "Preparation.h"
 #include "PrivateScalars.h"
 #include "RaceAccesses.h"
 #include "RegisterLimits.h"
 #include "Registration.h"
+#include "SkippedUpdates.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -55,6 +57,8 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       addRegistration(Unit);
       announcePrivateScalars(Unit);
       announceDeferredTasks(Unit);
+      announceSkippedUpdates(Unit);
+      announceHostAllocations(Unit);
       if (isFromFlang(Unit)) {
         announceArrayBounds(Unit);
         retainVariables(Unit);

@@ -16,7 +16,9 @@ struct Assignment {
 // Call these before the optimizer has run. They read the host's copy of each
 // region, which is the same code.
 
-std::vector<Assignment> assignmentsIn(llvm::Module &Unit);
+/// Leaves out the copies that the program asked for, and removes the calls with
+/// which the clang plugin marks those.
+std::vector<Assignment> takeImplicitAssignments(llvm::Module &Unit);
 
 /// Has each launch give the library the addresses of such scalars, so that it
 /// can see the host read them afterwards.

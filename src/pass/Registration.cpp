@@ -74,7 +74,7 @@ void addRegistration(Module &Unit) {
   if (!Kernels.empty())
     addTableEntry(Unit, Sources);
   std::vector<Constant *> Assignments;
-  for (const auto &[Kernel, Variable, By] : assignmentsIn(Unit))
+  for (const auto &[Kernel, Variable, By] : takeImplicitAssignments(Unit))
     Assignments.push_back(ConstantStruct::getAnon(
         {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By)}));
 

@@ -1,5 +1,6 @@
 // Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
 // names, and its programs pass through here untouched.
+#include "access/Announcements.h"
 #include "access/Modules.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
@@ -84,6 +85,11 @@ public:
       });
   }
 };
+
+/// Older runtimes fill by a copy, which OMPT reports. Newer ones make none.
+void announceFill(const void *Target, std::size_t Size, int Device) {
+  runGuarded([=] { access::announceFill(Device, {addressOf(Target), Size}); });
+}
 
 } // namespace
 
@@ -178,6 +184,7 @@ void *omp_target_memset(void *Target, int Value, std::size_t Size, int Device) {
   const RoutineScope Scope(OMPXRAY_CALLER);
   Scope.announce("omp_target_memset",
                  {{addressOf(Target), 0, Size, Device, "ptr", 0}});
+  announceFill(Target, Size, Device);
   return real::omp_target_memset(Target, Value, Size, Device);
 }
 
@@ -186,6 +193,7 @@ void *omp_target_memset_async(void *Target, int Value, std::size_t Size,
   RoutineScope{OMPXRAY_CALLER}.announce(
       "omp_target_memset_async",
       {{addressOf(Target), 0, Size, Device, "ptr", 0}});
+  announceFill(Target, Size, Device);
   return real::omp_target_memset_async(Target, Value, Size, Device, DependCount,
                                        Depends);
 }

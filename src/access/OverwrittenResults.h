@@ -1,0 +1,45 @@
+// Decides whether a kernel is wrong to read the old values with which a copy
+// has replaced an earlier kernel's results. Benchmarks reset their input that
+// way.
+#pragma once
+
+#include "access/TrackedSection.h"
+
+#include <unordered_map>
+
+namespace ompxray::access {
+
+class DeviceChecker;
+
+/// For one device. Not synchronized.
+class OverwrittenResults {
+public:
+  explicit OverwrittenResults(DeviceChecker &Device) : Device(Device) {}
+
+  std::uint64_t launches() const { return Launches; }
+
+  /// Section.OverwrittenAt has just been set.
+  void overwritten(TrackedSection &Section);
+  /// Makes the overwritten bytes stale for this kernel, unless it is a rerun.
+  void kernelStarting(const Launch &L);
+  /// The kernel was seen to write Section. Call it before kernelEnded().
+  void written(TrackedSection &Section);
+  /// Call it once the kernel's records have been read.
+  void kernelEnded(const Launch &L, std::span<const CopyBack> Copies,
+                   bool WasChecked);
+
+private:
+  std::vector<TrackedSection *> sectionsGivenTo(const Launch &L);
+  void consider(TrackedSection &Section, const Launch &L);
+
+  DeviceChecker &Device;
+  std::uint64_t Launches = 0;
+  /// The number of each kernel's last launch, from 1.
+  std::unordered_map<const Site *, std::uint64_t> LastLaunches;
+  /// By their device addresses. The first are those under suspicion that
+  /// kernels reach with no argument, as they do a global.
+  std::set<Address> Indirect;
+  std::vector<Address> Marked, Written;
+};
+
+} // namespace ompxray::access

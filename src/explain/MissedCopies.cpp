@@ -1,0 +1,46 @@
+#include "explain/MissedCopies.h"
+
+#include "fixes/DroppedCopies.h"
+
+namespace ompxray {
+namespace {
+
+const char *directionOf(bool ToDevice) { return ToDevice ? "to" : "from"; }
+
+void blameCompiler(DiagnosticBuilder &Text, const Allocation &Mapping,
+                   const Site *At, bool ToDevice) {
+  const ListItem Item = Mapping.Name ? Mapping.Name->Parts : ListItem{};
+  Text.detail("The directive {} asks for a copy, but the compiler left it out.",
+              Text.at("skipped", At));
+  Text.detail("clang 19 does so for a member that points to pointers, in map "
+              "clauses and in target update.");
+  Text.fix("compile with a newer clang; or copy {} into a local pointer p, and "
+           "add target update {}(p[{}:{}]) while it is mapped",
+           Item.Base.empty() ? "the member" : Item.Base, directionOf(ToDevice),
+           Item.Lower.value_or(""), Item.Length.value_or("length"));
+}
+
+} // namespace
+
+void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
+                            const CopyState &State, AddressRange Host,
+                            bool ToDevice) {
+  for (const SkippedUpdate &Update : State.Skipped) {
+    if (!Update.Host.overlaps(Host))
+      continue;
+    if (Update.IsDropped)
+      blameCompiler(Text, Mapping, Update.At, ToDevice);
+    else if (Update.ToDevice == ToDevice)
+      Text.detail("The target update {} did NOT copy it {} the device, as its "
+                  "if clause was false.",
+                  Text.at("skipped", Update.At), directionOf(ToDevice));
+  }
+}
+
+void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
+                         const Site *At, bool ToDevice) {
+  if (isCopyDropped(Text.Ctx, Mapping, At, directionOf(ToDevice)))
+    blameCompiler(Text, Mapping, At, ToDevice);
+}
+
+} // namespace ompxray

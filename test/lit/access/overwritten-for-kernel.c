@@ -1,0 +1,91 @@
+// A copy replaces a kernel's results with old values, which another kernel
+// reads. Benchmarks that reset their input are right to.
+// RUN: %rebuild %cc %s -o %t
+// RUN: %rebuild %cc %s -DFIXED -o %t.fixed
+// RUN: %t 2>&1 | %check
+// RUN: %t.fixed 2>&1 | %clean
+#ifdef FIXED
+#define ALWAYS
+#define WAY from
+#else
+#define ALWAYS always,
+#define WAY to
+#endif
+enum { N = 64 };
+static volatile int sink;
+#pragma omp declare target
+int table[N];
+#pragma omp end declare target
+
+// CHECK: warning: a copy to the device has overwritten a kernel's result [overwritten-result]
+// CHECK-NEXT: reads heat[{{[0-9]+}}] (4 bytes) at @doubles
+// CHECK: The kernel launched at @warms wrote a newer value
+// CHECK-NEXT: The copy at @always replaced that
+// CHECK: fix: drop always from that map clause
+static void alwaysMap(void) {
+  int heat[N] = {0}, source[N] = {1};
+#pragma omp target data map(heat) map(to : source)
+  {
+#pragma omp target // @warms
+    for (int i = 0; i < N; i++)
+      heat[i] = 5;
+#pragma omp target
+    for (int i = 0; i < N; i++)
+      heat[i] += source[i];
+#pragma omp target map(ALWAYS tofrom : heat) // @always
+    for (int i = 0; i < N; i++)
+      heat[i] *= 2; // @doubles
+  }
+  sink = heat[3];
+}
+
+// CHECK: [overwritten-result]
+// CHECK-NEXT: reads table[9] (4 bytes) at @looks-up
+// CHECK: The copy at @update replaced that
+// CHECK: fix: remove that update
+static void updateOfGlobal(void) {
+  int found = 0;
+#pragma omp target
+  table[9] = 4;
+#pragma omp target update WAY(table) // @update
+#pragma omp target map(found)
+  found = table[9]; // @looks-up
+  sink = found;
+}
+
+static void benchmarks(void) {
+  int keys[N] = {0}, sum = 0;
+#pragma omp target data map(to : keys)
+  for (int repetition = 0; repetition < 3; repetition++) {
+#pragma omp target
+    keys[1] += 1;
+#pragma omp target
+    keys[2] += keys[1];
+#pragma omp target update to(keys)
+  }
+#pragma omp target data map(to : keys)
+  {
+#pragma omp target
+    keys[1] += 1;
+    // The result is consumed before the reset.
+#pragma omp target map(sum)
+    sum += keys[1];
+#pragma omp target update to(keys)
+#pragma omp target
+    keys[1] += 2;
+    // And here it is fetched.
+#pragma omp target update from(keys)
+    keys[1] = 0;
+#pragma omp target update to(keys)
+#pragma omp target map(sum)
+    sum += keys[1];
+  }
+  sink = sum;
+}
+
+// CHECK: ompxray: 2 warnings in
+int main(void) {
+  alwaysMap();
+  updateOfGlobal();
+  benchmarks();
+}
