@@ -6,7 +6,7 @@ install(TARGETS ompxray-cc ompxray-report DESTINATION bin)
 install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include share DESTINATION . PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/ompxray PATTERN .* EXCLUDE)
-install(FILES README.md LICENSE DESTINATION share/doc/ompxray)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/ompxray)
 
 # The CMake package, which the build tree has too.
 include(CMakePackageConfigHelpers)
