@@ -10,7 +10,7 @@ void OverwrittenResults::overwritten(TrackedSection &Section) {
   const bool MayBeConsumed =
       Use.IsConsumed ||
       (!Use.IsArgument && LastLaunches[Section.KernelWriter] != Launches);
-  Use.IsSuspect = !MayBeConsumed && Use.ResetAt != Section.OverwrittenAt;
+  Use.IsSuspect = !MayBeConsumed && !Use.IsReset;
   if (Use.IsSuspect && !Use.IsArgument)
     Indirect.insert(Section.record().Target);
 }
@@ -32,7 +32,7 @@ void OverwrittenResults::consider(TrackedSection &Section, const Launch &L) {
   TrackedSection::ResultUse &Use = Section.Result;
   Use.IsSuspect &= Section.OverwrittenAt && !Section.HasEscaped;
   if (Use.IsSuspect && LastLaunches[L.Where] > Use.AddedAfter) {
-    Use.ResetAt = Section.OverwrittenAt;
+    Use.IsReset = true;
     Use.IsSuspect = false;
   }
   // Other kernels, and other stale bytes, could not be told from these.

@@ -122,8 +122,8 @@ public:
     bool IsConsumed = false;
     /// OverwrittenAt may be a mistake.
     bool IsSuspect = false;
-    /// A copy that was followed by a rerun, and so is meant as a reset.
-    const Site *ResetAt = nullptr;
+    /// A rerun has followed such a copy, so the program resets this data.
+    bool IsReset = false;
   } Result;
   /// As CopyState::Skipped.
   std::vector<SkippedUpdate> Skipped;

@@ -54,7 +54,7 @@ static void updateOfGlobal(void) {
 }
 
 static void benchmarks(void) {
-  int keys[N] = {0}, sum = 0;
+  int keys[N] = {0}, input[N] = {0}, sum = 0;
 #pragma omp target data map(to : keys)
   for (int repetition = 0; repetition < 3; repetition++) {
 #pragma omp target
@@ -62,6 +62,18 @@ static void benchmarks(void) {
 #pragma omp target
     keys[2] += keys[1];
 #pragma omp target update to(keys)
+  }
+  // It times two versions of a kernel.
+#pragma omp target data map(to : input)
+  {
+    for (int repetition = 0; repetition < 2; repetition++) {
+#pragma omp target update to(input)
+#pragma omp target
+      input[1] += 1;
+    }
+#pragma omp target update to(input)
+#pragma omp target
+    input[1] -= -1;
   }
 #pragma omp target data map(to : keys)
   {
