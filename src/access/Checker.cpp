@@ -136,11 +136,10 @@ void Checker::applyHostWrites() {
   // A section names its last writer, so those whom a copy has followed go
   // first.
   std::vector<std::pair<Address, Address>> Writers;
-  for (const auto &[Key, Bytes] : Taken)
-    Writers.emplace_back(Bytes.Begin, Key.second);
-  std::ranges::stable_partition(Writers, [](const auto &Write) {
-    return traps::trapsAllWrites({Write.first, 1});
-  });
+  for (const bool AreCopied : {true, false})
+    for (const auto &[Key, Bytes] : Taken)
+      if (traps::trapsAllWrites({Bytes.Begin, 1}) == AreCopied)
+        Writers.emplace_back(Bytes.Begin, Key.second);
   for (const AddressRange Run : HostWrites::pagesOf(Taken)) {
     atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {
       Device.change(Section, [&] {

@@ -285,9 +285,7 @@ Value *UnsetValues::buildOrigin(Instruction &Step) {
   }
   // A sum over a loop then keeps the origin of its first unset term.
   SmallVector<Value *> Operands(dataOperandsOf(Step));
-  stable_sort(Operands, [](const Value *Left, const Value *Right) {
-    return isa<PHINode>(Left) && !isa<PHINode>(Right);
-  });
+  partition(Operands, IsaPred<PHINode>);
   Value *Origin = NoToken;
   for (Value *Operand : Operands)
     Origin = eitherToken(At, Origin,
