@@ -68,9 +68,7 @@ std::vector<LogRecord> withHistory(DeviceChecker &Device,
 /// Only a scalar whose end we will see is trapped.
 void trapScalar(Checker &Checks, const PrivateWrite &Write, AddressRange Host,
                 int DeviceNumber) {
-  const auto Frame = thisThreadsStack().contains(Host.Begin)
-                         ? frameHolding(Host.Begin)
-                         : std::nullopt;
+  const auto Frame = watchFrameAround(Host.Begin);
   if (Frame || TheHostHeap.watchObjectAround(Host.Begin) ||
       findLoadedSegment(Host.Begin))
     Checks.trapPrivateWrite({Write, Host, DeviceNumber, 0, Frame});

@@ -4,7 +4,6 @@
 #include "model/HostHeap.h"
 #include "model/HostTraps.h"
 #include "support/LoadedObjects.h"
-#include "symbols/CallStack.h"
 
 namespace ompxray::access {
 namespace {
@@ -63,8 +62,7 @@ void notePrivateResult(Checker &Checks, LostPrivateWrite Lost) {
     return Checks.Ctx.report(
         {FindingKind::LostPrivateWrite, Severity::Warning, Lost});
   const Address Begin = Lost.Bytes.Begin;
-  if (thisThreadsStack().contains(Begin))
-    Lost.Frame = frameHolding(Begin);
+  Lost.Frame = watchFrameAround(Begin);
   // Only an original whose end we will see is followed.
   if (!Lost.Frame && !TheHostHeap.watchObjectAround(Begin) &&
       !findLoadedSegment(Begin))

@@ -7,11 +7,16 @@
 
 namespace ompxray::access {
 
+std::optional<StackFrame> watchFrameAround(Address Inside) {
+  if (!thisThreadsStack().contains(Inside))
+    return std::nullopt;
+  ompxray_unset_active = true;
+  return frameHolding(Inside);
+}
+
 StaleHostRange oldValuesIn(AddressRange Host, const TrackedSection &Section,
                            const HostRead &Read) {
-  StaleHostRange Old{Host, Read};
-  if (thisThreadsStack().contains(Host.Begin))
-    Old.Frame = frameHolding(Host.Begin);
+  StaleHostRange Old{Host, Read, watchFrameAround(Host.Begin)};
   const bool IsOnHeap = !Old.Frame && TheHostHeap.watchObjectAround(Host.Begin);
   Old.IsTrusted = !Section.HasEscaped &&
                   Section.EscapedFrom == TrackedSection::NotEscaped &&

@@ -16,6 +16,11 @@ struct StaleHostRange {
   bool IsTrusted = true;
 };
 
+/// The frame of this thread that holds Inside, if any. From then on, rebuilt
+/// code removes the read traps of each variable that dies, since a change of
+/// its bytes would hide the traps beside them.
+std::optional<StackFrame> watchFrameAround(Address Inside);
+
 /// For old values in Host, a part of Section. Call it on the construct's
 /// thread.
 StaleHostRange oldValuesIn(AddressRange Host, const TrackedSection &Section,

@@ -206,10 +206,8 @@ void noteUnsetArrival(const HostRead &Arrival, const LineMasks &Bytes) {
   const Address Begin = Bytes.front().first +
                         std::countr_zero(Bytes.front().second),
                 End = Bytes.back().first + std::bit_width(Bytes.back().second);
-  // Poison shows by itself whether the memory has been used anew.
-  if (Arrival.Origin && Arrival.Origin->isComputed())
+  if (!TheHostHeap.watchObjectAround(Begin))
     ompxray_unset_active = true;
-  TheHostHeap.watchObjectAround(Begin);
   const auto All = lockTheOnly<UnsetMarks>();
   UnsetMarks::Arrival &Of = All->arrive(Arrival, {Begin, End - Begin});
   for (const auto &[Line, Part] : Bytes)

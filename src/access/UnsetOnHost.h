@@ -8,7 +8,8 @@
 
 namespace ompxray::access {
 
-/// Rebuilt code looks for tokens at calls and returns only once this is set.
+/// Rebuilt code looks for tokens at calls, and tells where its variables die,
+/// only once this is set.
 extern "C" [[gnu::visibility("default")]] std::atomic<bool>
     ompxray_unset_active;
 

@@ -83,7 +83,7 @@ private:
   UnsetVariables Variables;
   std::vector<UnsetUse> Uses;
   /// Memory of the frame that other code may have marked, with its size.
-  std::vector<std::pair<Value *, uint64_t>> Visible;
+  MapVector<Value *, uint64_t> Visible;
   /// The last answer of the runtime, while nothing can have changed it.
   Value *Active = nullptr;
 };
@@ -388,6 +388,11 @@ void UnsetFlow::follow(Instruction &Step) {
       followCopy(*Call);
     else if (Variables.isPrivate(Into))
       Variables.mirror(Step, Into);
+  } else if (Call->getIntrinsicID() == Intrinsic::lifetime_end) {
+    // The variable's place in the frame may go to another.
+    if (auto *const Dying = Visible.find(baseOf(*std::prev(Call->arg_end())));
+        Dying != Visible.end())
+      forget(Step, Dying->first, IRBuilder<>(&Step).getInt64(Dying->second));
   } else if (!Values.isComputation(*Call) && !isa<AssumeInst>(Step)) {
     followCall(*Call);
   }
@@ -396,14 +401,14 @@ void UnsetFlow::follow(Instruction &Step) {
 void UnsetFlow::run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads) {
   for (Argument &Parameter : Code.args())
     if (Parameter.hasByValAttr())
-      Visible.emplace_back(
-          &Parameter, Layout.getTypeAllocSize(Parameter.getParamByValType()));
+      Visible[&Parameter] =
+          Layout.getTypeAllocSize(Parameter.getParamByValType());
   for (Instruction *Step : Steps)
     if (auto *Variable = dyn_cast<AllocaInst>(Step);
         Variable && Variable->isStaticAlloca() &&
         memoryAt(Variable) != Memory::Ignored)
-      Visible.emplace_back(
-          Variable, Variable->getAllocationSize(Layout)->getKnownMinValue());
+      Visible[Variable] =
+          Variable->getAllocationSize(Layout)->getKnownMinValue();
   const auto Sweep = [&](auto Visit) {
     Active = nullptr;
     for (Instruction *Step : Steps) {

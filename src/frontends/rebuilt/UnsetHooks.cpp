@@ -71,8 +71,12 @@ OMPXRAY_HOOK void ompxray_unset_store(const void *At, std::uint64_t,
 }
 
 OMPXRAY_HOOK void ompxray_unset_forget(const void *At, std::uint64_t Size) {
-  if (const AddressRange Range{addressOf(At), Size}; hasReadTraps(Range))
-    whileChecking([=] { access::forgetUnset(Range); });
+  if (const AddressRange Range{addressOf(At), Size};
+      traps::firstReadTrapIn(Range))
+    whileChecking([=] {
+      access::forgetUnset(Range);
+      traps::untrapReads(Range);
+    });
 }
 
 OMPXRAY_HOOK std::uint64_t

@@ -31,8 +31,10 @@ int main(void) {
     memcpy(bulk, copy, 12 * sizeof *copy);
 
 #pragma omp target map(sum)
-    for (long i = 0; i < bulk[7] + bulk[9]; i++) // @copied
-      sum += bulk[i];
+    if (bulk[7] + bulk[9] > 0) { // @copied
+#pragma omp atomic
+      sum++;
+    }
     // CHECK: error: kernel uses uninitialized data [uninitialized-read]
     // CHECK-NEXT: reads bulk[9] (8 bytes) at @copied in main
     // CHECK: A kernel brought it there from tally[{{8|9}}], at @copy
@@ -56,9 +58,10 @@ int main(void) {
   ;
   for (int i = 0; i < n; i++)
     sum += half[i]; // @host
-  sink = sum;
+  sink = sum;       // @used
   // CHECK: error: host uses uninitialized data from a device [uninitialized-read]
   // CHECK-NEXT: the host reads half[8] at @host in main
+  // CHECK-NEXT: The value, or a result of it, is used at @used.
   // CHECK-NEXT: It was overwritten at @from by a copy from device 0
   // CHECK: ompxray: 3 errors in 6 launches
 }

@@ -33,6 +33,7 @@ contains
     do i = 1, n
       b(i) = a(i) + 1
       c(i) = 3
+      if (b(i) > n) b(nint(b(i))) = 0
     end do
     !$OMP END TARGET DATA
     call expect(c(4) == 3)

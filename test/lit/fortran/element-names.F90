@@ -31,7 +31,9 @@ contains
   subroutine assumed(a)
     real :: a(0:, 2:)
     !$omp target map(KIND: a) map(tofrom: total)
-    total = total + a(1, 3)
+    do while (total < a(1, 3))
+      total = total + 1
+    end do
     !$omp end target
   end subroutine
 
@@ -39,7 +41,9 @@ contains
     integer :: rows, columns
     real :: b(-1:rows, columns)
     !$omp target map(KIND: b) map(tofrom: total)
-    total = total + b(0, 2)
+    do while (total < b(0, 2))
+      total = total + 1
+    end do
     !$omp end target
   end subroutine
 
@@ -77,11 +81,21 @@ program names
   ! CHECK: reads table(0, 2) (4 bytes)
   ! CHECK: reads cells(2)%corner(1, 2) (4 bytes)
   !$omp target map(KIND: d%v, d%w, depth, table, cells) map(tofrom: total)
-  total = total + d%v(3, 2)
-  total = total + d%w(6)
-  total = total + depth(3, 1)
-  total = total + table(0, 2)
-  total = total + cells(2)%corner(1, 2)
+  do while (total < d%v(3, 2))
+    total = total + 1
+  end do
+  do while (total < d%w(6))
+    total = total + 1
+  end do
+  do while (total < depth(3, 1))
+    total = total + 1
+  end do
+  do while (total < table(0, 2))
+    total = total + 1
+  end do
+  do while (total < cells(2)%corner(1, 2))
+    total = total + 1
+  end do
   !$omp end target
   ! CHECK: reads a(1, 3) (4 bytes)
   call assumed(plain)
