@@ -75,7 +75,10 @@ void DeviceChecker::unguard(const TrackedSection &Section) {
 void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
                                  const Site *At) {
   const auto Earlier = std::exchange(Section.Partial, std::nullopt);
-  if (!At || At->Kind != Operation::Update || Part == Section.range())
+  if (!At || At->Kind != Operation::Update)
+    return;
+  Overwrites.updated(Section);
+  if (Part == Section.range())
     return;
   if (Earlier && Earlier->At == At)
     Part = Earlier->Host.hull(Part);

@@ -9,10 +9,18 @@ void OverwrittenResults::overwritten(TrackedSection &Section) {
   // Any kernel may have read what needs no argument.
   const bool MayBeConsumed =
       Use.IsConsumed ||
+      (Section.OverwrittenAt->Kind == Operation::Update &&
+       LastFetched[Section.KernelWriter] ==
+           LastLaunches[Section.KernelWriter]) ||
       (!Use.IsArgument && LastLaunches[Section.KernelWriter] != Launches);
   Use.IsSuspect = !MayBeConsumed && !Use.IsReset;
   if (Use.IsSuspect && !Use.IsArgument)
     Indirect.insert(Section.record().Target);
+}
+
+void OverwrittenResults::updated(const TrackedSection &Section) {
+  if (Section.KernelWriter)
+    LastFetched[Section.KernelWriter] = LastLaunches[Section.KernelWriter];
 }
 
 std::vector<TrackedSection *>

@@ -20,6 +20,9 @@ public:
 
   /// Section.OverwrittenAt has just been set.
   void overwritten(TrackedSection &Section);
+  /// An update has fetched from Section. What else its kernel wrote may then be
+  /// scratch, which another update restores.
+  void updated(const TrackedSection &Section);
   /// Makes the overwritten bytes stale for this kernel, unless it is a rerun.
   void kernelStarting(const Launch &L);
   /// The kernel was seen to write Section. Call it before kernelEnded().
@@ -36,6 +39,8 @@ private:
   std::uint64_t Launches = 0;
   /// The number of each kernel's last launch, from 1.
   std::unordered_map<const Site *, std::uint64_t> LastLaunches;
+  /// The same for the last launch from whose results an update has fetched.
+  std::unordered_map<const Site *, std::uint64_t> LastFetched;
   /// By their device addresses. The first are those under suspicion that
   /// kernels reach with no argument, as they do a global.
   std::set<Address> Indirect;

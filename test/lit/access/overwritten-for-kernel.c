@@ -92,6 +92,16 @@ static void benchmarks(void) {
 #pragma omp target map(sum)
     sum += keys[1];
   }
+  // A kernel uses its input as scratch space, and has its output elsewhere.
+#pragma omp target data map(to : keys, input)
+  {
+#pragma omp target
+    input[0] = keys[1] += 3;
+#pragma omp target update from(input)
+#pragma omp target update to(keys)
+#pragma omp target map(sum)
+    sum += keys[1];
+  }
   sink = sum;
 }
 
