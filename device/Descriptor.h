@@ -67,6 +67,9 @@ enum class ArrayUse : uint32_t { // NOLINT(performance-enum-size): an argument
   /// The same two, for the temporary that stands in for a strided argument.
   CopyIn,
   CopyOut,
+  /// As Copy, into the array of the first argument, or out of the program.
+  Assign,
+  Output,
 };
 
 constexpr bool isWrite(ArrayUse Use) {

@@ -209,10 +209,14 @@ static_assert(bytesIn(unsetToken(0xf0, originOfLoad(7, 64))) == 0xf0 &&
               loadIn(unsetToken(0xf0, originOfLoad(7, 64))) == 7 &&
               addressIn(unsetToken(0xf0, originOfLoad(7, 64))) == 64);
 
-/// A token crosses a call under a key, whose low bits say who may take it: the
-/// same thread, once; the threads of the same team; or any thread.
+/// A token crosses a call under a key. A call through a pointer leaves the hash
+/// of the callee 0. The receiver is who may take it: the same thread, once; the
+/// threads of the same team; or any thread.
+///
+///    63        16 15                        3 1        0
+///   |   callee   | parameter, and its piece  | receiver |
 enum Receiver : uint8_t { SameThread, SameTeam, AnyThread };
-inline constexpr uint64_t ReceiverMask = 3;
+inline constexpr uint64_t ReceiverMask = 3, SlotMask = 0xffff;
 
 // NOLINTNEXTLINE(performance-enum-size): GPUs have no atomic bytes
 enum class Problem : uint32_t {

@@ -22,6 +22,14 @@ inline uint64_t keyOfCall(uint64_t Key) {
                                             : 0);
 }
 
+inline uint64_t takeToken(const Table &Known, uint64_t Key) {
+  UnsetNote *Note = unsetNoteFor(Known, keyOfCall(Key), false);
+  const uint64_t Token = Note ? peek(Note->Token) : 0;
+  if (Token && (Key & ReceiverMask) == SameThread)
+    post(Note->Token, uint64_t{0});
+  return Token;
+}
+
 // NOLINTBEGIN(misc-definitions-in-headers)
 extern "C" {
 
@@ -53,9 +61,12 @@ __ompxray_unset_load(const void *Pointer, uint64_t Size, const Source *Where) {
 __ompxray_unset_store(const void *Pointer, uint64_t Size, uint64_t Origin,
                       uint64_t Bits, uint32_t WasComputed,
                       const Source *Where) {
-  if (CurrentTable && Bits)
+#pragma nounroll
+  for (uint64_t Done = 0; CurrentTable && Bits && Done < Size;
+       Done += BytesInToken)
     passOn(*CurrentTable, unsetToken(bytesWithBits(Bits), Origin),
-           addressOf(Pointer), Size, WasComputed ? IsComputed : 0, Where);
+           addressOf(Pointer) + Done, pieceSize(Size - Done),
+           WasComputed ? IsComputed : 0, Where);
 }
 
 [[gnu::noinline, gnu::cold]] void
@@ -79,8 +90,12 @@ __ompxray_unset_copy(const void *Into, uint8_t *IntoBits, const void *From,
     return 0;
   uint64_t Last = 0;
 #pragma nounroll
-  for (uint64_t Done = 0; Done < Size; Done += BytesInToken) {
-    const uint64_t Piece = pieceSize(Size - Done);
+  for (uint64_t Step = 0; Step < Size; Step += BytesInToken) {
+    // A memmove upwards must not read what it has just marked.
+    const uint64_t Done = addressOf(Into) - addressOf(From) < Size
+                              ? (Size - 1) / BytesInToken * BytesInToken - Step
+                              : Step,
+                   Piece = pieceSize(Size - Done);
     uint32_t Bytes = 0;
 #pragma nounroll
     for (unsigned Byte = 0; FromBits && Byte < Piece; ++Byte)
@@ -112,13 +127,9 @@ __ompxray_unset_copy(const void *Into, uint8_t *IntoBits, const void *From,
 
 [[gnu::noinline, gnu::cold]] uint64_t __ompxray_unset_take(uint64_t Key,
                                                            const Source *) {
-  UnsetNote *Note = CurrentTable
-                        ? unsetNoteFor(*CurrentTable, keyOfCall(Key), false)
-                        : nullptr;
-  const uint64_t Token = Note ? peek(Note->Token) : 0;
-  if (Token && (Key & ReceiverMask) == SameThread)
-    post(Note->Token, uint64_t{0});
-  return Token;
+  const uint64_t Token = CurrentTable ? takeToken(*CurrentTable, Key) : 0;
+  return Token || !CurrentTable ? Token
+                                : takeToken(*CurrentTable, Key & SlotMask);
 }
 }
 // NOLINTEND(misc-definitions-in-headers)

@@ -88,8 +88,7 @@ void DeviceChecker::noteCopyBack(TrackedSection &Section, AddressRange Part,
 
 void DeviceChecker::watchStoredUnset(TrackedSection &Section,
                                      AddressRange Part) {
-  if (!Section.Stored.mayExist() ||
-      !(Section.HasEscaped || Section.record().isBlock()))
+  if (!Section.Stored.mayExist() || !Section.isExposed())
     return;
   Section.keepStoredUnset(Part);
   if (Section.Stored.keepsLines())

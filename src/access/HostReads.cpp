@@ -107,9 +107,12 @@ std::optional<LostPrivateWrite> takePrivateWrite(Checker &Checks,
 
 void checkHostLoad(Checker &Checks, const HostLoad &Load) {
   const AddressRange Bytes = Load.Bytes;
-  if (Load.TakesEachElement)
-    checkUnsetInLibrary(Checks.Ctx, Bytes, Load.ElementSize, !Load.MayOnlyCopy,
-                        Load.Code);
+  if (Load.TakesEachElement && !Load.IsFollowed)
+    checkUnsetHandedOver(Checks.Ctx, Bytes, Load.ElementSize,
+                         !Load.MayOnlyCopy     ? HandOver::ComputedWith
+                         : Load.OnlyRearranges ? HandOver::Rearranged
+                                               : HandOver::Sent,
+                         Load.Code);
   for (Address Next = Bytes.Begin; Next < Bytes.end();) {
     const Address First = traps::firstReadTrapIn({Next, Bytes.end() - Next});
     if (!First)

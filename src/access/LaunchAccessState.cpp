@@ -83,6 +83,21 @@ bool isLive(Address Host) {
          findLoadedSegment(Host);
 }
 
+/// Distance leads from the host's bytes to the section's.
+void noteStoredArrivals(HostRead Read, const TrackedSection &Section,
+                        const LineMasks &Stored, Address Distance) {
+  LineMasks Run;
+  for (const auto &[Line, Bytes] : Stored) {
+    const auto Origin =
+        Section.Stored.originOf(Line + std::bit_width(Bytes) - 1 + Distance);
+    if (Origin != Read.Origin)
+      noteUnsetArrival(Read, std::exchange(Run, {}));
+    Read.Origin = Origin;
+    Run.emplace_back(Line, Bytes);
+  }
+  noteUnsetArrival(Read, Run);
+}
+
 void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   DeviceChecker *Device = Checks.existing(Copy.DeviceNumber);
   TrackedSection *Section =
@@ -109,17 +124,16 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   HostRead Read{
       .Mapping = Section->record(), .Cause = At, .State = Section->state()};
   noteUnsetArrival(Read, Done.Blank);
-  if (!Done.Stored.empty() &&
-      (Copy.Destination == Part.Begin || isLive(Copy.Destination))) {
-    const auto [Line, Bytes] = Done.Stored.front();
-    Read.Origin = Section->Stored.originOf(Line + std::countr_zero(Bytes) -
-                                           Copy.Destination + Part.Begin);
-    noteUnsetArrival(Read, Done.Stored);
-  }
+  if (Copy.Destination == Part.Begin || isLive(Copy.Destination))
+    noteStoredArrivals(Read, *Section, Done.Stored,
+                       Part.Begin - Copy.Destination);
+  else if (!Done.Stored.empty())
+    Checks.Ctx.noteSkippedCheck(
+        {SkipReason::UnsetNotFollowed,
+         "they were copied from one device address to another"});
   // An update may well be meant to bring the old values back.
   if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
     Read.OverwrittenWriter = Section->HostWriter;
-    Read.Origin.reset();
     Checks.LostResults.add(Done.Overwritten,
                            oldValuesIn(Done.Overwritten, *Section, Read));
   }

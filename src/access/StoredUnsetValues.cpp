@@ -11,6 +11,12 @@ bool haveSameSource(const UnsetOrigin &Left, const UnsetOrigin &Right) {
          Left.Source.Name == Right.Source.Name;
 }
 
+std::string nameOf(const UnsetOrigin &Origin) {
+  return !Origin.Variable.empty() ? Origin.Variable
+         : Origin.Source.Name     ? Origin.Source.Name->Name
+                                  : "a block";
+}
+
 } // namespace
 
 ByteMask StoredUnsetValues::Window::storedIn(Address Line) const {
@@ -61,21 +67,25 @@ void StoredUnsetValues::add(Address Stored,
     return Old.first == Stored || haveSameSource(*Old.second, *Origin);
   });
   Origins.emplace_back(Stored, std::move(Origin));
+  std::ranges::sort(Origins, {}, [](const auto &Each) { return Each.first; });
+  for (auto &[First, Own] : Origins) {
+    auto Told = std::make_shared<UnsetOrigin>(*Own);
+    for (const auto &[OtherFirst, Other] : Origins)
+      if (const std::string Name = nameOf(*Other);
+          OtherFirst != First && !std::ranges::count(Told->Others, Name))
+        Told->Others.push_back(Name);
+    Own = std::move(Told);
+  }
 }
 
+// A kernel's loop mostly goes upwards from the first element that it stores.
 std::shared_ptr<const UnsetOrigin>
 StoredUnsetValues::originOf(Address Stored) const {
-  if (Origins.empty())
-    return nullptr;
-  const auto &[Nearest, Origin] = *std::ranges::min_element(
-      Origins.rbegin(), Origins.rend(), {}, [Stored](const auto &Each) {
-        return std::max(Each.first, Stored) - std::min(Each.first, Stored);
-      });
-  if (Origins.size() == 1 || Nearest == Stored)
-    return Origin;
-  auto Likely = std::make_shared<UnsetOrigin>(*Origin);
-  Likely->IsCertain = false;
-  return Likely;
+  const auto Above = std::ranges::upper_bound(
+      Origins, Stored, {}, [](const auto &Each) { return Each.first; });
+  return Origins.empty()            ? nullptr
+         : Above == Origins.begin() ? Above->second
+                                    : std::prev(Above)->second;
 }
 
 void StoredUnsetValues::clear() {

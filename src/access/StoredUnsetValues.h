@@ -64,7 +64,7 @@ private:
   Address Target;
   std::size_t GroupsPerLine;
   bool MayExist = false;
-  /// Each with the first address that it was stored at; the latest last.
+  /// Each with the first address that it was stored at, and in that order.
   std::vector<std::pair<Address, std::shared_ptr<const UnsetOrigin>>> Origins;
   std::map<Address, std::array<std::byte, LineSize>> Lines;
 };

@@ -122,7 +122,7 @@ Section TrackedSection::published() const {
           Record.isBlock() ? Record.Target : Record.translate(Record.HostBase),
           FirstSlot,
           Policy::Allow,
-          HasEscaped || Record.isBlock(),
+          isExposed(),
           States.hasBadUnits() ? 0 : End};
 }
 
@@ -311,7 +311,7 @@ void TrackedSection::receivedUnset(const UnsetUpload &Unset) {
                States.set(Bytes, Uninitialized);
                // Where other code may write unseen, only the poison can show
                // that it has not.
-               Bits.set(Line, Bytes, !HasEscaped && !Record.isBlock());
+               Bits.set(Line, Bytes, !isExposed());
              });
              Stored.write(Bits);
            });

@@ -28,6 +28,8 @@ public:
                                     bool HasByteUnits);
 
   const Allocation &record() const { return Record; }
+  /// Code that we cannot see may write it.
+  bool isExposed() const { return HasEscaped || Record.isBlock(); }
   AddressRange shadow() const { return Block; }
   AddressRange range() const { return rangeOf(Record); }
   AddressRange fromTarget(AddressRange Target) const;

@@ -27,6 +27,8 @@ public:
   struct Arrival {
     HostRead Read;
     AddressRange Host;
+    /// All of an array is unset, so it is more than padding.
+    bool IsWhole = false;
     /// Its bytes then count as set, until it brings new ones.
     bool IsReported = false;
 
@@ -52,11 +54,13 @@ public:
     }
   };
 
-  Arrival &arrive(const HostRead &Read, AddressRange Host) {
-    Arrival &Known = Arrivals[{Read.Cause, Read.Mapping.CreatedAt,
-                               Read.Mapping.Host, Read.Origin != nullptr}];
-    Known = {Read, Host};
-    return Known;
+  Arrival &arrive(const Arrival &New) {
+    const HostRead &Read = New.Read;
+    const UnsetOrigin *From = Read.Origin.get();
+    return Arrivals[{Read.Cause, Read.Mapping.CreatedAt, Read.Mapping.Host,
+                     From ? hashOf(From->Source.CreatedAt, From->Source.Name,
+                                   From->Variable)
+                          : 0}] = New;
   }
   auto &arrivals() { return Arrivals; }
 
@@ -130,7 +134,8 @@ public:
   }
 
 private:
-  std::map<std::tuple<const Site *, const Site *, Address, bool>, Arrival>
+  std::map<std::tuple<const Site *, const Site *, Address, std::size_t>,
+           Arrival>
       Arrivals;
   /// The first is none.
   std::vector<Load> Loads{{}};
@@ -144,6 +149,45 @@ using Marks = UnsetMarks::Marks;
 void watchEndOf(Address Inside) {
   ompxray_unset_active = true;
   TheHostHeap.watchObjectAround(Inside);
+}
+
+/// 64 bytes from an offset on, of which Bytes are unset.
+struct UnsetPiece {
+  std::uint64_t Offset;
+  ByteMask Bytes;
+  UnsetMarks::Arrival *Of;
+  std::uint64_t Origin;
+};
+using UnsetPieces = std::vector<UnsetPiece>;
+
+UnsetPieces unsetPiecesIn(AddressRange From, Address Code) {
+  UnsetPieces Pieces;
+  if (!mayHaveMarks(From))
+    return Pieces;
+  const auto All = lockTheOnly<UnsetMarks>();
+  All->anyUnset(From, [&](const Marks &Each, Address Line, ByteMask Bytes) {
+    const unsigned First = std::countr_zero(Bytes);
+    const AddressRange Run{
+        Line + First, std::min<std::uint64_t>(std::countr_one(Bytes >> First),
+                                              layout::BytesInToken)};
+    if (const std::uint64_t Origin = All->originOf(Each, Run, Code))
+      Pieces.push_back({Line - From.Begin, Bytes, Each.Of, Origin});
+    return false;
+  });
+  return Pieces;
+}
+
+void placeUnset(Address Into, const UnsetPieces &Pieces) {
+  if (Pieces.empty())
+    return;
+  watchEndOf(Into);
+  const auto All = lockTheOnly<UnsetMarks>();
+  for (const auto &[Offset, Bytes, Of, Origin] : Pieces) {
+    LineMasks Parts;
+    addBytes(Parts, Into + Offset, Bytes);
+    for (const auto &[Line, Part] : Parts)
+      All->mark(Line, Part, Of, Origin);
+  }
 }
 
 /// Choose(const Marks &, Address Line) returns the bytes that are set again.
@@ -209,7 +253,13 @@ void noteUnsetArrival(const HostRead &Arrival, const LineMasks &Bytes) {
   if (!TheHostHeap.watchObjectAround(Begin))
     ompxray_unset_active = true;
   const auto All = lockTheOnly<UnsetMarks>();
-  UnsetMarks::Arrival &Of = All->arrive(Arrival, {Begin, End - Begin});
+  std::uint64_t Count = 0;
+  for (const auto &[Line, Part] : Bytes)
+    Count += std::popcount(Part);
+  UnsetMarks::Arrival &Of = All->arrive(
+      {Arrival,
+       {Begin, End - Begin},
+       Count == Arrival.Mapping.Size && Count > layout::BytesInToken});
   for (const auto &[Line, Part] : Bytes)
     All->mark(Line, Part, &Of, 0);
 }
@@ -225,33 +275,18 @@ void noteUnsetStore(Address At, std::uint64_t Token) {
 }
 
 void noteUnsetCopy(Address Into, AddressRange From, Address Code) {
-  if (!mayHaveMarks(From))
-    return;
-  struct Piece {
-    Address Begin;
-    ByteMask Bytes;
-    UnsetMarks::Arrival *Of;
-    std::uint64_t Origin;
-  };
-  std::vector<Piece> Pieces;
-  const auto All = lockTheOnly<UnsetMarks>();
-  All->anyUnset(From, [&](const Marks &Each, Address Line, ByteMask Bytes) {
-    const unsigned First = std::countr_zero(Bytes);
-    const AddressRange Run{
-        Line + First, std::min<std::uint64_t>(std::countr_one(Bytes >> First),
-                                              layout::BytesInToken)};
-    Pieces.push_back({Line + (Into - From.Begin), Bytes, Each.Of,
-                      All->originOf(Each, Run, Code)});
-    return false;
-  });
-  if (!Pieces.empty())
-    watchEndOf(Into);
-  for (const auto &[Begin, Bytes, Of, Origin] : Pieces) {
-    LineMasks Parts;
-    addBytes(Parts, Begin, Origin ? Bytes : 0);
-    for (const auto &[Line, Part] : Parts)
-      All->mark(Line, Part, Of, Origin);
-  }
+  placeUnset(Into, unsetPiecesIn(From, Code));
+}
+
+void keepUnsetForMove(AddressRange From, Address Code) {
+  ThreadLocal<UnsetPieces>::get() = unsetPiecesIn(From, Code);
+}
+
+void finishUnsetMove(Address Into) {
+  if (const UnsetPieces Moved =
+          std::exchange(ThreadLocal<UnsetPieces>::get(), {});
+      Into)
+    placeUnset(Into, Moved);
 }
 
 void forgetUnset(AddressRange Range) {
@@ -332,8 +367,10 @@ void reportUnsetUse(CheckContext &Ctx, std::uint64_t Token, Address Code) {
 
 // What is only handed on may be padding. Nothing computes with padding unless
 // it also computes with the data beside it.
-void checkUnsetInLibrary(CheckContext &Ctx, AddressRange Bytes,
-                         std::uint64_t ElementSize, bool Uses, Address Code) {
+void checkUnsetHandedOver(CheckContext &Ctx, AddressRange Bytes,
+                          std::uint64_t ElementSize, HandOver How,
+                          Address Code) {
+  const bool Uses = How == HandOver::ComputedWith;
   if (!mayHaveMarks(Bytes))
     return;
   Address First = 0;
@@ -352,9 +389,20 @@ void checkUnsetInLibrary(CheckContext &Ctx, AddressRange Bytes,
       {First - (First - Bytes.Begin) % ElementSize, ElementSize});
   const bool IsCertain =
       Uses || (Count == Bytes.Size && Count > layout::BytesInToken);
+  if (How == HandOver::Rearranged && !IsCertain)
+    return Ctx.noteSkippedCheck(
+        {SkipReason::UnsetNotFollowed, "a library has rearranged them"});
   if (const std::uint64_t Token = tokenOfLoad(Element, Code))
     reportUnset(Ctx, Token, IsCertain ? Severity::Error : Severity::Warning,
                 {{}, Code, !Uses});
+}
+
+void checkUnsetLent(CheckContext &Ctx, Address Begin, Address Code) {
+  const bool IsWhole = lockTheOnly<UnsetMarks>()->anyUnset(
+      {Begin, 1},
+      [](const Marks &Each, Address, ByteMask) { return Each.Of->IsWhole; });
+  if (IsWhole)
+    checkUnsetHandedOver(Ctx, {Begin, 1}, 1, HandOver::Sent, Code);
 }
 
 void reportUnusedResults(CheckContext &Ctx) {

@@ -32,6 +32,9 @@ void noteUnsetArrival(const HostRead &Arrival, const LineMasks &Bytes);
 void noteUnsetStore(Address At, std::uint64_t Token);
 /// After a memcpy. Code is the return address of its check.
 void noteUnsetCopy(Address Into, AddressRange From, Address Code);
+/// The same in two steps of one thread, around a call that spoils the source.
+void keepUnsetForMove(AddressRange From, Address Code);
+void finishUnsetMove(Address Into);
 /// The range gets other values, or dies.
 void forgetUnset(AddressRange Range);
 /// The same for the computed values from Begin to the end of its object or
@@ -56,9 +59,19 @@ UnsetUpload unsetToUpload(AddressRange Host, Address Distance);
 
 /// Code is the return address of the check at the use.
 void reportUnsetUse(CheckContext &Ctx, std::uint64_t Token, Address Code);
-/// A library takes these elements elsewhere, or with Uses computes with them.
-void checkUnsetInLibrary(CheckContext &Ctx, AddressRange Bytes,
-                         std::uint64_t ElementSize, bool Uses, Address Code);
+/// What becomes of elements where ompxray cannot follow them.
+enum class HandOver : std::uint8_t {
+  /// They stay in the program, in another order or place.
+  Rearranged,
+  /// They are written out, or copied to a kernel's private memory.
+  Sent,
+  ComputedWith,
+};
+void checkUnsetHandedOver(CheckContext &Ctx, AddressRange Bytes,
+                          std::uint64_t ElementSize, HandOver How,
+                          Address Code);
+/// Code that was not rebuilt gets a pointer, and may read or write there.
+void checkUnsetLent(CheckContext &Ctx, Address Begin, Address Code);
 /// At exit: notes the results of unset values that no rebuilt code has used.
 void reportUnusedResults(CheckContext &Ctx);
 

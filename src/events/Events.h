@@ -308,6 +308,10 @@ struct HostLoad {
   /// The program has given a library all these elements, so a copy takes along
   /// no unused part.
   bool TakesEachElement = false;
+  /// That library only puts them in another order or place.
+  bool OnlyRearranges = false;
+  /// Its copy of them is followed afterwards.
+  bool IsFollowed = false;
   /// Enough of the bytes may hold a bad value.
   bool IsTrapped = false;
   /// A deferred task may copy back to them. Only then is Task, the reader, set.

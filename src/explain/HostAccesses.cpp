@@ -127,10 +127,10 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
   if (Use.Line != Text.Result.Location.Line ||
       Use.File != Text.Result.Location.File || Facts.IsHandedOn)
     Text.detail("The value, or a result of it, is {} {}.",
-                Facts.IsHandedOn ? "given to a library" : "used",
+                Facts.IsHandedOn ? "handed to a library or a kernel" : "used",
                 Text.at("read", Use));
   if (Text.Found.Level == Severity::Warning)
-    Text.Result.Doubt = "It may be padding, which the library does not use.";
+    Text.Result.Doubt = "It may be padding, which nothing there uses.";
   Text.detail("It was overwritten {} by a copy from {}.",
               Text.at("transferred", Facts.Cause),
               Text.device(Facts.Mapping.Device));

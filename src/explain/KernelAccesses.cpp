@@ -289,9 +289,10 @@ void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
     for (const Place &Call : std::span(Frames).subspan(1))
       Text.at("called-from", Call);
   }
-  if (!Origin.IsCertain)
+  for (const std::string &Other : Origin.Others)
     Text.detail(
-        "Unset values from elsewhere were stored in the same section too.");
+        "Or it came from {}, whose unset values went to the same section.",
+        Other);
   if (Origin.Variable.empty())
     describeUnset(Text, Origin.Source, Origin.Bytes, Origin.State, *Origin.By);
   else

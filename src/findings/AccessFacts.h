@@ -134,8 +134,9 @@ struct UnsetOrigin {
   std::vector<Place> ComputedAt;
   /// Of Source.
   CopyState State;
-  /// False if values from elsewhere were stored in the same section.
-  bool IsCertain = true;
+  /// The other data whose unset values were stored in the same section, and
+  /// which may be the origin instead.
+  std::vector<std::string> Others;
 
   bool isComputed() const { return ComputedBy != nullptr; }
 };

@@ -243,7 +243,7 @@ void initialize(FixBuilder &Edits, const Allocation &Mapping,
 void initializeOrigin(FixBuilder &Edits, const UnsetOrigin &Origin) {
   if (!Origin.Variable.empty())
     return;
-  Edits.doubt(Obstacle::OriginIsUnsure, !Origin.IsCertain);
+  Edits.doubt(Obstacle::OriginIsUnsure, !Origin.Others.empty());
   initialize(Edits, Origin.Source, Origin.State, Origin.By);
 }
 

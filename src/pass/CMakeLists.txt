@@ -46,6 +46,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     LibraryCalls.cpp
     LoopVersions.cpp
     MpiCalls.cpp
+    NeverSet.cpp
     Origins.cpp
     Plugin.cpp
     Preparation.cpp
@@ -61,6 +62,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     Sources.cpp
     Sweeps.cpp
     UnsetCalls.cpp
+    UnsetChoices.cpp
     UnsetFlow.cpp
     UnsetMarks.cpp
     UnsetUses.cpp

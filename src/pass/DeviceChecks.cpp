@@ -77,9 +77,12 @@ public:
   Value *call(IRBuilder<> &At, const Instruction &For, StringRef Name,
               Type *Result, ArrayRef<Value *> Arguments) override;
   Value *isActive(IRBuilder<> &At) override;
-  Value *isRebuilt(IRBuilder<> &At, Function &Callee) override {
-    return At.CreateIsNotNull(
-        At.CreateLoad(At.getInt8Ty(), rebuiltFlagOf(Callee)));
+  /// Nothing tells of a function that is called through a pointer.
+  Value *isRebuilt(IRBuilder<> &At, Value &Callee) override {
+    auto *Known = dyn_cast<Function>(&Callee);
+    return Known ? At.CreateIsNotNull(
+                       At.CreateLoad(At.getInt8Ty(), rebuiltFlagOf(*Known)))
+                 : At.getTrue();
   }
   Memory memoryAt(Value *Pointer) override;
   bool isUse(StoreInst &Store) override;

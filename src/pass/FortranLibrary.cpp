@@ -12,19 +12,19 @@ namespace {
 struct Routine {
   /// A regular expression for the name, less "_FortranA".
   const char *Name;
-  /// A letter for each argument: Read, Copy, Write, copy In, copy Out, or '-'.
-  /// M is an optional mask, which leaves open which elements of the rest are
-  /// read.
+  /// A letter for each argument: Read, Copy, Write, copy In, copy Out, Assign
+  /// from, Put out, or '-'. M is an optional mask, which leaves open which
+  /// elements of the rest are read.
   const char *Roles;
 };
 
 /// The first that matches counts.
 constexpr Routine Routines[] = {
-    {"Assign(Temporary|ExplicitLengthCharacter|Polymorphic)?", "WC"},
-    {"ShallowCopyDirect", "WC"},
+    {"Assign(Temporary|ExplicitLengthCharacter|Polymorphic)?", "WA"},
+    {"ShallowCopyDirect", "WA"},
     {"CopyInAssign", "-I"},
     {"CopyOutAssign", "O"},
-    {"(Allocatable|Pointer)AllocateSource", "-C"},
+    {"(Allocatable|Pointer)AllocateSource", "-A"},
     {"ShallowCopy|Reshape|[CE]o?shift(Vector)?|Spread|Transpose|Transfer(Size)"
      "?",
      "-C"},
@@ -45,7 +45,7 @@ constexpr Routine Routines[] = {
     {"DotProduct.+", "RR"},
     {"Matmul(Transpose)?Direct.*", "WRR"},
     {"CppDotProduct.+|Matmul.*", "-RR"},
-    {"ioOutput(Descriptor|DerivedType)", "-C"},
+    {"ioOutput(Descriptor|DerivedType)", "-P"},
     {"ioInput(Descriptor|DerivedType)", "-W"},
 };
 
@@ -75,7 +75,7 @@ std::vector<ArrayArgument> arrayArgumentsOf(CallBase &Call) {
   for (size_t Index = Roles.size(); Index-- > 0;) {
     Value *Array = Given(Index);
     const size_t Use =
-        StringRef("RCWIO").find(Roles[Index] == 'M' ? 'R' : Roles[Index]);
+        StringRef("RCWIOAP").find(Roles[Index] == 'M' ? 'R' : Roles[Index]);
     if (!Array || Use == StringRef::npos)
       continue;
     if (Mask && Array != Mask)

@@ -64,7 +64,7 @@ public:
     return callHook(At, For, ("unset_" + Name).str(), Result, Arguments);
   }
   Value *isActive(IRBuilder<> &At) override;
-  Value *isRebuilt(IRBuilder<> &At, Function &Callee) override {
+  Value *isRebuilt(IRBuilder<> &At, Value &Callee) override {
     return At.CreateIsNotNull(callHook(At, *At.GetInsertPoint(), "is_rebuilt",
                                        At.getInt32Ty(), &Callee));
   }
@@ -80,6 +80,7 @@ public:
 private:
   bool mayBeMappedOnHost(Value *Pointer);
   Operations checkedOperations();
+  void followMoves(const Operations &Found);
   Value *callHook(IRBuilder<> &At, const Instruction &For, StringRef Name,
                   Type *Result, ArrayRef<Value *> Arguments);
   /// For a hook that returns a token, or nothing.
@@ -255,6 +256,10 @@ void HostInstrumenter::checkCall(CallBase &Call,
                         ArrayRef<Value *> Arguments) {
     callHook(Before, Call, Name, Arguments);
   };
+  for (const auto &[Descriptor, Use] : Arrays)
+    if (Use == fortran::ArrayUse::Assign)
+      Hook(afterReturnOf(Call), "unset_assigned",
+           {Call.getArgOperand(0), Descriptor});
   if (isMemoryCopy(Call)) {
     Value *Size = IRBuilder<>(&Call).CreateZExt(
         Call.getArgOperand(2), Type::getInt64Ty(Code.getContext()));
@@ -293,6 +298,32 @@ Operations HostInstrumenter::checkedOperations() {
   return Found;
 }
 
+// Call it first. The checks of these calls then come between its two hooks, and
+// do not take what has been moved for the source.
+void HostInstrumenter::followMoves(const Operations &Found) {
+  const auto Follow = [this](CallBase &Call, Value *Into, Value *From,
+                             Value *Size) {
+    callHook(&Call, Call, "unset_move",
+             {From, IRBuilder<>(&Call).CreateZExt(
+                        Size, Type::getInt64Ty(Code.getContext()))});
+    callHook(afterReturnOf(Call), Call, "unset_moved", Into);
+  };
+  for (const Access &Item : Found.Accesses)
+    if (auto *Move = dyn_cast<MemMoveInst>(Item.By);
+        Move && Item.Reads && mayBeMappedOnHost(Move->getRawDest()))
+      Follow(*Move, Move->getRawDest(), Move->getRawSource(),
+             Move->getLength());
+  for (CallBase *Call : Found.Calls) {
+    const Function *Callee = Call->getCalledFunction();
+    if (isMemoryCopy(*Call) && Callee->getName().contains("memmove"))
+      Follow(*Call, Call->getArgOperand(0), Call->getArgOperand(1),
+             Call->getArgOperand(2));
+    else if (Callee && Callee->getName() == "realloc" &&
+             Call->arg_size() == 2 && !Call->isMustTailCall())
+      Follow(*Call, Call, Call->getArgOperand(0), Call->getArgOperand(1));
+  }
+}
+
 void HostInstrumenter::run(FunctionAnalysisManager &Facts,
                            UnsetArguments &Arguments) {
   removeUnreachableBlocks(Code);
@@ -319,6 +350,7 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts,
     if (Load)
       addTokenFor(*Load, Tokens);
   }
+  followMoves(Found);
   followUnsetValues(Code, Tokens, *this, Arguments, Facts);
   for (const auto &[Index, Item] : enumerate(Found.Accesses))
     check(Item, MayOnlyCopy[Index], Tokens.lookup(dyn_cast<LoadInst>(Item.By)));

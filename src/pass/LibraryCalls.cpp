@@ -54,11 +54,11 @@ void checkPlainCall(CallBase &Call, StringRef Roles, HookCaller Hook) {
   if (Roles.contains('='))
     return Hook(Before, "host_compare",
                 {Call.getArgOperand(0), Call.getArgOperand(1), Size});
-  for (const StringRef Alike : {"CX", "WFX"})
-    if (const size_t Index = Roles.find_first_of(Alike);
-        Index != StringRef::npos)
-      Hook(Before, "host_library",
-           {Call.getArgOperand(Index), Size, At.getInt32(Alike.contains('W'))});
+  const size_t Index = Roles.find_first_of("CWFX");
+  Hook(Before, "host_library",
+       {Call.getArgOperand(Index), Size,
+        At.getInt32(StringRef("CX").contains(Roles[Index])),
+        At.getInt32(Roles[Index] != 'C')});
 }
 
 } // namespace

@@ -32,10 +32,6 @@ namespace {
 constexpr StringLiteral Prepared = "ompxray.prepared",
                         Instrumented = "ompxray.instrumented";
 
-bool isForDevice(const Module &Unit) {
-  return Unit.getModuleFlag("openmp-device") != nullptr;
-}
-
 FunctionAnalysisManager &functionFactsOf(Module &Unit,
                                          ModuleAnalysisManager &Facts) {
   return Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager();

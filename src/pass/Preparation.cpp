@@ -22,6 +22,10 @@ constexpr std::array<std::pair<Attribute::AttrKind, StringLiteral>, 2> Borrowed{
 
 } // namespace
 
+bool isForDevice(const Module &Unit) {
+  return Unit.getModuleFlag("openmp-device") != nullptr;
+}
+
 bool isReductionHelper(const Function &Code) {
   const StringRef Name = Code.getName();
   return Name.starts_with("_omp_reduction_") ||
@@ -69,6 +73,11 @@ void prepare(Module &Unit) {
       for (Instruction &Step : instructions(Code))
         if (Step.mayReadOrWriteMemory() || Step.isTerminator())
           Step.setMetadata(LLVMContext::MD_nosanitize, Empty);
+    // Their branches only choose an argument, and so are no use of it.
+    for (const StringRef Name : {"_ZSt3maxI", "_ZSt3minI", "_ZSt5clampI"})
+      if (Code.getName().starts_with(Name))
+        for (BasicBlock &Block : Code)
+          Block.getTerminator()->setMetadata(LLVMContext::MD_nosanitize, Empty);
   }
 }
 

@@ -6,6 +6,8 @@
 
 namespace ompxray::pass {
 
+bool isForDevice(const llvm::Module &Unit);
+
 bool isProgramsOwn(const llvm::Function &Code);
 
 /// What the compiler writes to combine the private copies of a reduction.

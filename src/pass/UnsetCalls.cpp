@@ -10,9 +10,6 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-/// A region's body first gets two thread numbers.
-constexpr unsigned FirstCapture = 2;
-
 StringRef nameOfCallee(const User &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
@@ -56,6 +53,12 @@ Handover handoverOf(CallBase &Call) {
     addListedArguments(Call, Call.getArgOperand(List), Region);
     return Region;
   }
+  // flang's loops hand their body an iteration and one pointer.
+  if (Name.starts_with("__kmpc_") && Name.contains("_static_loop_")) {
+    Handover Loop = BodyAt(1);
+    Loop.Arguments.emplace_back(1, Call.getArgOperand(2));
+    return Loop;
+  }
   constexpr unsigned Body = 2;
   const bool IsRegion = startsTeams(Name) || startsThreads(Name);
   Handover Found =
@@ -70,23 +73,26 @@ Handover handoverOf(CallBase &Call) {
   return Found;
 }
 
-uint64_t keyOf(const Function &Callee, std::optional<unsigned> Parameter,
+uint64_t keyOf(const Function *Callee, std::optional<unsigned> Parameter,
                uint64_t Offset) {
+  const uint64_t Slot =
+      (Parameter ? *Parameter + 1 : 0) * layout::LineSize + Offset;
+  if (!Callee)
+    return Slot & layout::SlotMask;
   layout::Receiver Taker = layout::SameThread;
-  if (Callee.hasLocalLinkage() && Callee.getReturnType()->isVoidTy())
-    for (const User *By : Callee.users()) {
+  if (Callee->hasLocalLinkage() && Callee->getReturnType()->isVoidTy())
+    for (const User *By : Callee->users()) {
       if (const StringRef Name = nameOfCallee(*By); startsTeams(Name))
         Taker = layout::AnyThread;
       else if (startsThreads(Name) || startsGpuThreads(Name))
         Taker = layout::SameTeam;
     }
   const uint64_t Hash = MD5Hash(
-      (Callee.getName() + " " + Twine(Parameter ? *Parameter + 1 : 0) + " " +
-       Twine(Offset) + " " +
-       (Callee.hasLocalLinkage() ? Callee.getParent()->getSourceFileName()
-                                 : ""))
+      (Callee->getName() + " " +
+       (Callee->hasLocalLinkage() ? Callee->getParent()->getSourceFileName()
+                                  : ""))
           .str());
-  return (Hash & ~layout::ReceiverMask) | Taker;
+  return (Hash & ~layout::SlotMask) | (Slot & layout::SlotMask) | Taker;
 }
 
 } // namespace ompxray::pass

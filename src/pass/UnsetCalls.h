@@ -5,6 +5,9 @@
 
 namespace ompxray::pass {
 
+/// A region's body first gets two thread numbers.
+inline constexpr unsigned FirstCapture = 2;
+
 struct Handover {
   /// Null if it is not known.
   llvm::Function *Callee = nullptr;
@@ -18,7 +21,8 @@ struct Handover {
 Handover handoverOf(llvm::CallBase &Call);
 
 /// For the 8 bytes from Offset on of a parameter, or with none, of the result.
-uint64_t keyOf(const llvm::Function &Callee, std::optional<unsigned> Parameter,
+/// Callee is null for a call through a pointer.
+uint64_t keyOf(const llvm::Function *Callee, std::optional<unsigned> Parameter,
                uint64_t Offset);
 
 } // namespace ompxray::pass

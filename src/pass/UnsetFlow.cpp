@@ -5,6 +5,7 @@
 #include "Preparation.h"
 #include "Sources.h"
 #include "UnsetCalls.h"
+#include "UnsetChoices.h"
 #include "UnsetMarks.h"
 #include "UnsetUses.h"
 #include "UnsetVariables.h"
@@ -29,12 +30,21 @@ bool isInTailPosition(const CallBase &Call) {
          (Call.isTailCall() && isa<ReturnInst>(Call.getNextNode()));
 }
 
+/// Other than by OpenMP's runtime.
+bool isCalledThroughPointer(const Function &Code) {
+  return any_of(Code.uses(), [](const Use &OfCode) {
+    const auto *Call = dyn_cast<CallBase>(OfCode.getUser());
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return !Callee || (!Call->isCallee(&OfCode) && isOutsideRuntime(*Callee));
+  });
+}
+
 class UnsetFlow {
 public:
   UnsetFlow(Function &Code, UnsetRuntime &Runtime, UnsetArguments &Arguments,
             const TargetLibraryInfo &Library)
       : Code(Code), Layout(Code.getDataLayout()), Runtime(Runtime),
-        Arguments(Arguments), Library(Library), Values(Code, Library),
+        Arguments(Arguments), Library(Library), Values(Code),
         Variables(Code, Values) {}
 
   void run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads);
@@ -59,17 +69,20 @@ private:
 
   void addSourceIf(Value *Condition, Instruction *Before, Value &Source,
                    PieceVisitor Fetch, bool IsNumber = false);
+  void takeStruct(Instruction &First, Argument &Parameter);
   void addParameters();
   void addLoad(LoadInst &Load, Instruction *Token);
   void addResult(CallBase &Call);
 
   void use(Instruction &By, Value *Used);
-  void pass(IRBuilder<> &At, Instruction &By, const Function &Callee,
+  void pass(IRBuilder<> &At, Instruction &By, const Function *Callee,
             std::optional<unsigned> Parameter, Value *Given);
   void forget(Instruction &Before, Value *Pointer, Value *Size);
   void followStore(StoreInst &Store);
   void followCopy(CallBase &Copy);
+  void followBulk(CallBase &Call);
   void followMark(CallBase &Call, Mark Kind);
+  void passStruct(CallBase &Call, Function *Callee, unsigned Index);
   void followCall(CallBase &Call);
   void followReturn(ReturnInst &Return);
   void follow(Instruction &Step);
@@ -133,26 +146,48 @@ void UnsetFlow::addSourceIf(Value *Condition, Instruction *Before,
   Values.addSource(Source, Tokens, At, IsNumber);
 }
 
+// A struct in memory is passed as a token whose origin is the caller's copy.
+void UnsetFlow::takeStruct(Instruction &First, Argument &Parameter) {
+  IRBuilder<> At(rarely(isActive(&First), &First));
+  Value *Token =
+      Runtime.call(At, First, "take", At.getInt64Ty(),
+                   At.getInt64(keyOf(&Code, Parameter.getArgNo(), 0)));
+  At.SetInsertPoint(rarely(At.CreateIsNotNull(Token), &*At.GetInsertPoint()));
+  Constant *Null = ConstantPointerNull::get(At.getPtrTy());
+  Runtime.call(
+      At, First, "copy", At.getInt64Ty(),
+      {&Parameter, Null,
+       At.CreateIntToPtr(At.CreateAnd(Token, layout::originIn(~uint64_t{0})),
+                         At.getPtrTy()),
+       Null, At.getInt64(0),
+       At.getInt64(Layout.getTypeAllocSize(Parameter.getParamByValType()))});
+}
+
 void UnsetFlow::addParameters() {
   const bool HasUnseenCallers =
       Code.getName() != kernelNameOf(Code) &&
-      (!Code.hasLocalLinkage() || any_of(Code.users(), [this](const User *By) {
-        const auto *Call = dyn_cast<CallBase>(By);
-        return Call && !Arguments.Seen.contains(Call->getFunction());
-      }));
+      (!Code.hasLocalLinkage() || isCalledThroughPointer(Code) ||
+       any_of(Code.users(), [this](const User *By) {
+         const auto *Call = dyn_cast<CallBase>(By);
+         return Call && !Arguments.Seen.contains(Call->getFunction());
+       }));
   Instruction *First = &*Code.front().getFirstNonPHIOrDbgOrAlloca();
-  for (Argument &Parameter : Code.args())
-    if (isNumberOrStruct(Parameter.getType()) &&
-        (HasUnseenCallers || Arguments.Passed.contains(&Parameter)))
+  for (Argument &Parameter : Code.args()) {
+    if (!HasUnseenCallers && !Arguments.Passed.contains(&Parameter))
+      continue;
+    if (Parameter.hasByValAttr())
+      takeStruct(*First, Parameter);
+    else if (isNumberOrStruct(Parameter.getType()))
       addSourceIf(
           isActive(First), First, Parameter,
           [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
             return Runtime.call(
                 At, *First, "take", At.getInt64Ty(),
-                At.getInt64(keyOf(Code, Parameter.getArgNo(), Offset)));
+                At.getInt64(keyOf(&Code, Parameter.getArgNo(), Offset)));
           },
           Parameter.hasAttribute(Attribute::NoUndef) &&
               !Parameter.getType()->isVectorTy());
+  }
 }
 
 void UnsetFlow::addLoad(LoadInst &Load, Instruction *Token) {
@@ -174,7 +209,7 @@ void UnsetFlow::addLoad(LoadInst &Load, Instruction *Token) {
 }
 
 void UnsetFlow::addResult(CallBase &Call) {
-  if (markOf(Call) == Mark::Unset) {
+  if (markOf(Call) == Mark::Unset || markOf(Call) == Mark::NeverSet) {
     IRBuilder<> At(&Call);
     Value *Token =
         At.CreateOr(At.CreatePtrToInt(Call.getArgOperand(0), At.getInt64Ty()),
@@ -193,7 +228,7 @@ void UnsetFlow::addResult(CallBase &Call) {
               [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
                 return Runtime.call(
                     At, Call, "take", At.getInt64Ty(),
-                    At.getInt64(keyOf(*Callee, std::nullopt, Offset)));
+                    At.getInt64(keyOf(Callee, std::nullopt, Offset)));
               });
 }
 
@@ -204,7 +239,7 @@ void UnsetFlow::use(Instruction &By, Value *Used) {
          Values.hasExactOrigin(Used) ? nullptr : Values.bitsOf(Used)});
 }
 
-void UnsetFlow::pass(IRBuilder<> &At, Instruction &By, const Function &Callee,
+void UnsetFlow::pass(IRBuilder<> &At, Instruction &By, const Function *Callee,
                      std::optional<unsigned> Parameter, Value *Given) {
   forEachPiece(At, Given->getType(),
                [&](IRBuilder<> &, uint64_t Offset, uint64_t) {
@@ -289,6 +324,29 @@ void UnsetFlow::followCopy(CallBase &Copy) {
     Variables.addOrigin(At, Into, Origin);
 }
 
+void UnsetFlow::followBulk(CallBase &Call) {
+  Value *Into = Call.getArgOperand(0), *Source = Call.getArgOperand(1),
+        *Size = Call.getArgOperand(2);
+  use(Call, Into);
+  use(Call, Size);
+  if (memoryAt(Into) == Memory::Unchecked)
+    forget(Call, Into, Size);
+  if (!isa<MemSetInst>(Call)) {
+    use(Call, Source);
+    followCopy(Call);
+  } else if (Variables.isPrivate(Into)) {
+    Variables.mirror(Call, Into);
+  } else if (!markOf(*Source)) {
+    use(Call, Source);
+  } else if (memoryAt(Into) == Memory::Unchecked) {
+    IRBuilder<> At(Call.getNextNode());
+    Runtime.call(At, Call, "store", At.getVoidTy(),
+                 {Into, At.CreateZExt(Size, At.getInt64Ty()),
+                  Values.originOf(Source), At.getInt64(~uint64_t{0}),
+                  At.getInt32(0)});
+  }
+}
+
 void UnsetFlow::followMark(CallBase &Call, Mark Kind) {
   Value *Operand = Call.getArgOperand(0);
   IRBuilder<> At(&Call);
@@ -304,12 +362,40 @@ void UnsetFlow::followMark(CallBase &Call, Mark Kind) {
   }
 }
 
+void UnsetFlow::passStruct(CallBase &Call, Function *Callee, unsigned Index) {
+  Value *Struct = Call.getArgOperand(Index);
+  const Memory Kind = memoryAt(Struct);
+  if (Kind == Memory::Ignored)
+    return;
+  IRBuilder<> At(Kind == Memory::Checked ? &Call
+                                         : rarely(isActive(&Call), &Call));
+  Value *Token = Runtime.call(At, Call, "load", At.getInt64Ty(),
+                              {Struct, At.getInt64(Layout.getTypeAllocSize(
+                                           Call.getParamByValType(Index)))});
+  At.SetInsertPoint(rarely(At.CreateIsNotNull(Token), &*At.GetInsertPoint()));
+  if (!Callee || Callee->isDeclaration())
+    At.SetInsertPoint(rarely(Runtime.isRebuilt(At, *Call.getCalledOperand()),
+                             &*At.GetInsertPoint()));
+  Runtime.call(At, Call, "pass", At.getVoidTy(),
+               {At.getInt64(keyOf(Callee, Index, 0)),
+                At.CreatePtrToInt(At.CreatePointerBitCastOrAddrSpaceCast(
+                                      Struct, At.getPtrTy()),
+                                  At.getInt64Ty()),
+                At.getInt64(1)});
+}
+
 void UnsetFlow::followCall(CallBase &Call) {
   const auto [Callee, IsRegion, Given] = handoverOf(Call);
   use(Call, Call.getCalledOperand());
+  const FunctionType *Signature =
+      Callee ? Callee->getFunctionType() : Call.getFunctionType();
+  const bool TakesTokens = Callee ? takesTokens(Callee) : Call.isIndirectCall();
   for (const auto &[Index, Argument] : Given) {
-    const bool CanPass = takesTokens(Callee) && Index < Callee->arg_size() &&
-                         isNumberOrStruct(Callee->getArg(Index)->getType());
+    const bool IsParameter = TakesTokens && Index < Signature->getNumParams(),
+               CanPass = IsParameter &&
+                         isNumberOrStruct(Signature->getParamType(Index)),
+               IsStruct =
+                   IsParameter && !IsRegion && Call.isByValArgument(Index);
     // Without noundef, the argument may be a struct with padding.
     const bool IsNumber =
         !IsRegion &&
@@ -317,23 +403,28 @@ void UnsetFlow::followCall(CallBase &Call) {
          Call.paramHasAttr(Index, Attribute::NoUndef));
     if (!CanPass && IsNumber)
       use(Call, Argument);
-    if (!CanPass || !Values.mayBeUnset(Argument))
+    if (!IsStruct && !(CanPass && Values.mayBeUnset(Argument)))
       continue;
-    Arguments.Passed.insert(Callee->getArg(Index));
+    if (Callee)
+      Arguments.Passed.insert(Callee->getArg(Index));
+    if (IsStruct) {
+      passStruct(Call, Callee, Index);
+      continue;
+    }
     IRBuilder<> At(&Call);
     Value *Token = Values.tokenOf(Argument),
           *IsUnset = At.CreateIsNotNull(Token);
     // The threads of a region leave the token in place for one another.
     At.SetInsertPoint(rarely(
         IsRegion ? At.CreateOr(IsUnset, isActive(&Call)) : IsUnset, &Call));
-    if (Callee->isDeclaration()) {
-      Value *IsRebuilt = Runtime.isRebuilt(At, *Callee);
+    if (!Callee || Callee->isDeclaration()) {
+      Value *IsRebuilt = Runtime.isRebuilt(At, *Call.getCalledOperand());
       if (IsNumber)
         Runtime.call(At, Call, "use", At.getVoidTy(),
                      At.CreateSelect(IsRebuilt, At.getInt64(0), Token));
       At.SetInsertPoint(rarely(IsRebuilt, &*At.GetInsertPoint()));
     }
-    pass(At, Call, *Callee, Index, Argument);
+    pass(At, Call, Callee, Index, Argument);
   }
 }
 
@@ -350,7 +441,7 @@ void UnsetFlow::followReturn(ReturnInst &Return) {
     IRBuilder<> At(&Return);
     Value *IsUnset = At.CreateIsNotNull(Origin);
     At.SetInsertPoint(rarely(At.CreateOr(IsUnset, isActive(&Return)), &Return));
-    pass(At, Return, Code, std::nullopt, Result);
+    pass(At, Return, &Code, std::nullopt, Result);
   }
   if (Visible.empty())
     return;
@@ -376,18 +467,7 @@ void UnsetFlow::follow(Instruction &Step) {
   } else if (const auto Kind = markOf(Step)) {
     followMark(*Call, *Kind);
   } else if (isa<MemIntrinsic>(Step) || isMemoryCopy(*Call)) {
-    Value *Into = Call->getArgOperand(0), *Size = Call->getArgOperand(2);
-    const bool IsFill = isa<MemSetInst>(Step);
-    for (Value *Operand : Call->args())
-      if (Operand != Call->getArgOperand(1) || !IsFill ||
-          !Variables.isPrivate(Into))
-        use(Step, Operand);
-    if (memoryAt(Into) == Memory::Unchecked)
-      forget(Step, Into, Size);
-    if (!IsFill)
-      followCopy(*Call);
-    else if (Variables.isPrivate(Into))
-      Variables.mirror(Step, Into);
+    followBulk(*Call);
   } else if (Call->getIntrinsicID() == Intrinsic::lifetime_end) {
     // The variable's place in the frame may go to another.
     if (auto *const Dying = Visible.find(baseOf(*std::prev(Call->arg_end())));
@@ -463,12 +543,17 @@ void followUnsetValues(Function &Code, const LoadTokens &Loads,
                        UnsetRuntime &Runtime, UnsetArguments &Arguments,
                        FunctionAnalysisManager &Facts) {
   gatherVariables(Code);
+  const std::vector<SelectInst *> Choices = tieChoicesToConditions(Code);
   std::vector<Instruction *> Steps;
   for (BasicBlock *Block : ReversePostOrderTraversal(&Code))
     append_range(Steps, make_pointer_range(*Block));
   UnsetFlow(Code, Runtime, Arguments,
             Facts.getResult<TargetLibraryAnalysis>(Code))
       .run(Steps, Loads);
+  for (SelectInst *Choice : Choices) {
+    Choice->replaceAllUsesWith(Choice->getTrueValue());
+    Choice->eraseFromParent();
+  }
 }
 
 } // namespace ompxray::pass

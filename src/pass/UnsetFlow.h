@@ -34,7 +34,7 @@ public:
   /// False while neither store() nor pass() has left anything to find.
   virtual llvm::Value *isActive(llvm::IRBuilder<> &At) = 0;
   virtual llvm::Value *isRebuilt(llvm::IRBuilder<> &At,
-                                 llvm::Function &Callee) = 0;
+                                 llvm::Value &Callee) = 0;
 
   enum class Memory : uint8_t {
     /// The checks of its accesses make tokens, and see stores.

@@ -2,6 +2,7 @@
 
 #include "Accesses.h"
 #include "Layout.h"
+#include "NeverSet.h"
 #include "Preparation.h"
 #include "Sources.h"
 
@@ -17,17 +18,17 @@ namespace {
 
 constexpr StringLiteral MarkPrefix = "ompxray.mark.";
 
-/// A shadow takes as much stack again.
-constexpr uint64_t LargestPrivateVariable = 2048;
-
+/// A shadow takes as much stack again, and the host's threads may have little.
 bool hasSmallFixedSize(const AllocaInst &Variable) {
+  const uint64_t LargestPrivateVariable =
+      isForDevice(*Variable.getModule()) ? 2048 : 32;
   const auto Size = Variable.getAllocationSize(Variable.getDataLayout());
   return Variable.isStaticAlloca() && Size && !Size->isScalable() &&
          Size->getFixedValue() <= LargestPrivateVariable;
 }
 
-/// A number or a pointer, or an array of them: a variable, or a member of one.
-/// Padding is never part of it.
+/// A variable or a member of one, which has no padding. Its loads include
+/// calls.
 struct PlainPart {
   uint64_t Offset;
   Type *Of;
@@ -38,21 +39,32 @@ void collectLoads(Value &Pointer, SmallVector<Instruction *> &Into) {
   for (User *By : Pointer.users())
     if (isa<GetElementPtrInst, AddrSpaceCastInst>(By))
       collectLoads(*By, Into);
-    else if (auto *Load = dyn_cast<LoadInst>(By))
-      Into.push_back(Load);
+    else if (auto *Step = cast<Instruction>(By);
+             isa<LoadInst>(Step) ||
+             (isa<CallBase>(Step) && !isa<IntrinsicInst>(Step)))
+      Into.push_back(Step);
+}
+
+bool hasPadding(Type *Of, const DataLayout &Layout) {
+  uint64_t Size = 0;
+  if (Of->isStructTy())
+    for (Type *Member : Of->subtypes())
+      Size += Layout.getTypeAllocSize(Member);
+  return (Of->isStructTy() && Size != Layout.getTypeAllocSize(Of)) ||
+         any_of(Of->subtypes(),
+                [&](Type *Member) { return hasPadding(Member, Layout); });
 }
 
 void collectParts(Value &Pointer, uint64_t Offset, Type *Of,
                   MapVector<uint64_t, PlainPart> &Into) {
-  if (!Of->isStructTy()) {
-    Type *Element = Of;
-    while (Element->isArrayTy())
-      Element = Element->getArrayElementType();
-    if (!Element->isStructTy())
-      collectLoads(Pointer,
-                   Into.insert({Offset, {Offset, Of, {}}}).first->second.Loads);
-    return;
-  }
+  // A call may be inlined, and read any member.
+  const bool IsPassed = any_of(Pointer.users(), [](const User *By) {
+    return isa<CallBase>(By) && !isa<IntrinsicInst>(By);
+  });
+  if ((!Of->isStructTy() || IsPassed) &&
+      !hasPadding(Of, cast<Instruction>(Pointer).getDataLayout()))
+    return collectLoads(
+        Pointer, Into.insert({Offset, {Offset, Of, {}}}).first->second.Loads);
   for (User *By : Pointer.users()) {
     auto *Member = dyn_cast<GetElementPtrInst>(By);
     APInt Step(Member ? Member->getDataLayout().getIndexTypeSizeInBits(
@@ -112,28 +124,35 @@ SmallVector<Instruction *> startsOf(AllocaInst &Variable) {
   return Starts;
 }
 
+void startUnset(Instruction &Start, AllocaInst &Variable, const PlainPart &Part,
+                Mark Kind, Constant *Read) {
+  IRBuilder<> At(Start.getNextNode());
+  Value *Address =
+      At.CreateConstInBoundsGEP1_64(At.getInt8Ty(), &Variable, Part.Offset);
+  const Align Known = commonAlignment(Variable.getAlign(), Part.Offset);
+  if (Part.Of->isAggregateType())
+    At.CreateMemSet(Address, addMark(At, Kind, At.getInt8Ty(), Read),
+                    Variable.getDataLayout().getTypeAllocSize(Part.Of), Known);
+  else
+    At.CreateAlignedStore(addMark(At, Kind, Part.Of, Read), Address, Known);
+}
+
 void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
+  Type *Of = Variable.getAllocatedType();
+  if (const Instruction *Read =
+          isPrivateToFunction(Variable) ? nullptr : readOfNeverSet(Variable)) {
+    for (Instruction *Start : startsOf(Variable))
+      startUnset(*Start, Variable, {0, Of, {}}, Mark::NeverSet,
+                 Sources.placeOf(*Read, Name));
+    return;
+  }
   MapVector<uint64_t, PlainPart> Parts;
-  collectParts(Variable, 0, Variable.getAllocatedType(), Parts);
+  collectParts(Variable, 0, Of, Parts);
   for (Instruction *Start : startsOf(Variable))
-    for (const auto &[Offset, Part] : Parts) {
-      const Instruction *Early = firstEarlyLoad(Variable, Part, *Start);
-      if (!Early)
-        continue;
-      IRBuilder<> At(Start->getNextNode());
-      Value *Address =
-          At.CreateConstInBoundsGEP1_64(At.getInt8Ty(), &Variable, Offset);
-      Value *Unset = addMark(At, Mark::Unset,
-                             Part.Of->isArrayTy() ? At.getInt8Ty() : Part.Of,
-                             Sources.placeOf(*Early, Name));
-      const Align Known = commonAlignment(Variable.getAlign(), Offset);
-      if (Part.Of->isArrayTy())
-        At.CreateMemSet(Address, Unset,
-                        Variable.getDataLayout().getTypeAllocSize(Part.Of),
-                        Known);
-      else
-        At.CreateAlignedStore(Unset, Address, Known);
-    }
+    for (const auto &[Offset, Part] : Parts)
+      if (const Instruction *Early = firstEarlyLoad(Variable, Part, *Start))
+        startUnset(*Start, Variable, Part, Mark::Unset,
+                   Sources.placeOf(*Early, Name));
 }
 
 /// The compilers' own variables have no name, or a dot in it.
@@ -292,7 +311,7 @@ void removeMarks(Module &Unit) {
     while (!Callee.use_empty()) {
       auto *Call = cast<CallInst>(Callee.user_back());
       const auto Kind = markOf(*Call);
-      if (Kind == Mark::Unset)
+      if (Kind == Mark::Unset || Kind == Mark::NeverSet)
         Call->replaceAllUsesWith(
             poisonFor(Call->getType(), Unit.getDataLayout()));
       else if (Kind == Mark::AsSet)

@@ -5,6 +5,7 @@
 #include "UnsetMarks.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Regex.h>
 
 using namespace llvm;
 
@@ -14,6 +15,21 @@ namespace {
 bool isZero(const Value *Any) {
   const auto *Fixed = dyn_cast<Constant>(Any);
   return Fixed && Fixed->isNullValue();
+}
+
+/// These set errno or have results in memory, which hides that they only
+/// compute.
+bool isMathFunction(const Function &Callee) {
+  static const Regex Names(
+      "^(__nv_.*|__ocml_.*|__(mul|div)[sdxt]c3|l{0,2}abs|(c?(a?(sin|cos|tan)h?|"
+      "exp|log|pow|sqrt|abs)|"
+      "carg|atan2|sincos|exp(2|10|m1)|log(2|10|1p|b)|ilogb|cbrt|hypot|erfc?|["
+      "lt]gamma|[jy][01n]|"
+      "f(abs|mod|max|min|dim|ma)|remainder|remquo|l{0,2}r(int|ound)|nearbyint|"
+      "floor|ceil|trunc|"
+      "ldexp|frexp|modf|scalbl?n|copysign|nextafter)[fl]?)$");
+  return Callee.isDeclaration() && !Callee.isIntrinsic() &&
+         Names.match(Callee.getName());
 }
 
 /// The intrinsics whose result has the bits of their operands in other places.
@@ -119,23 +135,19 @@ void UnsetValues::addSource(Value &Source, Instruction &Origin, Value &Bits) {
 
 bool UnsetValues::isComputation(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !isa<CallInst>(Call) || Call.getType()->isVoidTy() ||
-      markOf(Call))
+  if (!Callee || !isa<CallInst>(Call) || markOf(Call))
+    return false;
+  if (isMathFunction(*Callee))
+    return true;
+  if (Call.getType()->isVoidTy())
     return false;
   if (Callee->isIntrinsic())
     return Call.doesNotAccessMemory();
   if (any_of(Call.args(),
              [](const Use &Given) { return Given->getType()->isPointerTy(); }))
     return false;
-  if (!Callee->isDeclaration())
-    return !isProgramsOwn(*Callee);
-  // The math library sets errno.
-  LibFunc Which{};
-  return Call.doesNotAccessMemory() ||
-         (Library.getLibFunc(*Callee, Which) &&
-          any_of(Call.args(), [](const Use &Given) {
-            return Given->getType()->isFPOrFPVectorTy();
-          }));
+  return Callee->isDeclaration() ? Call.doesNotAccessMemory()
+                                 : !isProgramsOwn(*Callee);
 }
 
 UnsetValues::Extent UnsetValues::extentOf(const Value *Any) const {
@@ -149,6 +161,10 @@ UnsetValues::Extent UnsetValues::extentAfter(const Instruction &Step) const {
       !(onlyRearranges(Step) || (Call && isComputation(*Call)) ||
         isa<BinaryOperator, UnaryOperator, CastInst, CmpInst,
             GetElementPtrInst>(Step)))
+    return Extent::None;
+  // clang tests a complex product for NaN, only to compute it with more care.
+  if (const auto *Test = dyn_cast<FCmpInst>(&Step);
+      Test && Test->getName().starts_with("isnan_cmp"))
     return Extent::None;
   Extent Most = Extent::None;
   for (const Value *Operand : dataOperandsOf(Step))

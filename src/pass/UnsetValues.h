@@ -3,7 +3,6 @@
 // of single bits, and arithmetic spoils all of its result.
 #pragma once
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/ValueHandle.h>
 
@@ -20,8 +19,8 @@ llvm::Value *eitherToken(llvm::IRBuilder<> &At, llvm::Value *Left,
 /// for what is asked, beside the value's definition.
 class UnsetValues {
 public:
-  UnsetValues(llvm::Function &Code, const llvm::TargetLibraryInfo &Library)
-      : Layout(Code.getDataLayout()), Library(Library),
+  explicit UnsetValues(llvm::Function &Code)
+      : Layout(Code.getDataLayout()),
         NoToken(llvm::IRBuilder<>(Code.getContext()).getInt64(0)) {}
 
   /// Tokens has one for each 8 bytes of the value. At is where they are all
@@ -81,7 +80,6 @@ private:
   llvm::Value *bitsOfLanes(llvm::Instruction &Step);
 
   const llvm::DataLayout &Layout;
-  const llvm::TargetLibraryInfo &Library;
   llvm::Constant *NoToken;
   llvm::DenseMap<const llvm::Value *, Shadow> Known;
   llvm::SmallVector<llvm::Value *> Changed;

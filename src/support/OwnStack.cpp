@@ -17,8 +17,8 @@ __sanitizer_finish_switch_fiber(void *, const void **, std::size_t *);
 namespace ompxray {
 namespace {
 
-/// As much as a main thread usually has. Only the pages in use take memory.
-constexpr std::size_t StackSize = 8 << 20, GuardSize = 64 << 10;
+/// libdw takes about 200 KiB. Each thread's stack counts against ulimit -v.
+constexpr std::size_t StackSize = 1 << 20, GuardSize = 64 << 10;
 
 /// Lies just above a stack.
 struct alignas(16) StackHeader {

@@ -61,21 +61,23 @@ OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
             Array->ElementSize,
             Use != ArrayUse::Read,
             Code,
-            true});
+            true,
+            Use != ArrayUse::Output,
+            Use == ArrayUse::Assign});
   });
 }
 
 /// Size is negative for a call that has failed.
 OMPXRAY_HOOK void ompxray_host_library(const void *Begin, std::int64_t Size,
-                                       int Writes) {
+                                       int Reads, int Writes) {
   const AddressRange Bytes{
       addressOf(Begin),
       static_cast<std::uint64_t>(std::max<std::int64_t>(Size, 0))};
   const Address Code = addressOf(__builtin_return_address(0));
+  if (Reads && Bytes.Size)
+    read({Bytes, layout::WordSize, true, Code, true, Writes != 0});
   if (Writes)
     write(Bytes, Code);
-  else if (Bytes.Size)
-    copyOut(Bytes, layout::WordSize, Code);
 }
 
 /// The result depends on nothing after the first difference.

@@ -1,6 +1,8 @@
 // The host's side of the calls that pass/UnsetFlow.h describes.
+#include "Descriptor.h"
 #include "access/UnsetOnHost.h"
 #include "frontends/rebuilt/HostAccess.h"
+#include "model/HostHeap.h"
 
 using namespace ompxray;
 
@@ -14,11 +16,21 @@ struct PassedToken {
 
 PassedToken &entryFor(std::uint64_t Key) {
   static constinit std::array<PassedToken, 256> OfRegions{};
-  static constinit thread_local std::array<PassedToken, 32> OfCalls{};
-  const std::uint64_t Hash = Key / (layout::ReceiverMask + 1);
+  static constinit thread_local std::array<PassedToken, 64> OfCalls{};
+  const std::uint64_t Hash = Key * 0x9e3779b97f4a7c15 >> 40;
   return (Key & layout::ReceiverMask) == layout::SameThread
              ? OfCalls[Hash % OfCalls.size()]
              : OfRegions[Hash % OfRegions.size()];
+}
+
+std::uint64_t takeToken(std::uint64_t Key) {
+  PassedToken &Entry = entryFor(Key);
+  const std::uint64_t Token = Entry.Token;
+  if ((Entry.Check ^ Token) != Key)
+    return 0;
+  if ((Key & layout::ReceiverMask) == layout::SameThread)
+    Entry.Check.store(0, std::memory_order_relaxed);
+  return Token;
 }
 
 /// A bit for each byte of Bits that has all of Wanted, or with none, any bit.
@@ -127,13 +139,53 @@ OMPXRAY_HOOK void ompxray_unset_pass(std::uint64_t Key, std::uint64_t Origin,
 }
 
 OMPXRAY_HOOK std::uint64_t ompxray_unset_take(std::uint64_t Key) {
-  PassedToken &Entry = entryFor(Key);
-  const std::uint64_t Token = Entry.Token;
-  if ((Entry.Check ^ Token) != Key)
-    return 0;
-  if ((Key & layout::ReceiverMask) == layout::SameThread)
-    Entry.Check.store(0, std::memory_order_relaxed);
-  return Token;
+  const std::uint64_t Token = takeToken(Key);
+  return Token ? Token : takeToken(Key & layout::SlotMask);
+}
+
+/// Before a call that moves the bytes, and may spoil or free them.
+OMPXRAY_HOOK void ompxray_unset_move(const void *From, std::uint64_t Size) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (!access::mayHaveUnset() || !From)
+    return;
+  whileChecking([&] {
+    AddressRange Source{addressOf(From), Size};
+    if (const auto Object = TheHostHeap.startingAt(Source.Begin))
+      Source = Source.intersection(Object->Range);
+    access::keepUnsetForMove(
+        Source, hasReadTraps(Source) ? rebuilt::ownCallerOf(Code) : 0);
+  });
+}
+
+/// After that call. Into is null if it has failed.
+OMPXRAY_HOOK void ompxray_unset_moved(const void *Into) {
+  if (access::mayHaveUnset())
+    whileChecking([=] { access::finishUnsetMove(addressOf(Into)); });
+}
+
+/// After flang's library has assigned an array.
+OMPXRAY_HOOK void ompxray_unset_assigned(const fortran::Descriptor *Into,
+                                         const fortran::Descriptor *From) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (!access::mayHaveUnset() || !Into || !From)
+    return;
+  whileChecking([=] {
+    std::vector<AddressRange> Sources;
+    forEachRun(*From, [&](Address Begin, std::uint64_t Size) {
+      Sources.push_back({Begin, Size});
+    });
+    auto Next = Sources.begin();
+    forEachRun(*Into, [&](Address Begin, std::uint64_t Size) {
+      while (Size && Next != Sources.end()) {
+        const std::uint64_t Both = std::min(Size, Next->Size);
+        access::noteUnsetCopy(Begin, {Next->Begin, Both}, Code);
+        Begin += Both;
+        Size -= Both;
+        *Next = {Next->Begin + Both, Next->Size - Both};
+        Next += Next->Size == 0;
+      }
+    });
+  });
 }
 
 /// Before a loop that will read the range.
@@ -147,10 +199,10 @@ OMPXRAY_HOOK std::uint32_t ompxray_has_unset(const void *At,
 /// Before a call that may read from At on, and does not free it.
 OMPXRAY_HOOK void ompxray_unset_lend(const void *At, const void *Callee) {
   const Address Code = addressOf(__builtin_return_address(0));
-  if (const AddressRange First{addressOf(At), 1};
-      hasReadTraps(First) && !rebuilt::isRebuilt(addressOf(Callee)))
+  if (hasReadTraps({addressOf(At), 1}) &&
+      !rebuilt::isRebuilt(addressOf(Callee)))
     whileChecking(
-        [=] { access::checkUnsetInLibrary(state(), First, 1, false, Code); });
+        [=] { access::checkUnsetLent(state(), addressOf(At), Code); });
 }
 
 OMPXRAY_HOOK std::uint32_t ompxray_is_rebuilt(const void *Callee) {

@@ -4,7 +4,7 @@
 // RUN: %rebuild %cc %s -o %t
 // RUN: %rebuild %cc %s -DFIXED -o %t.fixed
 // RUN: %status any env OMPXRAY_OPTIONS=json=%t.json %t 2>&1 | %check
-// RUN: %report --diff %t.json | not grep omp
+// RUN: %report --diff %t.json | cmp - /dev/null
 // RUN: %t.fixed 2>&1 | %clean
 #include <stdlib.h>
 

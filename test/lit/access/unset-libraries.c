@@ -26,7 +26,7 @@ int main(int count, char **arguments) {
   {
 #pragma omp target update to(input[0 : set])
     // CHECK: error: host uses uninitialized data from a device
-    // CHECK: is given to a library at @saved.
+    // CHECK: is handed to a library or a kernel at @saved.
     // CHECK: A kernel computed it from input[0]
 #pragma omp target map(from : saved)
     for (int i = 0; i < N; i++)
@@ -41,7 +41,7 @@ int main(int count, char **arguments) {
   {
 #pragma omp target update to(other[0 : set])
     // CHECK: warning: host uses uninitialized data from a device
-    // CHECK: is given to a library at @summed.
+    // CHECK: is handed to a library or a kernel at @summed.
 #pragma omp target map(from : summed)
     for (int i = 0; i < N; i++)
       summed[i] = other[i] + 1;
