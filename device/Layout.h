@@ -217,6 +217,10 @@ static_assert(bytesIn(unsetToken(0xf0, originOfLoad(7, 64))) == 0xf0 &&
 ///   |   callee   | parameter, and its piece  | receiver |
 enum Receiver : uint8_t { SameThread, SameTeam, AnyThread };
 inline constexpr uint64_t ReceiverMask = 3, SlotMask = 0xffff;
+/// A result that is taken directly must not be one that was left for a pointer.
+constexpr bool isKeyOfResult(uint64_t Key) {
+  return (Key & SlotMask) < LineSize;
+}
 
 // NOLINTNEXTLINE(performance-enum-size): GPUs have no atomic bytes
 enum class Problem : uint32_t {

@@ -127,9 +127,11 @@ __ompxray_unset_copy(const void *Into, uint8_t *IntoBits, const void *From,
 
 [[gnu::noinline, gnu::cold]] uint64_t __ompxray_unset_take(uint64_t Key,
                                                            const Source *) {
-  const uint64_t Token = CurrentTable ? takeToken(*CurrentTable, Key) : 0;
-  return Token || !CurrentTable ? Token
-                                : takeToken(*CurrentTable, Key & SlotMask);
+  if (!CurrentTable)
+    return 0;
+  const uint64_t Direct = takeToken(*CurrentTable, Key),
+                 Indirect = takeToken(*CurrentTable, Key & SlotMask);
+  return Direct || isKeyOfResult(Key) ? Direct : Indirect;
 }
 }
 // NOLINTEND(misc-definitions-in-headers)

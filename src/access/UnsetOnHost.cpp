@@ -365,6 +365,11 @@ void reportUnsetUse(CheckContext &Ctx, std::uint64_t Token, Address Code) {
   reportUnset(Ctx, Token, Severity::Error, {{}, Code});
 }
 
+void reportUnsetHandedOver(CheckContext &Ctx, std::uint64_t Token,
+                           Address Code) {
+  reportUnset(Ctx, Token, Severity::Warning, {{}, Code, true});
+}
+
 // What is only handed on may be padding. Nothing computes with padding unless
 // it also computes with the data beside it.
 void checkUnsetHandedOver(CheckContext &Ctx, AddressRange Bytes,

@@ -59,6 +59,8 @@ UnsetUpload unsetToUpload(AddressRange Host, Address Distance);
 
 /// Code is the return address of the check at the use.
 void reportUnsetUse(CheckContext &Ctx, std::uint64_t Token, Address Code);
+void reportUnsetHandedOver(CheckContext &Ctx, std::uint64_t Token,
+                           Address Code);
 /// What becomes of elements where ompxray cannot follow them.
 enum class HandOver : std::uint8_t {
   /// They stay in the program, in another order or place.

@@ -61,6 +61,9 @@ public:
 
   Value *call(IRBuilder<> &At, const Instruction &For, StringRef Name,
               Type *Result, ArrayRef<Value *> Arguments) override {
+    if (const auto *Store = dyn_cast<StoreInst>(&For);
+        Store && Name == "use" && isForRuntime(*baseOf(Store->getOperand(1))))
+      Name = "hand_over";
     return callHook(At, For, ("unset_" + Name).str(), Result, Arguments);
   }
   Value *isActive(IRBuilder<> &At) override;

@@ -1,6 +1,7 @@
 #include "NeverSet.h"
 
 #include "UnsetCalls.h"
+#include "UnsetMarks.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -99,7 +100,9 @@ bool VariableSearch::follow(Use &OfPointer, PointerPath Path) {
     if (Path.empty())
       Written.push_back(Store->getValueOperand());
   } else if (auto *Call = dyn_cast<CallBase>(By)) {
-    return By->isLifetimeStartOrEnd() || followPassed(*Call, OfPointer, Path);
+    return By->isLifetimeStartOrEnd() ||
+           (isa<MemSetInst>(By) && markOf(*By->getOperand(1))) ||
+           followPassed(*Call, OfPointer, Path);
   } else {
     return false;
   }

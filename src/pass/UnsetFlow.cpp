@@ -219,17 +219,21 @@ void UnsetFlow::addResult(CallBase &Call) {
   }
   const Function *Callee = Call.getCalledFunction();
   if (Call.use_empty() || !isNumberOrStruct(Call.getType()) ||
-      !takesTokens(Callee) || Values.isComputation(Call) ||
-      isInTailPosition(Call))
+      !(Call.isIndirectCall() || takesTokens(Callee)) ||
+      Values.isComputation(Call) || isInTailPosition(Call))
     return;
+  const auto Take = [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
+    return Runtime.call(At, Call, "take", At.getInt64Ty(),
+                        At.getInt64(keyOf(Callee, std::nullopt, Offset)));
+  };
+  // Any function's result may have been left under the key for a pointer.
+  if (!Callee) {
+    IRBuilder<> At(rarely(isActive(&Call), &Call));
+    forEachPiece(At, Call.getType(), Take);
+  }
   Instruction *After = afterReturnOf(Call);
   Active = nullptr;
-  addSourceIf(isActive(After), After, Call,
-              [&](IRBuilder<> &At, uint64_t Offset, uint64_t) {
-                return Runtime.call(
-                    At, Call, "take", At.getInt64Ty(),
-                    At.getInt64(keyOf(Callee, std::nullopt, Offset)));
-              });
+  addSourceIf(isActive(After), After, Call, Take);
 }
 
 void UnsetFlow::use(Instruction &By, Value *Used) {
@@ -442,6 +446,8 @@ void UnsetFlow::followReturn(ReturnInst &Return) {
     Value *IsUnset = At.CreateIsNotNull(Origin);
     At.SetInsertPoint(rarely(At.CreateOr(IsUnset, isActive(&Return)), &Return));
     pass(At, Return, &Code, std::nullopt, Result);
+    if (!Code.hasLocalLinkage() || isCalledThroughPointer(Code))
+      pass(At, Return, nullptr, std::nullopt, Result);
   }
   if (Visible.empty())
     return;

@@ -5,6 +5,7 @@
 #include "UnsetMarks.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
@@ -46,9 +47,22 @@ bool picksMembers(const Instruction &Step) {
              InsertElementInst, ShuffleVectorInst>(Step);
 }
 
+/// The optimizer copies a byte into others by a product, as for a memset.
+bool repeatsByte(const Instruction &Step) {
+  using namespace PatternMatch;
+  Value *Byte = nullptr;
+  const APInt *Places = nullptr;
+  return match(&Step, m_Mul(m_ZExt(m_Value(Byte)), m_APInt(Places))) &&
+         Byte->getType()->isIntegerTy(8) && Places->getBitWidth() % 8 == 0 &&
+         Places->ugt(0xff) &&
+         Places->isSubsetOf(
+             APInt::getSplat(Places->getBitWidth(), APInt(8, 1)));
+}
+
 /// The steps that compilers also use to pack and unpack a struct.
 bool onlyRearranges(const Instruction &Step) {
-  return picksMembers(Step) || Step.isShift() || Step.isBitwiseLogicOp() ||
+  return picksMembers(Step) || repeatsByte(Step) || Step.isShift() ||
+         Step.isBitwiseLogicOp() ||
          isa<PHINode, SelectInst, FreezeInst, BitCastInst, TruncInst, ZExtInst,
              PtrToIntInst, IntToPtrInst>(Step);
 }
@@ -182,7 +196,8 @@ UnsetValues::Extent UnsetValues::extentAfter(const Instruction &Step) const {
                            extentOf(Choice->getFalseValue())});
   if (isa<ExtractValueInst, ExtractElementInst>(Step))
     return Narrowed;
-  if (picksMembers(Step) || Step.isBitwiseLogicOp() || movesBits(Step))
+  if (picksMembers(Step) || Step.isBitwiseLogicOp() || movesBits(Step) ||
+      repeatsByte(Step))
     return Extent::Unknown;
   if (Step.getType()->isVectorTy())
     return std::min(Most, Extent::Some);
@@ -470,6 +485,8 @@ Value *UnsetValues::buildBits(Instruction &Step) {
     return bitsOfComparison(*Compare);
 
   Value *Unset = bitsOf(Step.getOperand(0));
+  if (repeatsByte(Step))
+    return At.CreateMul(Unset, Step.getOperand(1));
   if (const unsigned Shift = shiftInProduct(Step))
     return allIf(At, At.CreateShl(Unset, Shift), Result);
   if (!Step.isShift() && !movesBits(Step))

@@ -67,6 +67,13 @@ OMPXRAY_HOOK void ompxray_unset_use(std::uint64_t Token) {
     whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
 }
 
+/// For a scalar that a kernel gets by value, and may not use.
+OMPXRAY_HOOK void ompxray_unset_hand_over(std::uint64_t Token) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  if (Token)
+    whileChecking([=] { access::reportUnsetHandedOver(state(), Token, Code); });
+}
+
 OMPXRAY_HOOK std::uint64_t ompxray_unset_load(const void *At,
                                               std::uint64_t Size) {
   return rebuilt::tokenOf({addressOf(At), Size},
@@ -139,8 +146,9 @@ OMPXRAY_HOOK void ompxray_unset_pass(std::uint64_t Key, std::uint64_t Origin,
 }
 
 OMPXRAY_HOOK std::uint64_t ompxray_unset_take(std::uint64_t Key) {
-  const std::uint64_t Token = takeToken(Key);
-  return Token ? Token : takeToken(Key & layout::SlotMask);
+  const std::uint64_t Direct = takeToken(Key),
+                      Indirect = takeToken(Key & layout::SlotMask);
+  return Direct || layout::isKeyOfResult(Key) ? Direct : Indirect;
 }
 
 /// Before a call that moves the bytes, and may spoil or free them.

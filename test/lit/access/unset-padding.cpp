@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 #include <vector>
 
@@ -24,7 +25,7 @@ static volatile int Width = 4;
 
 template <class Value> static void expect(const Value *all, Value wanted) {
   if (all[Last] != wanted)
-    Wrong++;
+    Wrong += std::printf("not %g\n", static_cast<double>(wanted));
 }
 
 // CHECK: A kernel computed it from scaled[48], at @scaled
@@ -118,7 +119,32 @@ static void firstprivate() {
   expect(out, 12);
 }
 
-[[gnu::noinline]] static double halved(double value) { return value / 2; }
+#pragma omp declare target
+struct Triple {
+  double x, y, z;
+};
+[[gnu::noinline]] static double lengthOf(Triple all) {
+  return std::hypot(all.x, all.y);
+}
+#pragma omp end declare target
+
+// CHECK: A kernel {{.*}} from chosen[48], at @chosen
+static void structsAndChoices() {
+  double chosen[N], out[N];
+#pragma omp target data map(alloc : chosen) map(from : out)
+  {
+    FILL(chosen);
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < N; i++) {
+      const double given = chosen[i]; // @chosen
+      out[i] = lengthOf({given > 0 ? given : 0, 0, 1});
+    }
+  }
+  expect(out, 4.0);
+}
+
+static double half(double value) { return value / 2; }
+static double (*volatile halved)(double) = half;
 
 // CHECK: the host reads fetched[{{[0-9]+}}] at @fetched
 // CHECK: Nothing had set this part of fetched
@@ -132,10 +158,11 @@ static void onTheHost() {
     second[i] = 3 * first[i];
   for (int i = 0; i < N; i++)
     first[i] = halved(second[i]);
-  expect(first.data(), 6.0);
+  std::memmove(first.data() + 1, first.data(), (N - 1) * sizeof(double));
+  expect(first.data() + 1, 6.0);
 }
 
-// CHECK: ompxray: 6 errors in 12 launches
+// CHECK: ompxray: 7 errors in 14 launches
 int main(int count, char **) {
   Last = count > 1 ? Set : Set - 1;
   arithmetic();
@@ -143,6 +170,7 @@ int main(int count, char **) {
   localArray();
   calls();
   firstprivate();
+  structsAndChoices();
   onTheHost();
   return count == 1 && Wrong;
 }
