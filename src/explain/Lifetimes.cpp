@@ -69,11 +69,20 @@ void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts) {
 
 void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts) {
   const std::string Name = Facts.Name ? Facts.Name->Parts.Base : "a member";
-  Text.headline("a copy back restores a pointer that was freed",
+  Text.headline(Facts.IsKeptByRuntime
+                    ? "the runtime restores an old pointer"
+                    : "a copy back restores a pointer that was freed",
                 Facts.Name ? Name : "", Facts.Restored);
   Text.detail("{} was {:#x}, and is now {:#x} again", Name, Facts.Replaced,
               Facts.Restored);
   Text.locate(Facts.Where, Facts.DeviceNumber);
+  if (Facts.IsKeptByRuntime) {
+    Text.detail("libomptarget has kept the pointer that was attached there {}, "
+                "and has taken this one for it.",
+                Text.at("mapped", Facts.AttachedAt));
+    return Text.fix(
+        "copy the pointer into a plain variable, and map and use that");
+  }
   Text.detail("It was attached {}. After each copy from its struct, the "
               "runtime gives it the value that it had then.",
               Text.at("mapped", Facts.AttachedAt));

@@ -117,6 +117,8 @@ struct FreedPointerRestored {
   const Variable *Name;
   const Site *AttachedAt;
   Address Slot, Restored, Replaced;
+  /// The runtime has kept the pointer mapped since an earlier directive.
+  bool IsKeptByRuntime = false;
 
   std::size_t key() const { return hashOf(&Where, Name); }
   Subjects subjects() const { return {AddressRange{Slot, sizeof(Address)}}; }

@@ -1,5 +1,5 @@
 // Finds a copy back after which the runtime restores an attached pointer to a
-// value that the program has freed.
+// value that the program has freed, or that belonged to an earlier object.
 #include "events/Subscriber.h"
 #include "model/HostHeap.h"
 #include "support/SafeRead.h"
@@ -15,15 +15,19 @@ public:
   /// A directive copies from elsewhere than the host data only to attach.
   void onCopyToDevice(const CopyToDevice &Event) override {
     const Transfer &Copy = Event.Copy;
-    if (!Event.At || Event.At->Kind != Operation::Enter ||
+    if (!Event.At || Event.At->Kind == Operation::ApiCall ||
         Copy.Target.Size != sizeof(Address))
       return;
     Attachment New{.At = Event.At};
     {
       const auto Tables = Ctx.Tables.lock();
       const Allocation *Holder = Tables->findHolder(Copy.Target.Begin);
-      if (!Holder || Holder->isBlock() || Holder->HostDied ||
+      if (!Holder || Holder->isBlock() ||
           Holder->translate(Copy.Source) == Copy.Target.Begin)
+        return;
+      New.IsKept = Holder->From == Origin::AttachedPointer;
+      if (!New.IsKept &&
+          (Event.At->Kind != Operation::Enter || Holder->HostDied))
         return;
       New.Slot = Holder->Host + (Copy.Target.Begin - Holder->Target);
       New.Value = *pointerTo<Address>(New.Slot);
@@ -34,6 +38,31 @@ public:
     const auto All = ByTarget.lock();
     (*All)[Copy.Target.Begin] = New;
     Count = All->size();
+  }
+
+  /// libomptarget 19 keeps the entry of a lone pointer for good. It restores
+  /// that pointer with no copy, and takes a new value for the old one if their
+  /// device addresses are equal.
+  void onDirectiveBegin(const DirectiveBegin &Event) override {
+    if (!Count)
+      return;
+    for (const MapItem &Item : Event.C.Items) {
+      if (Item.Section.Size != sizeof(Address))
+        continue;
+      Address Target = 0;
+      if (const auto Tables = Ctx.Tables.lock();
+          const Allocation *Holder =
+              Tables->table(Event.C.L.DeviceNumber).lookup(Item.Section).Entry)
+        Target = Holder->translate(Item.Section.Begin);
+      const auto All = ByTarget.lock();
+      Address Now = 0;
+      if (const auto Found = All->find(Target);
+          Found != All->end() && Found->second.IsKept &&
+          safeRead(Found->second.Slot, as_writable_bytes(std::span(&Now, 1))) &&
+          Now != Found->second.Value)
+        ThreadLocal<std::vector<Changed>>::get().push_back(
+            {Found->second, Now});
+    }
   }
 
   void onCopyFromDevice(const CopyFromDevice &Event) override {
@@ -72,12 +101,12 @@ public:
     for (const auto &[Was, Replaced] : std::exchange(*Pending, {}))
       if (Address Now = 0;
           safeRead(Was.Slot, as_writable_bytes(std::span(&Now, 1))) &&
-          Now == Was.Value && isFreed(Now))
+          Now == Was.Value && (Was.IsKept || isFreed(Now)))
         Ctx.report(
             {FindingKind::DanglingDevicePointer,
              Replaced ? Severity::Error : Severity::Warning,
              FreedPointerRestored{*L.Where, L.DeviceNumber, Was.Name, Was.At,
-                                  Was.Slot, Was.Value, Replaced}});
+                                  Was.Slot, Was.Value, Replaced, Was.IsKept}});
   }
 
 private:
@@ -86,6 +115,8 @@ private:
     Address Slot = 0, Value = 0;
     const Variable *Name = nullptr;
     const Site *At = nullptr;
+    /// Only the runtime wants the pointer mapped.
+    bool IsKept = false;
   };
   /// The host's pointer holds Now, which a copy back is about to undo.
   struct Changed {
