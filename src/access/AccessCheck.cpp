@@ -110,9 +110,7 @@ public:
             Into.receivedUnset(Unset);
           });
           if (Unset.Origin && Unset.Origin->isComputed() && Into.isExposed())
-            Ctx.noteSkippedCheck({SkipReason::UnsetNotFollowed,
-                                  "they were copied to memory whose device "
-                                  "address the program has"});
+            Ctx.noteSkippedCheck({SkipReason::UnsetInExposedMemory});
           if (Into.LostEarlier || Unset.Origin)
             Device.HasVerdictsToForget = true;
           if (ByDirective && Copy.Source != Part.Begin)

@@ -128,9 +128,7 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
     noteStoredArrivals(Read, *Section, Done.Stored,
                        Part.Begin - Copy.Destination);
   else if (!Done.Stored.empty())
-    Checks.Ctx.noteSkippedCheck(
-        {SkipReason::UnsetNotFollowed,
-         "they were copied from one device address to another"});
+    Checks.Ctx.noteSkippedCheck({SkipReason::UnsetBetweenDevices});
   // An update may well be meant to bring the old values back.
   if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
     Read.OverwrittenWriter = Section->HostWriter;

@@ -395,8 +395,7 @@ void checkUnsetHandedOver(CheckContext &Ctx, AddressRange Bytes,
   const bool IsCertain =
       Uses || (Count == Bytes.Size && Count > layout::BytesInToken);
   if (How == HandOver::Rearranged && !IsCertain)
-    return Ctx.noteSkippedCheck(
-        {SkipReason::UnsetNotFollowed, "a library has rearranged them"});
+    return Ctx.noteSkippedCheck({SkipReason::UnsetRearranged});
   if (const std::uint64_t Token = tokenOfLoad(Element, Code))
     reportUnset(Ctx, Token, IsCertain ? Severity::Error : Severity::Warning,
                 {{}, Code, !Uses});
