@@ -44,19 +44,18 @@ void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
   if (First && Checks.PrivateResults.find(First)) {
     Into.received(Part, Kept::Unchanged);
     return markPrivateResults(Checks, Into);
-  } else if (First && Into.KernelWriter && !Into.HasEscaped &&
-             Into.EscapedFrom == TrackedSection::NotEscaped) {
-    return overwriteResults(Device, Into, Part, At);
-  } else if (const StaleHostRange *Lost = First && !Into.KernelWriter
-                                              ? Checks.LostResults.find(First)
-                                              : nullptr;
-             Lost && wasDiscardedByMistake(*Lost, Into)) {
-    Into.received(Part, Kept::Unchanged);
-    if (Into.inheritStaleness(Part.intersection(Lost->Host)))
-      Into.LostEarlier = std::make_shared<HostRead>(Lost->Read);
-  } else {
-    return Into.received(Part);
   }
+  if (First && Into.KernelWriter && !Into.HasEscaped &&
+      Into.EscapedFrom == TrackedSection::NotEscaped) {
+    return overwriteResults(Device, Into, Part, At);
+  }
+  const StaleHostRange *Lost =
+      First && !Into.KernelWriter ? Checks.LostResults.find(First) : nullptr;
+  if (!Lost || !wasDiscardedByMistake(*Lost, Into))
+    return Into.received(Part);
+  Into.received(Part, Kept::Unchanged);
+  if (Into.inheritStaleness(Part.intersection(Lost->Host)))
+    Into.LostEarlier = std::make_shared<HostRead>(Lost->Read);
   traps::untrapReads(Part);
 }
 
