@@ -320,7 +320,8 @@ void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
   // Not only the program's own: a region can be inlined into the runtime.
   std::vector<Function *> All;
   for (Function &Code : Unit)
-    if (!Code.isDeclarationForLinker() && !isReductionHelper(Code)) {
+    if (!Code.isDeclarationForLinker() && !isReductionHelper(Code) &&
+        !isLimitingKernel(Code)) {
       takeVariablesApart(*All.emplace_back(&Code), Facts);
       unmarkVisibleVariables(Code);
     }

@@ -63,6 +63,10 @@ void addLimitingKernel(Module &Unit) {
 #endif
 }
 
+bool isLimitingKernel(const Function &Code) {
+  return Code.getName() == LimitingKernel;
+}
+
 void limitRegisters(Module &Unit, ArrayRef<Function *> Checks) {
   Function *Kernel = Unit.getFunction(LimitingKernel);
   if (!Kernel || !goesStraightToPtxas(Unit) || isBelowIndirectCallee(Checks))
