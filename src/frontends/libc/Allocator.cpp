@@ -24,20 +24,23 @@ std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
 AddressRange LibompCode;
 SkipReason WhyOff = SkipReason::NoHeapShadow;
 
-/// malloc's caller lies some frames above a hook.
+/// malloc's caller lies some frames above a hook. What libomp allocates for a
+/// kernel is the kernel's, so libomp's frames do not count.
 void noteHookedCaller(Address Object, std::size_t Size) {
   constexpr std::size_t FramesToCaller = 9;
   // Taking the stack allocates.
   [[gnu::tls_model("initial-exec")]] static thread_local bool IsBusy = false;
   if (std::exchange(IsBusy, true))
     return;
-  const std::vector<Address> Stack = currentStack();
-  for (const Address Caller :
-       std::span(Stack).first(std::min(Stack.size(), FramesToCaller)))
+  std::size_t Depth = 0;
+  for (const Address Caller : currentStack()) {
     if (TheHostHeap.isKernelCode(Caller))
       TheHostHeap.markOnDevice(Object);
     else if (Size >= SmallestLibompPool)
       noteIfLibompPool(Object, Caller);
+    if (!LibompCode.contains(Caller) && ++Depth == FramesToCaller)
+      break;
+  }
   IsBusy = false;
 }
 
