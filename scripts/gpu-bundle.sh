@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 llvm=/usr/lib/llvm-19
 bundle=build/gpu-bundle
 if [[ ! -e $cuda/include/cuda_runtime_api.h ]] ||
-  ! "$cuda/bin/ptxas" --version | grep -q 'release 12\.'; then
+  [[ $("$cuda/bin/ptxas" --version) != *'release 12.'* ]]; then
   echo "$cuda needs bin/nvcc and include/ of CUDA 12; see docs/gpus.md" >&2
   exit 2
 fi
