@@ -67,6 +67,10 @@ uint64_t checkOutside(const Table &Known, Access &Tried) {
     Tried.Flags |= BaseIsStray;
   else
     Origin = originOf(Known, Tried.Base, Tried.Flags);
+  // Since the caller looked, another thread may have made the region familiar.
+  if (Origin->Use == Policy::Allow && !(Tried.Flags & BaseIsStray) &&
+      holds(*Origin, Tried.At, Tried.Size))
+    return Tried.At;
   return refuse(Known, Tried, *Origin) ? substituteFor(Tried.Flags) : Tried.At;
 }
 

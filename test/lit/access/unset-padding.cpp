@@ -102,7 +102,7 @@ static void calls() {
   expect(out, 8L);
 }
 
-// CHECK: A kernel {{.*}} from copied[48], at @copied
+// CHECK: A kernel {{.*}} from copied[{{[0-9]+}}], at @copied
 static void firstprivate() {
   int copied[N], out[N];
 #pragma omp target data map(alloc : copied) map(from : out)
