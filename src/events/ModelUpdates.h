@@ -31,8 +31,8 @@ inline bool updateModelFirst(CheckContext &Ctx, const CpuImageLoad &Event) {
   if (!Tables->hasDevice(Number) || !Tables->device(Number).IsCpu)
     return false;
   Tables->addCpuImage(Event.Path, Number);
-  if (Tables->device(Number).KernelsAllocate)
-    TheHostHeap.addKernelCode(Event.Code);
+  // A kernel that never calls malloc may still have libomp allocate for it.
+  TheHostHeap.addKernelCode(Event.Code);
   return true;
 }
 
