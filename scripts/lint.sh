@@ -21,8 +21,9 @@ run-clang-tidy-19 -quiet -p build -config-file=.clang-tidy '^(?!.*(pass|outline)
   { grep -A 3 'error:' build/tidy.log; exit 1; }
 files device/Checks.cpp | tidy -- -std=c++20 -ffreestanding -Wall -Wextra
 # The GPU tests need CUDA's headers, so gpu-bundle.sh checks those.
-files {examples,test/lit,test/bench}/'*.c'{,pp} ':!test/lit/gpu' |
+files {examples,test/lit,test/bench}/'*.c'{,pp} ':!test/lit/gpu' ':!*/struct-sizes.cpp' |
   tidy -- -fopenmp -Wall -Iinclude -Itest/lit/Inputs
+files '*/struct-sizes.cpp' | tidy -- -std=c++20 -Wall -Iinclude -Isrc
 files '*.hip' | tidy -- -x hip --cuda-host-only --rocm-path=/usr -nogpulib -Wall \
   -Wno-deprecated-declarations -Iinclude
 echo "lint: all clean"

@@ -10,7 +10,7 @@ static void stop(int number) { _exit(7); }
 int main(int argc, char **argv) {
   signal(SIGUSR1, stop);
   system(argv[1]);
-  while (argc > 2)
+  if (argc > 2)
     pause();
   return 0;
 }

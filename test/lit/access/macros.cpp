@@ -14,8 +14,8 @@ static int *block() { return static_cast<int *>(omp_target_alloc(64, 0)); }
 
 int main(int count, char **) {
   const int last = 14 + count;
-  int *weights = block(), *matrix = block(), *aliased = block(),
-      *given = block(), sum = 0;
+  int *weights = block(), *matrix = block(), *aliased = block(), sum = 0;
+  [[maybe_unused]] int *given = block();
 #pragma omp target is_device_ptr(weights)
   weights[15] = 1;
   // CHECK: error:

@@ -14,10 +14,10 @@ struct window {
 };
 
 int main(void) {
-  int *data = calloc(N * N, sizeof *data), sum = 0;
+  int *data = calloc((size_t)N * N, sizeof *data), sum = 0;
   struct matrix m = {data, malloc(N * sizeof *m.lines)};
   struct window w = {data, data};
-  for (int i = 0; i < N; i++)
+  for (long i = 0; i < N; i++)
     m.lines[i] = data + i * N;
 #ifdef FIXED
 #pragma omp target map(to : data[0 : N * N]) map(sum)
