@@ -13,7 +13,8 @@
 // RUN: env OMP_TOOL=disabled %status 66 %ompxray --json=%t.unchecked %t kernel 2>&1 | FileCheck %s
 // RUN: %status 66 %ompxray %t.gcc kernel 2>&1 | FileCheck %s
 // RUN: %status 66 %ompxray %t.acc kernel 2>&1 | FileCheck %s
-// RUN: %status 66 %ompxray %t.loader %t.so 2>&1 | FileCheck %s
+// The packages of LLVM 23 need a newer glibc than the loader has.
+// RUN: %if before-llvm23 %{ %status 66 %ompxray %t.loader %t.so 2>&1 | FileCheck %s %}
 // RUN: %status 66 %ompxray sh -ec 'OMP_TARGET_OFFLOAD=disabled %t kernel; true' 2>&1 | FileCheck %s
 // CHECK: ompxray: NO LAUNCH WAS CHECKED: 1 launch went unchecked
 // CHECK-NEXT: ompxray: failing, as fail-unchecked asks: no launch was checked
