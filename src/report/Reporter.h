@@ -72,6 +72,7 @@ public:
   void resume() { Books.lock()->Summarized = false; }
   /// Whether it has had a launch or a finding.
   bool sawAnything() { return sawAnything(*Books.lock()); }
+  bool sawFinding() { return !Books.lock()->Seen.empty(); }
   /// This process's RunNews, which is complete after the summary. It takes no
   /// lock.
   unsigned news() const { return News; }

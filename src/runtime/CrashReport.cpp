@@ -74,9 +74,13 @@ void reportCrash(const FatalSignal &Signal) {
     return tryRiskyStep(Signal.Number, Step);
   };
   const unsigned FailuresBefore = Run.OwnFailures;
-  bool HasReported = true;
-  if (!Try([&] { HasReported = reportInFull(Signal); }) ||
-      Run.OwnFailures != FailuresBefore) {
+  bool HasReported = true, IsLost = false;
+  const auto InFull = [&] {
+    HasReported = reportInFull(Signal);
+    // Overwritten checks may do nothing, and still not fail.
+    IsLost = HasReported && !Run.Report.sawFinding();
+  };
+  if (!Try(InFull) || IsLost || Run.OwnFailures != FailuresBefore) {
     if (!Try([&] {
           Run.Report.reportLate(crashInBrief(Signal.Number, latestLaunch()),
                                 {});
