@@ -148,6 +148,7 @@ void Reporter::report(const Diagnostic &Found, Options::KindSet Meant,
 }
 
 void Reporter::reportLate(const Diagnostic &Found, Options::KindSet Meant) {
+  ++LateReports;
   if (record(Found, Meant, std::nullopt))
     mark(Found);
 }

@@ -72,7 +72,8 @@ public:
   void resume() { Books.lock()->Summarized = false; }
   /// Whether it has had a launch or a finding.
   bool sawAnything() { return sawAnything(*Books.lock()); }
-  bool sawFinding() { return !Books.lock()->Seen.empty(); }
+  /// How often reportLate() has been called.
+  unsigned lateReports() const { return LateReports; }
   /// This process's RunNews, which is complete after the summary. It takes no
   /// lock.
   unsigned news() const { return News; }
@@ -123,7 +124,7 @@ private:
   std::atomic<std::uint64_t> Launches = 0;
   std::atomic<std::uint64_t> UncheckedLaunches = 0;
   std::atomic<bool> HasListener = false;
-  std::atomic<unsigned> News = 0;
+  std::atomic<unsigned> News = 0, LateReports = 0;
 
   Guarded<Ledger> Books;
 };

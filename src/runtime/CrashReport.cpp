@@ -30,28 +30,41 @@ Place latestLaunch() {
   return Location ? state().ReadLocation(Location) : Place{};
 }
 
-/// False if nothing is to blame. A summary would then call the run clean.
-bool reportInFull(const FatalSignal &Signal) {
+enum class Outcome : std::uint8_t {
+  /// A summary would call the run clean.
+  NothingToBlame,
+  Explained,
+  /// Overwritten checks may say nothing, and still not fail.
+  Lost,
+};
+
+Outcome reportInFull(const FatalSignal &Signal) {
+  const unsigned ReportsBefore = state().Report.lateReports();
+  const auto Published = [ReportsBefore] {
+    return state().Report.lateReports() != ReportsBefore ? Outcome::Explained
+                                                         : Outcome::Lost;
+  };
   const Fault What{Signal.Number,
                    Signal.Info.si_code > 0 ? addressOf(Signal.Info.si_addr) : 0,
                    interruptedInstruction(Signal.Context)};
   if (faultsOnGpuMemory(Signal)) {
     publish(HostFault{What, faultWasWrite(Signal.Context)});
-    return true;
+    return Published();
   }
   if (std::optional<Construct> Blamed = constructToBlame()) {
     // A finding that foretold an abort explains nothing once the kernel has
     // started.
-    Blamed->Found.CrashIsExplained &= !Blamed->KernelStarted;
+    const bool WasForetold = Blamed->Found.CrashIsExplained &=
+        !Blamed->KernelStarted;
     publish(Crash{*Blamed,
                   {Signal.Number, What.Accessed, What.Code,
                    Blamed->KernelStarted, Blamed->IsEarlierLaunch}});
-    return true;
+    return WasForetold ? Outcome::Explained : Published();
   }
   if (mayComeFromKernelsDamage(Signal))
     state().Report.print(
         noticeText(fmt::format(DamagedHeapNotice, phraseOf(latestLaunch()))));
-  return false;
+  return Outcome::NothingToBlame;
 }
 
 } // namespace
@@ -74,13 +87,9 @@ void reportCrash(const FatalSignal &Signal) {
     return tryRiskyStep(Signal.Number, Step);
   };
   const unsigned FailuresBefore = Run.OwnFailures;
-  bool HasReported = true, IsLost = false;
-  const auto InFull = [&] {
-    HasReported = reportInFull(Signal);
-    // Overwritten checks may do nothing, and still not fail.
-    IsLost = HasReported && !Run.Report.sawFinding();
-  };
-  if (!Try(InFull) || IsLost || Run.OwnFailures != FailuresBefore) {
+  Outcome Result = Outcome::Lost;
+  if (!Try([&] { Result = reportInFull(Signal); }) || Result == Outcome::Lost ||
+      Run.OwnFailures != FailuresBefore) {
     if (!Try([&] {
           Run.Report.reportLate(crashInBrief(Signal.Number, latestLaunch()),
                                 {});
@@ -90,7 +99,7 @@ void reportCrash(const FatalSignal &Signal) {
         writeToStderr(CrashWithoutReportText);
       });
   }
-  if (HasReported && !Signal.IsHandled)
+  if (Result != Outcome::NothingToBlame && !Signal.IsHandled)
     Try([&Run] { Run.Report.summarize(); });
 }
 
