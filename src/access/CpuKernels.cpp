@@ -6,7 +6,6 @@
 #include "support/LoadedObjects.h"
 #include "symbols/ThreadStacks.h"
 
-#include <dlfcn.h>
 #include <variant>
 
 namespace ompxray::access {
@@ -41,12 +40,7 @@ struct Answer {
 /// libomp serves the host and kernels from the same objects, and keeps them for
 /// reuse.
 bool isLibomps(const HeapObject &Object) {
-  static const AddressRange Code = [] {
-    const auto Segment =
-        findLoadedSegment(addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call")));
-    return Segment ? Segment->Range : AddressRange{};
-  }();
-  return Code.contains(TheHostHeap.allocatorOf(Object.Range.Begin));
+  return TheHostHeap.isLibompCode(TheHostHeap.allocatorOf(Object.Range.Begin));
 }
 
 /// For an object that kernels may use, except where the host has a part of it.

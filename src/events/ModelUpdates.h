@@ -26,6 +26,7 @@ inline void updateModelFirst(CheckContext &Ctx, const BinaryRegister &Event) {
 }
 
 inline bool updateModelFirst(CheckContext &Ctx, const CpuImageLoad &Event) {
+  TheHostHeap.findLibomp();
   const auto Tables = Ctx.Tables.lock();
   const int Number = Event.DeviceNumber;
   if (!Tables->hasDevice(Number) || !Tables->device(Number).IsCpu)
@@ -47,6 +48,16 @@ inline bool updateModelFirst(CheckContext &Ctx, const Allocate &Event) {
     return Tables->addUnlessPresent(New);
   Tables->add(New);
   return true;
+}
+
+inline void updateModelFirst(CheckContext &, const LaunchBegin &Event) {
+  if (Event.C.L.On.IsCpu)
+    TheHostHeap.countRunningKernel(1);
+}
+
+inline void updateModelLast(CheckContext &, const LaunchEnd &Event) {
+  if (Event.L.On.IsCpu)
+    TheHostHeap.countRunningKernel(-1);
 }
 
 inline void updateModelFirst(CheckContext &Ctx, const CopyToDevice &Event) {

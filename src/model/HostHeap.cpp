@@ -1,7 +1,10 @@
 #include "model/HostHeap.h"
 
+#include "support/LoadedObjects.h"
+
 #include <algorithm>
 #include <cerrno>
+#include <dlfcn.h>
 #include <span>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -62,6 +65,14 @@ void HostHeap::addKernelCode(AddressRange Code) {
       Count < KernelCode.size() && !isKernelCode(Code.Begin)) {
     KernelCode[Count] = Code;
     KernelCodeCount = Count + 1;
+  }
+}
+
+void HostHeap::findLibomp() {
+  if (const auto Code = findLoadedSegment(
+          addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call")))) {
+    LibompBegin = Code->Range.Begin;
+    LibompSize = Code->Range.Size;
   }
 }
 

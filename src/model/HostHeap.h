@@ -97,10 +97,19 @@ public:
   /// Code is an image of the CPU device, and what it allocates is OnDevice.
   void addKernelCode(AddressRange Code);
   void forgetKernelCode() { KernelCodeCount = 0; }
-  bool hasKernelCode() const {
-    return KernelCodeCount.load(std::memory_order_acquire) != 0;
+  /// Change is 1 when a kernel starts on the CPU device, and -1 when it ends.
+  void countRunningKernel(int Change) { RunningKernels += Change; }
+  /// False spares an allocation the search for its caller.
+  bool isKernelRunning() const {
+    return RunningKernels.load(std::memory_order_acquire) != 0;
   }
   bool isKernelCode(Address Instruction) const;
+  /// Enters the loader, so call it at start-up, and again after any dlopen that
+  /// may have brought libomp.
+  void findLibomp();
+  bool isLibompCode(Address Instruction) const {
+    return AddressRange{LibompBegin, LibompSize}.contains(Instruction);
+  }
 
   /// Forgets everything, for good.
   void turnOff();
@@ -155,6 +164,8 @@ private:
   /// Further images count as the host's code.
   std::array<AddressRange, 256> KernelCode{};
   std::atomic<std::size_t> KernelCodeCount = 0;
+  std::atomic<int> RunningKernels = 0;
+  std::atomic<Address> LibompBegin = 0, LibompSize = 0;
   /// The bits that this thread's new objects get besides Live.
   [[gnu::tls_model(
       "initial-exec")]] static inline constinit thread_local unsigned NewState =

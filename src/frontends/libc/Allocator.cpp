@@ -21,7 +21,6 @@ constexpr std::array Names{
 };
 
 std::atomic<Address> AllocatorBegin = 0, AllocatorSize = 0;
-AddressRange LibompCode;
 SkipReason WhyOff = SkipReason::NoHeapShadow;
 
 /// malloc's caller lies some frames above a hook. What libomp allocates for a
@@ -38,7 +37,7 @@ void noteHookedCaller(Address Object, std::size_t Size) {
       TheHostHeap.markOnDevice(Object);
     else if (Size >= SmallestLibompPool)
       noteIfLibompPool(Object, Caller);
-    if (!LibompCode.contains(Caller) && ++Depth == FramesToCaller)
+    if (!TheHostHeap.isLibompCode(Caller) && ++Depth == FramesToCaller)
       break;
   }
   IsBusy = false;
@@ -50,7 +49,7 @@ bool hookSanitizer() {
          __sanitizer_install_malloc_and_free_hooks(
              [](const volatile void *Object, std::size_t Size) {
                noteAllocation(const_cast<void *>(Object), Size);
-               if (Size >= SmallestLibompPool || TheHostHeap.hasKernelCode())
+               if (Size >= SmallestLibompPool || TheHostHeap.isKernelRunning())
                  noteHookedCaller(addressOf(const_cast<void *>(Object)), Size);
              },
              [](const volatile void *Object) {
@@ -77,9 +76,7 @@ bool newIsMalloc() {
   runGuarded([] {
     findRealRoutine(Routine::Realmalloc);
     NewIsMalloc = newIsMalloc();
-    if (const auto Code = findLoadedSegment(
-            addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"))))
-      LibompCode = Code->Range;
+    TheHostHeap.findLibomp();
     if (!optionsFromEnvironment().HostObjects)
       WhyOff = SkipReason::HostObjectsOff;
     else if (!hookSanitizer() && !comesFirst("calloc"))
@@ -120,7 +117,7 @@ bool isInAllocator(Address Code) {
 }
 
 void noteIfLibompPool(Address Object, Address Caller) {
-  if (LibompCode.contains(Caller))
+  if (TheHostHeap.isLibompCode(Caller))
     TheHostHeap.markOnDevice(Object);
 }
 

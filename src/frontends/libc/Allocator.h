@@ -38,7 +38,7 @@ bool isInAllocator(Address Code);
   TheHostHeap.add(addressOf(Object), Size);
   TheHostHeap.noteAllocator(addressOf(Object), Size,
                             addressOf(__builtin_return_address(0)));
-  if (TheHostHeap.hasKernelCode() &&
+  if (TheHostHeap.isKernelRunning() &&
       TheHostHeap.isKernelCode(addressOf(__builtin_return_address(0))))
       [[unlikely]]
     TheHostHeap.markOnDevice(addressOf(Object));
