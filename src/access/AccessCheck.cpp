@@ -87,35 +87,36 @@ public:
 
   void onCopyToDevice(const CopyToDevice &Event) override {
     const Transfer &Copy = Event.Copy;
-    withSection(
-        Event.DeviceNumber, Copy.Target.Begin,
-        [&](DeviceChecker &Device, TrackedSection &Into) {
-          const AddressRange Part = Into.fromTarget(Copy.Target);
-          Checks.Escaped.erase(Part);
-          Into.forgetSkippedUpdates(Part, true);
-          // A directive copies from elsewhere than the host data only
-          // to attach.
-          const bool ByDirective =
-              Event.At && Event.At->Kind != Operation::ApiCall;
-          Checks.forgetPrivateWrites(Part);
-          const UnsetUpload Unset =
-              unsetToUpload({Copy.Source, Part.Size}, Part.Begin - Copy.Source);
-          if (Copy.Source == Part.Begin)
-            forgetUnset(Part);
-          Device.change(Into, [&] {
-            if (ByDirective && Copy.Source == Part.Begin)
-              uploadMapped(Checks, Device, Into, Part, *Event.At);
-            else
-              Into.received(Part);
-            Into.receivedUnset(Unset);
-          });
-          if (Unset.Origin && Unset.Origin->isComputed() && Into.isExposed())
-            Ctx.noteSkippedCheck({SkipReason::UnsetInExposedMemory});
-          if (Into.LostEarlier || Unset.Origin)
-            Device.HasVerdictsToForget = true;
-          if (ByDirective && Copy.Source != Part.Begin)
-            Into.attached(Part.Begin);
-        });
+    withSection(Event.DeviceNumber, Copy.Target.Begin,
+                [&](DeviceChecker &Device, TrackedSection &Into) {
+                  const AddressRange Part = Into.fromTarget(Copy.Target);
+                  Checks.Escaped.erase(Part);
+                  Into.forgetSkippedUpdates(Part, true);
+                  // A directive copies from elsewhere than the host data only
+                  // to attach.
+                  const bool ByDirective =
+                      Event.At && Event.At->Kind != Operation::ApiCall;
+                  Checks.forgetPrivateWrites(Part);
+                  const UnsetUpload Unset =
+                      Event.FromDevice
+                          ? unsetToCopy(Checks, *Event.FromDevice, Part.Begin,
+                                        Event.At)
+                          : unsetToUpload({Copy.Source, Part.Size}, Part.Begin);
+                  if (Copy.Source == Part.Begin)
+                    forgetUnset(Part);
+                  Device.change(Into, [&] {
+                    if (ByDirective && Copy.Source == Part.Begin)
+                      uploadMapped(Checks, Device, Into, Part, *Event.At);
+                    else
+                      Into.received(Part);
+                    Into.receivedUnset(Unset);
+                  });
+                  Device.watchKeptLines(Into);
+                  if (Into.LostEarlier || Unset.Origin)
+                    Device.HasVerdictsToForget = true;
+                  if (ByDirective && Copy.Source != Part.Begin)
+                    Into.attached(Part.Begin);
+                });
   }
 
   /// The host's writes are compared while it still has its own values.

@@ -91,6 +91,10 @@ void DeviceChecker::watchStoredUnset(TrackedSection &Section,
   if (!Section.Stored.mayExist() || !Section.isExposed())
     return;
   Section.keepStoredUnset(Part);
+  watchKeptLines(Section);
+}
+
+void DeviceChecker::watchKeptLines(TrackedSection &Section) {
   if (Section.Stored.keepsLines())
     WithKeptLines.insert(&Section);
 }

@@ -37,6 +37,8 @@ public:
   /// Where code that we cannot see may write Part, has confirmStoredUnset()
   /// find out whether it has replaced the unset values that are stored there.
   void watchStoredUnset(TrackedSection &Section, AddressRange Part);
+  /// The same for what TrackedSection::receivedUnset() has kept.
+  void watchKeptLines(TrackedSection &Section);
   void confirmStoredUnset();
   bool isRunningKernel() const { return !Kernels.empty(); }
 

@@ -127,8 +127,6 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   if (Copy.Destination == Part.Begin || isLive(Copy.Destination))
     noteStoredArrivals(Read, *Section, Done.Stored,
                        Part.Begin - Copy.Destination);
-  else if (!Done.Stored.empty())
-    Checks.Ctx.noteSkippedCheck({SkipReason::UnsetBetweenDevices});
   // An update may well be meant to bring the old values back.
   if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
     Read.OverwrittenWriter = Section->HostWriter;

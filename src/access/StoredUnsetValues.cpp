@@ -100,14 +100,22 @@ void StoredUnsetValues::forget() {
   clear();
 }
 
-void StoredUnsetValues::keepLine(Address Line, const std::byte *Contents) {
-  if (Contents)
-    std::copy_n(Contents, LineSize, Lines[Line].begin());
+void StoredUnsetValues::keepLine(Address Line, const std::byte *Contents,
+                                 ByteMask Bytes) {
+  if (!Contents)
+    return;
+  KeptLine &Kept = Lines[Line];
+  Kept.Bytes |= Bytes;
+  for (; Bytes; Bytes &= Bytes - 1)
+    Kept.Contents[std::countr_zero(Bytes)] = Contents[std::countr_zero(Bytes)];
 }
 
-void StoredUnsetValues::dropLines(AddressRange Part) {
-  Lines.erase(Lines.lower_bound(lineOf(Part.Begin)),
-              Lines.lower_bound(Part.end()));
+void StoredUnsetValues::dropBytes(AddressRange Part) {
+  for (auto Next = Lines.lower_bound(lineOf(Part.Begin));
+       Next != Lines.end() && Next->first < Part.end();) {
+    Next->second.Bytes &= ~bytesOf(Part, Next->first);
+    Next = Next->second.Bytes ? std::next(Next) : Lines.erase(Next);
+  }
 }
 
 void StoredUnsetValues::confirm() {
@@ -120,7 +128,8 @@ void StoredUnsetValues::confirm() {
     std::optional<Window> Changed;
     while (Next != End) {
       const auto &[Line, Old] = *Next;
-      if (Device.at(Line) && !differingBytes(Device.at(Line), Old.data())) {
+      if (Device.at(Line) &&
+          !(differingBytes(Device.at(Line), Old.Contents.data()) & Old.Bytes)) {
         ++Next;
         continue;
       }

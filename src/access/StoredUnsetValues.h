@@ -47,9 +47,9 @@ public:
   void forget();
 
   /// Code that we cannot see may write the section. So the lines with stored
-  /// values are kept, and confirm() forgets those that have changed.
-  void keepLine(Address Line, const std::byte *Contents);
-  void dropLines(AddressRange Part);
+  /// values are kept, and confirm() forgets those in which Bytes have changed.
+  void keepLine(Address Line, const std::byte *Contents, ByteMask Bytes);
+  void dropBytes(AddressRange Part);
   bool keepsLines() const { return !Lines.empty(); }
   void confirm();
 
@@ -66,7 +66,11 @@ private:
   bool MayExist = false;
   /// Each with the first address that it was stored at, and in that order.
   std::vector<std::pair<Address, std::shared_ptr<const UnsetOrigin>>> Origins;
-  std::map<Address, std::array<std::byte, LineSize>> Lines;
+  struct KeptLine {
+    std::array<std::byte, LineSize> Contents;
+    ByteMask Bytes;
+  };
+  std::map<Address, KeptLine> Lines;
 };
 
 } // namespace ompxray::access

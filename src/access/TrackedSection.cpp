@@ -257,6 +257,7 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
   Backend.forget();
   if (!Shadow.Begin)
     return;
+  Stored.dropBytes(Part);
   if (Part == range()) {
     setAll(Clean);
     HasOwnUnsetBytes = HostReplacedResults = false;
@@ -300,25 +301,45 @@ void TrackedSection::receivedUnset(const UnsetUpload &Unset) {
   Stored.add(Lines.front().first + std::countr_zero(Lines.front().second),
              Unset.Origin);
   auto Next = Lines.begin();
-  inPieces(range().intersection(
-               {Next->first, Lines.back().first + LineSize - Next->first}),
-           [&](AddressRange Piece) {
-             StoredUnsetValues::Window Bits = Stored.read(Piece);
-             edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
-               if (Next == Lines.end() || Next->first != Line)
-                 return;
-               Bytes &= Next++->second;
-               States.set(Bytes, Uninitialized);
-               // Where other code may write unseen, only the poison can show
-               // that it has not.
-               Bits.set(Line, Bytes, !isExposed());
-             });
-             Stored.write(Bits);
-           });
+  const Address Begin = Next->first + std::countr_zero(Next->second),
+                End = Lines.back().first + std::bit_width(Lines.back().second);
+  inPieces(range().intersection({Begin, End - Begin}), [&](AddressRange Piece) {
+    StoredUnsetValues::Window Bits = Stored.read(Piece);
+    Contents Source(Piece, *Unset.Source, Piece.Begin + Unset.Distance);
+    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      if (Next == Lines.end() || Next->first != Line)
+        return;
+      Bytes &= Next++->second;
+      States.set(Bytes, Uninitialized);
+      Bits.set(Line, Bytes, true);
+      if (isExposed())
+        Stored.keepLine(Line, Source.at(Line), Bytes);
+    });
+    Stored.write(Bits);
+  });
+}
+
+UnsetUpload TrackedSection::unsetToCopy(AddressRange Part,
+                                        Address Destination) {
+  UnsetUpload Found{.Source = &Backend,
+                    .Distance = targetOf(Part.Begin) - Destination};
+  inPieces(BadChunks ? Part : AddressRange{}, [&](AddressRange Piece) {
+    Contents Device(Piece, Backend, targetOf(Piece.Begin));
+    const StoredUnsetValues::Window Bits = Stored.read(Piece);
+    edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
+      const ByteMask Unset = States.in(Uninitialized)&Bytes,
+                     Values = Unset & Bits.storedIn(Line);
+      if (Values && !Found.Origin)
+        Found.Origin = Stored.originOf(Line + std::countr_zero(Values));
+      addBytes(Found.Bytes, Line + (Destination - Part.Begin),
+               arePoison(Line, Unset & ~Values, Device) ? Unset : Values);
+    });
+  });
+  return Found;
 }
 
 void TrackedSection::keepStoredUnset(AddressRange Part) {
-  Stored.dropLines(Part);
+  Stored.dropBytes(linesOf(Part));
   inPieces(range().intersection(linesOf(Part)), [this](AddressRange Piece) {
     const StoredUnsetValues::Window Bits = Stored.read(Piece);
     Contents Device(Piece, Backend, targetOf(Piece.Begin));
@@ -326,7 +347,7 @@ void TrackedSection::keepStoredUnset(AddressRange Part) {
         Piece,
         [&](Address Line, ByteMask Bytes, LineStates &States) {
           if (Bytes & States.in(Uninitialized)&Bits.storedIn(Line))
-            Stored.keepLine(Line, Device.at(Line));
+            Stored.keepLine(Line, Device.at(Line), ~ByteMask{0});
         },
         [](AddressRange, UnitState State) {
           return State == Uninitialized ? RunState() : State;

@@ -46,8 +46,11 @@ public:
   /// After received(): makes the bytes in Part stale that have read traps.
   /// False if there are none.
   bool inheritStaleness(AddressRange Part);
-  /// After received(): the host's bytes were unset.
+  /// After received(): the source's bytes were unset.
   void receivedUnset(const UnsetUpload &Unset);
+  /// For a copy of Part to Destination, in another section or in this one. The
+  /// result has no origin if the bytes are blank.
+  UnsetUpload unsetToCopy(AddressRange Part, Address Destination);
   /// The runtime sets the pointer at Slot, whose two copies then rightly
   /// differ.
   void attached(Address Slot) { Attached.insert(Slot); }

@@ -1,5 +1,6 @@
 #include "access/UnsetOnHost.h"
 
+#include "access/CpuBackend.h"
 #include "model/HostHeap.h"
 #include "model/HostTraps.h"
 
@@ -343,13 +344,15 @@ std::uint64_t tokenOfLoad(AddressRange Bytes, Address Code) {
   return Origin ? layout::unsetToken(Unset, Origin) : 0;
 }
 
-UnsetUpload unsetToUpload(AddressRange Host, Address Distance) {
-  UnsetUpload Found;
+UnsetUpload unsetToUpload(AddressRange Host, Address Destination) {
+  static CpuBackend &HostMemory = *new CpuBackend;
+  UnsetUpload Found{.Source = &HostMemory,
+                    .Distance = Host.Begin - Destination};
   if (!mayHaveMarks(Host))
     return Found;
   lockTheOnly<UnsetMarks>()->anyUnset(
       Host, [&](const Marks &Each, Address Line, ByteMask Bytes) {
-        addBytes(Found.Bytes, Line + Distance, Bytes);
+        addBytes(Found.Bytes, Line - Found.Distance, Bytes);
         if (const HostRead &Read = Each.Of->Read; !Found.Origin)
           Found.Origin = Read.Origin ? Read.Origin
                                      : std::make_shared<UnsetOrigin>(

@@ -48,12 +48,16 @@ bool hasUnset(AddressRange Range);
 /// The token of a load of up to 8 bytes, or of the first 8 that have any.
 std::uint64_t tokenOfLoad(AddressRange Bytes, Address Code);
 
+/// The unset bytes among those that a copy brings to a section.
 struct UnsetUpload {
-  /// Moved by the given distance.
+  /// In the section's addresses.
   LineMasks Bytes;
   std::shared_ptr<const UnsetOrigin> Origin;
+  /// Source has the byte for address A at A + Distance.
+  DeviceBackend *Source = nullptr;
+  Address Distance = 0;
 };
-UnsetUpload unsetToUpload(AddressRange Host, Address Distance);
+UnsetUpload unsetToUpload(AddressRange Host, Address Destination);
 
 // Call these with no lock held.
 

@@ -35,6 +35,24 @@ bool wasDiscardedByMistake(const StaleHostRange &Lost,
 
 } // namespace
 
+UnsetUpload unsetToCopy(Checker &Checks, const CopyBack &Source,
+                        Address Destination, const Site *At) {
+  DeviceChecker *Device = Checks.existing(Source.DeviceNumber);
+  TrackedSection *From =
+      Device ? Device->atTarget(Source.Target.Begin) : nullptr;
+  if (!From)
+    return {};
+  Device->confirmStoredUnset();
+  UnsetUpload Found =
+      From->unsetToCopy(From->fromTarget(Source.Target), Destination);
+  if (!Found.Origin && !Found.Bytes.empty())
+    Found.Origin = std::make_shared<UnsetOrigin>(
+        UnsetOrigin{.Source = Checks.Ctx.currentFormOf(From->record()),
+                    .By = At,
+                    .State = From->state()});
+  return Found;
+}
+
 void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
                   AddressRange Part, const Site &At) {
   if (Into.LacksHost || !traps::readTrapsIn(Part).TrappedWords)

@@ -10,4 +10,9 @@ namespace ompxray::access {
 void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
                   AddressRange Part, const Site &At);
 
+/// For a copy from Source, on a device, to Destination, an address of another
+/// section.
+UnsetUpload unsetToCopy(Checker &Checks, const CopyBack &Source,
+                        Address Destination, const Site *At);
+
 } // namespace ompxray::access

@@ -101,6 +101,9 @@ struct CopyToDevice {
   int DeviceNumber;
   Transfer Copy;
   const Site *At;
+  /// Where a routine takes the bytes from, if that is on a device too. The
+  /// runtime may stage them on the host, at Copy.Source.
+  std::optional<CopyBack> FromDevice{};
 };
 struct CopyFromDevice {
   CopyBack Copy;

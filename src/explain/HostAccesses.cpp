@@ -199,12 +199,8 @@ void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts) {
 }
 
 void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts) {
-  describeRead(Text, Facts,
-               "a copy to the device has overwritten a kernel's result");
-  Text.detail("The kernel launched {} wrote a newer value to {}.",
-              Text.at("launched", Facts.Cause), Text.allocation(Facts.Mapping));
-  Text.detail("The copy {} replaced that with the host's old value.",
-              Text.at("transferred", Facts.OverwrittenAt));
+  describeRead(Text, Facts, OverwrittenResultHeadline);
+  describeOverwritingCopy(Text, Facts, Facts.Mapping);
   Text.Result.Formerly = {FindingKind::StaleHostRead, Text.Result.Variable};
   Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
                       "go on with its input.";

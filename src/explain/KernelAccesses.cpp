@@ -130,12 +130,8 @@ void describeIfSkipped(DiagnosticBuilder &Text, const KernelAccess &Access) {
 void describeOverwritten(DiagnosticBuilder &Text,
                          const StaleDeviceRead &Facts) {
   const HostRead &Lost = *Facts.LostEarlier;
-  describeByElement(Text, Facts,
-                    "a copy to the device has overwritten a kernel's result");
-  Text.detail("The kernel launched {} wrote a newer value to {}.",
-              Text.at("launched", Lost.Cause), Text.allocation(Facts.Section));
-  Text.detail("The copy {} replaced that with the host's old value.",
-              Text.at("transferred", Lost.OverwrittenAt));
+  describeByElement(Text, Facts, OverwrittenResultHeadline);
+  describeOverwritingCopy(Text, Lost, Facts.Section);
   describeSkippedUpdates(Text, Facts.Section, Facts.State,
                          hostSideOf(Facts.Bytes, Facts.Section), false);
   Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
@@ -260,7 +256,12 @@ void describe(DiagnosticBuilder &Text, const UnsetVariableRead &Facts) {
 
 void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
   Diagnostic &Result = Text.Result;
-  if (Origin.ReadAt.empty()) {
+  if (Origin.ReadAt.empty() && Origin.By &&
+      Origin.By->Kind == Operation::ApiCall) {
+    Text.detail("It came from {}, by the copy {}.",
+                Text.allocation(Origin.Source),
+                Text.at("transferred", Origin.By));
+  } else if (Origin.ReadAt.empty()) {
     Text.detail("The host's copy had it from {}, by the copy {}.",
                 Text.device(Origin.Source.Device),
                 Text.at("transferred", Origin.By));

@@ -43,4 +43,12 @@ void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
     blameCompiler(Text, Mapping, At, ToDevice);
 }
 
+void describeOverwritingCopy(DiagnosticBuilder &Text, const HostRead &Lost,
+                             const Allocation &Mapping) {
+  Text.detail("The kernel launched {} wrote a newer value to {}.",
+              Text.at("launched", Lost.Cause), Text.allocation(Mapping));
+  Text.detail("The copy {} replaced that with the host's old value.",
+              Text.at("transferred", Lost.OverwrittenAt));
+}
+
 } // namespace ompxray

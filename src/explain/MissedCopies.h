@@ -1,4 +1,5 @@
-// Words the copies that the source asks for, and that were never made.
+// Words the copies behind an old value: those that the source asks for and that
+// were never made, and those that replaced a kernel's result.
 #pragma once
 
 #include "explain/Wording.h"
@@ -15,5 +16,11 @@ void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
 /// The same if isCopyDropped() holds for a map clause.
 void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
                          const Site *At, bool ToDevice);
+
+inline constexpr const char *OverwrittenResultHeadline =
+    "a copy to the device has overwritten a kernel's result";
+/// Names the kernel and the copy of Lost.
+void describeOverwritingCopy(DiagnosticBuilder &Text, const HostRead &Lost,
+                             const Allocation &Mapping);
 
 } // namespace ompxray

@@ -90,8 +90,20 @@ void copyingBack(const CopyBack &Copy) {
       CopyFromDevice{Copy, currentSite(), Open && Open->queueCopyBack(Copy)});
 }
 
-void transferring(const Transfer &Copy, int Number) {
-  publish(CopyToDevice{Number, Copy, currentSite()});
+/// A routine fetches before it sends only to stage a copy between devices.
+std::optional<CopyBack> stagedAt(Address Host) {
+  const Site *Caller = currentSite();
+  if (!Caller || Caller->Kind != Operation::ApiCall)
+    return std::nullopt;
+  const auto &Fetched = CallScope::current()->construct().CopiesBack;
+  return !Fetched.empty() && Fetched.back().Destination == Host
+             ? std::optional(Fetched.back())
+             : std::nullopt;
+}
+
+void transferring(const Transfer &Copy, int Number,
+                  const std::optional<CopyBack> &FromDevice) {
+  publish(CopyToDevice{Number, Copy, currentSite(), FromDevice});
   if (RuntimeCall *Open = CallScope::current())
     Open->transferring(Copy);
 }
@@ -130,10 +142,12 @@ void publishDataOperation(ompt_scope_endpoint_t Endpoint,
       const bool ToDevice = FromHost || isDevice(DestinationDevice);
       if (Endpoint == ompt_scope_end)
         publish(CopyEnd{ToDevice ? DestinationDevice : SourceDevice});
+      else if (FromHost)
+        transferring({{addressOf(Destination), Bytes}, addressOf(Source)},
+                     DestinationDevice, stagedAt(addressOf(Source)));
       else if (ToDevice)
-        transferring(
-            {{addressOf(Destination), Bytes}, FromHost ? addressOf(Source) : 0},
-            DestinationDevice);
+        transferring({{addressOf(Destination), Bytes}}, DestinationDevice,
+                     CopyBack{{addressOf(Source), Bytes}, 0, SourceDevice});
       else
         copyingBack(
             {{addressOf(Source), Bytes}, addressOf(Destination), SourceDevice});
