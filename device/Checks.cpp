@@ -49,28 +49,27 @@ uint64_t substituteFor(uint32_t Flags) {
   return addressOf(Flags & Writes ? Shared.Sink : Shared.Zeros);
 }
 
-/// The section that an access is rightly in, or null.
-const Section *sectionFor(const Table &Known, const Access &Tried) {
-  const Section *Origin = originOf(Known, Tried.Base, Tried.Flags);
-  return Origin->Use == Policy::Allow && holds(*Origin, Tried.At, Tried.Size)
-             ? Origin
+/// The section that an access is rightly in, or null. Origin is that of its
+/// base, which is looked up only once, since other threads can change it.
+const Section *sectionFor(const Table &Known, const Access &Tried,
+                          const Section &Origin) {
+  return Origin.Use == Policy::Allow && holds(Origin, Tried.At, Tried.Size)
+             ? &Origin
              : otherOriginOf(Known, Tried.Base, Tried.At, Tried.Size,
                              Tried.Flags);
 }
 
-uint64_t checkOutside(const Table &Known, Access &Tried) {
+uint64_t checkOutside(const Table &Known, Access &Tried,
+                      const Section *Origin) {
   // Null was chosen in place of a pointer into the base's section.
-  if (Tried.At < LowestAddress && Tried.Base >= LowestAddress)
+  if (Tried.At < LowestAddress && Tried.Base >= LowestAddress) {
     Tried.Base = 0;
-  const Section *Origin = homeOfStray(Known, Tried.Base);
-  if (Origin)
+    Origin = originOf(Known, 0, Tried.Flags);
+  }
+  if (const Section *Home = homeOfStray(Known, Tried.Base)) {
     Tried.Flags |= BaseIsStray;
-  else
-    Origin = originOf(Known, Tried.Base, Tried.Flags);
-  // Since the caller looked, another thread may have made the region familiar.
-  if (Origin->Use == Policy::Allow && !(Tried.Flags & BaseIsStray) &&
-      holds(*Origin, Tried.At, Tried.Size))
-    return Tried.At;
+    Origin = Home;
+  }
   return refuse(Known, Tried, *Origin) ? substituteFor(Tried.Flags) : Tried.At;
 }
 
@@ -84,8 +83,13 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   uint64_t Token = 0;
   if ((Tried.Flags & Reads) && Tried.Size <= LineSize)
     Token = firstTokenIn(Known, Around, Tried.At, Tried.Size, Tried.Where);
-  if (Token && !(Tried.Flags & DefersUse))
-    reportUse(Known, Token, Tried.Where, Tried.Flags);
+  const bool IsUpdate =
+      (Tried.Flags & (Writes | DefersUse)) == (Writes | DefersUse);
+  // An unset value that a kernel has stored stays one under further updates.
+  if (Token && IsUpdate && Around.States.Bits && wasStored(Known, Token))
+    return 0;
+  if (Token && (IsUpdate || !(Tried.Flags & DefersUse)))
+    reportUse(Known, Token, Tried.Where, Tried.Flags & ~DefersUse);
   if ((Tried.Flags & (Reads | LoadsPointer)) == Reads &&
       Around.States.hasBadUnits() && isStale(Around, Tried.At, Tried.Size))
     report(Known, Problem::Stale, Tried, Around);
@@ -93,7 +97,7 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
     markWritten(Known, Around, Tried.At, Tried.Size);
   else if (Tried.Flags & Writes)
     forgetNotes(Known, Tried.At, Tried.Size);
-  return Tried.Flags & DefersUse ? Token : 0;
+  return (Tried.Flags & DefersUse) && !IsUpdate ? Token : 0;
 }
 
 /// Returns the token of an unset value, which is read where it lies; or else
@@ -104,11 +108,12 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   if (!CurrentTable)
     return At;
   Access Tried{Base, At, Size, Flags, Where};
-  const Section *Around = isOnChip(pointerTo(Base)) && Base >= LowestAddress
+  const Section *Origin = isOnChip(pointerTo(Base)) && Base >= LowestAddress
                               ? &Everything
-                              : sectionFor(*CurrentTable, Tried);
+                              : originOf(*CurrentTable, Base, Flags),
+                *Around = sectionFor(*CurrentTable, Tried, *Origin);
   if (!Around)
-    return checkOutside(*CurrentTable, Tried);
+    return checkOutside(*CurrentTable, Tried, Origin);
   const uint64_t Token = checkStates(*CurrentTable, Tried, *Around);
   return Token ? Token : At;
 }
@@ -304,7 +309,8 @@ void __ompxray_escape(const Section *Origin, const void *Base,
                                                  : Reads | DefersUse;
   forEachRun(*Array, [&](uint64_t Begin, uint64_t Size) {
     Access Tried{Array->Data, Begin, Size, Flags, Where, true};
-    const Section *Around = sectionFor(*CurrentTable, Tried);
+    const Section *Origin = originOf(*CurrentTable, Tried.Base, Flags),
+                  *Around = sectionFor(*CurrentTable, Tried, *Origin);
     if (Around && (Flags & Writes || !Around->States.hasBadUnits())) {
       checkStates(*CurrentTable, Tried, *Around);
       return;
@@ -312,9 +318,9 @@ void __ompxray_escape(const Section *Origin, const void *Base,
     // One by one, to name the first bad element.
     for (Tried.Size = Array->ElementSize; Tried.At < Begin + Size;
          Tried.At += Tried.Size) {
-      Around = sectionFor(*CurrentTable, Tried);
+      Around = sectionFor(*CurrentTable, Tried, *Origin);
       if (!Around) {
-        checkOutside(*CurrentTable, Tried);
+        checkOutside(*CurrentTable, Tried, Origin);
         return;
       }
       // The copy is not followed, so a result must be blamed now.

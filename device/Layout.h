@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file. Code of another version is run
 /// unchecked.
-inline constexpr uint32_t Version = 6;
+inline constexpr uint32_t Version = 7;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -159,6 +159,7 @@ enum AccessFlag : uint16_t {
   /// Its base may have been computed, as an end pointer is.
   BaseIsDerived = 16,
   /// An unset value is no mistake here, since its uses are checked instead.
+  /// With Writes, the access is an atomic update whose old value goes unused.
   DefersUse = 32,
   /// The base is a global of the image, and so never host memory.
   BaseIsGlobal = 64,

@@ -69,6 +69,22 @@ __ompxray_unset_store(const void *Pointer, uint64_t Size, uint64_t Origin,
            WasComputed ? IsComputed : 0, Where);
 }
 
+/// A note would not outlast the next thread's update, so that counts as a use.
+[[gnu::noinline, gnu::cold]] void __ompxray_unset_update(const void *Pointer,
+                                                         uint64_t Size,
+                                                         uint64_t Token,
+                                                         const Source *Where) {
+  if (!CurrentTable)
+    return;
+  const uint64_t At = addressOf(Pointer), Piece = pieceSize(Size);
+  if (const Section *Around = sectionAround(*CurrentTable, At, Size);
+      Around && Around->States.Bits)
+    passOn(*CurrentTable, unsetToken((1U << Piece) - 1, Token), At, Piece,
+           IsComputed, Where);
+  else
+    reportUse(*CurrentTable, Token, Where);
+}
+
 [[gnu::noinline, gnu::cold]] void
 __ompxray_unset_forget(const void *Pointer, uint64_t Size, const Source *) {
   if (CurrentTable)

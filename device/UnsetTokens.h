@@ -96,6 +96,11 @@ inline Access readBehind(const Table &Known, uint64_t Token, const Source *Use,
   return {0, At, Load.size(), Flags | Load.flags(), Load.where(), false, Use};
 }
 
+/// Whether the load that made the token found more than blank memory.
+inline bool wasStored(const Table &Known, uint64_t Token) {
+  return (readBehind(Known, Token, nullptr, 0).Flags & ReadsStoredUnset) != 0;
+}
+
 inline void reportUse(const Table &Known, uint64_t Token, const Source *Use,
                       uint32_t Flags = Reads) {
   const Access Read = readBehind(

@@ -119,6 +119,10 @@ bool isPartialUpdate(const LoadInst &Load) {
   return Store && Store->getPointerOperand() == Load.getPointerOperand();
 }
 
+bool isBlindUpdate(const Instruction &Step) {
+  return isa<AtomicRMWInst>(Step) && Step.use_empty();
+}
+
 bool isCopy(const Use &OfValue) {
   const User *By = OfValue.getUser();
   if (isa<StoreInst>(By))

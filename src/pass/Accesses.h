@@ -47,6 +47,9 @@ const llvm::Constant *constantStoredBy(const llvm::Instruction &Step);
 /// Whether a load only serves to store back a changed part, as for a bit-field.
 bool isPartialUpdate(const llvm::LoadInst &Load);
 
+/// Whether it is an atomic update whose old value goes unused.
+bool isBlindUpdate(const llvm::Instruction &Step);
+
 /// Whether its user only moves a value elsewhere in memory, or to another
 /// function as part of a struct.
 bool isCopy(const llvm::Use &OfValue);

@@ -60,6 +60,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     Registration.cpp
     SkippedUpdates.cpp
     Sources.cpp
+    StandardChoices.cpp
     Sweeps.cpp
     UnsetCalls.cpp
     UnsetChoices.cpp

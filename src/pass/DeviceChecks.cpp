@@ -86,6 +86,7 @@ public:
   }
   Memory memoryAt(Value *Pointer) override;
   bool isUse(StoreInst &Store) override;
+  void notePartlyUnsetStore() override { AccessesBytes = true; }
 
   bool AccessesBytes = false;
 
@@ -120,7 +121,7 @@ uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
   const auto *Load = dyn_cast<LoadInst>(Item.By);
   if (Item.Reads)
     Flags |= layout::Reads;
-  if (!Item.Writes)
+  if (!Item.Writes || (Item.Reads && isBlindUpdate(*Item.By)))
     Flags |= layout::DefersUse;
   if (Load && Load->getType()->isPointerTy())
     Flags |= layout::LoadsPointer;

@@ -12,6 +12,8 @@
 #include "RegisterLimits.h"
 #include "Registration.h"
 #include "SkippedUpdates.h"
+#include "StandardChoices.h"
+#include "UnsetCalls.h"
 #include "UnsetMarks.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -44,6 +46,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
         !(isForDevice(Unit) || Triple(Unit.getTargetTriple()).isX86()))
       return PreservedAnalyses::all();
     Unit.getOrInsertNamedMetadata(Prepared);
+    prepareStandardChoices(Unit);
     prepare(Unit);
     if (isForDevice(Unit)) {
       adaptCpuKernelEntries(Unit);
@@ -51,6 +54,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       if (Triple(Unit.getTargetTriple()).isX86())
         prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
       addMarks(Unit);
+      keepRegionCalls(Unit);
     } else {
       addRegistration(Unit);
       announcePrivateScalars(Unit);

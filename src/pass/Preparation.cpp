@@ -73,11 +73,6 @@ void prepare(Module &Unit) {
       for (Instruction &Step : instructions(Code))
         if (Step.mayReadOrWriteMemory() || Step.isTerminator())
           Step.setMetadata(LLVMContext::MD_nosanitize, Empty);
-    // Their branches only choose an argument, and so are no use of it.
-    for (const StringRef Name : {"_ZSt3maxI", "_ZSt3minI", "_ZSt5clampI"})
-      if (Code.getName().starts_with(Name))
-        for (BasicBlock &Block : Code)
-          Block.getTerminator()->setMetadata(LLVMContext::MD_nosanitize, Empty);
   }
 }
 

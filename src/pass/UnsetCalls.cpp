@@ -73,6 +73,15 @@ Handover handoverOf(CallBase &Call) {
   return Found;
 }
 
+void keepRegionCalls(Module &Unit) {
+  for (Function &Callee : Unit)
+    if (startsGpuThreads(Callee.getName()))
+      for (User *By : Callee.users())
+        if (auto *Call = dyn_cast<CallBase>(By);
+            Call && Call->getFunction()->hasOptNone())
+          Call->setIsNoInline();
+}
+
 uint64_t keyOf(const Function *Callee, std::optional<unsigned> Parameter,
                uint64_t Offset) {
   const uint64_t Slot =

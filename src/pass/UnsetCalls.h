@@ -20,6 +20,10 @@ struct Handover {
 /// For a call that starts a region, that of the region's body.
 Handover handoverOf(llvm::CallBase &Call);
 
+/// Before optimization. LLVM 19 inlines a GPU's call for a region even into
+/// unoptimized code, where handoverOf() would no longer find it.
+void keepRegionCalls(llvm::Module &Unit);
+
 /// For the 8 bytes from Offset on of a parameter, or with none, of the result.
 /// Callee is null for a call through a pointer.
 uint64_t keyOf(const llvm::Function *Callee, std::optional<unsigned> Parameter,

@@ -79,6 +79,7 @@ private:
             std::optional<unsigned> Parameter, Value *Given);
   void forget(Instruction &Before, Value *Pointer, Value *Size);
   void followStore(StoreInst &Store);
+  void followUpdate(AtomicRMWInst &Update);
   void followCopy(CallBase &Copy);
   void followBulk(CallBase &Call);
   void followMark(CallBase &Call, Mark Kind);
@@ -277,6 +278,8 @@ void UnsetFlow::followStore(StoreInst &Store) {
            At.getInt64(Layout.getTypeStoreSize(Stored->getType())));
   if (!Values.mayBeUnset(Stored) || Runtime.isUse(Store))
     return;
+  if (Kind == Memory::Checked && Values.mayHaveSetBytes(Stored))
+    Runtime.notePartlyUnsetStore();
   Value *Origin = Values.originOf(Stored);
   Instruction *After = Store.getNextNode();
   At.SetInsertPoint(After);
@@ -290,6 +293,20 @@ void UnsetFlow::followStore(StoreInst &Store) {
                       pieceOfBits(At, Stored, Offset),
                       At.getInt32(Values.mayBeComputed(Stored))});
                });
+}
+
+void UnsetFlow::followUpdate(AtomicRMWInst &Update) {
+  Value *Pointer = Update.getPointerOperand(), *Given = Update.getValOperand();
+  use(Update, Pointer);
+  if (!Values.mayBeUnset(Given) || !isProgramsStep(Update))
+    return;
+  Value *Token = Values.tokenOf(Given);
+  Instruction *After = Update.getNextNode();
+  IRBuilder<> At(After);
+  At.SetInsertPoint(rarely(At.CreateIsNotNull(Token), After));
+  Runtime.call(
+      At, Update, "update", At.getVoidTy(),
+      {Pointer, At.getInt64(Layout.getTypeStoreSize(Given->getType())), Token});
 }
 
 void UnsetFlow::followCopy(CallBase &Copy) {
@@ -465,6 +482,8 @@ void UnsetFlow::follow(Instruction &Step) {
       followStore(*Store);
   } else if (auto *Return = dyn_cast<ReturnInst>(&Step)) {
     followReturn(*Return);
+  } else if (isBlindUpdate(Step)) {
+    followUpdate(cast<AtomicRMWInst>(Step));
   } else if (!Call) {
     if (Step.isTerminator() ||
         isa<AtomicRMWInst, AtomicCmpXchgInst, AllocaInst>(Step))

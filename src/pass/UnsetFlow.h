@@ -19,6 +19,7 @@ namespace ompxray::pass {
 ///   use(Token)                    reports it, unless it is 0
 ///   load(At, Size) -> Token       of the first 8 bytes that have any
 ///   store(At, Size, Origin, Bits, IsComputed)     after the store
+///   update(At, Size, Token)       after an atomic update by an unset value
 ///   forget(At, Size)              the memory gets set values, or dies
 ///   copy(Into, IntoBits, From, FromBits, Origin, Size) -> Origin
 ///                                 after a memcpy; a side that is a private
@@ -47,6 +48,8 @@ public:
   virtual Memory memoryAt(llvm::Value *Pointer) = 0;
   /// Whether the value leaves the rebuilt code with this store.
   virtual bool isUse(llvm::StoreInst &Store) = 0;
+  /// Checked memory may get a word of which only some bytes are unset.
+  virtual void notePartlyUnsetStore() {}
 };
 
 /// For each checked load, a freeze of 0 right after it. Its check is to replace

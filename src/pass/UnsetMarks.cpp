@@ -10,6 +10,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -168,11 +169,54 @@ void markVariables(Function &Code, SourceTable &Sources) {
         markVariable(*Variable, Name, Sources);
 }
 
-/// Memory has no states for single bits, so assigning a bit-field sets its
-/// neighbours too.
-void markBitField(LoadInst &Load) {
-  if (!isPartialUpdate(Load) ||
-      cast<Instruction>(Load.user_back())->getOpcode() != Instruction::And)
+/// The `and` or `or` with which a load's value goes back to its place; or null.
+const Instruction *maskingStepOf(const LoadInst &Load) {
+  const User *First = Load.hasOneUse() ? Load.user_back() : nullptr;
+  // C computes with a narrow word as an int.
+  if (isa_and_nonnull<ZExtInst, SExtInst>(First) && First->hasOneUse())
+    First = First->user_back();
+  const auto *Step = dyn_cast_if_present<BinaryOperator>(First);
+  return Step && Step->isBitwiseLogicOp() ? Step : nullptr;
+}
+
+bool movesMask(const Instruction &Step, unsigned Opcode) {
+  using namespace PatternMatch;
+  const auto Field = m_ZExtOrSExtOrSelf(m_Shl(m_ConstantInt(), m_Value()));
+  return Step.getOpcode() == Opcode &&
+         (Opcode == Instruction::And
+              ? match(&Step,
+                      m_c_And(m_Value(), m_ZExtOrSExtOrSelf(m_Not(Field))))
+              : match(&Step, m_c_Or(m_Value(), Field)));
+}
+
+/// Whether the load is part of `w = w & ~(1 << k) | v`, or of either half of
+/// `if (v) w |= 1 << k; else w &= ~(1 << k)`.
+bool assignsChosenBits(const LoadInst &Load) {
+  const Instruction *Step = maskingStepOf(Load);
+  const bool Clears = Step && movesMask(*Step, Instruction::And);
+  if (!Clears && !(Step && movesMask(*Step, Instruction::Or)))
+    return false;
+  if (Clears && any_of(Step->users(), [](const User *By) {
+        return cast<Instruction>(By)->getOpcode() == Instruction::Or;
+      }))
+    return true;
+  const BasicBlock *Choice = Load.getParent()->getSinglePredecessor();
+  return Choice && any_of(successors(Choice), [&](const BasicBlock *Other) {
+           return Other != Load.getParent() && Other->getSinglePredecessor() &&
+                  any_of(*Other, [Clears](const Instruction &Twin) {
+                    return movesMask(Twin, Clears ? Instruction::Or
+                                                  : Instruction::And);
+                  });
+         });
+}
+
+/// Memory has no states for single bits, so assigning some bits of a word sets
+/// their neighbours too.
+void markAssignedBits(LoadInst &Load) {
+  const bool AssignsBitField =
+      isPartialUpdate(Load) &&
+      cast<Instruction>(Load.user_back())->getOpcode() == Instruction::And;
+  if (!AssignsBitField && !assignsChosenBits(Load))
     return;
   Use &Only = *Load.use_begin();
   IRBuilder<> At(Load.getNextNode());
@@ -267,7 +311,7 @@ void addMarks(Module &Unit) {
     markVariables(*Code, Sources);
     for (Instruction *Step : to_vector(make_pointer_range(instructions(*Code))))
       if (auto *Load = dyn_cast<LoadInst>(Step))
-        markBitField(*Load);
+        markAssignedBits(*Load);
       else if (auto *Call = dyn_cast<CallBase>(Step))
         markPrivateCopies(*Call);
   }

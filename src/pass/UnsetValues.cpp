@@ -75,6 +75,12 @@ unsigned shiftInProduct(const Instruction &Step) {
   return Factor && !Factor->isZero() ? Factor->getValue().countr_zero() : 0;
 }
 
+/// A carry only moves upwards.
+bool isSum(const Instruction &Step) {
+  return Step.getOpcode() == Instruction::Add ||
+         Step.getOpcode() == Instruction::Sub;
+}
+
 auto dataOperandsOf(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   return Call ? Call->args() : Step.operands();
@@ -147,6 +153,16 @@ void UnsetValues::addSource(Value &Source, Instruction &Origin, Value &Bits) {
   Changed.push_back(&Source);
 }
 
+bool UnsetValues::mayHaveSetBytes(const Value *Any) const {
+  const auto *Step = dyn_cast<Instruction>(Any);
+  while (Step && isSum(*Step) && !hasExactOrigin(Step))
+    Step = dyn_cast<Instruction>(
+        Step->getOperand(hasExactOrigin(Step->getOperand(0))));
+  return Step && !hasExactOrigin(Step) && Step->getType()->isIntegerTy() &&
+         (Step->isShift() || Step->getOpcode() == Instruction::And ||
+          Step->getOpcode() == Instruction::Or);
+}
+
 bool UnsetValues::isComputation(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !isa<CallInst>(Call) || markOf(Call))
@@ -209,6 +225,9 @@ UnsetValues::Extent UnsetValues::extentAfter(const Instruction &Step) const {
     return std::max(Most, Extent::Some);
   case Instruction::SExt:
     return Most;
+  case Instruction::Add:
+  case Instruction::Sub:
+    return Most == Extent::Unknown ? Most : Extent::All;
   case Instruction::Trunc:
   case Instruction::AShr:
   case Instruction::PtrToInt:
@@ -314,6 +333,9 @@ Value *UnsetValues::buildOrigin(Instruction &Step) {
             : At.CreateSelect(At.CreateFreeze(Choice->getCondition()), IfTrue,
                               IfFalse));
   }
+  if (Step.getOpcode() == Instruction::Mul && Step.getType()->isIntegerTy() &&
+      !isa<Constant>(Step.getOperand(1)))
+    return originOfProduct(Step);
   // A sum over a loop then keeps the origin of its first unset term.
   SmallVector<Value *> Operands(dataOperandsOf(Step));
   partition(Operands, IsaPred<PHINode>);
@@ -323,6 +345,23 @@ Value *UnsetValues::buildOrigin(Instruction &Step) {
                          hasExactOrigin(&Step) ? tokenOf(Operand)
                                                : originOf(Operand));
   return Origin;
+}
+
+/// Programs mask a term by a factor of 0 or 1.
+Value *UnsetValues::originOfProduct(Instruction &Step) {
+  Value *Left = Step.getOperand(0), *Right = Step.getOperand(1),
+        *OfLeft = tokenOf(Left), *OfRight = tokenOf(Right);
+  IRBuilder<> At(&Step);
+  const auto Unmasked = [&](Value *Token, Value *Factor, Value *OfFactor) {
+    return isZero(Token)
+               ? Token
+               : At.CreateSelect(
+                     At.CreateAnd(At.CreateIsNull(At.CreateFreeze(Factor)),
+                                  At.CreateIsNull(OfFactor)),
+                     NoToken, Token);
+  };
+  Value *FromLeft = Unmasked(OfLeft, Right, OfRight);
+  return eitherToken(At, FromLeft, Unmasked(OfRight, Left, OfLeft));
 }
 
 Value *UnsetValues::bitsOfSource(Value &Source) {
@@ -485,6 +524,10 @@ Value *UnsetValues::buildBits(Instruction &Step) {
     return bitsOfComparison(*Compare);
 
   Value *Unset = bitsOf(Step.getOperand(0));
+  if (isSum(Step)) {
+    Unset = At.CreateOr(Unset, bitsOf(Step.getOperand(1)));
+    return At.CreateOr(Unset, At.CreateNeg(Unset));
+  }
   if (repeatsByte(Step))
     return At.CreateMul(Unset, Step.getOperand(1));
   if (const unsigned Shift = shiftInProduct(Step))

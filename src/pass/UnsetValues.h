@@ -1,6 +1,7 @@
 // Which bits of each value in a function are unset, and where they came from.
 // The rules are those of MemorySanitizer: masks, shifts and choices keep track
-// of single bits, and arithmetic spoils all of its result.
+// of single bits, a sum is spoilt from its lowest unset bit upwards, and other
+// arithmetic spoils all of its result.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -45,6 +46,9 @@ public:
     return Known.lookup(Any).Unset != Extent::Unknown;
   }
 
+  /// Whether masks or shifts may have left only some of its bytes unset.
+  bool mayHaveSetBytes(const llvm::Value *Any) const;
+
   llvm::Value *originOf(llvm::Value *Any);
   /// An integer of the value's size, with a 1 for each unset bit.
   llvm::Value *bitsOf(llvm::Value *Any);
@@ -71,6 +75,7 @@ private:
   llvm::Instruction *placeFor(llvm::Value *Any);
   llvm::Value *allIf(llvm::IRBuilder<> &At, llvm::Value *Token, llvm::Type *Of);
   llvm::Value *buildOrigin(llvm::Instruction &Step);
+  llvm::Value *originOfProduct(llvm::Instruction &Step);
   llvm::Value *buildBits(llvm::Instruction &Step);
   llvm::Value *bitsOfSource(llvm::Value &Source);
   llvm::Value *bitsOfChoice(llvm::SelectInst &Choice);

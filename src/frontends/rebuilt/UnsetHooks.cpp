@@ -67,6 +67,13 @@ OMPXRAY_HOOK void ompxray_unset_use(std::uint64_t Token) {
     whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
 }
 
+/// The host does not follow a value through an atomic update.
+OMPXRAY_HOOK void ompxray_unset_update(const void *, std::uint64_t,
+                                       std::uint64_t Token) {
+  const Address Code = addressOf(__builtin_return_address(0));
+  whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
+}
+
 /// For a scalar that a kernel gets by value, and may not use.
 OMPXRAY_HOOK void ompxray_unset_hand_over(std::uint64_t Token) {
   const Address Code = addressOf(__builtin_return_address(0));
