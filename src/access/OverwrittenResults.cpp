@@ -4,23 +4,31 @@
 
 namespace ompxray::access {
 
-void OverwrittenResults::overwritten(TrackedSection &Section) {
+void OverwrittenResults::overwritten(TrackedSection &Section,
+                                     bool BringsChanges) {
   TrackedSection::ResultUse &Use = Section.Result;
+  const Fetch Fetched = LastFetches[Section.KernelWriter];
+  Use.MayBeReset = !BringsChanges;
   // Any kernel may have read what needs no argument.
   const bool MayBeConsumed =
       Use.IsConsumed ||
       (Section.OverwrittenAt->Kind == Operation::Update &&
-       LastFetched[Section.KernelWriter] ==
-           LastLaunches[Section.KernelWriter]) ||
+       Fetched.Launch == LastLaunches[Section.KernelWriter] &&
+       Fetched.Section != Section.record().Target) ||
       (!Use.IsArgument && LastLaunches[Section.KernelWriter] != Launches);
-  Use.IsSuspect = !MayBeConsumed && !Use.IsReset;
+  Use.IsSuspect = !MayBeConsumed && !(Use.IsReset && Use.MayBeReset);
   if (Use.IsSuspect && !Use.IsArgument)
     Indirect.insert(Section.record().Target);
 }
 
 void OverwrittenResults::updated(const TrackedSection &Section) {
-  if (Section.KernelWriter)
-    LastFetched[Section.KernelWriter] = LastLaunches[Section.KernelWriter];
+  if (!Section.KernelWriter)
+    return;
+  Fetch &Last = LastFetches[Section.KernelWriter];
+  const Fetch New{LastLaunches[Section.KernelWriter], Section.record().Target};
+  Last = {New.Launch, Last.Launch == New.Launch && Last.Section != New.Section
+                          ? Fetch::Several
+                          : New.Section};
 }
 
 std::vector<TrackedSection *>
@@ -39,7 +47,8 @@ OverwrittenResults::sectionsGivenTo(const Launch &L) {
 void OverwrittenResults::consider(TrackedSection &Section, const Launch &L) {
   TrackedSection::ResultUse &Use = Section.Result;
   Use.IsSuspect &= Section.OverwrittenAt && !Section.HasEscaped;
-  if (Use.IsSuspect && LastLaunches[L.Where] > Use.AddedAfter) {
+  if (Use.IsSuspect && Use.MayBeReset &&
+      LastLaunches[L.Where] > Use.AddedAfter) {
     Use.IsReset = true;
     Use.IsSuspect = false;
   }

@@ -18,8 +18,9 @@ public:
 
   std::uint64_t launches() const { return Launches; }
 
-  /// Section.OverwrittenAt has just been set.
-  void overwritten(TrackedSection &Section);
+  /// Section.OverwrittenAt has just been set. BringsChanges says that the copy
+  /// also had newer values of the host's, which a reset does not.
+  void overwritten(TrackedSection &Section, bool BringsChanges);
   /// An update has fetched from Section. What else its kernel wrote may then be
   /// scratch, which another update restores.
   void updated(const TrackedSection &Section);
@@ -39,8 +40,13 @@ private:
   std::uint64_t Launches = 0;
   /// The number of each kernel's last launch, from 1.
   std::unordered_map<const Site *, std::uint64_t> LastLaunches;
-  /// The same for the last launch from whose results an update has fetched.
-  std::unordered_map<const Site *, std::uint64_t> LastFetched;
+  /// A kernel's last launch from whose results an update has fetched.
+  struct Fetch {
+    static constexpr Address Several = 0;
+    std::uint64_t Launch = 0;
+    Address Section = Several;
+  };
+  std::unordered_map<const Site *, Fetch> LastFetches;
   /// By their device addresses. The first are those under suspicion that
   /// kernels reach with no argument, as they do a global.
   std::set<Address> Indirect;

@@ -134,6 +134,8 @@ public:
     bool IsConsumed = false;
     /// OverwrittenAt may be a mistake.
     bool IsSuspect = false;
+    /// That copy brought nothing that the host had changed.
+    bool MayBeReset = false;
     /// A rerun has followed such a copy, so the program resets this data.
     bool IsReset = false;
   } Result;

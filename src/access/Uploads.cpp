@@ -13,15 +13,19 @@ using Kept = TrackedSection::KeptTraps;
 /// to read its old values.
 void overwriteResults(DeviceChecker &Device, TrackedSection &Into,
                       AddressRange Part, const Site &At) {
-  inPieces(Part, [&Into](AddressRange Piece) {
+  bool BringsChanges = false;
+  inPieces(Part, [&](AddressRange Piece) {
     if (traps::firstReadTrapIn(Piece))
       Into.dismissEqualUnits(Piece);
+    if (!traps::trapsAllWrites(Piece))
+      Into.hostWrote(Piece, false);
+    BringsChanges |= !Into.staleRunsIn(Piece).empty();
   });
   Into.received(Part, Kept::Unchanged);
   if (!traps::firstReadTrapIn(Part))
     return;
   Into.OverwrittenAt = &At;
-  Device.Overwrites.overwritten(Into);
+  Device.Overwrites.overwritten(Into, BringsChanges);
 }
 
 /// A directive that maps its input anew each time means to discard what its

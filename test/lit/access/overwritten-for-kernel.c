@@ -105,9 +105,44 @@ static void benchmarks(void) {
   sink = sum;
 }
 
-// CHECK: ompxray: 2 warnings in
+#ifdef FIXED
+enum { Sent = 1 };
+#else
+enum { Sent = N };
+#endif
+
+// A copy that brings a new boundary value is no reset, even in a loop. Nor does
+// a fetch of one cell excuse it.
+// CHECK: reads steps[{{[0-9]+}}] (4 bytes) at @steps
+// CHECK: reads cells[{{[0-9]+}}] (4 bytes) at @cells
+static void boundaries(void) {
+  int steps[N] = {0}, cells[N] = {0}, sum = 0;
+#pragma omp target data map(to : steps, cells)
+  {
+    for (int step = 1; step < 4; step++) {
+      steps[0] = step;
+#pragma omp target update to(steps[0 : Sent])
+#pragma omp target
+      for (int i = 1; i < N; i++)
+        steps[i] += 1; // @steps
+    }
+#pragma omp target
+    for (int i = 0; i < N; i++)
+      cells[i] = i + 1;
+#pragma omp target update from(cells[N - 1 : 1])
+    cells[0] = cells[N - 1];
+#pragma omp target update to(cells[0 : Sent])
+#pragma omp target map(sum)
+    for (int i = 0; i < N; i++)
+      sum += cells[i]; // @cells
+  }
+  sink = sum;
+}
+
+// CHECK: ompxray: 4 warnings in
 int main(void) {
   alwaysMap();
   updateOfGlobal();
   benchmarks();
+  boundaries();
 }
