@@ -1,6 +1,7 @@
 // Wrappers for exec, which must not lose what the process has found.
 #include "frontends/libc/Allocator.h"
 #include "frontends/libc/Exit.h"
+#include "report/StandardError.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 #include "verdict/Executable.h"
@@ -63,9 +64,28 @@ std::optional<Ending> prepareExec(const std::string &Path,
   standInFor(Child, Own);
 }
 
-/// FindPath() gives the file that Exec() will run.
-int execute(auto FindPath, StringList Environment, auto Exec) {
-  if (isVforkChild() || !hasVerdict())
+/// Calls Exec(the environment), with one more variable if descriptor 2 is a
+/// data file. The list is on the stack, since the child of a fork must not
+/// allocate.
+int withDataFileVariable(StringList Environment, auto Exec) {
+  auto Variable = dataFileVariable();
+  if (!Variable[0])
+    return Exec(Environment);
+  std::size_t Count = 0;
+  while (Environment && Environment[Count])
+    ++Count;
+  auto **Longer = static_cast<char **>(alloca((Count + 2) * sizeof(char *)));
+  Longer[0] = Variable.data();
+  *std::copy_n(Environment, Count, Longer + 1) = nullptr;
+  return Exec(Longer);
+}
+
+/// FindPath() gives the file that ExecWith(the environment) will run.
+int execute(auto FindPath, StringList Environment, auto ExecWith) {
+  if (isVforkChild())
+    return ExecWith(Environment);
+  const auto Exec = [&] { return withDataFileVariable(Environment, ExecWith); };
+  if (!hasVerdict())
     return Exec();
   std::optional<Ending> ForStandIn;
   runGuarded([&] {
@@ -106,18 +126,18 @@ int withArgumentArray(const char *First, va_list Rest, auto Exec) {
 int executeFile(const char *Path, StringList Arguments,
                 StringList Environment) {
   return execute([=] { return std::string(Path); }, Environment,
-                 [=] {
+                 [=](StringList Final) {
                    return OMPXRAY_REAL(execve, ExecCall)(Path, Arguments,
-                                                         Environment);
+                                                         Final);
                  });
 }
 
 int executeFromPath(const char *Name, StringList Arguments,
                     StringList Environment) {
   return execute([=] { return findExecutable(Name); }, Environment,
-                 [=] {
+                 [=](StringList Final) {
                    return OMPXRAY_REAL(execvpe, ExecCall)(Name, Arguments,
-                                                          Environment);
+                                                          Final);
                  });
 }
 
@@ -163,10 +183,10 @@ OMPXRAY_EXEC_WITH_LIST(execlp, executeFromPath, environ)
 OMPXRAY_WRAPPER int fexecve(int Descriptor, StringList Arguments,
                             StringList Environment) noexcept {
   return execute([=] { return pathOfDescriptor(Descriptor); }, Environment,
-                 [=] {
+                 [=](StringList Final) {
                    return OMPXRAY_REAL(fexecve,
                                        int(int, StringList, StringList))(
-                       Descriptor, Arguments, Environment);
+                       Descriptor, Arguments, Final);
                  });
 }
 
@@ -180,8 +200,8 @@ OMPXRAY_WRAPPER int execveat(int Folder, const char *Path, StringList Arguments,
         return pathOfDescriptor(Folder) + (*Path ? "/" : "") + Path;
       },
       Environment,
-      [=] {
+      [=](StringList Final) {
         return static_cast<int>(
-            syscall(SYS_execveat, Folder, Path, Arguments, Environment, Flags));
+            syscall(SYS_execveat, Folder, Path, Arguments, Final, Flags));
       });
 }

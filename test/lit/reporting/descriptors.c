@@ -5,6 +5,8 @@
 // RUN: for way in close all; do for log in --log=/dev/stderr --log=/dev/fd/1 ''; do \
 // RUN:   %status 66 %ompxray --fail-on=warning $log --json=%t.json %t $way %t.data || exit 1; \
 // RUN:   diff %t.data <(echo result) && grep -q '"type":"summary"' %t.json || exit 1; done; done
+// RUN: %status 66 %ompxray --fail-on=warning %t exec %t.data
+// RUN: diff %t.data <(echo result)
 // RUN: for way in freopen dup2; do \
 // RUN:   %ompxray %t $way %t.log && FileCheck %s < %t.log || exit 1; done
 // RUN: %ompxray %t vfork /dev/null 2>&1 | FileCheck %s
@@ -23,6 +25,12 @@ int main(int argc, char **argv) {
   if (strcmp(way, "close") == 0) {
     close(STDERR_FILENO);
     data = open(path, flags, 0644);
+  } else if (strcmp(way, "exec") == 0) {
+    close(STDERR_FILENO);
+    open(path, flags, 0644);
+    execl(argv[0], argv[0], "inherited", path, NULL);
+  } else if (strcmp(way, "inherited") == 0) {
+    data = STDERR_FILENO;
   } else if (strcmp(way, "all") == 0) {
     for (int descriptor = 0; descriptor < 256; descriptor++)
       close(descriptor);
