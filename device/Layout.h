@@ -277,6 +277,8 @@ struct Log {
   uint32_t HasRecords, HasTouched, HasDropped, HasNotes;
   /// Board::Unset has entries, or had no room for one.
   uint32_t HasUnset, HasLostUnset;
+  /// A kernel has skipped too many accesses, and was made to fault.
+  uint32_t HasStoppedKernel;
   /// Sightings, of Unfamiliar memory, come last and overwrite one another.
   Record Records[RecordCount + SightingCount];
   /// Whether Touched has any entry in each group of slots.

@@ -135,8 +135,11 @@ inline void report(const Table &Known, Problem What, const Access &Tried,
 inline void countSkip(const Table &Known) {
   constexpr uint64_t MaxSkips = 1 << 24;
   if (__atomic_fetch_add(&Known.Shared->Taken.Skipped, 1, __ATOMIC_RELAXED) >
-      MaxSkips)
+      MaxSkips) {
+    post(Known.Out->HasStoppedKernel, 1U);
+    flushToHost();
     __builtin_trap();
+  }
 }
 
 } // namespace ompxray::device

@@ -244,6 +244,8 @@ public:
         C.KernelStarted ? Checks.logOf(C.L.DeviceNumber) : nullptr;
     if (!Log)
       return;
+    if (Log->HasStoppedKernel)
+      Ctx.noteSkippedCheck({SkipReason::KernelStopped});
     std::vector<LogRecord> Records;
     for (const layout::Record &Entry : Log->Records)
       if (Entry.What != layout::Problem::None &&

@@ -20,6 +20,14 @@ void blameCompiler(DiagnosticBuilder &Text, const Allocation &Mapping,
            Item.Lower.value_or(""), Item.Length.value_or("length"));
 }
 
+void blameIfClause(DiagnosticBuilder &Text, const SkippedUpdate &Update) {
+  Text.detail("The target update {} did NOT copy it {} the device, as its if "
+              "clause was false.",
+              Text.at("skipped", Update.At), directionOf(Update.ToDevice));
+  if (std::exchange(Text.FixLeadIn, "correct that if clause, or ").empty())
+    Text.fix("{}{}", Text.FixLeadIn, Text.Result.Fix);
+}
+
 } // namespace
 
 void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
@@ -31,9 +39,7 @@ void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
     if (Update.IsDropped)
       blameCompiler(Text, Mapping, Update.At, ToDevice);
     else if (Update.ToDevice == ToDevice)
-      Text.detail("The target update {} did NOT copy it {} the device, as its "
-                  "if clause was false.",
-                  Text.at("skipped", Update.At), directionOf(ToDevice));
+      blameIfClause(Text, Update);
   }
 }
 

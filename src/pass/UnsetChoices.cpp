@@ -1,5 +1,7 @@
 #include "UnsetChoices.h"
 
+#include "UnsetValues.h"
+
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -8,14 +10,20 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
+bool onlyComputes(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallInst>(&Step);
+  return !Step.mayHaveSideEffects() ||
+         (Call && Call->getCalledFunction() &&
+          isMathFunction(*Call->getCalledFunction()) &&
+          none_of(Call->args(), [](const Use &Given) {
+            return Given->getType()->isPointerTy();
+          }));
+}
+
 /// Where an arm leads that changes nothing; or else the block itself.
 BasicBlock *endOfArm(BasicBlock *Arm) {
   BasicBlock *Next = Arm->getSingleSuccessor();
-  return Next && Arm->getSinglePredecessor() &&
-                 none_of(*Arm,
-                         [](const Instruction &Step) {
-                           return Step.mayHaveSideEffects();
-                         })
+  return Next && Arm->getSinglePredecessor() && all_of(*Arm, onlyComputes)
              ? Next
              : Arm;
 }
@@ -23,6 +31,14 @@ BasicBlock *endOfArm(BasicBlock *Arm) {
 /// The choice of a truth value or of an address is a decision.
 bool isNumber(const PHINode &Result) {
   return !Result.getType()->isIntegerTy(1) && !Result.getType()->isPointerTy();
+}
+
+/// A call that may set errno makes the optimizer load a variable again in that
+/// arm, under a name of its own. Both arms have the same value.
+bool joinsReload(const PHINode &Result) {
+  return any_of(Result.incoming_values(), [](const Use &Value) {
+    return isa<LoadInst>(Value) && Value->getName().contains(".pre");
+  });
 }
 
 } // namespace
@@ -36,12 +52,16 @@ std::vector<SelectInst *> tieChoicesToConditions(Function &Code) {
       continue;
     BasicBlock *Join = endOfArm(Branch->getSuccessor(0));
     if (Join != endOfArm(Branch->getSuccessor(1)) || Join == &Block ||
-        pred_size(Join) != 2 || Join->phis().empty() ||
-        !all_of(Join->phis(), isNumber))
+        pred_size(Join) != 2)
+      continue;
+    auto Results = make_filter_range(Join->phis(), [](const PHINode &Result) {
+      return !joinsReload(Result);
+    });
+    if (Results.empty() || !all_of(Results, isNumber))
       continue;
     Branch->setNoSanitizeMetadata();
     IRBuilder<> At(Join, Join->getFirstInsertionPt());
-    for (PHINode &Result : Join->phis()) {
+    for (PHINode &Result : Results) {
       SelectInst *Choice = Choices.emplace_back(At.Insert(
           SelectInst::Create(Branch->getOperand(0), &Result, &Result)));
       Result.replaceUsesWithIf(Choice, [Choice](const Use &Other) {

@@ -11,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -210,17 +211,65 @@ bool assignsChosenBits(const LoadInst &Load) {
          });
 }
 
+/// Unoptimized code computes the address of `a[i] = a[i] & m` twice.
+bool areSpelledAlike(const Value *Left, const Value *Right,
+                     unsigned Depth = 8) {
+  const auto *First = dyn_cast<Instruction>(Left),
+             *Second = dyn_cast<Instruction>(Right);
+  return Left == Right ||
+         (Depth && First && Second &&
+          !isa<AllocaInst, CallBase, PHINode>(First) &&
+          First->isSameOperationAs(Second) &&
+          all_of(zip(First->operands(), Second->operands()),
+                 [Depth](const auto &Pair) {
+                   return areSpelledAlike(std::get<0>(Pair), std::get<1>(Pair),
+                                          Depth - 1);
+                 }));
+}
+
+/// For `w = w & Mask | v` with a constant mask, the bytes that it assigns only
+/// in part; else 0.
+APInt partlyAssignedBytes(const LoadInst &Load) {
+  using namespace PatternMatch;
+  APInt Bytes(Load.getType()->getIntegerBitWidth(), 0);
+  const Instruction *Masked = maskingStepOf(Load);
+  const APInt *Mask = nullptr;
+  if (!Masked || !match(Masked, m_OneUse(m_c_And(m_Value(), m_APInt(Mask)))))
+    return Bytes;
+  const Instruction *Step = Masked;
+  do
+    Step = cast<Instruction>(Step->user_back());
+  while (Step->hasOneUse() &&
+         (Step->getOpcode() == Instruction::Or || isa<TruncInst>(Step)));
+  const auto *Store = dyn_cast<StoreInst>(Step);
+  if (!Store || Store->getValueOperand() == Masked ||
+      !areSpelledAlike(Store->getPointerOperand(), Load.getPointerOperand()))
+    return Bytes;
+  for (unsigned First = 0; First + 8 <= Bytes.getBitWidth(); First += 8)
+    if (const APInt Byte = Mask->extractBits(8, First);
+        !Byte.isZero() && !Byte.isAllOnes())
+      Bytes.setBits(First, First + 8);
+  return Bytes;
+}
+
 /// Memory has no states for single bits, so assigning some bits of a word sets
 /// their neighbours too.
 void markAssignedBits(LoadInst &Load) {
   const bool AssignsBitField =
       isPartialUpdate(Load) &&
       cast<Instruction>(Load.user_back())->getOpcode() == Instruction::And;
-  if (!AssignsBitField && !assignsChosenBits(Load))
+  const bool SetsAll = AssignsBitField || assignsChosenBits(Load);
+  const APInt Bytes = !SetsAll && Load.getType()->isIntegerTy()
+                          ? partlyAssignedBytes(Load)
+                          : APInt();
+  if (!SetsAll && Bytes.isZero())
     return;
   Use &Only = *Load.use_begin();
   IRBuilder<> At(Load.getNextNode());
-  Only.set(addMark(At, Mark::AsSet, Load.getType(), &Load));
+  Value *AsSet = addMark(At, Mark::AsSet, Load.getType(), &Load);
+  if (!SetsAll)
+    AsSet = At.CreateAnd(AsSet, Bytes);
+  Only.set(SetsAll ? AsSet : At.CreateOr(AsSet, At.CreateAnd(&Load, ~Bytes)));
 }
 
 /// The runtime combines the private copies out of sight, and one that is unset
@@ -336,6 +385,8 @@ bool isPrivateToFunction(const AllocaInst &Variable) {
 }
 
 void unmarkVisibleVariables(Function &Code) {
+  if (Code.hasOptNone() && Triple(Code.getParent()->getTargetTriple()).isX86())
+    return;
   for (const Access &Item : operationsOf(Code).Accesses) {
     if (!isa<StoreInst, MemSetInst>(Item.By) ||
         markOf(*Item.By->getOperand(isa<StoreInst>(Item.By) ? 0 : 1)) !=

@@ -33,7 +33,9 @@ void addMarks(llvm::Module &Unit);
 /// variable can have a shadow beside it.
 bool isPrivateToFunction(const llvm::AllocaInst &Variable);
 
-/// Any other variable may be set out of sight, so it does not start as unset.
+/// Any other variable needs notes, which slow a kernel down and which a GPU's
+/// threads would use up. So it starts as set, unless the code is for the CPU
+/// device and not optimized, where no call is inlined.
 void unmarkVisibleVariables(llvm::Function &Code);
 
 void removeMarks(llvm::Module &Unit);

@@ -18,21 +18,6 @@ bool isZero(const Value *Any) {
   return Fixed && Fixed->isNullValue();
 }
 
-/// These set errno or have results in memory, which hides that they only
-/// compute.
-bool isMathFunction(const Function &Callee) {
-  static const Regex Names(
-      "^(__nv_.*|__ocml_.*|__(mul|div)[sdxt]c3|l{0,2}abs|(c?(a?(sin|cos|tan)h?|"
-      "exp|log|pow|sqrt|abs)|"
-      "carg|atan2|sincos|exp(2|10|m1)|log(2|10|1p|b)|ilogb|cbrt|hypot|erfc?|["
-      "lt]gamma|[jy][01n]|"
-      "f(abs|mod|max|min|dim|ma)|remainder|remquo|l{0,2}r(int|ound)|nearbyint|"
-      "floor|ceil|trunc|"
-      "ldexp|frexp|modf|scalbl?n|copysign|nextafter)[fl]?)$");
-  return Callee.isDeclaration() && !Callee.isIntrinsic() &&
-         Names.match(Callee.getName());
-}
-
 /// The intrinsics whose result has the bits of their operands in other places.
 bool movesBits(const Instruction &Step) {
   const auto *Call = dyn_cast<IntrinsicInst>(&Step);
@@ -114,6 +99,19 @@ Value *bitsInToken(IRBuilder<> &At, Value *Token, unsigned Size) {
 }
 
 } // namespace
+
+bool isMathFunction(const Function &Callee) {
+  static const Regex Names(
+      "^(__nv_.*|__ocml_.*|__(mul|div)[sdxt]c3|l{0,2}abs|(c?(a?(sin|cos|tan)h?|"
+      "exp|log|pow|sqrt|abs)|"
+      "carg|atan2|sincos|exp(2|10|m1)|log(2|10|1p|b)|ilogb|cbrt|hypot|erfc?|["
+      "lt]gamma|[jy][01n]|"
+      "f(abs|mod|max|min|dim|ma)|remainder|remquo|l{0,2}r(int|ound)|nearbyint|"
+      "floor|ceil|trunc|"
+      "ldexp|frexp|modf|scalbl?n|copysign|nextafter)[fl]?)$");
+  return Callee.isDeclaration() && !Callee.isIntrinsic() &&
+         Names.match(Callee.getName());
+}
 
 bool canBeUnset(Type *Of, const DataLayout &Layout) {
   return Of->isSized() && !Of->isTargetExtTy() && !Of->isX86_AMXTy() &&

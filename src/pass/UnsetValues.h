@@ -9,6 +9,10 @@
 
 namespace ompxray::pass {
 
+/// Such a function sets errno or has results in memory, which hides that it
+/// only computes.
+bool isMathFunction(const llvm::Function &Callee);
+
 /// Whether values of this type are followed.
 bool canBeUnset(llvm::Type *Of, const llvm::DataLayout &Layout);
 

@@ -4,6 +4,7 @@
 // RUN: %status 132 %t 2>&1 | FileCheck %s
 // CHECK: error: kernel reads outside a mapped section [out-of-section]
 // CHECK-NEXT: reads keys[4] (4 bytes)
+// CHECK: not checked: the rest of the program: a kernel made 16 million bad accesses
 // CHECK: ompxray: 1 error in 1 launch
 int main(void) {
   int keys[4] = {1, 2, 3, 4};

@@ -7,6 +7,7 @@
 // RUN: %status 66 %t.O0 wrong 2>&1 | %check
 // RUN: %status 66 %t wrong 2>&1 | %check
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 constexpr int N = 64, Set = 48;
@@ -108,7 +109,29 @@ static void bitmaps() {
   expect(raised[0], 0xaaaaaaaa);
 }
 
-// CHECK: ompxray: 5 errors in 9 launches
+// CHECK: A kernel {{.*}} from nibbles[0], at @nibbles
+static void assignedByMask() {
+  unsigned nibbles[N];
+#pragma omp target teams distribute parallel for map(from : nibbles)
+  for (unsigned i = 0; i < N; i++)
+    nibbles[i] = (nibbles[i] & ~0xfU) | (i & 0xf); // @nibbles
+  expect(nibbles[0] & (IsWrong ? 0xff0f : 0xf), 0U);
+}
+
+// CHECK: A kernel computed it from rooted[48], at @rooted
+static void choiceOfFunctions() {
+  double rooted[N], out[N];
+#pragma omp target data map(alloc : rooted) map(from : out)
+  {
+    FILL(rooted);
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < N; i++)
+      out[i] = rooted[i] > 0 ? std::sqrt(rooted[i]) : 0; // @rooted
+  }
+  expect(out[Last], 2.0);
+}
+
+// CHECK: ompxray: 7 errors in 12 launches
 int main(int count, char **) {
   IsWrong = count > 1;
   Last = IsWrong ? Set : Set - 1;
@@ -117,5 +140,7 @@ int main(int count, char **) {
   maskedTerms();
   standardChoices();
   bitmaps();
+  assignedByMask();
+  choiceOfFunctions();
   return !IsWrong && Mistakes;
 }
