@@ -345,8 +345,8 @@ void __ompxray_call(const void *Callee, const Source *Where) {
 }
 
 /// Before a pointer is passed to a function that is defined elsewhere.
-void __ompxray_lend(const uint8_t *IsRebuilt, const void *Pointer,
-                    uint32_t Flags, const Source *Where) {
+void __ompxray_pass_pointer(const uint8_t *IsRebuilt, const void *Pointer,
+                            uint32_t Flags, const Source *Where) {
   if (*IsRebuilt || !CurrentTable || isOnChip(Pointer))
     return;
   const uint64_t At = addressOf(Pointer);

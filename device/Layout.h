@@ -5,9 +5,9 @@
 
 namespace ompxray::layout {
 
-/// Raised with every change to this file. Code of another version is run
-/// unchecked.
-inline constexpr uint32_t Version = 7;
+/// Raised with every change to this file or to HostCells.h. Code of another
+/// version is run unchecked.
+inline constexpr uint32_t Version = 8;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -27,6 +27,9 @@ static_assert(unitsOf(0, 16) == 0xffff && unitsOf(17, 2) == 0x6 &&
 
 /// The state of a group on the device: two bits for each unit, 16 places apart.
 /// A value is the state of all the units at once.
+///
+///    31                 16 15                  0
+///   | high bit of 15 ... 0 | low bit of 15 ... 0 |
 enum UnitState : uint32_t {
   /// By a kernel, since the last copy in either direction.
   Written = 0,
@@ -37,11 +40,16 @@ enum UnitState : uint32_t {
 };
 
 /// A line and a column in one word. A number that does not fit becomes 0.
+///
+///    31     22 21            0
+///   | column  |     line      |
 constexpr uint32_t packedLine(uint32_t Line, uint32_t Column) {
   return (Line >> 22 ? 0 : Line) | (Column >> 10 ? 0 : Column << 22);
 }
 constexpr uint32_t lineIn(uint32_t Packed) { return Packed << 10 >> 10; }
 constexpr uint32_t columnIn(uint32_t Packed) { return Packed >> 22; }
+static_assert(lineIn(packedLine(70000, 9)) == 70000 &&
+              columnIn(packedLine(70000, 9)) == 9 && packedLine(1, 1024) == 1);
 
 constexpr uint32_t bitsOf(uint32_t Units) { return (Units & 0xffff) * 0x10001; }
 
@@ -71,6 +79,11 @@ struct GroupUse {
 
 /// A section's states, in one word so that a check reads little.
 /// All 0 where only bounds are checked.
+///
+///    63  62  61    56 55  54                          0
+///   | B | W |  skew  | U |  device address of groups   |
+///
+/// B: reads must look at the states. W: a unit is a word. U: it has uses.
 struct Shadow {
   uint64_t Bits;
 
@@ -93,6 +106,13 @@ struct Shadow {
   /// False spares reads a look at the states.
   constexpr bool hasBadUnits() const { return Bits >> 63 != 0; }
 };
+
+static_assert(Shadow::of(0x7f00, 63, false, true, false).groups() == 0x7f00 &&
+              Shadow::of(0x7f00, 63, false, true, false).skew() == 63 &&
+              Shadow::of(0, 63, false, false, false).shift() == 2 &&
+              Shadow::of(0, 63, true, true, true).shift() == 0 &&
+              Shadow::of(0, 0, true, false, true).hasUses() &&
+              !Shadow::of(0, 63, false, false, false).hasBadUnits());
 
 // NOLINTNEXTLINE(performance-enum-size): no padding in Section
 enum class Policy : uint16_t { Allow, Report, Skip };
@@ -247,7 +267,7 @@ enum class Problem : uint32_t {
 
 /// It holds copies of its strings, since a kernel's fault makes device memory
 /// unreadable.
-struct Record {
+struct LogEntry {
   struct Frame {
     char File[188], Function[64];
     uint32_t Line;
@@ -266,7 +286,7 @@ struct Record {
   Frame Use;
 };
 
-inline constexpr unsigned RecordCount = 128, SightingCount = 32,
+inline constexpr unsigned LogCapacity = 128, SightingCount = 32,
                           TouchedSlots = 1 << 16, FamiliarSlots = 1 << 14,
                           NoteSlots = 1 << 10, UnsetNoteSlots = 1 << 15,
                           SlotsInGroup = 256;
@@ -280,7 +300,7 @@ struct Log {
   /// A kernel has skipped too many accesses, and was made to fault.
   uint32_t HasStoppedKernel;
   /// Sightings, of Unfamiliar memory, come last and overwrite one another.
-  Record Records[RecordCount + SightingCount];
+  LogEntry Records[LogCapacity + SightingCount];
   /// Whether Touched has any entry in each group of slots.
   uint32_t TouchedGroups[TouchedSlots / SlotsInGroup];
   /// Where each chunk begins in which a unit has become Written.
@@ -295,7 +315,7 @@ struct Board {
     /// How many threads are writing a record.
     uint32_t Filling;
     uint32_t Dropped;
-    uint64_t Keys[RecordCount];
+    uint64_t Keys[LogCapacity];
   } Taken;
   uint64_t Touched[TouchedSlots];
   uint64_t Sighted[FamiliarSlots], Familiar[FamiliarSlots];
@@ -399,13 +419,6 @@ struct Module {
   const Assignment *Assignments;
   /// False with -fopenmp-offload-mandatory; Assignments come from those.
   uint64_t HasHostVersions;
-};
-
-/// The cell of host address A is at Cells + (A / 8 & Mask). Rebuilt code calls
-/// the library before a write if its bytes 0 to 3 are not all 0, and before a
-/// read if its bytes 2 to 4 are not.
-struct HostCells {
-  uint64_t Cells, Mask;
 };
 
 /// The 8 bytes in front of a rebuilt host function.

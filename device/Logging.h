@@ -11,7 +11,7 @@ struct Access {
   const Source *Where;
   /// A library makes the access, whatever we say.
   bool IsUnstoppable = false;
-  /// As Record::Use.
+  /// As LogEntry::Use.
   const Source *Use = nullptr;
 };
 
@@ -27,13 +27,13 @@ void copyText(char (&Into)[Capacity], const char *Text) {
     post(Into[Index - Cut], Text[Index]);
 }
 
-inline void fill(Record::Frame &Into, const Source &Where) {
+inline void fill(LogEntry::Frame &Into, const Source &Where) {
   copyText(Into.File, Where.File);
   copyText(Into.Function, Where.Function);
   Into.Line = Where.Line;
 }
 
-inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
+inline void fill(Log &Out, LogEntry &Entry, Problem What, const Access &Tried,
                  const Section &Origin, bool WasSkipped) {
   Entry.Flags = Tried.Flags;
   Entry.Team = team();
@@ -47,7 +47,7 @@ inline void fill(Log &Out, Record &Entry, Problem What, const Access &Tried,
   copyText(Entry.Variable, Tried.Where->Variable);
   uint32_t Count = 0;
 #pragma nounroll
-  for (const Source *Frame = Tried.Where; Frame && Count < Record::MaxFrames;
+  for (const Source *Frame = Tried.Where; Frame && Count < LogEntry::MaxFrames;
        Frame = Frame->Caller, ++Count)
     fill(Entry.Frames[Count], *Frame);
   Entry.FrameCount = Count;
@@ -68,12 +68,12 @@ template <class Condition> void lingerUntil(Condition IsDone) {
 }
 
 /// Returns the record for Key if this thread is the first to ask for it.
-inline Record *claim(const Table &Known, uint64_t Key) {
+inline LogEntry *claim(const Table &Known, uint64_t Key) {
   constexpr unsigned MaxProbes = 16;
   const uint64_t First = Key * 0x9e3779b97f4a7c15 >> 40;
 #pragma nounroll
   for (unsigned Probe = 0; Probe < MaxProbes; ++Probe) {
-    const unsigned Slot = (First + Probe) % RecordCount;
+    const unsigned Slot = (First + Probe) % LogCapacity;
     uint64_t &Owner = Known.Shared->Taken.Keys[Slot];
     uint64_t Found = peek(Owner);
     if (!Found &&
@@ -111,12 +111,12 @@ inline void report(const Table &Known, Problem What, const Access &Tried,
   const bool IsSighting = What == Problem::Unfamiliar;
   const uint64_t Region = regionOf(Tried.Base), Slot = Region % FamiliarSlots;
   Board &Shared = *Known.Shared;
-  Record *Entry = nullptr;
+  LogEntry *Entry = nullptr;
   if (!IsSighting)
     Entry = claim(Known, keyOf(Known, What, Tried, Origin));
   else if (__atomic_exchange_n(&Shared.Sighted[Slot], Region,
                                __ATOMIC_RELAXED) != Region)
-    Entry = &Known.Out->Records[RecordCount + Region % SightingCount];
+    Entry = &Known.Out->Records[LogCapacity + Region % SightingCount];
   if (Entry) {
     __atomic_fetch_add(&Shared.Taken.Filling, 1, __ATOMIC_RELAXED);
     fill(*Known.Out, *Entry, What, Tried, Origin, WasSkipped);

@@ -11,13 +11,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[1] / "src"
-# A folder may use those before it. Each is one compile unit, but for the last three.
-LAYERS = ["support", "options", "model", "symbols", "findings", "events", "checks", "access",
-          "waste", "races", "fixes", "explain", "report", "verdict", "merge", "runtime",
-          "frontends", "frontends/abi", "frontends/native", "frontends/cuda", "frontends/hip",
-          "frontends/libomptarget", "frontends/libgomp", "frontends/libc", "frontends/kokkos",
-          "frontends/rebuilt", "api", "tools", "pass", "outline"]
-WORDLESS = ("events", "checks", "access", "waste", "races", "fixes", "frontends")
+# A folder may use those before it. Each of these is one compile unit.
+UNITS = ["support", "options", "source", "model", "symbols", "findings", "events", "checks",
+         "checks/access", "checks/waste", "checks/races", "checks/suite", "remedies", "explain",
+         "report", "verdict", "offline/outline", "offline/fixes", "offline/merge", "runtime",
+         "frontends", "frontends/libomptarget/abi", "frontends/native", "frontends/cuda",
+         "frontends/hip", "frontends/libomptarget", "frontends/libgomp", "frontends/libc",
+         "frontends/kokkos", "frontends/rebuilt", "api"]
+PASS = [f"compiler/pass/{part}" for part in
+        ("common", "unset", "loops", "fortran", "sections", "races", "device", "host")]
+LAYERS = [*UNITS, "tools", *PASS, "compiler/pass", "compiler/plugin", "offline/clang"]
+# These run inside the compiler, or link it, and see nothing of the rest.
+APART = ("compiler/pass", "compiler/plugin", "offline/clang")
+WORDLESS = ("events", "checks", "remedies", "frontends")
 
 
 def layer_of(path: str) -> str:
@@ -26,8 +32,11 @@ def layer_of(path: str) -> str:
 
 
 def may_use(user: str, used: str) -> bool:
-    if user in ("pass", "outline"):
-        return used == user  # It runs inside the compiler.
+    for own in APART:
+        if user.startswith(own) and not used.startswith(own):
+            return False
+    if used.startswith("offline") and not user.startswith(("offline", "tools")):
+        return False  # The library plans nothing.
     if user.startswith("frontends") and used == "checks":
         return False  # Checks hear of the program through events.
     return LAYERS.index(used) <= LAYERS.index(user)
@@ -40,11 +49,11 @@ def faults_in_sources() -> Iterator[str]:
         for header in re.findall(r'^#include "(\w+/.*)"', text, re.MULTILINE):
             if not may_use(layer, layer_of(header)):
                 yield f"{name} includes {header}"
-        # A table's rows carry their sentences, and a directive is no sentence.
+        # A table's rows have their sentences.
         if name.startswith(WORDLESS) and file.suffix != ".def":
             code = re.sub(r"//.*", "", text)
             for literal in re.findall(r'"((?:[^"\\\n]|\\.)*)"', code):
-                if re.search(r"([a-z]+ ){3}[a-z]", literal) and not literal.startswith("target "):
+                if re.search(r"([a-z]+ ){3}[a-z]", literal):
                     yield f'{name} has a sentence: "{literal}"'
 
 
@@ -55,9 +64,9 @@ def symbols(unit: Path, kinds: str) -> set[str]:
 
 
 def faults_in_objects(build: Path) -> Iterator[str]:
-    units = {layer: unit for layer in LAYERS[:-3]
+    units = {layer: unit for layer in UNITS
              for unit in build.glob(f"src/CMakeFiles/*/Unity/unity_{layer.replace('/', '-')}_*.o")}
-    for layer in set(LAYERS[:-3]) - set(units) - {"frontends"}:
+    for layer in set(UNITS) - set(units) - {"frontends"}:
         yield f"{layer} has not been built in {build}"
     owners = {name: layer for layer, unit in units.items() for name in symbols(unit, "TDBR")}
     for layer, unit in units.items():

@@ -1,21 +1,29 @@
+# Folders that are units of their own, although they lie inside another.
+set(nested "^(checks/(access|waste|races|suite)|frontends/libomptarget/abi)")
+
 # Adds all sources in and under each folder, and compiles them as one unit, since
-# the headers take most of the time.
+# the headers take most of the time. A build with tests keeps its assertions.
 function(ompxray_add_folders target)
   foreach(folder IN LISTS ARGN)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+    if(NOT folder MATCHES ${nested})
+      list(FILTER sources EXCLUDE REGEX ${nested})
+    endif()
     string(REPLACE / - unit ${folder})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
     target_sources(${target} PRIVATE ${sources})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_compile_options(${target} PRIVATE -fno-plt)
+  target_compile_options(${target} PRIVATE -fno-plt $<$<BOOL:${OMPXRAY_BUILD_TESTS}>:-UNDEBUG>)
 endfunction()
 
 # All that works without the library's state; the commands and the unit tests
 # link it too.
 add_library(ompxray-core STATIC)
 ompxray_add_folders(ompxray-core
-  support options model symbols findings events checks fixes explain report verdict frontends/abi)
+  support options source model symbols findings events checks checks/access checks/waste
+  checks/races checks/suite remedies explain report verdict frontends/libomptarget/abi)
+target_include_directories(ompxray-core SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_include_directories(ompxray-core PUBLIC . ../device PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The library holds a copy, so that it needs no file beside it.
 set(default_suppressions ${PROJECT_SOURCE_DIR}/share/ompxray/default.supp)
@@ -26,9 +34,10 @@ target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(ompxray-merge STATIC)
-ompxray_add_folders(ompxray-merge merge)
-target_link_libraries(ompxray-merge PUBLIC ompxray-core PRIVATE nlohmann_json::nlohmann_json)
+# What only ompxray-report does.
+add_library(ompxray-offline STATIC)
+ompxray_add_folders(ompxray-offline offline/outline offline/fixes offline/merge)
+target_link_libraries(ompxray-offline PUBLIC ompxray-core PRIVATE nlohmann_json::nlohmann_json)
 
 # In a folder of its own, or ldconfig would offer it to all programs as libomp.so.
 add_library(ompxray-omp-alias MODULE frontends/libomptarget/LibompAlias.c)
@@ -49,7 +58,7 @@ set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 
 add_library(ompxray SHARED)
-ompxray_add_folders(ompxray access waste races runtime frontends/native frontends/cuda frontends/hip
+ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hip
   frontends/libomptarget frontends/libgomp frontends/libc frontends/kokkos frontends/rebuilt api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
@@ -63,7 +72,7 @@ add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias ompxray-kokkos ompxray-stand-in)
 target_include_directories(ompxray PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt ${xxhash_INCLUDE_DIRS})
+target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
 target_compile_definitions(ompxray
   PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>"
           OMPXRAY_KOKKOS_TOOL_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-kokkos>"
@@ -79,7 +88,7 @@ target_link_libraries(ompxray INTERFACE -Wl,--no-as-needed)
 set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-add_subdirectory(pass)
-add_subdirectory(outline)
-
+add_subdirectory(compiler/pass)
+add_subdirectory(compiler/plugin)
+add_subdirectory(offline/clang)
 add_subdirectory(tools)

@@ -5,6 +5,7 @@ endif()
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_executable(ompxray-unit-tests
+  unit/Accesses.cpp
   unit/CountReplay.cpp
   unit/Directives.cpp
   unit/Downgrades.cpp
@@ -18,12 +19,15 @@ add_executable(ompxray-unit-tests
   unit/Options.cpp
   unit/Pointers.cpp
   unit/Quirks.cpp
+  unit/Races.cpp
+  unit/RangeMap.cpp
   unit/Reports.cpp
-  unit/SourceText.cpp)
+  unit/Waste.cpp
+  unit/WrittenNames.cpp)
 set_target_properties(ompxray-unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ompxray-unit-tests PRIVATE -O0)
 target_link_libraries(ompxray-unit-tests PRIVATE
-  ompxray-merge nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
+  ompxray-offline nlohmann_json::nlohmann_json Catch2::Catch2WithMain ${RAPIDCHECK_LIBRARY})
 add_test(NAME unit COMMAND ompxray-unit-tests)
 set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 

@@ -83,12 +83,17 @@ void addCaptures(Launch &Imagined, const Type *Closure, AddressRange Object) {
   }
 }
 
+struct ImaginedLaunch {
+  Launch L;
+  std::vector<BadPointer> BadPointers;
+};
+
 /// Checks a launch that would take Object as a firstprivate argument.
-Construct imagineLaunch(Address ReturnAddress, AddressRange Object,
-                        const char *Name, int Device) {
+ImaginedLaunch imagineLaunch(Address ReturnAddress, AddressRange Object,
+                             const char *Name, int Device) {
   registerThisThread();
   const Caller &From = callerAt(ReturnAddress, Name ? Name : "object", Object);
-  Construct Imagined{
+  ImaginedLaunch Imagined{
       {.Where = &From.Where,
        .DeviceNumber = Device,
        .Arguments = {
@@ -103,7 +108,7 @@ Construct imagineLaunch(Address ReturnAddress, AddressRange Object,
   if (!Imagined.L.isNative())
     addCaptures(Imagined.L, From.Declared.Of, Object);
   state().Tables.lock()->stamp(Imagined.L);
-  findBadPointers(state(), Imagined.L, Imagined.Found.BadPointers);
+  findBadPointers(state(), Imagined.L, Imagined.BadPointers);
   return Imagined;
 }
 
@@ -116,11 +121,11 @@ int ompx_validate_captures(const void *Object, size_t Size, const char *Name,
   if (!Object)
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
-    const Construct Imagined =
+    const ImaginedLaunch Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    reportBadPointers(state(), Imagined.L, Imagined.Found.BadPointers);
+    reportBadPointers(state(), Imagined.L, Imagined.BadPointers);
     int Count = 0;
-    for (const BadPointer &Pointer : Imagined.Found.BadPointers) {
+    for (const BadPointer &Pointer : Imagined.BadPointers) {
       if (Pointer.level() == Severity::Note)
         continue;
       ++Count;
@@ -138,11 +143,10 @@ int ompx_print_captures(FILE *Stream, const void *Object, size_t Size,
   if (!Stream || !Object)
     return OMPX_ERROR_INVALID_ARGUMENT;
   return answer(Device, false, [&] {
-    const Construct Imagined =
+    const ImaginedLaunch Imagined =
         imagineLaunch(ReturnAddress, {addressOf(Object), Size}, Name, Device);
-    const Listing List =
-        listCaptures(state(), Imagined.L, Imagined.L.Arguments[0],
-                     Imagined.Found.BadPointers);
+    const Listing List = listCaptures(
+        state(), Imagined.L, Imagined.L.Arguments[0], Imagined.BadPointers);
     return writeTo(Stream, listText(List.Heading, List.Lines));
   });
 }

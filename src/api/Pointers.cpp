@@ -20,23 +20,22 @@ PointerFacts factsOf(const void *Pointer, int Device) {
 }
 
 ompx_pointer_info_t toC(const PointerFacts &Facts) {
-  const std::optional<Allocation> &Record = Facts.Record;
-  const bool Mapped = Record && Facts.Kind == PointerKind::Mapped;
+  const std::optional<Allocation> &Alloc = Facts.Alloc;
+  const bool Mapped = Alloc && Facts.Kind == PointerKind::Mapped;
   const int NativeOwner = Facts.Kind == PointerKind::Device
                               ? publicNumberOf(Facts.DeviceNumber)
                               : -1;
-  return {.kind = static_cast<ompx_pointer_kind_t>(Facts.Kind),
-          .usable = Facts.isUsable(true),
-          .device = Record ? Record->Device : NativeOwner,
-          .target =
-              pointerTo(Mapped ? Record->translate(Facts.Value) : Facts.Value),
-          .begin = pointerTo(Facts.Extent.Begin),
-          .size = Facts.Extent.Size,
-          .name = Record && Record->Name ? Record->Name->Name.c_str() : "",
-          .created_at =
-              lastingPlaceOf(Record         ? Record->CreatedAt
-                             : Facts.Native ? Facts.Native->AllocatedAt
-                                            : nullptr)};
+  return {
+      .kind = static_cast<ompx_pointer_kind_t>(Facts.Kind),
+      .usable = Facts.isUsable(true),
+      .device = Alloc ? Alloc->Device : NativeOwner,
+      .target = pointerTo(Mapped ? Alloc->translate(Facts.Value) : Facts.Value),
+      .begin = pointerTo(Facts.Extent.Begin),
+      .size = Facts.Extent.Size,
+      .name = Alloc && Alloc->Name ? Alloc->Name->Name.c_str() : "",
+      .created_at = lastingPlaceOf(Alloc          ? Alloc->CreatedAt
+                                   : Facts.Native ? Facts.Native->AllocatedAt
+                                                  : nullptr)};
 }
 
 } // namespace

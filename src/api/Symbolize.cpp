@@ -37,21 +37,21 @@ std::optional<ompx_symbol_t> symbolize(Address Value, int Device) {
       Facts.Extent.contains(Value) &&
       (Facts.Kind == PointerKind::Device || Facts.Kind == PointerKind::Pinned ||
        Facts.Kind == PointerKind::Managed);
-  const auto &Record = Facts.Record;
-  if (!IsData || (!Record && !Facts.Native))
+  const auto &Alloc = Facts.Alloc;
+  if (!IsData || (!Alloc && !Facts.Native))
     if (const auto Named =
             findDeviceSymbol(Ctx, Value, Device, SymbolSearch::Everything))
       return toC(*Named, Value);
   if (!IsData)
     return std::nullopt;
   ompx_symbol_t Found =
-      located(!Record || Record->isBlock()            ? OMPX_SYMBOL_ALLOCATION
-              : Record->From == Origin::DeclareTarget ? OMPX_SYMBOL_GLOBAL
-                                                      : OMPX_SYMBOL_MAPPING,
+      located(!Alloc || Alloc->isBlock()             ? OMPX_SYMBOL_ALLOCATION
+              : Alloc->From == Origin::DeclareTarget ? OMPX_SYMBOL_GLOBAL
+                                                     : OMPX_SYMBOL_MAPPING,
               Facts.Extent, Value);
-  if (Record && Record->Name)
-    Found.name = Record->Name->Name.c_str();
-  Found.place = lastingPlaceOf(Record         ? Record->CreatedAt
+  if (Alloc && Alloc->Name)
+    Found.name = Alloc->Name->Name.c_str();
+  Found.place = lastingPlaceOf(Alloc          ? Alloc->CreatedAt
                                : Facts.Native ? Facts.Native->AllocatedAt
                                               : nullptr);
   return Found;

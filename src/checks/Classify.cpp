@@ -10,14 +10,14 @@ namespace {
 
 void setHostSide(PointerFacts &Facts, PointerKind Kind, const Allocation &Of) {
   Facts.Kind = Kind;
-  Facts.Record = Of;
+  Facts.Alloc = Of;
   Facts.Extent = Of.hostRange();
 }
 
 void setDeviceSide(PointerFacts &Facts, PointerKind Kind,
                    const Allocation &Of) {
   Facts.Kind = Kind;
-  Facts.Record = Of;
+  Facts.Alloc = Of;
   Facts.Extent = Of.targetRange();
 }
 
@@ -162,16 +162,16 @@ PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
       return Facts;
   }
   const auto Native = Facts.On.attributesOf(Value);
-  if (!Facts.Record && searchReleasedMemory(*Ctx.Tables.lock(), Native, Facts))
+  if (!Facts.Alloc && searchReleasedMemory(*Ctx.Tables.lock(), Native, Facts))
     return Facts;
-  if (!Facts.Record && searchFreedNative(Ctx, Native.has_value(), Facts))
+  if (!Facts.Alloc && searchFreedNative(Ctx, Native.has_value(), Facts))
     return Facts;
   if (Native) {
     Facts.Kind = kindOf(*Native);
     Facts.Extent = Native->Range;
-    if (Facts.Record && !Facts.Record->isBlock())
-      Facts.Record.reset();
-  } else if (!Facts.Record) {
+    if (Facts.Alloc && !Facts.Alloc->isBlock())
+      Facts.Alloc.reset();
+  } else if (!Facts.Alloc) {
     Facts.Kind = hostRegionOf(Ctx, Value, Facts.Extent);
     if (Facts.Kind != PointerKind::HostHeap &&
         Facts.Kind != PointerKind::HostStack)

@@ -3,6 +3,7 @@
 #include "support/Demangle.h"
 #include "support/LoadedObjects.h"
 #include "symbols/KernelNames.h"
+#include "symbols/LlvmNames.h"
 
 namespace ompxray {
 namespace {
@@ -15,8 +16,8 @@ Place ownPlaceIn(const std::vector<Place> &Calls) {
     if (!Call.Line)
       continue;
     Own = {Call.File, Call.Line, {}};
-    if (Call.Function.starts_with("__omp_offloading") ||
-        Call.Function.find("omp_outlined") != std::string::npos)
+    if (llvm_names::isKernel(Call.Function) ||
+        Call.Function.find(llvm_names::Outlined) != std::string::npos)
       break;
   }
   return Own;

@@ -74,8 +74,8 @@ bool isBesideInlineData(const InObject &P) {
   const auto IsBulk = [](const Field &Part) {
     return Part.Size >= 1024 && !Part.Of->HasPointers;
   };
-  return P.isUnnamedAndUnmapped() && P.In.Around.Record &&
-         std::ranges::any_of(P.In.Around.Record->Fields, IsBulk);
+  return P.isUnnamedAndUnmapped() && P.In.Around.Struct &&
+         std::ranges::any_of(P.In.Around.Struct->Fields, IsBulk);
 }
 
 /// These types hold no numerical data, and kernels seldom touch them.
@@ -206,7 +206,7 @@ bool mayBeVendorMemory(const AtLaunch &P) {
 /// Lists and trees are put on a device a node at a time, by serial kernels.
 bool mayBeLinkedLater(const AtLaunch &P) {
   if (!P.L.IsSerial || !P.In || !P.In->Of || !P.In->Holder || P.In->InGlobal ||
-      P.In->Holder->CreatedAt == P.L.Where || P.Facts.Record ||
+      P.In->Holder->CreatedAt == P.L.Where || P.Facts.Alloc ||
       !P.Facts.isHostAddress())
     return false;
   const Type &Node = P.Ctx.Program.pointeeOf(*P.In->Of);

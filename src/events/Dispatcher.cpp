@@ -1,27 +1,24 @@
 #include "events/Dispatcher.h"
 
+#include "events/Lifetimes.h"
 #include "events/ModelUpdates.h"
 
 #include <bit>
+#include <cassert>
 
 namespace ompxray {
 
-void Dispatcher::subscribe(const char *Name, std::unique_ptr<Subscriber> New) {
+void Dispatcher::add(const char *Subject, std::unique_ptr<Subscriber> New) {
+  assert(All.size() < 64);
+  New->Subject = Subject;
+  New->Events = this;
   for (std::size_t Kind = 0; Kind < Listeners.size(); ++Kind)
     Listeners[Kind] |= std::uint64_t{New->Hears[Kind]} << All.size();
-  All.emplace_back(Name, std::move(New));
-}
-
-void Dispatcher::switchOff(std::size_t Index, const std::exception &Failure) {
-  for (auto &Bits : Listeners)
-    Bits &= ~(std::uint64_t{1} << Index);
-  Ctx.noteSkippedCheck(
-      {SkipReason::OwnFailure, All[Index].first, Failure.what()});
-  All[Index].second->stop();
+  All.push_back(std::move(New));
 }
 
 void Dispatcher::stopAll() {
-  for (const auto &[Name, Each] : All)
+  for (const auto &Each : All)
     Each->stop();
 }
 
@@ -33,15 +30,11 @@ void Dispatcher::dispatch(EventKind Kind,
     updateModelFirst(Ctx, Happened);
   else if (!updateModelFirst(Ctx, Happened))
     return;
-  for (std::uint64_t Left = Listeners[static_cast<std::size_t>(Kind)].load(
-           std::memory_order_relaxed);
-       Left; Left &= Left - 1) {
-    const std::size_t Index = std::countr_zero(Left);
-    try {
-      (*All[Index].second.*Handler)(Happened);
-    } catch (const std::exception &Failure) {
-      switchOff(Index, Failure);
-    }
+  updateLifetimes(Ctx, *this, Happened);
+  for (std::uint64_t Left = Listeners[static_cast<std::size_t>(Kind)]; Left;
+       Left &= Left - 1) {
+    Subscriber &Next = *All[std::countr_zero(Left)];
+    Next.attempt([&] { (Next.*Handler)(Happened); });
   }
   updateModelLast(Ctx, Happened);
 }

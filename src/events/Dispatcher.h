@@ -12,8 +12,13 @@ public:
   explicit Dispatcher(CheckContext &Ctx) : Ctx(Ctx) {}
 
   /// Before any event. Subscribers are called in this order, and there can
-  /// be 64. Name says in the summary what is not checked if it fails.
-  void subscribe(const char *Name, std::unique_ptr<Subscriber> New);
+  /// be 64. Subject says in the summary what is not checked if it fails.
+  template <class Derived>
+  Derived &subscribe(const char *Subject, std::unique_ptr<Derived> New) {
+    Derived &Added = *New;
+    add(Subject, std::move(New));
+    return Added;
+  }
 
   /// A subscriber that throws is switched off alone. A failure of the model
   /// reaches the caller.
@@ -27,13 +32,12 @@ private:
   template <class Event>
   void dispatch(EventKind Kind, void (Subscriber::*Handler)(const Event &),
                 const Event &Happened);
-  void switchOff(std::size_t Index, const std::exception &Failure);
+  void add(const char *Subject, std::unique_ptr<Subscriber> New);
 
   CheckContext &Ctx;
-  std::vector<std::pair<const char *, std::unique_ptr<Subscriber>>> All;
+  std::vector<std::unique_ptr<Subscriber>> All;
   /// For each kind of event, a bit for each of All.
-  std::array<std::atomic<std::uint64_t>,
-             static_cast<std::size_t>(EventKind::Count)>
+  std::array<std::uint64_t, static_cast<std::size_t>(EventKind::Count)>
       Listeners{};
 };
 

@@ -1,11 +1,14 @@
-// What front ends tell the model and the checks. An event is published on the
-// thread where it happens, with none of our locks held.
+// What front ends tell the model and the checks, and what those conclude. An
+// event is published on the thread where it happens, with none of our locks
+// held.
 #pragma once
 
 #include "findings/Facts.h"
 #include "model/NativeAllocations.h"
 
 namespace ompxray {
+
+struct LaunchCheckData;
 
 /// One directive, routine or native launch, from the call to its return. The
 /// events of the call share it. Front ends reuse these objects.
@@ -29,22 +32,17 @@ struct Construct {
   /// It is a copy of a nowait launch whose call has returned.
   bool IsEarlierLaunch = false;
 
-  /// What subscribers have concluded, for later subscribers and later events.
-  struct Conclusions {
-    std::vector<BadPointer> BadPointers;
-    /// Those that are reported after the kernel, since it may set them.
-    std::vector<BadPointer> Postponed;
-    /// The kernel was rebuilt, so all are reported after it has run.
-    bool ChecksAccesses = false;
-    /// Its task's storage has died, which explains all else about its items.
-    bool MapsDeadStorage = false;
-    /// Some item will become a new mapping.
-    bool MapsNewData = false;
-    /// A finding has said why the runtime aborts, or the kernel faults.
-    bool CrashIsExplained = false;
-    /// Device memory, in which a rebuilt kernel is to list what it touches.
-    Address Trace = 0;
-  } Found;
+  /// It has made a new mapping.
+  bool HasMapped = false;
+
+  // The dispatcher sets these two, at ArgumentsReady and AbortExpected.
+  bool HasArguments = false, WillAbort = false;
+  /// No other subscriber can see inside. It lies here so that the copy which is
+  /// made for a crash report has it too.
+  std::shared_ptr<LaunchCheckData> OfLaunchCheck;
+
+  /// An abort that was foretold explains nothing once the kernel has started.
+  bool expectsAbort() const { return WillAbort && !KernelStarted; }
 };
 
 // Devices and images.
@@ -104,12 +102,29 @@ struct CopyToDevice {
   /// Where a routine takes the bytes from, if that is on a device too. The
   /// runtime may stage them on the host, at Copy.Source.
   std::optional<CopyBack> FromDevice{};
+  /// The OpenMP task that copies. It is set only with races=on.
+  const void *Task = nullptr;
+};
+/// The runtime sets a pointer, or a Fortran descriptor, inside Holder's device
+/// copy. Copy.Source has its new value, which starts with a device address.
+/// This takes the place of a CopyToDevice.
+struct Attach {
+  const Allocation &Holder;
+  Transfer Copy;
+  const Site &At;
+
+  /// The host's own pointer.
+  Address slot() const {
+    return Holder.Host + (Copy.Target.Begin - Holder.Target);
+  }
 };
 struct CopyFromDevice {
   CopyBack Copy;
   const Site *At;
   /// It is a construct's first work that has not been waited for.
   bool StartsQueue = false;
+  /// As for CopyToDevice.
+  const void *Task = nullptr;
 };
 /// The runtime's call for either kind of copy has returned.
 struct CopyEnd {
@@ -133,6 +148,8 @@ struct ArgumentsReady {
 struct LaunchBegin {
   Construct &C;
   Address StackTop = 0;
+  /// As for CopyToDevice.
+  const void *Task = nullptr;
 };
 /// The runtime is done with the kernel. A GPU may only have queued it.
 struct LaunchEnd {
@@ -144,11 +161,9 @@ struct Wait {
   std::span<const CopyBack> Copies;
   bool EndsKernel;
 };
-/// Begin is what the runtime allocated, padding included, and may be a private
-/// copy.
+/// A mapping or a block ends. Private copies have no event.
 struct Release {
-  int DeviceNumber;
-  Address Begin;
+  const Allocation &Gone;
   const Site *At;
   /// PointerAttributes::Identity, or 0.
   std::uint64_t Identity = 0;
@@ -218,9 +233,9 @@ struct TaskMaps {
   std::span<const AddressRange> CopiesBack;
   const void *Creator;
 };
-/// Record is the runtime's record of the task, with the map arrays inside.
+/// TaskData is the runtime's memory for the task, with the map arrays inside.
 struct TaskCreate {
-  AddressRange Record;
+  AddressRange TaskData;
 };
 
 // What orders the host's tasks. These come only with races=on.
@@ -326,6 +341,11 @@ struct HostStore {
   AddressRange Bytes;
   Address Code;
 };
+/// flang copies a strided argument to or from a temporary. The loads or stores
+/// that follow have the same Code.
+struct ArgumentCopy {
+  Address Code;
+};
 /// The next launch of this thread passes a scalar by value, and its kernel
 /// assigns it.
 struct PrivateScalar {
@@ -343,6 +363,57 @@ struct HostPointerShown {
   Address Begin;
 };
 
+// What follows from other events in the model. The dispatcher publishes these.
+
+/// The host data of a live mapping is about to be freed.
+struct MappedDataFree {
+  const Allocation &Mapping;
+  const Site &Where;
+  const char *Deallocator;
+};
+/// A live mapping is of a local variable of Frame, whose function has returned.
+struct MappedLocalReturn {
+  const Allocation &Mapping;
+  const StackFrame &Frame;
+};
+/// The block of a live association is about to be freed.
+struct AssociatedBlockFree {
+  const Allocation &Association;
+  const Site &Where;
+};
+
+// What checks conclude. No listener loses a finding of its own if one of these
+// fails to come.
+
+/// All that a construct's kernel could not use, before any is reported.
+struct PointersFound {
+  const Launch &L;
+  std::span<const BadPointer> BadPointers;
+};
+/// A launch's bad pointers have been reported, each with its final severity.
+struct PointersReported {
+  const Launch &L;
+  std::span<const BadPointer> BadPointers;
+};
+/// A finding has said why the runtime is about to abort.
+struct AbortExpected {
+  Construct &C;
+};
+/// Data that a deferred construct maps has been freed, or has gone out of
+/// scope, which explains all else about its items. It comes during its
+/// DirectiveBegin.
+struct TaskDataGone {
+  const Construct &C;
+};
+/// It follows Crash, with what is known of the construct's pointers.
+struct CrashSuspects {
+  const Construct &Blamed;
+  Fault What;
+  std::span<const BadPointer> BadPointers;
+  /// A finding has named the cause already.
+  bool IsExplained;
+};
+
 // Endings.
 
 struct ThreadEnd {
@@ -351,7 +422,7 @@ struct ThreadEnd {
 /// It comes in a signal handler. Blamed is a copy of the construct that
 /// explains the signal best.
 struct Crash {
-  Construct &Blamed;
+  const Construct &Blamed;
   Fault What;
 };
 /// Host code has faulted outside any construct. It comes in a signal handler.

@@ -5,6 +5,8 @@
 #include "findings/CheckContext.h"
 #include "model/HostHeap.h"
 
+#include <cassert>
+
 namespace ompxray {
 
 /// One that returns false has changed nothing, and no subscriber hears it.
@@ -50,7 +52,16 @@ inline bool updateModelFirst(CheckContext &Ctx, const Allocate &Event) {
   return true;
 }
 
+inline void updateModelFirst(CheckContext &, const ArgumentsReady &Event) {
+  Event.C.HasArguments = true;
+}
+
+inline void updateModelFirst(CheckContext &, const AbortExpected &Event) {
+  Event.C.WillAbort = true;
+}
+
 inline void updateModelFirst(CheckContext &, const LaunchBegin &Event) {
+  assert(Event.C.HasArguments);
   if (Event.C.L.On.IsCpu)
     TheHostHeap.countRunningKernel(1);
 }
@@ -62,6 +73,12 @@ inline void updateModelLast(CheckContext &, const LaunchEnd &Event) {
 
 inline void updateModelFirst(CheckContext &Ctx, const CopyToDevice &Event) {
   Ctx.Tables.lock()->received(Event.Copy, Event.At);
+}
+
+inline void updateModelFirst(CheckContext &Ctx, const Attach &Event) {
+  assert(!Event.Holder.isBlock() &&
+         Event.Holder.targetRange().contains(Event.Copy.Target.Begin));
+  Ctx.Tables.lock()->received(Event.Copy, nullptr);
 }
 
 inline void updateModelFirst(CheckContext &Ctx, const CopyFromDevice &Event) {
@@ -77,13 +94,15 @@ inline void updateModelFirst(CheckContext &Ctx, const NativeAllocate &Event) {
   Ctx.Tables.lock()->addNative(Event.New);
 }
 
+inline void updateModelFirst(CheckContext &Ctx, const ArgumentCopy &Event) {
+  Ctx.ArgumentCopies.lock()->insert(Event.Code);
+}
+
 inline void updateModelLast(CheckContext &Ctx, const Release &Event) {
-  if (const auto Gone =
-          Ctx.Names.isUsed()
-              ? Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin)
-              : std::nullopt)
-    Ctx.Names.forget(Gone->targetRange());
-  Ctx.Tables.lock()->release(Event.Begin, Event.At, Event.Identity);
+  const Allocation &Gone = Event.Gone;
+  Ctx.Names.forget(Gone.targetRange());
+  Ctx.Tables.lock()->release(Gone.Target - Gone.Padding, Event.At,
+                             Event.Identity);
 }
 
 inline void updateModelLast(CheckContext &Ctx, const Disassociate &Event) {

@@ -8,6 +8,8 @@
 
 namespace ompxray {
 
+class Dispatcher;
+
 enum class EventKind : std::uint8_t {
 #define OMPXRAY_EVENT(Name) Name,
 #include "events/Events.def"
@@ -27,16 +29,43 @@ public:
   /// No more events will come, so undo whatever could harm the program.
   virtual void stop() {}
 
+  /// Runs Work() as this subscriber's own: if it throws, this one alone is
+  /// switched off, and the summary says so. False unless it has run to its end.
+  bool attempt(auto Work) {
+    if (!IsOn.load(std::memory_order_relaxed))
+      return false;
+    try {
+      Work();
+      return true;
+    } catch (const std::exception &Failure) {
+      switchOff(Failure);
+      return false;
+    }
+  }
+
   /// The events whose handlers it overrides; no others are sent to it.
   std::bitset<static_cast<std::size_t>(EventKind::Count)> Hears;
 
 protected:
   CheckContext &Ctx;
+  /// For publishing conclusions. It is set before any event.
+  Dispatcher *Events = nullptr;
+
+private:
+  friend class Dispatcher;
+  void switchOff(const std::exception &Failure) {
+    IsOn = false;
+    Ctx.noteSkippedCheck({SkipReason::OwnFailure, Subject, Failure.what()});
+    stop();
+  }
+
+  const char *Subject = "";
+  std::atomic<bool> IsOn = true;
 };
 
 /// Derived's handlers must be public.
 template <class Derived, class... Arguments>
-std::unique_ptr<Subscriber> makeSubscriber(Arguments &...Given) {
+std::unique_ptr<Derived> makeSubscriber(Arguments &...Given) {
   auto New = std::make_unique<Derived>(Given...);
 #define OMPXRAY_EVENT(Name)                                                    \
   New->Hears[static_cast<std::size_t>(EventKind::Name)] =                      \

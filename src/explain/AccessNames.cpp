@@ -1,6 +1,8 @@
 #include "explain/AccessNames.h"
 
-#include "symbols/SourceMacros.h"
+#include "source/Macros.h"
+#include "source/SourceFile.h"
+#include "source/Suffixes.h"
 
 namespace ompxray {
 namespace {
@@ -14,10 +16,9 @@ std::optional<WrittenAccess> writtenAt(std::span<const Place> Frames) {
       Own != Frames.end() && Own != Frames.begin() &&
       std::prev(Own)->Function.find("operator") != std::string::npos;
   const Place &Where = CallsAccessor ? *Own : Frames[0];
-  const std::vector<std::string> Lines = sourceLinesFrom(Where, 1);
-  auto Written = Lines.empty() || isFortranFile(Where.File)
+  auto Written = isFortranFile(Where.File)
                      ? std::nullopt
-                     : accessIn(Lines[0], Where.Column);
+                     : accessIn(sourceLinesFrom(Where, 1), Where.Column);
   return Written && !mayBeMacro(*Written, Where) ? Written : std::nullopt;
 }
 
@@ -57,18 +58,25 @@ ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
   if (!Given && Holder.Name && !Text.isFromAllocator(Holder))
     return ByClause;
 
+  if (!Text.AccessedAs)
+    Text.AccessedAs = ByClause.Path;
+  Place Allocated = Text.requesterOf(Holder);
+  if (Allocated == Place{} && Holder.CreatedAt)
+    Allocated = Text.Ctx.Program.locate(*Holder.CreatedAt);
+  ByClause.InBinary =
+      Given ? BinaryName{Given->Name} : BinaryName{ByClause.Path, Allocated};
   const std::optional<WrittenAccess> Written = writtenAt(Where);
   if (!Given && (!Written || Written->Name == variableOf(Holder)))
     return ByClause;
-  Text.Result.Formerly = {Text.Found.Kind, ByClause.Path};
   const std::string Name = Given ? Given->Name : Written->Name;
   const auto Offset = static_cast<std::int64_t>(Target.Begin - Origin),
              Size = static_cast<std::int64_t>(Target.Size);
   if (!Written || Written->Brackets.empty() || Offset % Size != 0)
-    return {Name, fmt::format("byte {} of {}", Offset, Name)};
+    return {Name, fmt::format("byte {} of {}", Offset, Name),
+            ByClause.InBinary};
   const std::string Path = fmt::format("{}{}{}{}", Name, Written->Brackets[0],
                                        Offset / Size, Written->Brackets[1]);
-  return {Path, Path};
+  return {Path, Path, ByClause.InBinary};
 }
 
 } // namespace ompxray

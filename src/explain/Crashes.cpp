@@ -116,7 +116,6 @@ void describe(DiagnosticBuilder &Text, const ReadOnlyCopyBack &Facts) {
   const auto &[Where, Source, Destination, IsImplicit] = Facts;
   Text.headline("a copy back writes to read-only memory",
                 Source.Name ? Source.Name->Name : "", Destination);
-  Text.Result.Formerly = {FindingKind::KernelFault, ""};
   Text.detail("{}, is copied back to {:#x}", Text.allocation(Source),
               Destination);
   Text.locate(Where, Source.Device);

@@ -2,9 +2,7 @@
 
 #include "checks/DeviceSymbols.h"
 #include "support/Demangle.h"
-#include "support/LoadedObjects.h"
 #include "support/Text.h"
-#include "symbols/CallStack.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -33,13 +31,6 @@ bool isInSameObject(CheckContext &Ctx, const PointerFacts &Facts,
   return (Global ? Global->Range : Facts.Extent)
              .overlaps(Mapping.hostRange()) ||
          Facts.Value == Mapping.HostBase;
-}
-
-bool isInSystemLibrary(Address Code) {
-  const auto Segment = findLoadedSegment(Code);
-  const std::string File =
-      Segment ? std::filesystem::path(Segment->Path).filename() : "";
-  return File.starts_with("libc.so") || File.starts_with("libomp");
 }
 
 std::string atLeast(unsigned Value, unsigned Limit) {
@@ -74,48 +65,48 @@ std::string Describer::device(int Number) {
   return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
 }
 
-std::string Describer::allocation(const Allocation &Record) {
-  const std::string Size = countOf(Record.Size, "byte");
-  const Variable *Given = Ctx.Names.of(Record),
-                 *Name = Given ? Given : Record.Name;
+std::string Describer::allocation(const Allocation &Alloc) {
+  const std::string Size = countOf(Alloc.Size, "byte");
+  const Variable *Given = Ctx.Names.of(Alloc),
+                 *Name = Given ? Given : Alloc.Name;
   const std::string Subject = Name ? fmt::format("{} ({})", Name->Name, Size)
                                    : fmt::format("a mapping of {}", Size);
-  switch (Record.From) {
+  switch (Alloc.From) {
   case Origin::Block:
     return fmt::format("{} from omp_target_alloc {}{}",
                        Given ? Subject : "a block of " + Size,
-                       at("allocated", Record.CreatedAt), onBehalfOf(Record));
+                       at("allocated", Alloc.CreatedAt), onBehalfOf(Alloc));
   case Origin::OtherBlock:
     return fmt::format("a block of {} from the offload runtime", Size);
   case Origin::DeclareTarget:
-    return Record.Calls == CallTarget::Function
-               ? "the indirect function " + Record.Name->Name
+    return Alloc.Calls == CallTarget::Function
+               ? "the indirect function " + Alloc.Name->Name
                : Subject + ", a declare target global";
   case Origin::Association:
-    return Subject + ", associated " + at("mapped", Record.CreatedAt);
+    return Subject + ", associated " + at("mapped", Alloc.CreatedAt);
   default:
-    return Subject + ", mapped " + at("mapped", Record.CreatedAt) +
-           onBehalfOf(Record);
+    return Subject + ", mapped " + at("mapped", Alloc.CreatedAt) +
+           onBehalfOf(Alloc);
   }
 }
 
-bool Describer::isFromAllocator(const Allocation &Record) {
-  if (!Record.CreatedThrough ||
-      (Record.Name && Record.Name->Parts.Root != Record.Name->Parts.Base))
+bool Describer::isFromAllocator(const Allocation &Alloc) {
+  if (!Alloc.CreatedThrough ||
+      (Alloc.Name && Alloc.Name->Parts.Root != Alloc.Name->Parts.Base))
     return false;
-  const Place Where = Ctx.Program.locate(*Record.CreatedAt);
+  const Place Where = Ctx.Program.locate(*Alloc.CreatedAt);
   if (!Where.File.empty() && isInHeader(Where))
     return true;
   // An inlined function has a site for each copy.
   std::set<const Site *> OfOtherCalls;
   const auto Consider = [&](const Allocation &Other) {
-    if (Other.CreatedThrough && Other.CreatedThrough != Record.CreatedThrough &&
-        Other.Name == Record.Name)
+    if (Other.CreatedThrough && Other.CreatedThrough != Alloc.CreatedThrough &&
+        Other.Name == Alloc.Name)
       OfOtherCalls.insert(Other.CreatedAt);
   };
   {
     const auto Tables = Ctx.Tables.lock();
-    for (const Allocation &Other : Tables->table(Record.Device).entries())
+    for (const Allocation &Other : Tables->table(Alloc.Device).entries())
       Consider(Other);
     for (const auto &[Target, Other] : Tables->blocks())
       Consider(Other);
@@ -125,12 +116,17 @@ bool Describer::isFromAllocator(const Allocation &Record) {
   });
 }
 
-std::string Describer::onBehalfOf(const Allocation &Record) {
-  if (!isFromAllocator(Record))
+Place Describer::requesterOf(const Allocation &Alloc) {
+  if (!isFromAllocator(Alloc))
     return {};
-  const std::vector<Place> Chain = callChain(*Record.CreatedThrough);
+  const std::vector<Place> Chain = callChainOf(Ctx, *Alloc.CreatedThrough);
   const auto Own = std::find_if_not(Chain.begin() + 1, Chain.end(), isInHeader);
-  return Own == Chain.end() ? "" : " for the call " + at("requested", *Own);
+  return Own == Chain.end() ? Place{} : *Own;
+}
+
+std::string Describer::onBehalfOf(const Allocation &Alloc) {
+  const Place Call = requesterOf(Alloc);
+  return Call == Place{} ? "" : " for the call " + at("requested", Call);
 }
 
 std::string Describer::hostSymbol(Address Value, std::string_view Noun,
@@ -166,31 +162,31 @@ std::string Describer::deviceMemory(const PointerFacts &Facts) {
                        Position, readableNameOf(*Named));
   if (Facts.Native)
     return nativeMemory(*Facts.Native, Position);
-  if (!Facts.Record)
+  if (!Facts.Alloc)
     return fmt::format("{} {} of {} memory that OpenMP did not allocate",
                        Position, countOf(Facts.Extent.Size, "byte"),
                        Facts.Kind == PointerKind::OtherDevice
                            ? "another device's"
                            : nameOf(Facts.Kind));
-  const Allocation &Record = *Facts.Record;
+  const Allocation &Alloc = *Facts.Alloc;
   const std::string Object = fmt::format(
-      "{} {}{}", Position, Record.isBlock() ? "" : "the device copy of ",
-      allocation(Record));
+      "{} {}{}", Position, Alloc.isBlock() ? "" : "the device copy of ",
+      allocation(Alloc));
   if (Facts.Kind == PointerKind::Freed)
     return fmt::format(
-        "freed memory of device {}: {} and {} {}", Record.Device, Object,
-        Record.isBlock() ? "freed" : "unmapped",
-        at(Record.isBlock() ? "freed" : "unmapped", Facts.ReleasedAt));
+        "freed memory of device {}: {} and {} {}", Alloc.Device, Object,
+        Alloc.isBlock() ? "freed" : "unmapped",
+        at(Alloc.isBlock() ? "freed" : "unmapped", Facts.ReleasedAt));
   if (Facts.Kind == PointerKind::Pinned || Facts.Kind == PointerKind::Managed)
     return fmt::format("{} memory: {}", nameOf(Facts.Kind), Object);
-  return fmt::format("memory of device {}: {}", Record.Device, Object);
+  return fmt::format("memory of device {}: {}", Alloc.Device, Object);
 }
 
 std::string Describer::address(const PointerFacts &Facts) {
-  if (Facts.Record && Facts.isHostAddress())
+  if (Facts.Alloc && Facts.isHostAddress())
     return fmt::format("a host address: {} {} on device {}",
                        positionIn(Facts.Extent, Facts.Value),
-                       allocation(*Facts.Record), Facts.Record->Device);
+                       allocation(*Facts.Alloc), Facts.Alloc->Device);
   switch (Facts.Kind) {
   case PointerKind::Null:
     return "null";
@@ -250,57 +246,22 @@ std::string Describer::neighbourhood(const PointerFacts &Facts, bool Always) {
 
 std::string Describer::description(const PointerFacts &Facts) {
   std::string Text = fmt::format("{:#x} is {}.", Facts.Value, address(Facts));
-  std::optional<Allocation> Record = Facts.Record;
-  if (Record && Facts.Kind == PointerKind::Mapped) {
+  std::optional<Allocation> Alloc = Facts.Alloc;
+  if (Alloc && Facts.Kind == PointerKind::Mapped) {
     Text += fmt::format(" Its device address is {:#x}.",
-                        Record->translate(Facts.Value));
-  } else if (Facts.isHostAddress() && !Record &&
+                        Alloc->translate(Facts.Value));
+  } else if (Facts.isHostAddress() && !Alloc &&
              !isNativeDevice(Facts.DeviceNumber)) {
     Text += " " + neighbourhood(Facts, true);
     const auto Tables = Ctx.Tables.lock();
     if (const auto *Earlier =
             Tables->findReleasedHost(Facts.DeviceNumber, Facts.Value))
-      Record = Earlier->Was;
+      Alloc = Earlier->Was;
   }
-  const std::string Past = Record ? history(*Record) : "";
-  return Past.empty() ? Text : Text + " " + Past;
-}
-
-std::vector<Place> Describer::callChain(const Site &Where) {
-  if (Where.Api != Vendor::None) {
-    std::vector<Place> Chain = Ctx.Program.nativeCallChain(Where);
-    Chain.erase(
-        std::remove_if(Chain.begin() + 1, Chain.end(),
-                       [](const Place &Call) { return Call.File.empty(); }),
-        Chain.end());
-    return Chain;
-  }
-  std::vector<Place> Chain = Ctx.Program.inlinedCallersOf(Where);
-  Chain.insert(Chain.begin(), Ctx.Program.locate(Where));
-  for (const Address Caller :
-       Where.Stack.empty() ? callersOf(Where.ReturnAddress) : Where.Stack) {
-    if (Chain.back().Function == "main")
-      break;
-    if (!isInSystemLibrary(Caller))
-      for (Place &Call : Ctx.Program.callsAt(Caller))
-        Chain.push_back(std::move(Call));
-  }
-  // Frames of the compiler or the standard library, or with no source, add
-  // nothing.
-  Chain.erase(std::remove_if(Chain.begin() + 1, Chain.end(),
-                             [](const Place &Call) {
-                               return Call.File.empty() ||
-                                      isInStandardLibrary(Call) ||
-                                      Call.Function.starts_with("__") ||
-                                      Call.Function.starts_with('.');
-                             }),
-              Chain.end());
-  Chain.erase(std::unique(Chain.begin(), Chain.end()), Chain.end());
-  while (Chain.size() > 1 &&
-         (Chain[0].File.ends_with("ompxray.hpp") ||
-          (Chain[0].File.empty() && Where.Kind == Operation::ApiCall)))
-    Chain.erase(Chain.begin());
-  return Chain;
+  const auto Past = Alloc ? history(*Alloc) : std::vector<std::string>();
+  return Past.empty() ? Text
+                      : fmt::format("{} History, oldest first: {}.", Text,
+                                    fmt::join(Past, "; "));
 }
 
 std::string Describer::callerLine(const Place &Call) {
@@ -314,10 +275,10 @@ std::string Describer::callerLine(const Place &Call) {
 std::string Describer::death(const Allocation &Dangling) {
   const Site *FreedAt = Dangling.Past.last(MappingEventKind::HostFreed);
   return FreedAt ? "its host data was freed " + at("freed", FreedAt)
-                 : "the life of its host data has ended";
+                 : "its host data has gone out of scope";
 }
 
-std::string Describer::history(const Allocation &Record) {
+std::vector<std::string> Describer::history(const Allocation &Alloc) {
   // By MappingEventKind: the role of the place, and the text.
   static constexpr std::array<std::array<const char *, 2>, 6> Phrases{
       {{"mapped", "count raised to {1} {0}"},
@@ -327,9 +288,9 @@ std::string Describer::history(const Allocation &Record) {
        {"skipped", "NOT copied to the device {0}, as it was present"},
        {"skipped", "NOT copied to the host {0}, as it was still referenced"}}};
   std::vector<std::string> Steps;
-  for (const auto &[What, Where, References, Times] : Record.Past.events()) {
+  for (const auto &[What, Where, References, Times] : Alloc.Past.events()) {
     if (What == MappingEventKind::HostFreed) {
-      Steps.push_back(death(Record));
+      Steps.push_back(death(Alloc));
     } else {
       const auto [Role, Text] = Phrases[static_cast<std::size_t>(What)];
       Steps.push_back(fmt::format(fmt::runtime(Text), at(Role, Where),
@@ -339,9 +300,7 @@ std::string Describer::history(const Allocation &Record) {
       Steps.back() +=
           fmt::format(" ({} times)", atLeast(Times, History::MaxTimes));
   }
-  return Steps.empty() ? ""
-                       : fmt::format("History, oldest first: {}.",
-                                     fmt::join(Steps, "; "));
+  return Steps;
 }
 
 } // namespace ompxray

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "explain/Diagnostic.h"
-#include "findings/CheckContext.h"
+#include "findings/CallChains.h"
 
 namespace ompxray {
 
@@ -19,11 +19,14 @@ public:
   std::string device(int Number);
 
   /// "storage[0:n] (512 bytes), mapped at hydro.cpp:71"
-  std::string allocation(const Allocation &Record);
+  std::string allocation(const Allocation &Alloc);
 
   /// Whether it was made in a header, or by code that does so for several
   /// callers. Its own name and place then say little.
-  bool isFromAllocator(const Allocation &Record);
+  bool isFromAllocator(const Allocation &Alloc);
+  /// The program's own call of that allocator; empty if there is none.
+  Place requesterOf(const Allocation &Alloc);
+
   /// What the address is, to follow "It is": "host heap memory".
   std::string address(const PointerFacts &Facts);
 
@@ -37,21 +40,17 @@ public:
   /// "it was freed at main.c:9", for a mapping whose host data has died.
   std::string death(const Allocation &Dangling);
 
-  /// A sentence on what has happened to a mapping since it was made, if
-  /// anything.
-  std::string history(const Allocation &Record);
+  /// What has happened to a mapping since it was made, oldest first.
+  std::vector<std::string> history(const Allocation &Alloc);
 
   /// All that is known about the address, in whole sentences.
   std::string description(const PointerFacts &Facts);
-
-  /// The site's own place, then its callers'.
-  std::vector<Place> callChain(const Site &Where);
 
   CheckContext &Ctx;
   std::vector<RelatedPlace> Related;
 
 private:
-  std::string onBehalfOf(const Allocation &Record);
+  std::string onBehalfOf(const Allocation &Alloc);
   std::string hostSymbol(Address Value, std::string_view Noun,
                          std::string_view Unnamed);
   std::string nativeMemory(const NativeAllocation &Block,

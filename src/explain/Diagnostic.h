@@ -1,11 +1,12 @@
 // A finding in words, which the text, JSON and callback reports all share.
 #pragma once
 
+#include "findings/Remedy.h"
 #include "findings/WasteFacts.h"
-#include "fixes/Edit.h"
 #include "model/Site.h"
 #include "options/FindingKind.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,14 @@ struct FormerNames {
   std::string Variable;
 };
 
+/// What the binary alone knows of data whose name is read from the source.
+struct BinaryName {
+  /// May be empty.
+  std::string Variable;
+  /// Where the data was allocated, which tells it from other data of that name.
+  Place Origin;
+};
+
 struct Diagnostic {
   FindingKind Kind{};
   Severity Level = Severity::Note;
@@ -29,6 +38,8 @@ struct Diagnostic {
   std::string Title;
   /// The full path, as the user would write it.
   std::string Variable;
+  /// Set if Variable depends on whether the source file is at hand.
+  std::optional<BinaryName> InBinary;
   Address Value = 0;
   int Device = 0;
   Place Location;
@@ -39,11 +50,8 @@ struct Diagnostic {
   /// What was seen, where, and why it matters, a line each.
   std::vector<std::string> Details;
   std::string Fix;
-  /// They make the fix, all of them or none.
-  std::vector<Edit> Edits;
-  bool EditsAreExact = false;
-  /// Why they are not, or why there are none; may be empty.
-  std::string ReviewReason;
+  /// Null if no edit can mend the finding, or no JSON report will hold it.
+  std::shared_ptr<const Remedy> Mend;
   /// Why a correct program can look the same; empty if none can.
   std::string Doubt;
   /// The name of the rule that lowered its severity, if any.
@@ -57,13 +65,18 @@ struct Diagnostic {
   std::optional<FormerNames> Formerly;
   /// In a merged report, a file to stand in for a source file that is unknown.
   std::string Program;
+
+  const std::string &variableInBinary() const {
+    return InBinary ? InBinary->Variable : Variable;
+  }
 };
 
 /// "grid[*].flux" for "grid[3].flux". Which element is met first depends on the
 /// input and on the timing of threads.
 std::string withoutIndices(std::string_view Variable);
 
-/// Equal for the same mistake in another instruction, process, run or release.
+/// Equal for the same mistake in another instruction, process, run or release,
+/// with the sources or without them.
 std::string identityOf(const Diagnostic &Found);
 
 /// The caller, where the location is in a header that many kernels share.

@@ -10,8 +10,8 @@ const Type *elementOf(Symbols &Program, const Type &Of) {
   return Of.Kind == TypeKind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
 }
 
-const Type *memberOf(const Type &Record, std::string_view Name) {
-  for (const Field &Part : Record.Fields)
+const Type *memberOf(const Type &Struct, std::string_view Name) {
+  for (const Field &Part : Struct.Fields)
     if (const Type *Found = Part.Name == Name   ? Part.Of
                             : Part.Name.empty() ? memberOf(*Part.Of, Name)
                                                 : nullptr)
@@ -97,6 +97,13 @@ bool addParts(std::string &Path, const Type &Of, std::int64_t Offset,
 }
 
 } // namespace
+
+const Type *elementTypeOf(CheckContext &Ctx, const Allocation &Mapping) {
+  const Type *Of = Mapping.Name && Mapping.Name->Parts.Length
+                       ? typeOf(Ctx.Program, Mapping, Mapping.Name->Parts.Base)
+                       : nullptr;
+  return Of ? elementOf(Ctx.Program, *Of) : nullptr;
+}
 
 ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
                         AddressRange Target) {

@@ -1,6 +1,7 @@
 // Names an element of mapped data as the user would write it.
 #pragma once
 
+#include "explain/Diagnostic.h"
 #include "findings/CheckContext.h"
 
 namespace ompxray {
@@ -24,7 +25,12 @@ struct ElementName {
   std::string Path;
   /// The same, or else with a position in bytes.
   std::string Phrase;
+  /// As Diagnostic::InBinary.
+  std::optional<BinaryName> InBinary;
 };
+
+/// Of the elements of a mapped section in C or C++; null if it is unknown.
+const Type *elementTypeOf(CheckContext &Ctx, const Allocation &Mapping);
 
 /// Target is a device address, and may lie outside the mapping.
 ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,

@@ -1,6 +1,6 @@
 #include "explain/Explain.h"
 
-#include "explain/FixWording.h"
+#include "explain/EarlierReleases.h"
 #include "explain/Wording.h"
 
 namespace ompxray {
@@ -30,13 +30,27 @@ void DiagnosticBuilder::headline(std::string Title, std::string Variable,
   Result.Value = Value;
 }
 
+void DiagnosticBuilder::headline(std::string Title, const ElementName &Element,
+                                 Address Value) {
+  headline(std::move(Title), Element.Path, Value);
+  Result.InBinary = Element.InBinary;
+}
+
+void DiagnosticBuilder::listHistory(const Allocation &Mapping) {
+  const std::vector<std::string> Steps = history(Mapping);
+  if (!Steps.empty())
+    detail("History, oldest first:");
+  for (const std::string &Step : Steps)
+    detail("  " + Step);
+}
+
 void DiagnosticBuilder::detail(std::string Line) {
   if (!Line.empty())
     Result.Details.push_back(std::move(Line));
 }
 
 void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
-  const std::vector<Place> Chain = callChain(Where);
+  const std::vector<Place> Chain = callChainOf(Ctx, Where);
   Result.Device = publicNumberOf(DeviceNumber);
   Result.Location = Chain[0];
   const bool Launches = Where.Kind == Operation::Launch;
@@ -57,8 +71,7 @@ void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
 std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
                                         const char *Direction,
                                         const Place &Where) {
-  const std::string Update =
-      Syntax(Mapping.CreatedAt).directive("target update");
+  const std::string Update = Vocabulary(Mapping.CreatedAt).update();
   if (Mapping.Name &&
       (!Mapping.CreatedAt || Mapping.isPermanent() ||
        Ctx.Program.locate(*Mapping.CreatedAt).Function == Where.Function))
@@ -75,7 +88,7 @@ std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
 }
 
 void DiagnosticBuilder::blameTemporaryAt(Address Code) {
-  if (!Ctx.CopiesOfArguments.lock()->contains(Code))
+  if (!Ctx.copiesArgumentAt(Code))
     return;
   detail("The call {} passes a strided slice, so its callee works on a "
          "temporary copy, not on the mapped array.",
@@ -87,7 +100,7 @@ const char *DiagnosticBuilder::downgradeReason() const {
   return wordsOf(Found.DowngradedBy).Sentence;
 }
 
-DiagnosticBuilder explainFacts(CheckContext &Ctx, const Finding &Found) {
+Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
   DiagnosticBuilder Text(Ctx, Found);
   Diagnostic &Result = Text.Result;
   Result.Kind = Found.Kind;
@@ -97,21 +110,7 @@ DiagnosticBuilder explainFacts(CheckContext &Ctx, const Finding &Found) {
   std::visit([&Text](const auto &Facts) { describe(Text, Facts); },
              Found.Facts);
   Result.Related = std::move(Text.Related);
-  return Text;
-}
-
-Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
-  DiagnosticBuilder Text = explainFacts(Ctx, Found);
-  Diagnostic &Result = Text.Result;
-  const bool IsOfLaunch = std::visit(
-      [](const auto &Facts) { return requires { Facts.L; }; }, Found.Facts);
-  std::vector<Place> Stack{Result.Location};
-  for (const auto &[Role, Where] : Result.Related)
-    if (std::string_view(Role) == "called-from" ||
-        (std::string_view(Role) == "launched" && IsOfLaunch))
-      Stack.push_back(Where);
-  describeFix(planFix(Ctx, Found, Result.Variable, Stack), Text.FixLeadIn,
-              Result);
+  Result.Formerly = formerNamesOf(Text);
   return std::move(Result);
 }
 

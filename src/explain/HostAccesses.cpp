@@ -1,26 +1,12 @@
 // Words how rebuilt host code came by a wrong value.
 #include "explain/AccessNames.h"
-#include "explain/Elements.h"
+#include "explain/ClauseAdvice.h"
 #include "explain/MissedCopies.h"
 #include "explain/Wording.h"
 #include "model/HostHeap.h"
 
 namespace ompxray {
 namespace {
-
-/// The program's own call that returns to Code, and its callers.
-std::vector<Place> hostFramesAt(DiagnosticBuilder &Text, Address Code) {
-  const Site &Own = Text.Ctx.siteOf(Code);
-  std::vector<Place> Frames{Text.Ctx.Program.locate(Own)};
-  bool IsOutside = false;
-  for (Place &Call : Text.callChain({.ReturnAddress = Code})) {
-    // A parallel region seems to be called by its own function.
-    if (IsOutside && Call.Function != Frames.back().Function)
-      Frames.push_back(Call);
-    IsOutside |= Call == Frames[0];
-  }
-  return Frames;
-}
 
 /// Says that the host does something, where, and through which calls.
 void describeHostAccess(DiagnosticBuilder &Text, const std::string &Deed,
@@ -34,7 +20,7 @@ void describeHostAccess(DiagnosticBuilder &Text, const std::string &Deed,
 void describeRead(DiagnosticBuilder &Text, const HostRead &Read,
                   std::string Title) {
   const Allocation &Mapping = Read.Mapping;
-  const std::vector<Place> Frames = hostFramesAt(Text, Read.Code);
+  const std::vector<Place> Frames = hostFramesAt(Text.Ctx, Read.Code);
   // The host's side of a block's copy is named as a block would be.
   const auto Object = TheHostHeap.containing(Read.Bytes.Begin);
   const Allocation Unmapped{
@@ -49,7 +35,7 @@ void describeRead(DiagnosticBuilder &Text, const HostRead &Read,
              Frames});
   if (!IsMapped && Element.Path.empty())
     Element.Phrase = fmt::format("{:#x}", Read.Bytes.Begin);
-  Text.headline(std::move(Title), Element.Path, Read.Bytes.Begin);
+  Text.headline(std::move(Title), Element, Read.Bytes.Begin);
   Text.Result.Device = Mapping.Device;
   describeHostAccess(Text, "reads " + Element.Phrase, Frames);
   // Each call of a shared function needs a copy of its own.
@@ -65,8 +51,14 @@ void describeOverwrite(DiagnosticBuilder &Text, const HostRead &Read) {
   Text.detail(
       "The copy {} replaced its newer value with the unchanged one in {}.",
       Text.at("transferred", Read.Cause), Text.allocation(Read.Mapping));
-  Text.fix("map {} with to alone, or add {} after the host's change",
-           clauseNameOf(Read.Mapping),
+  const std::string Retype =
+      endsWithItsRegion(Text, Read.Mapping, Read.Cause)
+          ? newMapTypeFor(Text, Read.Mapping, true, false)
+          : "";
+  Text.fix("{}, or add {} after the host's change",
+           Retype.empty()
+               ? "map " + clauseNameOf(Read.Mapping) + " with to alone"
+               : Retype,
            Text.updateOf(Read.Mapping, "to", Text.Result.Location));
   Text.blameTemporaryAt(*Read.OverwrittenWriter);
 }
@@ -114,7 +106,7 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
     return describeOrigin(Text, *Facts.Origin);
   }
   describeRead(Text, Facts, "host uses uninitialized data from a device");
-  const std::vector<Place> Uses = hostFramesAt(Text, Facts.UsedAt);
+  const std::vector<Place> Uses = hostFramesAt(Text.Ctx, Facts.UsedAt);
   const Place &Use = Uses[0];
   // The function that read the value may have returned it.
   if (const auto Caller = std::ranges::find_if(
@@ -140,6 +132,12 @@ void describe(DiagnosticBuilder &Text, const UninitializedHostRead &Facts) {
               Text.allocation(Facts.Mapping));
   if (Facts.Mapping.isBlock())
     Text.fix("copy back only what a kernel has written");
+  else if (const std::string Retype = newMapTypeFor(Text, Facts.Mapping, true,
+                                                    Facts.Mapping.IsMappedFrom);
+           !Retype.empty())
+    Text.fix(
+        "{} to keep the host's values, or copy back only what a kernel writes",
+        Retype);
   else
     Text.fix("copy back only what a kernel writes, or map {} with tofrom to "
              "keep the rest",
@@ -171,15 +169,20 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
   if (Facts.ReleasedAt) {
     Text.detail("It was unmapped {} without a copy back.",
                 Text.at("unmapped", *Facts.ReleasedAt));
-    Text.fix("copy {} back where it is unmapped", clauseNameOf(Mapping));
+    Text.Result.Fix =
+        copyBackFor(Text, Mapping, Facts.State, *Facts.ReleasedAt);
     describeDroppedCopy(Text, Mapping, *Facts.ReleasedAt, false);
   } else {
-    Text.fix("add {} before the read",
-             Text.updateOf(Mapping, "from", Text.Result.Location));
+    const PartialUpdate *Short = Facts.missedBy();
+    Text.fix("add {} before the read{}",
+             Text.updateOf(Mapping, "from", Text.Result.Location),
+             Short ? ", or lengthen the update " +
+                         Text.at("transferred", Short->At)
+                   : "");
   }
   describeSkippedUpdates(Text, Mapping, Facts.State, Facts.Bytes, false);
   Text.blameTemporaryAt(Facts.Code);
-  Text.detail(Text.history(Mapping));
+  Text.listHistory(Mapping);
   Text.detail(Text.downgradeReason());
 }
 
@@ -193,18 +196,17 @@ void describe(DiagnosticBuilder &Text, const EarlyHostRead &Facts) {
                                                              : "transferred",
                       Facts.Cause));
   Text.detail("It is in {}.", Text.allocation(Facts.Mapping));
-  Text.fix("put a {} before the read, or {}",
-           Syntax(Facts.Cause).directive("taskwait"),
+  Text.fix("put a {} before the read, or {}", Vocabulary(Facts.Cause).wait(),
            IsRoutine ? "copy synchronously" : "drop nowait");
 }
 
 void describe(DiagnosticBuilder &Text, const OverwrittenResult &Facts) {
   describeRead(Text, Facts, OverwrittenResultHeadline);
   describeOverwritingCopy(Text, Facts, Facts.Mapping);
-  Text.Result.Formerly = {FindingKind::StaleHostRead, Text.Result.Variable};
   Text.Result.Doubt = "The program may mean to reset the device's copy, and to "
                       "go on with its input.";
-  Text.fix("if that copy is to fetch the result, write from in place of to");
+  Text.fix("if the copy {} is to fetch the result, write from in place of to",
+           Text.at("transferred", Facts.OverwrittenAt));
 }
 
 void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {
@@ -238,7 +240,7 @@ void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts) {
   const auto &[Bytes, Writes, Code, Memory] = Facts;
   const bool Faulted = Bytes.Size == 0;
   const char *Verb = Writes ? "writes" : "reads";
-  const std::vector<Place> Frames = hostFramesAt(Text, Code);
+  const std::vector<Place> Frames = hostFramesAt(Text.Ctx, Code);
   // The source has the name of the device pointer, where a clause has the
   // host's.
   const Allocation Holder{.Target = Memory.Extent.Begin,
@@ -248,10 +250,15 @@ void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts) {
       Text, {Holder,
              {Bytes.Begin, Faulted ? Memory.Extent.Size + 1 : Bytes.Size},
              Frames});
+  const std::string Mapped = Memory.Alloc ? variableOf(*Memory.Alloc) : "";
+  if (Element.InBinary && Element.InBinary->Variable.empty())
+    Element.InBinary = {Mapped,
+                        Memory.Alloc && Memory.Alloc->CreatedAt
+                            ? Text.Ctx.Program.locate(*Memory.Alloc->CreatedAt)
+                            : Place{}};
   if (Element.Path.empty())
-    Element = {Memory.Record ? variableOf(*Memory.Record) : "",
-               fmt::format("{:#x}", Bytes.Begin)};
-  Text.headline(fmt::format("host {} device memory", Verb), Element.Path,
+    Element = {Mapped, fmt::format("{:#x}", Bytes.Begin), Element.InBinary};
+  Text.headline(fmt::format("host {} device memory", Verb), Element,
                 Bytes.Begin);
   Text.Result.Device = publicNumberOf(Memory.DeviceNumber);
   describeHostAccess(Text, fmt::format("{} {}", Verb, Element.Phrase), Frames);
@@ -259,10 +266,10 @@ void describe(DiagnosticBuilder &Text, const DeviceMemoryAccess &Facts) {
   Text.detail(
       Faulted ? "The host cannot reach that memory, so the program has crashed."
               : "That works on the CPU device, but beside a GPU it crashes.");
-  if (Memory.Record && !Memory.Record->isBlock())
+  if (Memory.Alloc && !Memory.Alloc->isBlock())
     Text.fix("use the host's address here, with {} to copy the data; only "
              "kernels and device libraries can use this one",
-             Syntax(Memory.Record->CreatedAt).directive("target update"));
+             Vocabulary(Memory.Alloc->CreatedAt).update());
   else
     Text.fix("copy the data {} the device with {}, or do this in a kernel",
              Writes ? "to" : "from",

@@ -1,6 +1,7 @@
 // Words a rebuilt kernel's bad accesses.
 #include "explain/AccessNames.h"
-#include "explain/Elements.h"
+#include "explain/ClauseAdvice.h"
+#include "explain/Explain.h"
 #include "explain/MissedCopies.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
@@ -55,12 +56,14 @@ void describeByElement(DiagnosticBuilder &Text, const SectionAccess &Access,
                ((Received && Received == Access.Base) ||
                 Access.Section.targetRange().contains(Received));
       });
+  if (Element.InBinary && Element.InBinary->Variable.empty() &&
+      Pointer != Arguments.end())
+    Element.InBinary->Variable = pathOf(Access.L, *Pointer);
   if (Element.Path.empty() && Pointer != Arguments.end()) {
-    Text.Result.Formerly = {Text.Found.Kind, ""};
     Element.Path = pathOf(Access.L, *Pointer);
     Element.Phrase += " through " + Element.Path;
   }
-  Text.headline(std::move(Title), Element.Path, Access.Bytes.Begin);
+  Text.headline(std::move(Title), Element, Access.Bytes.Begin);
   describeAccess(Text, Access,
                  fmt::format("{} ({})", Element.Phrase,
                              countOf(Access.Bytes.Size, "byte")));
@@ -93,6 +96,10 @@ void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
            (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch &&
             Text.isFromAllocator(Section)))
     Text.fix("add {} before the kernel", Update());
+  else if (const std::string Retype =
+               newMapTypeFor(Text, Section, true, Section.IsMappedFrom);
+           !Retype.empty())
+    Text.fix("{}, or set it on the device first", Retype);
   else
     Text.fix("copy {} to the device where it is mapped, or set it on the "
              "device first",
@@ -153,25 +160,27 @@ void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts) {
                     : Facts.Kind == AccessKind::Call ? "host code"
                                                      : "host memory");
   if (Facts.Carrier) {
-    const Finding OfPointer = findingFor(Facts.L, *Facts.Carrier);
-    const DiagnosticBuilder Worded = explainFacts(Text.Ctx, OfPointer);
-    const Diagnostic &Carried = Worded.Result;
-    Text.FixLeadIn = Worded.FixLeadIn;
+    const Diagnostic Carried =
+        explain(Text.Ctx, findingFor(Facts.L, *Facts.Carrier));
     Text.Result.Variable = Carried.Variable;
+    if (!Facts.CarrierInBinary.empty())
+      Text.Result.InBinary = {Facts.CarrierInBinary};
     Text.detail("The address came from {}.", Carried.Details[0]);
     for (const RelatedPlace &Other : Carried.Related)
       Text.at(Other.Role, Other.Where);
     Text.Result.Fix = Carried.Fix;
-    if (Text.Found.Kind == Carried.Kind)
-      Text.Result.Formerly = {IsHost ? FindingKind::HostMemoryAccess
-                                     : FindingKind::OutOfSection,
-                              Carried.Variable};
+    if (std::string Clause =
+            Facts.LaunchWrites
+                ? ""
+                : newClauseFor(Text, Facts.L, *Facts.Carrier, true);
+        !Clause.empty())
+      Text.Result.Fix = std::move(Clause);
   } else {
-    Text.Result.Variable = Target.Record ? variableOf(*Target.Record) : "";
+    Text.Result.Variable = Target.Alloc ? variableOf(*Target.Alloc) : "";
     Text.fix("map the data, and have the kernel reach it through a mapped or "
              "attached pointer");
   }
-  const bool IsUnmapped = IsHost && !Target.Record;
+  const bool IsUnmapped = IsHost && !Target.Alloc;
   Text.detail("It is {}{}.", Text.address(Target),
               IsUnmapped ? ", and not mapped" : "");
   if (IsUnmapped)
@@ -200,7 +209,6 @@ void describe(DiagnosticBuilder &Text, const UnlinkedAccess &Facts) {
   Text.headline(fmt::format("kernel {} a link variable that is not mapped",
                             verbOf(Facts)),
                 Facts.Name, Facts.Bytes.Begin);
-  Text.Result.Formerly = {FindingKind::OutOfSection, ""};
   describeAccess(Text, Facts, Facts.Name);
   Text.detail(LinkVariableRule);
   describeIfSkipped(Text, Facts);
@@ -229,12 +237,17 @@ void describe(DiagnosticBuilder &Text, const OutOfSectionAccess &Facts) {
     Text.detail("It lands in {}.", Text.allocation(*Neighbour));
   describeIfSkipped(Text, Facts);
   Text.Result.Doubt = Text.downgradeReason();
-  Text.FixLeadIn = "correct the index, or ";
   if (Section.isBlock())
     Text.fix("correct the index, or allocate more");
+  else if (const std::string Widen = wholeArrayFor(Text, Facts.L, Section);
+           !Widen.empty())
+    Text.fix("correct the index, or {}", Widen);
   else
-    Text.fix("correct the index, or widen {} where it is first mapped",
-             clauseNameOf(Section));
+    Text.fix("correct the index, or widen {} where it is first mapped{}",
+             clauseNameOf(Section),
+             Section.CreatedAt
+                 ? ", " + phraseOf(Text.Ctx.Program.locate(*Section.CreatedAt))
+                 : "");
 }
 
 void describe(DiagnosticBuilder &Text, const UninitializedDeviceRead &Facts) {
@@ -268,7 +281,7 @@ void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
   } else {
     const std::vector<Place> Frames =
         framesOf(Text.Ctx, Origin.ReadAt, *Origin.By);
-    const std::string Used = Result.Variable;
+    Text.AccessedAs = Result.Variable;
     const ElementName Element =
         Origin.Variable.empty()
             ? nameAccess(Text, {Origin.Source, Origin.Bytes, Frames})
@@ -278,7 +291,7 @@ void describeOrigin(DiagnosticBuilder &Text, const UnsetOrigin &Origin) {
                                     : "brought it there from",
                 Element.Phrase, Text.at("copied", Frames[0]));
     Result.Variable = Element.Path;
-    Result.Formerly = {Text.Found.Kind, Used};
+    Result.InBinary = Element.InBinary;
   }
   // The mistake shows first where a kernel computes with the value.
   if (Origin.isComputed()) {
@@ -315,9 +328,9 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
                 Text.allocation(Facts.Section));
     Text.Result.Doubt =
         "The program may mean to start again from the old value.";
-    Text.fix("copy {} back where it is unmapped, or keep it mapped "
-             "across both kernels",
-             clauseNameOf(Lost->Mapping));
+    Text.fix("{}, or keep it mapped across both kernels",
+             copyBackFor(Text, Lost->Mapping, Lost->State,
+                         Lost->ReleasedAt.value_or(nullptr)));
     return describeSkippedUpdates(Text, Lost->Mapping, Lost->State, OnHost,
                                   false);
   }
@@ -326,14 +339,18 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
   if (Facts.State.HostWriter)
     Text.detail("The host wrote to that section {}.",
                 Text.at("written", &Text.Ctx.siteOf(Facts.State.HostWriter)));
-  Text.detail(Text.history(Facts.Section));
+  Text.listHistory(Facts.Section);
   Text.detail(Text.downgradeReason());
   describeIfSkipped(Text, Facts);
   if (Text.Found.DowngradedBy == Downgrade::None)
     Text.Result.Doubt = "The program may mean the kernel to use the old value.";
-  Text.fix("add {} after the host's change",
+  Text.fix("add {} after the host's change{}",
            Text.updateOf(Facts.Section, "to",
-                         Text.Ctx.Program.locate(*Facts.L.Where)));
+                         Text.Ctx.Program.locate(*Facts.L.Where)),
+           Facts.State.HostWriter
+               ? " " + phraseOf(Text.Ctx.Program.locate(
+                           Text.Ctx.siteOf(Facts.State.HostWriter)))
+               : "");
   describeSkippedUpdates(Text, Facts.Section, Facts.State, OnHost, true);
   Text.blameTemporaryAt(Facts.State.HostWriter);
 }

@@ -2,8 +2,9 @@
 // program, and about requests that outlive their device memory.
 #include "explain/Elements.h"
 #include "explain/Wording.h"
+#include "source/SourceFile.h"
+#include "source/WrittenNames.h"
 #include "support/Text.h"
-#include "symbols/SourceText.h"
 
 namespace ompxray {
 namespace {
@@ -17,23 +18,25 @@ void headline(DiagnosticBuilder &Text, std::string Title,
                 Mapping.Host);
 }
 
-/// The name that the program gave, or the variable that got the block; may be
-/// empty.
-std::string nameOfBlock(DiagnosticBuilder &Text, const Allocation &Block) {
+/// The name that the program gave, or the variable that got the block, or else
+/// Unnamed.
+ElementName nameOfBlock(DiagnosticBuilder &Text, const Allocation &Block,
+                        const char *Unnamed) {
   if (const Variable *Given = Text.Ctx.Names.of(Block))
-    return Given->Name;
-  const auto Lines =
-      Block.CreatedAt
-          ? sourceLinesFrom(Text.Ctx.Program.locate(*Block.CreatedAt), 1)
-          : std::vector<std::string>();
-  return Lines.empty() ? "" : assigneeIn(Lines[0], "omp_target_alloc");
+    return {Given->Name};
+  const Place Allocated =
+      Block.CreatedAt ? Text.Ctx.Program.locate(*Block.CreatedAt) : Place{};
+  const std::string Written =
+      assigneeIn(sourceLinesFrom(Allocated, 1), "omp_target_alloc");
+  return {.Path = Written.empty() ? Unnamed : Written,
+          .InBinary = {{Unnamed, Allocated}}};
 }
 
 } // namespace
 
 void describe(DiagnosticBuilder &Text, const MappedDataFreed &Facts) {
   const auto &[Mapping, Where, Deallocator] = Facts;
-  const Syntax Language(Mapping.CreatedAt);
+  const Vocabulary Language(Mapping.CreatedAt);
   headline(Text, "host memory is freed while it is mapped", Mapping);
   Text.detail("{}, loses its host data to {} {}", Text.allocation(Mapping),
               Language.IsFortran && Deallocator == "free" ? "a deallocation"
@@ -46,8 +49,11 @@ void describe(DiagnosticBuilder &Text, const MappedDataFreed &Facts) {
   Text.Result.Fix =
       Mapping.From == Origin::Association
           ? "call omp_target_disassociate_ptr first"
-          : fmt::format("unmap it first, with {}; map it again after {}",
-                        Language.directive("target exit data"),
+          : fmt::format("unmap it first, with {}{}; map it again after {}",
+                        Language.exitData(),
+                        Mapping.Name && !Text.isFromAllocator(Mapping)
+                            ? " " + deleteClause(Mapping.Name->Name)
+                            : "",
                         Language.IsFortran ? "an assignment that reallocates it"
                                            : "a realloc or a vector's growth");
 }
@@ -63,8 +69,12 @@ void describe(DiagnosticBuilder &Text, const MappedLocalReturned &Facts) {
               Function.empty() ? "" : " of " + Function);
   Text.detail("for {}", Text.device(Mapping.Device));
   Text.detail(Consequence);
-  Text.fix("unmap it before the function returns, or use target data around "
-           "its uses");
+  const Vocabulary Language(Mapping.CreatedAt);
+  Text.fix("unmap it before the function returns, with {}{}, or use {} around "
+           "its uses",
+           Language.exitData(),
+           Mapping.Name ? " " + deleteClause(Mapping.Name->Name) : "",
+           Language.dataRegion());
 }
 
 void describe(DiagnosticBuilder &Text, const FreedPointerRestored &Facts) {
@@ -96,8 +106,8 @@ void describe(DiagnosticBuilder &Text, const RequestOutlivedMemory &Facts) {
   const char *Released = Memory.isBlock() ? "freed" : "unmapped";
   Text.headline(fmt::format("device memory is {} while an MPI request needs it",
                             Released),
-                Memory.isBlock() ? nameOfBlock(Text, Memory)
-                                 : variableOf(Memory),
+                Memory.isBlock() ? nameOfBlock(Text, Memory, "")
+                                 : ElementName{variableOf(Memory)},
                 Memory.Target);
   Text.detail("{}, is {} {}", Text.allocation(Memory), Released,
               Text.at(Released, ReleasedAt));
@@ -128,9 +138,8 @@ void describe(DiagnosticBuilder &Text, const RequestOutlivedMemory &Facts) {
 void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {
   const auto &[First, Count, Bytes] = Facts;
   if (First.isBlock()) {
-    const std::string Name = nameOfBlock(Text, First);
     Text.headline("device memory is still allocated at exit",
-                  Name.empty() ? "omp_target_alloc" : Name, First.Target);
+                  nameOfBlock(Text, First, "omp_target_alloc"), First.Target);
     Text.detail("{}, {} in all, allocated {}", countOf(Count, "block"),
                 countOf(Bytes, "byte"), Text.at("allocated", First.CreatedAt));
     Text.locate(*First.CreatedAt, First.Device);
@@ -141,9 +150,10 @@ void describe(DiagnosticBuilder &Text, const LeakedMappings &Facts) {
               First.Name ? First.Name->Name : "unnamed data",
               countOf(Bytes, "byte"), Text.at("mapped", First.CreatedAt));
   Text.locate(*First.CreatedAt, First.Device);
-  Text.detail(Text.history(First));
-  Text.fix("match each target enter data with a target exit data, under the "
-           "same conditions");
+  Text.listHistory(First);
+  const Vocabulary Language(First.CreatedAt);
+  Text.fix("match each {} with a {}, under the same conditions",
+           Language.enterData(), Language.exitData());
 }
 
 } // namespace ompxray

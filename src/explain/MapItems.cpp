@@ -7,7 +7,7 @@ namespace ompxray {
 namespace {
 
 constexpr const char *UnmapOldDataFix =
-    "unmap the old data before its life ends";
+    "unmap the old data before it is freed or goes out of scope";
 
 void describeItem(DiagnosticBuilder &Text, const DirectiveItem &Facts,
                   std::string Title) {
@@ -28,6 +28,22 @@ void describeOverlap(DiagnosticBuilder &Text, const MapItem &Item,
   Text.detail("Only its bytes {} to {} are in {}.",
               Common.Begin - Item.Section.Begin,
               Common.end() - Item.Section.Begin - 1, Text.allocation(Other));
+}
+
+/// "write a[0:n] in place of a[0:half] at f.c:3", where the item's names hold
+/// there.
+std::string mapAllOf(DiagnosticBuilder &Text, const DirectiveItem &Facts,
+                     const Allocation &Part) {
+  if (!Part.CreatedAt)
+    return "map all of it in the first place";
+  const Place Mapped = Text.Ctx.Program.locate(*Part.CreatedAt);
+  const Variable *Whole = Facts.Item.Name;
+  return Whole && Part.Name && Whole->Name != Part.Name->Name &&
+                 Facts.Item.Section.contains(Part.hostRange()) &&
+                 Mapped.Function == Text.Result.Location.Function
+             ? fmt::format("write {} in place of {} {}", Whole->Name,
+                           Part.Name->Name, phraseOf(Mapped))
+             : "map all of it " + phraseOf(Mapped);
 }
 
 /// "write a[first:end - first]" for "a[first:end]".
@@ -60,23 +76,27 @@ void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts) {
   } else {
     Text.detail("It ends {} past the end of {}.",
                 countOf(Section.end() - Object.end(), "byte"), Target);
-    Text.fix("shorten the section, or make the object larger{}",
-             Facts.Where.IsFortran ? ""
-                                   : "; a length counts elements, not bytes");
+    const Type *Element = elementTypeOf(
+        Text.Ctx, {.Name = Facts.Item.Name, .CreatedAt = &Facts.Where});
+    Text.fix(
+        "shorten the section{}, or make the object larger{}",
+        Element && Element->Size && Section.Begin < Object.end()
+            ? " to " + countOf((Object.end() - Section.Begin) / Element->Size,
+                               "element")
+            : "",
+        Facts.Where.IsFortran ? "" : "; a length counts elements, not bytes");
   }
   if (Facts.Reached) {
     Text.detail("It overlaps {}, so the runtime aborts.",
                 Text.allocation(*Facts.Reached));
-    Text.Result.Formerly = {FindingKind::MapExtendsMapping, nameOf(Facts.Item)};
   } else {
     Text.detail("A copy to the device reads, and a copy back overwrites, "
                 "whatever lies there.");
   }
   // Fortran's sections do give an end index.
-  if (!IsNegative && Facts.looksLikeEndIndex() && !Facts.Where.IsFortran) {
-    Text.FixLeadIn = "a section is [first:length], not [first:end]; ";
-    Text.fix("{}{}", Text.FixLeadIn, withLength(Facts.Item.Name));
-  }
+  if (!IsNegative && Facts.looksLikeEndIndex() && !Facts.Where.IsFortran)
+    Text.fix("{}{}", remedy::ShortenSection::EndIndexCause,
+             withLength(Facts.Item.Name));
 }
 
 void describe(DiagnosticBuilder &Text, const MappingExtended &Facts) {
@@ -86,8 +106,8 @@ void describe(DiagnosticBuilder &Text, const MappingExtended &Facts) {
     Text.detail("That mapping is left over: {}.", Text.death(Facts.Other));
     Text.fix(UnmapOldDataFix);
   } else if (Facts.Other.Target) {
-    Text.fix("map all of it in the first place, or release the other mapping "
-             "before this directive");
+    Text.fix("{}, or release the other mapping before this directive",
+             mapAllOf(Text, Facts, Facts.Other));
   } else {
     Text.fix("list one section that covers both, first");
   }
@@ -104,7 +124,8 @@ void describe(DiagnosticBuilder &Text, const SectionNotMapped &Facts) {
                    : "data with the present modifier is not mapped");
   if (Facts.Partly) {
     describeOverlap(Text, Item, *Facts.Partly);
-    Text.fix("name only the part that is mapped, or map all of it");
+    Text.fix("{}, or name only the part that is mapped",
+             mapAllOf(Text, Facts, *Facts.Partly));
   } else {
     const PointerFacts Target =
         classify(Text.Ctx, Item.Section.Begin, Facts.DeviceNumber, true);
@@ -126,9 +147,11 @@ void describe(DiagnosticBuilder &Text, const SectionNotMapped &Facts) {
 
 void describe(DiagnosticBuilder &Text, const DanglingMappingReused &Facts) {
   const bool Exits = Facts.Where.Kind == Operation::Exit;
-  describeItem(Text, Facts,
-               Exits ? "a device copy is copied back over dead host data"
-                     : "new data inherits the device copy of dead data");
+  describeItem(
+      Text, Facts,
+      Exits
+          ? "a device copy is copied back over host data that no longer exists"
+          : "new data inherits the device copy of earlier data");
   Text.detail("That address still belongs to {}, although {}.",
               Text.allocation(Facts.Old), Text.death(Facts.Old));
   Text.detail(
@@ -156,11 +179,12 @@ void describe(DiagnosticBuilder &Text, const FreedDataMapped &Facts) {
 }
 
 void describe(DiagnosticBuilder &Text, const TaskOutlivedStorage &Facts) {
-  describeItem(Text, Facts, "a deferred task maps storage that has died");
+  describeItem(Text, Facts, "a deferred task maps data that no longer exists");
   Text.detail("{} while the nowait task was waiting to run.",
               Facts.FreedAt ? "It was freed " + Text.at("freed", Facts.FreedAt)
                             : "Its function returned");
-  Text.fix("wait for the task, with taskwait, before the storage's life ends");
+  Text.fix("wait for the task, with taskwait, before the data is freed or goes "
+           "out of scope");
 }
 
 } // namespace ompxray

@@ -1,8 +1,8 @@
 // Words the finding for a pointer inside an object. Each shape has its own fix.
 #include "explain/PointerAdvice.h"
 
-#include "explain/FixWording.h"
-#include "explain/Syntax.h"
+#include "explain/ClauseAdvice.h"
+#include "explain/Vocabulary.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -87,13 +87,13 @@ std::string outcomeOf(const BadPointer &Pointer) {
 /// clause holds only in the function that maps it.
 std::string mappedPointerFor(Describer &Words, const Launch &L,
                              const PointerFacts &Facts) {
-  if (!Facts.Record || !Facts.Record->Name || !Facts.Record->CreatedAt)
+  if (!Facts.Alloc || !Facts.Alloc->Name || !Facts.Alloc->CreatedAt)
     return "a device address (map the data, then use omp_get_mapped_ptr)";
-  const Place Mapped = Words.Ctx.Program.locate(*Facts.Record->CreatedAt);
-  const std::string &Name = Facts.Record->Name->Parts.Base;
-  return std::ranges::count(Words.callChain(*L.Where), Mapped.Function,
+  const Place Mapped = Words.Ctx.Program.locate(*Facts.Alloc->CreatedAt);
+  const std::string &Name = Facts.Alloc->Name->Parts.Base;
+  return std::ranges::count(callChainOf(Words.Ctx, *L.Where), Mapped.Function,
                             &Place::Function)
-             ? Syntax(L.Where).mappedPointer(Name)
+             ? Vocabulary(L.Where).mappedPointer(Name)
              : "the device address that omp_get_mapped_ptr gives for it";
 }
 
@@ -109,6 +109,9 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
     return fmt::format("map {} as well; it is a reference, so it takes no "
                        "section",
                        In.Path.Text);
+  if (std::string Clause = newClauseFor(Words, L, Pointer, false);
+      !Clause.empty())
+    return Clause;
   const std::string Whole =
       sectionWordsFor(Words, L, Pointer, In.Path.Text).Phrase;
   if (In.Shape == SlotShape::Element)
@@ -124,10 +127,16 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
                : fmt::format(
                      "map {} as well, which attaches the pointer{}", Whole,
                      In.InGlobal ? "" : ", or declare a mapper that does");
-  const Allocation &Data = *Pointer.Facts.Record;
+  const Allocation &Data = *Pointer.Facts.Alloc;
   const Site *Copy = In.Holder->Past.last(MappingEventKind::CopiedIn);
   if (Pointer.isDetachedBy(L))
-    return std::string(DetachedLeadIn) + "map the struct with alloc here";
+    return remedy::KeepAttached::Cause +
+           (L.Arguments[Pointer.Index].Name
+                ? "write " +
+                      mapClause(false, false,
+                                L.Arguments[Pointer.Index].Name->Name) +
+                      " here"
+                : "map the struct with alloc here");
   if (Copy && Copy != In.Holder->CreatedAt && Data.Name &&
       Data.Name->Parts.HasMember)
     return fmt::format("the copy {} has overwritten the attached pointer; copy "

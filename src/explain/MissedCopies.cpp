@@ -1,7 +1,5 @@
 #include "explain/MissedCopies.h"
 
-#include "fixes/DroppedCopies.h"
-
 namespace ompxray {
 namespace {
 
@@ -10,8 +8,9 @@ const char *directionOf(bool ToDevice) { return ToDevice ? "to" : "from"; }
 void blameCompiler(DiagnosticBuilder &Text, const Allocation &Mapping,
                    const Site *At, bool ToDevice) {
   const ListItem Item = Mapping.Name ? Mapping.Name->Parts : ListItem{};
-  Text.detail("The directive {} asks for a copy, but the compiler left it out.",
-              Text.at("skipped", At));
+  Text.detail(
+      "The compiler has left out any copy that the directive {} asks for.",
+      Text.at("skipped", At));
   Text.detail("clang 19 does so for a member that points to pointers, in map "
               "clauses and in target update.");
   Text.fix("compile with a newer clang; or copy {} into a local pointer p, and "
@@ -24,8 +23,23 @@ void blameIfClause(DiagnosticBuilder &Text, const SkippedUpdate &Update) {
   Text.detail("The target update {} did NOT copy it {} the device, as its if "
               "clause was false.",
               Text.at("skipped", Update.At), directionOf(Update.ToDevice));
-  if (std::exchange(Text.FixLeadIn, "correct that if clause, or ").empty())
-    Text.fix("{}{}", Text.FixLeadIn, Text.Result.Fix);
+  if (!Text.Result.Fix.starts_with(remedy::IfClauseCause))
+    Text.fix("{}{}", remedy::IfClauseCause, Text.Result.Fix);
+}
+
+/// Whether the compiler of At, which made or released Mapping, leaves out the
+/// copies of such an item whatever its map type is.
+bool dropsCopies(CheckContext &Ctx, const Allocation &Mapping, const Site *At,
+                 bool ToDevice) {
+  using enum MappingEventKind;
+  if (!At || !Mapping.Name || !Mapping.Name->Parts.HasMember ||
+      Mapping.Past.last(ToDevice ? CopiedIn : CopiedOut) ||
+      Mapping.Past.last(ToDevice ? SkippedIn : SkippedOut) == At)
+    return false;
+  const Type *Element = elementTypeOf(Ctx, Mapping);
+  const auto Unit = Ctx.Program.unitAt(At->ReturnAddress);
+  return Element && Element->Kind == TypeKind::Pointer && Unit &&
+         Unit->Producer.find("clang version 19.") != std::string::npos;
 }
 
 } // namespace
@@ -45,7 +59,7 @@ void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
 
 void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
                          const Site *At, bool ToDevice) {
-  if (isCopyDropped(Text.Ctx, Mapping, At, directionOf(ToDevice)))
+  if (dropsCopies(Text.Ctx, Mapping, At, ToDevice))
     blameCompiler(Text, Mapping, At, ToDevice);
 }
 

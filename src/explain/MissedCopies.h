@@ -13,7 +13,7 @@ void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
                             const CopyState &State, AddressRange Host,
                             bool ToDevice);
 
-/// The same if isCopyDropped() holds for a map clause.
+/// The same for a map clause of the directive At, which may be null.
 void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
                          const Site *At, bool ToDevice);
 

@@ -32,7 +32,7 @@ std::string fixOf(const Launch &L, const BadPointer &Pointer) {
     return fmt::format(
         "launch inside `#pragma omp target data use_device_ptr({0})`, or pass "
         "omp_get_mapped_ptr({0}, device)",
-        Facts.Record->Name ? Facts.Record->Name->Parts.Base : "p");
+        Facts.Alloc->Name ? Facts.Alloc->Name->Parts.Base : "p");
   if (In && In->Shape == SlotShape::Vtable)
     return "construct the object in a kernel, or make no virtual call on it";
   if (Facts.Kind == PointerKind::HostCode)

@@ -1,6 +1,6 @@
 #include "explain/PointerAdvice.h"
 
-#include "explain/FixWording.h"
+#include "explain/ClauseAdvice.h"
 #include "explain/Wording.h"
 
 #include <fmt/format.h>
@@ -63,14 +63,17 @@ std::string outcomeOf(const Launch &L, const Argument &Item,
 
 std::string hostPointerFix(Describer &Words, const Launch &L,
                            const BadPointer &Pointer) {
-  const Syntax Language(L.Where);
+  const Vocabulary Language(L.Where);
   const Argument &Item = L.Arguments[Pointer.Index];
   const std::string Name = pointerName(Item);
   const auto Whole = [&] { return sectionWordsFor(Words, L, Pointer, Name); };
+  if (std::string Clause = newClauseFor(Words, L, Pointer, false);
+      !Clause.empty())
+    return Clause;
   switch (Item.PassedAs) {
   case Route::ImplicitSection: {
     const auto [Section, Phrase] = Whole();
-    const std::string Enter = Language.directive("target enter data");
+    const std::string Enter = Language.enterData();
     return Section.empty()
                ? fmt::format("map {}, here or earlier with {}", Phrase, Enter)
                : fmt::format(
@@ -82,9 +85,9 @@ std::string hostPointerFix(Describer &Words, const Launch &L,
         "map {} before this directive, or give the section its length here",
         Whole().Phrase);
   case Route::ValueCapture:
-    return fmt::format("map {} around the launch, with target data or "
-                       "target enter data",
-                       Whole().Phrase);
+    return fmt::format("map {} around the launch, with {} or {}",
+                       Whole().Phrase, Language.dataRegion(),
+                       Language.enterData());
   case Route::ReferenceCapture:
     return fmt::format("capture {0} by value, or map {0} around the launch",
                        Item.Name ? Name : "it");
@@ -98,7 +101,7 @@ std::string hostPointerFix(Describer &Words, const Launch &L,
         Pointer.Facts.Kind == PointerKind::Mapped ? "" : "map the data and ",
         Name.empty() ? "what omp_get_mapped_ptr returns"
                      : Language.mappedPointer(Name),
-        Language.IsFortran ? "use_device_addr" : "use_device_ptr");
+        Language.useDevice());
   }
 }
 
@@ -111,10 +114,10 @@ std::optional<std::string> fixForAddress(const BadPointer &Pointer) {
     return "keep the memory until its last kernel has finished, or take the "
            "address again after remapping";
   if (Facts.Kind == PointerKind::OtherDevice)
-    return Facts.Record
+    return Facts.Alloc
                ? fmt::format("add device({}) to the directive, or put the data "
                              "on device {} too",
-                             Facts.Record->Device, Facts.DeviceNumber)
+                             Facts.Alloc->Device, Facts.DeviceNumber)
                : "launch on the device that owns the memory, or copy the data";
   if (Facts.On.hostAccess() == HostAccess::Missing)
     return "drop `requires unified_shared_memory` and map the data, or use a "
@@ -198,7 +201,7 @@ void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts) {
   Text.headline(Parts.Title, Pointer.path(L), Target.Value);
   Text.detail(Parts.Subject);
   Text.locate(*L.Where, L.DeviceNumber);
-  const bool Unmapped = !Native && Target.isHostAddress() && !Target.Record;
+  const bool Unmapped = !Native && Target.isHostAddress() && !Target.Alloc;
   Text.detail("It is {}{}.", Text.address(Target),
               Unmapped ? ", and not mapped" : "");
   if (Unmapped && Target.On.hostAccess() != HostAccess::Missing)
@@ -206,9 +209,6 @@ void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts) {
   Text.detail(Parts.Outcome);
   Text.Result.Fix =
       Native ? Parts.Fix : fixForAddress(Pointer).value_or(Parts.Fix);
-
-  if (Pointer.isDetachedBy(L))
-    Text.FixLeadIn = DetachedLeadIn;
 
   if (Pointer.Reason == Downgrade::MappedEmpty) {
     const Site *Mapped = Text.Ctx.Tables.lock()->findEmptySection(Target.Value);

@@ -13,11 +13,6 @@ struct Advice {
   std::string Fix;
 };
 
-/// For BadPointer::isDetachedBy.
-inline constexpr std::string_view DetachedLeadIn =
-    "the mapper is right, but this runtime copies the struct again at the "
-    "launch, which undoes the attachment; ";
-
 /// "kernel receives a host pointer", and the like.
 std::string titleFor(const Launch &L, const PointerFacts &Facts);
 

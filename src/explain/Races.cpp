@@ -30,12 +30,8 @@ std::string whoIs(const KernelParty &Party, bool IsOfTeams) {
 
 ElementName nameOf(DiagnosticBuilder &Text, const KernelRace &Race,
                    std::span<const Place> Frames) {
-  if (Race.Holder) {
-    const ElementName Element =
-        nameAccess(Text, {*Race.Holder, Race.Bytes, Frames});
-    Text.Result.Formerly.reset();
-    return Element;
-  }
+  if (Race.Holder)
+    return nameAccess(Text, {*Race.Holder, Race.Bytes, Frames});
   const SharedLocal Local = Race.Local.value_or(SharedLocal{});
   const std::string Name =
       Local.Name.empty() ? "a variable of the kernel" : Local.Name;
@@ -158,7 +154,7 @@ void describe(DiagnosticBuilder &Text, const KernelRace &Facts) {
   };
   Text.headline(Facts.IsBetweenTeams ? "data race between teams"
                                      : "data race between threads",
-                Element.Path, Facts.Bytes.Begin);
+                Element, Facts.Bytes.Begin);
   Text.detail("{} {} {} {}",
               !Facts.IsReplicated    ? whoIs(Writer, Facts.IsBetweenTeams)
               : Facts.IsBetweenTeams ? "each team"
@@ -191,9 +187,7 @@ void describe(DiagnosticBuilder &Text, const ConstructRace &Facts) {
           : std::vector<Place>{};
   const ElementName Element =
       nameAccess(Text, {Facts.Holder, Facts.Bytes, Frames});
-  Text.Result.Formerly.reset();
-  Text.headline("data race between constructs", Element.Path,
-                Facts.Bytes.Begin);
+  Text.headline("data race between constructs", Element, Facts.Bytes.Begin);
   describeParty(Text, Facts.First, true, Element.Phrase, "deferred");
   describeParty(Text, Facts.Second, Facts.SecondIsDeferred, "it",
                 "encountered");

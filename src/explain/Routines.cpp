@@ -1,8 +1,8 @@
 // Words the findings about the arguments of OpenMP's device memory routines.
 #include "explain/Wording.h"
+#include "source/SourceFile.h"
+#include "source/WrittenNames.h"
 #include "support/Text.h"
-#include "symbols/SourceText.h"
-#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {
@@ -48,17 +48,13 @@ titleAndFixOf(const BadRoutineArgument &Facts) {
 void describe(DiagnosticBuilder &Text, const BadRoutineArgument &Facts) {
   const auto [Title, Fix] = titleAndFixOf(Facts);
   constexpr unsigned LinesOfCall = 6;
-  const auto Lines =
-      sourceLinesFrom(Text.Ctx.Program.locate(Facts.Where), LinesOfCall);
-  const std::string Written =
-      !Lines.empty() && Lines[0].find(Facts.Routine) != std::string::npos
-          ? argumentIn(fmt::to_string(fmt::join(Lines, " ")), Facts.Routine,
-                       Facts.Position)
-          : "";
+  const std::string Written = argumentIn(
+      sourceLinesFrom(Text.Ctx.Program.locate(Facts.Where), LinesOfCall),
+      Facts.Routine, Facts.Position);
   Text.headline(fmt::format("{} {}", Facts.Routine, Title),
                 Written.empty() ? Facts.Parameter : Written,
                 Facts.Pointer.Value);
-  Text.Result.Formerly = {Text.Found.Kind, Facts.Parameter};
+  Text.Result.InBinary = {Facts.Parameter};
   Text.detail("{} = {:#x}{}", Facts.Parameter, Facts.Pointer.Value,
               Written.empty() ? "" : " (" + Written + ")");
   Text.locate(Facts.Where, Facts.DeviceNumber);
@@ -76,9 +72,9 @@ void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts) {
   const auto &[Association, Where] = Facts;
   Text.headline("omp_target_free is given a block that is still associated", "",
                 Association.Target);
-  const auto Lines = sourceLinesFrom(Text.Ctx.Program.locate(Where), 1);
-  Text.Result.Variable =
-      Lines.empty() ? "" : argumentIn(Lines[0], "omp_target_free", 0);
+  Text.Result.Variable = argumentIn(
+      sourceLinesFrom(Text.Ctx.Program.locate(Where), 1), "omp_target_free", 0);
+  Text.Result.InBinary = {"device_ptr"};
   Text.detail("{}, loses its block", Text.allocation(Association));
   Text.locate(Where, Association.Device);
   Text.detail("Until it is disassociated, a directive that names its host data "

@@ -1,20 +1,15 @@
 // Words wasted transfers and allocations.
 #include "explain/Wording.h"
-#include "fixes/Loops.h"
 #include "support/Text.h"
 
 namespace ompxray {
 namespace {
 
-/// "put a target data region around the loop at heat.c:25, and map it there"
-std::string regionAdvice(DiagnosticBuilder &Text, const WastedWork &Facts) {
-  const std::string Data = Syntax(&Facts.Where).directive("target data");
-  const auto Loop = loopAround(Text.Ctx, Text.callChain(Facts.Where), Facts);
-  if (!Loop)
-    return fmt::format("keep it mapped between its uses, with {}", Data);
-  return fmt::format("map it once, with {} around the loop {}{}", Data,
-                     Text.at("loop", *Loop),
-                     Loop->Function.empty() ? "" : " in " + Loop->Function);
+/// ompxray-report adds which loop that is.
+std::string regionAdvice(const WastedWork &Facts) {
+  return fmt::format("map it once, with {} around {}",
+                     Vocabulary(&Facts.Where).dataRegion(),
+                     remedy::MapAroundLoop::Loop);
 }
 
 struct WasteWords {
@@ -22,24 +17,24 @@ struct WasteWords {
   std::string Seen, Advice;
 };
 
-WasteWords resetWords(DiagnosticBuilder &Text, const WastedWork &Facts) {
-  const std::string Update = Syntax(&Facts.Where).directive("target update");
+WasteWords resetWords(const WastedWork &Facts) {
+  const std::string Update = Vocabulary(&Facts.Where).update();
   if (Facts.Resets == Reset::IsNeeded)
     return {"the same data is allocated again and again",
             "Kernels read what is sent and then change it, so the copies are "
             "needed.",
             fmt::format("{}; send it anew each time, with {}",
-                        regionAdvice(Text, Facts), Update)};
+                        regionAdvice(Facts), Update)};
   return {
       "the same data is allocated and sent again and again",
       "The time includes the copies. They undo what kernels wrote, and only "
       "a rebuild can tell whether kernels rely on that.",
       fmt::format("{}; unless it is scratch space, send it anew with {}, "
                   "which saves less",
-                  regionAdvice(Text, Facts), Update)};
+                  regionAdvice(Facts), Update)};
 }
 
-WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
+WasteWords wordsFor(const WastedWork &Facts) {
   const bool IsUpdate = Facts.Where.Kind == Operation::Update ||
                         Facts.Where.Kind == Operation::ApiCall;
   const bool IsAlways = Facts.WastedCopies == Facts.Copies;
@@ -57,7 +52,7 @@ WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
   case WasteReason::HostHeldIt:
     return {"the host holds these bytes already",
             "That was so for " + Some + " from the device.",
-            !IsAlways && !IsUpdate ? regionAdvice(Text, Facts)
+            !IsAlways && !IsUpdate ? regionAdvice(Facts)
             : !IsAlways ? "copy it back only after a kernel has changed it"
             : IsUpdate  ? "drop this copy from the device"
                         : "no kernel changes it, so do not copy it back"};
@@ -67,11 +62,11 @@ WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
             "count, unless the "
             "host was seen to read it.",
             IsUpdate ? "leave it on the device: drop both copies"
-                     : regionAdvice(Text, Facts)};
+                     : regionAdvice(Facts)};
   case WasteReason::SentAgain:
     return {"unchanged data is mapped and sent again",
             "Neither side had changed it before " + Some + " to the device.",
-            regionAdvice(Text, Facts)};
+            regionAdvice(Facts)};
   case WasteReason::ReplacedBeforeKernel:
     return {"a copy is replaced before any kernel runs",
             "That was so for " + Some + " to the device.",
@@ -96,15 +91,15 @@ WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
             IsAlways ? "do not copy it back"
             : IsUpdate
                 ? "copy it back only when the host will read it"
-                : regionAdvice(Text, Facts) +
+                : regionAdvice(Facts) +
                       "; fetch it with an update when the host needs it"};
   case WasteReason::Reallocated:
     if (Facts.Resets != Reset::None)
-      return resetWords(Text, Facts);
+      return resetWords(Facts);
     return {"the same data is allocated again and again",
             {},
             Facts.IsBlock ? "allocate the block once, and use it again"
-                          : regionAdvice(Text, Facts)};
+                          : regionAdvice(Facts)};
   case WasteReason::Untouched:
     return {"no kernel touches a mapping", {}, "do not map it"};
   case WasteReason::PartlyTouched:
@@ -123,7 +118,7 @@ WasteWords wordsFor(DiagnosticBuilder &Text, const WastedWork &Facts) {
 void describe(DiagnosticBuilder &Text, const WastedWork &Facts) {
   const auto Given = Text.Ctx.Names.around(Facts.Data.Begin);
   const Variable *Name = Given ? Given->Name : Facts.Name;
-  auto [Title, Seen, Advice] = wordsFor(Text, Facts);
+  auto [Title, Seen, Advice] = wordsFor(Facts);
   Text.headline(Title, Name ? Name->Name : "", Facts.Data.Begin);
   Text.detail("{} wastes {} and {} in {}",
               Name            ? Name->Name

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "explain/Describer.h"
-#include "explain/Syntax.h"
+#include "explain/Elements.h"
+#include "explain/Vocabulary.h"
 
 #include <fmt/format.h>
 
@@ -14,6 +15,7 @@ public:
       : Describer(Ctx), Found(Found) {}
 
   void headline(std::string Title, std::string Variable, Address Value);
+  void headline(std::string Title, const ElementName &Element, Address Value);
   /// Adds a line, unless it is empty.
   void detail(std::string Line);
   template <class First, class... Rest>
@@ -26,6 +28,8 @@ public:
   void fix(fmt::format_string<Parts...> Format, Parts &&...Values) {
     Result.Fix = fmt::format(Format, std::forward<Parts>(Values)...);
   }
+  /// Adds a line for each thing that has happened to the mapping.
+  void listHistory(const Allocation &Mapping);
   /// Sets the location, caller and device, and adds the lines that say where
   /// the construct ran.
   void locate(const Site &Where, int DeviceNumber);
@@ -42,12 +46,10 @@ public:
 
   const Finding &Found;
   Diagnostic Result;
-  /// What still has to be said before the steps of a planned fix.
-  std::string_view FixLeadIn;
+  /// The name of what was accessed, if Result has another: by its map clause
+  /// alone, or that of the data to which an unset value had travelled.
+  std::optional<std::string> AccessedAs;
 };
-
-/// As explain(), with advice that no plan has improved, and no edits.
-DiagnosticBuilder explainFacts(CheckContext &Ctx, const Finding &Found);
 
 void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts);
 void describe(DiagnosticBuilder &Text, const SectionOverrun &Facts);

@@ -79,6 +79,9 @@ struct ForeignAccess : KernelAccess {
   PointerFacts Facts;
   /// The launch's bad pointer that the address came from.
   std::optional<BadPointer> Carrier;
+  /// Set if several pointers lead there, and the source may have chosen
+  /// Carrier: the path of the one that is likeliest without it.
+  std::string CarrierInBinary;
   /// What all of this launch's accesses through the carrier did.
   bool LaunchReads = false, LaunchWrites = false;
 
@@ -273,7 +276,7 @@ struct DeviceMemoryAccess {
   PointerFacts Memory;
 
   std::size_t key() const {
-    return hashOf(Code, Memory.Record ? Memory.Record->CreatedAt : nullptr);
+    return hashOf(Code, Memory.Alloc ? Memory.Alloc->CreatedAt : nullptr);
   }
   Subjects subjects() const { return {Bytes}; }
 };

@@ -50,7 +50,7 @@ struct Surroundings {
   bool IsLongLived = false;
   bool InUnion = false, InString = false;
   /// The innermost struct around it; null if there is none.
-  const Type *Record = nullptr;
+  const Type *Struct = nullptr;
 };
 
 struct MemberPath {

@@ -30,9 +30,9 @@ std::vector<DeviceSnapshot> CheckContext::namedSnapshot(int NumberOrAll) {
   std::vector<DeviceSnapshot> Devices = Tables.lock()->snapshot(NumberOrAll);
   for (DeviceSnapshot &Each : Devices)
     for (auto *Records : {&Each.Mappings, &Each.Blocks})
-      for (Allocation &Record : *Records)
-        if (const Variable *Given = Names.of(Record))
-          Record.Name = Given;
+      for (Allocation &Alloc : *Records)
+        if (const Variable *Given = Names.of(Alloc))
+          Alloc.Name = Given;
   return Devices;
 }
 

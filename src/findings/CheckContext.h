@@ -31,14 +31,6 @@ struct CheckContext {
   // For the waste check.
   virtual void noteTransferTotals(const TransferTotals &) {}
   virtual void markWastedCopy(const WastedCopy &) {}
-  /// What kernels have done with a range on a device since it was last asked
-  /// about. Empty if code that was not rebuilt may have used it. The access
-  /// check sets this before any event.
-  std::function<std::optional<DeviceUse>(int, AddressRange)> TakeDeviceUse;
-
-  /// The OpenMP task that the calling thread runs. The front end sets this
-  /// before any event about tasks.
-  const void *(*CurrentTask)() = nullptr;
 
   /// The program's own line that led to a call, past the standard library's.
   /// Caller is a return address on this thread's stack.
@@ -51,6 +43,11 @@ struct CheckContext {
     const auto Locked = Tables.lock();
     const Allocation *Live = (*Locked.*Find)(Target);
     return Live ? std::optional(*Live) : std::nullopt;
+  }
+
+  /// Whether flang copies a strided argument at the check that returns to Code.
+  bool copiesArgumentAt(Address Code) {
+    return ArgumentCopies.lock()->contains(Code);
   }
 
   /// With the history that it has by now, even if it has been released.
@@ -73,9 +70,8 @@ struct CheckContext {
   RangeNames Names;
   Symbols Program;
   ThreadStacks Stacks;
-  /// The return addresses of the checks where flang copies a strided argument
-  /// to or from a temporary.
-  Guarded<std::set<Address>> CopiesOfArguments;
+  /// The Code of each ArgumentCopy event.
+  Guarded<std::set<Address>> ArgumentCopies;
 
 private:
   struct KernelLabel {

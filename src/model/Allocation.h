@@ -64,6 +64,8 @@ struct Allocation {
   bool HostDied : 1 = false;
   /// It is an association, and its block was freed.
   bool BlockDied : 1 = false;
+  /// The map type of the item that made it.
+  bool IsMappedTo : 1 = false, IsMappedFrom : 1 = false;
   /// The smallest device range around all that was ever copied to it.
   AddressRange Received;
   History Past;

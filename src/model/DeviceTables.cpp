@@ -1,5 +1,6 @@
 #include "model/DeviceTables.h"
 
+#include <cassert>
 #include <cstring>
 
 namespace ompxray {
@@ -68,8 +69,8 @@ void DeviceTables::clearDevice(int Number) {
 }
 
 Allocation &DeviceTables::add(const Allocation &New) {
+  assert(!New.isBlock() || !New.Host);
   ++Additions;
-
   Allocation *Added = nullptr;
   if (New.isBlock()) {
     Added = &Blocks.insert_or_assign(New.Target, New).first->second;
@@ -120,6 +121,7 @@ void DeviceTables::remove(const Allocation &Live, const Site *At,
                           std::uint64_t Identity) {
   const ReleasedAllocation Released{Live, At, Identity};
   const Allocation &Was = Released.Was;
+  assert(DanglingCount >= Was.isDangling());
   DanglingCount -= Was.isDangling();
   for (auto [Next, End] = Associations.equal_range(Was.Target); Next != End;)
     Next = Next->second == &Live ? Associations.erase(Next) : std::next(Next);
@@ -146,7 +148,7 @@ void DeviceTables::remove(const Allocation &Live, const Site *At,
   table(Was.Device).erase(Was.Host);
 }
 
-// A directive's copy that does not match the host data is a pointer being set.
+// A directive's copy into a block belongs to the association with that block.
 void DeviceTables::noteCopy(MappingEventKind What, AddressRange Target,
                             Address Host, Allocation *Holder, const Site *At) {
   if (!At)
@@ -363,6 +365,7 @@ DeviceTables::takeReturned(AddressRange Stack, Address StackPointer) {
     const auto Local =
         std::ranges::find(Locals, Copy.Target,
                           [](const auto &Tied) { return Tied.first->Target; });
+    assert(Local != Locals.end());
     markDead(*Local->first, nullptr);
     Locals.erase(Local);
   }

@@ -44,12 +44,18 @@ public:
 
 private:
   /// Packed, since there can be millions of mappings. Unused while Times is 0.
+  ///
+  ///    63    54 53         48 47  45 44                         0
+  ///   | Times  | References  | What | Where, less its alignment  |
   struct Entry {
     std::uint64_t Where : 45 = 0;
     std::uint64_t What : 3 = 0;
     std::uint64_t References : 6 = 0;
     std::uint64_t Times : 10 = 0;
   };
+  static_assert(sizeof(Entry) == 8 && MaxTimes < 1 << 10 &&
+                MaxReferences < 1 << 6 &&
+                static_cast<int>(MappingEventKind::HostFreed) < 1 << 3);
 
   bool isLastCopy(unsigned Age) const;
 

@@ -1,9 +1,12 @@
 #include "model/HostTraps.h"
 
+#include "HostCells.h"
 #include "support/SafeRead.h"
+#include "support/platform/Processor.h"
 
 #include <array>
 #include <atomic>
+#include <cassert>
 #include <cstring>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -26,21 +29,20 @@ namespace {
 
 /// A trap covers a word, less that word's holes. Most lines never have any, and
 /// leave the memory for them unallocated.
-struct Cell {
-  std::uint64_t Writes : 16, Reads : 16, Awaited : 8, HasHoles : 1;
-  /// Of the bytes with read traps; without any, it means nothing.
-  std::uint64_t Checksum : 23;
-};
-static_assert(sizeof(Cell) == 8);
+using Cell = layout::HostCell;
 
-constexpr std::uint64_t ShadowSize = (std::uint64_t{1} << 47) / 8;
+constexpr unsigned CellShift = layout::HostCells::Shift;
+constexpr std::uint64_t ShadowSize = std::uint64_t{1}
+                                     << (UserAddressBits - CellShift);
 
 enum class Trap : std::uint8_t { Write, Read };
 /// For each kind of trap, the holes in each line.
 std::array<ByteMask *, 2> Holes{};
 
 std::uint64_t *cellAt(Address Line) {
-  return &ompxray_host_cells.Cells[(Line / 8 & ompxray_host_cells.Mask) / 8];
+  return &ompxray_host_cells
+              .Cells[(Line >> CellShift & ompxray_host_cells.Mask) /
+                     sizeof(Cell)];
 }
 
 std::atomic_ref<std::uint64_t> slotOf(Address Line) {
@@ -69,7 +71,7 @@ template <class Change> void update(Address Line, Change Apply) {
 /// Nearly always false for the whole array of a loop, and so kept simple enough
 /// to be vectorized. A trap that is set meanwhile may be missed.
 bool anyCellHas(AddressRange Range, Cell Bits) {
-  if (!ompxray_host_cells.Mask || Range.end() / 8 >= ShadowSize ||
+  if (!ompxray_host_cells.Mask || Range.end() >> CellShift >= ShadowSize ||
       Range.end() < Range.Begin)
     return false;
   const AddressRange Lines = linesOf(Range);
@@ -168,7 +170,8 @@ void clearHoles(Address Line, Trap Kind, Cell Traps) {
   const ByteMask Changed = bytesOfWords(New) ^ trapsOf(Line, Kind);
   if (Changed) {
     clearHoles(Line, Kind, Old);
-    storeInCell(Line, static_cast<unsigned>(Kind) * sizeof New, New);
+    storeInCell(Line, Kind == Trap::Read ? Cell::ReadsByte : Cell::WritesByte,
+                New);
   }
   return Changed;
 }
@@ -182,7 +185,7 @@ template <class T> void storeInCells(AddressRange Range, T New, auto Change) {
   Change(First, bytesOf(Range, First));
   const auto [Cells, Mask] = ompxray_host_cells;
   for (Address Line = First + LineSize; Line < Last; Line += LineSize) {
-    std::uint64_t *Own = &Cells[(Line / 8 & Mask) / 8];
+    std::uint64_t *Own = &Cells[(Line >> CellShift & Mask) / sizeof(Cell)];
     const std::uint64_t Old = __atomic_load_n(Own, __ATOMIC_RELAXED);
     if (std::bit_cast<Cell>(Old).HasHoles) [[unlikely]]
       Change(Line, ~ByteMask{0});
@@ -230,36 +233,36 @@ constexpr auto ChecksumWeights = [] {
   return Weights;
 }();
 
-/// Linear, so that bytes can join and leave it. It loads the whole line, and
-/// masks out the bytes that may lie outside the object.
+/// Linear, so that bytes can join and leave it.
 [[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
                                                       ByteMask Bytes) {
-  const __m128i OwnBits = _mm_set1_epi64x(0x8040'2010'0804'0201);
-  constexpr std::uint64_t InEachByte = 0x0101'0101'0101'0101;
-  __m128i Sums{};
-#pragma GCC unroll 4
-  for (std::size_t At = 0; At < LineSize; At += sizeof Sums) {
-    __m128i Words, Weights;
-    std::memcpy(&Words, Contents + At, sizeof Words);
-    std::memcpy(&Weights, &ChecksumWeights[At / WordSize], sizeof Weights);
-    if (Bytes != ~ByteMask{0})
-      Words &= _mm_cmpeq_epi8(
-          OwnBits,
-          OwnBits & _mm_set_epi64x((Bytes >> At >> 8 & 0xff) * InEachByte,
-                                   (Bytes >> At & 0xff) * InEachByte));
-    Sums +=
-        _mm_mul_epu32(Words, Weights) +
-        _mm_mul_epu32(_mm_srli_epi64(Words, 32), _mm_srli_epi64(Weights, 32));
-  }
-  return static_cast<std::uint64_t>(Sums[0] + Sums[1]) % ChecksumModulus;
+  return weightedSumOf(Contents, Bytes, ChecksumWeights) % ChecksumModulus;
 }
 
-/// For a line of which no other thread uses a part. Only Awaited is left alone.
+/// Stores the bytes of New that have the size of T, from the byte First on.
+template <class T> void storeBytesOf(Address Line, Cell New, unsigned First) {
+  storeInCell(Line, First,
+              static_cast<T>(std::bit_cast<std::uint64_t>(New) >> 8 * First));
+}
+
+/// For a line of which no other thread uses a part. Writes and Awaited are left
+/// alone, and the traps come last, so that a reader finds their checksum.
 void storeReadTraps(Address Line, Cell New) {
-  const auto Bits = std::bit_cast<std::uint64_t>(New);
-  storeInCell(Line, 5, static_cast<std::uint8_t>(Bits >> 40));
-  storeInCell(Line, 6, static_cast<std::uint16_t>(Bits >> 48));
-  storeInCell(Line, 2, static_cast<std::uint16_t>(New.Reads));
+  storeBytesOf<std::uint8_t>(Line, New, Cell::ChecksumByte);
+  storeBytesOf<std::uint16_t>(Line, New, Cell::ChecksumByte + 1);
+  storeBytesOf<std::uint16_t>(Line, New, Cell::ReadsByte);
+}
+
+/// clang 19 cannot look at bit-fields in a static_assert.
+[[maybe_unused]] bool fieldsLieInTheirBytes() {
+  const auto StartsAt = [](Cell LowestBit, unsigned Byte) {
+    return std::bit_cast<std::uint64_t>(LowestBit) == std::uint64_t{1}
+                                                          << 8 * Byte;
+  };
+  return StartsAt({.Writes = 1}, Cell::WritesByte) &&
+         StartsAt({.Reads = 1}, Cell::ReadsByte) &&
+         StartsAt({.Awaited = 1}, Cell::AwaitedByte) &&
+         StartsAt({.HasHoles = 1}, Cell::ChecksumByte);
 }
 
 void addToChecksum(Address Line, std::uint32_t Part) {
@@ -283,6 +286,7 @@ void dropChangedReads(Address Line, ByteMask Bytes) {
 }
 
 bool start() {
+  assert(fieldsLieInTheirBytes());
   void *Cells = reserve();
   for (ByteMask *&Plane : Holes)
     Plane = static_cast<ByteMask *>(reserve());
@@ -386,6 +390,7 @@ void untrapChangedReads(AddressRange Range) {
 }
 
 void await(AddressRange Range, int Delta) {
+  assert(Delta == 1 || Delta == -1);
   forEachLine(Range, [Delta](Address Line, ByteMask) {
     update(Line, [Delta](Cell &Traps) { Traps.Awaited += Delta; });
   });

@@ -1,5 +1,5 @@
 // Which host accesses rebuilt code must tell us of: a cell for each line of the
-// address space, laid out as layout::HostCells says.
+// address space, laid out as device/HostCells.h says.
 //
 // A write trap marks a byte that the host has not written since it was last
 // compared with its device copy. A read trap marks one whose host value is bad.

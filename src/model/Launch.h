@@ -101,6 +101,8 @@ struct Launch {
   bool IsSerial = false;
   /// It has no teams construct, or asks for one team.
   bool HasOneTeam = false;
+  /// Other flags for nvcc would give the kernel's parameters their names.
+  bool LacksNames = false;
   std::vector<Argument> Arguments;
   /// What the construct itself has allocated and copied, in order.
   std::vector<AddressRange> Allocated;

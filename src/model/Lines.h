@@ -3,14 +3,15 @@
 
 #include "Layout.h"
 #include "support/Address.h"
+#include "support/platform/Vectors.h"
 
 #include <cstddef>
-#include <emmintrin.h>
 
 namespace ompxray {
 
 using layout::LineSize;
 using layout::WordSize;
+static_assert(LineSize == 64, "as support/platform/Vectors.h assumes");
 
 constexpr Address lineOf(Address Inside) { return Inside - Inside % LineSize; }
 
@@ -73,20 +74,6 @@ template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
     Visit(Line, Bytes);
     return false;
   });
-}
-
-/// The bytes in which two lines differ.
-inline ByteMask differingBytes(const std::byte *Left, const std::byte *Right) {
-  ByteMask Equal = 0;
-  for (unsigned At = 0; At < LineSize; At += sizeof(__m128i)) {
-    const auto Load = [At](const std::byte *Line) {
-      return _mm_loadu_si128(reinterpret_cast<const __m128i *>(Line + At));
-    };
-    Equal |=
-        ByteMask(_mm_movemask_epi8(_mm_cmpeq_epi8(Load(Left), Load(Right))))
-        << At;
-  }
-  return ~Equal;
 }
 
 /// Calls Visit(AddressRange) for parts that are small enough to be buffered.

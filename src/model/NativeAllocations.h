@@ -3,9 +3,8 @@
 
 #include "model/DeviceBackend.h"
 #include "model/Site.h"
+#include "support/RangeMap.h"
 #include "support/RecentRanges.h"
-
-#include <map>
 
 namespace ompxray {
 
@@ -31,13 +30,15 @@ public:
   bool release(AddressRange Range, const Site *At);
 
   /// The live allocation that holds Inside.
-  const NativeAllocation *find(Address Inside) const;
+  const NativeAllocation *find(Address Inside) const {
+    return Live.find(Inside);
+  }
   const NativeAllocation *findFreed(Address Inside) const {
     return Freed.find(Inside);
   }
 
 private:
-  std::map<Address, NativeAllocation> Live;
+  RangeMap<NativeAllocation> Live;
   RecentRanges<NativeAllocation, 1024> Freed;
 };
 

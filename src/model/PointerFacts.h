@@ -44,7 +44,7 @@ struct PointerFacts {
   Device On;
   PointerKind Kind = PointerKind::Unknown;
   /// The mapping or block that Kind refers to, if OpenMP made it.
-  std::optional<Allocation> Record;
+  std::optional<Allocation> Alloc;
   /// Or the allocation, if we saw CUDA or HIP make it.
   std::optional<NativeAllocation> Native;
   /// Or the function or variable of a device image.
@@ -58,7 +58,7 @@ struct PointerFacts {
 
   bool isHostAddress() const {
     return Kind >= PointerKind::HostHeap || Kind == PointerKind::OnePastEnd ||
-           (Record && Extent == Record->hostRange());
+           (Alloc && Extent == Alloc->hostRange());
   }
 
   /// Whether a kernel can use Value. Translated says that the runtime looks it

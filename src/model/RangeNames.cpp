@@ -1,55 +1,46 @@
 #include "model/RangeNames.h"
 
 namespace ompxray {
-namespace {
-
-auto overlapping(std::map<Address, NamedRange> &All, AddressRange Range) {
-  auto First = All.lower_bound(Range.Begin);
-  if (First != All.begin() &&
-      std::prev(First)->second.Range.contains(Range.Begin))
-    --First;
-  return std::pair(First, All.lower_bound(Range.end()));
-}
-
-} // namespace
 
 void RangeNames::add(AddressRange Range, const std::string &Name) {
   if (!Range.Size)
     return;
   WasUsed = true;
   const auto All = Known.lock();
-  const auto [First, Last] = overlapping(All->ByBegin, Range);
-  All->ByBegin.erase(First, Last);
-  if (!Name.empty())
-    All->ByBegin[Range.Begin] = {Range, &*All->Names.emplace(Name).first};
+  if (Name.empty())
+    All->ByRange.erase(Range);
+  else
+    All->ByRange.emplace(Range, &*All->Names.emplace(Name).first);
 }
 
 void RangeNames::forget(AddressRange Freed) {
   if (!isUsed())
     return;
-  const auto All = Known.lock();
-  All->ByBegin.erase(All->ByBegin.lower_bound(Freed.Begin),
-                     All->ByBegin.lower_bound(Freed.end()));
+  Known.lock()->ByRange.eraseStartingIn(Freed);
 }
 
 std::optional<NamedRange> RangeNames::around(Address Inside) {
   if (!isUsed())
     return std::nullopt;
   const auto All = Known.lock();
-  const auto [First, Last] = overlapping(All->ByBegin, {Inside, 1});
-  return First == Last ? std::nullopt : std::optional(First->second);
+  const auto *Found = All->ByRange.firstIn({Inside, 1});
+  return Found ? std::optional(NamedRange{Found->Range, Found->Value})
+               : std::nullopt;
 }
 
-const Variable *RangeNames::of(const Allocation &Record) {
+const Variable *RangeNames::of(const Allocation &Alloc) {
   if (!isUsed())
     return nullptr;
   const auto All = Known.lock();
-  for (const AddressRange Copy : {Record.hostRange(), Record.targetRange()})
-    if (const auto [First, Last] = overlapping(All->ByBegin, Copy);
-        Copy.Size && First != Last && std::next(First) == Last &&
-        (First->first == Copy.Begin ||
-         2 * First->second.Range.intersection(Copy).Size > Copy.Size))
-      return First->second.Name;
+  for (const AddressRange Copy : {Alloc.hostRange(), Alloc.targetRange()})
+    if (const auto *First = All->ByRange.firstIn(Copy);
+        First &&
+        (First->Range.end() >= Copy.end() ||
+         !All->ByRange.firstIn(
+             {First->Range.end(), Copy.end() - First->Range.end()})) &&
+        (First->Range.Begin == Copy.Begin ||
+         2 * First->Range.intersection(Copy).Size > Copy.Size))
+      return First->Value;
   return nullptr;
 }
 

@@ -3,9 +3,9 @@
 
 #include "model/Allocation.h"
 #include "support/Guarded.h"
+#include "support/RangeMap.h"
 
 #include <atomic>
-#include <map>
 #include <set>
 
 namespace ompxray {
@@ -28,11 +28,11 @@ public:
   std::optional<NamedRange> around(Address Inside);
   /// The name of either copy as a whole: of a range that starts with it, or
   /// covers most of it, and is the only one there. Null if it has none.
-  const Variable *of(const Allocation &Record);
+  const Variable *of(const Allocation &Alloc);
 
 private:
   struct Table {
-    std::map<Address, NamedRange> ByBegin;
+    RangeMap<const Variable *> ByRange;
     std::set<Variable> Names;
   };
   std::atomic<bool> WasUsed = false;

@@ -3,76 +3,21 @@
 #pragma once
 
 #include "model/Vendor.h"
+#include "source/ListItem.h"
+#include "source/Place.h"
 #include "support/Address.h"
 
 #include <compare>
-#include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 namespace ompxray {
 
-/// Parts that are not known are empty or 0.
-struct Place {
-  std::string File;
-  unsigned Line = 0;
-  std::string Function;
-  /// Where the compiler ran, for a File that is relative. Not every source of
-  /// places has it, so comparisons leave it out.
-  std::string Folder;
-  /// From 1. Few sources of places have it, and comparisons leave it out too.
-  unsigned Column = 0;
-
-  auto operator<=>(const Place &Other) const {
-    return std::tie(File, Line, Function) <=>
-           std::tie(Other.File, Other.Line, Other.Function);
-  }
-  bool operator==(const Place &Other) const { return *this <=> Other == 0; }
-};
-
-/// "at hydro.cpp:71", or as much of that as is known.
-std::string phraseOf(const Place &Where);
-/// "at hydro.cpp:71 in advance", likewise.
-std::string phraseWithFunction(const Place &Where);
-
-/// Libraries such as RAJA put several layers of templates around a directive.
-bool isInHeader(const Place &Where);
-
-/// By its suffix.
-bool isFortranFile(std::string_view Path);
-
-/// File without the working folder in front, so that it holds for any checkout.
-std::string withinWorkingFolder(const std::string &File);
-
-/// By its function's namespace, or by the folder of libstdc++ and libc++, since
-/// line tables alone give no namespaces.
-inline bool isInStandardLibrary(const Place &Where) {
-  return Where.Function.starts_with("std::") ||
-         Where.Function.starts_with("__gnu_cxx::") ||
-         Where.File.find("/include/c++/") != std::string::npos;
-}
-
-/// The parts of a list item such as s.rows[i][first:count].
-struct ListItem {
-  /// The variable that it starts with: "s".
-  std::string Root;
-  /// All before its first array section: "s.rows[i]". In Fortran, all before
-  /// its last subscripts.
-  std::string Base;
-  /// Empty unless it ends in an array section; either may be "".
-  std::optional<std::string> Lower, Length;
-  /// It names a member, outside any subscript.
-  bool HasMember = false;
-  /// It ends in a subscript or an array section, in C's brackets.
-  bool IsSubscripted = false;
-
-  auto operator<=>(const ListItem &) const = default;
-};
-
 /// What a map clause or a capture names, as the compiler spelled it.
 struct Variable {
-  explicit Variable(std::string Spelled = {}, Place Declared = {});
+  explicit Variable(std::string Spelled = {}, Place Declared = {})
+      : Name(std::move(Spelled)), Declared(std::move(Declared)),
+        Parts(partsOfItem(Name)) {}
 
   std::string Name;
   Place Declared;

@@ -10,12 +10,12 @@
 namespace ompxray {
 
 enum class FindingKind : std::uint8_t {
-#define OMPXRAY_FINDING(Enumerator, Name) Enumerator,
+#define OMPXRAY_FINDING(Enumerator, Name, ...) Enumerator,
 #include "options/Findings.def"
 };
 
 inline constexpr std::array FindingKindNames{
-#define OMPXRAY_FINDING(Enumerator, Name) Name,
+#define OMPXRAY_FINDING(Enumerator, Name, ...) Name,
 #include "options/Findings.def"
 };
 

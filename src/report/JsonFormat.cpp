@@ -1,7 +1,7 @@
 #include "report/JsonFormat.h"
 
 #include "options/MpiJob.h"
-#include "report/Json.h"
+#include "report/JsonRecords.h"
 #include "report/Suppressions.h"
 
 #include <fmt/format.h>
@@ -26,21 +26,6 @@ Json toJson(const Place &Where) {
   return Fields;
 }
 
-Json toJson(const Edit &Change) {
-  const std::string File = withinWorkingFolder(Change.File);
-  Json Fields{{"file", File},
-              {"line", Change.Begin.Line},
-              {"column", Change.Begin.Column},
-              {"end_line", Change.End.Line},
-              {"end_column", Change.End.Column},
-              {"text", Change.Text},
-              {"checksum", fmt::format("{:016x}", Change.Checksum)}};
-  if (File != Change.File)
-    Fields["directory"] =
-        Change.File.substr(0, Change.File.size() - File.size() - 1);
-  return Fields;
-}
-
 Json toJson(const Cost &Sum) {
   return {{"count", Sum.Count}, {"bytes", Sum.Bytes}, {"seconds", Sum.Seconds}};
 }
@@ -51,10 +36,14 @@ Json placeOrNull(const Place &Where) {
 
 Json rankJson() { return mpiRank() ? Json(*mpiRank()) : Json(); }
 
+Json recordOf(const char *Type, const Json &Fields) {
+  Json Whole{{"schema", JsonSchema}, {"type", Type}};
+  Whole.update(Fields);
+  return Whole;
+}
+
 std::string record(const char *Type, const Json &Fields) {
-  Json Record{{"schema", JsonSchema}, {"type", Type}};
-  Record.update(Fields);
-  return textOf(Record) + "\n";
+  return textOf(recordOf(Type, Fields)) + "\n";
 }
 
 const char *nameOf(Origin From) {
@@ -70,16 +59,13 @@ std::string messageOf(const Diagnostic &Found) {
   return fmt::format("{}\n{}", Found.Title, fmt::join(Found.Details, "\n"));
 }
 
-std::string findingJson(const Occurrences &Reported) {
+Json findingRecord(const Occurrences &Reported) {
   const Diagnostic &Found = Reported.First;
   Json Related = Json::array();
   for (const RelatedPlace &Other : Found.Related) {
     Related.push_back(toJson(Other.Where));
     Related.back()["role"] = Other.Role;
   }
-  Json Edits = Json::array();
-  for (const Edit &Change : Found.Edits)
-    Edits.push_back(toJson(Change));
   Json Fields{{"kind", nameOf(Found.Kind)},
               {"severity", nameOf(Found.Level)},
               {"variable", orNull(Found.Variable)},
@@ -95,10 +81,12 @@ std::string findingJson(const Occurrences &Reported) {
               {"caller", placeOrNull(Found.Caller)},
               {"doubt", orNull(Found.Doubt)},
               {"suppression", Suppressions::ruleFor(Found)},
-              {"downgraded_by", orNull(Found.DowngradedBy)},
-              {"edits", Edits},
-              {"applicability", Found.EditsAreExact ? "exact" : "review"},
-              {"review_reason", orNull(Found.ReviewReason)}};
+              {"downgraded_by", orNull(Found.DowngradedBy)}};
+  if (Found.Mend)
+    Fields["remedy"] = remedyJson(*Found.Mend);
+  if (const auto &Own = Found.InBinary)
+    Fields["in_binary"] = {{"variable", orNull(Own->Variable)},
+                           {"origin", placeOrNull(Own->Origin)}};
   if (Found.Wasted)
     Fields["wasted"] = toJson(*Found.Wasted);
   if (const auto &Former = Found.Formerly)
@@ -106,13 +94,15 @@ std::string findingJson(const Occurrences &Reported) {
                           {"variable", orNull(Former->Variable)}};
   if (std::error_code Unknown; Found.Location.File.empty())
     Fields["program"] =
-        std::filesystem::read_symlink("/proc/self/exe", Unknown).string();
+        !Found.Program.empty()
+            ? Found.Program
+            : std::filesystem::read_symlink("/proc/self/exe", Unknown).string();
   if (Reported.LeaderId)
     Fields["same_cause_as"] = Reported.LeaderId;
-  return record(Reported.LeaderId ? "same-cause" : "finding", Fields);
+  return recordOf(Reported.LeaderId ? "same-cause" : "finding", Fields);
 }
 
-std::string summaryJson(const Summary &Totals) {
+Json summaryRecord(const Summary &Totals) {
   Json SkippedChecks = Json::array(), Repeats = Json::array();
   for (const SkippedCheck &Off : Totals.SkippedChecks)
     SkippedChecks.push_back({{"check", Off.Check},
@@ -135,7 +125,17 @@ std::string summaryJson(const Summary &Totals) {
     Fields["transfers"] = {{"to_device", toJson(ToDevice)},
                            {"from_device", toJson(FromDevice)},
                            {"run_seconds", RunSeconds}};
-  return record("summary", Fields);
+  if (Totals.CutShort)
+    Fields["cut_short"] = Totals.CutShort;
+  return recordOf("summary", Fields);
+}
+
+std::string findingJson(const Occurrences &Reported) {
+  return textOf(findingRecord(Reported)) + "\n";
+}
+
+std::string summaryJson(const Summary &Totals) {
+  return textOf(summaryRecord(Totals)) + "\n";
 }
 
 std::string allocationJson(const Allocation &Entry, const Place &CreatedAt,

@@ -1,6 +1,7 @@
 #include "report/ProtectedFiles.h"
 
 #include "options/ReportPath.h"
+#include "source/Suffixes.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -21,13 +22,10 @@ std::string firstBytesOf(const fs::path &File) {
 }
 
 bool isSourceName(const fs::path &File) {
-  constexpr std::array Extensions{
-      ".c",   ".cc",  ".cpp", ".cxx", ".c++", ".h",     ".hh",  ".hpp",
-      ".hxx", ".inc", ".inl", ".ipp", ".tcc", ".cu",    ".cuh", ".hip",
-      ".cl",  ".f",   ".for", ".ftn", ".fpp", ".f77",   ".f90", ".f95",
-      ".f03", ".f08", ".f18", ".py",  ".sh",  ".cmake", ".mk"};
+  constexpr std::array Others{".cl", ".py", ".sh", ".cmake", ".mk"};
   const std::string Name = lowercase(File.filename().string());
-  return std::ranges::count(Extensions, fs::path(Name).extension().string()) ||
+  return kindOfFile(Name) != FileKind::NoSource ||
+         std::ranges::count(Others, fs::path(Name).extension().string()) ||
          Name == "makefile" || Name == "cmakelists.txt";
 }
 

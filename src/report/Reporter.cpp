@@ -12,7 +12,7 @@
 
 namespace ompxray {
 
-void Reporter::Ledger::write(std::string_view Plain) {
+void Reporter::Contents::write(std::string_view Plain) {
   const auto Rank = mpiRank();
   const std::string Text = Rank ? withRank(Plain, *Rank) : std::string(Plain);
   if (const auto Failure = Log.append(Text))
@@ -21,22 +21,22 @@ void Reporter::Ledger::write(std::string_view Plain) {
     writeToStderr(Text);
 }
 
-void Reporter::Ledger::writeJson(std::string_view Line) {
+void Reporter::Contents::writeJson(std::string_view Line) {
   if (const auto Failure = Json.append(Line))
     writeToStderr(noticeText(*Failure));
 }
 
-bool Reporter::Ledger::usesColour() const {
+bool Reporter::Contents::usesColour() const {
   return !Log.inUse() && wantsColour(STDERR_FILENO);
 }
 
 Reporter::Reporter(const Options &Chosen, void (*AfterShowing)(int))
     : Chosen(Chosen), AfterShowing(AfterShowing) {
-  const auto Book = Books.lock();
-  Book->Log = ReportFile(Chosen.Log);
-  Book->Json = ReportFile(Chosen.Json);
-  Book->write({});
-  Book->writeJson({});
+  const auto Locked = Shared.lock();
+  Locked->Log = ReportFile(Chosen.Log);
+  Locked->Json = ReportFile(Chosen.Json);
+  Locked->write({});
+  Locked->writeJson({});
   const auto WantsRank = [](const Options::Path &Pattern) {
     return hasPlaceholder(Pattern.string(), 'r');
   };
@@ -46,71 +46,85 @@ Reporter::Reporter(const Options &Chosen, void (*AfterShowing)(int))
     writeToStderr(noticeText("no variable gives this process a rank, so %r is "
                              "0; if it is one of several, use %p"));
   if (!Chosen.Suppressions.empty())
-    for (const std::string &Problem : Book->Ignored.load(Chosen.Suppressions))
-      Book->write(noticeText(Problem));
+    for (const std::string &Problem : Locked->Ignored.load(Chosen.Suppressions))
+      Locked->write(noticeText(Problem));
   if (Chosen.DefaultSuppressions)
-    Book->IgnoredByDefault = Suppressions::defaults();
+    Locked->IgnoredByDefault = Suppressions::defaults();
   for (std::size_t Kind = 0; Kind < Chosen.Disable.size(); ++Kind)
     if (Chosen.Disable.test(Kind))
-      Book->SkippedChecks.push_back({FindingKindNames[Kind],
-                                     "the disable option names it",
-                                     Gap::Expected});
+      Locked->SkippedChecks.push_back({FindingKindNames[Kind],
+                                       "the disable option names it",
+                                       Gap::Expected});
 }
 
 bool Reporter::countRepeat(std::size_t Key) {
-  const auto Book = Books.lock();
-  const auto Known = Book->ByKey.find(Key);
-  if (Known == Book->ByKey.end())
+  const auto Locked = Shared.lock();
+  const auto Known = Locked->ByKey.find(Key);
+  if (Known == Locked->ByKey.end())
     return false;
   ++Known->second->Count;
   return true;
 }
 
+bool Reporter::isSuppressed(Contents &Locked, const Diagnostic &Found,
+                            Options::KindSet Meant) const {
+  return Locked.Ignored.matches(Found) ||
+         Locked.IgnoredByDefault.matches(Found) ||
+         Meant.test(static_cast<std::size_t>(Found.Kind)) ||
+         Chosen.disables(Found.Kind);
+}
+
+bool Reporter::wouldStore(const Diagnostic &Found, Options::KindSet Meant) {
+  const auto Locked = Shared.lock();
+  return Locked->Json.inUse() && (Found.Level >= Chosen.Show || Found.Wasted) &&
+         !Locked->ByIdentity.contains(identityOf(Found)) &&
+         !isSuppressed(*Locked, Found, Meant);
+}
+
 bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
                       std::optional<std::size_t> Key) {
   const bool IsMeant = Meant.test(static_cast<std::size_t>(Found.Kind));
-  const auto Book = Books.lock();
+  const auto Locked = Shared.lock();
   Occurrences *&Entry =
-      Book->ByIdentity[identityOf(Found) + (IsMeant ? " meant" : "")];
+      Locked->ByIdentity[identityOf(Found) + (IsMeant ? " meant" : "")];
   const bool IsNew = !Entry;
   if (IsNew)
-    Entry = &Book->Seen.emplace_back(Occurrences{Book->Seen.size() + 1, Found});
+    Entry =
+        &Locked->Seen.emplace_back(Occurrences{Locked->Seen.size() + 1, Found});
   else
     ++Entry->Count;
   if (Key)
-    Book->ByKey[*Key] = Entry;
+    Locked->ByKey[*Key] = Entry;
   if (!IsNew)
     return false;
 
-  Entry->Suppressed = Book->Ignored.matches(Found) ||
-                      Book->IgnoredByDefault.matches(Found) || IsMeant ||
-                      Chosen.disables(Found.Kind);
+  Entry->Suppressed = isSuppressed(*Locked, Found, Meant);
   if (Entry->Suppressed)
     return false;
   noteFinding(Found.Level);
   if (Found.Cause) {
     Occurrences *Leader =
-        Book->ByCause
+        Locked->ByCause
             .try_emplace(hashOf(Found.Cause, Found.Kind, Found.Level), Entry)
             .first->second;
     if (Leader != Entry) {
       Entry->LeaderId = Leader->Id;
       Leader->Followers.push_back(Found);
       if (Leader->Shown)
-        Book->writeJson(findingJson(*Entry));
+        Locked->writeJson(findingJson(*Entry));
       return true;
     }
   }
   Entry->Shown = Found.Level >= Chosen.Show;
   // ompxray-report makes its table from these.
   if (!Entry->Shown && Found.Wasted)
-    Book->writeJson(findingJson(*Entry));
+    Locked->writeJson(findingJson(*Entry));
   if (!Entry->Shown)
     return true;
-  Book->write(findingText(Found, Book->usesColour()));
-  Book->writeJson(findingJson(*Entry));
-  if (Found.Location.File.empty() && Book->Notices.insert("-g").second)
-    Book->write(
+  Locked->write(findingText(Found, Locked->usesColour()));
+  Locked->writeJson(findingJson(*Entry));
+  if (Found.Location.File.empty() && Locked->Notices.insert("-g").second)
+    Locked->write(
         noticeText("hint: compile with -g for variable and file names"));
   return true;
 }
@@ -135,7 +149,7 @@ void Reporter::report(const Diagnostic &Found, Options::KindSet Meant,
   mark(Found);
   if (Found.Level >= Chosen.Show && AfterShowing)
     AfterShowing(static_cast<int>(Found.Level));
-  if (const Callback Listener = Books.lock()->Listener)
+  if (const Callback Listener = Shared.lock()->Listener)
     SignalDelay::lifted([&] { Listener(Found); });
   if (Found.Level < Chosen.HaltOn)
     return;
@@ -153,32 +167,32 @@ void Reporter::reportLate(const Diagnostic &Found, Options::KindSet Meant) {
     mark(Found);
 }
 
-void Reporter::print(std::string_view Text) { Books.lock()->write(Text); }
+void Reporter::print(std::string_view Text) { Shared.lock()->write(Text); }
 
 void Reporter::noticeOnce(const std::string &Message) {
-  const auto Book = Books.lock();
-  if (Book->Notices.insert(Message).second)
-    Book->write(noticeText(Message));
+  const auto Locked = Shared.lock();
+  if (Locked->Notices.insert(Message).second)
+    Locked->write(noticeText(Message));
 }
 
 void Reporter::noteSkippedCheck(SkippedCheck Skipped) {
-  const auto Book = Books.lock();
-  if (std::ranges::count(Book->SkippedChecks, Skipped) == 0)
-    Book->SkippedChecks.push_back(std::move(Skipped));
+  const auto Locked = Shared.lock();
+  if (std::ranges::count(Locked->SkippedChecks, Skipped) == 0)
+    Locked->SkippedChecks.push_back(std::move(Skipped));
 }
 
 void Reporter::setCallback(Callback New) {
   HasListener = New != nullptr;
-  std::swap(Books.lock()->Listener, New);
+  std::swap(Shared.lock()->Listener, New);
 }
 
-Summary Reporter::totals(const Ledger &Book) const {
+Summary Reporter::totals(const Contents &Locked) const {
   Summary Totals{.Launches = Launches,
                  .UncheckedLaunches = UncheckedLaunches,
                  .Show = Chosen.Show,
-                 .SkippedChecks = Book.SkippedChecks,
-                 .Transfers = Book.Transfers};
-  for (const Occurrences &Entry : Book.Seen) {
+                 .SkippedChecks = Locked.SkippedChecks,
+                 .Transfers = Locked.Transfers};
+  for (const Occurrences &Entry : Locked.Seen) {
     if (Entry.Suppressed)
       ++Totals.Suppressed;
     else if (!Entry.LeaderId)
@@ -191,37 +205,37 @@ Summary Reporter::totals(const Ledger &Book) const {
       Totals.Leaders.push_back(Entry);
   }
   if (Chosen.ListUnused)
-    Totals.UnusedSuppressions = Book.Ignored.unused();
+    Totals.UnusedSuppressions = Locked.Ignored.unused();
   return Totals;
 }
 
 void Reporter::summarize() {
   limitWaitsForReaders();
   Trace.finish();
-  const auto Book = Books.lock();
-  if (std::exchange(Book->Summarized, true) ||
-      (Book->Forked && !sawAnything(*Book)))
+  const auto Locked = Shared.lock();
+  if (std::exchange(Locked->Summarized, true) ||
+      (Locked->Forked && !sawAnything(*Locked)))
     return;
-  const Summary Totals = totals(*Book);
+  const Summary Totals = totals(*Locked);
   if (Totals.Launches)
     noteNews(CheckedLaunch);
   if (Totals.hasUnmetCheck())
     noteNews(UnmetCheck);
-  Book->write(summaryText(Totals, Book->usesColour()));
-  Book->writeJson(summaryJson(Totals));
+  Locked->write(summaryText(Totals, Locked->usesColour()));
+  Locked->writeJson(summaryJson(Totals));
 }
 
 void Reporter::restartCounts() {
   Launches = UncheckedLaunches = 0;
   News = 0;
   Trace.restart();
-  const auto Book = Books.lock();
-  Book->ByKey.clear();
-  Book->ByIdentity.clear();
-  Book->ByCause.clear();
-  Book->Seen.clear();
-  Book->Forked = true;
-  Book->Summarized = false;
+  const auto Locked = Shared.lock();
+  Locked->ByKey.clear();
+  Locked->ByIdentity.clear();
+  Locked->ByCause.clear();
+  Locked->Seen.clear();
+  Locked->Forked = true;
+  Locked->Summarized = false;
 }
 
 } // namespace ompxray

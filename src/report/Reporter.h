@@ -30,6 +30,8 @@ public:
   /// Counts a repeat of the finding that was reported with this key, if there
   /// was one.
   bool countRepeat(std::size_t Key);
+  /// Whether reporting the finding would add it to a JSON report.
+  bool wouldStore(const Diagnostic &Found, Options::KindSet Meant);
   /// Meant are the kinds that the program has declared to be meant on its
   /// memory.
   void report(const Diagnostic &Found, Options::KindSet Meant,
@@ -62,16 +64,16 @@ public:
   /// The rule of the fail-on option. It takes no lock.
   void noteFinding(Severity Level);
   void noteTransferTotals(const TransferTotals &Totals) {
-    Books.lock()->Transfers = Totals;
+    Shared.lock()->Transfers = Totals;
   }
   void setCallback(Callback New);
 
   /// Writes the summary, once. A forked child that saw nothing stays quiet.
   void summarize();
   /// After an exec that has failed: the process will need another summary.
-  void resume() { Books.lock()->Summarized = false; }
+  void resume() { Shared.lock()->Summarized = false; }
   /// Whether it has had a launch or a finding.
-  bool sawAnything() { return sawAnything(*Books.lock()); }
+  bool sawAnything() { return sawAnything(*Shared.lock()); }
   /// How often reportLate() has been called.
   unsigned lateReports() const { return LateReports; }
   /// This process's RunNews, which is complete after the summary. It takes no
@@ -86,10 +88,10 @@ public:
     return Chosen.HaltOn <= Severity::Warning || HasListener;
   }
   bool sawLaunch() const { return Launches != 0; }
-  bool isForkedChild() { return Books.lock()->Forked; }
+  bool isForkedChild() { return Shared.lock()->Forked; }
 
 private:
-  struct Ledger {
+  struct Contents {
     ReportFile Log{{}};
     ReportFile Json{{}};
     std::deque<Occurrences> Seen;
@@ -108,14 +110,16 @@ private:
     bool usesColour() const;
   };
 
+  bool isSuppressed(Contents &Locked, const Diagnostic &Found,
+                    Options::KindSet Meant) const;
   /// True for a finding that is new and not suppressed.
   bool record(const Diagnostic &Found, Options::KindSet Meant,
               std::optional<std::size_t> Key);
 
   void mark(const Diagnostic &Found);
-  Summary totals(const Ledger &Book) const;
-  bool sawAnything(const Ledger &Book) const {
-    return Launches || UncheckedLaunches || !Book.Seen.empty();
+  Summary totals(const Contents &Locked) const;
+  bool sawAnything(const Contents &Locked) const {
+    return Launches || UncheckedLaunches || !Locked.Seen.empty();
   }
 
   const Options &Chosen;
@@ -126,7 +130,7 @@ private:
   std::atomic<bool> HasListener = false;
   std::atomic<unsigned> News = 0, LateReports = 0;
 
-  Guarded<Ledger> Books;
+  Guarded<Contents> Shared;
 };
 
 } // namespace ompxray

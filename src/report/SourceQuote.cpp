@@ -1,7 +1,9 @@
 #include "report/SourceQuote.h"
 
+#include "source/SourceFile.h"
+#include "source/Suffixes.h"
+#include "source/Tokens.h"
 #include "support/Text.h"
-#include "symbols/SourceText.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -12,33 +14,24 @@ namespace {
 /// A directive or a lambda names its variables this soon, or they go unquoted.
 constexpr unsigned LinesOfBody = 12;
 
-/// Those of the first expression, outside subscripts, the innermost member
+/// The names of the first expression, outside subscripts, the innermost member
 /// first.
-std::vector<std::string> namesIn(std::string_view Variable) {
-  std::vector<std::string> Names(1);
+Tokens namesIn(std::string_view Variable) {
+  const Tokens All = tokensOf(Variable);
+  Tokens Names;
   int Depth = 0;
-  for (const char Letter : Variable) {
-    if (Depth == 0 && Letter == ',')
-      break;
-    Depth +=
-        (Letter == '[' || Letter == '(') - (Letter == ']' || Letter == ')');
-    if (Depth == 0 && isNameLetter(Letter))
-      Names.front() += Letter;
-    else
-      Names.emplace(Names.begin());
-  }
-  std::erase(Names, "");
+  for (const std::string_view Token :
+       std::span(All).first(endOfOperand(All, 0, ",")))
+    if (Depth += depthChangeOf(Token); Depth == 0 && isName(Token))
+      Names.insert(Names.begin(), Token);
   return Names;
 }
 
+/// Fortran's directives are comments, so all lines are split as C's.
 std::size_t findName(std::string_view Line, std::string_view Name) {
-  const std::string Code =
-      " " + std::string(Line.substr(0, Line.find("//"))) + " ";
-  std::size_t At = Code.find(Name);
-  while (At != std::string::npos &&
-         (isNameLetter(Code[At - 1]) || isNameLetter(Code[At + Name.size()])))
-    At = Code.find(Name, At + 1);
-  return At == std::string::npos ? At : At - 1;
+  const Tokens All = tokensOf(Line);
+  const auto Found = std::ranges::find(All, Name);
+  return Found == All.end() ? std::string::npos : Found->data() - Line.data();
 }
 
 std::vector<std::string> quote(std::string_view Line, unsigned Number,
@@ -65,16 +58,20 @@ std::vector<std::string> quoteSource(const Diagnostic &Found) {
   const bool IsCapture = Lambda != Found.Related.end() &&
                          Found.Kind != FindingKind::HostMemoryAccess;
   const Place &Where = IsCapture ? Lambda->Where : Found.Location;
-  std::vector<std::string> Lines = sourceLinesFrom(Where, LinesOfBody);
-  if (Lines.empty() || Lines[0].empty())
+  std::string Text = sourceLinesFrom(Where, LinesOfBody);
+  std::erase(Text, '\r');
+  std::ranges::replace(Text, '\t', ' ');
+  std::vector<std::string_view> Lines = split(Text, '\n');
+  if (Lines[0].find_first_not_of(' ') == std::string::npos)
     return {};
   if (!IsCapture && findName(lowercase(Lines[0]), "omp") == std::string::npos)
     Lines.resize(1);
   const bool IsFortran = isFortranFile(Where.File);
   for (unsigned Offset = 0; Offset < Lines.size(); ++Offset)
-    for (const std::string &Name : namesIn(Found.Variable))
+    for (const std::string_view Name : namesIn(Found.Variable))
       if (const std::size_t Column = findName(
-              IsFortran ? lowercase(Lines[Offset]) : Lines[Offset], Name);
+              IsFortran ? lowercase(Lines[Offset]) : std::string(Lines[Offset]),
+              Name);
           Column != std::string::npos)
         return quote(Lines[Offset], Where.Line + Offset, Column, Name.size());
   return quote(Lines[0], Where.Line, Lines[0].find_first_not_of(' '), 1);

@@ -170,6 +170,7 @@ bool Suppressions::Rule::matches(const Diagnostic &Found) const {
            fitsVariable(Variable, ItsVariable);
   };
   return (FitsNames(Found.Kind, Found.Variable) ||
+          FitsNames(Found.Kind, Found.variableInBinary()) ||
           (Found.Formerly &&
            FitsNames(Found.Formerly->Kind, Found.Formerly->Variable))) &&
          (FitsPlace(Found.Location) ||
@@ -189,6 +190,8 @@ bool Suppressions::matches(const Diagnostic &Found) {
   for (const std::string &Function : Functions) {
     Try(ByFunction, Function);
     Try(ByVariable, stemOf(Found.Variable) + ' ' + Function);
+    if (Found.InBinary)
+      Try(ByVariable, stemOf(Found.InBinary->Variable) + ' ' + Function);
     if (Found.Formerly)
       Try(ByVariable, stemOf(Found.Formerly->Variable) + ' ' + Function);
   }
@@ -220,12 +223,15 @@ char Suppressions::lineEndOf(std::string_view Text) {
 
 std::string Suppressions::ruleFor(const Diagnostic &Found) {
   const Place &Where = placeToBlame(Found);
-  const bool IsUnnamed = Found.Variable.empty();
+  const std::string &Name = Found.variableInBinary();
+  // An allocator's own name stands for many arrays.
+  const bool IsVague =
+      Name.empty() || (Found.InBinary && Found.InBinary->Origin != Place{});
   return fmt::format(
       "{} variable={} function={} file={}{}", nameOf(Found.Kind),
-      toGlob(IsUnnamed ? Unnamed : Found.Variable, true),
-      toGlob(Where.Function), toGlob(withinWorkingFolder(Where.File)),
-      IsUnnamed && Where.Line ? fmt::format(" line={}", Where.Line) : "");
+      toGlob(Name.empty() ? Unnamed : Name, true), toGlob(Where.Function),
+      toGlob(withinWorkingFolder(Where.File)),
+      IsVague && Where.Line ? fmt::format(" line={}", Where.Line) : "");
 }
 
 } // namespace ompxray

@@ -29,7 +29,8 @@ public:
   static char lineEndOf(std::string_view Text);
 
   /// A line that matches Found wherever in its function it moves to, and for
-  /// any element. One with no variable is held to its line, or it would hide
+  /// any element, with the sources or without them. A rule whose data has no
+  /// name of its own in the binary is held to its line, or it would hide
   /// others.
   static std::string ruleFor(const Diagnostic &Found);
 

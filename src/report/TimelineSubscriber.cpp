@@ -27,9 +27,7 @@ public:
                      placeOf(New.CreatedAt), New.Size});
   }
   void onRelease(const Release &Event) override {
-    if (const auto Gone =
-            Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin))
-      Trace.released(Gone->Device, Gone->Target);
+    Trace.released(Event.Gone.Device, Event.Gone.Target);
   }
   void onDisassociate(const Disassociate &Event) override {
     Trace.released(Event.DeviceNumber, Event.Host);
@@ -60,6 +58,9 @@ public:
   void onCopyToDevice(const CopyToDevice &Event) override {
     beginCopy(Event.DeviceNumber, Event.Copy.Target, "to", Event.At);
   }
+  void onAttach(const Attach &Event) override {
+    beginCopy(Event.Holder.Device, Event.Copy.Target, "to", &Event.At);
+  }
   void onCopyFromDevice(const CopyFromDevice &Event) override {
     beginCopy(Event.Copy.DeviceNumber, Event.Copy.Target, "from", Event.At);
   }
@@ -68,12 +69,12 @@ public:
   }
 
 private:
-  std::string titleOf(const Allocation &Record) {
-    if (const Variable *Given = Ctx.Names.of(Record))
+  std::string titleOf(const Allocation &Alloc) {
+    if (const Variable *Given = Ctx.Names.of(Alloc))
       return Given->Name;
-    return Record.Name        ? Record.Name->Name
-           : Record.isBlock() ? "device block"
-                              : "(unnamed)";
+    return Alloc.Name        ? Alloc.Name->Name
+           : Alloc.isBlock() ? "device block"
+                             : "(unnamed)";
   }
   std::string placeOf(const Site *At) {
     return At ? phraseOf(Ctx.Program.locate(*At)) : "";

@@ -4,7 +4,7 @@
 #include "report/TextFormat.h"
 #include "runtime/RiskyStep.h"
 #include "runtime/State.h"
-#include "support/Processor.h"
+#include "support/platform/Processor.h"
 
 #include <fmt/format.h>
 
@@ -51,15 +51,11 @@ Outcome reportInFull(const FatalSignal &Signal) {
     publish(HostFault{What, faultWasWrite(Signal.Context)});
     return Published();
   }
-  if (std::optional<Construct> Blamed = constructToBlame()) {
-    // A finding that foretold an abort explains nothing once the kernel has
-    // started.
-    const bool WasForetold = Blamed->Found.CrashIsExplained &=
-        !Blamed->KernelStarted;
+  if (const std::optional<Construct> Blamed = constructToBlame()) {
     publish(Crash{*Blamed,
                   {Signal.Number, What.Accessed, What.Code,
                    Blamed->KernelStarted, Blamed->IsEarlierLaunch}});
-    return WasForetold ? Outcome::Explained : Published();
+    return Blamed->expectsAbort() ? Outcome::Explained : Published();
   }
   if (mayComeFromKernelsDamage(Signal))
     state().Report.print(

@@ -13,12 +13,12 @@ class InfoListings final : public Subscriber {
 public:
   explicit InfoListings(State &Run) : Subscriber(Run), Run(Run) {}
 
-  void onArgumentsReady(const ArgumentsReady &Event) override {
-    const Launch &L = Event.C.L;
+  void onPointersFound(const PointersFound &Event) override {
+    const Launch &L = Event.L;
     if (wants(InfoFlag::ZeroLengthSections))
       print(listSections(Ctx, L));
     if (wants(InfoFlag::LaunchPointers) && L.isKernel())
-      print(listPointers(Ctx, L, Event.C.Found.BadPointers));
+      print(listPointers(Ctx, L, Event.BadPointers));
   }
 
   void onDirectiveEnd(const DirectiveEnd &Event) override {

@@ -1,12 +1,11 @@
 #include "runtime/State.h"
 
+#include "checks/suite/Checks.h"
 #include "explain/Explain.h"
-#include "races/RaceCheck.h"
+#include "remedies/Remedies.h"
 #include "report/ProtectedFiles.h"
 #include "report/TextFormat.h"
 #include "report/TimelineSubscriber.h"
-#include "runtime/Checks.h"
-#include "waste/WasteCheck.h"
 
 #include <fmt/format.h>
 #include <fstream>
@@ -45,12 +44,7 @@ State *start() {
 } // namespace
 
 State::State(const Options &Settings) : CheckContext(Settings) {
-  if (Chosen.Waste)
-    Events.subscribe("waste", makeWasteCheck(*this));
-  if (Chosen.Races)
-    Events.subscribe("races", makeRaceCheck(*this));
-#define OMPXRAY_CHECK(Class, Name) Events.subscribe(Name, make##Class(*this));
-#include "runtime/Checks.def"
+  subscribeChecks(*this, Events);
   Events.subscribe("LIBOMPTARGET_INFO listings", makeInfoListings(*this));
   if (Report.timeline().isOn())
     Events.subscribe("the timeline",
@@ -60,16 +54,32 @@ State::State(const Options &Settings) : CheckContext(Settings) {
 void State::report(const Finding &Found) {
   const Options::KindSet Meant = Ignored.kindsOn(subjectsOf(Found));
   const std::size_t Key = hashOf(keyOf(Found), Meant.to_ullong());
-  if (!Report.countRepeat(Key))
-    Report.report(explain(*this, Found), Meant, Key);
+  if (Report.countRepeat(Key))
+    return;
+  Diagnostic Worded = explain(*this, Found);
+  addRemedy(Found, Meant, Worded);
+  Report.report(Worded, Meant, Key);
+  if (const auto *Pointer = std::get_if<UnusablePointer>(&Found.Facts);
+      Pointer && Pointer->L.LacksNames && Found.Level == Severity::Warning)
+    Report.noticeOnce(NvccNamesHint);
+}
+
+void State::addRemedy(const Finding &Found, Options::KindSet Meant,
+                      Diagnostic &Worded) {
+  if (auto Facts = Report.wouldStore(Worded, Meant) ? remedyFor(*this, Found)
+                                                    : std::nullopt)
+    Worded.Mend = std::make_shared<Remedy>(std::move(*Facts));
 }
 
 void State::reportLate(const Finding &Found) {
-  const Diagnostic Worded = explain(*this, Found);
+  Diagnostic Worded = explain(*this, Found);
   // A kernel that we could not follow may have needed any of the copies.
   if (Worded.Wasted && SawOpaqueLaunch)
     return noteSkippedCheck({SkipReason::WasteBehindOpaqueLaunch});
-  Report.reportLate(Worded, Ignored.kindsOn({AddressRange{Worded.Value, 1}}));
+  const Options::KindSet Meant =
+      Ignored.kindsOn({AddressRange{Worded.Value, 1}});
+  addRemedy(Found, Meant, Worded);
+  Report.reportLate(Worded, Meant);
 }
 
 void State::noteSkippedCheck(const Skip &Skipped) {

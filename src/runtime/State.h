@@ -57,6 +57,10 @@ public:
   Place (*ReadLocation)(std::string_view) = nullptr;
 
 private:
+  /// Only a finding that goes into a JSON report pays for one.
+  void addRemedy(const Finding &Found, Options::KindSet Meant,
+                 Diagnostic &Worded);
+
   std::atomic<bool> Tracking = true;
 };
 

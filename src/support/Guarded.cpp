@@ -1,6 +1,6 @@
 #include "support/Guarded.h"
 
-#include "support/Processor.h"
+#include "support/platform/Processor.h"
 
 #include <algorithm>
 #include <atomic>

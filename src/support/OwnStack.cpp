@@ -1,6 +1,6 @@
 #include "support/OwnStack.h"
 
-#include "support/Processor.h"
+#include "support/platform/Processor.h"
 
 #include <cerrno>
 #include <pthread.h>

@@ -2,8 +2,8 @@
 
 #include "support/Hash.h"
 #include "support/OwnStack.h"
-#include "support/Processor.h"
 #include "support/ThreadLocal.h"
+#include "support/platform/Processor.h"
 
 #include <array>
 #include <dlfcn.h>

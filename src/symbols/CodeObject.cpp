@@ -1,7 +1,8 @@
 #include "symbols/CodeObject.h"
 
+#include "symbols/ElfImage.h"
+
 #include <cstring>
-#include <elf.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -47,30 +48,29 @@ ByteSpan unbundle(ByteSpan Whole) {
   return {};
 }
 
-ByteSpan metadataOf(ByteSpan Image, const Elf64_Ehdr &Header) {
+std::vector<std::uint8_t> metadataOf(ByteSpan Image) {
   constexpr unsigned AmdgpuMetadata = 32;
-  const auto Padded = [](std::uint64_t Size) { return (Size + 3) / 4 * 4; };
-  for (unsigned Index = 0; Index < Header.e_phnum; ++Index) {
-    const auto Segment =
-        load<Elf64_Phdr>(Image, Header.e_phoff + Index * sizeof(Elf64_Phdr));
-    if (Segment.p_type != PT_NOTE)
-      continue;
-    const ByteSpan Notes = partOf(Image, Segment.p_offset, Segment.p_filesz);
-    for (std::uint64_t At = 0; At < Notes.size();) {
-      const auto Note = load<Elf64_Nhdr>(Notes, At);
-      At += sizeof Note + Padded(Note.n_namesz);
-      if (Note.n_type == AmdgpuMetadata)
-        return partOf(Notes, At, Note.n_descsz);
-      At += Padded(Note.n_descsz);
-    }
+  const ElfImage File(Image);
+  GElf_Phdr Segment;
+  for (int Index = 0; gelf_getphdr(File.handle(), Index, &Segment); ++Index) {
+    Elf_Data *Notes =
+        Segment.p_type == PT_NOTE
+            ? elf_getdata_rawchunk(File.handle(), Segment.p_offset,
+                                   Segment.p_filesz, ELF_T_NHDR)
+            : nullptr;
+    GElf_Nhdr Note;
+    for (std::size_t At = 0, Name = 0, Contents = 0;
+         (At = gelf_getnote(Notes, At, &Note, &Name, &Contents));)
+      if (const auto *First =
+              static_cast<const std::uint8_t *>(Notes->d_buf) + Contents;
+          Note.n_type == AmdgpuMetadata)
+        return {First, First + Note.n_descsz};
   }
   return {};
 }
 
-CodeObject parseMetadata(ByteSpan Note) {
-  const auto *Begin = reinterpret_cast<const std::uint8_t *>(Note.data());
-  const auto Metadata =
-      nlohmann::json::from_msgpack(Begin, Begin + Note.size(), false);
+CodeObject parseMetadata(const std::vector<std::uint8_t> &Note) {
+  const auto Metadata = nlohmann::json::from_msgpack(Note, false);
   CodeObject Result;
   for (const auto &Kernel : Metadata.at("amdhsa.kernels")) {
     ParameterLayout &Layout = Result.Kernels[Kernel.at(".name")];
@@ -100,7 +100,7 @@ CodeObject readCodeObject(ByteSpan Bytes) {
           .Problem = fmt::format(
               "their code object has version {}, and ompxray knows {} to {}",
               Version, OldestVersion, NewestVersion)};
-    CodeObject Result = parseMetadata(metadataOf(Image, Header));
+    CodeObject Result = parseMetadata(metadataOf(Image));
     // The section headers come last.
     Result.Image =
         partOf(Image, 0, Header.e_shoff + Header.e_shnum * sizeof(Elf64_Shdr));

@@ -32,18 +32,40 @@ void readSymbolNames(std::span<const std::byte> Bytes, DeviceImage &Into) {
   });
 }
 
+/// False if Bytes end before all of it.
+template <class T>
+bool readAt(std::span<const std::byte> Bytes, std::uint64_t Offset, T &Into) {
+  const bool Fits =
+      Offset <= Bytes.size() && Bytes.size() - Offset >= sizeof Into;
+  if (Fits)
+    std::memcpy(&Into, &Bytes[Offset], sizeof Into);
+  return Fits;
+}
+
+/// The layouts are those of LLVM's OffloadBinary. 0 for a bare image.
+std::uint64_t offsetOfImageIn(std::span<const std::byte> Bytes) {
+  constexpr std::uint32_t ContainerMagic = 0xad10ff10;
+  struct {
+    std::uint32_t Magic, Version;
+    std::uint64_t Size, EntryOffset;
+  } Header{};
+  struct {
+    std::uint64_t KindsAndFlags, StringOffset, StringCount, ImageOffset;
+  } Entry{};
+  return readAt(Bytes, 0, Header) && Header.Magic == ContainerMagic &&
+                 readAt(Bytes, Header.EntryOffset, Entry)
+             ? Entry.ImageOffset
+             : 0;
+}
+
 } // namespace
 
 DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes) {
-  // An offload container is a header and a few strings in front of the image.
-  constexpr std::size_t LongestPreamble = 4096;
-  const std::string_view Start(reinterpret_cast<const char *>(Bytes.data()),
-                               std::min(Bytes.size(), LongestPreamble));
-  const std::size_t Offset = Start.find(ELFMAG);
+  const std::uint64_t Offset = offsetOfImageIn(Bytes);
   Elf64_Ehdr Header;
-  if (Offset == std::string_view::npos || Bytes.size() - Offset < sizeof Header)
+  if (!readAt(Bytes, Offset, Header) ||
+      std::memcmp(Header.e_ident, ELFMAG, SELFMAG) != 0)
     return {};
-  std::memcpy(&Header, Bytes.data() + Offset, sizeof Header);
   DeviceImage Found{.Target = Header.e_machine == EM_CUDA     ? "NVIDIA GPU"
                               : Header.e_machine == EM_AMDGPU ? "AMD GPU"
                                                               : "CPU",

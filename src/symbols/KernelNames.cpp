@@ -2,6 +2,7 @@
 
 #include "support/Demangle.h"
 #include "support/Text.h"
+#include "symbols/LlvmNames.h"
 
 namespace ompxray {
 namespace {
@@ -16,7 +17,7 @@ std::string_view originalOf(std::string_view Name) {
 } // namespace
 
 Place parseKernelName(std::string_view Name) {
-  constexpr std::string_view Prefix = "__omp_offloading_";
+  constexpr std::string_view Prefix = llvm_names::KernelPrefix;
   if (!Name.starts_with(Prefix))
     return {};
   Name.remove_prefix(Prefix.size());
@@ -34,11 +35,11 @@ Place parseKernelName(std::string_view Name) {
 
 std::string describeDeviceFunction(std::string_view LinkerName,
                                    const std::string &File) {
-  const std::size_t Outlined = LinkerName.find("omp_outlined", 3);
+  const std::size_t Outlined = LinkerName.find(llvm_names::Outlined, 3);
   const bool IsOutlined = Outlined != std::string_view::npos;
   std::string_view Name =
       originalOf(IsOutlined ? LinkerName.substr(0, Outlined - 1) : LinkerName);
-  Name = Name.substr(0, Name.find("_debug__"));
+  Name = Name.substr(0, Name.find(llvm_names::DebugSuffix));
   const std::string Prefix = IsOutlined ? "parallel region of " : "";
   const Place Region = parseKernelName(Name);
   if (!Region.Line)

@@ -2,6 +2,7 @@
 
 #include "support/Demangle.h"
 #include "symbols/Dies.h"
+#include "symbols/LlvmNames.h"
 
 namespace ompxray {
 namespace {
@@ -16,8 +17,8 @@ std::string asCompiled(Dwarf_Die Unit, const char *Path) {
 
 /// An outlined parallel region counts as the function that it is written in.
 std::string functionOfSymbol(std::string_view Name) {
-  return shortFunctionName(
-      demangle(std::string(Name.substr(0, Name.find(".omp_outlined")))));
+  return shortFunctionName(demangle(std::string(
+      Name.substr(0, Name.find("." + std::string(llvm_names::Outlined))))));
 }
 
 std::string functionName(Dwarf_Die Function) {

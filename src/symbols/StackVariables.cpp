@@ -1,5 +1,7 @@
 #include "symbols/StackVariables.h"
 
+#include "support/platform/Processor.h"
+
 namespace ompxray {
 namespace {
 
@@ -20,19 +22,19 @@ std::optional<Dwarf_Op> operationOf(Dwarf_Die Die, unsigned Attribute,
   return Count == 1 ? std::optional(*Operations) : std::nullopt;
 }
 
-/// Knows x86-64's frame and stack pointers; 0 for anything else.
+/// Knows the frame and stack pointers; 0 for anything else.
 Address evaluate(std::optional<Dwarf_Op> Operation, const StackFrame &Frame,
                  Address FrameBase) {
   switch (Operation ? Operation->atom : 0) {
   case DW_OP_call_frame_cfa:
     return Frame.Range.end() + Operation->number;
-  case DW_OP_reg6:
+  case DW_OP_reg0 + FramePointerRegister:
     return FrameBase ? 0 : Frame.FramePointer;
-  case DW_OP_reg7:
+  case DW_OP_reg0 + StackPointerRegister:
     return FrameBase ? 0 : Frame.Range.Begin;
-  case DW_OP_breg6:
+  case DW_OP_breg0 + FramePointerRegister:
     return Frame.FramePointer + Operation->number;
-  case DW_OP_breg7:
+  case DW_OP_breg0 + StackPointerRegister:
     return Frame.Range.Begin + Operation->number;
   case DW_OP_fbreg:
     return FrameBase + Operation->number;

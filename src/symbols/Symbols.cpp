@@ -1,9 +1,10 @@
 #include "symbols/Symbols.h"
 
 #include "support/LoadedObjects.h"
+#include "support/platform/HostFallback.h"
 #include "symbols/CallStack.h"
-#include "symbols/HostFallback.h"
 #include "symbols/KernelStubs.h"
+#include "symbols/LlvmNames.h"
 #include "symbols/SourcePlaces.h"
 #include "symbols/StackVariables.h"
 #include "symbols/VendorCode.h"
@@ -48,6 +49,19 @@ std::vector<Place> Symbols::callsAt(Address ReturnAddress) {
   return ask(ReturnAddress - 1, [](OpenFile &Open, Address Code) {
     return placesAt(Open.File, Code);
   });
+}
+
+std::optional<CompileUnit> Symbols::unitAt(Address ReturnAddress) {
+  return ask(ReturnAddress - 1,
+             [](OpenFile &Open, Address Code) -> std::optional<CompileUnit> {
+               const auto Unit = Open.File.unitAt(Code);
+               if (!Unit)
+                 return std::nullopt;
+               return CompileUnit{
+                   std::string(stringOf(Unit->Skeleton, DW_AT_comp_dir)),
+                   std::string(nameOf(Unit->Root)),
+                   std::string(stringOf(Unit->Root, DW_AT_producer))};
+             });
 }
 
 std::string_view Symbols::sectionNamed(std::string_view Name, Address Inside) {
@@ -99,8 +113,7 @@ std::vector<Place> Symbols::inlinedCallersOf(const Site &Where) {
   for (const Address Probe : Probes) {
     const std::vector<Place> Chain = callsAt(Probe);
     const auto Own = std::ranges::find_if(Chain, [Line](const Place &Call) {
-      return Call.Line == Line &&
-             !Call.Function.starts_with("__omp_offloading");
+      return Call.Line == Line && !llvm_names::isKernel(Call.Function);
     });
     if (Own != Chain.end())
       return {Own + 1, Chain.end()};

@@ -35,6 +35,9 @@ public:
   /// empty.
   std::vector<Place> nativeCallChain(const Site &Where);
 
+  /// The unit that has the call which returns to ReturnAddress.
+  std::optional<CompileUnit> unitAt(Address ReturnAddress);
+
   /// The contents of a section of the binary that holds Inside; they last.
   std::string_view sectionNamed(std::string_view Name, Address Inside);
 

@@ -1,5 +1,7 @@
 #include "symbols/UnitIndex.h"
 
+#include "symbols/LlvmNames.h"
+
 #include <algorithm>
 
 namespace ompxray {
@@ -19,7 +21,7 @@ void UnitIndex::addFunction(Dwarf_Die Function) {
   // An entry with an origin is one copy of an inlined function.
   if (dwarf_hasattr(&Function, DW_AT_abstract_origin))
     return;
-  if (nameOf(Function).starts_with("__omp_offloading_"))
+  if (llvm_names::isKernel(nameOf(Function)))
     Kernels.try_emplace(std::string(nameOf(Function)), Function);
   else if (isKernelStub(Function))
     Stubs.push_back(Function);
@@ -59,7 +61,7 @@ void UnitIndex::read(Dwarf_Die Unit) {
           tagOf(Parent) == DW_TAG_structure_type)
         return false;
       addFunction(Entry);
-      if (!NestsFunctions || nameOf(Entry).starts_with("__omp_offloading_"))
+      if (!NestsFunctions || llvm_names::isKernel(nameOf(Entry)))
         return false;
       Prefixes[Depth + 1] = Prefix;
       return true;
@@ -123,7 +125,8 @@ std::optional<Dwarf_Die> UnitIndex::kernel(Dwarf_Die Unit,
                                            const std::string &Name) {
   read(Unit);
   // clang's plain version has lost the types of scalars.
-  for (const std::string &Candidate : {Name + "_debug__", Name})
+  for (const std::string &Candidate :
+       {Name + std::string(llvm_names::DebugSuffix), Name})
     if (const auto Found = Kernels.find(Candidate); Found != Kernels.end())
       return Found->second;
   return std::nullopt;
@@ -154,10 +157,11 @@ bool UnitIndex::isInNamespaceStd(Dwarf_Die Record) {
 // block.
 bool UnitIndex::isCombinedLoop(Dwarf_Die Unit, const std::string &Kernel) {
   read(Unit);
-  const auto Region = Kernels.find(Kernel + "_debug__.omp_outlined_debug__");
+  const auto Region =
+      Kernels.find(Kernel + std::string(llvm_names::FirstRegionSuffix));
   return Region != Kernels.end() &&
          std::ranges::any_of(childrenOf(Region->second), [](Dwarf_Die Child) {
-           return nameOf(Child) == ".omp.iv";
+           return nameOf(Child) == llvm_names::IterationVariable;
          });
 }
 

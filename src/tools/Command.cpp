@@ -2,8 +2,8 @@
 
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
+#include "support/Subprocess.h"
 
-#include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -25,13 +25,6 @@ std::filesystem::path libraryFolder() {
              .parent_path()
              .parent_path() /
          "lib";
-}
-
-std::vector<char *> argumentsOf(Words &Command) {
-  std::vector<char *> Arguments(Command.size() + 1);
-  std::ranges::transform(Command, Arguments.begin(),
-                         [](std::string &Word) { return Word.data(); });
-  return Arguments;
 }
 
 void become(Words Command) {

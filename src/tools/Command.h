@@ -19,8 +19,6 @@ inline constexpr int BadUsage = 2, CannotExecute = 126, NotFound = 127;
 /// The lib beside the bin that this command is in.
 std::filesystem::path libraryFolder();
 
-/// Ends with a null, and points into Command.
-std::vector<char *> argumentsOf(Words &Command);
 [[noreturn]] void become(Words Command);
 
 /// Each command defines it. It may throw.

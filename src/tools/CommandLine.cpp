@@ -24,25 +24,27 @@ void refuseAny(const std::vector<std::string> &Problems,
 std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
                                          Options &Chosen) {
   std::vector<const char *> Names;
-  const auto Declare =
-      [&](const char *Name, const std::string &Values, const char *Help,
-          const std::function<void(const std::string &)> &Take) {
-        App.add_option_function<std::string>(
-               std::string("--") + Names.emplace_back(Name),
-               [Name, Take](const std::string &Value) {
-                 // As when the value is forgotten, or options are joined by
-                 // commas.
-                 if (Value.starts_with("--") || swallowsOption(Value))
-                   fail(BadUsage,
-                        fmt::format("{}: '{}' holds another option; give each "
-                                    "its own argument and value",
-                                    Name, excerpt(Value)));
-                 Take(Value);
-               },
-               Help)
-            ->option_text(Values)
-            ->take_last();
-      };
+  const auto Declare = [&](const char *Name, const std::string &Values,
+                           const char *Help,
+                           const std::function<void(const std::string &)> &Take,
+                           const char *ShortName = nullptr) {
+    App.add_option_function<std::string>(
+           (ShortName ? std::string(ShortName) + ",--" : "--") +
+               Names.emplace_back(Name),
+           [Name, Take](const std::string &Value) {
+             // As when the value is forgotten, or options are joined by
+             // commas.
+             if (Value.starts_with("--") || swallowsOption(Value))
+               fail(BadUsage,
+                    fmt::format("{}: '{}' holds another option; give each "
+                                "its own argument and value",
+                                Name, excerpt(Value)));
+             Take(Value);
+           },
+           Help)
+        ->option_text(Values)
+        ->take_last();
+  };
   for (const OptionInfo &Option : optionTable())
     if (Of.Only.empty() || std::ranges::count(Of.Only, Option.Name))
       Declare(Option.Name,
@@ -54,8 +56,10 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
                   fail(BadUsage, *Refusal);
               });
   for (const PathFlag &Flag : Of.OwnFlags)
-    Declare(Flag.Name, "PATH", Flag.Help,
-            [&Flag](const std::string &Value) { *Flag.Into = Value; });
+    Declare(
+        Flag.Name, "PATH", Flag.Help,
+        [&Flag](const std::string &Value) { *Flag.Into = Value; },
+        Flag.ShortName);
   for (const Switch &Flag : Of.Switches)
     App.add_flag(std::string("--") + Names.emplace_back(Flag.Name), *Flag.Into,
                  Flag.Help);

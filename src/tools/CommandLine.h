@@ -11,6 +11,8 @@ struct PathFlag {
   const char *Name;
   const char *Help;
   std::string *Into;
+  /// Such as "-p"; may be null.
+  const char *ShortName = nullptr;
 };
 
 struct Switch {

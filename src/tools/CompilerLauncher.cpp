@@ -1,5 +1,6 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
+#include "support/Subprocess.h"
 #include "support/Text.h"
 #include "tools/Command.h"
 
@@ -10,9 +11,6 @@
 #include <fmt/format.h>
 #include <regex>
 #include <set>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace ompxray;
 
@@ -28,28 +26,10 @@ constexpr const char *Usage =
 
 /// Command is the compiler, with any launchers in front.
 std::string versionTextOf(Words Command) {
-  const std::string Compiler = Command[0];
-  std::array<int, 2> Pipe{};
-  posix_spawn_file_actions_t Redirect;
-  posix_spawn_file_actions_init(&Redirect);
-  if (pipe(Pipe.data()) != 0)
-    failToRun(Compiler, errno);
-  posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&Redirect, Pipe[1], STDERR_FILENO);
   Command.emplace_back("--version");
-  pid_t Child = 0;
-  if (const int Error =
-          posix_spawnp(&Child, Compiler.c_str(), &Redirect, nullptr,
-                       argumentsOf(Command).data(), environ))
-    failToRun(Compiler, Error);
-  close(Pipe[1]);
-  std::string Text;
-  std::array<char, 4096> Buffer{};
-  for (ssize_t Count = 0;
-       (Count = read(Pipe[0], Buffer.data(), Buffer.size())) > 0;)
-    Text.append(Buffer.data(), Count);
-  close(Pipe[0]);
-  waitpid(Child, nullptr, 0);
+  const auto [Text, Error] = outputOf(Command);
+  if (Error)
+    failToRun(Command[0], Error);
   return Text.substr(0, Text.find('\n'));
 }
 
@@ -162,9 +142,12 @@ int ompxray::runCommand(int Count, char **Arguments) {
   if (!Chosen.IsFlang) {
     // The pass reads clang's names, and a checked simd loop is not vectorized.
     Last = {"-fno-discard-value-names", "-Wno-pass-failed"};
-    if (const fs::path Outliner = Chosen.Plugin.parent_path() / "outline.so";
-        exists(Outliner))
-      First.push_back("-fplugin=" + Outliner.string());
+    // ompxray-report parses a unit again with its command. A device's image
+    // would keep that even when the program is stripped.
+    Last.insert(Last.end(), {"-Xarch_host", "-grecord-command-line"});
+    if (const fs::path OfClang = Chosen.Plugin.parent_path() / "plugin.so";
+        exists(OfClang))
+      First.push_back("-fplugin=" + OfClang.string());
   }
   // Last, so that a copy of the program's own comes first.
   Last.insert(Last.end(), {Chosen.IsFlang ? "-I" : "-idirafter",

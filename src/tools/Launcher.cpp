@@ -6,6 +6,7 @@
 #include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
+#include "support/Subprocess.h"
 #include "tools/CommandLine.h"
 #include "verdict/Executable.h"
 #include "verdict/StandIn.h"

@@ -1,8 +1,9 @@
 // The ompxray-report command: merges JSON reports, and writes the result as
-// text, SARIF, suppressions or edits of the source.
-#include "merge/Baseline.h"
-#include "merge/Patch.h"
-#include "merge/Sarif.h"
+// text, JSON, SARIF, suppressions or edits of the source.
+#include "offline/merge/Baseline.h"
+#include "offline/merge/MergedJson.h"
+#include "offline/merge/Patch.h"
+#include "offline/merge/Sarif.h"
 #include "report/ProtectedFiles.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
@@ -47,7 +48,7 @@ std::string mergedText(std::span<const MergedFinding> Findings,
   const bool Colour = wantsColour(STDOUT_FILENO);
   std::string Text;
   for (const MergedFinding &Merged : Findings) {
-    Diagnostic Found = Merged.First;
+    Diagnostic Found = Merged.withFollowers();
     if (!Merged.Ranks.empty())
       Found.Details.insert(Found.Details.begin(), Merged.Ranks.text());
     Text += findingText(Found, Colour);
@@ -93,20 +94,46 @@ void save(const std::string &Path, std::string_view Text) {
     fail(BadUsage, fmt::format("cannot write {}: {}", Path, Failure.message()));
 }
 
-void refuseProtectedOutputs(const std::string &SarifPath,
-                            const std::string &RulesPath, const Options &Chosen,
+/// The paths of the options that write a file; "-" is stdout.
+struct Outputs {
+  std::string Sarif, Json, Rules;
+
+  unsigned countOnStdout() const {
+    return (Sarif == "-") + (Json == "-") + (Rules == "-");
+  }
+};
+
+void refuseProtectedOutputs(const Outputs &To, const Options &Chosen,
                             Words Inputs) {
-  const auto Refuse = [&Inputs](const char *Option, const std::string &Path) {
-    if (const auto Refusal =
-            whyNotToReplace(Option, Path, Output::OfMerge, Inputs))
+  const std::array<std::pair<const char *, std::string>, 3> All{
+      {{"write-suppressions", To.Rules},
+       {"sarif", To.Sarif},
+       {"json", To.Json}}};
+  for (std::size_t Index = 0; Index < All.size(); ++Index) {
+    const auto &[Option, Path] = All[Index];
+    // An earlier merged report is there to be replaced, as a run's is.
+    if (const auto Refusal = whyNotToReplace(
+            Option, Path, Index == 2 ? Output::OfRun : Output::OfMerge, Inputs))
       fail(BadUsage, *Refusal);
-  };
-  // The suppressions are the one input that may be refreshed.
-  Refuse("write-suppressions", RulesPath);
-  Inputs.push_back(Chosen.Suppressions);
-  Refuse("sarif", SarifPath);
-  if (SarifPath != "-" && isSameOutput(SarifPath, RulesPath))
-    fail(BadUsage, "sarif and write-suppressions cannot share " + SarifPath);
+    for (const auto &[Earlier, ItsPath] : std::span(All).first(Index))
+      if (Path != "-" && isSameOutput(Path, ItsPath))
+        fail(BadUsage,
+             fmt::format("{} and {} cannot share {}", Option, Earlier, Path));
+    // The suppressions are the one input that may be refreshed.
+    Inputs.push_back(Chosen.Suppressions);
+  }
+}
+
+/// Build is a folder, or the database itself.
+std::string databaseIn(const std::filesystem::path &Build) {
+  std::error_code Missing;
+  const std::filesystem::path File =
+      is_directory(Build, Missing) ? Build / "compile_commands.json" : Build;
+  if (!Build.empty() && !is_regular_file(File, Missing))
+    fail(BadUsage, fmt::format("-p: there is no {}; CMake writes one with "
+                               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+                               File.string()));
+  return Build.empty() ? "" : absolute(File).string();
 }
 
 /// Prints the patch, applies it, or both, and says what it leaves out.
@@ -146,7 +173,8 @@ bool failsUnchecked(Choice Wanted, const Summary &Totals) {
 } // namespace
 
 int ompxray::runCommand(int Count, char **Arguments) {
-  std::string SarifPath, RulesPath;
+  Outputs To;
+  std::string Build;
   bool PrintsDiff = false, AppliesFixes = false;
   auto [Chosen, Ignored, Files] = parseCommandLine(
       Count, Arguments,
@@ -159,11 +187,19 @@ int ompxray::runCommand(int Count, char **Arguments) {
        .OwnFlags =
            {{"sarif",
              "Also write SARIF 2.1.0 here; - is stdout, in place of the text",
-             &SarifPath},
+             &To.Sarif},
+            {"json",
+             "Also write the merged report here, with the edits for its "
+             "findings; - as for sarif",
+             &To.Json},
+            {"build-path",
+             "The folder with compile_commands.json, for edits to C and C++ "
+             "that ompxray-cc has not built",
+             &Build, "-p"},
             {"write-suppressions",
              "Also write a suppression for each finding here, and keep those "
              "that still match; - as for sarif",
-             &RulesPath}},
+             &To.Rules}},
        .Switches = {
            {"diff",
             "Print the findings' exact edits as a unified diff, in place of "
@@ -172,19 +208,27 @@ int ompxray::runCommand(int Count, char **Arguments) {
            {"fix",
             "Apply those edits to the source files under the working folder",
             &AppliesFixes}}});
-  if (PrintsDiff && (SarifPath == "-" || RulesPath == "-"))
+  if (PrintsDiff && To.countOnStdout())
     fail(BadUsage, "diff needs stdout for itself");
-  refuseProtectedOutputs(SarifPath, RulesPath, Chosen, Files);
-  MergedReport Report(Chosen, std::move(Ignored));
+  refuseProtectedOutputs(To, Chosen, Files);
+  ProgramSources Sources(
+      {libraryFolder() / "ompxray", databaseIn(Build)},
+      [](const std::string &Line) { writeToStderr(noticeText(Line)); });
+  const bool NeedsEdits =
+      PrintsDiff || AppliesFixes || !To.Sarif.empty() || !To.Json.empty();
+  MergedReport Report(Chosen, std::move(Ignored),
+                      NeedsEdits ? &Sources : nullptr);
   const std::size_t Unread = readAll(Files, Report);
 
   const auto Shown = Report.causes(Chosen.Show);
   const Summary Totals = Report.totals();
-  if (!SarifPath.empty() && Unread < Files.size())
-    save(SarifPath, sarifText(Shown, Totals, OMPXRAY_VERSION));
-  if (!RulesPath.empty() && !Unread)
-    save(RulesPath, refreshedBaseline(oldBaselineAt(RulesPath), Report));
-  else if (!RulesPath.empty())
+  if (!To.Sarif.empty() && Unread < Files.size())
+    save(To.Sarif, sarifText(Shown, Totals, OMPXRAY_VERSION));
+  if (!To.Json.empty() && Unread < Files.size())
+    save(To.Json, mergedJson(Shown, Totals));
+  if (!To.Rules.empty() && !Unread)
+    save(To.Rules, refreshedBaseline(oldBaselineAt(To.Rules), Report));
+  else if (!To.Rules.empty())
     writeToStderr(
         noticeText("no suppressions were written, since a report is missing"));
   if (PrintsDiff || AppliesFixes) {
@@ -194,7 +238,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
     mend(patchFor(Report.findings(Chosen.Show)), PrintsDiff, AppliesFixes);
     return 0;
   }
-  if (SarifPath != "-" && RulesPath != "-")
+  if (!To.countOnStdout())
     save("-", mergedText(Shown, Totals));
   if (Unread)
     return BadUsage;

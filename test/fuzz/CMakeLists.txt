@@ -7,5 +7,5 @@ foreach(parser CodeObjects Locations OffloadEntries Options Reports Sources Supp
   else()
     add_library(${target} OBJECT ${parser}.cpp)
   endif()
-  target_link_libraries(${target} PRIVATE ompxray-merge)
+  target_link_libraries(${target} PRIVATE ompxray-offline)
 endforeach()

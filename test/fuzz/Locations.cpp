@@ -1,6 +1,6 @@
 // The strings in which compilers name places, variables and functions.
 #include "Fuzz.h"
-#include "frontends/abi/SourceStrings.h"
+#include "frontends/libomptarget/abi/SourceStrings.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
 #include "symbols/KernelNames.h"

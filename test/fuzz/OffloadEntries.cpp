@@ -1,8 +1,8 @@
 // A table of either layout. Its names are pointers that the loader has set, so
 // each that is not null is replaced by a valid one.
-#include "frontends/abi/OffloadEntries.h"
+#include "frontends/libomptarget/abi/OffloadEntries.h"
 #include "Fuzz.h"
-#include "frontends/abi/Abi.h"
+#include "frontends/libomptarget/abi/Abi.h"
 
 #include <cstring>
 

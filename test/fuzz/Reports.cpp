@@ -1,6 +1,6 @@
 // Any file gives a report whose suppressions can be read back.
 #include "Fuzz.h"
-#include "merge/Sarif.h"
+#include "offline/merge/Sarif.h"
 #include "report/TextFormat.h"
 
 #include <sstream>

@@ -8,8 +8,9 @@ namespace ompxray {
 struct CollectingContext final : CheckContext {
   /// With one device, number 0. It is never destroyed, like the real one, since
   /// threads cache pointers into it.
-  static CollectingContext &make(Device On = {.IsCpu = true}) {
-    auto *New = new CollectingContext;
+  static CollectingContext &make(Device On = {.IsCpu = true},
+                                 Options Chosen = {}) {
+    auto *New = new CollectingContext(std::move(Chosen));
     New->Tables.lock()->addDevice(0, "double", On);
     return *New;
   }
@@ -27,7 +28,7 @@ struct CollectingContext final : CheckContext {
   std::vector<Skip> Skips;
 
 private:
-  CollectingContext() : CheckContext({}) {}
+  using CheckContext::CheckContext;
 };
 
 } // namespace ompxray

@@ -1,6 +1,6 @@
 // Corners of the replay that compilers rarely reach. The lit test
 // tables/random-maps.cpp holds the rest against the real runtime.
-#include "frontends/abi/CountReplay.h"
+#include "frontends/libomptarget/abi/CountReplay.h"
 #include "Catch.h"
 
 using namespace ompxray;

@@ -1,42 +1,42 @@
 #include "Catch.h"
 
-#include "fixes/Directive.h"
-#include "fixes/Outline.h"
-#include "fixes/Tokens.h"
-#include "merge/Patch.h"
+#include "offline/merge/Patch.h"
+#include "offline/outline/FortranDirective.h"
+#include "offline/outline/FortranOutline.h"
+#include "source/Tokens.h"
 
 using namespace ompxray;
 
-TEST_CASE("a pragma is read across comments and continuation lines") {
-  const SourceFile File("a.cpp",
-                        "  # pragma omp target /* map(to: x) */ \\\r\n"
-                        " map(always, from : a[c ? 1 : 2 : ns::n], \\\r\n"
-                        "  this->b) // nowait\r\nnext;");
-  const auto Read = readDirective(File, 1);
+TEST_CASE(
+    "a Fortran directive is read across comments and continuation lines") {
+  const SourceFile File("a.f90",
+                        "  !$OMP target & ! map(to: x)\r\n"
+                        "  !$omp& map(always, from : a(1:f(2, n)), &\r\n"
+                        "  !$omp B) ! nowait\r\nx = 1");
+  const auto Read = readFortranDirective(File, 1);
   REQUIRE(Read);
-  CHECK(Read->LastLine == 3);
+  CHECK(File.lineAt(Read->InLastLine) == 3);
   CHECK(!Read->has("nowait"));
   CHECK(Read->itemsOn("x").empty());
   const Clause &Map = *Read->find("map");
   CHECK(Read->mapTypeOf(Map) == "from");
-  CHECK(Map.Items.at(0).Text == "a[c ? 1 : 2 : ns::n]");
-  CHECK(File.textOf(Read->itemsOn("b").at(0).Item.Where) == "this->b");
+  CHECK(Map.Items.at(0).Text == "a(1:f(2, n))");
+  CHECK(File.textOf(Read->itemsOn("b").at(0).Item.Where) == "B");
   CHECK(File.positionOf(Read->Where.End) == Position{3, 11});
 }
 
 TEST_CASE("what is not a whole directive is not read") {
-  for (const char *Text : {"_Pragma(\"omp target\")", "#pragma once",
-                           "#pragma omp target map(to: a", "#pragma omp", ""})
-    CHECK(!readDirective({"a.c", Text}, 1));
-  CHECK(!readDirective({"a.f90", "!$omp target &\nx = 1\n"}, 1));
+  for (const char *Text : {"! $omp target", "!$omp target map(to: a", "!$omp",
+                           "", "!$omp target &\nx = 1\n"})
+    CHECK(!readFortranDirective({"a.f90", Text}, 1));
 }
 
 TEST_CASE("a map type that is left out depends on the directive") {
   for (const auto &[Words, Type] : {std::pair{"data", "tofrom"},
                                     {"enter data", "to"},
                                     {"exit data", "from"}}) {
-    const auto Read = readDirective(
-        {"a.c", std::string("#pragma omp target ") + Words + " map(a)"}, 1);
+    const auto Read = readFortranDirective(
+        {"a.f90", std::string("!$omp target ") + Words + " map(a)"}, 1);
     CHECK(Read->mapTypeOf(*Read->find("map")) == Type);
   }
 }
@@ -55,7 +55,8 @@ TEST_CASE("an expression's variables keep their members") {
         std::vector<std::string_view>{"s.rows", "n"});
 }
 
-TEST_CASE("a Fortran outline has no run among declarations or in a kernel") {
+TEST_CASE(
+    "a Fortran outline has no host code among declarations or in a kernel") {
   const SourceFile File("a.f90", R"(module m
 contains
   subroutine s(a)
@@ -77,7 +78,7 @@ end module
   const auto Outlines = outlineFortran(File);
   REQUIRE(Outlines.size() == 1);
   std::vector<std::pair<unsigned, unsigned>> Runs;
-  for (const auto &Run : Outlines[0].Runs)
+  for (const auto &Run : Outlines[0].HostCodes)
     Runs.emplace_back(File.lineAt(Run.Where.Begin), File.lineAt(Run.Where.End));
   CHECK(Runs == decltype(Runs){{5, 6}, {12, 14}});
   CHECK(Outlines[0].Regions.at(0).Scalars.at(0).Operator == "max");

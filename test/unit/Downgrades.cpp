@@ -104,7 +104,7 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
     KindIs(PointerKind::HostStack, PointerKind::Mapped);
     return S.inObject();
   case Downgrade::BesideInlineData:
-    Around.Record = Applies ? &Bulky : &Slim;
+    Around.Struct = Applies ? &Bulky : &Slim;
     return S.inObject();
   case Downgrade::Handle:
     S.In.Of = Applies ? &ToLetter : &ToNumber;

@@ -1,8 +1,8 @@
 // The dispatcher and the checks, fed with made-up events.
 #include "Catch.h"
 #include "CollectingContext.h"
+#include "checks/suite/Checks.h"
 #include "events/Dispatcher.h"
-#include "runtime/Checks.h"
 
 using namespace ompxray;
 
@@ -23,6 +23,10 @@ struct MadeUpRun {
                              .Name = &Name,
                              .CreatedAt = &Entered,
                              .DynamicRefs = 1}});
+  }
+  void release(const Site *At) {
+    Events.publish(
+        Release{*Ctx.copyOf(&DeviceTables::findAllocatedAt, 0x9000), At});
   }
 
   CollectingContext &Ctx = CollectingContext::make();
@@ -61,7 +65,7 @@ TEST_CASE_METHOD(MadeUpRun, "subscribers see a mapping as it begins and ends") {
   std::vector<bool> Seen;
   Events.subscribe("witness", makeSubscriber<Witness>(Ctx, Seen));
   map();
-  Events.publish(Release{0, 0x9000, nullptr});
+  release(nullptr);
   CHECK(Seen == std::vector{true, true});
   CHECK_FALSE(Ctx.Tables.lock()->findHolder(0x9000));
 }
@@ -72,7 +76,7 @@ TEST_CASE_METHOD(MadeUpRun, "a subscriber that fails is switched off alone") {
   Events.subscribe("failing", makeSubscriber<Failing>(Ctx, Stops));
   Events.subscribe("witness", makeSubscriber<Witness>(Ctx, Seen));
   map();
-  Events.publish(Release{0, 0x9000, nullptr});
+  release(nullptr);
   map();
   CHECK(Seen.size() == 3);
   CHECK(Stops == 1);
@@ -98,9 +102,17 @@ TEST_CASE_METHOD(MadeUpRun, "a block can be freed once") {
   Events.publish(
       Allocate{{.Target = 0x9000, .Size = 64, .From = Origin::Block}});
   Events.publish(TargetFree{Call, 0x9000, 0});
-  Events.publish(Release{0, 0x9000, &Call});
+  release(&Call);
   CHECK(Ctx.Findings.empty());
   Events.publish(TargetFree{Call, 0x9000, 0});
   REQUIRE(Ctx.Findings.size() == 1);
   CHECK(Ctx.Findings[0].Kind == FindingKind::DanglingDevicePointer);
+}
+
+TEST_CASE_METHOD(MadeUpRun,
+                 "a mapping dangles without any check of lifetimes") {
+  map();
+  Events.publish(
+      HostFree{{0x1000, 64}, "free", addressOf(__builtin_return_address(0))});
+  CHECK(Ctx.copyOf(&DeviceTables::findHolder, 0x9000)->HostDied);
 }

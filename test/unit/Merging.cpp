@@ -1,7 +1,7 @@
 // Reports are read back as they were written, and as released versions wrote
 // them.
 #include "Catch.h"
-#include "merge/MergedReport.h"
+#include "offline/merge/MergedReport.h"
 
 #include <set>
 #include <sstream>

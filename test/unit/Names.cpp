@@ -1,8 +1,8 @@
 // The strings and tables that compilers leave in a binary.
 #include "Catch.h"
-#include "frontends/abi/Abi.h"
-#include "frontends/abi/OffloadEntries.h"
-#include "frontends/abi/SourceStrings.h"
+#include "frontends/libomptarget/abi/Abi.h"
+#include "frontends/libomptarget/abi/OffloadEntries.h"
+#include "frontends/libomptarget/abi/SourceStrings.h"
 #include "support/Demangle.h"
 #include "symbols/KernelNames.h"
 

@@ -1,6 +1,6 @@
 // What is known of CUDA's and HIP's kernels and memory.
 #include "Catch.h"
-#include "frontends/abi/VisibleDevices.h"
+#include "frontends/libomptarget/abi/VisibleDevices.h"
 #include "model/NativeAllocations.h"
 #include "symbols/CodeObject.h"
 #include "symbols/Cubin.h"

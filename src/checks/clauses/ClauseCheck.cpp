@@ -1,7 +1,7 @@
 // Checks a directive's map items against the table and their host objects,
 // before the runtime acts on them.
 #include "checks/clauses/HostObjects.h"
-#include "events/Subscriber.h"
+#include "events/Dispatcher.h"
 #include "model/HostHeap.h"
 #include "symbols/CallStack.h"
 
@@ -11,8 +11,9 @@ namespace {
 /// Checks the items of one event.
 class ItemChecker {
 public:
-  ItemChecker(CheckContext &Ctx, Construct &C, std::span<const MapItem> Items)
-      : Ctx(Ctx), C(C), Items(Items) {}
+  ItemChecker(CheckContext &Ctx, Dispatcher &Events, Construct &C,
+              std::span<const MapItem> Items)
+      : Ctx(Ctx), Events(Events), C(C), Items(Items) {}
 
   /// IsAbsent spares it the lookup.
   void check(const MapItem &Item, bool IsAbsent);
@@ -35,6 +36,7 @@ private:
                                             const MapItem &Item);
 
   CheckContext &Ctx;
+  Dispatcher &Events;
   Construct &C;
   std::span<const MapItem> Items;
   const Site &Where = *C.L.Where;
@@ -72,7 +74,7 @@ std::optional<HostObject> ItemChecker::overrunObjectOf(const Site &At,
 
 /// Two sections that overlap are often two objects, one of which is overrun.
 void ItemChecker::checkCollision(const MapItem &Item, const Allocation &Other) {
-  C.Found.CrashIsExplained = true;
+  Events.publish(AbortExpected{C});
   if (const auto Object = overrunObjectOf(Where, Item))
     return report(FindingKind::MapOverrunsObject, Severity::Error,
                   SectionOverrun{about(Item), *Object, Other});
@@ -88,7 +90,8 @@ void ItemChecker::checkCollision(const MapItem &Item, const Allocation &Other) {
 
 void ItemChecker::reportNotMapped(const MapItem &Item,
                                   const std::optional<Allocation> &Partly) {
-  C.Found.CrashIsExplained |= Item.MustBePresent;
+  if (Item.MustBePresent)
+    Events.publish(AbortExpected{C});
   const bool Exits = Where.Kind == Operation::Exit;
   const bool IsHarmless = Exits && !Item.CopiesBack && !Partly;
   report(Exits                             ? FindingKind::ReleaseUnmapped
@@ -113,7 +116,6 @@ void ItemChecker::checkNewMapping(const MapItem &Item) {
                                    .Name = Earlier.Name,
                                    .CreatedAt = &Where});
   }
-  C.Found.MapsNewData = true;
   if (Item.MustBePresent)
     return reportNotMapped(Item, std::nullopt);
   if (!TheHostHeap.isOn())
@@ -156,27 +158,36 @@ void ItemChecker::check(const MapItem &Item, bool IsAbsent) {
     checkCollision(Item, *Other);
   else if (Maps || !Item.IsCompilerAdded)
     reportNotMapped(Item, Other);
-  else
-    C.Found.CrashIsExplained |= Item.MustBePresent;
+  else if (Item.MustBePresent)
+    Events.publish(AbortExpected{C});
 }
+
+/// The construct whose DirectiveBegin is under way, if its items need no check.
+[[gnu::tls_model("initial-exec")]] constinit thread_local const Construct
+    *ExplainedConstruct = nullptr;
 
 class ClauseCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
 
+  void onTaskDataGone(const TaskDataGone &Event) override {
+    ExplainedConstruct = &Event.C;
+  }
+
   void onDirectiveBegin(const DirectiveBegin &Event) override {
     Construct &C = Event.C;
-    if (Event.Mapped == Presence::All || C.L.On.SkipsMaps ||
-        C.Found.MapsDeadStorage)
+    if (std::exchange(ExplainedConstruct, nullptr) == &C ||
+        Event.Mapped == Presence::All || C.L.On.SkipsMaps)
       return;
-    ItemChecker Checker(Ctx, C, C.Items);
+    ItemChecker Checker(Ctx, *Events, C, C.Items);
     for (const MapItem &Item : C.Items)
       Checker.check(Item, Event.Mapped == Presence::None);
   }
 
   void onMapperItem(const MapperItem &Event) override {
     if (!Event.C.L.On.SkipsMaps)
-      ItemChecker(Ctx, Event.C, {&Event.Item, 1}).check(Event.Item, false);
+      ItemChecker(Ctx, *Events, Event.C, {&Event.Item, 1})
+          .check(Event.Item, false);
   }
 };
 

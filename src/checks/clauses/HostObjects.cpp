@@ -5,6 +5,7 @@
 #include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
 #include "symbols/CallStack.h"
+#include "symbols/LlvmNames.h"
 
 namespace ompxray {
 namespace {
@@ -33,8 +34,8 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
   for (const Declaration &Parameter : Program.parametersOf(Where)) {
     if (Parameter.Name == Name && !AfterExtent)
       Declared = Parameter;
-    AfterExtent =
-        Parameter.Name == "vla" || (AfterExtent && Parameter.Name != Name);
+    AfterExtent = Parameter.Name == llvm_names::ArrayExtent ||
+                  (AfterExtent && Parameter.Name != Name);
   }
   if (!Declared)
     Declared = Program.variableOf(Where, Name, Item.Name->Declared.Line);

@@ -22,17 +22,18 @@ public:
       report(Kind, {Event.Where, "omp_target_free", "device_ptr", 0, Mistake,
                     *Facts, Event.DeviceNumber});
     };
-    const std::optional<Allocation> &Record = Facts->Record;
+    const std::optional<Allocation> &Alloc = Facts->Alloc;
     if (Facts->Kind == PointerKind::Freed)
       Report(FindingKind::DanglingDevicePointer, RoutineMistake::DoubleFree);
-    else if (!Record || !Record->isBlock() || Record->Target != Pointer)
+    else if (!Alloc || !Alloc->isBlock() || Alloc->Target != Pointer)
       Report(FindingKind::NotADevicePointer, RoutineMistake::FreeOfNoBlock);
-    else if (Record->From == Origin::Block && Record->Device != DeviceNumber)
+    else if (Alloc->From == Origin::Block && Alloc->Device != DeviceNumber)
       Report(FindingKind::WrongDevice, RoutineMistake::FreeOnOtherDevice);
-    else
-      for (const Allocation &Paired : markAssociations(*Record))
-        Ctx.report({FindingKind::DanglingDevicePointer, Severity::Note,
-                    AssociatedBlockFreed{Paired, Event.Where}});
+  }
+
+  void onAssociatedBlockFree(const AssociatedBlockFree &Event) override {
+    Ctx.report({FindingKind::DanglingDevicePointer, Severity::Note,
+                AssociatedBlockFreed{Event.Association, Event.Where}});
   }
 
   void onRoutineCall(const RoutineCall &Event) override {
@@ -50,10 +51,6 @@ private:
   bool report(FindingKind Kind, const BadRoutineArgument &Facts) {
     Ctx.report({Kind, Severity::Error, Facts, hashOfCallers(Facts.Where)});
     return false;
-  }
-
-  std::vector<Allocation> markAssociations(const Allocation &Block) {
-    return Ctx.Tables.lock()->blockDied(Block);
   }
 
   bool isDevice(int Number) { return Ctx.Tables.lock()->hasDevice(Number); }
@@ -75,7 +72,7 @@ private:
       Facts = classify(Ctx, Side.Pointer, Side.DeviceNumber, false);
       if (!Facts.isUsable(false) && Side.Offset)
         Facts = classify(Ctx, Copied.Begin, Side.DeviceNumber, false);
-      const bool Unsure = !Facts.On.IsCpu && !Facts.On.Backend && !Facts.Record;
+      const bool Unsure = !Facts.On.IsCpu && !Facts.On.Backend && !Facts.Alloc;
       if (!Facts.isUsable(false) && !Unsure)
         return report(kindFor(Facts, FindingKind::NotADevicePointer),
                       {Copy.Where, Copy.Routine, Side.Parameter, Side.Position,
@@ -90,7 +87,7 @@ private:
       Facts.Extent = Heap->Range;
     }
     if (Facts.Extent.Size == 0 || Copied.end() <= Facts.Extent.end() ||
-        (Facts.isHostAddress() && Facts.Record))
+        (Facts.isHostAddress() && Facts.Alloc))
       return true;
     return report(FindingKind::MapOverrunsObject,
                   {Copy.Where, Copy.Routine, Side.Parameter, Side.Position,

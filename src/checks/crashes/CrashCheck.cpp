@@ -12,21 +12,22 @@ class CrashCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
 
-  void onCrash(const Crash &Event) override {
-    Construct &C = Event.Blamed;
-    if (reportReadOnlyCopy(C) || C.Found.CrashIsExplained)
+  void onCrashSuspects(const CrashSuspects &Event) override {
+    const Construct &C = Event.Blamed;
+    if (reportReadOnlyCopy(C) || Event.IsExplained)
       return;
     // Likeliest first: near the faulting address, then by severity.
-    std::ranges::sort(
-        C.Found.BadPointers, {}, [&Event](const BadPointer &Pointer) {
-          constexpr Address Near = 1 << 20;
-          return std::tuple(Event.What.Accessed - Pointer.Facts.Value >= Near,
-                            Pointer.Reason == Downgrade::WorksOnLlvm,
-                            Pointer.Reason != Downgrade::None, Pointer.Index);
-        });
+    std::vector<BadPointer> Suspects(Event.BadPointers.begin(),
+                                     Event.BadPointers.end());
+    std::ranges::sort(Suspects, {}, [&Event](const BadPointer &Pointer) {
+      constexpr Address Near = 1 << 20;
+      return std::tuple(Event.What.Accessed - Pointer.Facts.Value >= Near,
+                        Pointer.Reason == Downgrade::WorksOnLlvm,
+                        Pointer.Reason != Downgrade::None, Pointer.Index);
+    });
     const std::string_view Link = reportLinkVariables(C.L, Event.What);
     Ctx.reportLate({FindingKind::KernelFault, Severity::Error,
-                    KernelFault{Event.What, C.L, C.Found.BadPointers, Link}});
+                    KernelFault{Event.What, C.L, Suspects, Link}});
   }
 
   void onHostFault(const HostFault &Event) override {

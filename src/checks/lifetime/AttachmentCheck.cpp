@@ -12,29 +12,19 @@ class AttachmentCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
 
-  /// A directive copies from elsewhere than the host data only to attach.
-  void onCopyToDevice(const CopyToDevice &Event) override {
-    const Transfer &Copy = Event.Copy;
-    if (!Event.At || Event.At->Kind == Operation::ApiCall ||
-        Copy.Target.Size != sizeof(Address))
+  void onAttach(const Attach &Event) override {
+    const auto &[Holder, Copy, At] = Event;
+    Attachment New{.Slot = Event.slot(),
+                   .At = &At,
+                   .IsKept = Holder.From == Origin::AttachedPointer};
+    if (Copy.Target.Size != sizeof(Address) ||
+        (!New.IsKept && (At.Kind != Operation::Enter || Holder.HostDied)))
       return;
-    Attachment New{.At = Event.At};
-    {
-      const auto Tables = Ctx.Tables.lock();
-      const Allocation *Holder = Tables->findHolder(Copy.Target.Begin);
-      if (!Holder || Holder->isBlock() ||
-          Holder->translate(Copy.Source) == Copy.Target.Begin)
-        return;
-      New.IsKept = Holder->From == Origin::AttachedPointer;
-      if (!New.IsKept &&
-          (Event.At->Kind != Operation::Enter || Holder->HostDied))
-        return;
-      New.Slot = Holder->Host + (Copy.Target.Begin - Holder->Target);
-      New.Value = *pointerTo<Address>(New.Slot);
-      const Allocation *Data =
-          Tables->table(Event.DeviceNumber).lookup({New.Value, 0}).Entry;
-      New.Name = Data ? Data->Name : nullptr;
-    }
+    New.Value = *pointerTo<Address>(New.Slot);
+    if (const auto Tables = Ctx.Tables.lock();
+        const Allocation *Data =
+            Tables->table(Holder.Device).lookup({New.Value, 0}).Entry)
+      New.Name = Data->Name;
     const auto All = ByTarget.lock();
     (*All)[Copy.Target.Begin] = New;
     Count = All->size();
@@ -82,14 +72,11 @@ public:
   }
 
   void onRelease(const Release &Event) override {
-    const auto Gone =
-        Count ? Ctx.copyOf(&DeviceTables::findAllocatedAt, Event.Begin)
-              : std::nullopt;
-    if (!Gone)
+    if (!Count)
       return;
     const auto All = ByTarget.lock();
-    All->erase(All->lower_bound(Gone->Target),
-               All->lower_bound(Gone->targetRange().end()));
+    All->erase(All->lower_bound(Event.Gone.Target),
+               All->lower_bound(Event.Gone.targetRange().end()));
     Count = All->size();
   }
 

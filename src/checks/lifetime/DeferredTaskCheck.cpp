@@ -1,7 +1,7 @@
 // Follows nowait target tasks from their creation to their end. It finds
 // storage that dies before its task runs, and host reads of a result that has
 // yet to arrive.
-#include "events/Subscriber.h"
+#include "events/Dispatcher.h"
 #include "model/HostHeap.h"
 #include "model/HostTraps.h"
 #include "symbols/CallStack.h"
@@ -28,7 +28,7 @@ struct DeferredTask {
       traps::await(Section, -1);
   }
 
-  /// Of its record; 1 until that is known.
+  /// Of its TaskData; 1 until that is known.
   std::uint64_t Size = 1;
   std::vector<Storage> Uses;
   /// The rest is known only in rebuilt code. Reads of Awaited are trapped.
@@ -98,23 +98,23 @@ public:
   }
 
   void onTaskCreate(const TaskCreate &Event) override {
-    const AddressRange Record = Event.Record;
+    const AddressRange TaskData = Event.TaskData;
     if (!TheHostHeap.isOn())
       return;
-    std::vector<DeferredTask::Storage> Uses = storageIn(Record);
+    std::vector<DeferredTask::Storage> Uses = storageIn(TaskData);
     const auto All = Tasks.lock();
     const auto Announced = std::find_if(
-        All->lower_bound(Record.Begin), All->lower_bound(Record.end()),
+        All->lower_bound(TaskData.Begin), All->lower_bound(TaskData.end()),
         [](const auto &Entry) { return Entry.second.Size == 1; });
-    auto Node = Announced != All->lower_bound(Record.end())
+    auto Node = Announced != All->lower_bound(TaskData.end())
                     ? All->extract(Announced)
                     : TaskMap::node_type();
-    drop(*All, Record);
+    drop(*All, TaskData);
     if (Node)
-      Node.key() = Record.Begin;
+      Node.key() = TaskData.Begin;
     All->insert(std::move(Node));
-    DeferredTask &New = (*All)[Record.Begin];
-    New.Size = Record.Size;
+    DeferredTask &New = (*All)[TaskData.Begin];
+    New.Size = TaskData.Size;
     New.Uses = std::move(Uses);
     Count = All->size();
   }
@@ -157,7 +157,7 @@ public:
         if (Item.Section.Size && !Item.IsCompilerAdded &&
             (Where.Kind != Operation::Exit || Item.CopiesBack) &&
             Used.Range.contains(Item.Section.Begin)) {
-          C.Found.MapsDeadStorage = true;
+          Events->publish(TaskDataGone{C});
           Ctx.report({FindingKind::HostFreedWhileMapped, Severity::Error,
                       TaskOutlivedStorage{{Where, C.L.DeviceNumber, Item},
                                           Used.FreedAt},
@@ -207,7 +207,7 @@ public:
   }
 
 private:
-  /// By the address of their records.
+  /// By the address of their TaskData.
   using TaskMap = std::map<Address, DeferredTask>;
 
   static TaskMap::iterator firstFrom(TaskMap &All, Address Inside) {
@@ -218,10 +218,10 @@ private:
                : Above;
   }
 
-  /// Also for a task that never reached a device, whose record is now
+  /// Also for a task that never reached a device, whose memory is now
   /// another's.
-  static void drop(TaskMap &All, AddressRange Records) {
-    All.erase(firstFrom(All, Records.Begin), All.lower_bound(Records.end()));
+  static void drop(TaskMap &All, AddressRange TaskData) {
+    All.erase(firstFrom(All, TaskData.Begin), All.lower_bound(TaskData.end()));
   }
 
   /// Calls Visit under the lock, if the construct was deferred.
@@ -262,10 +262,11 @@ private:
 
   /// Only the compiler knows the layout of a task, so every word is tried. A
   /// stray match costs nothing: only the construct's real items are checked.
-  static std::vector<DeferredTask::Storage> storageIn(AddressRange Record) {
+  static std::vector<DeferredTask::Storage> storageIn(AddressRange TaskData) {
     std::vector<DeferredTask::Storage> Uses;
-    for (const Address Word : std::span(pointerTo<const Address>(Record.Begin),
-                                        Record.Size / sizeof(Address))) {
+    for (const Address Word :
+         std::span(pointerTo<const Address>(TaskData.Begin),
+                   TaskData.Size / sizeof(Address))) {
       if (std::ranges::any_of(Uses, [Word](const auto &Used) {
             return Used.Range.contains(Word);
           }))

@@ -1,6 +1,5 @@
 // Finds mappings that outlive their host data, or the program.
 #include "events/Subscriber.h"
-#include "model/HostHeap.h"
 #include "support/OwnStack.h"
 #include "symbols/CallStack.h"
 
@@ -11,44 +10,15 @@ class HostLifetimeCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
 
-  void onHostFree(const HostFree &Event) override {
-    if (Event.IsChildsCleanup || !Ctx.Tables.lock()->mapsLiveData(Event.Freed))
-      return;
-    const Site &Where = Ctx.siteOf(Event.Caller);
-    const std::vector<Allocation> Dangling =
-        Ctx.Tables.lock()->hostDied(Event.Freed, &Where);
-    for (const Allocation &Mapping : Dangling)
-      if (Mapping.isProgramsOwn())
-        Ctx.report(warning(MappedDataFreed{Mapping, Where, Event.Deallocator}));
+  void onMappedDataFree(const MappedDataFree &Event) override {
+    if (Event.Mapping.isProgramsOwn())
+      Ctx.report(warning(
+          MappedDataFreed{Event.Mapping, Event.Where, Event.Deallocator}));
   }
 
-  void onDirectiveBegin(const DirectiveBegin &Event) override {
-    if (!Event.ReturnedTo)
-      return;
-    const auto Returned =
-        Ctx.Tables.lock()->takeReturned(thisThreadsStack(), Event.ReturnedTo);
-    for (const auto &[Mapping, Frame] : Returned)
-      if (outlivedItsFunction(Mapping, Frame))
-        Ctx.report(warning(MappedLocalReturned{Mapping, Frame}));
-  }
-
-  /// Ties the mappings of local variables to their frames.
-  void onDirectiveEnd(const DirectiveEnd &Event) override {
-    const Construct &C = Event.C;
-    if (!C.Found.MapsNewData || C.L.Where->Kind != Operation::Enter ||
-        !TheHostHeap.isOn())
-      return;
-    const AddressRange Stack = thisThreadsStack();
-    std::optional<StackFrame> Frame;
-    for (const MapItem &Item : C.Items) {
-      const Address Begin = Item.Section.Begin;
-      if (!Item.Section.Size || Item.IsPart || !Stack.contains(Begin))
-        continue;
-      if (!Frame || !Frame->Range.contains(Begin))
-        Frame = frameHolding(Begin);
-      if (Frame)
-        Ctx.Tables.lock()->tieToFrame(C.L.DeviceNumber, Begin, *Frame);
-    }
+  void onMappedLocalReturn(const MappedLocalReturn &Event) override {
+    if (outlivedItsFunction(Event.Mapping, Event.Frame))
+      Ctx.report(warning(MappedLocalReturned{Event.Mapping, Event.Frame}));
   }
 
   void onDeviceFinalize(const DeviceFinalize &Event) override {

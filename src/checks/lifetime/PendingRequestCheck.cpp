@@ -37,8 +37,7 @@ public:
       for (auto Next = All->begin(); Next != All->end();) {
         Hold &Held = Next->second;
         const bool IsHit =
-            !Held.IsReleased &&
-            Held.Memory.Target - Held.Memory.Padding == Event.Begin;
+            !Held.IsReleased && Held.Memory.Target == Event.Gone.Target;
         if (IsHit) {
           Held.IsReleased = true;
           Held.ReleasedAt = Event.At;

@@ -11,13 +11,10 @@ class LinkCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;
 
-  void onLaunchBegin(const LaunchBegin &Event) override {
-    if (!Event.C.Found.ChecksAccesses)
-      open(Event.C);
-  }
-  void onWait(const Wait &Event) override {
-    if (Event.EndsKernel && Event.C.Found.ChecksAccesses)
-      open(Event.C);
+  void onPointersReported(const PointersReported &Event) override {
+    for (const BadPointer &Pointer : Event.BadPointers)
+      if (Pointer.Reason == Downgrade::MayBeLinkedLater)
+        open(Event.L, Pointer);
   }
 
   void onDirectiveBegin(const DirectiveBegin &Event) override {
@@ -53,24 +50,19 @@ private:
     bool IsOpen = false;
   };
 
-  void open(const Construct &C) {
-    for (const BadPointer &Pointer : C.Found.BadPointers) {
-      if (Pointer.Reason != Downgrade::MayBeLinkedLater)
-        continue;
-      const std::size_t Key =
-          hashOf(keyOf(findingFor(C.L, Pointer)), C.L.DeviceNumber);
-      auto First = (*Links.lock())[Key].First;
-      if (!First) {
-        First = std::make_shared<FirstLaunch>(
-            FirstLaunch{*C.L.Where, C.L, Pointer});
-        First->Where.Stack = callersOf(C.L.Where->ReturnAddress);
-        First->L.Where = &First->Where;
-        First->Pointer.Reason = Downgrade::None;
-      }
-      (*Links.lock())[Key] = {First, Pointer.Inside->Holder->Host,
-                              Pointer.Facts.Value, true};
-      AnyIsOpen = true;
+  void open(const Launch &L, const BadPointer &Pointer) {
+    const std::size_t Key =
+        hashOf(keyOf(findingFor(L, Pointer)), L.DeviceNumber);
+    auto First = (*Links.lock())[Key].First;
+    if (!First) {
+      First = std::make_shared<FirstLaunch>(FirstLaunch{*L.Where, L, Pointer});
+      First->Where.Stack = callersOf(L.Where->ReturnAddress);
+      First->L.Where = &First->Where;
+      First->Pointer.Reason = Downgrade::None;
     }
+    (*Links.lock())[Key] = {First, Pointer.Inside->Holder->Host,
+                            Pointer.Facts.Value, true};
+    AnyIsOpen = true;
   }
 
   /// Closes the links that are mapped by now, and reports those that are due.

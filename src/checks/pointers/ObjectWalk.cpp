@@ -142,11 +142,11 @@ ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
       continue;
     }
     Classified Pointer{At, classify(Ctx, At.Value, L.DeviceNumber, false)};
-    const std::optional<Allocation> &Record = Pointer.Facts.Record;
-    if (Record && Pointer.Facts.Kind != PointerKind::Freed)
-      watch(Record->Target, Watch::Release);
+    const std::optional<Allocation> &Alloc = Pointer.Facts.Alloc;
+    if (Alloc && Pointer.Facts.Kind != PointerKind::Freed)
+      watch(Alloc->Target, Watch::Release);
     if (Pointer.Facts.isUsable(false)) {
-      Result.ValidGroups.emplace(At.Group, Record ? Record->Target : 0);
+      Result.ValidGroups.emplace(At.Group, Alloc ? Alloc->Target : 0);
       Result.Valid.push_back(At);
     } else if (Guessed && Pointer.Facts.Kind == PointerKind::Unknown) {
       ++Misses;
@@ -170,9 +170,8 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
          .BesideValid = Group != Slot::NoGroup &&
                         Sibling != Pointers.ValidGroups.end() &&
                         Sibling->first == Group,
-         .BesideTwin =
-             Bad.Facts.Record &&
-             Pointers.ValidGroups.contains({Group, Bad.Facts.Record->Target}),
+         .BesideTwin = Bad.Facts.Alloc && Pointers.ValidGroups.contains(
+                                              {Group, Bad.Facts.Alloc->Target}),
          .IsInput =
              IsArgument && !isPointer(Root->PassedAs) && !Root->CopiesBack,
          .IsRoot = !Here.Previous && !Bad.At.Declared &&
@@ -181,7 +180,7 @@ void ObjectWalk::inspect(const Trail &Here, const Allocation *Holder) {
                         (isThis(Here) || Holder->CreatedAt != L.Where),
          .InUnion = Bad.At.InUnion,
          .InString = Bad.At.InString,
-         .Record = Bad.At.Record});
+         .Struct = Bad.At.Struct});
   }
   if (Holder && !Here.Object.Of &&
       (!Pointers.Valid.empty() || !Pointers.Invalid.empty()))

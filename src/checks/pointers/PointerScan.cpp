@@ -96,7 +96,7 @@ void Scanner::visitElements(const Type &Element, std::int64_t From,
 }
 
 void Scanner::visitFields(const Type &Of, Slot At) {
-  At.Record = &Of;
+  At.Struct = &Of;
   At.InUnion |= Of.Kind == TypeKind::Union;
   At.Shape =
       Of.Kind == TypeKind::Closure ? SlotShape::Capture : SlotShape::Field;

@@ -34,7 +34,7 @@ struct Slot {
   bool InUnion = false;
   bool InString = false;
   /// The innermost struct around it; null if there is none.
-  const Type *Record = nullptr;
+  const Type *Struct = nullptr;
   /// Shared by the pointers of one struct or table. A closure is no group,
   /// since it holds only what its body names.
   int Group = NoGroup;

@@ -39,8 +39,8 @@ std::optional<BadPointer> checkArgument(CheckContext &Ctx, const Launch &L,
     if (Item.NullIfUnmapped && !Facts.On.SkipsMaps &&
         Facts.Kind != PointerKind::Mapped)
       return Pointer;
-    if (!isZeroLengthSection(Item.PassedAs) || !Facts.Record ||
-        Facts.Record->From != Origin::Block)
+    if (!isZeroLengthSection(Item.PassedAs) || !Facts.Alloc ||
+        Facts.Alloc->From != Origin::Block)
       return std::nullopt;
     Pointer.Kind = FindingKind::UnmappedZeroLengthSection;
   } else if (Facts.Kind == PointerKind::Unknown &&

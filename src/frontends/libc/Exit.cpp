@@ -2,12 +2,12 @@
 // handler.
 #include "frontends/libc/Exit.h"
 
-#include "access/Modules.h"
+#include "checks/access/Modules.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/libc/Allocator.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
-#include "support/Processor.h"
+#include "support/platform/Processor.h"
 
 #include <csignal>
 #include <cstdlib>

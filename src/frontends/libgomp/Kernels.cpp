@@ -3,7 +3,7 @@
 #include "frontends/libomptarget/EntryPoints.h"
 #include "runtime/State.h"
 #include "support/NextSymbol.h"
-#include "support/Processor.h"
+#include "support/platform/Processor.h"
 
 using namespace ompxray;
 

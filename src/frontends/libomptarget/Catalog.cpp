@@ -1,7 +1,7 @@
 #include "frontends/libomptarget/Catalog.h"
 
-#include "frontends/abi/RawMapItem.h"
-#include "frontends/abi/SourceStrings.h"
+#include "frontends/libomptarget/abi/RawMapItem.h"
+#include "frontends/libomptarget/abi/SourceStrings.h"
 #include "support/Demangle.h"
 #include "symbols/KernelNames.h"
 

@@ -3,8 +3,8 @@
 // dlclose may take away.
 #pragma once
 
-#include "frontends/abi/Abi.h"
-#include "frontends/abi/OffloadEntries.h"
+#include "frontends/libomptarget/abi/Abi.h"
+#include "frontends/libomptarget/abi/OffloadEntries.h"
 #include "support/Guarded.h"
 #include "support/Hash.h"
 #include "symbols/DeviceImage.h"

@@ -2,11 +2,11 @@
 
 #include "Layout.h"
 #include "frontends/Quirks.h"
-#include "frontends/abi/VisibleDevices.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/hip/Hip.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/abi/VisibleDevices.h"
 #include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
 

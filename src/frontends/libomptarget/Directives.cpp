@@ -1,5 +1,5 @@
 // Wrappers for the calls that compilers emit for target directives.
-#include "access/Modules.h"
+#include "checks/access/Modules.h"
 #include "frontends/libomptarget/Coverage.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/RuntimeCall.h"

@@ -1,7 +1,7 @@
 // The interposed functions, and the way to the definitions that they hide.
 #pragma once
 
-#include "frontends/abi/Abi.h"
+#include "frontends/libomptarget/abi/Abi.h"
 #include "support/NextSymbol.h"
 
 namespace ompxray {

@@ -1,7 +1,7 @@
 #include "frontends/libomptarget/Fortran.h"
 
-#include "frontends/abi/FortranArrays.h"
-#include "frontends/abi/FortranItems.h"
+#include "frontends/libomptarget/abi/FortranArrays.h"
+#include "frontends/libomptarget/abi/FortranItems.h"
 #include "runtime/State.h"
 #include "support/Demangle.h"
 

@@ -2,8 +2,8 @@
 // lock held.
 #pragma once
 
-#include "frontends/abi/RawMapItem.h"
 #include "frontends/libomptarget/Catalog.h"
+#include "frontends/libomptarget/abi/RawMapItem.h"
 
 namespace ompxray {
 

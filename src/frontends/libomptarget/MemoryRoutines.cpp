@@ -1,7 +1,7 @@
 // Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
 // names, and its programs pass through here untouched.
-#include "access/Announcements.h"
-#include "access/Modules.h"
+#include "checks/access/Announcements.h"
+#include "checks/access/Modules.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/Libomptarget.h"

@@ -86,8 +86,8 @@ bool isDevice(int Number) {
 
 void copyingBack(const CopyBack &Copy) {
   RuntimeCall *Open = CallScope::current();
-  publish(
-      CopyFromDevice{Copy, currentSite(), Open && Open->queueCopyBack(Copy)});
+  publish(CopyFromDevice{Copy, currentSite(), Open && Open->queueCopyBack(Copy),
+                         comparedTask()});
 }
 
 /// A routine fetches before it sends only to stage a copy between devices.
@@ -101,9 +101,27 @@ std::optional<CopyBack> stagedAt(Address Host) {
              : std::nullopt;
 }
 
+/// The mapping in which a copy sets a pointer. A directive copies from
+/// elsewhere than a mapping's host data only for that.
+std::optional<Allocation> attachedInto(const Transfer &Copy, const Site *At) {
+  if (!At || At->Kind == Operation::ApiCall)
+    return std::nullopt;
+  const auto Tables = state().Tables.lock();
+  const Allocation *Holder = Tables->findHolder(Copy.Target.Begin);
+  return Holder && !Holder->isBlock() &&
+                 Holder->targetRange().contains(Copy.Target.Begin) &&
+                 Holder->translate(Copy.Source) != Copy.Target.Begin
+             ? std::optional(*Holder)
+             : std::nullopt;
+}
+
 void transferring(const Transfer &Copy, int Number,
                   const std::optional<CopyBack> &FromDevice) {
-  publish(CopyToDevice{Number, Copy, currentSite(), FromDevice});
+  const Site *At = currentSite();
+  if (const auto Holder = attachedInto(Copy, At))
+    publish(Attach{*Holder, Copy, *At});
+  else
+    publish(CopyToDevice{Number, Copy, At, FromDevice, comparedTask()});
   if (RuntimeCall *Open = CallScope::current())
     Open->transferring(Copy);
 }
@@ -119,9 +137,11 @@ void deleting(Address Target, int Number) {
   RuntimeCall *Open = CallScope::current();
   if (Open)
     Open->waited();
+  const auto Gone = state().copyOf(&DeviceTables::findAllocatedAt, Target);
+  if (!Gone)
+    return;
   const auto Attributes = propertiesOf(Number, Open).attributesOf(Target);
-  publish(Release{Number, Target, currentSite(),
-                  Attributes ? Attributes->Identity : 0});
+  publish(Release{*Gone, currentSite(), Attributes ? Attributes->Identity : 0});
 }
 
 void publishDataOperation(ompt_scope_endpoint_t Endpoint,
@@ -200,10 +220,11 @@ void onTaskCreate(ompt_data_t *Parent, const ompt_frame_t *, ompt_data_t *Task,
                   int Flags, int HasDependences, const void *) {
   if (state().Chosen.Races)
     tasks::onCreate(Parent, Task, Flags, HasDependences, Unsubmitted.Size);
-  if (const AddressRange Record = std::exchange(Unsubmitted, {}); Record.Size)
-    runGuarded([Record] {
+  if (const AddressRange TaskData = std::exchange(Unsubmitted, {});
+      TaskData.Size)
+    runGuarded([TaskData] {
       registerThisThread();
-      publish(TaskCreate{Record});
+      publish(TaskCreate{TaskData});
     });
 }
 
@@ -235,7 +256,6 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
   OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
   runGuarded([&] {
-    state().CurrentTask = currentTask;
     if (state().Chosen.Races) {
       OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
       OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
@@ -256,6 +276,10 @@ const void *currentTask() {
   if (GetTaskInfo)
     GetTaskInfo(0, nullptr, &Task, nullptr, nullptr, nullptr);
   return Task;
+}
+
+const void *comparedTask() {
+  return state().Chosen.Races ? currentTask() : nullptr;
 }
 
 } // namespace ompxray

@@ -1,11 +1,11 @@
 // Wrappers for the calls that load, unload and configure offload code.
-#include "frontends/abi/SourceStrings.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "frontends/libomptarget/Coverage.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/abi/SourceStrings.h"
 #include "model/HostHeap.h"
 #include "report/TextFormat.h"
 #include "runtime/State.h"

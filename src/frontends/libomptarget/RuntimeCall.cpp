@@ -1,11 +1,12 @@
 #include "frontends/libomptarget/RuntimeCall.h"
 
-#include "access/Modules.h"
+#include "checks/access/Modules.h"
 #include "frontends/Quirks.h"
-#include "frontends/abi/Arguments.h"
-#include "frontends/abi/FortranArrays.h"
-#include "frontends/abi/MapItems.h"
 #include "frontends/libomptarget/Fortran.h"
+#include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/abi/Arguments.h"
+#include "frontends/libomptarget/abi/FortranArrays.h"
+#include "frontends/libomptarget/abi/MapItems.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
 #include "support/OwnStack.h"
@@ -83,9 +84,7 @@ void RuntimeCall::openOpaque() {
   Current.CopiesBack.clear();
   Current.MapArrays = CopiesWaitedFor = 0;
   Current.HasDevice = Current.KernelStarted = IsCounted = false;
-  // The list keeps its memory.
-  Current.Found.BadPointers.clear();
-  Current.Found = {std::move(Current.Found.BadPointers)};
+  Current.HasMapped = Current.HasArguments = Current.WillAbort = false;
   Items.clear();
   EmptyComponents.clear();
 }
@@ -205,6 +204,7 @@ void RuntimeCall::allocated(Address Source, AddressRange Allocated) {
     completeFortranMapping(*Mapping, Items);
   if (Mapping && site()->Kind == Operation::Enter)
     Mapping->CreatedThrough = siteWithCallers();
+  Current.HasMapped |= Mapping.has_value();
   if (Mapping)
     publish(Allocate{*Mapping});
   if (Current.L.isKernel())
@@ -296,7 +296,7 @@ void RuntimeCall::kernelStarting() {
     return;
   Current.WaitsForKernel = !Shape.NoWait || Current.L.On.IsCpu;
   publishArguments();
-  publish(LaunchBegin{Current, Shape.StackTop});
+  publish(LaunchBegin{Current, Shape.StackTop, comparedTask()});
   markKernelStarted(Current);
   LaunchIsOpen = KernelIsQueued = true;
 }

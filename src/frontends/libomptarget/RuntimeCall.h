@@ -3,8 +3,8 @@
 // publishes both.
 #pragma once
 
-#include "frontends/abi/CountReplay.h"
 #include "frontends/libomptarget/Catalog.h"
+#include "frontends/libomptarget/abi/CountReplay.h"
 #include "model/HostHeap.h"
 #include "runtime/Threads.h"
 

@@ -67,14 +67,10 @@ void publishLaunch(const NativeSignature &Kernel, Construct &C) {
   State &Run = state();
   Run.Tables.lock()->stamp(C.L);
   Run.Report.countLaunch();
-  C.Found.BadPointers.clear();
+  C.L.LacksNames = Kernel.lacksNames();
   publish(ArgumentsReady{C});
   publish(LaunchBegin{C});
   publish(LaunchEnd{C.L});
-  if (Kernel.lacksNames() &&
-      std::ranges::count(C.Found.BadPointers, Severity::Warning,
-                         &BadPointer::level))
-    Run.Report.noticeOnce(NvccNamesHint);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 // The hooks around the host's calls of OpenMP's allocators.
-#include "access/CpuKernels.h"
+#include "checks/access/device/CpuKernels.h"
 #include "frontends/rebuilt/HostAccess.h"
 
 OMPXRAY_HOOK void ompxray_host_omp_alloc(const void *Object,

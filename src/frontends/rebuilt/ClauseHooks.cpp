@@ -1,7 +1,7 @@
 // The hooks for what a clause does without a call of the runtime.
-#include "access/Announcements.h"
-#include "frontends/abi/Abi.h"
-#include "frontends/abi/SourceStrings.h"
+#include "checks/access/Announcements.h"
+#include "frontends/libomptarget/abi/Abi.h"
+#include "frontends/libomptarget/abi/SourceStrings.h"
 #include "frontends/rebuilt/HostAccess.h"
 #include "support/SafeRead.h"
 

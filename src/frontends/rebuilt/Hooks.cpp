@@ -1,9 +1,9 @@
 // The functions that the pass calls from host code.
-#include "access/Checker.h"
-#include "access/Modules.h"
-#include "frontends/abi/Abi.h"
-#include "frontends/abi/FortranArrays.h"
+#include "checks/access/Checker.h"
+#include "checks/access/Modules.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/abi/Abi.h"
+#include "frontends/libomptarget/abi/FortranArrays.h"
 #include "frontends/rebuilt/HostAccess.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
@@ -52,7 +52,7 @@ OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
   const Address Code = addressOf(__builtin_return_address(0));
   if ((Use == ArrayUse::CopyIn || Use == ArrayUse::CopyOut) &&
       CheckerLock::isAvailable())
-    runGuarded([Code] { state().CopiesOfArguments.lock()->insert(Code); });
+    runGuarded([Code] { publish(ArgumentCopy{Code}); });
   forEachRun(*Array, [&](Address Begin, std::uint64_t Size) {
     if (isWrite(Use))
       write({Begin, Size}, Code);
@@ -117,7 +117,7 @@ OMPXRAY_HOOK void ompxray_array_bounds(const void *Data,
   runGuarded([&] { announceBounds(addressOf(Data), {Dimensions, Rank}); });
 }
 
-OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
+OMPXRAY_HOOK void ompxray_host_escape(const void *Pointer, const void *Callee) {
   const Address Begin = addressOf(Pointer);
   if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
       CheckerLock::isAvailable())
@@ -128,7 +128,8 @@ OMPXRAY_HOOK void ompxray_host_lend(const void *Pointer, const void *Callee) {
 }
 
 /// The callee only reads there.
-OMPXRAY_HOOK void ompxray_host_show(const void *Pointer, const void *Callee) {
+OMPXRAY_HOOK void ompxray_host_escape_const(const void *Pointer,
+                                            const void *Callee) {
   if (mayHaveTraps() && !isRebuilt(addressOf(Callee)) &&
       CheckerLock::isAvailable())
     runGuarded([Pointer] { publish(HostPointerShown{addressOf(Pointer)}); });

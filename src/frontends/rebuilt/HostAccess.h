@@ -2,9 +2,9 @@
 // since hooks run inside the program's loops.
 #pragma once
 
-#include "access/Checker.h"
-#include "access/Modules.h"
-#include "access/UnsetOnHost.h"
+#include "checks/access/Checker.h"
+#include "checks/access/Modules.h"
+#include "checks/access/host/UnsetOnHost.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"

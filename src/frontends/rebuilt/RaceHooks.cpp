@@ -1,6 +1,6 @@
 // The functions that the twins of a CPU image call with races=on.
+#include "checks/races/KernelThread.h"
 #include "frontends/rebuilt/HostAccess.h"
-#include "races/KernelThread.h"
 
 using ompxray::races::KernelThread;
 

@@ -1,6 +1,6 @@
 // The host's side of the calls that pass/UnsetFlow.h describes.
 #include "Descriptor.h"
-#include "access/UnsetOnHost.h"
+#include "checks/access/host/UnsetOnHost.h"
 #include "frontends/rebuilt/HostAccess.h"
 #include "model/HostHeap.h"
 
@@ -212,7 +212,7 @@ OMPXRAY_HOOK std::uint32_t ompxray_has_unset(const void *At,
 }
 
 /// Before a call that may read from At on, and does not free it.
-OMPXRAY_HOOK void ompxray_unset_lend(const void *At, const void *Callee) {
+OMPXRAY_HOOK void ompxray_unset_escape(const void *At, const void *Callee) {
   const Address Code = addressOf(__builtin_return_address(0));
   if (hasReadTraps({addressOf(At), 1}) &&
       !rebuilt::isRebuilt(addressOf(Callee)))

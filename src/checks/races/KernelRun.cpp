@@ -1,0 +1,95 @@
+#include "checks/races/KernelRun.h"
+
+namespace ompxray::races {
+namespace {
+
+constinit std::atomic<std::uint64_t> RunsSoFar = 0;
+
+/// A clause that names a scalar makes it private.
+bool isSharedByDefault(const Launch &L, std::string_view Name) {
+  return std::ranges::any_of(L.Arguments, [Name](const Argument &Item) {
+    return Item.Implicit && Item.Name && Item.Name->Name == Name;
+  });
+}
+
+} // namespace
+
+KernelRun::KernelRun(Memory &Shared, const Launch &L, bool WantsFootprint)
+    : Shared(Shared), L(L), Number(Shared.beginKernel()), Identity(++RunsSoFar),
+      WantsFootprint(WantsFootprint) {}
+
+Window KernelRun::windowFor(const layout::RaceSite &Site, Address Target) {
+  if (Site.ByValue) {
+    const bool IsShared =
+        Site.Size <= sizeof(Address) && isSharedByDefault(L, Site.ByValue);
+    return {{Target, Site.Size},
+            IsShared ? All.lock()->ByValue[Site.ByValue].data() : nullptr};
+  }
+  const auto [Range, In] = Shared.find(Target);
+  if (In && !In->State)
+    skip(SkipReason::RaceShadowLimit, std::to_string(Memory::Limit >> 30));
+  if (!In || !In->State)
+    return {Range};
+  All.lock()->Regions.try_emplace(Range.Begin, In);
+  return {Range, In->State->Cells.get(), In.get()};
+}
+
+void KernelRun::add(KernelRace Found) {
+  const std::size_t Key =
+      hashOf(Found.key(), Found.Holder ? Found.Holder->Target : 0);
+  const auto Locked = All.lock();
+  if (const auto Known = Locked->Races.find(Key);
+      Known != Locked->Races.end() && Known->second.isHarmless() &&
+      !Found.isHarmless())
+    Locked->Races.erase(Known);
+  Locked->Races.try_emplace(Key, std::move(Found));
+}
+
+void KernelRun::skip(SkipReason Reason, std::string Name) {
+  All.lock()->Skips.insert({Reason, std::move(Name)});
+}
+
+void KernelRun::addTouches(const Touches &OfThread) {
+  const auto Locked = All.lock();
+  const bool Fits = Locked->Runs.size() < MaxRunsOfKernel;
+  Locked->IsPartial |= OfThread.IsPartial || !Fits;
+  if (Fits)
+    Locked->Runs.insert(Locked->Runs.end(), OfThread.Runs.begin(),
+                        OfThread.Runs.end());
+}
+
+KernelRun::Results KernelRun::finish() {
+  if (!HasStarted)
+    skip(Number ? SkipReason::RacesNotRebuilt : SkipReason::NoMemoryForRaces);
+  if (HasExcused)
+    skip(SkipReason::RacesBehindAtomics);
+  const auto Locked = All.lock();
+  Results Done{.Skips = std::move(Locked->Skips),
+               .Touched = {.Releases = Releases || HasGivenUp,
+                           .Acquires = Acquires || HasGivenUp,
+                           .IsPartial = Locked->IsPartial}};
+  for (auto &[Key, Race] : Locked->Races)
+    Done.Races.push_back(std::move(Race));
+  if (Locked->Runs.empty())
+    return Done;
+
+  std::map<const layout::RaceSite *, std::shared_ptr<const RacingAccess>> Sites;
+  RangeMap<std::shared_ptr<const Allocation>> Holders;
+  for (const auto &[Target, Touched] : Locked->Regions)
+    Holders.emplace(Touched->Alloc.targetRange(),
+                    std::make_shared<Allocation>(Touched->Alloc));
+  for (const auto &[Site, Bytes, Value] : Locked->Runs) {
+    auto &How = Sites[Site];
+    if (!How)
+      How = std::make_shared<RacingAccess>(describeSite(*Site));
+    const bool HasValue =
+        How->StoresConstant && (Site->Flags & layout::RaceHasValue);
+    if (const auto *Holder = Holders.find(Bytes.Begin))
+      Done.Touched.add(Bytes, *Holder, How,
+                       HasValue ? std::optional(hashOf(Value, Site->Size))
+                                : std::nullopt);
+  }
+  return Done;
+}
+
+} // namespace ompxray::races

@@ -1,0 +1,78 @@
+// One launch of a kernel whose races are checked, and what it has found.
+#pragma once
+
+#include "checks/races/Footprint.h"
+#include "checks/races/QuietInputs.h"
+#include "findings/Skip.h"
+
+#include <set>
+
+namespace ompxray::races {
+
+/// A variable or an allocation, as one thread sees it.
+struct Window {
+  AddressRange Range;
+  /// The cell of Range's first word; null for memory that is not followed.
+  Cell *Cells = nullptr;
+  /// Null for a variable.
+  const Region *Of = nullptr;
+};
+
+/// Thread-safe.
+class KernelRun {
+public:
+  KernelRun(Memory &Shared, const Launch &L, bool WantsFootprint);
+  ~KernelRun() { Shared.endKernel(); }
+  KernelRun(const KernelRun &) = delete;
+
+  /// For Site's access to Target.
+  Window windowFor(const layout::RaceSite &Site, Address Target);
+
+  /// Keeps one race for each variable: the first that is not harmless.
+  void add(KernelRace Found);
+
+  /// Notes what is not checked. Threads of a team may call it at once.
+  void skip(SkipReason Reason, std::string Name = {});
+  /// The same, and no access after it is judged.
+  void giveUp(SkipReason Reason, std::string Name = {}) {
+    HasGivenUp = true;
+    skip(Reason, std::move(Name));
+  }
+  void addTouches(const Touches &OfThread);
+
+  struct Results {
+    std::vector<KernelRace> Races;
+    std::set<Skip> Skips;
+    Footprint Touched;
+  };
+  /// Once the kernel has ended.
+  Results finish();
+
+  Memory &Shared;
+  const Launch &L;
+  /// Its segments have higher numbers. With 0, it cannot be checked.
+  const std::uint32_t Number;
+  /// Differs between all runs.
+  const std::uint64_t Identity;
+  const bool WantsFootprint;
+  QuietInputs Inputs{Identity};
+  std::atomic<bool> HasStarted = false, HasGivenUp = false;
+  /// A conflict was put down to atomics, flushes or locks.
+  std::atomic<bool> HasExcused = false;
+  std::atomic<bool> Releases = false, Acquires = false;
+
+private:
+  struct Collected {
+    std::map<Address, std::shared_ptr<const Region>> Regions;
+    /// A by-value scalar may have any alignment.
+    std::map<std::string, std::array<Cell, 4>> ByValue;
+    std::map<std::size_t, KernelRace> Races;
+    std::set<Skip> Skips;
+    std::vector<Touches::Run> Runs;
+    bool IsPartial = false;
+  };
+
+  Guarded<Collected> All;
+};
+
+} // namespace ompxray::races

@@ -1,0 +1,19 @@
+// The subscriber behind races=on.
+#pragma once
+
+#include "events/Subscriber.h"
+
+namespace ompxray {
+
+class RaceCheck : public Subscriber {
+public:
+  using Subscriber::Subscriber;
+
+  /// LaunchCheck calls it, inside attempt(). Returns the device memory in which
+  /// a GPU's kernel is to list what it touches, or 0.
+  virtual Address startKernel(const LaunchBegin &Event, bool IsRebuilt) = 0;
+};
+
+std::unique_ptr<RaceCheck> makeRaceCheck(CheckContext &Ctx);
+
+} // namespace ompxray

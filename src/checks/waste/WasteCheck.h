@@ -1,0 +1,13 @@
+// The subscriber behind waste=on.
+#pragma once
+
+#include "checks/access/AccessCheck.h"
+
+namespace ompxray {
+
+/// Accesses tells what rebuilt kernels have used, and must hear each event
+/// later.
+std::unique_ptr<Subscriber> makeWasteCheck(CheckContext &Ctx,
+                                           AccessCheck &Accesses);
+
+} // namespace ompxray

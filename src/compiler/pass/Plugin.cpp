@@ -1,0 +1,107 @@
+// The entry point of the LLVM plugin: when each step runs, and on what.
+#include "compiler/pass/common/Accesses.h"
+#include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/device/DeviceChecks.h"
+#include "compiler/pass/device/RegisterLimits.h"
+#include "compiler/pass/fortran/CpuKernelEntries.h"
+#include "compiler/pass/fortran/FortranVariables.h"
+#include "compiler/pass/host/DeferredTasks.h"
+#include "compiler/pass/host/HostAllocators.h"
+#include "compiler/pass/host/HostChecks.h"
+#include "compiler/pass/host/PrivateScalars.h"
+#include "compiler/pass/host/Registration.h"
+#include "compiler/pass/host/SkippedUpdates.h"
+#include "compiler/pass/races/RaceAccesses.h"
+#include "compiler/pass/unset/StandardChoices.h"
+#include "compiler/pass/unset/UnsetCalls.h"
+#include "compiler/pass/unset/UnsetMarks.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/TargetParser/Triple.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+/// A module passes through several pipelines on its way to a binary.
+constexpr StringLiteral Prepared = "ompxray.prepared",
+                        Instrumented = "ompxray.instrumented";
+
+FunctionAnalysisManager &functionFactsOf(Module &Unit,
+                                         ModuleAnalysisManager &Facts) {
+  return Facts.getResult<FunctionAnalysisManagerModuleProxy>(Unit).getManager();
+}
+
+struct PreparePass : PassInfoMixin<PreparePass> {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
+    // What else is for a GPU is CUDA or HIP.
+    if (Unit.getNamedMetadata(Prepared) ||
+        !(isForDevice(Unit) || Triple(Unit.getTargetTriple()).isX86()))
+      return PreservedAnalyses::all();
+    Unit.getOrInsertNamedMetadata(Prepared);
+    prepareStandardChoices(Unit);
+    prepare(Unit);
+    if (isForDevice(Unit)) {
+      adaptCpuKernelEntries(Unit);
+      addLimitingKernel(Unit);
+      if (Triple(Unit.getTargetTriple()).isX86())
+        prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
+      addMarks(Unit);
+      keepRegionCalls(Unit);
+    } else {
+      addRegistration(Unit);
+      announcePrivateScalars(Unit);
+      announceDeferredTasks(Unit);
+      announceSkippedUpdates(Unit);
+      announceHostAllocations(Unit);
+      if (isFromFlang(Unit)) {
+        announceArrayBounds(Unit);
+        retainVariables(Unit);
+      }
+    }
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// After inlining, which brings bases and accesses together, and before
+/// vectorization.
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
+    if (!Unit.getNamedMetadata(Prepared) || Unit.getNamedMetadata(Instrumented))
+      return PreservedAnalyses::all();
+    Unit.getOrInsertNamedMetadata(Instrumented);
+    finishPreparation(Unit);
+    forgetMemoryEffects(Unit);
+    (isForDevice(Unit) ? instrumentDevice
+                       : instrumentHost)(Unit, functionFactsOf(Unit, Facts));
+    dropUnusableDebugInfo(Unit);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+} // namespace
+} // namespace ompxray::pass
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ompxray", OMPXRAY_VERSION,
+          [](PassBuilder &Builder) {
+            Builder.registerPipelineStartEPCallback(
+                [](ModulePassManager &Passes, auto...) {
+                  Passes.addPass(ompxray::pass::PreparePass());
+                });
+            Builder.registerOptimizerEarlyEPCallback(
+                [](ModulePassManager &Passes, auto...) {
+                  Passes.addPass(ompxray::pass::InstrumentPass());
+                });
+          }};
+}

@@ -1,0 +1,66 @@
+#include "compiler/pass/host/DeferredTasks.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+/// The map types are a constant that the task's code, or what it calls, uses.
+Value *mapTypesIn(Function &Code, unsigned Depth) {
+  for (Instruction &Step : instructions(Code))
+    for (Value *Operand : Step.operands()) {
+      if (Operand->getName().starts_with(".offload_maptypes"))
+        return Operand;
+      if (auto *Callee = dyn_cast<Function>(Operand); Callee && Depth > 0)
+        if (Value *Types = mapTypesIn(*Callee, Depth - 1))
+          return Types;
+    }
+  return nullptr;
+}
+
+/// The other map arrays are copied into the task right after it is allocated.
+MemCpyInst *copyOf(StringRef Array, CallBase &Allocation) {
+  for (Instruction *Step = &Allocation; Step;) {
+    if (auto *Copy = dyn_cast<MemCpyInst>(Step);
+        Copy &&
+        getUnderlyingObject(Copy->getSource())->getName().starts_with(Array))
+      return Copy;
+    const auto *Invoke = dyn_cast<InvokeInst>(Step);
+    Step = Invoke ? &Invoke->getNormalDest()->front() : Step->getNextNode();
+  }
+  return nullptr;
+}
+
+void announce(CallBase &Allocation) {
+  constexpr unsigned EntryParameter = 5;
+  auto *Entry = dyn_cast<Function>(Allocation.getArgOperand(EntryParameter));
+  Value *Types = Entry ? mapTypesIn(*Entry, 2) : nullptr;
+  MemCpyInst *Begins = copyOf(".offload_ptrs", Allocation),
+             *Sizes = copyOf(".offload_sizes", Allocation);
+  if (!Types || !Begins || !Sizes)
+    return;
+  IRBuilder<> At(Sizes->getNextNode());
+  Type *Pointer = At.getPtrTy();
+  At.CreateCall(Allocation.getModule()->getOrInsertFunction(
+                    "ompxray_task_maps", At.getVoidTy(), At.getInt64Ty(),
+                    Pointer, Pointer, Pointer),
+                {At.CreateLShr(Begins->getLength(), 3), Begins->getDest(),
+                 Sizes->getDest(), Types})
+      ->setDoesNotThrow();
+}
+
+} // namespace
+
+void announceDeferredTasks(Module &Unit) {
+  if (Function *Allocate = Unit.getFunction("__kmpc_omp_target_task_alloc"))
+    for (User *By : Allocate->users())
+      if (auto *Call = dyn_cast<CallBase>(By))
+        announce(*Call);
+}
+
+} // namespace ompxray::pass

@@ -1,0 +1,36 @@
+// The bytes that an access touches over a whole run of its loop.
+#pragma once
+
+#include "compiler/pass/common/Accesses.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+namespace ompxray::pass {
+
+struct Sweep {
+  const Access *Item;
+  const llvm::SCEV *Address, *Begin, *Size;
+  /// It touches each of those bytes.
+  bool IsDense;
+};
+
+/// It has a preheader, and ends only at its latch.
+bool runsToItsEnd(const llvm::Loop &Cycle);
+
+/// For such a loop. Empty unless the address is fixed, or moves by a fixed
+/// step.
+std::optional<Sweep> sweepOf(const Access &Item, const llvm::Loop &Cycle,
+                             llvm::ScalarEvolution &Values,
+                             const llvm::DominatorTree &Tree);
+
+inline llvm::SCEVExpander expanderFor(llvm::ScalarEvolution &Values) {
+#if LLVM_VERSION_MAJOR >= 22
+  return llvm::SCEVExpander(Values, "ompxray");
+#else
+  return llvm::SCEVExpander(Values, Values.getDataLayout(), "ompxray");
+#endif
+}
+
+} // namespace ompxray::pass

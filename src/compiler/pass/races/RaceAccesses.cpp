@@ -1,0 +1,232 @@
+#include "compiler/pass/races/RaceAccesses.h"
+
+#include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/races/RaceOrder.h"
+#include "compiler/pass/races/RaceSteps.h"
+#include "compiler/pass/races/RaceTwins.h"
+#include "compiler/pass/races/RaceVariables.h"
+#include "compiler/pass/sections/Origins.h"
+
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace ompxray::pass {
+namespace {
+
+bool loadsFrom(const Value *Operand, const StoreInst &Store) {
+  while (const auto *Cast = dyn_cast<CastInst>(Operand))
+    Operand = Cast->getOperand(0);
+  const auto *Load = dyn_cast<LoadInst>(Operand);
+  return Load && Load->getPointerOperand() == Store.getPointerOperand();
+}
+
+StringRef reductionIdentifierOf(const Instruction &Step) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&Step)) {
+    const StringRef Name = Call->getCalledFunction()->getName();
+    if (Name.contains("max") || Name.contains("min"))
+      return Name.contains("max") ? "max" : "min";
+    return Call->getIntrinsicID() == Intrinsic::fmuladd ? "+" : "";
+  }
+  switch (Step.getOpcode()) {
+  case Instruction::Add:
+  case Instruction::FAdd:
+  case Instruction::Sub:
+  case Instruction::FSub:
+    return "+";
+  case Instruction::Mul:
+  case Instruction::FMul:
+  case Instruction::Shl:
+    return "*";
+  case Instruction::And:
+    return "&";
+  case Instruction::Or:
+    return "|";
+  case Instruction::Xor:
+    return "^";
+  default:
+    return "";
+  }
+}
+
+/// Empty unless the stored value is computed from the old one.
+std::optional<StringRef> updateOf(const StoreInst &Store, const Value *Stored,
+                                  unsigned Depth = 3) {
+  const auto *Step = dyn_cast<Instruction>(Stored);
+  if (!Step || Depth == 0 || isa<LoadInst, PHINode>(Step))
+    return std::nullopt;
+  for (const Value *Operand : Step->operands())
+    if (loadsFrom(Operand, Store))
+      return reductionIdentifierOf(*Step);
+  for (const Value *Operand : Step->operands())
+    if (const auto Inner = updateOf(Store, Operand, Depth - 1))
+      return isa<CastInst>(Step) || Inner == reductionIdentifierOf(*Step)
+                 ? Inner
+                 : "";
+  return std::nullopt;
+}
+
+/// For the store of an update, and also for its load.
+std::optional<StringRef> updateWith(const Access &Item) {
+  for (const User *By : Item.Pointer->get()->users())
+    if (const auto *Store = dyn_cast<StoreInst>(By);
+        Store && Store->getPointerOperand() == *Item.Pointer &&
+        (Store == Item.By || (isa<LoadInst>(Item.By) &&
+                              Store->getParent() == Item.By->getParent() &&
+                              Item.By->comesBefore(Store))))
+      if (const auto Update = updateOf(*Store, Store->getValueOperand()))
+        return Update;
+  return std::nullopt;
+}
+
+bool hasWordValue(const Access &Item) {
+  const auto *Store = dyn_cast<StoreInst>(Item.By);
+  return Store && !Store->isAtomic() && Item.fixedSize() <= sizeof(uint64_t) &&
+         isPowerOf2_64(Item.fixedSize()) &&
+         Store->getAccessType()->isSingleValueType();
+}
+
+uint32_t raceFlagsOf(const Access &Item, const PostDominatorTree &After) {
+  const Function &Twin = *Item.By->getFunction();
+  const Value *Object = Item.Pointer->get()->stripInBoundsConstantOffsets();
+  const auto FlagIf = [](bool Holds, uint32_t Flag) {
+    return Holds ? Flag : 0;
+  };
+  return FlagIf(Item.Writes, layout::RaceWrites) |
+         FlagIf(Item.By->isAtomic(), layout::RaceAtomic) |
+         FlagIf(Item.By->isAtomic() && !Item.By->use_empty(),
+                layout::RaceAcquires) |
+         FlagIf(constantStoredBy(*Item.By) != nullptr,
+                layout::RaceStoresConstant) |
+         FlagIf(hasWordValue(Item), layout::RaceHasValue) |
+         FlagIf(!isa<GetElementPtrInst, PHINode, SelectInst>(Object),
+                layout::RaceFixedAddress) |
+         FlagIf(!kernelNameOf(Twin).empty() &&
+                    After.dominates(Item.By->getParent(), &Twin.front()),
+                layout::RaceUnconditional);
+}
+
+Value *bitsOf(IRBuilder<> &At, Value *Stored, const DataLayout &Layout) {
+  return At.CreateFreeze(At.CreateZExt(
+      At.CreateBitOrPointerCast(
+          Stored, At.getIntNTy(Layout.getTypeSizeInBits(Stored->getType()))),
+      At.getInt64Ty()));
+}
+
+/// Goes on in a block that is entered only for an address that is not quiet.
+void skipIfQuiet(IRBuilder<> &At, Constant *Site, Value *Pointer) {
+  const auto Field = [&](size_t Offset) {
+    LoadInst *Load = At.CreateAlignedLoad(
+        At.getInt64Ty(), At.CreatePtrAdd(Site, At.getInt64(Offset)),
+        Align(sizeof(uint64_t)));
+    Load->setAtomic(AtomicOrdering::Monotonic);
+    return Load;
+  };
+  Value *Offset = At.CreateSub(At.CreatePtrToInt(Pointer, At.getInt64Ty()),
+                               Field(offsetof(layout::RaceSite, QuietBegin)));
+  narrowTo(At, At.CreateICmpUGE(Offset,
+                                Field(offsetof(layout::RaceSite, QuietSize))));
+}
+
+/// As the functions of libm are known to.
+bool cannotSynchronize(const CallBase &Call) {
+  return Call.hasFnAttr(Attribute::NoSync) || Call.onlyWritesMemory();
+}
+
+} // namespace
+
+void prepareRaceChecks(Module &Unit, FunctionAnalysisManager &Facts) {
+  SourceTable Sources(Unit);
+  const std::vector<Function *> Twins = addRaceTwins(Unit);
+  for (Function *Twin : Twins) {
+    markRaceOrder(*Twin, Sources);
+    keepByValueScalars(*Twin);
+    takeVariablesApart(*Twin, Facts);
+    keepSharedScalars(*Twin);
+  }
+  announceLocals(Twins, Sources);
+}
+
+RaceInstrumenter::RaceInstrumenter(Module &Unit) : Unit(Unit), Sources(Unit) {
+  restoreKernelBrackets(Unit);
+  for (Function &Code : Unit)
+    if (isRaceTwin(Code))
+      plan(Code);
+}
+
+void RaceInstrumenter::plan(Function &Twin) {
+  const PostDominatorTree After(Twin);
+  Type *Number = Type::getInt32Ty(Unit.getContext());
+  Constant *Zero = ConstantInt::get(Type::getInt64Ty(Unit.getContext()), 0);
+  const Operations Found = operationsOf(Twin);
+  for (const Access &Item : Found.Accesses) {
+    const StringRef ByValue = byValueNameOf(*Item.By);
+    if (isFinalValueOfCounter(*Item.By) ||
+        (ByValue.empty() && !mayBeMapped(*baseOf(*Item.Pointer))))
+      continue;
+    const std::optional<StringRef> Update = updateWith(Item);
+    // The store of an update stands for its load.
+    if (Update && !Item.Writes && !Item.By->isAtomic())
+      continue;
+    const uint32_t Flags =
+        raceFlagsOf(Item, After) | (Update ? layout::RaceUpdates : 0U);
+    Constant *Contents = ConstantStruct::getAnon(
+        {Sources.placeOf(*Item.By), Sources.text(Update.value_or("")),
+         ByValue.empty()
+             ? Constant::getNullValue(PointerType::get(Unit.getContext(), 0))
+             : Sources.text(ByValue),
+         ConstantInt::get(Number, Item.fixedSize()),
+         ConstantInt::get(Number, Flags), ConstantInt::get(Number, 0), Zero,
+         Zero});
+    Plan.push_back({Item,
+                    new GlobalVariable(Unit, Contents->getType(), false,
+                                       GlobalValue::PrivateLinkage, Contents,
+                                       "ompxray_race_site"),
+                    hasWordValue(Item)});
+  }
+  for (Instruction &Step : instructions(Twin))
+    if (auto *Call = dyn_cast<CallBase>(&Step);
+        Call && Call->getCalledFunction() &&
+        (isUnmarkedOrder(*Call) ||
+         (is_contained(Found.Calls, Call) && !cannotSynchronize(*Call)) ||
+         (isProgramsOwn(*Call->getCalledFunction()) &&
+          !Call->getCalledFunction()->isDeclaration() &&
+          !leadsToRaceTwin(*Call->getCalledFunction()))))
+      Calls.push_back(Call);
+}
+
+void RaceInstrumenter::addHooks() {
+  for (const auto &[Item, Site, HasValue] : Plan) {
+    IRBuilder<> At(Item.By);
+    if (!Item.Writes && !Item.By->isAtomic())
+      skipIfQuiet(At, Site, *Item.Pointer);
+    Value *Last = At.getInt64(0);
+    if (HasValue)
+      Last = bitsOf(At, cast<StoreInst>(Item.By)->getValueOperand(),
+                    Unit.getDataLayout());
+    else if (!Item.fixedSize())
+      Last = At.CreateZExt(cast<MemIntrinsic>(Item.By)->getLength(),
+                           At.getInt64Ty());
+    At.CreateCall(
+        declareRaceHook(
+            Unit, "ompxray_race_access",
+            FunctionType::get(At.getVoidTy(),
+                              {At.getPtrTy(), At.getPtrTy(), At.getInt64Ty()},
+                              false)),
+        {Site, *Item.Pointer, Last});
+  }
+  for (CallBase *Call : Calls) {
+    IRBuilder<> At(Call);
+    Function &Callee = *Call->getCalledFunction();
+    if (Callee.isDeclaration() && !isUnmarkedOrder(*Call))
+      addRaceStep(At, layout::RaceStep::Call, &Callee, rebuiltFlagOf(Callee));
+    else
+      addRaceStep(At, layout::RaceStep::Unknown,
+                  Sources.text(Callee.getName()));
+  }
+  enterRaceTwins(Unit);
+}
+
+} // namespace ompxray::pass

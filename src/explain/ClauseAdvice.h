@@ -1,0 +1,46 @@
+// The parts of a fix that name a clause: its map type, its section and its
+// directive. They rest on what the run has seen, and not on the source.
+#pragma once
+
+#include "explain/Describer.h"
+
+namespace ompxray {
+
+/// How advice names all that a bad pointer leads to.
+struct SectionWords {
+  /// "p[0:n]"; empty if none of the launch's integers has the length.
+  std::string Item;
+  /// Item, or else "all that p points to (512 doubles, allocated at
+  /// grid.c:12)".
+  std::string Phrase;
+};
+
+/// Name is the pointer in a list item, or empty if it has none.
+SectionWords sectionWordsFor(Describer &Words, const Launch &L,
+                             const BadPointer &Pointer,
+                             const std::string &Name);
+
+/// "add map(to: p[0:n]) here". Empty unless a clause on the launch can map the
+/// data, and its length is known. IsOnlyRead is what a rebuilt kernel showed.
+std::string newClauseFor(Describer &Words, const Launch &L,
+                         const BadPointer &Pointer, bool IsOnlyRead);
+
+/// "write a[0:n] in place of a[0:m] at f.c:3", so that the mapping covers its
+/// whole heap array. Empty if the array's length is not known.
+std::string wholeArrayFor(Describer &Words, const Launch &L,
+                          const Allocation &Mapping);
+
+/// "write map(tofrom: a[0:n]) in place of map(from: a[0:n]) at f.c:3", for the
+/// clause that made the mapping. Empty if no clause that the user wrote did.
+std::string newMapTypeFor(Describer &Words, const Allocation &Mapping, bool To,
+                          bool From);
+
+/// Has the directive at ReleasedAt, which may be null, copy the mapping back.
+std::string copyBackFor(Describer &Words, const Allocation &Mapping,
+                        const CopyState &State, const Site *ReleasedAt);
+
+/// Whether one directive has both made the mapping and ended it at ReleasedAt.
+bool endsWithItsRegion(Describer &Words, const Allocation &Mapping,
+                       const Site *ReleasedAt);
+
+} // namespace ompxray

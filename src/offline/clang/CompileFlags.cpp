@@ -1,0 +1,101 @@
+#include "CompileFlags.h"
+
+#include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/StringSaver.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace llvm;
+namespace tooling = clang::tooling;
+
+namespace ompxray::outline {
+namespace {
+
+std::vector<std::string> flagsForSyntaxAmong(ArrayRef<std::string> Command) {
+  const std::string TakeValue =
+      "-([IDUx]|isystem|iquote|idirafter|include|imacros|"
+      "isysroot|target|-sysroot)";
+  const Regex WithNextWord("^" + TakeValue + "$"),
+      OfOtherTool(
+          "^-(X(clang|linker|assembler|offload-linker|openmp-target.*|arch_.*)|"
+          "mllvm|include-pch|o|M[FTQJ])$"),
+      Alone(
+          "^(" + TakeValue +
+          ".+|--?std=.+|-stdlib=.+|-O.*|-ansi|-pthread|-nostdinc.*|"
+          "--(driver-mode|target|gcc-toolchain|gcc-install-dir)=.+|-march=.+|"
+          "-m(no-)?(avx|sse|ssse|fma|bmi|f16c|aes|popcnt)[0-9a-z.]*|"
+          "-f(no-)?(openmp-version=.+|openmp-extensions|exceptions|rtti|"
+          "(un)?signed-char|ms-extensions|fast-math|short-enums|blocks|char8_t|"
+          "sized-deallocation|builtin|gnu-keywords|gnu89-inline))$");
+  std::vector<std::string> Kept;
+  for (std::size_t Next = 0; Next < Command.size(); ++Next)
+    if (OfOtherTool.match(Command[Next]))
+      // CMake names a precompiled header's source behind -Xclang.
+      Next += Command[Next] != "-Xclang" || Next + 3 >= Command.size() ||
+              Command[Next + 1] != "-include";
+    else if (WithNextWord.match(Command[Next]) && Next + 1 < Command.size()) {
+      Kept.push_back(Command[Next++]);
+      Next += Command[Next] == "-Xclang" && Next + 1 < Command.size();
+      Kept.push_back(Command[Next]);
+    } else if (Alone.match(Command[Next]))
+      Kept.push_back(Command[Next]);
+  return Kept;
+}
+
+/// clang escapes the blanks and backslashes in a recorded word, and nothing
+/// else.
+std::vector<std::string> wordsOf(StringRef Producer) {
+  std::vector<std::string> Words(1);
+  for (std::size_t At = 0; At < Producer.size(); ++At)
+    if (Producer[At] == ' ')
+      Words.emplace_back();
+    else
+      Words.back() +=
+          Producer[At += Producer[At] == '\\' && At + 1 < Producer.size()];
+  return Words;
+}
+
+/// Null if there is none, and none was asked for.
+Expected<std::unique_ptr<tooling::CompilationDatabase>>
+databaseFor(StringRef Given, StringRef Folder, StringRef File) {
+  std::string Problem;
+  if (Given.empty()) {
+    auto Found =
+        tooling::CompilationDatabase::loadFromDirectory(Folder, Problem);
+    return Found ? std::move(Found)
+                 : tooling::CompilationDatabase::autoDetectFromSource(File,
+                                                                      Problem);
+  }
+  auto Found = tooling::JSONCompilationDatabase::loadFromFile(
+      Given, Problem, tooling::JSONCommandLineSyntax::Gnu);
+  if (!Found)
+    return createStringError(Given + ": " +
+                             StringRef(Problem).split('\n').first);
+  return tooling::inferTargetAndDriverMode(
+      tooling::expandResponseFiles(std::move(Found), vfs::getRealFileSystem()));
+}
+
+} // namespace
+
+Expected<CompileFlags> flagsFor(StringRef Folder, StringRef File,
+                                StringRef Producer, StringRef Database) {
+  if (const auto Recorded = wordsOf(Producer);
+      is_contained(Recorded, "-grecord-command-line"))
+    return CompileFlags{Folder.str(), flagsForSyntaxAmong(Recorded), true};
+  auto Commands = databaseFor(Database, Folder, File);
+  if (!Commands)
+    return Commands.takeError();
+  // A database makes up a command for a file that it lacks.
+  for (const tooling::CompileCommand &Command :
+       *Commands ? (*Commands)->getCompileCommands(File)
+                 : std::vector<tooling::CompileCommand>())
+    return CompileFlags{Command.Directory,
+                        flagsForSyntaxAmong(Command.CommandLine),
+                        Command.Heuristic.empty()};
+  return CompileFlags{Folder.str(), {}, false};
+}
+
+} // namespace ompxray::outline

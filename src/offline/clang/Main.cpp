@@ -1,0 +1,99 @@
+// ompxray-outline: parses one unit of C or C++ for ompxray-report, and prints
+// its UnitOutline (offline/outline/Outline.h) as JSON.
+#include "CompileFlags.h"
+#include "UnitOutline.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Tooling/Tooling.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace ompxray::outline {
+namespace {
+
+class FirstError final : public DiagnosticConsumer {
+public:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Report) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Report);
+    if (Level < DiagnosticsEngine::Error || !Text.empty())
+      return;
+    if (Report.hasSourceManager() && Report.getLocation().isValid())
+      if (const PresumedLoc At =
+              Report.getSourceManager().getPresumedLoc(Report.getLocation());
+          At.isValid())
+        llvm::raw_svector_ostream(Text)
+            << At.getFilename() << ':' << At.getLine() << ": ";
+    Report.FormatDiagnostic(Text);
+  }
+
+  SmallString<128> Text;
+};
+
+class OutlineAction final : public ASTFrontendAction {
+public:
+  explicit OutlineAction(json::Object &Into) : Into(Into) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<PreprocessorListener>(Preprocessed));
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    if (Compiler.hasASTContext() &&
+        !Compiler.getDiagnostics().hasErrorOccurred())
+      Into = outlineOfUnit(Compiler.getASTContext(), Compiler.getPreprocessor(),
+                           Preprocessed);
+  }
+
+  json::Object &Into;
+  PreprocessorFacts Preprocessed;
+};
+
+json::Object outlineOf(StringRef Folder, StringRef Name, StringRef Producer,
+                       StringRef Database) {
+  SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
+  llvm::sys::path::append(File, Name);
+  auto Flags = flagsFor(Folder, File, Producer, Database);
+  if (!Flags)
+    return json::Object{{"HasCommand", true},
+                        {"Error", json::fixUTF8(toString(Flags.takeError()))}};
+  // Only relative paths in the flags need that folder.
+  std::ignore = llvm::sys::fs::set_current_path(Flags->Folder);
+  std::vector<std::string> Command{OMPXRAY_CLANG};
+  llvm::append_range(Command, Flags->Words);
+  Command.insert(Command.end(),
+                 {"-fsyntax-only", "-fopenmp", "-Wno-everything",
+                  "-fno-caret-diagnostics", "--", File.str().str()});
+
+  json::Object Outline;
+  FirstError Problem;
+  const auto Files =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
+  tooling::ToolInvocation Parse(
+      Command, std::make_unique<OutlineAction>(Outline), Files.get());
+  Parse.setDiagnosticConsumer(&Problem);
+  Parse.run();
+  Outline["HasCommand"] = Flags->AreKnown;
+  Outline["Error"] = json::fixUTF8(Problem.Text);
+  return Outline;
+}
+
+} // namespace
+} // namespace ompxray::outline
+
+int main(int Count, char **Arguments) {
+  if (Count != 5) {
+    llvm::errs() << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
+                    "PRODUCER DATABASE\n";
+    return 2;
+  }
+  llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
+                      Arguments[1], Arguments[2], Arguments[3], Arguments[4]))
+               << '\n';
+}

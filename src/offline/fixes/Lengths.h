@@ -1,0 +1,33 @@
+// Finds the user's own expression for the length of a host array.
+#pragma once
+
+#include "findings/Remedy.h"
+#include "offline/fixes/SourcePoint.h"
+
+namespace ompxray {
+
+/// What the source says about the memory that a pointer starts.
+struct TracedAllocation {
+  /// Expressions for its number of elements that hold at the place asked for.
+  std::vector<std::string> Counts;
+  std::uint64_t ElementSize = 0;
+  /// 0 unless it is a constant.
+  std::uint64_t Bytes = 0;
+  /// False if the host cannot have given its elements values yet.
+  bool MayBeSet = false;
+};
+
+/// Follows Name back from Where, also through parameters and copies. An
+/// allocation that cannot have made the array of this run does not count.
+std::optional<TracedAllocation> traceAllocation(const SourcePoint &Where,
+                                                const std::string &Name,
+                                                const remedy::HeapArray &InRun);
+
+/// The product of the bounds of the kernel's outermost loops, if it is Count in
+/// this launch and they index Name.
+std::optional<std::string> loopBoundOf(const SourceDirective &Kernel,
+                                       const remedy::Launch &InRun,
+                                       const std::string &Name,
+                                       std::uint64_t Count);
+
+} // namespace ompxray

@@ -1,0 +1,22 @@
+// Has clang parse a unit of C or C++, in a process of its own: each version of
+// clang has one, and a unit that crashes it costs only its own edits.
+#pragma once
+
+#include "findings/Remedy.h"
+#include "offline/outline/Outline.h"
+
+namespace ompxray {
+
+struct ClangTools {
+  /// Has llvmN/ompxray-outline for each version of clang.
+  std::filesystem::path Folder;
+  /// The compilation database, or its folder; empty to look for one above each
+  /// source file.
+  std::string Database;
+};
+
+/// Empty if no version of clang is installed with ompxray.
+std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
+                                            const CompileUnit &Unit);
+
+} // namespace ompxray

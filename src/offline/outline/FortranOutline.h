@@ -1,0 +1,10 @@
+// Outlines free-form Fortran from the first words of its statements.
+#pragma once
+
+#include "offline/outline/Outline.h"
+
+namespace ompxray {
+
+std::vector<FunctionOutline> outlineFortran(const SourceFile &File);
+
+} // namespace ompxray

@@ -1,0 +1,150 @@
+#include "remedies/RemedyBuilder.h"
+
+#include "SourceChecksums.h"
+#include "findings/CallChains.h"
+#include "remedies/RunFacts.h"
+#include "source/SourceFile.h"
+#include "support/LoadedObjects.h"
+#include "symbols/CallStack.h"
+
+#include <cstring>
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// By the checksums in a rebuilt binary, or else by the times of the two files.
+bool isNewerThanBinary(Symbols &Program, const SourceFile &File, Address Code) {
+  const std::string_view All =
+      Program.sectionNamed(SourceChecksumSection, Code);
+  const SourceChecksum Now{checksumOf(File.Path), File.checksum()};
+  bool IsListed = false;
+  for (std::size_t At = 0; At + sizeof Now <= All.size(); At += sizeof Now) {
+    SourceChecksum Compiled{};
+    std::memcpy(&Compiled, &All[At], sizeof Compiled);
+    if (Compiled.OfPath == Now.OfPath && Compiled.OfText != Now.OfText)
+      return true;
+    IsListed |= Compiled.OfPath == Now.OfPath;
+  }
+  const auto Binary = findLoadedSegment(Code);
+  std::error_code Gone;
+  return !IsListed && Binary &&
+         fs::last_write_time(File.Path, Gone) >
+             fs::last_write_time(Binary->Path, Gone);
+}
+
+/// Empty if the file cannot be read.
+std::optional<remedy::Source> sourceOf(Symbols &Program, const Place &Where,
+                                       Address Code) {
+  std::error_code Missing;
+  const auto File =
+      SourceFile::read(canonical(SourceFile::pathOf(Where), Missing));
+  if (!File)
+    return std::nullopt;
+  return remedy::Source{.Path = File->Path,
+                        .Checksum = fmt::format("{:016x}", File->checksum()),
+                        .IsNewer = isNewerThanBinary(Program, *File, Code)};
+}
+
+} // namespace
+
+void RemedyBuilder::listUnitAt(Address Code) {
+  if (const auto Unit = Ctx.Program.unitAt(Code);
+      Unit && !std::ranges::count(Result.Units, *Unit))
+    Result.Units.push_back(*Unit);
+}
+
+void RemedyBuilder::list(std::span<const Place> Places, Address Code) {
+  listUnitAt(Code);
+  for (const Place &Where : Places) {
+    const std::string Name =
+        (fs::path(Where.Folder) / Where.File).lexically_normal();
+    const auto HasName = [&Name](const remedy::Source &Listed) {
+      return std::ranges::count(Listed.Names, Name) != 0;
+    };
+    const auto File =
+        Where.Line && std::ranges::none_of(Result.Sources, HasName)
+            ? sourceOf(Ctx.Program, Where, Code)
+            : std::nullopt;
+    if (!File)
+      continue;
+    const auto Same =
+        std::ranges::find(Result.Sources, File->Path, &remedy::Source::Path);
+    (Same == Result.Sources.end() ? Result.Sources.emplace_back(*File) : *Same)
+        .Names.push_back(Name);
+  }
+}
+
+Place RemedyBuilder::directive(const Site *Where) {
+  if (!Where || Where->Kind == Operation::ApiCall)
+    return {};
+  Place Found = Ctx.Program.locate(*Where);
+  list({&Found, 1}, Where->ReturnAddress);
+  return Found;
+}
+
+remedy::Mapping RemedyBuilder::mapping(const Allocation &Data) {
+  return {.Item = Data.Name ? Data.Name->Name : "",
+          .MappedAt = directive(Data.CreatedAt),
+          .IsFromClause = Data.From == Origin::Clause,
+          .IsDeclareTarget = Data.From == Origin::DeclareTarget,
+          .IsMappedTo = Data.IsMappedTo,
+          .Array = heapArrayAt(Ctx, Data.HostBase)};
+}
+
+remedy::Launch RemedyBuilder::launch(const Launch &L) {
+  return {directive(L.Where), L.TripCount, integersOf(Ctx, L)};
+}
+
+remedy::CopyOfMapping RemedyBuilder::copyOf(const Allocation &Data,
+                                            const Site *At,
+                                            const CopyState &State) {
+  std::vector<Place> Write;
+  if (State.HostWriter) {
+    Write = Ctx.Program.callsAt(State.HostWriter);
+    list(Write, State.HostWriter);
+  }
+  return {mapping(Data),
+          directive(At),
+          {.HostWrite = std::move(Write),
+           .HostWrote = State.HostWriter != 0,
+           .HostIsNewer = State.HostIsNewer,
+           .DeviceIsNewer = State.DeviceIsNewer,
+           .HostRewroteAll = State.HostRewroteAll,
+           .HostHasEscaped = State.HostHasEscaped,
+           .KernelsWrite = State.KernelsWrite,
+           .HasUnsetBytes = State.HasUnsetBytes}};
+}
+
+void RemedyBuilder::setStack(const Site &Where) {
+  Result.Stack = callChainOf(Ctx, Where);
+  list(Result.Stack, Where.ReturnAddress);
+  for (const Address Caller :
+       Where.Stack.empty() ? callersOf(Where.ReturnAddress) : Where.Stack)
+    listUnitAt(Caller);
+}
+
+void RemedyBuilder::setHostStack(Address Code) {
+  Result.Stack = hostFramesAt(Ctx, Code);
+  list(Result.Stack, Code);
+  for (const Address Caller : callersOf(Code))
+    listUnitAt(Caller);
+}
+
+Remedy RemedyBuilder::finish(remedy::Change Needed) && {
+  Result.Needed = std::move(Needed);
+  std::error_code Removed;
+  Result.WorkingFolder = fs::current_path(Removed);
+  // The callers include the C library's and the runtime's units.
+  std::erase_if(Result.Units, [](const CompileUnit &Unit) {
+    std::error_code Unreadable;
+    return !exists(
+        SourceFile::pathOf({.File = Unit.File, .Folder = Unit.Folder}),
+        Unreadable);
+  });
+  return std::move(Result);
+}
+
+} // namespace ompxray

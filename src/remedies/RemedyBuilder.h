@@ -1,0 +1,38 @@
+// Turns what a finding refers to into the plain data of a remedy.
+#pragma once
+
+#include "findings/CheckContext.h"
+#include "findings/Remedy.h"
+
+namespace ompxray {
+
+/// Each place that the builder gives out has its source file and its unit
+/// listed in the remedy.
+class RemedyBuilder {
+public:
+  explicit RemedyBuilder(CheckContext &Ctx) : Ctx(Ctx) {}
+
+  /// Empty for null, and for a routine.
+  Place directive(const Site *Where);
+  remedy::Mapping mapping(const Allocation &Data);
+  remedy::Launch launch(const Launch &L);
+  remedy::CopyOfMapping copyOf(const Allocation &Data, const Site *At,
+                               const CopyState &State);
+
+  /// These two set Remedy::Stack.
+  void setStack(const Site &Where);
+  void setHostStack(Address Code);
+
+  Remedy finish(remedy::Change Needed) &&;
+
+  CheckContext &Ctx;
+
+private:
+  /// Code is a return address in the binary that has Places.
+  void list(std::span<const Place> Places, Address Code);
+  void listUnitAt(Address Code);
+
+  Remedy Result;
+};
+
+} // namespace ompxray
