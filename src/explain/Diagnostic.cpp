@@ -21,11 +21,11 @@ std::string withoutIndices(std::string_view Variable) {
 }
 
 std::string identityOf(const Diagnostic &Found) {
-  return fmt::format("{} {} {} {} {} {}", nameOf(Found.Kind),
-                     nameOf(Found.Level),
-                     withoutIndices(Found.variableInBinary()),
-                     phraseOf(Found.Location), phraseOf(Found.Caller),
-                     Found.InBinary ? phraseOf(Found.InBinary->Origin) : "");
+  return fmt::format(
+      "{} {} {} {} {}{}", nameOf(Found.Kind), nameOf(Found.Level),
+      withoutIndices(Found.variableInBinary()), phraseOf(Found.Location),
+      phraseOf(Found.Caller),
+      Found.InBinary ? " " + phraseOf(Found.InBinary->Origin) : "");
 }
 
 } // namespace ompxray

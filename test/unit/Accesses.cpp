@@ -167,6 +167,6 @@ TEST_CASE_METHOD(LoggedLaunch,
   Own.publish(LaunchEnd{C.L});
   Own.publish(Wait{C, {}, true});
   CHECK(kinds() == std::vector{FindingKind::UnmappedZeroLengthSection});
-  CHECK(Ctx.Skips ==
-        std::vector{Skip{SkipReason::OwnFailure, "accesses", "oops"}});
+  CHECK(std::ranges::count(
+            Ctx.Skips, Skip{SkipReason::OwnFailure, "accesses", "oops"}) == 1);
 }

@@ -41,7 +41,15 @@ struct MadeUpProgram {
   }
   /// Of a kernel that was not rebuilt.
   void launch() {
-    Construct C{.L = {.Where = &Launched, .On = {.IsCpu = true}},
+    Construct C{.L = {.Where = &Launched,
+                      .On = {.IsCpu = true},
+                      .Arguments = {{.PassedAs = Route::Storage,
+                                     .Used = true,
+                                     .Position = 0,
+                                     .Base = Mapping.Host,
+                                     .Value = Mapping.Host,
+                                     .Size = Size,
+                                     .Target = Mapping.Target}}},
                 .WaitsForKernel = true};
     Events.publish(ArgumentsReady{C});
     Events.publish(LaunchBegin{C});

@@ -27,12 +27,15 @@ std::vector<std::byte> codeObjectOfVersion(int Version) {
     std::array<std::uint8_t, 300> Contents;
   } Image{};
   std::memcpy(Image.File.e_ident, ELFMAG, SELFMAG);
+  Image.File.e_ident[EI_CLASS] = ELFCLASS64;
+  Image.File.e_ident[EI_DATA] = ELFDATA2LSB;
+  Image.File.e_ident[EI_VERSION] = EV_CURRENT;
   Image.File.e_ident[EI_ABIVERSION] = Version - 2;
   Image.File.e_phoff = sizeof Image.File;
   Image.File.e_phnum = 1;
   Image.Notes = {.p_type = PT_NOTE,
                  .p_offset = sizeof Image.File + sizeof Image.Notes,
-                 .p_filesz = sizeof Image.Note + Metadata.size()};
+                 .p_filesz = sizeof Image.Note + (Metadata.size() + 3) / 4 * 4};
   Image.Note = {0, static_cast<unsigned>(Metadata.size()), 32};
   std::ranges::copy(Metadata, Image.Contents.begin());
   const auto Bytes = as_bytes(std::span(&Image, 1));
