@@ -25,7 +25,8 @@ bool refuse(const Table &Known, const Access &Tried, const Section &Origin) {
            : Skip                   ? Problem::Null
                                     : Problem::Unfamiliar;
   } else if (Tried.Flags & BaseIsStray) {
-    // The same address may also be a sound pointer to memory that we lack.
+    // A stray pointer's address may also be valid, in memory that the table
+    // lacks.
     Skip = !IsGpu && !Known.MayBeKernelMemory(Tried.At);
   } else if (const Section *Hit = sectionAt(Known, Tried.At);
              Hit && holds(*Hit, Tried.At, Tried.Size)) {

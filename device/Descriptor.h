@@ -61,10 +61,11 @@ void forEachRun(const Descriptor &Array, Visitor Visit) {
 enum class ArrayUse : uint32_t { // NOLINT(performance-enum-size): an argument
                                  // of hooks
   Read,
-  /// It moves them elsewhere, so they may be uninitialized.
+  /// The routine moves the elements elsewhere, so they may be uninitialized.
   Copy,
   Write,
-  /// The same two, for the temporary that stands in for a strided argument.
+  /// As Copy and Write, for the temporary that stands in for a strided
+  /// argument.
   CopyIn,
   CopyOut,
   /// As Copy, into the array of the first argument, or out of the program.

@@ -176,7 +176,7 @@ enum AccessFlag : uint16_t {
   Calls = 4,
   /// Aligned to its size, so that it lies in one group.
   InOneGroup = 8,
-  /// Its base may have been computed, as an end pointer is.
+  /// The access's base may have been computed, as an end pointer is.
   BaseIsDerived = 16,
   /// An unset value is no mistake here, since its uses are checked instead.
   /// With Writes, the access is an atomic update whose old value goes unused.
@@ -185,8 +185,8 @@ enum AccessFlag : uint16_t {
   BaseIsGlobal = 64,
   /// The base is the image's reference to a `declare target link` variable.
   BaseIsLink = 128,
-  /// It loads a pointer, in which the two sides of a mapping may rightly
-  /// differ.
+  /// The access loads a pointer, in which the two sides of a mapping may
+  /// rightly differ.
   LoadsPointer = 256,
   /// Only in records: a kernel had moved the base out of its section.
   BaseIsStray = 512,
@@ -265,8 +265,8 @@ enum class Problem : uint32_t {
   PassedOn,
 };
 
-/// It holds copies of its strings, since a kernel's fault makes device memory
-/// unreadable.
+/// An entry holds copies of its strings, since a kernel's fault makes device
+/// memory unreadable.
 struct LogEntry {
   struct Frame {
     char File[188], Function[64];

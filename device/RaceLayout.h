@@ -14,10 +14,10 @@ constexpr uint64_t RaceVersion = 1;
 // NOLINTNEXTLINE(performance-enum-size): the pass passes 32 bits
 enum class RaceStep : uint32_t {
   /// RaceVersion, and whether the kernel's own body is a team's, as in flang.
-  /// It returns whether to run the twin.
+  /// The call returns whether to run the twin.
   KernelBegin,
   KernelEnd,
-  /// It returns the first argument for TeamBegin or ThreadBegin.
+  /// The call returns the first argument for TeamBegin or ThreadBegin.
   Fork,
   /// What Fork returned, and memberOf() the new team or thread.
   TeamBegin,

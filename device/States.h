@@ -23,6 +23,9 @@ void forEachGroup(const Section &Around, uint64_t At, uint64_t Size,
   }
 }
 
+/// Guess: bytes that still hold the poison have not been written. If code that
+/// was not rebuilt stores that very pattern, a read of it is reported as
+/// uninitialized.
 inline bool isPoisoned(const Section &Around, uint64_t GroupBegin,
                        uint32_t Units) {
   const unsigned Shift = Around.States.shift();
@@ -107,8 +110,9 @@ inline UnsetBytes unsetBytesIn(const Section &Around, uint64_t At,
   return Found;
 }
 
-/// A wide read may take in padding or a member that goes unused, so half of its
-/// words must be stale. Two words are one number.
+/// Guess: a wide read may take in padding or a member that goes unused, so it
+/// counts only if half of its words are stale; two words are one number. A
+/// stale member among more current ones is missed.
 inline bool isStale(const Section &Around, uint64_t At, uint64_t Size) {
   int64_t Surplus = 0;
   forEachGroup(

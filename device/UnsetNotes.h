@@ -114,7 +114,7 @@ void forEachWord(uint64_t At, uint64_t Size, Visitor Visit) {
   }
 }
 
-/// The range is about to get other values, or to die.
+/// The range is about to get other values, or to be freed or go out of scope.
 inline void forgetNotes(const Table &Known, uint64_t At, uint64_t Size) {
   if (!hasUnsetNotes(Known))
     return;

@@ -64,7 +64,8 @@ inline uint64_t pieceSize(uint64_t Left) {
   return Left < BytesInToken ? Left : BytesInToken;
 }
 
-/// The same for any size: the token of the first piece that has unset bytes.
+/// The token of the first piece that has unset bytes, for an access of any
+/// size.
 inline uint64_t firstTokenIn(const Table &Known, const Section &Around,
                              uint64_t At, uint64_t Size, const Source *Where) {
   uint64_t Token = 0;

@@ -78,7 +78,7 @@ bool isBesideInlineData(const InObject &P) {
          std::ranges::any_of(P.In.Around.Struct->Fields, IsBulk);
 }
 
-/// These types hold no numerical data, and kernels seldom touch them.
+/// Handle types hold no numerical data, and kernels seldom touch them.
 bool isHandle(const InObject &P) {
   if (!P.isUnnamedAndUnmapped() || P.In.Around.IsRoot ||
       !P.Facts.isHostAddress())

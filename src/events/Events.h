@@ -24,15 +24,15 @@ struct Construct {
   /// How many constructs of this thread are open around it. They nest when a
   /// finding callback offloads, or a helper thread switches tasks.
   unsigned Depth = 0;
-  /// It runs on an offload device, not on the host.
+  /// The construct runs on an offload device, not on the host.
   bool HasDevice = false;
   /// The call will not return before its kernel has finished.
   bool WaitsForKernel = false;
   bool KernelStarted = false;
-  /// It is a copy of a nowait launch whose call has returned.
+  /// The construct is a copy of a nowait launch whose call has returned.
   bool IsEarlierLaunch = false;
 
-  /// It has made a new mapping.
+  /// The construct has made a new mapping.
   bool HasMapped = false;
 
   // The dispatcher sets these two, at ArgumentsReady and AbortExpected.
@@ -121,7 +121,7 @@ struct Attach {
 struct CopyFromDevice {
   CopyBack Copy;
   const Site *At;
-  /// It is a construct's first work that has not been waited for.
+  /// The copy is a construct's first work that has not been waited for.
   bool StartsQueue = false;
   /// As for CopyToDevice.
   const void *Task = nullptr;
@@ -246,7 +246,8 @@ struct TaskSpawn {
     DeferredTarget,
     Deferred,
     Undeferred,
-    /// It does nothing, and its parent waits until its dependences are met.
+    /// The task does nothing, and its parent waits until its dependences are
+    /// met.
     Wait,
   };
   const void *Parent, *Task;
@@ -260,7 +261,7 @@ struct Dependence {
 
   auto operator<=>(const Dependence &) const = default;
 };
-/// It follows the task's TaskSpawn, before the task can start.
+/// This event follows the task's TaskSpawn, before the task can start.
 struct TaskDependences {
   const void *Task;
   std::span<const Dependence> All;
@@ -296,7 +297,7 @@ struct RequestCreate {
   /// A persistent request is not, until it is started.
   bool IsActive;
 };
-/// It has completed, or nothing more will be heard of it.
+/// The request has completed, or nothing more will be heard of it.
 struct RequestEnd {
   std::uint64_t Request;
   bool MayRestart;
@@ -326,9 +327,9 @@ struct HostLoad {
   /// The program has given a library all these elements, so a copy takes along
   /// no unused part.
   bool TakesEachElement = false;
-  /// That library only puts them in another order or place.
+  /// The library only puts the elements in another order or place.
   bool OnlyRearranges = false;
-  /// Its copy of them is followed afterwards.
+  /// The library's copy of the elements is followed afterwards.
   bool IsFollowed = false;
   /// Enough of the bytes may hold a bad value.
   bool IsTrapped = false;
@@ -357,8 +358,8 @@ struct PrivateScalar {
 struct HostPointerEscape {
   Address Begin;
 };
-/// It gets a pointer to data that a subscriber awaits, and may read from there
-/// on.
+/// Uninstrumented code gets a pointer to data that a subscriber awaits, and may
+/// read from there on.
 struct HostPointerShown {
   Address Begin;
 };
@@ -405,7 +406,7 @@ struct AbortExpected {
 struct TaskDataGone {
   const Construct &C;
 };
-/// It follows Crash, with what is known of the construct's pointers.
+/// This event follows Crash, with what is known of the construct's pointers.
 struct CrashSuspects {
   const Construct &Blamed;
   Fault What;
@@ -419,7 +420,7 @@ struct CrashSuspects {
 struct ThreadEnd {
   AddressRange Stack;
 };
-/// It comes in a signal handler. Blamed is a copy of the construct that
+/// This event comes in a signal handler. Blamed is a copy of the construct that
 /// explains the signal best.
 struct Crash {
   const Construct &Blamed;

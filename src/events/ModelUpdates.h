@@ -9,7 +9,8 @@
 
 namespace ompxray {
 
-/// One that returns false has changed nothing, and no subscriber hears it.
+/// An update that returns false has changed nothing, and no subscriber gets its
+/// event.
 void updateModelFirst(CheckContext &, const auto &) {}
 void updateModelLast(CheckContext &, const auto &) {}
 

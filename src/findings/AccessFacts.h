@@ -48,7 +48,7 @@ struct CopyState {
   bool HasUnsetBytes = false;
   /// Set if the last copy back was one, and no kernel has started since.
   std::optional<PartialUpdate> Partial;
-  /// Those that no later copy has made up for.
+  /// The skipped updates that no later copy has made up for.
   std::vector<SkippedUpdate> Skipped;
 };
 
@@ -117,7 +117,7 @@ struct SectionAccess : KernelAccess {
 };
 
 struct OutOfSectionAccess : SectionAccess {
-  /// It lands in an allocation whose device address the program has.
+  /// The access lands in an allocation whose device address the program has.
   bool LandsInEscaped = false;
 };
 
@@ -132,7 +132,7 @@ struct UnsetOrigin {
   const Site *By = nullptr;
   /// As KernelAccess::Where; empty for a copy back.
   std::vector<Place> ReadAt;
-  /// The same two for the first kernel that did more than copy it, if any.
+  /// As By and ReadAt, for the first kernel that did more than copy it, if any.
   const Site *ComputedBy = nullptr;
   std::vector<Place> ComputedAt;
   /// Of Source.
@@ -268,7 +268,7 @@ struct LostPrivateWrite : PrivateWrite {
 
 /// Host code uses a device address.
 struct DeviceMemoryAccess {
-  /// Its size is 0 if the access faulted.
+  /// The size is 0 if the access faulted.
   AddressRange Bytes;
   bool Writes = false;
   /// As HostRead::Code, or just after the start of the faulting instruction.

@@ -37,9 +37,10 @@ enum class SlotShape : std::uint8_t {
 struct Surroundings {
   /// The kernel's map items name this very member.
   bool Named = false;
-  /// Its struct or table also holds a valid device pointer.
+  /// The pointer's struct or table also holds a valid device pointer.
   bool BesideValid = false;
-  /// One of those is the device address of the data that it points to.
+  /// One such pointer is the device address of the data that this one points
+  /// to.
   bool BesideTwin = false;
   /// The object is only input, so its bytes are not leftovers.
   bool IsInput = false;
@@ -56,7 +57,7 @@ struct Surroundings {
 struct MemberPath {
   /// "grid.rows[3]"
   std::string Text;
-  /// The same before its last index, "grid.rows"; empty if it has none.
+  /// The path before its last index, "grid.rows"; empty if it has none.
   std::string Array;
 };
 
@@ -78,7 +79,7 @@ struct Member {
   std::size_t Fingerprint = 0;
   /// Reached through a declare target global, not an argument.
   bool InGlobal = false;
-  /// It is a member of *this, and the kernel does not name it.
+  /// The pointer is a member of *this, and the kernel does not name it.
   bool IsUnnamedInThis = false;
   /// Of the pointer itself; 0 where there is no such copy of it.
   Address OnHost = 0, OnDevice = 0;
@@ -90,7 +91,7 @@ enum class KernelUse : std::uint8_t {
   Unknown,
   /// Every access was checked, and none went through it.
   None,
-  /// It could not be watched, but the kernel made no bad access.
+  /// The pointer could not be watched, but the kernel made no bad access.
   Harmless,
   /// The kernel has stored a valid pointer in its place.
   Replaced,
@@ -114,8 +115,8 @@ struct BadPointer {
   std::string path(const Launch &L) const {
     return Inside ? Inside->Path.Text : pathOf(L, L.Arguments[Index]);
   }
-  /// Its mapper had attached it, and the launch has copied its struct again, as
-  /// LLVM 19 does with one that is present.
+  /// Whether the pointer's mapper had attached it, and the launch has copied
+  /// its struct again, as LLVM 19 does with one that is present.
   bool isDetachedBy(const Launch &L) const {
     return Inside && Inside->Holder && Inside->Holder->From == Origin::Mapper &&
            Facts.Kind == PointerKind::Mapped &&

@@ -9,7 +9,7 @@ namespace ompxray {
 /// The site's own place, then its callers'. Never empty.
 std::vector<Place> callChainOf(CheckContext &Ctx, const Site &Where);
 
-/// The same for the check in rebuilt host code that returns to Code.
+/// The call chain of the check in rebuilt host code that returns to Code.
 std::vector<Place> hostFramesAt(CheckContext &Ctx, Address Code);
 
 } // namespace ompxray

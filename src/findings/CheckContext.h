@@ -18,7 +18,7 @@ struct CheckContext {
   explicit CheckContext(Options Chosen) : Chosen(std::move(Chosen)) {}
   virtual ~CheckContext() = default;
 
-  /// It may call the program's callback, or end the process.
+  /// Reporting may call the program's callback, or end the process.
   virtual void report(const Finding &Found) = 0;
   /// For a process that is crashing or exiting: it does neither.
   virtual void reportLate(const Finding &Found) = 0;

@@ -61,7 +61,7 @@ struct SectionOverrun : DirectiveItem {
 
 /// The item overlaps Other without lying inside it, so the runtime aborts.
 struct MappingExtended : DirectiveItem {
-  /// It has no target if it comes from the same directive.
+  /// Other has no target if it comes from the same directive.
   Allocation Other;
 };
 
@@ -70,7 +70,7 @@ struct SectionNotMapped : DirectiveItem {
   std::optional<Allocation> Partly;
 };
 
-/// The item finds a mapping whose host data has died.
+/// The item finds a mapping whose host data was freed or has gone out of scope.
 struct DanglingMappingReused : DirectiveItem {
   Allocation Old;
 
@@ -87,7 +87,8 @@ struct DanglingMappingReused : DirectiveItem {
 /// The item's pointer is the start of a heap object that has been freed.
 struct FreedDataMapped : DirectiveItem {};
 
-/// The item's storage died while its nowait task was waiting to run.
+/// The item's storage was freed or went out of scope while its nowait task was
+/// waiting to run.
 struct TaskOutlivedStorage : DirectiveItem {
   /// Null for a local variable.
   const Site *FreedAt;
@@ -158,7 +159,8 @@ enum class RoutineMistake : std::uint8_t {
 
 struct BadRoutineArgument {
   const Site &Where;
-  /// These three are as in RoutineCall; the names are string literals.
+  /// Routine, Parameter and Position are as in RoutineCall; the names are
+  /// string literals.
   const char *Routine, *Parameter;
   unsigned Position;
   RoutineMistake Mistake;

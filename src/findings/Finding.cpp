@@ -25,8 +25,8 @@ struct CauseFinder {
                : ofVariable(Origin.Variable, Origin.ReadAt[0]);
   }
 
-  /// The same by whichever path a kernel reaches the member. The members of
-  /// *this that a kernel does not name share one.
+  /// The key is equal by whichever path a kernel reaches the member. The
+  /// members of *this that a kernel does not name share one.
   std::size_t operator()(const UnusablePointer &Facts) const {
     const Member *In = Facts.Pointer.Inside.get();
     return In && In->Holder ? hashOf(ofSection(*In->Holder),
@@ -38,9 +38,9 @@ struct CauseFinder {
                ? hashOf(&Facts.Where, hashOfCallers(Facts.Where))
                : 0;
   }
-  /// Equal for the variables of one directive that die one after another, with
-  /// nothing mapped in between. Objects that one list item has mapped in turn
-  /// differ.
+  /// Equal for the variables of one directive that are freed one after another,
+  /// with nothing mapped in between. Objects that one list item has mapped in
+  /// turn differ.
   std::size_t operator()(const MappedDataFreed &Facts) const {
     const Allocation &Dead = Facts.Mapping;
     const auto IsOfSameItem = [&Dead](const Allocation &Other) {

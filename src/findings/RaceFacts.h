@@ -20,17 +20,17 @@ struct RacingAccess {
   /// As KernelAccess::Where; empty for a copy.
   std::vector<Place> Where;
   bool Writes = false, IsAtomic = false, StoresConstant = false;
-  /// It is the load or the store of an update such as x += 1.
+  /// The access is the load or the store of an update such as x += 1.
   bool Updates = false;
   /// The reduction identifier that matches the update; it may be empty.
   std::string Operator;
-  /// Its address is the same in each iteration.
+  /// The access's address is the same in each iteration.
   bool HasFixedAddress = false;
   /// Of one access; 0 if that varies or is not known.
   std::uint64_t Size = 0;
 };
 
-/// The same, with who made it inside a kernel.
+/// A racing access, with who made it inside a kernel.
 struct KernelParty : RacingAccess {
   unsigned Team = 0, Thread = 0;
   /// What it was part of. A distribute loop counts only between teams.
@@ -40,7 +40,7 @@ struct KernelParty : RacingAccess {
   /// Equal for the parties of one loop or block.
   unsigned Construct = 0;
   bool HoldsLock = false;
-  /// It combines the private copies of a reduction clause.
+  /// The access combines the private copies of a reduction clause.
   bool Combines = false;
 };
 

@@ -28,9 +28,9 @@ struct TransferTotals {
 enum class WasteReason : std::uint8_t {
   DeviceHeldIt,
   HostHeldIt,
-  /// It came back, was unmapped, and was sent again as it was.
+  /// The data came back, was unmapped, and was sent again as it was.
   RoundTrip,
-  /// It was unmapped unchanged, and was sent again as it was.
+  /// The data was unmapped unchanged, and was sent again as it was.
   SentAgain,
   ReplacedBeforeKernel,
   UnreadOnDevice,
@@ -45,7 +45,7 @@ enum class WasteReason : std::uint8_t {
 /// Each allocation was sent the same bytes, and kernels then changed them.
 enum class Reset : std::uint8_t {
   None,
-  /// It may be scratch space, so the time of the copies counts as waste.
+  /// The data may be scratch space, so the time of the copies counts as waste.
   MayBeNeeded,
   /// Rebuilt kernels have read what was sent.
   IsNeeded,
@@ -86,7 +86,7 @@ struct WastedCopy {
 
 /// What rebuilt kernels have done with a part of a mapping.
 struct DeviceUse {
-  /// They read values that no kernel had written since the last copy.
+  /// The kernels read values that no kernel had written since the last copy.
   bool ReadsCopiedValues = false;
   bool Writes = false;
   /// A copy back has taken such values along.

@@ -60,9 +60,9 @@ struct Allocation {
   /// References that the runtime took for attaching a pointer, and never gives
   /// back. It stops at 255.
   std::uint8_t StrandedRefs = 0;
-  /// Its host data was freed, or its function has returned.
+  /// The mapping's host data was freed, or has gone out of scope.
   bool HostDied : 1 = false;
-  /// It is an association, and its block was freed.
+  /// The allocation is an association, and its block was freed.
   bool BlockDied : 1 = false;
   /// The map type of the item that made it.
   bool IsMappedTo : 1 = false, IsMappedFrom : 1 = false;
@@ -78,8 +78,8 @@ struct Allocation {
   bool isBlock() const {
     return From == Origin::Block || From == Origin::OtherBlock;
   }
-  /// It has device bytes of its own: it is not empty, an association or an
-  /// entry for code.
+  /// Whether the allocation has device bytes of its own: it is not empty, an
+  /// association or an entry for code.
   bool holdsData() const {
     return Size && From != Origin::Association && Calls == CallTarget::None;
   }
@@ -87,7 +87,7 @@ struct Allocation {
   bool isLinkReference() const {
     return From == Origin::DeclareTarget && Name->Name.starts_with('&');
   }
-  /// Its dynamic reference count is infinite.
+  /// Whether the allocation's dynamic reference count is infinite.
   bool isPermanent() const {
     return From == Origin::DeclareTarget || From == Origin::Association;
   }

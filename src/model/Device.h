@@ -7,9 +7,10 @@ namespace ompxray {
 
 /// Whether a host address works in a kernel.
 enum class HostAccess : std::uint8_t {
-  /// It faults on a GPU. The CPU device is held to the same rule.
+  /// A host address faults on a GPU. The CPU device is held to the same rule.
   None,
-  /// It works on this GPU, although the program did not ask for that.
+  /// A host address works on this GPU, although the program did not ask for
+  /// that.
   Incidental,
   /// The program relies on unified shared memory, and has it.
   Shared,

@@ -50,7 +50,8 @@ public:
   virtual void *allocateShared(std::uint64_t) { return nullptr; }
   /// Gives each thread of a kernel this many more bytes of stack.
   virtual void growStacks(std::uint64_t) {}
-  /// These may only be queued. They and read() take effect in their order.
+  /// Writes and fills may only be queued. They and read() take effect in their
+  /// order.
   virtual void write(Address, std::span<const std::byte>) {}
   virtual void fillBytes(AddressRange, std::uint8_t) {}
   virtual void fillWords(AddressRange, std::uint32_t) {}

@@ -40,7 +40,7 @@ public:
   }
   /// OpenMP's number for a GPU if it has one, else the native number.
   int numberOf(Vendor Api, int Ordinal) const;
-  /// These need hasDevice(Number).
+  /// The next accessors need hasDevice(Number).
   Device &device(int Number) { return stateOf(Number).Properties; }
   const std::string &deviceName(int Number) { return stateOf(Number).Name; }
   MappingTable &table(int Number) { return stateOf(Number).Table; }
@@ -83,7 +83,7 @@ public:
   /// Marks those mappings, and returns them.
   std::vector<Allocation> hostDied(AddressRange Host, const Site *At);
 
-  /// A mapping whose host data has died stands for a new object from now on.
+  /// A dangling mapping stands for a new object from now on.
   void revive(Allocation &Mapping);
 
   /// Marks the associations with a block that is about to be freed, and returns
@@ -93,10 +93,11 @@ public:
   using LocalMapping = std::pair<Allocation, StackFrame>;
   /// The mapping that starts at Host is of a local variable of Frame.
   void tieToFrame(int Number, Address Host, const StackFrame &Frame);
-  /// Those whose frames have returned; the arguments are the calling thread's.
+  /// The local mappings whose frames have returned; the arguments are the
+  /// calling thread's.
   std::vector<LocalMapping> returned(AddressRange Stack,
                                      Address StackPointer) const;
-  /// The same, and marks them, so that each is returned once.
+  /// As returned(), and marks the mappings, so that each is returned once.
   std::vector<LocalMapping> takeReturned(AddressRange Stack,
                                          Address StackPointer);
   bool anyReturned(AddressRange Stack, Address StackPointer) const;
@@ -180,7 +181,7 @@ private:
   void markDead(Allocation &Mapping, const Site *At);
 
   std::deque<DeviceState> Devices;
-  /// Their tables stay empty.
+  /// The tables of native devices stay empty.
   std::map<int, DeviceState> NativeDevices;
   NativeAllocations Natives;
   std::map<std::string, int, std::less<>> CpuImages;

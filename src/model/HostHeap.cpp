@@ -59,7 +59,7 @@ void HostHeap::set(Address Begin, unsigned Bit) {
     cellAt(Begin)->fetch_or(Bit, std::memory_order_relaxed);
 }
 
-// Its callers hold the lock of the tables, and its readers none.
+// Callers hold the lock of the tables; readers of KernelCode hold none.
 void HostHeap::addKernelCode(AddressRange Code) {
   if (const std::size_t Count = KernelCodeCount;
       Count < KernelCode.size() && !isKernelCode(Code.Begin)) {

@@ -19,8 +19,8 @@ struct HeapObject {
   AddressRange Range;
   /// Freeing it needs a look at the mapping tables.
   bool Watched = false;
-  /// It is memory of the CPU device: a mapping, a block, or what a kernel or
-  /// libomp has allocated for kernels.
+  /// The object is memory of the CPU device: a mapping, a block, or what a
+  /// kernel or libomp has allocated for kernels.
   bool OnDevice = false;
   /// The offload runtime, or ompxray, has allocated it for itself.
   bool OfRuntime = false;
@@ -72,7 +72,7 @@ public:
   /// An object started here, and no later one has.
   bool wasFreed(Address Begin) const;
 
-  /// These do nothing unless a live object starts at Begin.
+  /// The next two functions do nothing unless a live object starts at Begin.
   void watch(Address Begin) { set(Begin, WatchedBit); }
   void markOnDevice(Address Begin) { set(Begin, OnDeviceBit); }
   /// Returns whether there is an object around Inside.
@@ -123,7 +123,7 @@ private:
                             OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000,
                             SizeMask = 0xfff, Freed = 0x4000;
   static constexpr unsigned Granule = 16, RegionBits = 28, AddressBits = 48;
-  /// They follow those of the size, and hold 14 bits each too.
+  /// The allocator's cells follow those of the size, and hold 14 bits each too.
   static constexpr unsigned FirstAllocatorCell = 4, AllocatorCells = 4,
                             SmallestWithAllocator =
                                 (FirstAllocatorCell + AllocatorCells) * Granule;

@@ -62,10 +62,10 @@ struct Argument {
   bool Attached = false;
   /// False once its type shows that other arguments cover all that is inside.
   bool MayLeadToPointers = true;
-  /// Its place among the directive's map items, from 0. What a mapper adds
-  /// shares the ordinal of the item that it was applied to.
+  /// The argument's place among the directive's map items, from 0. What a
+  /// mapper adds shares the ordinal of the item that it was applied to.
   int Ordinal = 0;
-  /// Its place among the kernel's parameters, from 0.
+  /// The argument's place among the kernel's parameters, from 0.
   int Position = None;
   /// The argument that holds it, such as the closure of a capture.
   int Parent = None;
@@ -94,12 +94,13 @@ struct Launch {
   Device On;
   /// Of the kernel's loop; 0 if it is unknown.
   std::uint64_t TripCount = 0;
-  /// It is known to have none. Before the kernel's signature is applied: a
-  /// league of teams has a trip count of 0, which also stands for "unknown".
+  /// The kernel's loop is known to have no iterations. Before the kernel's
+  /// signature is applied: a league of teams has a trip count of 0, which also
+  /// stands for "unknown".
   bool LoopIsEmpty = false;
   /// One thread runs it, as when a kernel sets up device data structures.
   bool IsSerial = false;
-  /// It has no teams construct, or asks for one team.
+  /// The kernel has no teams construct, or asks for one team.
   bool HasOneTeam = false;
   /// Other flags for nvcc would give the kernel's parameters their names.
   bool LacksNames = false;

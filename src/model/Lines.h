@@ -68,7 +68,7 @@ template <class Predicate> bool anyLine(AddressRange Range, Predicate Test) {
   return false;
 }
 
-/// The same for all of them.
+/// As anyLine(), but visits every line.
 template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
   anyLine(Range, [&Visit](Address Line, ByteMask Bytes) {
     Visit(Line, Bytes);

@@ -37,8 +37,7 @@ public:
     return Found.Contained ? Found.Entry : nullptr;
   }
 
-  /// A mapping that has no references, or whose host data has died, makes it
-  /// Mixed.
+  /// A mapping that is dangling, or has no references, makes the result Mixed.
   Presence presenceOf(std::span<const MapItem> Items);
 
   /// The entries that start in Host, and the one before. It allocates nothing.

@@ -12,14 +12,15 @@ namespace ompxray {
 
 struct NamedRange {
   AddressRange Range;
-  /// It is never freed.
+  /// The name is never freed.
   const Variable *Name = nullptr;
 };
 
 /// Thread-safe. Until a name is given, it takes no lock.
 class RangeNames {
 public:
-  /// It replaces all names that it overlaps. An empty name only removes them.
+  /// The name replaces all names that Range overlaps. An empty name only
+  /// removes them.
   void add(AddressRange Range, const std::string &Name);
   /// Drops those that begin in memory whose life ends.
   void forget(AddressRange Freed);

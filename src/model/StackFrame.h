@@ -15,8 +15,10 @@ struct StackFrame {
   /// return address elsewhere.
   Address ReturnAddress = 0;
 
-  /// Stack and StackPointer are the calling thread's. A new call from the same
-  /// place looks like the old one.
+  /// Stack and StackPointer are the calling thread's.
+  /// Guess: an unchanged return address means that the call still lasts. A new
+  /// call from the same place looks like the old one, whose return is then
+  /// missed.
   bool hasReturned(AddressRange Stack, Address StackPointer) const {
     return Range.Size == 0 ||
            (Stack.contains(Range.Begin) && Stack.contains(StackPointer) &&

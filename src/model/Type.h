@@ -57,7 +57,7 @@ struct Type {
   /// Anywhere inside, or possibly so.
   bool HasPointers = false;
   bool IsPolymorphic = false;
-  /// It is a std::basic_string.
+  /// The type is a std::basic_string.
   bool IsString = false;
   bool IsFortran = false;
   bool IsDescriptor = false;

@@ -14,7 +14,7 @@ struct UnmappedSection {
   std::string Variable;
   bool Implicit = false;
   std::uint64_t Count = 0;
-  // These describe the latest time.
+  // The next members describe the latest occurrence.
   Address Value = 0;
   Address Received = 0;
   PointerKind Kind = PointerKind::Unknown;

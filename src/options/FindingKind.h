@@ -31,7 +31,7 @@ constexpr const char *nameOf(Severity Level) {
                     "never"}[static_cast<std::size_t>(Level)];
 }
 
-// These two ignore letter case.
+// Both parsers ignore letter case.
 std::optional<FindingKind> parseFindingKind(std::string_view Name);
 
 std::optional<Severity> parseSeverity(std::string_view Name);

@@ -15,7 +15,8 @@ enum RunNews : std::uint8_t {
   UncheckedLaunch = 2,
   /// A check that was asked for did not run.
   UnmetCheck = 4,
-  /// These two count only findings that reach the process's own fail-on.
+  /// FailingWarning and FailingError count only findings that reach the
+  /// process's own fail-on.
   FailingWarning = 8,
   FailingError = 16,
 };

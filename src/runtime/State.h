@@ -11,7 +11,7 @@
 
 #include <cerrno>
 
-/// It does nothing, but gdb's `ompx break` stops there.
+/// This function does nothing, but gdb's `ompx break` stops there.
 extern "C" [[gnu::visibility("default")]] void
 ompxray_finding_shown(int Severity);
 

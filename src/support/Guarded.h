@@ -16,7 +16,7 @@ public:
     if (!try_lock() && !tryPatiently(IsReentered))
       giveUp();
   }
-  /// The same, but it returns false.
+  /// Waits as lock() does, but returns false if it gives up.
   bool tryPatiently(bool IsReentered);
 
 private:

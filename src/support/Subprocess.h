@@ -7,7 +7,7 @@
 namespace ompxray {
 
 struct ProgramOutput {
-  /// Its standard output and its standard error, as they came.
+  /// The program's standard output and standard error, as they came.
   std::string Text;
   /// The errno for a program that could not be started; else 0.
   int Error = 0;

@@ -102,7 +102,7 @@ std::optional<StackFrame> frameHolding(Address Inside) {
           constexpr int FramePointerRegister = 6;
           Frame = {
               {Boundary, 0}, Code, _Unwind_GetGR(Next, FramePointerRegister)};
-          // That function's two ends lie on different stacks.
+          // The two ends of callOnStack's frame lie on different stacks.
           if (_Unwind_GetRegionStart(Next) ==
               reinterpret_cast<Address>(&callOnStack))
             Frame = {};

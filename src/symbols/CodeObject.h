@@ -11,7 +11,7 @@ namespace ompxray {
 
 struct CodeObject {
   std::map<std::string, ParameterLayout, std::less<>> Kernels;
-  /// Its ELF file, within the bytes that were read.
+  /// The code object's ELF file, within the bytes that were read.
   std::span<const std::byte> Image;
   /// Why it could not be read; empty if it could.
   std::string Problem;

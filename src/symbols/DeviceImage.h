@@ -12,9 +12,9 @@ struct DeviceImage {
   std::string Target;
   /// Assembled by CUDA 13 or later, whose format libomptarget 19 rejects.
   bool HasCuda13Format = false;
-  /// Its kernels call malloc, or one of its kin.
+  /// The image's kernels call malloc, or one of its kin.
   bool Allocates = false;
-  /// It has layout::ByteAccessMark, or cannot be searched for it.
+  /// The image has layout::ByteAccessMark, or cannot be searched for it.
   bool MayAccessBytes = true;
 };
 

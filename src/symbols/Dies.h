@@ -15,7 +15,7 @@ namespace ompxray {
 /// Deeper nesting than this is taken for damage.
 inline constexpr int MaxDieDepth = 64;
 
-// These follow an entry to its abstract origin and specification.
+// The next functions follow an entry to its abstract origin and specification.
 std::string_view stringOf(Dwarf_Die Die, unsigned Attribute);
 std::optional<std::uint64_t> numberOf(Dwarf_Die Die, unsigned Attribute);
 std::optional<Dwarf_Die> referenceOf(Dwarf_Die Die, unsigned Attribute);

@@ -7,7 +7,9 @@
 namespace ompxray {
 
 /// The largest variable in scope at Code, the frame's place in the file, that
-/// holds Inside. Variables can share a slot, and the largest is the safe guess.
+/// holds Inside.
+/// Guess: of variables that share a slot, the largest is meant. An overrun of a
+/// smaller one is then missed.
 std::optional<AddressRange> stackVariableAt(const Scopes &Around,
                                             TypeReader &Types, Address Code,
                                             const StackFrame &Frame,

@@ -51,8 +51,8 @@ public:
   /// construct.
   bool launchesCombinedLoop(const Site &Where);
 
-  /// The same for the CUDA kernel that the calling thread is launching, from
-  /// its host stub.
+  /// The parameters of the CUDA kernel that the calling thread is launching,
+  /// from its host stub.
   std::vector<Declaration> stubParametersOf(const std::string &Kernel);
 
   /// A lasting copy of a GPU image, shared by equal ones; empty if it has no
@@ -116,7 +116,7 @@ private:
   /// Calls Ask(OpenFile &, Address InFile) under the lock; the result is empty
   /// for an address that is in no loaded object.
   template <class Question> auto ask(Address Inside, Question Ask);
-  /// The same for Ask(OpenFile &, Dwarf_Die Unit, Address InFile), about the
+  /// As ask(), for Ask(OpenFile &, Dwarf_Die Unit, Address InFile), about the
   /// call that returns to ReturnAddress.
   template <class Question> auto askUnit(Address ReturnAddress, Question Ask);
   const Type &readPointee(const Type &Pointer);

@@ -10,7 +10,7 @@
 
 namespace ompxray {
 
-/// Calls Exec in a child that dies with this process, and leaves this thread's
+/// Calls Exec in a child that ends with this process, and leaves this thread's
 /// signals blocked for standInFor(). If Exec returns, nothing has changed, and
 /// the result is -1 with its errno.
 pid_t startChild(const std::function<void()> &Exec);

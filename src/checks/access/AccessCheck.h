@@ -25,7 +25,8 @@ public:
   /// if no kernel was watched.
   virtual std::optional<std::vector<BadPointer>>
   finishWork(const Wait &Event, std::span<const BadPointer> BadPointers) = 0;
-  /// Reports what a dying kernel had logged. True if that explains the crash.
+  /// Reports what a crashing kernel had logged. True if that explains the
+  /// crash.
   virtual bool reportLog(const Construct &C,
                          std::span<const BadPointer> BadPointers) = 0;
 

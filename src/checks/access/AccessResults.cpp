@@ -95,9 +95,10 @@ private:
   std::vector<Finding> Findings;
   /// The accesses that no bad pointer accounts for.
   std::vector<ForeignAccess> Nameless;
-  /// By their values.
+  /// Bad pointers, by their values.
   std::set<Address> Used, Read, Written, Escaped;
-  /// Those that only point to the same memory as a pointer that was used.
+  /// The bad pointers that only point to the same memory as a pointer that was
+  /// used.
   std::set<const BadPointer *> Bystanders;
 };
 

@@ -32,7 +32,8 @@ std::string variableIn(const layout::LogEntry &Entry);
 
 struct AccessResults {
   std::vector<Finding> Findings;
-  /// Those that no finding replaces, each with what the kernel did with it.
+  /// The bad pointers that no finding replaces, each with what the kernel did
+  /// with it.
   std::vector<BadPointer> BadPointers;
 };
 

@@ -26,7 +26,8 @@ Carriers::Carriers(CheckContext &Ctx, const Launch &L,
 }
 
 std::vector<const BadPointer *> Carriers::candidatesFor(Address Base) const {
-  // A guess, for memory whose extent is not known.
+  // Guess: where the extent of its memory is unknown, a pointer accounts for
+  // the 64 KiB after it. Otherwise a finding names the wrong pointer, or none.
   constexpr Address Near = 1 << 16;
   std::vector<const BadPointer *> Candidates;
   for (const BadPointer &Pointer : BadPointers)

@@ -27,7 +27,7 @@ private:
   CheckContext &Ctx;
   const Launch &L;
   std::span<const BadPointer> BadPointers;
-  /// Those through which the kernel has loaded a pointer.
+  /// The bad pointers through which the kernel has loaded a pointer.
   std::set<const BadPointer *> Tables;
 };
 

@@ -69,8 +69,9 @@ DeviceChecker *Checker::existing(int Number) {
 }
 
 void Checker::noteEscape(const TrackedSection &Section, Address Begin) {
-  // Guess: a library that writes at all changes the first bytes. How much it
-  // has written is unknown, and an array can be huge.
+  // Guess: a library that writes at all changes the first 4 KiB, since its
+  // extent is unknown and an array can be huge. If it writes only further on, a
+  // kernel's read of the stale copy is missed.
   constexpr std::uint64_t Compared = 4096;
   const AddressRange New = Section.range().intersection({Begin, Compared});
   AddressRange Joined = New;

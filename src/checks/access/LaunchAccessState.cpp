@@ -180,7 +180,7 @@ void LaunchAccessState::start(Checker &Checks, const LaunchBegin &Event,
 
 void LaunchAccessState::announce(const PrivateScalar &Scalar) {
   AnnouncedScalars &Scalars = ThreadLocal<AnnouncedScalars>::get();
-  // Those of a launch that ran on the host were never taken.
+  // The scalars of a launch that ran on the host were never taken.
   std::erase_if(Scalars, [&Scalar](const PrivateScalar &Old) {
     return Old.Kernel != Scalar.Kernel || Old.Name == Scalar.Name;
   });

@@ -28,7 +28,7 @@ struct RebuiltKernel {
   bool HasHostVersion = true;
 };
 
-/// It may be called before anything else of the library.
+/// This function may be called before anything else of the library.
 void addModule(const layout::Module &Loaded);
 
 /// Null for a kernel that was not rebuilt. The result lives for good.

@@ -28,8 +28,10 @@ std::optional<AddressRange> namedArray(Symbols &Program, const Site &Where,
     return std::nullopt;
   const std::string &Name = Item.Name->Parts.Root;
   std::optional<Declaration> Declared;
-  // A variable-length array comes after its extents, and is declared as one
-  // row.
+  // Guess: a parameter with clang's name for an extent, "vla", precedes a
+  // variable-length array, which is declared as one row. If clang names extents
+  // otherwise, that row counts as the whole array, and an overrun is reported
+  // wrongly.
   bool AfterExtent = false;
   for (const Declaration &Parameter : Program.parametersOf(Where)) {
     if (Parameter.Name == Name && !AfterExtent)

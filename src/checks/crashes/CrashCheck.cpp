@@ -62,8 +62,8 @@ private:
     return true;
   }
 
-  /// Those that are not mapped, and whose null address can explain the fault.
-  /// Returns the name of the first.
+  /// Reports the link variables that are not mapped, and whose null address can
+  /// explain the fault. Returns the name of the first.
   std::string_view reportLinkVariables(const Launch &L, const Fault &What) {
     std::string_view First;
     if (!What.KernelStarted || L.On.SkipsMaps)

@@ -1,6 +1,6 @@
 // Follows nowait target tasks from their creation to their end. It finds
-// storage that dies before its task runs, and host reads of a result that has
-// yet to arrive.
+// storage that is freed or goes out of scope before its task runs, and host
+// reads of a result that has yet to arrive.
 #include "events/Dispatcher.h"
 #include "model/HostHeap.h"
 #include "model/HostTraps.h"
@@ -166,8 +166,8 @@ public:
   }
 
   void onHostLoad(const HostLoad &Load) override {
-    // These bound what a program pays for reading a kernel's input while it
-    // runs.
+    // The two limits bound what a program pays for reading a kernel's input
+    // while it runs.
     constexpr unsigned MaxReads = 1024;
     constexpr std::uint64_t MaxBytesPerRead = 4096;
     if (!Load.IsAwaited)
@@ -236,7 +236,9 @@ private:
 
   /// A read that comes too early shows only if it beats the copy. So the first
   /// tasks of each place start late, as they legally may. Where is null for a
-  /// routine's.
+  /// routine's task.
+  /// Guess: the creator reaches such a read within 20 ms; a later one may be
+  /// missed.
   void letCreatorRunAhead(Address InTask, const Site *Where) {
     constexpr unsigned DelayedTasks = 2, MaxMilliseconds = 20;
     for (unsigned Waited = 0; Waited < MaxMilliseconds; ++Waited) {

@@ -33,7 +33,10 @@ private:
             std::move(Facts)};
   }
 
-  /// main's own variables have too, but that harms nothing.
+  /// Whether a mapping has outlived the function of its local variable.
+  /// Guess: the function named "main" returns only as the program ends, so its
+  /// variables are exempt. A main program with another name gets a needless
+  /// warning.
   bool outlivedItsFunction(const Allocation &Mapping, const StackFrame &Frame) {
     if (!Mapping.isProgramsOwn() || !Mapping.isReferenced())
       return false;

@@ -12,8 +12,8 @@
 namespace ompxray {
 namespace {
 
-/// In a copy with gaps, a word that differs from the host's is probably what
-/// the allocator left there.
+/// Guess: in a copy with gaps, a word that differs from the host's is what the
+/// allocator left there. If the program stored it, a bad pointer is missed.
 bool isLeftover(const Trail &Here, const Allocation *Holder, const Slot &At) {
   if (!Holder || !Holder->HasGaps)
     return false;
@@ -119,7 +119,8 @@ void ObjectWalk::addBadPointer(const Trail &Here, const Allocation *Holder,
 
 ObjectWalk::Sorted ObjectWalk::sortPointers(const Trail &Here,
                                             const Allocation *Holder) {
-  // Words that point nowhere show an object with no type to be plain data.
+  // Guess: four words that point nowhere show an object with no type to be
+  // plain data. A bad pointer that comes after them is missed.
   constexpr int MaxMisses = 4;
   std::vector<Slot> Slots;
   if (!scanPointers(Here.Object, Slots))
@@ -291,6 +292,8 @@ template <class Work> void ObjectWalk::remember(std::size_t Key, Work Inspect) {
 }
 
 void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
+  // Guess: a site's first 64 objects with no type stand for the rest. A bad
+  // pointer in a later one is missed, and the summary lists the skip.
   constexpr unsigned MaxGuessesPerSite = 64;
   if (Remembering || isTouchedBy(L, Range))
     return read(Here, Range);
@@ -305,7 +308,8 @@ void ObjectWalk::inspectOnDevice(const Trail &Here, AddressRange Range) {
   remember(Key, [&] { read(Here, Range); });
 }
 
-// By its pointers alone, since a closure's scalars change from step to step.
+// A private copy is remembered by its pointers alone, since a closure's scalars
+// change from step to step.
 void ObjectWalk::inspectPrivateCopy(const Trail &Here) {
   Cache.Scratch.clear();
   scanPointers(Here.Object, Cache.Scratch);

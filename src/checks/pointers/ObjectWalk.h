@@ -49,7 +49,8 @@ struct Trail {
   Window Object;
   /// Of element 0 on the host; 0 if it has no host copy.
   Address Host = 0;
-  /// The same on the device, once its bytes have been read from there.
+  /// Element 0's address on the device, once its bytes have been read from
+  /// there.
   Address Target = 0;
   /// Only for an argument.
   const ArgumentParts *Parts = nullptr;

@@ -7,7 +7,8 @@
 
 namespace ompxray {
 
-/// It hears no event itself: LaunchCheck calls it, inside attempt().
+/// This check subscribes to no event itself: LaunchCheck calls it, inside
+/// attempt().
 class PointerCheck final : public Subscriber {
 public:
   using Subscriber::Subscriber;

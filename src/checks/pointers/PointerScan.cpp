@@ -145,7 +145,8 @@ void Scanner::guess(std::uint64_t Size, Slot At) {
                 First + static_cast<std::int64_t>(MaxGuessedBytes)});
   for (At.Offset = First; At.Offset < Stop; At.Offset += 8) {
     const auto Word = load<Address>(At.Offset);
-    // Linux puts nothing here, and pairs of small integers land here.
+    // Guess: a word in this range is a pair of small integers, since Linux puts
+    // nothing here by itself. A pointer to memory that is here is missed.
     if (Word >= Address{1} << 32 && Word < Address{1} << 44)
       continue;
     const bool IsDescriptor = fortran::isDescriptorVersion(load<std::int32_t>(

@@ -70,7 +70,7 @@ const Field *fieldAt(const Type *Closure, std::uint64_t Offset) {
 std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
   const Type &Of = *Item.Declared->Of;
   if (Item.PassedAs == Route::ThisCapture && !Of.isPointer())
-    return Route::Scalar; // It is *this.
+    return Route::Scalar; // The capture is *this.
   if (Item.PassedAs != Route::Word || Of.Kind == TypeKind::Opaque ||
       (Of.IsFortran && Of.Kind == TypeKind::Record))
     return std::nullopt;

@@ -6,7 +6,7 @@
 
 namespace ompxray {
 
-/// The same for every launch from one site.
+/// What the arguments have in common in every launch from one site.
 class Signature {
 public:
   /// Parameters are those of Sample's kernel, as debug information has them.

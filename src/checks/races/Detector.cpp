@@ -225,7 +225,8 @@ void Detector::findWindow(SiteState &State, KernelRun &Run,
             conflict(Made, Other, New, *Then, Made.StoresSameValue);
     if (const auto Then = relate(Made, Old)) {
       // Guess: the value of a record that has only just come is unknown, and
-      // counts as the same.
+      // counts as the same. If it differs, the race is downgraded as one that
+      // stores the same value.
       if (Old.conflictsWith(New))
         conflict(Made, Old, New, *Then,
                  Made.StoresSameValue ||

@@ -27,7 +27,8 @@ private:
     /// The accesses until it may become quiet.
     std::uint32_t Countdown = QuietInputs::FirstPatience;
     bool HasBeenQuiet = false;
-    /// It is of one or two words, and needs nothing but its record.
+    /// The site's access is of one or two words, and needs nothing but its
+    /// record.
     bool IsPlain = false;
     Reported Worst = Reported::Nothing;
   };

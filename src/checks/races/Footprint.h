@@ -81,7 +81,8 @@ struct Footprint {
   /// an enter or an exit, which ChangesReferences, away from those.
   std::vector<AddressRange> Held;
   bool ChangesReferences = false;
-  /// It has told others of its work, or heard of theirs, by atomics or locks.
+  /// The construct has told others of its work, or heard of theirs, by atomics
+  /// or locks.
   bool Releases = false, Acquires = false;
   /// Some of its accesses are missing, or all.
   bool IsPartial = false, IsUnknown = false;

@@ -33,7 +33,7 @@ public:
 
   /// Notes what is not checked. Threads of a team may call it at once.
   void skip(SkipReason Reason, std::string Name = {});
-  /// The same, and no access after it is judged.
+  /// As skip(), and no access after it is judged.
   void giveUp(SkipReason Reason, std::string Name = {}) {
     HasGivenUp = true;
     skip(Reason, std::move(Name));
@@ -50,7 +50,7 @@ public:
 
   Memory &Shared;
   const Launch &L;
-  /// Its segments have higher numbers. With 0, it cannot be checked.
+  /// The run's segments have higher numbers. With 0, the run cannot be checked.
   const std::uint32_t Number;
   /// Differs between all runs.
   const std::uint64_t Identity;

@@ -33,7 +33,7 @@ public:
   struct Found {
     /// The region's, or else the gap around the address.
     AddressRange Range;
-    /// Its State is null past the limit.
+    /// The region's State is null once Limit is exceeded.
     std::shared_ptr<const Region> In;
   };
   Found find(Address Target);

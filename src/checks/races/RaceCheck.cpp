@@ -104,7 +104,7 @@ private:
     const Launch *L;
     /// As ifCompared().
     const void *Task;
-    /// Its footprint is taken.
+    /// The kernel's footprint is taken.
     bool IsFollowed = false;
     std::optional<KernelRun> OnCpu;
     std::optional<GpuTrace> OnGpu;

@@ -41,7 +41,7 @@ public:
   /// segments, and of what its team did in the segments up to BeforePhase.
   void noteRelease(const Strand &By, std::uint32_t Leader, unsigned Offset,
                    std::uint32_t BeforePhase);
-  /// It may be true for work that was not released.
+  /// The result may be true for work that was not released.
   bool isReleased(const Segment &Work, unsigned Offset) const;
 
 private:

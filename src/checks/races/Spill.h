@@ -28,7 +28,7 @@ public:
                                          : ShadowWord::SpilledRead;
   }
 
-  /// They may be of earlier kernels.
+  /// The records may be of earlier kernels.
   Records of(const Cell &Of) {
     Records All{};
     withLine(Of, [&](const Line &Found) {

@@ -21,7 +21,7 @@ struct Share {
 };
 
 struct Strand {
-  /// Those that really ran it.
+  /// The team and the thread that really ran the strand.
   std::uint32_t Team = 0, Thread = 0;
   /// Counts the team's barriers, and the starts and ends of parallel regions.
   std::uint32_t Phase = 0;

@@ -60,7 +60,7 @@ private:
     std::deque<std::shared_ptr<Child>> Children;
     /// How many taskgroups have begun, and not ended, while it had children.
     std::size_t GroupDepth = 0;
-    /// It stands for a wait until its dependences are met.
+    /// The task stands for a wait until its dependences are met.
     bool OnlyWaits = false;
 
     bool isDeferredTarget() const { return Self && Self->IsTarget; }

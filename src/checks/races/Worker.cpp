@@ -229,6 +229,8 @@ void Worker::acquire() {
     Own->KnowsNumber = KnowsTeam = true;
 }
 
+// Guess: different locks hash to different bits. Two that share a bit count as
+// one lock, so a race between their holders is missed.
 void Worker::changeLock(std::uint64_t Lock, int Change) {
   const std::size_t Bit = hashOf(Lock) % LockDepths.size();
   LockDepths[Bit] += Change;
@@ -244,7 +246,8 @@ void Worker::addLocal(Address Begin, const layout::RaceLocal &Local) {
   Own->Locals.emplace_back(Begin, &Local);
 }
 
-/// Libraries such as libm lie outside the image, and use no OpenMP.
+/// Guess: a function outside the image, such as one of libm, uses no OpenMP. If
+/// it does order accesses, a race may be reported wrongly.
 void Worker::call(Address Function, Address RebuiltFlag) {
   if (*pointerTo<const char>(RebuiltFlag) ||
       HarmlessFunctions.contains(Function))

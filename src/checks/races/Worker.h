@@ -41,7 +41,7 @@ public:
   /// The part of a record that says who makes an access; 0 if nothing is to be
   /// recorded.
   std::uint64_t turn() { return Turn ? Turn : openSegment(); }
-  /// The same, but 0 wherever an access needs more than its record.
+  /// As turn(), but 0 wherever an access needs more than its record.
   std::uint64_t plainTurn() const { return IsPlain ? Turn : 0; }
   Strand strand() const { return By.advancedBy(Offset); }
   Freedom freedom() const {
@@ -99,13 +99,15 @@ private:
   bool HasSeveralTeams = false, HasSeveralThreads = false;
   bool KnowsTeam = false, KnowsThread = false;
   bool HasAcquired = false, StartsAcquired = false;
-  /// It is in a share, and not combining, and no update can be replicated.
+  /// The worker is in a share, and not combining, and no update can be
+  /// replicated.
   bool IsPlain = false;
   bool IsInParallel = false, HasAssumedBarrier = false;
-  /// Its region is inside another parallel region, and counts as serial code of
-  /// the thread that started it.
+  /// The worker's region is inside another parallel region, and counts as
+  /// serial code of the thread that started it.
   bool IsNested = false;
-  /// It is in a worksharing construct, or in a distribute loop of its own.
+  /// The worker is in a worksharing construct, or in a distribute loop of its
+  /// own.
   bool IsSharing = false, Distributes = false;
   /// The distribute half of a combined loop that its threads' loop completes.
   std::optional<Share> Combined;

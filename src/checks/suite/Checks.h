@@ -9,7 +9,7 @@ namespace ompxray {
   std::unique_ptr<Subscriber> make##Class(CheckContext &Ctx);
 #include "checks/suite/Checks.def"
 
-/// Those that the options of Ctx ask for.
+/// Subscribes the checks that the options of Ctx ask for.
 void subscribeChecks(CheckContext &Ctx, Dispatcher &Events);
 
 } // namespace ompxray

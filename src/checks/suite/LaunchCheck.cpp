@@ -7,7 +7,8 @@ namespace ompxray {
 
 struct LaunchCheckData {
   std::vector<BadPointer> BadPointers;
-  /// Those that are reported after the kernel, since it may set them.
+  /// The bad pointers that are reported after the kernel, since it may set
+  /// them.
   std::vector<BadPointer> Postponed;
   /// The kernel was rebuilt, so all are reported after it has run.
   bool ChecksAccesses = false;

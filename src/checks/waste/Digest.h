@@ -14,7 +14,7 @@ public:
   explicit Digest(AddressRange Host);
   Digest(const Digest &) = delete;
 
-  /// It does its share of the work, and waits for the rest.
+  /// The calling thread does its share of the hashing, and waits for the rest.
   std::uint64_t value();
 
 private:
@@ -27,7 +27,7 @@ private:
   std::vector<std::future<void>> Helpers;
 };
 
-/// The same of device memory; empty if it cannot be read.
+/// The digest of device memory; empty if it cannot be read.
 std::optional<std::uint64_t> digestOnDevice(const Device &On,
                                             AddressRange Target);
 

@@ -8,6 +8,8 @@ namespace ompxray::waste {
 
 std::vector<Finding> findingsFrom(CheckContext &Ctx,
                                   std::vector<WastedWork> Sums) {
+  // Guess: waste below 64 KiB, or fewer than three reallocations, is not worth
+  // a note. Smaller waste goes unreported, whatever time it costs.
   constexpr std::uint64_t FewestBytes = 64 << 10, FewestReallocations = 3;
   const auto Seconds = [](const WastedWork &Sum) { return Sum.Wasted.Seconds; };
   std::ranges::sort(Sums, std::greater(), Seconds);

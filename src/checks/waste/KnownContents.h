@@ -11,8 +11,9 @@
 namespace ompxray::waste {
 
 /// Whether one side changes a range between its copies. Finding out costs as
-/// much as a copy on a GPU. Guess: the 1st, 2nd, 4th, ... copy stands for those
-/// that follow it.
+/// much as a copy on a GPU.
+/// Guess: the 1st, 2nd, 4th, ... copy stands for those that follow it. If they
+/// differ from it, waste is missed or overstated.
 struct ChangeSampler {
   /// Counts a copy, and says whether to look at this one.
   bool isDue(bool IsCheap) { return std::has_single_bit(++Copies) || IsCheap; }

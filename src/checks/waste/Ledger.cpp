@@ -181,6 +181,8 @@ std::optional<Lifetime> Ledger::release(int DeviceNumber, Address Target) {
 }
 
 void Ledger::judge(Lifetime Ended, double Seconds) {
+  // Guess: a mapping is too large if kernels touch at most a quarter of it. One
+  // of which they touch more gets no note for the rest.
   constexpr std::uint64_t SmallPart = 4;
   const Copy &Whole = Ended.Whole;
   Cost Allocating{1, Whole.Target.Size, Whole.Seconds + Seconds};

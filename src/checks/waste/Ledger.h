@@ -23,7 +23,7 @@ struct Upload {
 
 /// A mapping or a block, from its allocation to its release.
 struct Lifetime {
-  /// Its Seconds are those of allocating.
+  /// Whole.Seconds is the time that allocating took.
   Copy Whole;
   /// The same data was allocated before.
   bool IsRepeat = false;

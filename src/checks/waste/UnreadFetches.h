@@ -7,7 +7,8 @@
 
 namespace ompxray::waste {
 
-/// Their lines count as awaited, so that a read has an event. Not synchronized.
+/// The lines of these copies count as awaited, so that a read has an event. Not
+/// synchronized.
 class UnreadFetches {
 public:
   /// Further ones count as read.
@@ -17,7 +18,7 @@ public:
   /// check is off or has failed, or if there was no room for its traps.
   static bool seesReads();
 
-  /// It must overlap no other.
+  /// Fetch must overlap no other copy in the set.
   void add(const Copy &Fetch);
   /// Removes those that overlap Host.
   std::vector<Copy> take(AddressRange Host);

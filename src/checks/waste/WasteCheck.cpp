@@ -19,7 +19,7 @@ using namespace waste;
 
 /// What a thread has begun, and the runtime has yet to finish.
 struct OpenWork {
-  /// Its At is null if it only counts for the totals.
+  /// Copying->At is null if the copy only counts for the totals.
   std::optional<Copy> Copying;
   std::optional<Digest> Hashing;
   std::optional<Lifetime> Releasing;
@@ -300,7 +300,8 @@ private:
       Known->Kernels.Changes = Changes;
   }
 
-  /// The same for the host, once a copy back has brought what it had before.
+  /// Finds out whether the host has changed Part, once a copy back has brought
+  /// what it had before.
   void lookAtHost(const Copy &Part) {
     const bool IsCheap = deviceOf(Part).IsCpu;
     std::optional<std::uint64_t> Before;

@@ -30,7 +30,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
       DEPENDS ${device_sources} COMMAND_EXPAND_LISTS VERBATIM)
   endforeach()
 
-  # It takes LLVM's functions from the compiler that loads it.
+  # The pass takes LLVM's functions from the compiler that loads it.
   add_library(ompxray-pass-${major} MODULE ${sources} ${bitcode})
   target_include_directories(ompxray-pass-${major} PRIVATE ../.. ${PROJECT_SOURCE_DIR}/device)
   target_include_directories(ompxray-pass-${major}

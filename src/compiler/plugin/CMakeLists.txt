@@ -9,7 +9,7 @@ foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
     continue()
   endif()
 
-  # It takes clang's functions from the compiler that loads it.
+  # The plugin takes clang's functions from the compiler that loads it.
   add_library(ompxray-plugin-${major} MODULE ${sources})
   target_include_directories(ompxray-plugin-${major} PRIVATE ${PROJECT_SOURCE_DIR}/device)
   target_include_directories(ompxray-plugin-${major}

@@ -224,7 +224,8 @@ PrivateCopyAnnouncer::placeFor(Stmt &Kernel, VarDecl &Variable,
   return {};
 }
 
-/// The same for a call with no address; or null.
+/// The innermost directive that can be followed by a call with no address; or
+/// null.
 Stmt *PrivateCopyAnnouncer::placeFor(Stmt &Kernel) const {
   Stmt *Step = &Kernel;
   while (Step && !canBeFollowed(*Step))

@@ -7,7 +7,7 @@
 
 namespace ompxray::cuda {
 
-/// Their numbers in the Sanitizer API.
+/// The numbers of the launch calls in the Sanitizer API.
 std::vector<std::uint32_t> launchCallIds();
 
 /// Call it before the driver acts on one of those.

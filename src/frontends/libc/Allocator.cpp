@@ -25,6 +25,8 @@ SkipReason WhyOff = SkipReason::NoHeapShadow;
 
 /// malloc's caller lies some frames above a hook. What libomp allocates for a
 /// kernel is the kernel's, so libomp's frames do not count.
+/// Guess: the caller is within nine frames. If it lies deeper, a kernel's
+/// allocation is taken for host memory.
 void noteHookedCaller(Address Object, std::size_t Size) {
   constexpr std::size_t FramesToCaller = 9;
   // Taking the stack allocates.

@@ -115,5 +115,6 @@ OMPXRAY_WRAPPER int sigaction(int Signal, const Action *New,
     return installThrough(Routine::Real##Name, Signal, New);                   \
   }
 OMPXRAY_SIGNAL(signal)
-// It is signal() in a program that is compiled as strict C.
+// __sysv_signal() stands for signal() in a program that is compiled as strict
+// C.
 OMPXRAY_SIGNAL(__sysv_signal) // NOLINT(bugprone-reserved-identifier)

@@ -8,7 +8,7 @@
 
 namespace ompxray {
 
-// These come from OMPT, with the runtime's locks held.
+// The next calls come from OMPT, with the runtime's locks held.
 void deviceInitialized(int Number, std::string_view Architecture);
 void deviceFinalized(int Number);
 void imageLoaded(int Number, std::span<const std::byte> Image);

@@ -1,7 +1,7 @@
 // Turns what OMPT says about the host's tasks into events, for races=on.
 //
-// Their dependences come from wrappers instead. For a tool that asks OMPT for
-// those, libomp writes past an array when a construct without nowait has an
+// The tasks' dependences come from wrappers instead. For a tool that asks OMPT
+// for those, libomp writes past an array when a construct without nowait has an
 // inoutset or mutexinoutset item.
 #pragma once
 

@@ -18,6 +18,8 @@ Route routeOf(const Type &Of) {
 
 /// Spelling is from the mangled name, and empty if that has none. There is no
 /// route for a struct: its padding and spare fields hold old addresses.
+/// Guess: the end of the spelling tells a scalar, a pointer and a lambda apart.
+/// A pointer that is spelled otherwise may go unchecked.
 std::optional<Route> routeOf(ParameterSlot Slot, std::string_view Spelling) {
   if (Slot.Size < sizeof(Address) || Spelling == "double" ||
       Spelling.ends_with("long"))
@@ -34,6 +36,9 @@ std::optional<Route> routeOf(ParameterSlot Slot, std::string_view Spelling) {
 
 /// nvcc ends a `__host__ __device__` lambda with a pointer to a heap copy of
 /// its captures, which only the host calls.
+/// Guess: a last word that points to a heap object no larger than the captures
+/// is that pointer, as is any while the heap is not tracked. If it is a
+/// capture, it goes unchecked.
 std::uint64_t sizeOfCaptures(AddressRange Lambda) {
   const std::uint64_t Before = Lambda.Size - sizeof(Address);
   Address Last = 0;

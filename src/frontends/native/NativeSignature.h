@@ -19,7 +19,7 @@ struct NativeKernel {
   std::span<const std::byte> TypedImage;
 };
 
-/// The same for every launch of one kernel.
+/// What the arguments have in common in every launch of one kernel.
 class NativeSignature {
 public:
   /// Call it while the thread launches the kernel: the stack leads to its

@@ -33,6 +33,8 @@ inline void read(HostLoad Load) {
     return;
   const traps::ReadTraps Traps = traps::readTrapsIn(Load.Bytes);
   // A copy of a struct or a grid may take along parts that go unused.
+  // Guess: it counts as a read if at least half of its words are trapped. With
+  // fewer, a bad value in it is missed here.
   Load.IsTrapped =
       Traps.TrappedWords && (!Load.MayOnlyCopy || Load.TakesEachElement ||
                              2 * Traps.TrappedWords >= Traps.AllWords);

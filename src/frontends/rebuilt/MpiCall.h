@@ -65,7 +65,7 @@ public:
   /// until the call returns.
   void demandStatus(std::vector<std::uint64_t> &Storage);
 
-  // These are for after the call.
+  // The next functions are for after the call.
   bool hasFailed() const;
   std::vector<Completion> completions() const;
 

@@ -95,7 +95,7 @@ public:
   std::vector<AddressRange> Runs;
 
 private:
-  /// These take 256 MiB.
+  /// This many runs take 256 MiB.
   static constexpr std::size_t MaxRuns = 1 << 24;
 
   void addRun(AddressRange New) {
@@ -245,8 +245,8 @@ std::optional<Footprint> decode(Handle Datatype, const Envelope &Outside) {
 
 using Footprints = std::map<Handle, std::shared_ptr<const Footprint>>;
 
-/// Has MPI tell us when a datatype dies, whoever frees it, since its handle may
-/// then come to mean another.
+/// Has MPI tell us when a datatype is freed, by whatever code, since its handle
+/// may then come to mean another.
 bool forgetWhenFreed(Handle Datatype) {
   CopyCallback *const CopyNothing = [](Handle, int, void *, void *, void *,
                                        int *IsCopied) { return *IsCopied = 0; };

@@ -15,7 +15,7 @@ enum class Filling : std::uint8_t {
   Whole,
   /// As far as its status says.
   Counted,
-  /// The same, or nothing if the status says that it was cancelled.
+  /// As Counted, or nothing if the status says that it was cancelled.
   Cancellable,
   Unknown,
 };

@@ -24,7 +24,7 @@ private:
 void addHostAllocation(AddressRange Object);
 void removeHostAllocation(Address Begin);
 
-// These two are for layout::Table.
+// The two callbacks of layout::Table.
 /// True only where it is sure.
 bool isHostMemory(std::uint64_t Value) noexcept;
 /// True for what kernels have allocated, and for globals.

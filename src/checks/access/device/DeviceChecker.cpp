@@ -52,8 +52,8 @@ DeviceChecker::~DeviceChecker() {
     unguard(**GuardedSections.begin());
 }
 
-// Its lines count as awaited, which traps reads without a look at their
-// contents.
+// The section's lines count as awaited, which traps reads without a look at
+// their contents.
 void DeviceChecker::guardFromHost(TrackedSection &Section) {
   const Allocation &Alloc = Section.allocation();
   if (!IsCpu || Alloc.From == Origin::OtherBlock ||

@@ -36,7 +36,7 @@ public:
   /// Where code that we cannot see may write Part, has confirmStoredUnset()
   /// find out whether it has replaced the unset values that are stored there.
   void watchStoredUnset(TrackedSection &Section, AddressRange Part);
-  /// The same for what TrackedSection::receivedUnset() has kept.
+  /// As watchStoredUnset(), for what TrackedSection::receivedUnset() has kept.
   void watchKeptLines(TrackedSection &Section);
   void confirmStoredUnset();
   bool isRunningKernel() const { return !Kernels.empty(); }
@@ -93,7 +93,7 @@ private:
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;
   std::vector<const Running *> Kernels;
   std::uint32_t NextSlot = 0;
-  /// Those of small sections that have gone.
+  /// The slots of small sections that have been removed.
   std::vector<std::uint32_t> FreeSlots;
   /// Added since the last poisonNewSections().
   std::vector<Address> Fresh;

@@ -11,7 +11,8 @@ namespace ompxray::access {
 /// What a launch adds to the table.
 struct LaunchSections {
   std::vector<layout::Section> Shifted, Special, Ignored;
-  /// Those that it passes, one of which may equal a shifted base by chance.
+  /// The pointers that the launch passes, one of which may equal a shifted base
+  /// by chance.
   std::vector<Address> Pointers;
   /// For layout::Table::Traced.
   Address Trace = 0;

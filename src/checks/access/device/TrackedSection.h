@@ -70,13 +70,14 @@ public:
   /// traps their writes again. SeesKernels says that every kernel's writes so
   /// far have led to kernelWrote().
   void hostWrote(AddressRange Part, bool SeesKernels);
-  /// The same where no trap has sprung, for bytes that no kernel has written.
+  /// As hostWrote(), but where no trap has sprung, for bytes that no kernel has
+  /// written.
   void hostMayHaveWritten(AddressRange Part);
   /// Has Stored keep its lines in Part.
   void keepStoredUnset(AddressRange Part);
   /// Stops taking the device's values in Part for the newer ones.
   void dismiss(AddressRange Part);
-  /// The same for those that the host has as well.
+  /// As dismiss(), for the values that the host has as well.
   void dismissEqualUnits(AddressRange Part);
   /// Before the device copy goes: leaves read traps only on the bytes in which
   /// it differs. False if there are none.
@@ -113,7 +114,8 @@ public:
   static constexpr Address NotEscaped = ~Address{0};
   /// Code that we cannot see into has its device address.
   bool HasEscaped = false;
-  /// It is a block, its host data has died, or there are no host traps.
+  /// The section is a block, its host data was freed or has gone out of scope,
+  /// or there are no host traps.
   bool LacksHost = false;
   /// Set with waste=on.
   std::optional<SectionUses> Uses;
@@ -133,7 +135,7 @@ public:
     bool IsConsumed = false;
     /// OverwrittenAt may be a mistake.
     bool IsSuspect = false;
-    /// That copy brought nothing that the host had changed.
+    /// The copy at OverwrittenAt brought nothing that the host had changed.
     bool MayBeReset = false;
     /// A rerun has followed such a copy, so the program resets this data.
     bool IsReset = false;

@@ -20,8 +20,8 @@ AddressRange reachOf(Checker &Checks, Address Inside, FindingKind Kind,
       Checks.Ctx.Ignored.around(Inside, Kind).value_or(Whole));
 }
 
-// These two remove the traps that would only repeat their verdict. Bytes is
-// the part of a read in one line.
+// The next two functions remove the traps that would only repeat their verdict.
+// Bytes is the part of a read in one line.
 
 std::optional<HostRead> checkMapped(Checker &Checks, TrackedSection &Section,
                                     AddressRange Bytes) {

@@ -12,13 +12,14 @@ struct StaleHostRange {
   HostRead Read;
   /// Set for a local variable.
   std::optional<StackFrame> Frame;
-  /// We will know when the host data dies, and have seen all its copies.
+  /// We will know when the host data is freed or goes out of scope, and have
+  /// seen all its copies.
   bool IsTrusted = true;
 };
 
 /// The frame of this thread that holds Inside, if any. From then on, rebuilt
-/// code removes the read traps of each variable that dies, since a change of
-/// its bytes would hide the traps beside them.
+/// code removes the read traps of each variable that goes out of scope, since a
+/// change of its bytes would hide the traps beside them.
 std::optional<StackFrame> watchFrameAround(Address Inside);
 
 /// For old values in Host, a part of Section. Call it on the construct's

@@ -30,7 +30,8 @@ public:
     AddressRange Host;
     /// All of an array is unset, so it is more than padding.
     bool IsWhole = false;
-    /// Its bytes then count as set, until it brings new ones.
+    /// Once reported, the arrival's bytes count as set, until it brings new
+    /// ones.
     bool IsReported = false;
 
     bool isComputed() const { return Read.Origin && Read.Origin->isComputed(); }
@@ -112,7 +113,7 @@ public:
     return false;
   }
 
-  /// The same for the bytes that are still unset. Range must be readable.
+  /// As anyMarks(), for the bytes that are still unset. Range must be readable.
   bool anyUnset(AddressRange Range, auto Visit) {
     return anyMarks(Range, [&](Marks &Each, Address Line, ByteMask Bytes) {
       Bytes &= traps::readTrapsOf(Line);

@@ -8,8 +8,8 @@
 
 namespace ompxray::access {
 
-/// Rebuilt code looks for tokens at calls, and tells where its variables die,
-/// only once this is set.
+/// Rebuilt code looks for tokens at calls, and tells where its variables go out
+/// of scope, only once this is set.
 extern "C" [[gnu::visibility("default")]] std::atomic<bool>
     ompxray_unset_active;
 
@@ -32,13 +32,14 @@ void noteUnsetArrival(const HostRead &Arrival, const LineMasks &Bytes);
 void noteUnsetStore(Address At, std::uint64_t Token);
 /// After a memcpy. Code is the return address of its check.
 void noteUnsetCopy(Address Into, AddressRange From, Address Code);
-/// The same in two steps of one thread, around a call that spoils the source.
+/// As noteUnsetCopy(), in two steps of one thread, around a call that spoils
+/// the source.
 void keepUnsetForMove(AddressRange From, Address Code);
 void finishUnsetMove(Address Into);
-/// The range gets other values, or dies.
+/// The range gets other values, is freed, or goes out of scope.
 void forgetUnset(AddressRange Range);
-/// The same for the computed values from Begin to the end of its object or
-/// page.
+/// As forgetUnset(), for the computed values from Begin to the end of its
+/// object or page.
 void forgetUnsetResults(Address Begin);
 /// Call it before reads of the range are trapped for another reason.
 void forgetOverwrittenUnset(AddressRange Range);
@@ -67,9 +68,9 @@ void reportUnsetHandedOver(CheckContext &Ctx, std::uint64_t Token,
                            Address Code);
 /// What becomes of elements where ompxray cannot follow them.
 enum class HandOver : std::uint8_t {
-  /// They stay in the program, in another order or place.
+  /// The elements stay in the program, in another order or place.
   Rearranged,
-  /// They are written out, or copied to a kernel's private memory.
+  /// The elements are written out, or copied to a kernel's private memory.
   Sent,
   ComputedWith,
 };

@@ -10,7 +10,7 @@
 namespace ompxray::pass {
 
 struct SweepCheck {
-  /// Its first argument is still to be set to the section of Base.
+  /// The call's first argument is still to be set to the section of Base.
   llvm::CallInst *Call;
   llvm::Value *Base;
 };

@@ -18,7 +18,8 @@ namespace ompxray::pass {
 /// later one may take the address of one that was deleted.
 void addLimitingKernel(llvm::Module &Unit);
 
-/// It must get no checks, which would put them under its limit.
+/// The limiting kernel must get no checks, which would put them under its
+/// limit.
 bool isLimitingKernel(const llvm::Function &Code);
 
 void limitRegisters(llvm::Module &Unit,

@@ -5,8 +5,8 @@
 
 namespace ompxray::pass {
 
-/// That device passes a list of the arguments' addresses. clang's kernels
-/// expect one, but flang's still take the arguments themselves.
+/// LLVM 23's CPU device passes a list of the arguments' addresses. clang's
+/// kernels expect one, but flang's still take the arguments themselves.
 void adaptCpuKernelEntries(llvm::Module &Unit);
 
 } // namespace ompxray::pass

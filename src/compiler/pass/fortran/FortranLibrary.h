@@ -11,7 +11,7 @@
 namespace ompxray::pass {
 
 struct ArrayArgument {
-  /// It may be null at run time, and is then to be ignored.
+  /// The descriptor may be null at run time, and is then to be ignored.
   llvm::Value *Descriptor;
   fortran::ArrayUse Use;
 };

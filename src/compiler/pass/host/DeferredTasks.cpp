@@ -11,6 +11,9 @@ namespace ompxray::pass {
 namespace {
 
 /// The map types are a constant that the task's code, or what it calls, uses.
+/// Guess: clang names the map arrays ".offload_maptypes", ".offload_ptrs" and
+/// ".offload_sizes". With other names the task's items are not announced, and a
+/// host read that comes too early may be missed.
 Value *mapTypesIn(Function &Code, unsigned Depth) {
   for (Instruction &Step : instructions(Code))
     for (Value *Operand : Step.operands()) {

@@ -15,8 +15,8 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-/// It runs to its end, and nothing in it changes what is mapped or waits for a
-/// thread that does.
+/// Whether the loop runs to its end, and nothing in it changes what is mapped
+/// or waits for a thread that does.
 bool isSelfContained(const Loop &Cycle) {
   if (!runsToItsEnd(Cycle))
     return false;

@@ -19,7 +19,7 @@ struct LibraryFunction {
   const char *Roles;
 };
 
-/// Those of the first row that matches; empty if none does.
+/// The roles of the first row that matches; empty if none does.
 llvm::StringRef rolesIn(llvm::ArrayRef<LibraryFunction> Table,
                         llvm::StringRef Name);
 

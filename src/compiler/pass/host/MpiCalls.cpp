@@ -85,7 +85,7 @@ constexpr LibraryFunction MpiFunctions[] = {
     {"startall", "#A"},
     {"request_free", "F"},
 
-    // These take a buffer's address, and leave its contents alone.
+    // The next functions take a buffer's address, and leave its contents alone.
     {"(get_)?address", "--"},
     {"f_sync_reg", "-"},
 };

@@ -24,8 +24,9 @@ template <class Operand> Operand *withoutCasts(Operand *Scalar) {
   return Scalar;
 }
 
-/// The captured variable that a step of a region assigns, or empty. clang keeps
-/// each in "name.addr": its value, or else its address.
+/// The captured variable that a step of a region assigns, or empty.
+/// Guess: clang keeps each one's value, or else its address, in "name.addr".
+/// With another name, a lost assignment is missed.
 StringRef assignedBy(const Instruction &Step) {
   const Value *Target = nullptr;
   if (const auto *Store = dyn_cast<StoreInst>(&Step);
@@ -39,8 +40,9 @@ StringRef assignedBy(const Instruction &Step) {
   return Name.consume_back(".addr") ? Name : "";
 }
 
-/// The load of the scalar that clang widens into an argument, through
-/// "name.casted".
+/// The load of the scalar that clang widens into an argument.
+/// Guess: it goes through "name.casted". With another name, a lost assignment
+/// is missed.
 LoadInst *scalarBehind(Value *Argument) {
   auto *Widened = dyn_cast<LoadInst>(Argument);
   if (!Widened || !Widened->getPointerOperand()->getName().contains(".casted"))

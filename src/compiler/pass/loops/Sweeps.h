@@ -12,11 +12,11 @@ namespace ompxray::pass {
 struct Sweep {
   const Access *Item;
   const llvm::SCEV *Address, *Begin, *Size;
-  /// It touches each of those bytes.
+  /// The access touches each of the Size bytes from Begin.
   bool IsDense;
 };
 
-/// It has a preheader, and ends only at its latch.
+/// Whether the loop has a preheader, and ends only at its latch.
 bool runsToItsEnd(const llvm::Loop &Cycle);
 
 /// For such a loop. Empty unless the address is fixed, or moves by a fixed

@@ -13,6 +13,8 @@ namespace {
 using layout::RaceStep;
 
 /// clang loads the lower bound that the runtime has set into its counter.
+/// Guess: the counter's name contains ".iv". With another name, the loop's
+/// iterations are not told apart, and the summary lists a skip.
 AllocaInst *counterSetFrom(Value &LowerBound) {
   for (User *Load : LowerBound.users())
     for (User *Next : Load->users())

@@ -38,7 +38,7 @@ inline llvm::Function *raceStepHook(llvm::Module &Unit) {
           false));
 }
 
-/// Its arguments are pointers or integers, and 0 if they are left out.
+/// The step's arguments are pointers or integers, and 0 if they are left out.
 inline llvm::CallInst *addRaceStep(llvm::IRBuilder<> &At, layout::RaceStep Step,
                                    llvm::Value *First = nullptr,
                                    llvm::Value *Second = nullptr) {

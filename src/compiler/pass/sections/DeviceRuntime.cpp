@@ -23,7 +23,7 @@ namespace {
 
 constexpr StringLiteral CheckAttribute = "ompxray-check";
 
-/// It lies beside the plugin.
+/// The bitcode lies beside the plugin.
 std::string bitcodePath(const Module &Unit) {
   Dl_info Plugin{};
   dladdr(reinterpret_cast<void *>(&bitcodePath), &Plugin);

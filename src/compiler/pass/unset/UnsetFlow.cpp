@@ -102,7 +102,7 @@ private:
   Value *Active = nullptr;
 };
 
-/// One that is only declared may turn out not to be rebuilt.
+/// A function that is only declared may turn out not to be rebuilt.
 bool UnsetFlow::takesTokens(const Function *Callee) const {
   LibFunc Which{};
   return Callee &&

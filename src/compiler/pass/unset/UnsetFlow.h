@@ -20,7 +20,7 @@ namespace ompxray::pass {
 ///   load(At, Size) -> Token       of the first 8 bytes that have any
 ///   store(At, Size, Origin, Bits, IsComputed)     after the store
 ///   update(At, Size, Token)       after an atomic update by an unset value
-///   forget(At, Size)              the memory gets set values, or dies
+///   forget(At, Size)              the memory gets set values, or its life ends
 ///   copy(Into, IntoBits, From, FromBits, Origin, Size) -> Origin
 ///                                 after a memcpy; a side that is a private
 ///                                 variable has its bits in memory
@@ -40,7 +40,8 @@ public:
   enum class Memory : uint8_t {
     /// The checks of its accesses make tokens, and see stores.
     Checked,
-    /// It needs calls of load() and forget() for that.
+    /// The memory needs calls of load() and forget() to make tokens and see
+    /// stores.
     Unchecked,
     /// Nothing unset is looked for there.
     Ignored,

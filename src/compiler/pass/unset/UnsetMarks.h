@@ -9,9 +9,9 @@ namespace ompxray::pass {
 enum class Mark : uint8_t {
   /// What a variable holds before it is set. The operand is a layout::Source.
   Unset,
-  /// The same for a variable that stays unset wherever its address goes.
+  /// As Unset, for a variable that stays unset wherever its address goes.
   NeverSet,
-  /// Its operand, counted as set.
+  /// The mark's operand, counted as set.
   AsSet,
   /// Whether its operand is set.
   IsSet,
