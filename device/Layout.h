@@ -410,6 +410,8 @@ inline constexpr char TableName[] = "__ompxray_table";
 struct Assignment {
   const char *Kernel, *Variable;
   const Source *Where;
+  /// The reduction identifier of that assignment, or empty.
+  const char *Operator;
 };
 
 /// What each rebuilt host file registers when it is loaded.

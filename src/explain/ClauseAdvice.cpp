@@ -13,8 +13,13 @@ namespace {
 
 /// The one integer of the launch that has the value Count, or else the one
 /// product of two. Empty if there are none, or several.
+/// Guess: the equal values are no accident. If they are, the advice names the
+/// wrong variable.
 std::string expressionFor(CheckContext &Ctx, const Launch &L,
                           std::uint64_t Count) {
+  // Flags and steps have such values too.
+  if (Count <= 2)
+    return {};
   const auto Integers = integersOf(Ctx, L);
   std::vector<std::string> Names, Products;
   for (auto First = Integers.begin(); First != Integers.end(); ++First) {
@@ -30,7 +35,10 @@ std::string expressionFor(CheckContext &Ctx, const Launch &L,
 
 /// What a bad pointer leads to, from the pointer on.
 struct Extent {
-  Extent(CheckContext &Ctx, const Launch &L, const BadPointer &Pointer)
+  /// Without a type, AccessSize stands for the size of an element, but only if
+  /// one of the launch's integers then has the length.
+  Extent(CheckContext &Ctx, const Launch &L, const BadPointer &Pointer,
+         std::uint64_t AccessSize = 0)
       : Element(elementTypeOf(Ctx, L, Pointer)) {
     if (const PointerFacts &Facts = Pointer.Facts;
         Facts.Extent.contains(Facts.Value))
@@ -39,6 +47,8 @@ struct Extent {
       Count = Bytes / Element.Of->Size;
     if (Count)
       Length = expressionFor(Ctx, L, Count);
+    else if (!Element.Of && AccessSize && Bytes % AccessSize == 0)
+      Length = expressionFor(Ctx, L, Bytes / AccessSize);
     if (Bytes)
       Allocator = heapArrayAt(Ctx, Pointer.Facts.Value).Allocator;
   }
@@ -96,11 +106,18 @@ SectionWords sectionWordsFor(Describer &Words, const Launch &L,
 }
 
 std::string newClauseFor(Describer &Words, const Launch &L,
-                         const BadPointer &Pointer, bool IsOnlyRead) {
-  const std::string Name = listItemFor(L, Pointer);
-  const Extent Whole(Words.Ctx, L, Pointer);
+                         const BadPointer &Pointer,
+                         const KernelAccess *Access) {
+  const std::string Name = listItemFor(L, Pointer),
+                    Where =
+                        Access
+                            ? "to the directive " +
+                                  phraseOf(Words.Ctx.Program.locate(*L.Where))
+                            : "here";
+  const Extent Whole(Words.Ctx, L, Pointer, Access ? Access->Bytes.Size : 0);
   const PointerFacts &Facts = Pointer.Facts;
-  if (Name.empty() || L.Where->IsFortran || !Whole.Count || Facts.Alloc ||
+  if (Name.empty() || L.Where->IsFortran ||
+      (!Whole.Count && Whole.Length.empty()) || Facts.Alloc ||
       !Facts.isHostAddress() || Facts.On.hostAccess() == HostAccess::Missing)
     return {};
   const std::string Section = fmt::format(
@@ -110,16 +127,13 @@ std::string newClauseFor(Describer &Words, const Launch &L,
   std::string Advice =
       !Pointer.Inside && Item.PassedAs == Route::ExplicitSection
           ? fmt::format("write {} in place of {}", Section, Item.Name->Name)
-          : fmt::format("add {} here",
-                        mapClause(true,
-                                  !IsOnlyRead && !Whole.Element.IsConstant,
-                                  Section));
+          : fmt::format("add {} {}",
+                        mapClause(true, !Whole.Element.IsConstant, Section),
+                        Where);
   if (Whole.Length.empty())
-    Advice +=
-        fmt::format("; that length is this run's ({})", Whole.phrase(Words));
-  if (IsOnlyRead && !Whole.Element.IsConstant)
-    Advice += "; the kernel only read it, but write tofrom if it can change it";
-  if (Whole.Element.Of->HasPointers)
+    Advice += fmt::format("; that is its length in this run ({})",
+                          Whole.phrase(Words));
+  if (Whole.Element.Of && Whole.Element.Of->HasPointers)
     Advice += "; the pointers in its elements need their own clauses";
   return Advice;
 }

@@ -21,9 +21,11 @@ SectionWords sectionWordsFor(Describer &Words, const Launch &L,
                              const std::string &Name);
 
 /// "add map(to: p[0:n]) here". Empty unless a clause on the launch can map the
-/// data, and its length is known. IsOnlyRead is what a rebuilt kernel showed.
+/// data, and its length is known. Only const data gets the map type to.
+/// Access is one through the pointer, if the finding is about that.
 std::string newClauseFor(Describer &Words, const Launch &L,
-                         const BadPointer &Pointer, bool IsOnlyRead);
+                         const BadPointer &Pointer,
+                         const KernelAccess *Access = nullptr);
 
 /// "write a[0:n] in place of a[0:m] at f.c:3", so that the mapping covers its
 /// whole heap array. Empty if the array's length is not known.

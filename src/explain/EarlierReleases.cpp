@@ -22,7 +22,8 @@ std::optional<FormerNames> formerNamesOf(const DiagnosticBuilder &Worded) {
     Then = {FindingKind::KernelFault, ""};
   else if (std::holds_alternative<ompxray::OverwrittenResult>(Facts))
     Then = {FindingKind::StaleHostRead, Now.Variable};
-  return Then.Kind == Now.Kind && Then.Variable == Now.Variable
+  return Then.Kind == Now.Kind && (Then.Variable == Now.Variable ||
+                                   Then.Variable == Now.variableInBinary())
              ? std::nullopt
              : std::optional(Then);
 }

@@ -174,8 +174,9 @@ void describe(DiagnosticBuilder &Text, const StaleHostRead &Facts) {
     describeDroppedCopy(Text, Mapping, *Facts.ReleasedAt, false);
   } else {
     const PartialUpdate *Short = Facts.missedBy();
-    Text.fix("add {} before the read{}",
+    Text.fix("add {} before the read {}{}",
              Text.updateOf(Mapping, "from", Text.Result.Location),
+             phraseOf(Text.Result.Location),
              Short ? ", or lengthen the update " +
                          Text.at("transferred", Short->At)
                    : "");
@@ -227,12 +228,17 @@ void describe(DiagnosticBuilder &Text, const LostPrivateWrite &Facts) {
               "it is mapped.");
   Text.detail("The host reads its own copy, unchanged, {}.",
               Text.at("read", &Text.Ctx.siteOf(Facts.Code)));
-  if (Facts.IsParallel)
-    Text.fix("add a reduction clause for {0} to the launch; if only one thread "
-             "assigns it, add map(tofrom: {0})",
-             Name);
+  const std::string Directive = "to the directive " +
+                                Text.at("launched", Facts.Launched),
+                    Map = mapClause(true, true, Name);
+  if (!Facts.IsParallel)
+    Text.fix("add {} {}", Map, Directive);
+  else if (!Facts.Operator.empty())
+    Text.fix("add reduction({}: {}) {}", Facts.Operator, Name, Directive);
   else
-    Text.fix("add map(tofrom: {}) to the launch", Name);
+    Text.fix("add a reduction clause for {} {}; if only one thread assigns it, "
+             "add {}",
+             Name, Directive, Map);
   Text.Result.Doubt = "The program may mean the kernel to work on a copy.";
 }
 

@@ -90,16 +90,19 @@ void describeUnset(DiagnosticBuilder &Text, const Allocation &Section,
   const auto Update = [&] {
     return Text.updateOf(Section, "to", Text.Ctx.Program.locate(Reader));
   };
+  const std::string Retype =
+      State.HostWriter
+          ? ""
+          : newMapTypeFor(Text, Section, true, Section.IsMappedFrom);
   if (Section.isBlock())
     Text.fix("fill it with omp_target_memcpy, or in a kernel, first");
+  else if (!Retype.empty())
+    Text.fix("{}, or set it on the device first", Retype);
   else if (State.HostWriter || Skipped ||
            (Section.CreatedAt != &Reader && Reader.Kind == Operation::Launch &&
             Text.isFromAllocator(Section)))
-    Text.fix("add {} before the kernel", Update());
-  else if (const std::string Retype =
-               newMapTypeFor(Text, Section, true, Section.IsMappedFrom);
-           !Retype.empty())
-    Text.fix("{}, or set it on the device first", Retype);
+    Text.fix("add {} before the kernel {}", Update(),
+             phraseOf(Text.Ctx.Program.locate(Reader)));
   else
     Text.fix("copy {} to the device where it is mapped, or set it on the "
              "device first",
@@ -169,12 +172,10 @@ void describe(DiagnosticBuilder &Text, const ForeignAccess &Facts) {
     for (const RelatedPlace &Other : Carried.Related)
       Text.at(Other.Role, Other.Where);
     Text.Result.Fix = Carried.Fix;
-    if (std::string Clause =
-            Facts.LaunchWrites
-                ? ""
-                : newClauseFor(Text, Facts.L, *Facts.Carrier, true);
+    if (const std::string Clause =
+            newClauseFor(Text, Facts.L, *Facts.Carrier, &Facts);
         !Clause.empty())
-      Text.Result.Fix = std::move(Clause);
+      Text.Result.Fix = Clause;
   } else {
     Text.Result.Variable = Target.Alloc ? variableOf(*Target.Alloc) : "";
     Text.fix("map the data, and have the kernel reach it through a mapped or "
@@ -344,13 +345,12 @@ void describe(DiagnosticBuilder &Text, const StaleDeviceRead &Facts) {
   describeIfSkipped(Text, Facts);
   if (Text.Found.DowngradedBy == Downgrade::None)
     Text.Result.Doubt = "The program may mean the kernel to use the old value.";
+  const Place Change = Text.Ctx.Program.locate(
+      Facts.State.HostWriter ? Text.Ctx.siteOf(Facts.State.HostWriter)
+                             : *Facts.L.Where);
   Text.fix("add {} after the host's change{}",
-           Text.updateOf(Facts.Section, "to",
-                         Text.Ctx.Program.locate(*Facts.L.Where)),
-           Facts.State.HostWriter
-               ? " " + phraseOf(Text.Ctx.Program.locate(
-                           Text.Ctx.siteOf(Facts.State.HostWriter)))
-               : "");
+           Text.updateOf(Facts.Section, "to", Change),
+           Facts.State.HostWriter ? " " + phraseOf(Change) : "");
   describeSkippedUpdates(Text, Facts.Section, Facts.State, OnHost, true);
   Text.blameTemporaryAt(Facts.State.HostWriter);
 }

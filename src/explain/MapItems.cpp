@@ -133,10 +133,21 @@ void describe(DiagnosticBuilder &Text, const SectionNotMapped &Facts) {
     if (std::string Near = Text.neighbourhood(Target);
         Target.Kind != PointerKind::OtherDevice)
       Text.detail(std::move(Near));
-    Text.Result.Fix =
-        Exits ? "give the enter and exit directives the same conditions, "
-                "device and section"
-              : "map it before this directive, and keep it mapped until after";
+    const Site *Unmapped = nullptr;
+    if (const auto Tables = Text.Ctx.Tables.lock();
+        const auto *Earlier =
+            Tables->findReleasedHost(Facts.DeviceNumber, Item.Section.Begin))
+      Unmapped = Earlier->Was.hostRange() == Item.Section ? Earlier->ReleasedAt
+                                                          : nullptr;
+    if (Exits)
+      Text.fix("give the enter and exit directives the same conditions, device "
+               "and section");
+    else if (Item.CopiesBack && Unmapped && Unmapped->Kind == Operation::Exit)
+      Text.fix("copy it back before it is unmapped {}, or keep it mapped until "
+               "after this directive",
+               Text.at("unmapped", Unmapped));
+    else
+      Text.fix("map it before this directive, and keep it mapped until after");
   }
   Text.detail(Item.MustBePresent
                   ? "It has the present modifier, so the runtime aborts."

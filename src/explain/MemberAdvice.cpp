@@ -109,8 +109,7 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
     return fmt::format("map {} as well; it is a reference, so it takes no "
                        "section",
                        In.Path.Text);
-  if (std::string Clause = newClauseFor(Words, L, Pointer, false);
-      !Clause.empty())
+  if (std::string Clause = newClauseFor(Words, L, Pointer); !Clause.empty())
     return Clause;
   const std::string Whole =
       sectionWordsFor(Words, L, Pointer, In.Path.Text).Phrase;

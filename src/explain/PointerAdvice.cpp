@@ -67,8 +67,7 @@ std::string hostPointerFix(Describer &Words, const Launch &L,
   const Argument &Item = L.Arguments[Pointer.Index];
   const std::string Name = pointerName(Item);
   const auto Whole = [&] { return sectionWordsFor(Words, L, Pointer, Name); };
-  if (std::string Clause = newClauseFor(Words, L, Pointer, false);
-      !Clause.empty())
+  if (std::string Clause = newClauseFor(Words, L, Pointer); !Clause.empty())
     return Clause;
   switch (Item.PassedAs) {
   case Route::ImplicitSection: {

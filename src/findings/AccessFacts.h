@@ -246,6 +246,8 @@ struct PrivateWrite {
   bool IsParallel = false;
   /// Empty for a scalar that is firstprivate by OpenMP's default.
   std::optional<PrivateClause> Clause;
+  /// The reduction identifier of the assignment, as "+" for +=; may be empty.
+  std::string Operator;
 };
 
 /// The original has then been read, unchanged.

@@ -164,9 +164,12 @@ int ompxray::runCommand(int Count, char **Arguments) {
             fmt::format("-Wl,--device-linker={}={}/ompxray/libflang-cpu.a",
                         Triple, Libraries.string()));
   }
-  // flang does not always cope with -g, so there the user chooses.
+  // flang does not always cope with -g, so there the user chooses. strip leaves
+  // a device's image alone, so tables that nobody asked for name no build
+  // folder.
   if (!Chosen.IsFlang && !hasLineTables(Command))
-    Last.emplace_back("-gline-tables-only");
+    Last.insert(Last.end(), {"-gline-tables-only", "-Xarch_device",
+                             "-fdebug-compilation-dir=."});
   for (Words *Added : {&First, &Last})
     if (!Chosen.IsFlang) {
       Added->insert(Added->begin(), "--start-no-unused-arguments");

@@ -119,6 +119,10 @@ void refuseProtectedOutputs(const Outputs &To, const Options &Chosen,
       if (Path != "-" && isSameOutput(Path, ItsPath))
         fail(BadUsage,
              fmt::format("{} and {} cannot share {}", Option, Earlier, Path));
+    for (const std::string &Input : Inputs)
+      if (Path != "-" && isSameOutput(Path, Input))
+        fail(BadUsage,
+             fmt::format("{}: {} is one of the inputs", Option, Path));
     // The suppressions are the one input that may be refreshed.
     Inputs.push_back(Chosen.Suppressions);
   }
@@ -216,8 +220,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
       [](const std::string &Line) { writeToStderr(noticeText(Line)); });
   const bool NeedsEdits =
       PrintsDiff || AppliesFixes || !To.Sarif.empty() || !To.Json.empty();
-  MergedReport Report(Chosen, std::move(Ignored),
-                      NeedsEdits ? &Sources : nullptr);
+  MergedReport Report(Chosen, std::move(Ignored), &Sources, NeedsEdits);
   const std::size_t Unread = readAll(Files, Report);
 
   const auto Shown = Report.causes(Chosen.Show);

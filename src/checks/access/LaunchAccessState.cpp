@@ -202,7 +202,9 @@ void LaunchAccessState::notePrivateWrites(Checker &Checks,
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
-    const PrivateWrite Write{L.Where, Assigned->second, Item.Name, !L.IsSerial};
+    const PrivateWrite Write{L.Where,      Assigned->second.Where,
+                             Item.Name,    !L.IsSerial,
+                             std::nullopt, Assigned->second.Operator};
     for (const PrivateScalar &Scalar : Scalars)
       if (Scalar.Kernel == L.Where->Kernel && Scalar.Name == Item.Name->Name)
         trapScalar(Checks, Write, Scalar.Host, L.DeviceNumber);

@@ -46,11 +46,11 @@ void addModule(const layout::Module &Loaded) {
   std::map<std::string, RebuiltKernel> Kernels;
   for (const char *Name : std::span(Loaded.Kernels, Loaded.KernelCount))
     Kernels[Name].HasHostVersion = Loaded.HasHostVersions;
-  for (const auto &[Kernel, Variable, Where] :
+  for (const auto &[Kernel, Variable, Where, Operator] :
        std::span(Loaded.Assignments, Loaded.AssignmentCount))
     if (const auto Found = Kernels.find(Kernel); Found != Kernels.end())
       Found->second.Assignments[Variable] = {
-          Where->File, layout::lineIn(Where->Line), {}};
+          {Where->File, layout::lineIn(Where->Line)}, Operator};
   All->Kernels.merge(Kernels);
 }
 

@@ -22,8 +22,13 @@ inline bool keepsState() { return CurrentLevel == AccessLevel::All; }
 inline constinit std::atomic<bool> KernelsAccessBytes = false;
 
 struct RebuiltKernel {
+  struct Assignment {
+    Place Where;
+    /// As PrivateWrite::Operator.
+    std::string Operator;
+  };
   /// Where it assigns each variable that it may have got by value.
-  std::map<std::string, Place> Assignments;
+  std::map<std::string, Assignment> Assignments;
   /// Without one, its assignments are unknown.
   bool HasHostVersion = true;
 };

@@ -88,13 +88,14 @@ Expected<CompileFlags> flagsFor(StringRef Folder, StringRef File,
   auto Commands = databaseFor(Database, Folder, File);
   if (!Commands)
     return Commands.takeError();
-  // A database makes up a command for a file that it lacks.
+  // A database makes up a command for a file that it lacks, which may even be
+  // for another language.
   for (const tooling::CompileCommand &Command :
        *Commands ? (*Commands)->getCompileCommands(File)
                  : std::vector<tooling::CompileCommand>())
-    return CompileFlags{Command.Directory,
-                        flagsForSyntaxAmong(Command.CommandLine),
-                        Command.Heuristic.empty()};
+    if (Command.Heuristic.empty())
+      return CompileFlags{Command.Directory,
+                          flagsForSyntaxAmong(Command.CommandLine), true};
   return CompileFlags{Folder.str(), {}, false};
 }
 

@@ -113,9 +113,10 @@ void ClauseOutliner::addMapType(const OMPMapClause &Map) {
     return;
   const StringRef Type =
       getOpenMPSimpleClauseTypeName(Clause.getClauseKind(), Map.getMapType());
-  // clang does not keep the place of a map type. It stands before the colon.
-  for (const StringRef Word :
-       llvm::reverse(Tokens.within(Begin, Source.offsetOf(Map.getColonLoc()))))
+  // clang keeps the place of neither the map type nor the colon after it.
+  const unsigned FirstItem =
+      Map.varlist_empty() ? Begin : Source.beginOf(**Map.varlist_begin());
+  for (const StringRef Word : llvm::reverse(Tokens.within(Begin, FirstItem)))
     if (Word == Type)
       return Modifiers.push_back(Tokens.itemOf(Word));
   IsOpaque = true;

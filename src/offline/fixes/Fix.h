@@ -37,6 +37,8 @@ struct Fix {
   std::vector<FixStep> Steps;
   std::vector<Edit> Edits;
   Obstacle Why = Obstacle::None;
+  /// The file that the obstacle's sentence names, if it names one.
+  std::string File;
   /// The loop around which wasted data could stay mapped.
   std::optional<Place> Loop;
 };

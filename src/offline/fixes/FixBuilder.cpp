@@ -49,6 +49,14 @@ bool endsLine(const SourceFile &File, std::size_t At) {
 
 } // namespace
 
+std::shared_ptr<const OutlinedFile> FixBuilder::open(const Place &Where) {
+  const auto [File, Why] = Sources.open(Facts, Where);
+  if (Result.Why == Obstacle::None)
+    Result.File = Where.File;
+  noteObstacle(Why);
+  return File;
+}
+
 std::optional<SourcePoint> FixBuilder::pointAt(const Place &Where) {
   const auto File = Where.Line ? Sources.open(Facts, Where).File : nullptr;
   return File ? SourcePoint::of(File, Where) : std::nullopt;
@@ -57,11 +65,9 @@ std::optional<SourcePoint> FixBuilder::pointAt(const Place &Where) {
 std::optional<SourceDirective> FixBuilder::directiveAt(const Place &Where) {
   if (Where == Place{})
     return std::nullopt;
-  const auto [File, Why] = Sources.open(Facts, Where);
-  if (!File) {
-    noteObstacle(Why);
+  const auto File = open(Where);
+  if (!File)
     return std::nullopt;
-  }
   const auto Point = SourcePoint::of(File, Where);
   for (const SourceDirective &Found :
        Point ? Point->directives() : std::vector<SourceDirective>())
@@ -93,7 +99,7 @@ std::vector<SourcePoint> FixBuilder::outlinedStack() {
       Found.push_back(std::move(*At));
   if (Found.empty())
     for (const Place &Frame : Facts.Stack)
-      noteObstacle(Sources.open(Facts, Frame).Why);
+      open(Frame);
   return Found;
 }
 

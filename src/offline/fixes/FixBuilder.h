@@ -45,6 +45,8 @@ public:
   Fix Result;
 
 private:
+  /// Null, with an obstacle, if the file has no outline.
+  std::shared_ptr<const OutlinedFile> open(const Place &Where);
   void edit(const SourcePoint &In, Span Part, std::string Text);
   void step(FixStep::Action What, const SourcePoint &Where, std::string Text,
             std::string Old = {});

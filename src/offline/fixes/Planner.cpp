@@ -7,13 +7,15 @@
 namespace ompxray {
 namespace {
 
-const char *sentenceOf(Obstacle Why) {
+std::string obstacleOf(const Fix &Planned) {
   static constexpr std::array Sentences{
       "",
 #define OMPXRAY_OBSTACLE(Enumerator, Sentence) Sentence,
 #include "offline/fixes/Obstacles.def"
   };
-  return Sentences[static_cast<std::size_t>(Why)];
+  return fmt::format(
+      fmt::runtime(Sentences[static_cast<std::size_t>(Planned.Why)]),
+      Planned.File);
 }
 
 std::string phraseOfStep(const FixStep &Step, const Place &Found) {
@@ -66,8 +68,7 @@ void describeFix(const Fix &Planned, Diagnostic &Into) {
                              : Planned.LeadIn,
                          fmt::join(Steps, ", and "));
   if (!AdviceHolds)
-    Into.Fix +=
-        fmt::format("; but check it, since {}", sentenceOf(Planned.Why));
+    Into.Fix += fmt::format("; but check it, since {}", obstacleOf(Planned));
 }
 
 bool claim(const std::vector<Edit> &Edits, const std::string &Variable,
@@ -97,7 +98,7 @@ PlannedEdits planEdits(ProgramSources &Sources, Diagnostic &Found,
                        !claim(Planned.Edits, Found.Variable, Claimed));
   describeFix(Planned, Found);
   const bool AreExact = !Planned.Edits.empty() && Planned.Why == Obstacle::None;
-  return {std::move(Planned.Edits), AreExact, sentenceOf(Planned.Why)};
+  return {std::move(Planned.Edits), AreExact, obstacleOf(Planned)};
 }
 
 } // namespace ompxray

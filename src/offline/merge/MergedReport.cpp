@@ -61,7 +61,8 @@ void MergedReport::add(const Process &From, Occurrences Reported,
   if (IsNew)
     Merged.Suppressed = Ignored.matches(Found) || Chosen.disables(Found.Kind);
   Listing &Own = Unfinished[From];
-  if (Sources && Found.Mend && !Merged.Suppressed && Found.Level >= Chosen.Show)
+  if (Sources && Found.Mend && !Merged.Suppressed &&
+      (Found.Wasted || (NeedsEdits && Found.Level >= Chosen.Show)))
     Planned = planEdits(*Sources, Found, Own.Claimed);
   Found.Mend = nullptr;
   const std::string Fix = Found.Fix;

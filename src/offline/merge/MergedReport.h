@@ -33,11 +33,13 @@ struct MergedFinding {
 
 class MergedReport : private RecordSink {
 public:
-  /// Edits are planned only with Sources, for the findings that are shown.
+  /// Without Sources, nothing is planned. With them, the loops of waste are
+  /// found, and if NeedsEdits is set, so are the edits for all findings that
+  /// are shown.
   MergedReport(Options Chosen, Suppressions Ignored,
-               ProgramSources *Sources = nullptr)
+               ProgramSources *Sources = nullptr, bool NeedsEdits = false)
       : Chosen(std::move(Chosen)), Ignored(std::move(Ignored)),
-        Sources(Sources) {}
+        Sources(Sources), NeedsEdits(NeedsEdits) {}
 
   ReadOutcome addFile(std::istream &Lines,
                       const std::filesystem::path &Path = {});
@@ -61,6 +63,7 @@ private:
   Options Chosen;
   Suppressions Ignored;
   ProgramSources *Sources;
+  bool NeedsEdits;
   std::unordered_map<std::string, MergedFinding> ByIdentity;
   /// The current file's processes that have had no summary yet, and their
   /// findings by id.

@@ -7,7 +7,7 @@ import sys
 def flat(value):
     if isinstance(value, list):
         return "[" + ", ".join(map(flat, value)) + "]"
-    if isinstance(value, dict) and "file" in value:
+    if isinstance(value, dict) and {"file", "line", "function"} <= value.keys():
         role = value["role"] + " " if "role" in value else ""
         return f"{role}{value['file']}:{value['line']} in {value['function']}"
     if isinstance(value, dict):

@@ -7,7 +7,9 @@
 // RUN: %rebuild %cc "my src/é.c" -o program
 // RUN: env OMPI_COMM_WORLD_RANK=0 %ompxray --json=0.json ./program || true
 // RUN: env OMPI_COMM_WORLD_RANK=1 %ompxray --json=1.json ./program || true
-// RUN: FileCheck %s --check-prefix=JSON < 0.json
+// RUN: not grep '"edits"' 0.json
+// RUN: %status 66 %report --json=merged.json 0.json
+// RUN: FileCheck %s --check-prefix=JSON < merged.json
 // JSON: "edits":[{"file":"my src/é.c","line":{{[0-9]+}},"column":19,
 // JSON-SAME: "end_column":19,"text":" map(tofrom: cells[0:n])"
 // JSON-SAME: "applicability":"exact"
@@ -32,7 +34,8 @@
 // RUN: %report --fix old.json 2>&1 | FileCheck %s --check-prefix=NEWER
 // NEWER: not fixed: cells {{.*}}: its source file has changed since it was compiled
 //
-// RUN: cp original "my src/é.c" && grep -v stale-host 0.json > one.json
+// A merged report has its edits, as those of release 1.1 have.
+// RUN: cp original "my src/é.c" && grep -v stale-host merged.json > one.json
 // RUN: sed 's/ map(tofrom: cells/ map(to: cells/g' one.json > rival.json
 // RUN: %report --fix one.json rival.json 2>&1 | FileCheck %s --check-prefix=RANKS
 // RANKS: its processes ask for different edits
@@ -47,6 +50,7 @@
 // RUN: cd elsewhere && ln -s "../my src/é.c" link.c && cp ../original Makefile
 // RUN: sed 's|"my src/é.c"|"link.c"|g' ../one.json > link.json
 // RUN: %report --fix ../one.json 2>&1 | FileCheck %s --check-prefix=OUTSIDE
+// RUN: %report --fix ../0.json 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 // RUN: %report --fix link.json 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 // OUTSIDE: is no file under the working folder
 // RUN: sed 's|"my src/é.c"|"Makefile"|g' ../one.json > make.json

@@ -9,7 +9,7 @@ static volatile int Sink;
 static void inMacro(int n) {
   int *hidden = new int[n]();
   // CHECK-DAG: hidden {{.*}}: a macro makes the directive or its clause
-  // CHECK-DAG: fix: add map(tofrom: hidden[0:n]) here
+  // CHECK-DAG: fix: add map(tofrom: hidden[0:64]) to the directive at
   ON_DEVICE
   hidden[0]++;
   delete[] hidden;

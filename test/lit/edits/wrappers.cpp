@@ -1,6 +1,6 @@
 // A length is followed through functions that wrap an allocator, and through
 // copies of a pointer, but only where no other value can have got there.
-// RUN: %status 1 %mend %rebuild %cxx | FileCheck %s --implicit-check-not=+#pragma
+// RUN: %status 66 %mend %rebuild %cxx | FileCheck %s --implicit-check-not=+#pragma
 #include <cstdlib>
 
 static double *zeros(std::size_t count) {

@@ -2,6 +2,7 @@
 
 #include "Layout.h"
 #include "compiler/pass/common/Sources.h"
+#include "compiler/pass/common/Updates.h"
 #include "compiler/pass/host/PrivateScalars.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -74,9 +75,12 @@ void addRegistration(Module &Unit) {
   if (!Kernels.empty())
     addTableEntry(Unit, Sources);
   std::vector<Constant *> Assignments;
-  for (const auto &[Kernel, Variable, By] : takeImplicitAssignments(Unit))
+  for (const auto &[Kernel, Variable, By] : takeImplicitAssignments(Unit)) {
+    const auto *Store = dyn_cast<StoreInst>(By);
     Assignments.push_back(ConstantStruct::getAnon(
-        {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By)}));
+        {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By),
+         Sources.text(Store ? updateOperatorOf(*Store).value_or("") : "")}));
+  }
 
   IRBuilder<> At(Unit.getContext());
   Function *Constructor =
