@@ -26,12 +26,12 @@ static void lengthIsGone(int n) {
   int *changed = new int[n](), *shadowed = new int[n]();
   {
     const int n = 2;
-    // CHECK-DAG: all that shadowed points to (64 ints, allocated at refusals.cpp:[[@LINE-3]])
+    // CHECK-DAG: shadowed[0:64]) {{.*}} its length in this run (64 ints, allocated at refusals.cpp:[[@LINE-3]])
 #pragma omp target
     shadowed[n]++;
   }
   n /= 2;
-  // CHECK-DAG: changed {{.*}}: no expression there is known to have its length
+  // CHECK-DAG: changed {{.*}}: no expression for the array's length is known
 #pragma omp target
   changed[n]++;
   delete[] changed;
