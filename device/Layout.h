@@ -410,7 +410,7 @@ inline constexpr char TableName[] = "__ompxray_table";
 struct Assignment {
   const char *Kernel, *Variable;
   const Source *Where;
-  /// The reduction identifier of that assignment, or empty.
+  /// The reduction identifier that covers all uses of the variable, or empty.
   const char *Operator;
 };
 

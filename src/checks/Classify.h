@@ -7,7 +7,7 @@
 namespace ompxray {
 
 /// Translated says that the runtime would look Value up in the device's table.
-/// It matters for memory that is mapped and is also valid as it is, such as
+/// That matters for memory that is mapped and is also valid as it is, such as
 /// managed memory. DeviceNumber must exist.
 PointerFacts classify(CheckContext &Ctx, Address Value, int DeviceNumber,
                       bool Translated);

@@ -37,10 +37,10 @@ std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
   return Frames;
 }
 
-ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
+ElementName nameAccess(DiagnosticBuilder &Out, const AccessedElement &Access) {
   const auto &[Holder, Target, Where, Base] = Access;
-  RangeNames &Names = Text.Ctx.Names;
-  ElementName ByClause = nameElement(Text.Ctx, Holder, Target);
+  RangeNames &Names = Out.Ctx.Names;
+  ElementName ByClause = nameElement(Out.Ctx, Holder, Target);
 
   // A part of a pool has a name and an origin of its own.
   Address Origin = Base               ? Base
@@ -55,16 +55,16 @@ ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access) {
       Given = Part->Name;
       Origin = Base ? Base : Part->Range.Begin + Side;
     }
-  if (!Given && Holder.Name && !Text.isFromAllocator(Holder))
+  if (!Given && Holder.Name && !Out.isFromAllocator(Holder))
     return ByClause;
 
-  if (!Text.AccessedAs)
-    Text.AccessedAs = ByClause.Path;
-  Place Allocated = Text.requesterOf(Holder);
+  if (!Out.AccessedAs)
+    Out.AccessedAs = ByClause.Path;
+  Place Allocated = Out.requesterOf(Holder);
   if (Allocated == Place{} && Holder.CreatedAt)
-    Allocated = Text.Ctx.Program.locate(*Holder.CreatedAt);
-  ByClause.InBinary =
-      Given ? BinaryName{Given->Name} : BinaryName{ByClause.Path, Allocated};
+    Allocated = Out.Ctx.Program.locate(*Holder.CreatedAt);
+  ByClause.InBinary = Given ? BinaryName{Given->Name}
+                            : BinaryName{ByClause.Path, Allocated, true};
   const std::optional<WrittenAccess> Written = writtenAt(Where);
   if (!Given && (!Written || Written->Name == variableOf(Holder)))
     return ByClause;

@@ -22,7 +22,7 @@ struct AccessedElement {
 
 /// A name that the program gave comes first. Then comes the clause's, unless it
 /// is an allocator's own, and then the one in the source of the access. For a
-/// name that is not the clause's, it sets Text.AccessedAs.
-ElementName nameAccess(DiagnosticBuilder &Text, const AccessedElement &Access);
+/// name that is not the clause's, it sets Out.AccessedAs.
+ElementName nameAccess(DiagnosticBuilder &Out, const AccessedElement &Access);
 
 } // namespace ompxray

@@ -13,8 +13,8 @@ namespace {
 
 /// The one integer of the launch that has the value Count, or else the one
 /// product of two. Empty if there are none, or several.
-/// Guess: the equal values are no accident. If they are, the advice names the
-/// wrong variable.
+/// Guess: the equal values are no accident. Advice says so, and gives the count
+/// too.
 std::string expressionFor(CheckContext &Ctx, const Launch &L,
                           std::uint64_t Count) {
   // Flags and steps have such values too.
@@ -33,7 +33,7 @@ std::string expressionFor(CheckContext &Ctx, const Launch &L,
   return Best.size() == 1 ? Best[0] : "";
 }
 
-/// What a bad pointer leads to, from the pointer on.
+/// The object that a bad pointer leads into.
 struct Extent {
   /// Without a type, AccessSize stands for the size of an element, but only if
   /// one of the launch's integers then has the length.
@@ -41,8 +41,10 @@ struct Extent {
          std::uint64_t AccessSize = 0)
       : Element(elementTypeOf(Ctx, L, Pointer)) {
     if (const PointerFacts &Facts = Pointer.Facts;
-        Facts.Extent.contains(Facts.Value))
-      Bytes = Facts.Extent.end() - Facts.Value;
+        Facts.Extent.contains(Facts.Value)) {
+      Bytes = Facts.Extent.Size;
+      Offset = Facts.Value - Facts.Extent.Begin;
+    }
     if (Element.Of && Element.Of->Size && Bytes % Element.Of->Size == 0)
       Count = Bytes / Element.Of->Size;
     if (Count)
@@ -71,6 +73,8 @@ struct Extent {
   ElementType Element;
   /// 0 or empty if they are unknown.
   std::uint64_t Bytes = 0, Count = 0;
+  /// Of the pointer in its object. A kernel may use what lies before it too.
+  std::uint64_t Offset = 0;
   std::string Length;
   Place Allocator;
 };
@@ -86,23 +90,17 @@ std::string itemOf(const Allocation &Mapping) {
 
 } // namespace
 
-SectionWords sectionWordsFor(Describer &Words, const Launch &L,
-                             const BadPointer &Pointer,
-                             const std::string &Name) {
+std::string dataOfPointer(Describer &Words, const Launch &L,
+                          const BadPointer &Pointer, const std::string &Name) {
   if (L.Where->IsFortran && !Name.empty())
-    return {Name, Name};
+    return Name;
   const Extent Whole(Words.Ctx, L, Pointer);
-  // A capture's name holds in another function than the launch's integers.
-  if (!Name.empty() && !Whole.Length.empty() &&
-      !isCapture(L.Arguments[Pointer.Index].PassedAs)) {
-    const std::string Section = fmt::format("{}[0:{}]", Name, Whole.Length);
-    return {Section, Section};
-  }
-  const std::string Subject =
-      fmt::format("all that {} points to", Name.empty() ? "the pointer" : Name);
-  return {{},
-          Whole.Bytes ? fmt::format("{} ({})", Subject, Whole.phrase(Words))
-                      : Subject};
+  const std::string Subject = Name.empty() ? "the pointer" : Name;
+  if (Whole.Offset)
+    return fmt::format("the object that {} points {} into ({})", Subject,
+                       countOf(Whole.Offset, "byte"), Whole.phrase(Words));
+  return fmt::format("all that {} points to{}", Subject,
+                     Whole.Bytes ? " (" + Whole.phrase(Words) + ")" : "");
 }
 
 std::string newClauseFor(Describer &Words, const Launch &L,
@@ -117,7 +115,7 @@ std::string newClauseFor(Describer &Words, const Launch &L,
   const Extent Whole(Words.Ctx, L, Pointer, Access ? Access->Bytes.Size : 0);
   const PointerFacts &Facts = Pointer.Facts;
   if (Name.empty() || L.Where->IsFortran ||
-      (!Whole.Count && Whole.Length.empty()) || Facts.Alloc ||
+      (!Whole.Count && Whole.Length.empty()) || Whole.Offset || Facts.Alloc ||
       !Facts.isHostAddress() || Facts.On.hostAccess() == HostAccess::Missing)
     return {};
   const std::string Section = fmt::format(
@@ -130,9 +128,11 @@ std::string newClauseFor(Describer &Words, const Launch &L,
           : fmt::format("add {} {}",
                         mapClause(true, !Whole.Element.IsConstant, Section),
                         Where);
-  if (Whole.Length.empty())
-    Advice += fmt::format("; that is its length in this run ({})",
-                          Whole.phrase(Words));
+  Advice += Whole.Length.empty()
+                ? fmt::format("; that is its length in this run ({})",
+                              Whole.phrase(Words))
+                : fmt::format(", if {} is always its length (in this run, {})",
+                              Whole.Length, Whole.phrase(Words));
   if (Whole.Element.Of && Whole.Element.Of->HasPointers)
     Advice += "; the pointers in its elements need their own clauses";
   return Advice;
@@ -156,7 +156,8 @@ std::string wholeArrayFor(Describer &Words, const Launch &L,
   return Length.empty() ? fmt::format("widen {} {} to all {} of the array",
                                       Mapping.Name->Name, phraseOf(Mapped),
                                       countOf(Count, "element"))
-                        : fmt::format("write {}[0:{}] in place of {} {}",
+                        : fmt::format("write {0}[0:{1}] in place of {2} {3}, "
+                                      "if {1} is always the array's length",
                                       Mapping.Name->Parts.Base, Length,
                                       Mapping.Name->Name, phraseOf(Mapped));
 }

@@ -6,19 +6,10 @@
 
 namespace ompxray {
 
-/// How advice names all that a bad pointer leads to.
-struct SectionWords {
-  /// "p[0:n]"; empty if none of the launch's integers has the length.
-  std::string Item;
-  /// Item, or else "all that p points to (512 doubles, allocated at
-  /// grid.c:12)".
-  std::string Phrase;
-};
-
-/// Name is the pointer in a list item, or empty if it has none.
-SectionWords sectionWordsFor(Describer &Words, const Launch &L,
-                             const BadPointer &Pointer,
-                             const std::string &Name);
+/// "all that p points to (512 doubles, allocated at grid.c:12)". Name is the
+/// pointer in a list item, or empty if it has none.
+std::string dataOfPointer(Describer &Words, const Launch &L,
+                          const BadPointer &Pointer, const std::string &Name);
 
 /// "add map(to: p[0:n]) here". Empty unless a clause on the launch can map the
 /// data, and its length is known. Only const data gets the map type to.

@@ -38,25 +38,25 @@ const char *titleOf(const KernelFault &Facts) {
   return "the program crashed while a kernel ran";
 }
 
-void describeSignal(DiagnosticBuilder &Text, const KernelFault &Facts) {
+void describeSignal(DiagnosticBuilder &Out, const KernelFault &Facts) {
   const Launch &L = Facts.L;
   const std::string Region = describeDeviceFunction(
-      L.Where->Kernel, Text.Ctx.Program.locate(*L.Where).File);
-  Text.detail("{}{} in {}", fatalSignalName(Facts.Signal),
-              Facts.Signal == SIGSEGV || Facts.Signal == SIGBUS
-                  ? fmt::format(" at address {:#x}", Facts.Accessed)
-                  : "",
-              !L.isKernel()    ? "a data directive or routine"
-              : Region.empty() ? "a target region"
-                               : "the " + Region);
+      L.Where->Kernel, Out.Ctx.Program.locate(*L.Where).File);
+  Out.detail("{}{} in {}", fatalSignalName(Facts.Signal),
+             Facts.Signal == SIGSEGV || Facts.Signal == SIGBUS
+                 ? fmt::format(" at address {:#x}", Facts.Accessed)
+                 : "",
+             !L.isKernel()    ? "a data directive or routine"
+             : Region.empty() ? "a target region"
+                              : "the " + Region);
   if (Facts.Code && Facts.KernelStarted && L.On.IsCpu)
     if (const auto Faulted = findDeviceSymbol(
-            Text.Ctx, Facts.Code, L.DeviceNumber, SymbolSearch::Everything))
-      Text.detail("The instruction is {}in {}.",
-                  Faulted->Where.File.empty()
-                      ? ""
-                      : Text.at("faulted", Faulted->Where) + ", ",
-                  readableNameOf(*Faulted));
+            Out.Ctx, Facts.Code, L.DeviceNumber, SymbolSearch::Everything))
+      Out.detail("The instruction is {}in {}.",
+                 Faulted->Where.File.empty()
+                     ? ""
+                     : Out.at("faulted", Faulted->Where) + ", ",
+                 readableNameOf(*Faulted));
 }
 
 } // namespace
@@ -75,67 +75,65 @@ Diagnostic crashInBrief(int Signal, const Place &LatestLaunch) {
              "earlier one; a rebuild with ompxray-cc finds it"};
 }
 
-void describe(DiagnosticBuilder &Text, const KernelFault &Facts) {
+void describe(DiagnosticBuilder &Out, const KernelFault &Facts) {
   const Launch &L = Facts.L;
-  Text.headline(titleOf(Facts), "", Facts.Accessed);
-  describeSignal(Text, Facts);
-  Text.locate(*L.Where, L.DeviceNumber);
+  Out.headline(titleOf(Facts), "", Facts.Accessed);
+  describeSignal(Out, Facts);
+  Out.locate(*L.Where, L.DeviceNumber);
   if (!Facts.BadPointers.empty()) {
-    Text.detail("Suspect pointers, likeliest first:");
+    Out.detail("Suspect pointers, likeliest first:");
     for (const BadPointer &Pointer : Facts.BadPointers)
-      Text.detail("  {}: {} = {:#x} is {} [{}]", nameOf(Pointer.level()),
-                  Pointer.path(L), Pointer.Facts.Value,
-                  Text.address(Pointer.Facts), nameOf(Pointer.Kind));
-    Text.Result.Variable = Facts.BadPointers[0].path(L);
-    Text.Result.Fix =
-        explain(Text.Ctx, findingFor(L, Facts.BadPointers[0])).Fix;
+      Out.detail("  {}: {} = {:#x} is {} [{}]", nameOf(Pointer.level()),
+                 Pointer.path(L), Pointer.Facts.Value,
+                 Out.address(Pointer.Facts), nameOf(Pointer.Kind));
+    Out.Result.Variable = Facts.BadPointers[0].path(L);
+    Out.Result.Fix = explain(Out.Ctx, findingFor(L, Facts.BadPointers[0])).Fix;
   } else if (!Facts.KernelStarted) {
-    Text.detail("No kernel had started.");
-    Text.fix("see the runtime's own message above{}",
-             L.On.IsCpu ? "; if it is of a damaged heap, or there is none, "
-                          "look for an index past a section in an earlier "
-                          "kernel"
-                        : "");
+    Out.detail("No kernel had started.");
+    Out.fix("see the runtime's own message above{}",
+            L.On.IsCpu ? "; if it is of a damaged heap, or there is none, "
+                         "look for an index past a section in an earlier "
+                         "kernel"
+                       : "");
   } else {
-    Text.detail("None of its pointers was suspect.");
+    Out.detail("None of its pointers was suspect.");
     for (const Argument &Item : L.Arguments)
       if (isPointer(Item.PassedAs) && !Item.Value)
-        Text.detail("{} was null, {}.", pathOf(L, Item), phraseOf(Item));
+        Out.detail("{} was null, {}.", pathOf(L, Item), phraseOf(Item));
     // On a GPU, the runtime aborts for every fault.
     if (Facts.Signal == SIGABRT && L.On.IsCpu)
-      Text.fix("see the message above; if it is of a damaged heap, look for "
-               "an index past a section");
+      Out.fix("see the message above; if it is of a damaged heap, look for "
+              "an index past a section");
     else if (Facts.LinkVariable.empty())
-      Text.fix("look for a null pointer, or an index past a section");
+      Out.fix("look for a null pointer, or an index past a section");
     else
-      Text.fix(LinkVariableFix, Facts.LinkVariable);
+      Out.fix(LinkVariableFix, Facts.LinkVariable);
   }
 }
 
-void describe(DiagnosticBuilder &Text, const ReadOnlyCopyBack &Facts) {
+void describe(DiagnosticBuilder &Out, const ReadOnlyCopyBack &Facts) {
   const auto &[Where, Source, Destination, IsImplicit] = Facts;
-  Text.headline("a copy back writes to read-only memory",
-                Source.Name ? Source.Name->Name : "", Destination);
-  Text.detail("{}, is copied back to {:#x}", Text.allocation(Source),
-              Destination);
-  Text.locate(Where, Source.Device);
-  Text.detail("The host's copy cannot be written, as is usual for const data.");
+  Out.headline("a copy back writes to read-only memory",
+               Source.Name ? Source.Name->Name : "", Destination);
+  Out.detail("{}, is copied back to {:#x}", Out.allocation(Source),
+             Destination);
+  Out.locate(Where, Source.Device);
+  Out.detail("The host's copy cannot be written, as is usual for const data.");
   if (IsImplicit)
-    Text.detail("It has no clause, and so is mapped tofrom.");
+    Out.detail("It has no clause, and so is mapped tofrom.");
   if (Source.isBlock())
-    Text.fix("copy to memory that can be written");
+    Out.fix("copy to memory that can be written");
   else
-    Text.fix("{} map(to: {})", IsImplicit ? "add" : "use",
-             clauseNameOf(Source));
+    Out.fix("{} map(to: {})", IsImplicit ? "add" : "use", clauseNameOf(Source));
 }
 
-void describe(DiagnosticBuilder &Text, const UnmappedLinkVariable &Facts) {
-  Text.headline("kernel faulted while a link variable was not mapped",
-                std::string(Facts.Name), Facts.Host);
-  Text.detail("{} is declare target link, and not mapped", Facts.Name);
-  Text.locate(*Facts.L.Where, Facts.L.DeviceNumber);
-  Text.detail(LinkVariableRule);
-  Text.fix(LinkVariableFix, Facts.Name);
+void describe(DiagnosticBuilder &Out, const UnmappedLinkVariable &Facts) {
+  Out.headline("kernel faulted while a link variable was not mapped",
+               std::string(Facts.Name), Facts.Host);
+  Out.detail("{} is declare target link, and not mapped", Facts.Name);
+  Out.locate(*Facts.L.Where, Facts.L.DeviceNumber);
+  Out.detail(LinkVariableRule);
+  Out.fix(LinkVariableFix, Facts.Name);
 }
 
 } // namespace ompxray

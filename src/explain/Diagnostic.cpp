@@ -25,7 +25,17 @@ std::string identityOf(const Diagnostic &Found) {
       "{} {} {} {} {}{}", nameOf(Found.Kind), nameOf(Found.Level),
       withoutIndices(Found.variableInBinary()), phraseOf(Found.Location),
       phraseOf(Found.Caller),
-      Found.InBinary ? " " + phraseOf(Found.InBinary->Origin) : "");
+      Found.InBinary ? fmt::format(" {}:{}", phraseOf(Found.InBinary->Origin),
+                                   Found.InBinary->Origin.Column)
+                     : "");
+}
+
+std::string nameFromSource(const Diagnostic &Found) {
+  const auto StemOf = [](const std::string &Name) {
+    return Name.substr(0, Name.find_first_of("[("));
+  };
+  const std::string Shown = StemOf(Found.Variable);
+  return Shown == StemOf(Found.variableInBinary()) ? "" : Shown;
 }
 
 } // namespace ompxray

@@ -29,6 +29,8 @@ struct BinaryName {
   std::string Variable;
   /// Where the data was allocated, which tells it from other data of that name.
   Place Origin;
+  /// The name is not the program's own for this data, and stands for much else.
+  bool IsVague = false;
 };
 
 struct Diagnostic {
@@ -78,6 +80,11 @@ std::string withoutIndices(std::string_view Variable);
 /// Equal for the same mistake in another instruction, process, run or release,
 /// with the sources or without them.
 std::string identityOf(const Diagnostic &Found);
+
+/// The name that was read from the source, without its indices; empty if none
+/// was. Data from one call of an allocator in a loop has one identity, and only
+/// this tells it apart.
+std::string nameFromSource(const Diagnostic &Found);
 
 /// The caller, where the location is in a header that many kernels share.
 inline const Place &placeToBlame(const Diagnostic &Found) {

@@ -101,16 +101,15 @@ const char *DiagnosticBuilder::downgradeReason() const {
 }
 
 Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
-  DiagnosticBuilder Text(Ctx, Found);
-  Diagnostic &Result = Text.Result;
+  DiagnosticBuilder Out(Ctx, Found);
+  Diagnostic &Result = Out.Result;
   Result.Kind = Found.Kind;
   Result.Level = Found.Level;
   Result.DowngradedBy = wordsOf(Found.DowngradedBy).Name;
   Result.Cause = causeOf(Ctx, Found);
-  std::visit([&Text](const auto &Facts) { describe(Text, Facts); },
-             Found.Facts);
-  Result.Related = std::move(Text.Related);
-  Result.Formerly = formerNamesOf(Text);
+  std::visit([&Out](const auto &Facts) { describe(Out, Facts); }, Found.Facts);
+  Result.Related = std::move(Out.Related);
+  Result.Formerly = formerNamesOf(Out);
   return std::move(Result);
 }
 

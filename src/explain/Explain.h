@@ -6,7 +6,7 @@
 
 namespace ompxray {
 
-/// It is slow, so call it only for a finding that is new. Call it on the
+/// Wording is slow, so call this only for a finding that is new. Call it on the
 /// finding's own thread, whose stack gives the callers.
 Diagnostic explain(CheckContext &Ctx, const Finding &Found);
 

@@ -111,8 +111,7 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
                        In.Path.Text);
   if (std::string Clause = newClauseFor(Words, L, Pointer); !Clause.empty())
     return Clause;
-  const std::string Whole =
-      sectionWordsFor(Words, L, Pointer, In.Path.Text).Phrase;
+  const std::string Whole = dataOfPointer(Words, L, Pointer, In.Path.Text);
   if (In.Shape == SlotShape::Element)
     return fmt::format("after the table, map each element's data in a loop, "
                        "starting with {}",

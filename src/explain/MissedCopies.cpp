@@ -5,26 +5,26 @@ namespace {
 
 const char *directionOf(bool ToDevice) { return ToDevice ? "to" : "from"; }
 
-void blameCompiler(DiagnosticBuilder &Text, const Allocation &Mapping,
+void blameCompiler(DiagnosticBuilder &Out, const Allocation &Mapping,
                    const Site *At, bool ToDevice) {
   const ListItem Item = Mapping.Name ? Mapping.Name->Parts : ListItem{};
-  Text.detail(
+  Out.detail(
       "The compiler has left out any copy that the directive {} asks for.",
-      Text.at("skipped", At));
-  Text.detail("clang 19 does so for a member that points to pointers, in map "
-              "clauses and in target update.");
-  Text.fix("compile with a newer clang; or copy {} into a local pointer p, and "
-           "add target update {}(p[{}:{}]) while it is mapped",
-           Item.Base.empty() ? "the member" : Item.Base, directionOf(ToDevice),
-           Item.Lower.value_or(""), Item.Length.value_or("length"));
+      Out.at("skipped", At));
+  Out.detail("clang 19 does so for a member that points to pointers, in map "
+             "clauses and in target update.");
+  Out.fix("compile with a newer clang; or copy {} into a local pointer p, and "
+          "add target update {}(p[{}:{}]) while it is mapped",
+          Item.Base.empty() ? "the member" : Item.Base, directionOf(ToDevice),
+          Item.Lower.value_or(""), Item.Length.value_or("length"));
 }
 
-void blameIfClause(DiagnosticBuilder &Text, const SkippedUpdate &Update) {
-  Text.detail("The target update {} did NOT copy it {} the device, as its if "
-              "clause was false.",
-              Text.at("skipped", Update.At), directionOf(Update.ToDevice));
-  if (!Text.Result.Fix.starts_with(remedy::IfClauseCause))
-    Text.fix("{}{}", remedy::IfClauseCause, Text.Result.Fix);
+void blameIfClause(DiagnosticBuilder &Out, const SkippedUpdate &Update) {
+  Out.detail("The target update {} did NOT copy it {} the device, as its if "
+             "clause was false.",
+             Out.at("skipped", Update.At), directionOf(Update.ToDevice));
+  if (!Out.Result.Fix.starts_with(remedy::IfClauseCause))
+    Out.fix("{}{}", remedy::IfClauseCause, Out.Result.Fix);
 }
 
 /// Whether the compiler of At, which made or released Mapping, leaves out the
@@ -44,31 +44,31 @@ bool dropsCopies(CheckContext &Ctx, const Allocation &Mapping, const Site *At,
 
 } // namespace
 
-void describeSkippedUpdates(DiagnosticBuilder &Text, const Allocation &Mapping,
+void describeSkippedUpdates(DiagnosticBuilder &Out, const Allocation &Mapping,
                             const CopyState &State, AddressRange Host,
                             bool ToDevice) {
   for (const SkippedUpdate &Update : State.Skipped) {
     if (!Update.Host.overlaps(Host))
       continue;
     if (Update.IsDropped)
-      blameCompiler(Text, Mapping, Update.At, ToDevice);
+      blameCompiler(Out, Mapping, Update.At, ToDevice);
     else if (Update.ToDevice == ToDevice)
-      blameIfClause(Text, Update);
+      blameIfClause(Out, Update);
   }
 }
 
-void describeDroppedCopy(DiagnosticBuilder &Text, const Allocation &Mapping,
+void describeDroppedCopy(DiagnosticBuilder &Out, const Allocation &Mapping,
                          const Site *At, bool ToDevice) {
-  if (dropsCopies(Text.Ctx, Mapping, At, ToDevice))
-    blameCompiler(Text, Mapping, At, ToDevice);
+  if (dropsCopies(Out.Ctx, Mapping, At, ToDevice))
+    blameCompiler(Out, Mapping, At, ToDevice);
 }
 
-void describeOverwritingCopy(DiagnosticBuilder &Text, const HostRead &Lost,
+void describeOverwritingCopy(DiagnosticBuilder &Out, const HostRead &Lost,
                              const Allocation &Mapping) {
-  Text.detail("The kernel launched {} wrote a newer value to {}.",
-              Text.at("launched", Lost.Cause), Text.allocation(Mapping));
-  Text.detail("The copy {} replaced that with the host's old value.",
-              Text.at("transferred", Lost.OverwrittenAt));
+  Out.detail("The kernel launched {} wrote a newer value to {}.",
+             Out.at("launched", Lost.Cause), Out.allocation(Mapping));
+  Out.detail("The copy {} replaced that with the host's old value.",
+             Out.at("transferred", Lost.OverwrittenAt));
 }
 
 } // namespace ompxray

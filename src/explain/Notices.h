@@ -39,7 +39,7 @@ inline constexpr const char *NotPreloadedNotice =
     "not checked: {} itself, which is static, privileged or does not use "
     "glibc; the programs that it starts are checked";
 inline constexpr const char *TablesHeading = "after the construct {}:";
-/// It takes the check's name, then the reason.
+/// The format takes the check's name, then the reason.
 inline constexpr const char *CheckFailedNotice = "no longer checking {}: {}";
 
 inline constexpr const char *NvccNamesHint =

@@ -66,34 +66,30 @@ std::string hostPointerFix(Describer &Words, const Launch &L,
   const Vocabulary Language(L.Where);
   const Argument &Item = L.Arguments[Pointer.Index];
   const std::string Name = pointerName(Item);
-  const auto Whole = [&] { return sectionWordsFor(Words, L, Pointer, Name); };
+  const auto Whole = [&] { return dataOfPointer(Words, L, Pointer, Name); };
   if (std::string Clause = newClauseFor(Words, L, Pointer); !Clause.empty())
     return Clause;
   switch (Item.PassedAs) {
-  case Route::ImplicitSection: {
-    const auto [Section, Phrase] = Whole();
-    const std::string Enter = Language.enterData();
-    return Section.empty()
-               ? fmt::format("map {}, here or earlier with {}", Phrase, Enter)
-               : fmt::format(
-                     "add map(tofrom: {}) here, or map it earlier with {}",
-                     Section, Enter);
-  }
+  case Route::ImplicitSection:
+    return Language.IsFortran && !Name.empty()
+               ? fmt::format("add {} here, or map it earlier with {}",
+                             mapClause(true, true, Name), Language.enterData())
+               : fmt::format("map {}, here or earlier with {}", Whole(),
+                             Language.enterData());
   case Route::ExplicitSection:
     return fmt::format(
         "map {} before this directive, or give the section its length here",
-        Whole().Phrase);
+        Whole());
   case Route::ValueCapture:
-    return fmt::format("map {} around the launch, with {} or {}",
-                       Whole().Phrase, Language.dataRegion(),
-                       Language.enterData());
+    return fmt::format("map {} around the launch, with {} or {}", Whole(),
+                       Language.dataRegion(), Language.enterData());
   case Route::ReferenceCapture:
     return fmt::format("capture {0} by value, or map {0} around the launch",
                        Item.Name ? Name : "it");
   case Route::ThisCapture:
     return "capture *this, or copy the members into locals and capture those";
   case Route::UseDevicePointer:
-    return fmt::format("map {} before this directive or on it", Whole().Phrase);
+    return fmt::format("map {} before this directive or on it", Whole());
   default:
     return fmt::format(
         "{}pass {}, or take the address with {}",
@@ -190,34 +186,33 @@ std::string_view phraseOf(const Argument &Item) {
   return "a scalar";
 }
 
-void describe(DiagnosticBuilder &Text, const UnusablePointer &Facts) {
+void describe(DiagnosticBuilder &Out, const UnusablePointer &Facts) {
   const auto &[L, Pointer] = Facts;
   const PointerFacts &Target = Pointer.Facts;
   const bool Native = L.isNative();
-  const Advice Parts = Native           ? adviseOnNative(Text, L, Pointer)
-                       : Pointer.Inside ? adviseOnMember(Text, L, Pointer)
-                                        : adviseOnArgument(Text, L, Pointer);
-  Text.headline(Parts.Title, Pointer.path(L), Target.Value);
-  Text.detail(Parts.Subject);
-  Text.locate(*L.Where, L.DeviceNumber);
+  const Advice Parts = Native           ? adviseOnNative(Out, L, Pointer)
+                       : Pointer.Inside ? adviseOnMember(Out, L, Pointer)
+                                        : adviseOnArgument(Out, L, Pointer);
+  Out.headline(Parts.Title, Pointer.path(L), Target.Value);
+  Out.detail(Parts.Subject);
+  Out.locate(*L.Where, L.DeviceNumber);
   const bool Unmapped = !Native && Target.isHostAddress() && !Target.Alloc;
-  Text.detail("It is {}{}.", Text.address(Target),
-              Unmapped ? ", and not mapped" : "");
+  Out.detail("It is {}{}.", Out.address(Target),
+             Unmapped ? ", and not mapped" : "");
   if (Unmapped && Target.On.hostAccess() != HostAccess::Missing)
-    Text.detail(Text.neighbourhood(Target));
-  Text.detail(Parts.Outcome);
-  Text.Result.Fix =
+    Out.detail(Out.neighbourhood(Target));
+  Out.detail(Parts.Outcome);
+  Out.Result.Fix =
       Native ? Parts.Fix : fixForAddress(Pointer).value_or(Parts.Fix);
 
   if (Pointer.Reason == Downgrade::MappedEmpty) {
-    const Site *Mapped = Text.Ctx.Tables.lock()->findEmptySection(Target.Value);
-    Text.detail(fmt::runtime(Text.downgradeReason()),
-                Text.at("mapped", Mapped));
+    const Site *Mapped = Out.Ctx.Tables.lock()->findEmptySection(Target.Value);
+    Out.detail(fmt::runtime(Out.downgradeReason()), Out.at("mapped", Mapped));
   } else if (Pointer.Reason != Downgrade::None) {
-    Text.detail(Text.downgradeReason());
+    Out.detail(Out.downgradeReason());
   } else if (L.isKernel() && !Native) {
-    Text.Result.Doubt = "The kernel may never use this pointer. Only a rebuild "
-                        "with ompxray-cc can tell.";
+    Out.Result.Doubt = "The kernel may never use this pointer. Only a rebuild "
+                       "with ompxray-cc can tell.";
   }
 }
 

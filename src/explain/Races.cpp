@@ -28,10 +28,10 @@ std::string whoIs(const KernelParty &Party, bool IsOfTeams) {
                    : fmt::format("thread {}", Party.Thread);
 }
 
-ElementName nameOf(DiagnosticBuilder &Text, const KernelRace &Race,
+ElementName nameOf(DiagnosticBuilder &Out, const KernelRace &Race,
                    std::span<const Place> Frames) {
   if (Race.Holder)
-    return nameAccess(Text, {*Race.Holder, Race.Bytes, Frames});
+    return nameAccess(Out, {*Race.Holder, Race.Bytes, Frames});
   const SharedLocal Local = Race.Local.value_or(SharedLocal{});
   const std::string Name =
       Local.Name.empty() ? "a variable of the kernel" : Local.Name;
@@ -45,31 +45,31 @@ bool isOfOneConstruct(const KernelRace &Race) {
          Race.First.Construct == Race.Second.Construct;
 }
 
-void describeWhy(DiagnosticBuilder &Text, const KernelRace &Race) {
+void describeWhy(DiagnosticBuilder &Out, const KernelRace &Race) {
   const char *Members = Race.IsBetweenTeams ? "teams" : "threads";
   if (Race.IsReplicated)
-    Text.detail("Only one ran here, but a GPU runs many {} at once.", Members);
+    Out.detail("Only one ran here, but a GPU runs many {} at once.", Members);
   else if (isOfOneConstruct(Race) && Race.First.Share == ShareKind::Iteration)
-    Text.detail("The loop's iterations, counted from 0, may run at once on "
-                "different {}.",
-                Members);
+    Out.detail("The loop's iterations, counted from 0, may run at once on "
+               "different {}.",
+               Members);
   else if (Race.IsBetweenTeams)
-    Text.detail("Teams never wait for one another.");
+    Out.detail("Teams never wait for one another.");
   else
-    Text.detail("No barrier lies between the two, and they may run on "
-                "different threads.");
+    Out.detail("No barrier lies between the two, and they may run on "
+               "different threads.");
   if (Race.First.HoldsLock && Race.Second.HoldsLock)
-    Text.detail(Race.IsBetweenTeams ? "A lock or a critical region excludes "
-                                      "only the threads of one team."
-                                    : "The two hold different locks, or are in "
-                                      "critical regions of different names.");
+    Out.detail(Race.IsBetweenTeams ? "A lock or a critical region excludes "
+                                     "only the threads of one team."
+                                   : "The two hold different locks, or are in "
+                                     "critical regions of different names.");
   if (Race.Local && Race.Local->IsByValue)
-    Text.detail("OpenMP has them share {}. clang happens to give each a copy, "
-                "which another compiler may not.",
-                Race.Local->Name);
+    Out.detail("OpenMP has them share {}. clang happens to give each a copy, "
+               "which another compiler may not.",
+               Race.Local->Name);
 }
 
-void describeFixOf(DiagnosticBuilder &Text, const KernelRace &Race,
+void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
                    const ElementName &Element) {
   const KernelParty &First = Race.First, &Second = Race.Second,
                     &Writer = First.Writes ? First : Second;
@@ -82,48 +82,48 @@ void describeFixOf(DiagnosticBuilder &Text, const KernelRace &Race,
   const bool AllUpdate = First.Updates && Second.Updates;
 
   if (Race.isHarmless())
-    Text.fix("use atomic write for the stores, and atomic read for any test");
+    Out.fix("use atomic write for the stores, and atomic read for any test");
   else if (First.Combines && Second.Combines)
-    Text.fix("repeat the reduction clause for {} on {}", Name, Directive);
+    Out.fix("repeat the reduction clause for {} on {}", Name, Directive);
   else if (First.IsAtomic != Second.IsAtomic && isOfOneConstruct(Race))
-    Text.fix("make both accesses atomic");
+    Out.fix("make both accesses atomic");
   else if (AllUpdate && IsScalar && !Writer.Operator.empty())
-    Text.fix("add reduction({}: {}) to {}", Writer.Operator, Name, Directive);
+    Out.fix("add reduction({}: {}) to {}", Writer.Operator, Name, Directive);
   else if (AllUpdate && Race.IsBetweenTeams && Writer.Share == ShareKind::None)
-    Text.fix("share the work among the teams with distribute, or make the "
-             "update atomic");
+    Out.fix("share the work among the teams with distribute, or make the "
+            "update atomic");
   else if (AllUpdate && isOfOneConstruct(Race))
-    Text.fix("make the update atomic");
+    Out.fix("make the update atomic");
   else if (!isOfOneConstruct(Race) && Race.IsBetweenTeams)
-    Text.fix("use two kernels in place of one, so that all teams finish the "
-             "first part before the second");
+    Out.fix("use two kernels in place of one, so that all teams finish the "
+            "first part before the second");
   else if (!isOfOneConstruct(Race))
-    Text.fix(
+    Out.fix(
         "put a barrier between the two, or remove the nowait that drops it");
   else if (IsScalar && First.Writes && !First.Updates)
-    Text.fix("add private({}) to {}, or lastprivate or a reduction if its "
-             "value is needed afterwards",
-             Name, Directive);
+    Out.fix("add private({}) to {}, or lastprivate or a reduction if its "
+            "value is needed afterwards",
+            Name, Directive);
   else if (IsScalar)
-    Text.fix("add a reduction clause for {} to {}, or make the accesses atomic",
-             Name, Directive);
+    Out.fix("add a reduction clause for {} to {}, or make the accesses atomic",
+            Name, Directive);
   else if (First.Share == ShareKind::None)
-    Text.fix("give each {} its own element, or {}",
-             Race.IsBetweenTeams ? "team" : "thread",
-             Race.IsBetweenTeams ? "use two kernels in place of one"
-                                 : "put a barrier between the two");
+    Out.fix("give each {} its own element, or {}",
+            Race.IsBetweenTeams ? "team" : "thread",
+            Race.IsBetweenTeams ? "use two kernels in place of one"
+                                : "put a barrier between the two");
   else if (First.Writes && Second.Writes)
-    Text.fix("give each iteration its own element, or make {} private if it is "
-             "scratch space",
-             Root.empty() ? Name : Root);
+    Out.fix("give each iteration its own element, or make {} private if it is "
+            "scratch space",
+            Root.empty() ? Name : Root);
   else
-    Text.fix(
+    Out.fix(
         "write to a second array, or use two kernels in place of one; if each "
         "iteration needs an earlier one's result, the loop cannot be parallel");
 }
 
 /// "the nowait kernel at a.c:3 writes x[0] at a.c:5"
-void describeParty(DiagnosticBuilder &Text, const ConstructParty &Party,
+void describeParty(DiagnosticBuilder &Out, const ConstructParty &Party,
                    bool IsDeferred, const std::string &Object,
                    const char *Role) {
   const bool IsKernel =
@@ -132,76 +132,75 @@ void describeParty(DiagnosticBuilder &Text, const ConstructParty &Party,
       !Party.Construct ? "an asynchronous copy routine"
                        : fmt::format("the {}{} {}", IsDeferred ? "nowait " : "",
                                      IsKernel ? "kernel" : "copy",
-                                     Text.at(Role, Party.Construct));
+                                     Out.at(Role, Party.Construct));
   const std::string Where =
       Party.Where.empty() || !Party.Construct
           ? ""
-          : " " + Text.at("accessed",
-                          framesOf(Text.Ctx, Party.Where, *Party.Construct)[0]);
-  Text.detail("{} {} {}{}", Who, verbOf(Party), Object, Where);
+          : " " + Out.at("accessed",
+                         framesOf(Out.Ctx, Party.Where, *Party.Construct)[0]);
+  Out.detail("{} {} {}{}", Who, verbOf(Party), Object, Where);
 }
 
 } // namespace
 
-void describe(DiagnosticBuilder &Text, const KernelRace &Facts) {
+void describe(DiagnosticBuilder &Out, const KernelRace &Facts) {
   const KernelParty &Writer = Facts.First.Writes ? Facts.First : Facts.Second,
                     &Other = Facts.First.Writes ? Facts.Second : Facts.First;
   const std::vector<Place> Frames =
-      framesOf(Text.Ctx, Writer.Where, *Facts.L.Where);
-  const ElementName Element = nameOf(Text, Facts, Frames);
+      framesOf(Out.Ctx, Writer.Where, *Facts.L.Where);
+  const ElementName Element = nameOf(Out, Facts, Frames);
   const auto Does = [](const KernelParty &Party) {
     return Party.Combines ? "combines its reduction into" : verbOf(Party);
   };
-  Text.headline(Facts.IsBetweenTeams ? "data race between teams"
-                                     : "data race between threads",
-                Element, Facts.Bytes.Begin);
-  Text.detail("{} {} {} {}",
-              !Facts.IsReplicated    ? whoIs(Writer, Facts.IsBetweenTeams)
-              : Facts.IsBetweenTeams ? "each team"
-                                     : "each thread",
-              Does(Writer), Element.Phrase, phraseWithFunction(Frames[0]));
+  Out.headline(Facts.IsBetweenTeams ? "data race between teams"
+                                    : "data race between threads",
+               Element, Facts.Bytes.Begin);
+  Out.detail("{} {} {} {}",
+             !Facts.IsReplicated    ? whoIs(Writer, Facts.IsBetweenTeams)
+             : Facts.IsBetweenTeams ? "each team"
+                                    : "each thread",
+             Does(Writer), Element.Phrase, phraseWithFunction(Frames[0]));
   for (const Place &Call : std::span(Frames).subspan(1))
-    Text.detail(Text.callerLine(Call));
+    Out.detail(Out.callerLine(Call));
   if (!Facts.IsReplicated)
-    Text.detail("{}{} {} it {}", whoIs(Other, Facts.IsBetweenTeams),
-                isOfOneConstruct(Facts) || Other.Share != Writer.Share
-                    ? ""
-                    : " of another construct",
-                Does(Other),
-                Text.at("accessed",
-                        framesOf(Text.Ctx, Other.Where, *Facts.L.Where)[0]));
-  Text.locate(*Facts.L.Where, Facts.L.DeviceNumber);
-  Text.Result.Location = Frames[0];
-  if (Frames.size() > 1 && Text.Result.Caller == Place{})
-    Text.Result.Caller = Frames[1];
-  describeWhy(Text, Facts);
-  Text.detail(Text.downgradeReason());
-  describeFixOf(Text, Facts, Element);
+    Out.detail(
+        "{}{} {} it {}", whoIs(Other, Facts.IsBetweenTeams),
+        isOfOneConstruct(Facts) || Other.Share != Writer.Share
+            ? ""
+            : " of another construct",
+        Does(Other),
+        Out.at("accessed", framesOf(Out.Ctx, Other.Where, *Facts.L.Where)[0]));
+  Out.locate(*Facts.L.Where, Facts.L.DeviceNumber);
+  Out.Result.Location = Frames[0];
+  if (Frames.size() > 1 && Out.Result.Caller == Place{})
+    Out.Result.Caller = Frames[1];
+  describeWhy(Out, Facts);
+  Out.detail(Out.downgradeReason());
+  describeFixOf(Out, Facts, Element);
 }
 
-void describe(DiagnosticBuilder &Text, const ConstructRace &Facts) {
+void describe(DiagnosticBuilder &Out, const ConstructRace &Facts) {
   const ConstructParty &Named = Facts.Second.Size ? Facts.Second : Facts.First;
   const std::vector<Place> Frames =
       Named.Construct && Named.Size
-          ? framesOf(Text.Ctx, Named.Where, *Named.Construct)
+          ? framesOf(Out.Ctx, Named.Where, *Named.Construct)
           : std::vector<Place>{};
   const ElementName Element =
-      nameAccess(Text, {Facts.Holder, Facts.Bytes, Frames});
-  Text.headline("data race between constructs", Element, Facts.Bytes.Begin);
-  describeParty(Text, Facts.First, true, Element.Phrase, "deferred");
-  describeParty(Text, Facts.Second, Facts.SecondIsDeferred, "it",
-                "encountered");
-  Text.detail("No depend clause, taskwait or taskgroup orders the two on {}.",
-              Text.device(Facts.Holder.Device));
-  Text.detail(Text.downgradeReason());
-  Text.Result.Device = publicNumberOf(Facts.Holder.Device);
+      nameAccess(Out, {Facts.Holder, Facts.Bytes, Frames});
+  Out.headline("data race between constructs", Element, Facts.Bytes.Begin);
+  describeParty(Out, Facts.First, true, Element.Phrase, "deferred");
+  describeParty(Out, Facts.Second, Facts.SecondIsDeferred, "it", "encountered");
+  Out.detail("No depend clause, taskwait or taskgroup orders the two on {}.",
+             Out.device(Facts.Holder.Device));
+  Out.detail(Out.downgradeReason());
+  Out.Result.Device = publicNumberOf(Facts.Holder.Device);
   const Site *Blamed =
       Facts.Second.Construct ? Facts.Second.Construct : Facts.First.Construct;
   if (const Site *Where = Blamed ? Blamed : Facts.Holder.CreatedAt)
-    Text.Result.Location = Text.Ctx.Program.locate(*Where);
+    Out.Result.Location = Out.Ctx.Program.locate(*Where);
 
   const std::string Item =
-      Facts.Holder.Name && !Text.isFromAllocator(Facts.Holder)
+      Facts.Holder.Name && !Out.isFromAllocator(Facts.Holder)
           ? Facts.Holder.Name->Name
           : Variable(Element.Path).Parts.Root;
   const auto TakesDepend = [](const ConstructParty &Party) {
@@ -209,16 +208,16 @@ void describe(DiagnosticBuilder &Text, const ConstructRace &Facts) {
   };
   if (Item.empty() || !TakesDepend(Facts.First) || !TakesDepend(Facts.Second) ||
       Facts.Second.Construct->Kind == Operation::Exit)
-    Text.fix("put a taskwait before the second");
+    Out.fix("put a taskwait before the second");
   else if (Facts.First.Construct == Facts.Second.Construct)
-    Text.fix(
+    Out.fix(
         "add depend(inout: {}) to the directive, or put a taskwait after it",
         Item);
   else
-    Text.fix("add depend({}: {}) to the first and depend({}: {}) to the "
-             "second, or put a taskwait between them",
-             Facts.First.Writes ? "inout" : "in", Item,
-             Facts.Second.Writes ? "inout" : "in", Item);
+    Out.fix("add depend({}: {}) to the first and depend({}: {}) to the "
+            "second, or put a taskwait between them",
+            Facts.First.Writes ? "inout" : "in", Item,
+            Facts.Second.Writes ? "inout" : "in", Item);
 }
 
 } // namespace ompxray

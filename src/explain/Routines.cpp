@@ -45,41 +45,41 @@ titleAndFixOf(const BadRoutineArgument &Facts) {
 
 } // namespace
 
-void describe(DiagnosticBuilder &Text, const BadRoutineArgument &Facts) {
+void describe(DiagnosticBuilder &Out, const BadRoutineArgument &Facts) {
   const auto [Title, Fix] = titleAndFixOf(Facts);
   constexpr unsigned LinesOfCall = 6;
   const std::string Written = argumentIn(
-      sourceLinesFrom(Text.Ctx.Program.locate(Facts.Where), LinesOfCall),
+      sourceLinesFrom(Out.Ctx.Program.locate(Facts.Where), LinesOfCall),
       Facts.Routine, Facts.Position);
-  Text.headline(fmt::format("{} {}", Facts.Routine, Title),
-                Written.empty() ? Facts.Parameter : Written,
-                Facts.Pointer.Value);
-  Text.Result.InBinary = {Facts.Parameter};
-  Text.detail("{} = {:#x}{}", Facts.Parameter, Facts.Pointer.Value,
-              Written.empty() ? "" : " (" + Written + ")");
-  Text.locate(Facts.Where, Facts.DeviceNumber);
-  Text.detail("It is {}.", Text.address(Facts.Pointer));
+  Out.headline(fmt::format("{} {}", Facts.Routine, Title),
+               Written.empty() ? Facts.Parameter : Written,
+               Facts.Pointer.Value);
+  Out.Result.InBinary = {Facts.Parameter};
+  Out.detail("{} = {:#x}{}", Facts.Parameter, Facts.Pointer.Value,
+             Written.empty() ? "" : " (" + Written + ")");
+  Out.locate(Facts.Where, Facts.DeviceNumber);
+  Out.detail("It is {}.", Out.address(Facts.Pointer));
   if (Facts.Excess)
-    Text.detail("The {} ends {} past the end of that.",
-                std::string_view(Facts.Routine).starts_with("omp_target_memcpy")
-                    ? "copy"
-                    : "range",
-                countOf(Facts.Excess, "byte"));
-  Text.Result.Fix = Fix;
+    Out.detail("The {} ends {} past the end of that.",
+               std::string_view(Facts.Routine).starts_with("omp_target_memcpy")
+                   ? "copy"
+                   : "range",
+               countOf(Facts.Excess, "byte"));
+  Out.Result.Fix = Fix;
 }
 
-void describe(DiagnosticBuilder &Text, const AssociatedBlockFreed &Facts) {
+void describe(DiagnosticBuilder &Out, const AssociatedBlockFreed &Facts) {
   const auto &[Association, Where] = Facts;
-  Text.headline("omp_target_free is given a block that is still associated", "",
-                Association.Target);
-  Text.Result.Variable = argumentIn(
-      sourceLinesFrom(Text.Ctx.Program.locate(Where), 1), "omp_target_free", 0);
-  Text.Result.InBinary = {"device_ptr"};
-  Text.detail("{}, loses its block", Text.allocation(Association));
-  Text.locate(Where, Association.Device);
-  Text.detail("Until it is disassociated, a directive that names its host data "
-              "uses freed memory.");
-  Text.fix("call omp_target_disassociate_ptr first");
+  Out.headline("omp_target_free is given a block that is still associated", "",
+               Association.Target);
+  Out.Result.Variable = argumentIn(
+      sourceLinesFrom(Out.Ctx.Program.locate(Where), 1), "omp_target_free", 0);
+  Out.Result.InBinary = {"device_ptr"};
+  Out.detail("{}, loses its block", Out.allocation(Association));
+  Out.locate(Where, Association.Device);
+  Out.detail("Until it is disassociated, a directive that names its host data "
+             "uses freed memory.");
+  Out.fix("call omp_target_disassociate_ptr first");
 }
 
 } // namespace ompxray

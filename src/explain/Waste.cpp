@@ -115,25 +115,25 @@ WasteWords wordsFor(const WastedWork &Facts) {
 
 } // namespace
 
-void describe(DiagnosticBuilder &Text, const WastedWork &Facts) {
-  const auto Given = Text.Ctx.Names.around(Facts.Data.Begin);
+void describe(DiagnosticBuilder &Out, const WastedWork &Facts) {
+  const auto Given = Out.Ctx.Names.around(Facts.Data.Begin);
   const Variable *Name = Given ? Given->Name : Facts.Name;
   auto [Title, Seen, Advice] = wordsFor(Facts);
-  Text.headline(Title, Name ? Name->Name : "", Facts.Data.Begin);
-  Text.detail("{} wastes {} and {} in {}",
-              Name            ? Name->Name
-              : Facts.IsBlock ? "a block"
-                              : "unnamed data",
-              sizeText(Facts.Wasted.Bytes), timeText(Facts.Wasted.Seconds),
-              Facts.Reason == WasteReason::Reallocated ||
-                      Facts.Reason == WasteReason::Untouched
-                  ? countOf(Facts.Wasted.Count, "allocation")
-                  : countOf(Facts.Wasted.Count, "copy", "copies"));
-  Text.locate(Facts.Where, Facts.DeviceNumber);
-  Text.detail(std::move(Seen));
-  Text.detail("This holds for this run's input only.");
-  Text.Result.Fix = std::move(Advice);
-  Text.Result.Wasted = Facts.Wasted;
+  Out.headline(Title, Name ? Name->Name : "", Facts.Data.Begin);
+  Out.detail("{} wastes {} and {} in {}",
+             Name            ? Name->Name
+             : Facts.IsBlock ? "a block"
+                             : "unnamed data",
+             sizeText(Facts.Wasted.Bytes), timeText(Facts.Wasted.Seconds),
+             Facts.Reason == WasteReason::Reallocated ||
+                     Facts.Reason == WasteReason::Untouched
+                 ? countOf(Facts.Wasted.Count, "allocation")
+                 : countOf(Facts.Wasted.Count, "copy", "copies"));
+  Out.locate(Facts.Where, Facts.DeviceNumber);
+  Out.detail(std::move(Seen));
+  Out.detail("This holds for this run's input only.");
+  Out.Result.Fix = std::move(Advice);
+  Out.Result.Wasted = Facts.Wasted;
 }
 
 } // namespace ompxray

@@ -246,7 +246,7 @@ struct PrivateWrite {
   bool IsParallel = false;
   /// Empty for a scalar that is firstprivate by OpenMP's default.
   std::optional<PrivateClause> Clause;
-  /// The reduction identifier of the assignment, as "+" for +=; may be empty.
+  /// The reduction identifier that covers all its uses, if any does.
   std::string Operator;
 };
 

@@ -5,16 +5,6 @@
 #include "symbols/LlvmNames.h"
 
 namespace ompxray {
-namespace {
-
-bool isInSystemLibrary(Address Code) {
-  const auto Segment = findLoadedSegment(Code);
-  const std::string File =
-      Segment ? std::filesystem::path(Segment->Path).filename() : "";
-  return File.starts_with("libc.so") || File.starts_with("libomp");
-}
-
-} // namespace
 
 std::vector<Place> callChainOf(CheckContext &Ctx, const Site &Where) {
   if (Where.Api != Vendor::None) {

@@ -21,7 +21,7 @@ enum class HostAccess : std::uint8_t {
 /// Small, so that checks can copy it out of the lock.
 struct Device {
   /// Null for the CPU device and for a GPU whose vendor library we cannot ask.
-  /// It is never destroyed.
+  /// A back end is never destroyed.
   DeviceBackend *Backend = nullptr;
   /// The vendor of a GPU, and its number there.
   Vendor Api = Vendor::None;

@@ -13,6 +13,9 @@ bool hasDroppedUpdate(const CopyState &State) {
 }
 
 /// Whether the start of the host's copy is more than one value repeated.
+/// Guess: only such data is an input that the host may mean to use again. If
+/// that is false, an edit counts as exact that should be reviewed, or the
+/// reverse.
 bool hasPattern(AddressRange Host) {
   constexpr std::size_t MaxCompared = 1 << 20;
   const std::size_t Period =

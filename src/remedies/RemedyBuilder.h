@@ -19,7 +19,7 @@ public:
   remedy::CopyOfMapping copyOf(const Allocation &Data, const Site *At,
                                const CopyState &State);
 
-  /// These two set Remedy::Stack.
+  /// Both functions set Remedy::Stack.
   void setStack(const Site &Where);
   void setHostStack(Address Code);
 

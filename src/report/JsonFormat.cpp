@@ -86,7 +86,9 @@ Json findingRecord(const Occurrences &Reported) {
     Fields["remedy"] = remedyJson(*Found.Mend);
   if (const auto &Own = Found.InBinary)
     Fields["in_binary"] = {{"variable", orNull(Own->Variable)},
-                           {"origin", placeOrNull(Own->Origin)}};
+                           {"origin", placeOrNull(Own->Origin)},
+                           {"origin_column", Own->Origin.Column},
+                           {"vague", Own->IsVague}};
   if (Found.Wasted)
     Fields["wasted"] = toJson(*Found.Wasted);
   if (const auto &Former = Found.Formerly)

@@ -25,8 +25,8 @@ public:
   /// This process's path, once started.
   const std::string &path() const { return Path; }
 
-  // These return a message that names the cause of a failure, after which the
-  // file is no longer in use.
+  // The functions below return a message that names the cause of a failure,
+  // after which the file is no longer in use.
 
   /// Creates or empties the file, unless this run has done so already.
   std::optional<std::string> start() { return append({}); }

@@ -77,7 +77,8 @@ bool Reporter::isSuppressed(Contents &Locked, const Diagnostic &Found,
 bool Reporter::wouldStore(const Diagnostic &Found, Options::KindSet Meant) {
   const auto Locked = Shared.lock();
   return Locked->Json.inUse() && (Found.Level >= Chosen.Show || Found.Wasted) &&
-         !Locked->ByIdentity.contains(identityOf(Found)) &&
+         !Locked->ByIdentity.contains(identityOf(Found) +
+                                      nameFromSource(Found)) &&
          !isSuppressed(*Locked, Found, Meant);
 }
 
@@ -86,7 +87,8 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
   const bool IsMeant = Meant.test(static_cast<std::size_t>(Found.Kind));
   const auto Locked = Shared.lock();
   Occurrences *&Entry =
-      Locked->ByIdentity[identityOf(Found) + (IsMeant ? " meant" : "")];
+      Locked->ByIdentity[identityOf(Found) + nameFromSource(Found) +
+                         (IsMeant ? " meant" : "")];
   const bool IsNew = !Entry;
   if (IsNew)
     Entry =

@@ -19,7 +19,7 @@ struct Occurrences {
   /// The earlier finding that has the same cause, and stands for this one; or
   /// 0.
   std::size_t LeaderId = 0;
-  /// Those that this one stands for.
+  /// The findings that this one stands for.
   std::vector<Diagnostic> Followers;
 };
 
@@ -34,7 +34,7 @@ struct Summary {
   Severity Show = Severity::Warning;
   /// The findings that were shown and happened more than once.
   std::vector<Occurrences> Repeated;
-  /// Those that were shown and stand for others.
+  /// The findings that were shown and stand for others.
   std::vector<Occurrences> Leaders;
   std::vector<SkippedCheck> SkippedChecks;
   std::vector<std::string> UnusedSuppressions;

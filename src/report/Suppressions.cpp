@@ -224,9 +224,8 @@ char Suppressions::lineEndOf(std::string_view Text) {
 std::string Suppressions::ruleFor(const Diagnostic &Found) {
   const Place &Where = placeToBlame(Found);
   const std::string &Name = Found.variableInBinary();
-  // An allocator's own name stands for many arrays.
   const bool IsVague =
-      Name.empty() || (Found.InBinary && Found.InBinary->Origin != Place{});
+      Name.empty() || (Found.InBinary && Found.InBinary->IsVague);
   return fmt::format(
       "{} variable={} function={} file={}{}", nameOf(Found.Kind),
       toGlob(Name.empty() ? Unnamed : Name, true), toGlob(Where.Function),

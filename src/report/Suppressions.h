@@ -13,7 +13,7 @@ class Suppressions {
 public:
   static constexpr std::size_t MaxFileSize = 16 << 20;
 
-  // These add the good lines, and return a message for each bad one.
+  // Both functions add the good lines, and return a message for each bad one.
   std::vector<std::string> load(const std::filesystem::path &File);
   std::vector<std::string> parse(std::string_view Text);
   /// The rules of share/ompxray/default.supp.

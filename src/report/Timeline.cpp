@@ -41,7 +41,7 @@ void Timeline::Recording::add(int Device, const char *Phase, Fields Event) {
                                     mpiRank() ? "rank" : "process",
                                     mpiRank().value_or(getpid()))}}}});
   Event.update({{"ph", Phase}, {"pid", processOf(Device)}});
-  // These keep what the event has of its own.
+  // An event that has its own time or thread keeps it.
   Event.emplace("ts", steadySeconds() * Microseconds);
   Event.emplace("tid", gettid());
   Unwritten += (Unwritten.empty() ? "" : ",\n") + textOf(Event);

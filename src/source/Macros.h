@@ -7,7 +7,8 @@
 namespace ompxray {
 
 /// Whether an access that is written so in the file of Where may start with a
-/// macro. This is a guess: not every header can be found, so a name that is
+/// macro.
+/// Guess: not every header can be found, so a name that is
 /// called counts as one unless the file shows it to be an object.
 bool mayBeMacro(const WrittenAccess &Access, const Place &Where);
 

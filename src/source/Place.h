@@ -40,8 +40,8 @@ std::string phraseOf(const Place &Where);
 /// "at hydro.cpp:71 in advance", likewise.
 std::string phraseWithFunction(const Place &Where);
 
-/// A guess from the file's suffix. Libraries such as RAJA put several layers of
-/// templates around a directive.
+/// Libraries such as RAJA put several layers of templates around a directive.
+/// Guess: the file's suffix tells. If not, the library's line is blamed.
 bool isInHeader(const Place &Where);
 
 /// By its function's namespace, or by the folder of libstdc++ and libc++, since

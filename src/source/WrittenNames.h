@@ -18,7 +18,7 @@ struct WrittenAccess {
   bool IsCalled = false;
 };
 
-// These return nothing unless the text has the expected form.
+// The functions below return nothing unless the text has the expected form.
 
 /// Column counts from 1, and is at the name or at an operator that assigns to
 /// it.

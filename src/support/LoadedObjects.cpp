@@ -86,4 +86,11 @@ std::string fileBesideLibrary(const char *RelativePath) {
          RelativePath;
 }
 
+bool isInSystemLibrary(Address Code) {
+  const auto Segment = findLoadedSegment(Code);
+  const std::string File =
+      Segment ? std::filesystem::path(Segment->Path).filename() : "";
+  return File.starts_with("libc.so") || File.starts_with("libomp");
+}
+
 } // namespace ompxray

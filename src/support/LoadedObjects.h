@@ -23,6 +23,9 @@ struct LoadedSegment {
 
 std::optional<LoadedSegment> findLoadedSegment(Address Inside);
 
+/// Whether the code is the C library's or the OpenMP runtime's.
+bool isInSystemLibrary(Address Code);
+
 /// The paths of all shared libraries, in load order.
 std::vector<std::string> loadedLibraries();
 

@@ -93,8 +93,10 @@ Place Symbols::locate(const Site &Where) {
     return Known;
   }
   Known.File = Calls[0].File;
-  if (!Known.Line)
+  if (!Known.Line) {
     Known.Line = Calls[0].Line;
+    Known.Column = Calls[0].Column;
+  }
   if (Known.Function.empty())
     Known.Function = Calls[0].Function;
   return Known;
@@ -141,7 +143,7 @@ std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
 Site Symbols::firstOwnCall(std::span<const Address> Stack) {
   for (const Address Frame : Stack)
     for (Place &Call : callsAt(Frame))
-      if (Call.Line && !isInStandardLibrary(Call))
+      if (Call.Line && !isInStandardLibrary(Call) && !isInSystemLibrary(Frame))
         return {.Recorded = std::move(Call), .ReturnAddress = Frame};
   return {.ReturnAddress = Stack[0]};
 }

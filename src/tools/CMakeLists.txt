@@ -16,7 +16,7 @@ add_executable(ompxray-cc CompilerLauncher.cpp)
 target_link_libraries(ompxray-cc PRIVATE ompxray-command)
 
 add_executable(ompxray-report ReportMerger.cpp)
-target_link_libraries(ompxray-report PRIVATE ompxray-command ompxray-offline)
+target_link_libraries(ompxray-report PRIVATE ompxray-command ompxray-offline nlohmann_json::nlohmann_json)
 
 # Only the library runs it, so it lies beside that.
 add_executable(ompxray-stand-in StandInCommand.cpp)

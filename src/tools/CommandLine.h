@@ -26,9 +26,10 @@ struct Syntax {
   const char *Description;
   /// As the usage line has them.
   const char *Operands;
-  /// They are another program's command line, and so end our own options.
+  /// The operands are another program's command line, and so end our own
+  /// options.
   bool RunsOperands = false;
-  /// Those of the option table that it has; empty for all.
+  /// The rows of the option table that the command has; empty for all.
   std::vector<std::string_view> Only;
   std::vector<PathFlag> OwnFlags;
   std::vector<Switch> Switches;

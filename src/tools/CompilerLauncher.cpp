@@ -2,6 +2,7 @@
 // and the library added.
 #include "support/Subprocess.h"
 #include "support/Text.h"
+#include "support/platform/Processor.h"
 #include "tools/Command.h"
 
 #include <algorithm>
@@ -102,7 +103,7 @@ Words cpuTargetsOf(const Words &Command) {
     if (std::smatch Parts; std::regex_match(Word, Parts, List))
       for (const std::string Given = Parts[2];
            const std::string_view Triple : split(Given, ','))
-        if (Triple.starts_with("x86_64"))
+        if (Triple.starts_with(ProcessorName))
           Triples.emplace_back(Triple);
   return Triples;
 }

@@ -50,7 +50,7 @@ void preloadLibrary() {
   // although our wrappers pass every call on to it.
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
   const std::string Name = HasSpace ? Library.filename() : Library;
-  // One that is preloaded stays in front; it offers hooks for the heap.
+  // A sanitizer that is preloaded stays in front; it offers hooks for the heap.
   const char *Others = std::getenv("LD_PRELOAD");
   if (Others && std::strstr(Others, "/libclang_rt."))
     append("LD_PRELOAD", Name);

@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <fstream>
 #include <iostream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 #include <unistd.h>
 
@@ -137,6 +138,9 @@ std::string databaseIn(const std::filesystem::path &Build) {
     fail(BadUsage, fmt::format("-p: there is no {}; CMake writes one with "
                                "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                                File.string()));
+  if (!Build.empty() && !nlohmann::json::accept(std::ifstream(File)))
+    fail(BadUsage,
+         fmt::format("-p: {} is damaged, or is not JSON", File.string()));
   return Build.empty() ? "" : absolute(File).string();
 }
 

@@ -1,6 +1,7 @@
 // The entry point of the LLVM plugin: when each step runs, and on what.
 #include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/device/DeviceChecks.h"
 #include "compiler/pass/device/RegisterLimits.h"
 #include "compiler/pass/fortran/CpuKernelEntries.h"
@@ -18,7 +19,6 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/TargetParser/Triple.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -43,7 +43,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
   static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
     // What else is for a GPU is CUDA or HIP.
     if (Unit.getNamedMetadata(Prepared) ||
-        !(isForDevice(Unit) || Triple(Unit.getTargetTriple()).isX86()))
+        !(isForDevice(Unit) || isForCpu(Unit)))
       return PreservedAnalyses::all();
     Unit.getOrInsertNamedMetadata(Prepared);
     prepareStandardChoices(Unit);
@@ -51,7 +51,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     if (isForDevice(Unit)) {
       adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
-      if (Triple(Unit.getTargetTriple()).isX86())
+      if (isForCpu(Unit))
         prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
       addMarks(Unit);
       keepRegionCalls(Unit);

@@ -222,7 +222,8 @@ Request AllocationFinder::wrappedRequestOf(const Expr &Value,
     if (Parameter && !WrappersNames.changesAfter(Parameter, 0) &&
         Parameter->getFunctionScopeIndex() < Call->getNumArgs())
       Outer.Product.push_back(Call->getArg(Parameter->getFunctionScopeIndex()));
-    // Its sizeof goes first, so that countIn() is sure to drop that one.
+    // The wrapper's sizeof goes first, so that countIn() is sure to drop that
+    // one.
     else if (isSizeOf(*Part, Inner.Unit) && !std::exchange(HasSize, true))
       Outer.Product.insert(Outer.Product.begin(), Part);
     else if (isa<IntegerLiteral>(Part) && !Part->getBeginLoc().isMacroID())

@@ -1,6 +1,7 @@
 #include "CompileFlags.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -40,6 +41,10 @@ std::vector<std::string> flagsForSyntaxAmong(ArrayRef<std::string> Command) {
       Kept.push_back(Command[Next++]);
       Next += Command[Next] == "-Xclang" && Next + 1 < Command.size();
       Kept.push_back(Command[Next]);
+    } else if (StringRef List = Command[Next]; List.consume_front("-Wp,")) {
+      const auto Parts = split(List, ',');
+      append_range(Kept, flagsForSyntaxAmong(std::vector<std::string>(
+                             Parts.begin(), Parts.end())));
     } else if (Alone.match(Command[Next]))
       Kept.push_back(Command[Next]);
   return Kept;
@@ -80,23 +85,45 @@ databaseFor(StringRef Given, StringRef Folder, StringRef File) {
 
 } // namespace
 
-Expected<CompileFlags> flagsFor(StringRef Folder, StringRef File,
-                                StringRef Producer, StringRef Database) {
+std::string Checkout::moved(std::string Text) const {
+  for (std::size_t At = 0;
+       !From.empty() && (At = Text.find(From, At)) != std::string::npos;
+       At += To.size())
+    Text.replace(At, From.size(), To);
+  return Text;
+}
+
+Expected<CompileFlags> flagsFor(const Checkout &Here, const std::string &Folder,
+                                const std::string &File, StringRef Producer,
+                                StringRef Database) {
+  const auto Moved = [&Here](const std::string &In,
+                             std::vector<std::string> Command) {
+    for (std::string &Word : Command)
+      Word = Here.moved(Word);
+    return CompileFlags{Here.moved(In), flagsForSyntaxAmong(Command), true};
+  };
   if (const auto Recorded = wordsOf(Producer);
       is_contained(Recorded, "-grecord-command-line"))
-    return CompileFlags{Folder.str(), flagsForSyntaxAmong(Recorded), true};
-  auto Commands = databaseFor(Database, Folder, File);
+    return Moved(Folder, Recorded);
+  auto Commands = databaseFor(Database, Here.moved(Folder), Here.moved(File));
   if (!Commands)
     return Commands.takeError();
   // A database makes up a command for a file that it lacks, which may even be
   // for another language.
-  for (const tooling::CompileCommand &Command :
-       *Commands ? (*Commands)->getCompileCommands(File)
-                 : std::vector<tooling::CompileCommand>())
-    if (Command.Heuristic.empty())
-      return CompileFlags{Command.Directory,
-                          flagsForSyntaxAmong(Command.CommandLine), true};
-  return CompileFlags{Folder.str(), {}, false};
+  const auto CommandFor =
+      [&Commands](
+          const std::string &Path) -> std::optional<tooling::CompileCommand> {
+    const auto All = *Commands ? (*Commands)->getCompileCommands(Path)
+                               : std::vector<tooling::CompileCommand>();
+    return !All.empty() && All[0].Heuristic.empty() ? std::optional(All[0])
+                                                    : std::nullopt;
+  };
+  if (const auto Own = CommandFor(Here.moved(File)))
+    return CompileFlags{Own->Directory, flagsForSyntaxAmong(Own->CommandLine),
+                        true};
+  if (const auto OfOriginal = CommandFor(File))
+    return Moved(OfOriginal->Directory, OfOriginal->CommandLine);
+  return CompileFlags{Here.moved(Folder), {}, false};
 }
 
 } // namespace ompxray::outline

@@ -18,10 +18,20 @@ struct CompileFlags {
   bool AreKnown = false;
 };
 
-/// Producer is the unit's DW_AT_producer. Database is the argument of -p; if it
-/// is empty, one is looked for above File.
-llvm::Expected<CompileFlags> flagsFor(llvm::StringRef Folder,
-                                      llvm::StringRef File,
+/// The sources that a report has under From are now under To. Both are empty if
+/// they have not moved.
+struct Checkout {
+  std::string From, To;
+
+  /// Text is a path, or a flag that has one.
+  std::string moved(std::string Text) const;
+};
+
+/// Folder, File and Producer are as in the unit's debug information. Database
+/// is the argument of -p; if it is empty, one is looked for above File.
+llvm::Expected<CompileFlags> flagsFor(const Checkout &Here,
+                                      const std::string &Folder,
+                                      const std::string &File,
                                       llvm::StringRef Producer,
                                       llvm::StringRef Database);
 

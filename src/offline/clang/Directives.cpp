@@ -91,7 +91,7 @@ private:
   json::Array Modifiers, Items;
 };
 
-/// Those of a map, to or from clause.
+/// Adds the modifiers of a map, to or from clause.
 template <class Mapping, class Kinds>
 void ClauseOutliner::addModifiers(const Mapping &Moves, Kinds All) {
   for (const auto Kind : All) {

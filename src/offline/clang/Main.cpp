@@ -55,11 +55,12 @@ private:
   PreprocessorFacts Preprocessed;
 };
 
-json::Object outlineOf(StringRef Folder, StringRef Name, StringRef Producer,
-                       StringRef Database) {
+json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
+                       StringRef Producer, StringRef Database) {
   SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
   llvm::sys::path::append(File, Name);
-  auto Flags = flagsFor(Folder, File, Producer, Database);
+  auto Flags =
+      flagsFor(Here, Folder.str(), File.str().str(), Producer, Database);
   if (!Flags)
     return json::Object{{"HasCommand", true},
                         {"Error", json::fixUTF8(toString(Flags.takeError()))}};
@@ -67,9 +68,9 @@ json::Object outlineOf(StringRef Folder, StringRef Name, StringRef Producer,
   std::ignore = llvm::sys::fs::set_current_path(Flags->Folder);
   std::vector<std::string> Command{OMPXRAY_CLANG};
   llvm::append_range(Command, Flags->Words);
-  Command.insert(Command.end(),
-                 {"-fsyntax-only", "-fopenmp", "-Wno-everything",
-                  "-fno-caret-diagnostics", "--", File.str().str()});
+  Command.insert(Command.end(), {"-fsyntax-only", "-fopenmp", "-Wno-everything",
+                                 "-fno-caret-diagnostics", "--",
+                                 Here.moved(File.str().str())});
 
   json::Object Outline;
   FirstError Problem;
@@ -88,12 +89,13 @@ json::Object outlineOf(StringRef Folder, StringRef Name, StringRef Producer,
 } // namespace ompxray::outline
 
 int main(int Count, char **Arguments) {
-  if (Count != 5) {
+  if (Count != 7) {
     llvm::errs() << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
-                    "PRODUCER DATABASE\n";
+                    "PRODUCER DATABASE MOVED_FROM MOVED_TO\n";
     return 2;
   }
   llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
-                      Arguments[1], Arguments[2], Arguments[3], Arguments[4]))
+                      {Arguments[5], Arguments[6]}, Arguments[1], Arguments[2],
+                      Arguments[3], Arguments[4]))
                << '\n';
 }

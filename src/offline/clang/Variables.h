@@ -14,7 +14,7 @@ struct Variables {
     std::string Path;
     const ValueDecl *Root;
     unsigned At;
-    /// It is assigned, or handed to something that could assign it.
+    /// The variable is assigned, or handed to something that could assign it.
     bool MayChange;
     bool IsInKernel;
   };

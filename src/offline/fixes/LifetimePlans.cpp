@@ -12,7 +12,7 @@ void unmapAt(FixBuilder &Edits, const remedy::Unmap &Facts,
                                        "target exit data map(delete: ");
   if (!Exit)
     return Edits.noteObstacle(Obstacle::NoPlace);
-  // One that is there already has to move, or lacks a reference.
+  // An exit directive that is there already has to move, or lacks a reference.
   for (const SourceDirective &Other : In.directives())
     Edits.noteObstacle(
         Obstacle::OtherDirective,

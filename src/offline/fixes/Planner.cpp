@@ -57,7 +57,7 @@ void describeFix(const Fix &Planned, Diagnostic &Into) {
   Steps.reserve(Planned.Steps.size());
   for (const FixStep &Step : Planned.Steps)
     Steps.push_back(phraseOfStep(Step, Into.Location));
-  // These stand in the way of the edits only, or have been said already.
+  // Some obstacles hold up only the edits, or have been said already.
   const bool AdviceHolds = std::ranges::count(
       std::array{Obstacle::None, Obstacle::SharedLine, Obstacle::OtherEditFirst,
                  Obstacle::Downgraded},

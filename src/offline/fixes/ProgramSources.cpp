@@ -13,32 +13,16 @@ namespace fs = std::filesystem;
 
 /// A report may come from another checkout, whose paths lead to the same files
 /// from the working folder.
-class Checkout {
-public:
-  Checkout(const Remedy &Of, const std::string &File)
-      : RanIn(Of.WorkingFolder) {
-    std::error_code Missing;
-    const std::string Here = fs::current_path(Missing);
-    if (withinWorkingFolder(File) == File && File.starts_with(RanIn + '/') &&
-        fs::exists(Here + File.substr(RanIn.size()), Missing))
-      MovedTo = Here;
-  }
-
-  /// Text is a path, or a command that has paths.
-  std::string moved(std::string Text) const {
-    for (std::size_t At = 0; !MovedTo.empty() && !RanIn.empty() &&
-                             (At = Text.find(RanIn, At)) != std::string::npos;
-         At += MovedTo.size())
-      Text.replace(At, RanIn.size(), MovedTo);
-    return Text;
-  }
-  CompileUnit moved(const CompileUnit &Unit) const {
-    return {moved(Unit.Folder), moved(Unit.File), moved(Unit.Producer)};
-  }
-
-private:
-  std::string RanIn, MovedTo;
-};
+MovedFolder checkoutOf(const Remedy &Of, const std::string &File) {
+  const std::string &RanIn = Of.WorkingFolder;
+  std::error_code Missing;
+  const std::string Here = fs::current_path(Missing);
+  return withinWorkingFolder(File) == File && !RanIn.empty() &&
+                 File.starts_with(RanIn + '/') &&
+                 fs::exists(Here + File.substr(RanIn.size()), Missing)
+             ? MovedFolder{RanIn, Here}
+             : MovedFolder{};
+}
 
 /// The units that may have the file: itself, or else all that could include it.
 std::vector<CompileUnit> unitsAround(const Remedy &Of,
@@ -60,10 +44,11 @@ std::vector<CompileUnit> unitsAround(const Remedy &Of,
 } // namespace
 
 const std::optional<UnitOutline> &
-ProgramSources::outlineOf(const CompileUnit &Unit) {
-  const auto [Entry, IsNew] = Units.try_emplace(Unit);
+ProgramSources::outlineOf(const CompileUnit &Unit,
+                          const MovedFolder &Checkout) {
+  const auto [Entry, IsNew] = Units.try_emplace({Unit, Checkout.From});
   if (IsNew)
-    Entry->second = outlineWithClang(Tools, Unit);
+    Entry->second = outlineWithClang(Tools, Unit, Checkout);
   if (IsNew && Entry->second && !Entry->second->Error.empty())
     Tell(fmt::format("cannot parse {}: {}", withinWorkingFolder(Unit.File),
                      Entry->second->Error));
@@ -81,7 +66,7 @@ Obstacle ProgramSources::addOutline(const Remedy &Of,
   }
   Obstacle Why = Obstacle::None;
   for (const CompileUnit &Unit : unitsAround(Of, Recorded)) {
-    const auto &Parsed = outlineOf(Checkout(Of, Recorded.Path).moved(Unit));
+    const auto &Parsed = outlineOf(Unit, checkoutOf(Of, Recorded.Path));
     if (!Parsed)
       return Obstacle::NoClang;
     if (!Parsed->Error.empty())
@@ -114,8 +99,9 @@ ProgramSources::Opened ProgramSources::open(const Remedy &Of,
   if (!IsNew)
     return Result;
   std::error_code Missing;
-  auto Source = SourceFile::read(fs::canonical(
-      Checkout(Of, Recorded->Path).moved(Recorded->Path), Missing));
+  const auto [From, To] = checkoutOf(Of, Recorded->Path);
+  auto Source = SourceFile::read(
+      fs::canonical(To + Recorded->Path.substr(From.size()), Missing));
   if (!Source)
     return Result = {nullptr, Obstacle::NoSource};
   if (Recorded->IsNewer)

@@ -25,13 +25,16 @@ public:
   Opened open(const Remedy &Of, const Place &Where);
 
 private:
-  const std::optional<UnitOutline> &outlineOf(const CompileUnit &Unit);
+  const std::optional<UnitOutline> &outlineOf(const CompileUnit &Unit,
+                                              const MovedFolder &Checkout);
   Obstacle addOutline(const Remedy &Of, const remedy::Source &Recorded,
                       OutlinedFile &Into);
 
   ClangTools Tools;
   std::function<void(std::string)> Tell;
-  std::map<CompileUnit, std::optional<UnitOutline>> Units;
+  /// Also by the folder that the unit has moved from.
+  std::map<std::pair<CompileUnit, std::string>, std::optional<UnitOutline>>
+      Units;
   /// By the file's recorded path and checksum, and the units around it.
   std::map<std::tuple<std::string, std::string, bool, std::vector<CompileUnit>>,
            Opened>

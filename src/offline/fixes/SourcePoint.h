@@ -14,7 +14,7 @@ struct OutlinedFile {
   std::vector<FunctionOutline> Functions;
   /// As UnitOutline::Constants.
   std::set<std::string, std::less<>> Constants;
-  /// It was parsed without the flags that it was compiled with.
+  /// The file was parsed without the flags that it was compiled with.
   bool FlagsAreGuessed = false;
 };
 

@@ -56,7 +56,13 @@ ReadOutcome MergedReport::addFile(std::istream &Lines,
 void MergedReport::add(const Process &From, Occurrences Reported,
                        PlannedEdits Planned) {
   Diagnostic &Found = Reported.First;
-  const auto [Entry, IsNew] = ByIdentity.try_emplace(identityOf(Found));
+  std::string Identity = identityOf(Found);
+  // A process without the source has no name of its own, and joins the first.
+  if (const std::string Name = nameFromSource(Found);
+      !Name.empty() &&
+      FirstNames.try_emplace(Identity, Name).first->second != Name)
+    Identity += Name;
+  const auto [Entry, IsNew] = ByIdentity.try_emplace(Identity);
   MergedFinding &Merged = Entry->second;
   if (IsNew)
     Merged.Suppressed = Ignored.matches(Found) || Chosen.disables(Found.Kind);

@@ -65,6 +65,8 @@ private:
   ProgramSources *Sources;
   bool NeedsEdits;
   std::unordered_map<std::string, MergedFinding> ByIdentity;
+  /// The first nameFromSource() that each identity has had.
+  std::unordered_map<std::string, std::string> FirstNames;
   /// The current file's processes that have had no summary yet, and their
   /// findings by id.
   struct Listing {

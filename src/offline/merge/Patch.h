@@ -9,9 +9,9 @@
 namespace ompxray {
 
 struct PatchedFile {
-  /// Its path is canonical.
+  /// The file's path is canonical.
   SourceFile Old;
-  /// Their files are Old's, and they do not conflict.
+  /// All edits are to Old, and none conflict.
   std::set<Edit> Edits;
 
   std::string newText() const;

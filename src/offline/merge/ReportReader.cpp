@@ -98,10 +98,12 @@ Diagnostic findingIn(const JsonValue &Fields) {
                       textIn(Former, "variable")};
   if (const JsonValue &Wasted = partOf(Fields, "wasted"); Wasted.is_object())
     Found.Wasted = costIn(Wasted);
-  if (const JsonValue &Own = partOf(Fields, "in_binary"); Own.is_object())
-    Found.InBinary = {textIn(Own, "variable"), placeIn(partOf(Own, "origin"))};
-  if (const JsonValue &Facts = partOf(Fields, "remedy"); Facts.is_object())
-    Found.Mend = remedyIn(Facts);
+  if (const JsonValue &Own = partOf(Fields, "in_binary"); Own.is_object()) {
+    Found.InBinary = {textIn(Own, "variable"), placeIn(partOf(Own, "origin")),
+                      valueOr(Own, "vague", false)};
+    Found.InBinary->Origin.Column = valueOr(Own, "origin_column", 0U);
+  }
+
   for (const JsonValue &Other : partOf(Fields, "related"))
     Found.Related.push_back(
         {lastingRole(textIn(Other, "role")), placeIn(Other)});
@@ -132,7 +134,25 @@ Summary summaryIn(const JsonValue &Fields) {
   return Totals;
 }
 
-/// Throws what is wrong with it.
+/// A finding outlives the damage to its remedy.
+void passOnFinding(const JsonValue &Fields, const Process &From,
+                   RecordSink &Into) {
+  Diagnostic Found = findingIn(Fields);
+  PlannedEdits Stored = editsIn(Fields);
+  try {
+    if (const JsonValue &Facts = partOf(Fields, "remedy"); !Facts.is_null())
+      Found.Mend = remedyIn(Facts);
+  } catch (const JsonValue::exception &) {
+    Stored.ReviewReason = "its remedy in the report is damaged";
+  }
+  Into.add(From,
+           {.Id = countIn(Fields, "id"),
+            .First = std::move(Found),
+            .LeaderId = countIn(Fields, "same_cause_as")},
+           std::move(Stored));
+}
+
+/// Throws what is wrong with the record.
 void passOn(const JsonValue &Fields, RecordSink &Into) {
   if (!partOf(Fields, "schema").is_number_integer() || !Fields.contains("type"))
     throw std::runtime_error(
@@ -147,11 +167,7 @@ void passOn(const JsonValue &Fields, RecordSink &Into) {
     From.Rank = Rank;
   if (const std::string Type = textIn(Fields, "type");
       Type == "finding" || Type == "same-cause")
-    Into.add(From,
-             Occurrences{.Id = countIn(Fields, "id"),
-                         .First = findingIn(Fields),
-                         .LeaderId = countIn(Fields, "same_cause_as")},
-             editsIn(Fields));
+    passOnFinding(Fields, From, Into);
   else if (Type == "summary")
     Into.add(From, summaryIn(Fields));
 }

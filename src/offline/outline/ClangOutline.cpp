@@ -76,18 +76,24 @@ std::filesystem::path outlinerFor(const ClangTools &Tools,
 } // namespace
 
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
-                                            const CompileUnit &Unit) {
+                                            const CompileUnit &Unit,
+                                            const MovedFolder &Checkout) {
   const std::string Program = outlinerFor(Tools, Unit.Producer);
   if (Program.empty())
     return std::nullopt;
-  const ProgramOutput Output = outputOf(
-      {Program, Unit.Folder, Unit.File, Unit.Producer, Tools.Database});
-  const auto Fields = nlohmann::json::parse(Output.Text, nullptr, false);
+  const ProgramOutput Output =
+      outputOf({Program, Unit.Folder, Unit.File, Unit.Producer, Tools.Database,
+                Checkout.From, Checkout.To});
+  // The outline is the last line. LLVM may have complained before it.
+  const auto Lines = split(Output.Text, '\n');
+  const auto Fields = nlohmann::json::parse(
+      Lines[Lines.size() - std::min<std::size_t>(Lines.size(), 2)], nullptr,
+      false);
   if (!Fields.is_object())
     return UnitOutline{.HasCommand = true,
                        .Error = Output.Text.empty()
                                     ? "clang has ended without a result"
-                                    : std::string(split(Output.Text, '\n')[0])};
+                                    : std::string(Lines[0])};
   return Fields;
 }
 

@@ -10,13 +10,20 @@ namespace ompxray {
 struct ClangTools {
   /// Has llvmN/ompxray-outline for each version of clang.
   std::filesystem::path Folder;
-  /// The compilation database, or its folder; empty to look for one above each
+  /// The path of the compilation database; empty to look for one above each
   /// source file.
   std::string Database;
 };
 
+/// What a run had under From is now under To. Both are empty if nothing has
+/// moved.
+struct MovedFolder {
+  std::string From, To;
+};
+
 /// Empty if no version of clang is installed with ompxray.
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
-                                            const CompileUnit &Unit);
+                                            const CompileUnit &Unit,
+                                            const MovedFolder &Checkout);
 
 } // namespace ompxray

@@ -23,8 +23,8 @@ struct Clause {
   /// What stands before the colon. Only a map type has its Where.
   std::vector<WrittenItem> Modifiers;
   std::vector<WrittenItem> Items;
-  /// Its text cannot be written anew from these parts, as when a macro makes
-  /// it.
+  /// The clause's text cannot be written anew from these parts, as when a macro
+  /// makes it.
   bool IsOpaque = false;
 
   bool movesData() const {
@@ -64,7 +64,7 @@ struct Directive {
   /// An offset in its last line, which a comment can put after Where.
   std::size_t InLastLine = 0;
   bool IsFortran = false;
-  /// It has only its Words and Where.Begin then.
+  /// A directive in a macro has only its Words and Where.Begin.
   bool IsInMacro = false;
 };
 

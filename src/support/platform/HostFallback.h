@@ -9,7 +9,7 @@ namespace ompxray {
 
 /// Where the program goes when the launch that returns to ReturnAddress fails.
 /// clang 19 gives the launch itself no source place, but gives that code one.
-/// It recognizes x86-64 code only, so check what is found there.
+/// Only x86-64 code is recognized, so check what is found there.
 std::optional<Address> hostFallbackAfter(Address ReturnAddress);
 
 } // namespace ompxray

@@ -10,6 +10,9 @@ namespace ompxray {
 /// A program's addresses have so many bits, unless it asks for more.
 inline constexpr unsigned UserAddressBits = 47;
 
+/// How a target triple names the processor.
+inline constexpr const char *ProcessorName = "x86_64";
+
 /// DWARF's numbers for two registers.
 inline constexpr unsigned FramePointerRegister = 6, StackPointerRegister = 7;
 

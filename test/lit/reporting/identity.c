@@ -1,5 +1,5 @@
 // A baseline matches with the sources and without them, wherever it was made.
-// UNSUPPORTED: sanitized
+// REQUIRES: cpu && !sanitized
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s app.c
 // RUN: %rebuild %cc app.c -o app
 // RUN: %status 66 %ompxray --show=note --json=with.json ./app 2>&1 | FileCheck %s --check-prefix=NAMED
@@ -19,13 +19,16 @@
 // RUN: %ompxray --suppressions=with.supp ./app 2>&1 | FileCheck %s --check-prefix=KNOWN
 // RUN: mv hidden app.c
 // RUN: %ompxray --suppressions=without.supp ./app 2>&1 | FileCheck %s --check-prefix=KNOWN
+//
+// Names that the binary has hold wherever their lines move to.
+// RUN: sed -i 1i// app.c && %rebuild %cc app.c -o app
+// RUN: %ompxray --suppressions=without.supp ./app 2>&1 | FileCheck %s --check-prefix=KNOWN
 // KNOWN: no errors or warnings in 2 launches ({{[0-9]+}} suppressed)
 #include <omp.h>
 
 int main(int count, char **words) {
   (void)words;
-  int *left = omp_target_alloc(8 * sizeof(int), 0);
-  int *right = omp_target_alloc(8 * sizeof(int), 0);
+  int *left = omp_target_alloc(32, 0), *right = omp_target_alloc(32, 0);
   int past = 7 + count, all[16];
 #pragma omp target is_device_ptr(left, right)
   left[0] = right[0] = 1;

@@ -10,7 +10,8 @@
 //
 // RUN: cd %S && %report --sarif=- %t.json | python3 -m json.tool --compact | FileCheck %s --check-prefix=SARIF
 // SARIF: "version":"2.1.0","runs":[{"tool":{"driver":{"name":"ompxray",
-// SARIF-SAME: "rules":[{"id":"unmapped-zero-length-section"},{"id":"unmapped-capture"},
+// SARIF-SAME: "rules":[{"id":"unmapped-zero-length-section","shortDescription":{"text":"A kernel
+// SARIF-SAME: "help":{"text":"Map an array section {{[^"]*}}"}},{"id":"unmapped-capture",
 // SARIF-SAME: "executionSuccessful":true
 // SARIF-SAME: "results":[{"ruleId":"unmapped-capture","ruleIndex":1,"level":"warning","message":{"text":"kernel receives
 // SARIF-SAME: "locations":[{"physicalLocation":{"artifactLocation":{"uri":"{{(.*/)?}}merge.cpp"{{(,"uriBaseId":"SRCROOT")?[}]}},"region":{"startLine":[[@LINE+34]]}}

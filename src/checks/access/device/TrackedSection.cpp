@@ -62,13 +62,13 @@ ByteMask storedBy(const LineStates &States,
 TrackedSection::TrackedSection(const Allocation &Alloc, DeviceBackend &Backend,
                                AddressRange Block, std::uint64_t UseBytes,
                                bool HasByteUnits, std::uint32_t FirstSlot)
-    : Alloc(Alloc), Backend(Backend), Block(Block),
+    : Alloc(Alloc), Memory(Backend), Block(Block),
       Shadow(Block.Begin
                  ? AddressRange{Block.Begin + UseBytes, Block.Size - UseBytes}
                  : Block),
       HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
       ChunkHasBadBytes((Alloc.Size + ChunkSize - 1) / ChunkSize),
-      Stored(this->Backend, blankBits(), range(), Alloc.Target, HasByteUnits) {
+      Stored(Memory, blankBits(), range(), Alloc.Target, HasByteUnits) {
   if (!Shadow.Begin)
     return;
   if (UseBytes)
@@ -87,8 +87,8 @@ void TrackedSection::poison() {
   if (!AwaitsPoison)
     return;
   setAll(Uninitialized);
-  Backend.fillBytes(Alloc.targetRange(), PoisonByte);
-  Backend.finishWrites();
+  Memory.fillBytes(Alloc.targetRange(), PoisonByte);
+  Memory.finishWrites();
 }
 
 std::uint64_t TrackedSection::shadowSizeOf(const Allocation &Alloc,
@@ -134,20 +134,20 @@ AddressRange TrackedSection::statesOf(AddressRange Lines) const {
           Lines.Size / LineSize * PerLine};
 }
 
-/// Makes Backend keep the page around Part, unless kernels could change that
+/// Makes Memory keep the page around Part, unless kernels could change that
 /// without telling: they do not tell of a unit that is written already.
 bool TrackedSection::mirror(AddressRange Part) {
   constexpr Address PageSize = 4096;
   const AddressRange Page =
       range().intersection({Part.Begin - Part.Begin % PageSize, PageSize});
   const AddressRange Data{targetOf(Page.Begin), Page.Size};
-  if (Backend.has(Data) && Page.contains(Part))
+  if (Memory.has(Data) && Page.contains(Part))
     return true;
   poison();
-  Backend.forget();
+  Memory.forget();
   if (!Page.contains(Part))
     return false;
-  const auto States = Backend.keep(statesOf(linesOf(Page)));
+  const auto States = Memory.keep(statesOf(linesOf(Page)));
   bool HasWritten = false;
   for (std::size_t At = 0; At < States.size(); At += sizeof(UnitState)) {
     std::uint32_t Group = 0;
@@ -155,7 +155,7 @@ bool TrackedSection::mirror(AddressRange Part) {
     HasWritten |= unitsIn(Group, Written) != 0;
   }
   if (!HasWritten)
-    Backend.keep(Data);
+    Memory.keep(Data);
   return true;
 }
 
@@ -176,7 +176,7 @@ void TrackedSection::markChunk(std::size_t Chunk, bool HasBadBytes) {
 }
 
 void TrackedSection::setAll(UnitState State) {
-  Backend.fillWords(
+  Memory.fillWords(
       {Shadow.Begin, shadowSizeOf(Alloc, HasByteUnits) +
                          (State == Uninitialized ? blankBits().Size : 0)},
       State);
@@ -199,7 +199,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
   };
   const Address First = statesOf(Lines).Begin;
   std::vector<std::uint32_t> Groups(GroupsUpTo(Lines.Size));
-  if (!Backend.read(First, std::as_writable_bytes(std::span(Groups))))
+  if (!Memory.read(First, std::as_writable_bytes(std::span(Groups))))
     return;
 
   const auto ChunkOf = [this](Address Inside) {
@@ -257,11 +257,11 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
     Line += LineSize;
   }
   if (Changed)
-    Backend.write(First, std::as_bytes(std::span(Groups)));
+    Memory.write(First, std::as_bytes(std::span(Groups)));
 }
 
 void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
-  Backend.forget();
+  Memory.forget();
   if (!Shadow.Begin)
     return;
   Stored.dropBytes(Part);
@@ -328,10 +328,10 @@ void TrackedSection::receivedUnset(const UnsetUpload &Unset) {
 
 UnsetUpload TrackedSection::unsetToCopy(AddressRange Part,
                                         Address Destination) {
-  UnsetUpload Found{.Source = &Backend,
+  UnsetUpload Found{.Source = &Memory,
                     .Distance = targetOf(Part.Begin) - Destination};
   inPieces(BadChunks ? Part : AddressRange{}, [&](AddressRange Piece) {
-    Contents Device(Piece, Backend, targetOf(Piece.Begin));
+    Contents Device(Piece, Memory, targetOf(Piece.Begin));
     const StoredUnsetValues::Window Bits = Stored.read(Piece);
     edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
       const ByteMask Unset = States.in(Uninitialized)&Bytes,
@@ -349,7 +349,7 @@ void TrackedSection::keepStoredUnset(AddressRange Part) {
   Stored.dropBytes(linesOf(Part));
   inPieces(range().intersection(linesOf(Part)), [this](AddressRange Piece) {
     const StoredUnsetValues::Window Bits = Stored.read(Piece);
-    Contents Device(Piece, Backend, targetOf(Piece.Begin));
+    Contents Device(Piece, Memory, targetOf(Piece.Begin));
     edit(
         Piece,
         [&](Address Line, ByteMask Bytes, LineStates &States) {
@@ -431,7 +431,7 @@ TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
 }
 
 void TrackedSection::kernelWrote(AddressRange Part) {
-  Backend.forget();
+  Memory.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
   if (!LacksHost)
@@ -468,7 +468,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
 
 bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
   bool HasNewlyStale = false;
-  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
   edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
     Bytes &= Choose(Line, States);
     const ByteMask Newer =
@@ -496,13 +496,13 @@ void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
     return;
   forgetLostResult();
   Part = Hull.intersection(Part);
-  Backend.IsCurrent = SeesKernels && !HasEscaped && mirror(Part);
+  Memory.IsCurrent = SeesKernels && !HasEscaped && mirror(Part);
   inPieces(Part, [this](AddressRange Piece) {
     compareWithHost(Piece, [](Address Line, const LineStates &States) {
       return ~traps::writeTrapsOf(Line) & ~States.in(Uninitialized);
     });
   });
-  Backend.IsCurrent = false;
+  Memory.IsCurrent = false;
 }
 
 void TrackedSection::hostMayHaveWritten(AddressRange Part) {
@@ -526,7 +526,7 @@ void TrackedSection::dismiss(AddressRange Part) {
 }
 
 void TrackedSection::dismissEqualUnits(AddressRange Part) {
-  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
   edit(
       Part,
       [&](Address Line, ByteMask Bytes, LineStates &States) {
@@ -550,7 +550,7 @@ bool TrackedSection::keepTrapsOnLostBytes() {
   inPieces(range(), [&](AddressRange Piece) {
     if (!traps::firstReadTrapIn(Piece))
       return;
-    Contents Host(Piece), Device(Piece, Backend, targetOf(Piece.Begin));
+    Contents Host(Piece), Device(Piece, Memory, targetOf(Piece.Begin));
     const StoredUnsetValues::Window Bits = Stored.read(Piece);
     const auto Compare = [&](Address Line, ByteMask Bytes) {
       if (!Bytes || !Host.at(Line))
@@ -665,7 +665,7 @@ bool TrackedSection::wasOverwritten(Address Line, ByteMask Bytes) {
 
 bool TrackedSection::differs(Address Line, ByteMask Bytes) {
   const AddressRange Part = range().intersection({Line, LineSize});
-  Contents Host(Part), Device(Part, Backend, targetOf(Part.Begin));
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
   return (differingIn(Line, Host, Device) & Bytes) != 0;
 }
 

@@ -179,7 +179,7 @@ private:
   void edit(AddressRange Part, Editor Change, RunEditor ChangeRun = {});
 
   Allocation Alloc;
-  Mirror Backend;
+  Mirror Memory;
   AddressRange Block, Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;

@@ -42,27 +42,54 @@ StringRef reductionIdentifierOf(const Instruction &Step) {
   }
 }
 
+/// The identifier of Step, if Operand is one that it accumulates: the addend of
+/// a multiply-add, or the left side of a subtraction or a shift.
+StringRef identifierThrough(const Instruction &Step, const Use &Operand) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&Step);
+  const bool Accumulates =
+      Call ? Call->getIntrinsicID() != Intrinsic::fmuladd ||
+                 Operand.getOperandNo() == 2
+           : Step.isCommutative() || Operand.getOperandNo() == 0;
+  return Accumulates ? reductionIdentifierOf(Step) : "";
+}
+
 /// Empty unless the stored value is computed from the old one.
 std::optional<StringRef> updateOf(const StoreInst &Store, const Value *Stored,
                                   unsigned Depth = 3) {
   const auto *Step = dyn_cast<Instruction>(Stored);
   if (!Step || Depth == 0 || isa<LoadInst, PHINode>(Step))
     return std::nullopt;
-  for (const Value *Operand : Step->operands())
-    if (loadsFrom(Operand, Store))
-      return reductionIdentifierOf(*Step);
-  for (const Value *Operand : Step->operands())
-    if (const auto Inner = updateOf(Store, Operand, Depth - 1))
-      return isa<CastInst>(Step) || Inner == reductionIdentifierOf(*Step)
-                 ? Inner
-                 : "";
-  return std::nullopt;
+  std::optional<StringRef> Found;
+  for (const Use &Operand : Step->operands()) {
+    const StringRef Own = identifierThrough(*Step, Operand);
+    const auto Inner = loadsFrom(Operand, Store) && !isa<CastInst>(Step)
+                           ? Own
+                           : updateOf(Store, Operand, Depth - 1);
+    // A second use of the old value makes it no reduction.
+    if (Inner)
+      Found = !Found && (isa<CastInst>(Step) || Inner == Own) ? *Inner : "";
+  }
+  return Found;
 }
 
 } // namespace
 
 std::optional<StringRef> updateOperatorOf(const StoreInst &Store) {
   return updateOf(Store, Store.getValueOperand());
+}
+
+StringRef reductionOperatorOf(const StoreInst &Store) {
+  const StringRef Operator = updateOperatorOf(Store).value_or("");
+  int LoadsLessUpdates = 0;
+  for (const User *By : Store.getPointerOperand()->users()) {
+    const auto *Other = dyn_cast<StoreInst>(By);
+    if (Other && isa<Argument>(Other->getValueOperand()))
+      continue;
+    if (Other ? updateOperatorOf(*Other) != Operator : !isa<LoadInst>(By))
+      return "";
+    LoadsLessUpdates += Other ? -1 : 1;
+  }
+  return LoadsLessUpdates == 0 ? Operator : "";
 }
 
 } // namespace ompxray::pass

@@ -11,4 +11,8 @@ namespace ompxray::pass {
 /// has none. Empty if the store is no update.
 std::optional<llvm::StringRef> updateOperatorOf(const llvm::StoreInst &Store);
 
+/// The same if all that the function does with the variable is such updates, so
+/// that a reduction clause gives the same result; or else "".
+llvm::StringRef reductionOperatorOf(const llvm::StoreInst &Store);
+
 } // namespace ompxray::pass

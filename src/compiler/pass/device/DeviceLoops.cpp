@@ -1,13 +1,13 @@
 #include "compiler/pass/device/DeviceLoops.h"
 
 #include "Layout.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/loops/LoopVersions.h"
 #include "compiler/pass/loops/Sweeps.h"
 #include "compiler/pass/sections/Origins.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
@@ -42,7 +42,7 @@ bool canStandForChecks(const Sweep &Found, const Loop &Cycle, bool IsCpu) {
 
 std::vector<LoopPlan> planLoops(Function &Code,
                                 FunctionAnalysisManager &Facts) {
-  const bool IsCpu = Triple(Code.getParent()->getTargetTriple()).isX86();
+  const bool IsCpu = isForCpu(*Code.getParent());
   const auto &Loops = Facts.getResult<LoopAnalysis>(Code);
   const auto &Tree = Facts.getResult<DominatorTreeAnalysis>(Code);
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);

@@ -1,11 +1,11 @@
 #include "compiler/pass/fortran/CpuKernelEntries.h"
 
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/common/Sources.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/TargetParser/Triple.h>
 
 namespace ompxray::pass {
 using namespace llvm;
@@ -45,8 +45,7 @@ void addEntry(Function &Body) {
 } // namespace
 
 void adaptCpuKernelEntries(Module &Unit) {
-  if (LLVM_VERSION_MAJOR < 23 || !isFromFlang(Unit) ||
-      !Triple(Unit.getTargetTriple()).isX86())
+  if (LLVM_VERSION_MAJOR < 23 || !isFromFlang(Unit) || !isForCpu(Unit))
     return;
   // The last argument is the runtime's own, so with just one there is nothing
   // to do.

@@ -79,7 +79,7 @@ void addRegistration(Module &Unit) {
     const auto *Store = dyn_cast<StoreInst>(By);
     Assignments.push_back(ConstantStruct::getAnon(
         {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By),
-         Sources.text(Store ? updateOperatorOf(*Store).value_or("") : "")}));
+         Sources.text(Store ? reductionOperatorOf(*Store) : "")}));
   }
 
   IRBuilder<> At(Unit.getContext());

@@ -25,7 +25,7 @@ bool leadsToRaceTwin(const llvm::Function &Code);
 
 /// After inlining: kernels, and functions that may be called from another file
 /// or through a pointer, hand over to their twins when races are checked.
-/// Those that cannot do so tell the library that the rest is not followed.
+/// Functions that cannot do so tell the library that the rest is not followed.
 void enterRaceTwins(llvm::Module &Unit);
 
 } // namespace ompxray::pass

@@ -2,6 +2,7 @@
 
 #include "Layout.h"
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/common/Processors.h"
 
 #include <dlfcn.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -59,7 +60,7 @@ void generalize(Module &Checks, const Module &Unit) {
     for (const StringRef Key : {"target-cpu", "target-features", "tune-cpu"}) {
       Code.removeFnAttr(Key);
       if (Model != Unit.end() && Model->hasFnAttribute(Key) &&
-          !Code.isDeclaration() && !Triple(Unit.getTargetTriple()).isX86())
+          !Code.isDeclaration() && !isForCpu(Unit))
         Code.addFnAttr(Model->getFnAttribute(Key));
     }
 }

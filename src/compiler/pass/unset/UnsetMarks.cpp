@@ -3,6 +3,7 @@
 #include "Layout.h"
 #include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/common/Sources.h"
 #include "compiler/pass/unset/NeverSet.h"
 
@@ -11,7 +12,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -385,7 +385,7 @@ bool isPrivateToFunction(const AllocaInst &Variable) {
 }
 
 void unmarkVisibleVariables(Function &Code) {
-  if (Code.hasOptNone() && Triple(Code.getParent()->getTargetTriple()).isX86())
+  if (Code.hasOptNone() && isForCpu(*Code.getParent()))
     return;
   for (const Access &Item : operationsOf(Code).Accesses) {
     if (!isa<StoreInst, MemSetInst>(Item.By) ||
