@@ -30,10 +30,11 @@ concept HasMembers =
 template <class T>
 concept IsList = std::is_same_v<T, std::vector<typename T::value_type>>;
 
-template <class T> Json stored(T Value) {
+template <class T> Json stored(const T &Value) {
   if constexpr (HasMembers<T>) {
     Json Fields = Json::object();
-    visitMembers(Value,
+    T Visited = Value; // One visit serves reading and writing, so is not const.
+    visitMembers(Visited,
                  [&Fields]<class Part>(const char *Name, const Part &Member) {
                    if (Json Own = stored(Member); Own != stored(Part{}))
                      Fields[Name] = std::move(Own);

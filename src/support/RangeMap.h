@@ -33,10 +33,10 @@ public:
         .first->second.Value;
   }
   /// Older values keep what they have outside Range, which may be empty.
-  void assign(AddressRange Range, T Value) {
+  void assign(AddressRange Range, const T &Value) {
     cut(Range);
     if (Range.Size)
-      emplace(Range, std::move(Value));
+      emplace(Range, Value);
   }
 
   /// Removes each value that overlaps Range, as a whole.

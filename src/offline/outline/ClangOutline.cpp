@@ -86,7 +86,7 @@ std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                 Checkout.From, Checkout.To});
   // The outline is the last line. LLVM may have complained before it.
   const auto Lines = split(Output.Text, '\n');
-  const auto Fields = nlohmann::json::parse(
+  auto Fields = nlohmann::json::parse(
       Lines[Lines.size() - std::min<std::size_t>(Lines.size(), 2)], nullptr,
       false);
   if (!Fields.is_object())

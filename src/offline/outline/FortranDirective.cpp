@@ -64,7 +64,9 @@ std::optional<Directive> readFortranDirective(const SourceFile &File,
       continue;
     const std::size_t First = Next;
     const bool HasList = Next + 1 < All.size() && All[Next + 1] == "(";
-    if (HasList && (Next = endOfOperand(All, Next + 2)) == All.size())
+    if (HasList)
+      Next = endOfOperand(All, Next + 2);
+    if (Next == All.size())
       return std::nullopt;
     const Span Whole = spanOf(File, All.subspan(First, Next + 1 - First));
     const std::string Name = lowercase(All[First]);

@@ -25,7 +25,7 @@ int main(void) {
   struct list all = {calloc(N, sizeof *all.slots)};
   int empty = 0;
   // CHECK: [uninitialized-read]
-  // CHECK: The directive at @maps asks for a copy, but the compiler left it out.
+  // CHECK: The compiler has left out any copy that the directive at @maps asks for.
   // CHECK: fix: compile with a newer clang; or copy all.slots into a local pointer p, and add target update to(p[0:N]) while it is mapped
 #pragma omp target data map(to : all, all.slots[0 : N]) // @maps
   {
@@ -35,7 +35,7 @@ int main(void) {
       empty++;
   }
   // CHECK: [uninitialized-read]
-  // CHECK: The directive at @updates asks for a copy, but the compiler left it out.
+  // CHECK: The compiler has left out any copy that the directive at @updates asks for.
 #pragma omp target data map(to : all) map(alloc : all.slots[0 : N])
   {
 #pragma omp target update to(all.slots[0 : N]) // @updates

@@ -65,7 +65,7 @@ int main(void) {
   // CHECK: error: kernel uses uninitialized data [uninitialized-read]
   // CHECK-NEXT: reads field[1]
   // CHECK: A kernel brought it there from inbox[1], at @unpacked
-  // CHECK: add #pragma omp target update to(inbox) after
+  // CHECK: fix: add target update to(inbox) before the kernel at
 #pragma omp target data map(field) map(alloc : inbox)
   {
     inbox[1] = 3;

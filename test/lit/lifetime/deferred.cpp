@@ -42,7 +42,7 @@ int main() {
   }
 }
 
-// CHECK: error: a deferred task maps storage that has died [host-freed-while-mapped]
+// CHECK: error: a deferred task maps data that no longer exists [host-freed-while-mapped]
 // CHECK-NEXT: tile[0:512] is 2048 bytes
 // CHECK-NEXT: at @tile in main
 // CHECK-NEXT: It was freed at @free while the nowait task was waiting to run.

@@ -33,7 +33,7 @@ int main(void) {
 #pragma omp target map(to : fresh[0 : 1000]) map(from : seen) // @fresh
   seen = fresh[0];
   // CHECK: warning: host memory is freed while it is mapped
-  // CHECK: error: new data inherits the device copy of dead data [host-freed-while-mapped]
+  // CHECK: error: new data inherits the device copy of earlier data [host-freed-while-mapped]
   // CHECK-NEXT: fresh[0:1000] is 4000 bytes at 0x
   // CHECK-NEXT: at @fresh in main
   // CHECK-NEXT: still belongs to old[0:1000] (4000 bytes), mapped at @old, although its host data was freed at @freed.

@@ -33,7 +33,7 @@ int main(void) {
   // EARLY: 1 error in 1 launch
 #pragma omp target map(alloc : heap[first : end])
   heap[first] = 1;
-  // CHECK: fix: a section is [first:length], not [first:end]; write heap[first : end - first]
+  // CHECK: fix: a section is [first:length], not [first:end]; write heap[first:end - first]
 #pragma omp target map(alloc : table[0 : n - 90])
   table[0] = 1;
   // CHECK: 8 bytes past the end of a global of 80 bytes

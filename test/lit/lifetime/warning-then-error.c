@@ -2,8 +2,8 @@
 // UNSUPPORTED: sanitized
 // RUN: %cc %s -o %t
 // RUN: %status 66 %ompxray %t 2>&1 | FileCheck %s
-// CHECK: warning: new data inherits the device copy of dead data
-// CHECK: error: new data inherits the device copy of dead data
+// CHECK: warning: new data inherits the device copy of earlier data
+// CHECK: error: new data inherits the device copy of earlier data
 #include <stdlib.h>
 
 int main(void) {

@@ -35,7 +35,7 @@ static void shallowCopy(int use) {
     g.flux[0] = 1;
   // CHECK: warning: kernel receives a host pointer [unmapped-member]
   // CHECK-NEXT: g.flux = 0x{{.*}} (double *), in the device copy of g (16 bytes), mapped at @shallow
-  // CHECK: fix: map all that g.flux points to (8 doubles) as well
+  // CHECK: fix: add map(tofrom: g.flux[0:g.n]) here, if g.n is always its length (in this run, 8 doubles)
 }
 
 static void throughMappedObjects(int use) {

@@ -11,7 +11,8 @@
 // JSON: "applicability":"review"
 // JSON-SAME: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
-// RANKS: 16 2.0 MiB table[0:n]
+// RANKS-DAG: 16 2.0 MiB table[0:n]
+// RANKS-DAG: around the loop at {{.*}}events.c:[[@LINE+31]] in timeLoop
 // RUN: python3 %S/../Inputs/list_trace.py %t.trace | FileCheck %s --check-prefix=TRACE
 // TRACE-COUNT-8: X | redundant-transfer: table[0:n] | | 131072
 // TRACE-NOT: redundant-transfer: table
@@ -34,7 +35,7 @@ static void step(int n, double *heat, const double *source) {
 
 // CHECK: ompxray: wasted transfers and allocations, for this input only:
 // CHECK-DAG: 14 1.8 MiB heat[0:n] @step [redundant-transfer]
-// CHECK-DAG: data makes a round trip: map it once, with target data around the loop at @loop in timeLoop
+// CHECK-DAG: data makes a round trip: map it once, with target data around the loop
 // CHECK-DAG: 7 896.0 KiB source[0:n] @step [redundant-transfer]
 // CHECK-DAG: 7 896.0 KiB heat[0:n] @step [repeated-allocation]
 static void timeLoop(int n) {
@@ -42,7 +43,7 @@ static void timeLoop(int n) {
 #ifdef FIXED
 #pragma omp target data map(heat[0 : n]) map(to : source[0 : n])
 #endif
-  for (int t = 0; t < Steps; t++) // @loop
+  for (int t = 0; t < Steps; t++)
     step(n, heat, source);
 }
 
