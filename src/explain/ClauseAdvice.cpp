@@ -150,7 +150,8 @@ std::string wholeArrayFor(Describer &Words, const Launch &L,
   const std::uint64_t Count = Array.Size / Element->Size;
   const Place Mapped = Words.Ctx.Program.locate(*Mapping.CreatedAt);
   const std::string Length =
-      Mapped.Function == Words.Ctx.Program.locate(*L.Where).Function
+      Words.sharesFunction(*Mapping.CreatedAt,
+                           Words.Ctx.Program.locate(*L.Where))
           ? expressionFor(Words.Ctx, L, Count)
           : "";
   return Length.empty() ? fmt::format("widen {} {} to all {} of the array",

@@ -27,6 +27,10 @@ public:
   /// The program's own call of that allocator; empty if there is none.
   Place requesterOf(const Allocation &Alloc);
 
+  /// Whether Directive stands in the function of Where, so that the same names
+  /// hold at both.
+  bool sharesFunction(const Site &Directive, const Place &Where);
+
   /// What the address is, to follow "It is": "host heap memory".
   std::string address(const PointerFacts &Facts);
 
@@ -37,7 +41,7 @@ public:
   /// "  called from main at hydro.cpp:26"
   std::string callerLine(const Place &Call);
 
-  /// "it was freed at main.c:9", for a mapping whose host data has died.
+  /// "it was freed at main.c:9", for a mapping whose host data is gone.
   std::string death(const Allocation &Dangling);
 
   /// What has happened to a mapping since it was made, oldest first.

@@ -72,9 +72,8 @@ std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
                                         const char *Direction,
                                         const Place &Where) {
   const std::string Update = Vocabulary(Mapping.CreatedAt).update();
-  if (Mapping.Name &&
-      (!Mapping.CreatedAt || Mapping.isPermanent() ||
-       Ctx.Program.locate(*Mapping.CreatedAt).Function == Where.Function))
+  if (Mapping.Name && (!Mapping.CreatedAt || Mapping.isPermanent() ||
+                       sharesFunction(*Mapping.CreatedAt, Where)))
     return fmt::format("{} {}({})", Update, Direction, Mapping.Name->Name);
   const std::string Own = Variable(Result.Variable).Parts.Root;
   return fmt::format(

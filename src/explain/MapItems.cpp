@@ -40,7 +40,7 @@ std::string mapAllOf(DiagnosticBuilder &Out, const DirectiveItem &Facts,
   const Variable *Whole = Facts.Item.Name;
   return Whole && Part.Name && Whole->Name != Part.Name->Name &&
                  Facts.Item.Section.contains(Part.hostRange()) &&
-                 Mapped.Function == Out.Result.Location.Function
+                 Out.sharesFunction(*Part.CreatedAt, Out.Result.Location)
              ? fmt::format("write {} in place of {} {}", Whole->Name,
                            Part.Name->Name, phraseOf(Mapped))
              : "map all of it " + phraseOf(Mapped);

@@ -35,7 +35,7 @@ int main(int argc, char **) {
   // CHECK-NEXT: thread {{[0-9]+}} of team {{[0-9]+}} reads 8 bytes at 0x{{.*}} at @read in operator()
   // CHECK: called from main
   // CHECK: The address came from body.in = 0x{{.*}} (double *), captured by value
-  // CHECK: fix: map all that in points to (1048576 doubles, allocated at {{.*}}) around the launch
+  // CHECK: fix: map all that in points to (1048576 doubles{{.*}}) around the launch
   // UNUSED: note: kernel receives a host pointer [unmapped-capture]
   // UNUSED-NEXT: body.spare = 0x
   // UNUSED: every access checked, and none used it

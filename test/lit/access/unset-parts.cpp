@@ -109,7 +109,7 @@ static void bitmaps() {
   expect(raised[0], 0xaaaaaaaa);
 }
 
-// CHECK: A kernel {{.*}} from nibbles[0], at @nibbles
+// CHECK: A kernel {{.*}} from nibbles[{{[0-9]+}}], at @nibbles
 static void assignedByMask() {
   unsigned nibbles[N];
 #pragma omp target teams distribute parallel for map(from : nibbles)

@@ -7,7 +7,7 @@
 // FIXED: ompxray: no wasted transfers or allocations were found
 // FIXED: ompxray: no errors or warnings in {{[0-9]+}} launches{{$}}
 //
-// RUN: grep '"variable":"table' %t.json | FileCheck %s --check-prefix=JSON
+// RUN: %report --show=note --json=%t.planned %t.json && grep '"variable":"table' %t.planned | FileCheck %s --check-prefix=JSON
 // JSON: "applicability":"review"
 // JSON-SAME: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
