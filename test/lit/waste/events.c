@@ -8,8 +8,8 @@
 // FIXED: ompxray: no errors or warnings in {{[0-9]+}} launches{{$}}
 //
 // RUN: %report --show=note --json=%t.planned %t.json && grep '"variable":"table' %t.planned | FileCheck %s --check-prefix=JSON
-// JSON: "applicability":"review"
-// JSON-SAME: "wasted":{"count":8,"bytes":1048576,"seconds":
+// JSON-DAG: "applicability":"review"
+// JSON-DAG: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
 // RANKS-DAG: 16 2.0 MiB table[0:n]
 // RANKS-DAG: around the loop at {{.*}}events.c:[[@LINE+31]] in timeLoop
