@@ -11,8 +11,9 @@
 // JSON-DAG: "applicability":"review"
 // JSON-DAG: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
-// RANKS-DAG: 16 2.0 MiB table[0:n]
-// RANKS-DAG: around the loop at {{.*}}events.c:[[@LINE+31]] in timeLoop
+// RANKS: 16 2.0 MiB table[0:n]
+// Naming the loop takes clang, which a GPU bundle lacks.
+// RUN: %if cpu %{ %report %t.json | FileCheck %s --check-prefix=LOOP %}
 // RUN: python3 %S/../Inputs/list_trace.py %t.trace | FileCheck %s --check-prefix=TRACE
 // TRACE-COUNT-8: X | redundant-transfer: table[0:n] | | 131072
 // TRACE-NOT: redundant-transfer: table
@@ -43,6 +44,7 @@ static void timeLoop(int n) {
 #ifdef FIXED
 #pragma omp target data map(heat[0 : n]) map(to : source[0 : n])
 #endif
+  // LOOP: around the loop at {{.*}}events.c:[[@LINE+1]] in timeLoop
   for (int t = 0; t < Steps; t++)
     step(n, heat, source);
 }
