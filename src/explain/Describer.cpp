@@ -91,14 +91,13 @@ std::string Describer::allocation(const Allocation &Alloc) {
 }
 
 bool Describer::sharesFunction(const Site &Directive, const Place &Where) {
-  const Place Recorded = Ctx.Program.locate(Directive);
-  if (Recorded.Function == Where.Function)
+  if (Ctx.Program.locate(Directive).Function == Where.Function)
     return true;
   // flang names a procedure otherwise in a data directive than in debug
   // information, from which the places of accesses come.
   const std::vector<Place> Calls = Ctx.Program.callsAt(Directive.ReturnAddress);
   return Directive.IsFortran && !Calls.empty() &&
-         Calls[0].Line == Recorded.Line && Calls[0].Function == Where.Function;
+         Calls[0].Function == Where.Function;
 }
 
 bool Describer::isFromAllocator(const Allocation &Alloc) {

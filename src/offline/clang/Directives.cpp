@@ -7,6 +7,15 @@
 namespace ompxray::outline {
 namespace {
 
+/// As OpenMP 5.2 spells it, with spaces where 6.0 has underscores.
+StringRef nameOf(OpenMPDirectiveKind Kind) {
+#if LLVM_VERSION_MAJOR >= 21
+  return getOpenMPDirectiveName(Kind, 52);
+#else
+  return getOpenMPDirectiveName(Kind);
+#endif
+}
+
 /// The tokens of a #pragma. The tree says where clauses and items begin, but
 /// does not always say where they end, or how they are spelled.
 class PragmaTokens {
@@ -167,7 +176,7 @@ json::Object ClauseOutliner::outline() {
                                               Depend->getDependencyKind()));
   } else if (const auto *If = dyn_cast<OMPIfClause>(&Clause);
              If && If->getColonLoc().isValid()) {
-    addModifier(getOpenMPDirectiveName(If->getNameModifier()));
+    addModifier(nameOf(If->getNameModifier()));
   } else if (const auto *Device = dyn_cast<OMPDeviceClause>(&Clause);
              Device && Device->getModifier() != OMPC_DEVICE_unknown) {
     addModifier(getOpenMPSimpleClauseTypeName(Clause.getClauseKind(),
@@ -187,8 +196,7 @@ json::Object ClauseOutliner::outline() {
 json::Object directiveOf(const Spelling &Source,
                          const OMPExecutableDirective &Directive) {
   SmallVector<StringRef> Words;
-  llvm::SplitString(getOpenMPDirectiveName(Directive.getDirectiveKind()),
-                    Words);
+  llvm::SplitString(nameOf(Directive.getDirectiveKind()), Words);
   const unsigned Begin = Source.beginOf(Directive);
   json::Object Outline{{"Words", json::Array(Words)},
                        {"Where", json::Array{Begin, Begin}}};
