@@ -50,6 +50,26 @@ std::vector<std::string> flagsForSyntaxAmong(ArrayRef<std::string> Command) {
   return Kept;
 }
 
+/// The flags for the syntax tree, and as a last resort the headers that came
+/// with the command's clang: this one may be another version, with no omp.h.
+std::vector<std::string> flagsToParse(ArrayRef<std::string> Command) {
+  std::vector<std::string> Flags = flagsForSyntaxAmong(Command);
+  const auto *Compiler = find_if(Command, [](StringRef Word) {
+    return sys::path::is_absolute(Word) &&
+           sys::path::filename(Word).contains("clang");
+  });
+  SmallString<256> Real;
+  if (Compiler == Command.end() || sys::fs::real_path(*Compiler, Real))
+    return Flags;
+  std::error_code Missing;
+  for (sys::fs::directory_iterator
+           Version(sys::path::parent_path(Real) + "/../lib/clang", Missing),
+       End;
+       !Missing && Version != End; Version.increment(Missing))
+    Flags.push_back("-idirafter" + Version->path() + "/include");
+  return Flags;
+}
+
 /// clang escapes the blanks and backslashes in a recorded word, and nothing
 /// else.
 std::vector<std::string> wordsOf(StringRef Producer) {
@@ -100,7 +120,7 @@ Expected<CompileFlags> flagsFor(const Checkout &Here, const std::string &Folder,
                              std::vector<std::string> Command) {
     for (std::string &Word : Command)
       Word = Here.moved(Word);
-    return CompileFlags{Here.moved(In), flagsForSyntaxAmong(Command), true};
+    return CompileFlags{Here.moved(In), flagsToParse(Command), true};
   };
   if (const auto Recorded = wordsOf(Producer);
       is_contained(Recorded, "-grecord-command-line"))
@@ -119,8 +139,7 @@ Expected<CompileFlags> flagsFor(const Checkout &Here, const std::string &Folder,
                                                     : std::nullopt;
   };
   if (const auto Own = CommandFor(Here.moved(File)))
-    return CompileFlags{Own->Directory, flagsForSyntaxAmong(Own->CommandLine),
-                        true};
+    return CompileFlags{Own->Directory, flagsToParse(Own->CommandLine), true};
   if (const auto OfOriginal = CommandFor(File))
     return Moved(OfOriginal->Directory, OfOriginal->CommandLine);
   return CompileFlags{Here.moved(Folder), {}, false};
