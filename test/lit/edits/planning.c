@@ -47,6 +47,8 @@
 #include <stdlib.h>
 #ifdef HAS_CELL
 #include "cell.h"
+#elif defined(__clang_analyzer__)
+#define CELL double
 #endif
 
 int main(int count, char **words) {
