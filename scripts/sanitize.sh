@@ -18,7 +18,7 @@ lit() {
 }
 
 build address address,undefined,fuzzer-no-link ompxray test/all
-RC_PARAMS=seed=1 build/address/bin/ompxray-unit-tests
+LSAN_OPTIONS=suppressions=test/unit/leaks.supp RC_PARAMS=seed=1 build/address/bin/ompxray-unit-tests
 lit address test/lit/{access,api,lifetime,members,pointers,races,reporting,stress,tables,waste}
 
 build thread thread ompxray
