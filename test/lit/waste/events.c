@@ -12,8 +12,8 @@
 // JSON-DAG: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
 // RANKS: 16 2.0 MiB table[0:n]
-// Naming the loop takes clang, which a GPU bundle lacks.
-// RUN: %if cpu %{ %report %t.json | FileCheck %s --check-prefix=LOOP %}
+// Naming the loop takes ompxray-outline, which only the main build has.
+// RUN: %if cpu && !sanitized %{ %report %t.json | FileCheck %s --check-prefix=LOOP %}
 // RUN: python3 %S/../Inputs/list_trace.py %t.trace | FileCheck %s --check-prefix=TRACE
 // TRACE-COUNT-8: X | redundant-transfer: table[0:n] | | 131072
 // TRACE-NOT: redundant-transfer: table
