@@ -33,7 +33,7 @@ ListItem partsOfItem(std::string_view Item) {
   }
   // Fortran's subscripts follow a name, and C's brackets come first.
   if (const std::size_t First = Item.find('(');
-      First && First < Item.find_first_of("[*")) {
+      !All.empty() && First && First < Item.find_first_of("[*")) {
     Parts.Root.resize(std::min(Parts.Root.size(), First));
     if (const std::size_t Opening = openingOf(All, All.size() - 1);
         Item.ends_with(')') && Opening < All.size())
