@@ -93,11 +93,12 @@ std::string Describer::allocation(const Allocation &Alloc) {
 bool Describer::sharesFunction(const Site &Directive, const Place &Where) {
   if (Ctx.Program.locate(Directive).Function == Where.Function)
     return true;
+  if (!Directive.IsFortran)
+    return false;
   // flang names a procedure otherwise in a data directive than in debug
   // information, from which the places of accesses come.
   const std::vector<Place> Calls = Ctx.Program.callsAt(Directive.ReturnAddress);
-  return Directive.IsFortran && !Calls.empty() &&
-         Calls[0].Function == Where.Function;
+  return !Calls.empty() && Calls[0].Function == Where.Function;
 }
 
 bool Describer::isFromAllocator(const Allocation &Alloc) {
