@@ -2,7 +2,7 @@
 # commands find the libraries wherever it is moved.
 install(TARGETS ompxray ompxray-launcher EXPORT ompxray
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(TARGETS ompxray-cc ompxray-report DESTINATION bin)
+install(TARGETS ompxray-cc ompxray-fix ompxray-report DESTINATION bin)
 install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include share DESTINATION . PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/ompxray PATTERN .* EXCLUDE)
@@ -32,6 +32,7 @@ endfunction()
 if(OMPXRAY_HELP2MAN)
   ompxray_add_man_page(ompxray ompxray-launcher "check the mappings of an offload program")
   ompxray_add_man_page(ompxray-cc ompxray-cc "compile with every access to mapped data checked")
+  ompxray_add_man_page(ompxray-fix ompxray-fix "edit a program's directives, and prove the edits")
   ompxray_add_man_page(ompxray-report ompxray-report "merge and convert ompxray's reports")
 else()
   message(STATUS "No help2man: the man pages are left out")

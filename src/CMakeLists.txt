@@ -34,9 +34,10 @@ target_link_libraries(ompxray-core
   PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
-# What only ompxray-report does.
+# What only ompxray-report and ompxray-fix do.
 add_library(ompxray-offline STATIC)
-ompxray_add_folders(ompxray-offline offline/outline offline/fixes offline/merge)
+ompxray_add_folders(ompxray-offline offline/outline offline/analysis offline/fixes offline/merge
+  offline/proof)
 target_link_libraries(ompxray-offline PUBLIC ompxray-core PRIVATE nlohmann_json::nlohmann_json)
 
 # In a folder of its own, or ldconfig would offer it to all programs as libomp.so.

@@ -39,6 +39,9 @@ struct Mapping {
   bool IsMappedTo = false;
   /// Around the pointer that the item is written against.
   HeapArray Array;
+  std::uint64_t Size = 0;
+  /// MappedAt, then its callers; empty unless the program is rebuilt.
+  std::vector<Place> Stack;
 
   void visit(auto Member) {
     Member("item", Item);
@@ -47,6 +50,26 @@ struct Mapping {
     Member("declare_target", IsDeclareTarget);
     Member("mapped_to", IsMappedTo);
     Member("array", Array);
+    Member("size", Size);
+    Member("stack", Stack);
+  }
+};
+
+/// A data directive whose mappings are live.
+struct Resident {
+  Place At;
+  /// As in Mapping.
+  std::vector<Place> Stack;
+  /// In bytes, by their list items.
+  std::map<std::string, std::uint64_t> Sizes;
+  /// The finding's kernel is given one of them.
+  bool IsUsedByLaunch = false;
+
+  void visit(auto Member) {
+    Member("at", At);
+    Member("stack", Stack);
+    Member("sizes", Sizes);
+    Member("used_by_launch", IsUsedByLaunch);
   }
 };
 
@@ -137,6 +160,17 @@ struct ItemOfDirective {
   void visit(auto Member) {
     Member("at", At);
     Member("item", Item);
+  }
+};
+
+/// The item has to be mapped already, and is not.
+struct MapSection : ItemOfDirective {
+  static constexpr const char *Kind = "map-section";
+  HeapArray Array;
+
+  void visit(auto Member) {
+    ItemOfDirective::visit(Member);
+    Member("array", Array);
   }
 };
 
@@ -238,11 +272,14 @@ struct SendToDevice : CopyOfMapping {
   bool IsUnset = false;
   /// The unset value may have come from other data.
   bool OriginIsUnsure = false;
+  /// As the launch names the data; empty if it does not.
+  std::string ItemOfKernel;
 
   void visit(auto Member) {
     CopyOfMapping::visit(Member);
     Member("unset", IsUnset);
     Member("origin_is_unsure", OriginIsUnsure);
+    Member("item_of_kernel", ItemOfKernel);
   }
 };
 
@@ -265,6 +302,13 @@ struct DropCopyBack : CopyOfMapping {
 /// At is an update that sends where it should fetch.
 struct ReverseUpdate : CopyOfMapping {
   static constexpr const char *Kind = "reverse-update";
+  /// The kernel whose result it has replaced.
+  Place Launched;
+
+  void visit(auto Member) {
+    CopyOfMapping::visit(Member);
+    Member("launched", Launched);
+  }
 };
 
 /// At is an update that came after the release at ReleasedAt.
@@ -287,12 +331,8 @@ struct FetchResult : CopyOfMapping {
   Place ReleasedAt;
   /// An update from the mapping's start that stopped short of the read.
   Place ShortUpdate;
-  /// The mapping's last copy back, if it has had one.
-  bool WasFetched = false;
-  Place FetchedAt;
-  bool WasSent = false;
-  /// The host's copy starts with more than one value repeated.
-  bool HostHasPattern = false;
+  /// The mapping has had a copy back, and a copy to the device.
+  bool WasFetched = false, WasSent = false;
 
   void visit(auto Member) {
     CopyOfMapping::visit(Member);
@@ -301,9 +341,7 @@ struct FetchResult : CopyOfMapping {
     Member("released_at", ReleasedAt);
     Member("short_update", ShortUpdate);
     Member("fetched", WasFetched);
-    Member("fetched_at", FetchedAt);
     Member("sent", WasSent);
-    Member("host_has_pattern", HostHasPattern);
   }
 };
 
@@ -314,6 +352,44 @@ struct WaitForTask : ItemOfDirective {
 /// The kernel has assigned its firstprivate copy.
 struct ReturnScalar : ItemOfDirective {
   static constexpr const char *Kind = "return-scalar";
+  Place Assigned;
+
+  void visit(auto Member) {
+    ItemOfDirective::visit(Member);
+    Member("assigned", Assigned);
+  }
+};
+
+// For a race.
+
+/// Between the threads or teams of the kernel at At.
+struct SeparateThreads {
+  static constexpr const char *Kind = "separate-threads";
+  Place At;
+  /// Each access, then the inlined calls around it.
+  std::vector<Place> Write, Other;
+
+  void visit(auto Member) {
+    Member("at", At);
+    Member("write", Write);
+    Member("other", Other);
+  }
+};
+
+/// First is a deferred construct, and Second was encountered after it.
+struct OrderConstructs {
+  static constexpr const char *Kind = "order-constructs";
+  Mapping Data;
+  Place First, Second;
+  bool FirstWrites = false, SecondWrites = false;
+
+  void visit(auto Member) {
+    Member("mapping", Data);
+    Member("first", First);
+    Member("second", Second);
+    Member("first_writes", FirstWrites);
+    Member("second_writes", SecondWrites);
+  }
 };
 
 // For a mapping that outlives its host data.
@@ -366,10 +442,10 @@ struct DropWastedCopy : ItemOfDirective {
 };
 
 using Change =
-    std::variant<MapPointer, KeepAttached, DeclareDevicePointer,
+    std::variant<MapPointer, MapSection, KeepAttached, DeclareDevicePointer,
                  LaunchOnDataDevice, ShortenSection, WidenToItem, WidenToArray,
                  SendToDevice, KeepHostValues, DropCopyBack, ReverseUpdate,
-                 UpdateBeforeRelease, FetchResult, WaitForTask, ReturnScalar,
+                 UpdateBeforeRelease, FetchResult, WaitForTask, ReturnScalar, SeparateThreads, OrderConstructs,
                  UnmapBeforeFree, UnmapBeforeReturn, MapAroundLoop, DropItem,
                  DropWastedCopy>;
 
@@ -401,6 +477,8 @@ struct Remedy {
   remedy::Change Needed;
   /// The code that the finding is about, then its callers.
   std::vector<Place> Stack;
+  /// For data that is not mapped: the directives that it could join.
+  std::vector<remedy::Resident> Residents;
   /// A correct program can look the same.
   bool IsDoubtful = false;
   /// Of all places above.
@@ -412,6 +490,7 @@ struct Remedy {
   /// All members but Needed.
   void visit(auto Member) {
     Member("stack", Stack);
+    Member("residents", Residents);
     Member("doubtful", IsDoubtful);
     Member("sources", Sources);
     Member("units", Units);

@@ -29,4 +29,7 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const OverwrittenResult &Facts);
 ChangeIfAny changeFor(RemedyBuilder &Builder, const LostPrivateWrite &Facts);
 ChangeIfAny changeFor(RemedyBuilder &Builder, const WastedWork &Facts);
 
+ChangeIfAny changeFor(RemedyBuilder &Builder, const KernelRace &Facts);
+ChangeIfAny changeFor(RemedyBuilder &Builder, const ConstructRace &Facts);
+
 } // namespace ompxray

@@ -1,6 +1,6 @@
 // The changes that bring a value to the side that reads it, or save a copy.
 #include "remedies/Changes.h"
-#include "support/SafeRead.h"
+#include "remedies/RunFacts.h"
 
 #include <algorithm>
 
@@ -12,17 +12,16 @@ bool hasDroppedUpdate(const CopyState &State) {
   return std::ranges::any_of(State.Skipped, &SkippedUpdate::IsDropped);
 }
 
-/// Whether the start of the host's copy is more than one value repeated.
-/// Guess: only such data is an input that the host may mean to use again. If
-/// that is false, an edit counts as exact that should be reviewed, or the
-/// reverse.
-bool hasPattern(AddressRange Host) {
-  constexpr std::size_t MaxCompared = 1 << 20;
-  const std::size_t Period =
-      Host.Size > 2 * sizeof(double) ? sizeof(double) : 1;
-  std::vector<std::byte> Bytes(std::min(Host.Size, MaxCompared));
-  return !safeRead(Host.Begin, Bytes) ||
-         !std::equal(Bytes.begin() + Period, Bytes.end(), Bytes.begin());
+remedy::SendToDevice sendTo(RemedyBuilder &Builder, const SectionAccess &Read,
+                            bool IsUnset) {
+  const Argument *Given = argumentFor(Read.L, Read.Section);
+  return {Builder.copyOf(Read.Section, Read.L.Where, Read.State), IsUnset, false,
+          Given ? Given->Name->Name : ""};
+}
+
+remedy::ReverseUpdate reverseUpdate(RemedyBuilder &Builder, const HostRead &Lost) {
+  return {Builder.copyOf(Lost.Mapping, Lost.OverwrittenAt, Lost.State),
+          Builder.directive(Lost.Cause)};
 }
 
 ChangeIfAny initializeOrigin(RemedyBuilder &Builder,
@@ -52,39 +51,38 @@ ChangeIfAny changeFor(RemedyBuilder &Builder,
     return initializeOrigin(Builder, *Facts.Origin);
   if (Facts.Section.isBlock() || hasDroppedUpdate(Facts.State))
     return std::nullopt;
-  return remedy::SendToDevice{
-      Builder.copyOf(Facts.Section, Facts.L.Where, Facts.State), true};
+  return sendTo(Builder, Facts, true);
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder, const StaleDeviceRead &Facts) {
   const HostRead *Lost = Facts.LostEarlier.get();
-  if ((Lost && Lost->OverwrittenAt) || hasDroppedUpdate(Facts.State))
+  if (hasDroppedUpdate(Facts.State))
     return std::nullopt;
+  Builder.setStack(*Facts.L.Where);
+  if (Lost && Lost->OverwrittenAt)
+    return reverseUpdate(Builder, *Lost);
   if (Lost)
     return Lost->ReleasedAt ? ChangeIfAny(fetchResult(Builder, *Lost))
                             : std::nullopt;
   if (Builder.Ctx.copiesArgumentAt(Facts.State.HostWriter))
     return std::nullopt;
-  Builder.setStack(*Facts.L.Where);
-  return remedy::SendToDevice{
-      Builder.copyOf(Facts.Section, Facts.L.Where, Facts.State)};
+  return sendTo(Builder, Facts, false);
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder,
                       const UninitializedHostRead &Facts) {
   if (!Facts.Code)
     return std::nullopt;
-  if (Facts.Origin) {
-    Builder.setHostStack(Facts.Code);
+  Builder.setHostStack(Facts.Code);
+  if (Facts.Origin)
     return initializeOrigin(Builder, *Facts.Origin);
-  }
   const CopyState &State = Facts.State;
-  if (State.KernelsWrite == (State.HostWriter != 0))
-    return std::nullopt;
   const remedy::CopyOfMapping Copy =
       Builder.copyOf(Facts.Mapping, Facts.Cause, State);
+  if (!State.HostWriter)
+    return remedy::KeepHostValues{Copy};
   // If only the host has set the data, nothing should come back.
-  return State.KernelsWrite ? ChangeIfAny(remedy::KeepHostValues{Copy})
+  return State.KernelsWrite ? ChangeIfAny(remedy::SendToDevice{Copy, true})
                             : ChangeIfAny(remedy::DropCopyBack{Copy});
 }
 
@@ -93,13 +91,15 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const StaleHostRead &Facts) {
       hasDroppedUpdate(Facts.State) ||
       Builder.Ctx.copiesArgumentAt(Facts.State.HostWriter))
     return std::nullopt;
-  if (Facts.OverwrittenWriter)
-    return Facts.State.KernelsWrite
-               ? std::nullopt
-               : ChangeIfAny(remedy::DropCopyBack{
-                     Builder.copyOf(Facts.Mapping, Facts.Cause, Facts.State),
-                     true});
   Builder.setHostStack(Facts.Code);
+  if (Facts.OverwrittenWriter) {
+    CopyState State = Facts.State;
+    State.HostWriter = *Facts.OverwrittenWriter;
+    const remedy::CopyOfMapping Copy =
+        Builder.copyOf(Facts.Mapping, Facts.Cause, State);
+    return State.KernelsWrite ? ChangeIfAny(remedy::SendToDevice{Copy})
+                              : ChangeIfAny(remedy::DropCopyBack{Copy, true});
+  }
   const History Past = Builder.Ctx.currentFormOf(Facts.Mapping).Past;
   remedy::FetchResult Change = fetchResult(Builder, Facts);
   Change.HostReads = true;
@@ -107,10 +107,7 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const StaleHostRead &Facts) {
       Short && Short->Host.Begin == Facts.Mapping.Host)
     Change.ShortUpdate = Builder.directive(Short->At);
   Change.WasFetched = Past.last(MappingEventKind::CopiedOut) != nullptr;
-  Change.FetchedAt = Builder.directive(Past.last(MappingEventKind::CopiedOut));
   Change.WasSent = Past.last(MappingEventKind::CopiedIn) != nullptr;
-  Change.HostHasPattern =
-      !Facts.Mapping.isBlock() && hasPattern(Facts.Mapping.hostRange());
   return Change;
 }
 
@@ -120,15 +117,15 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const EarlyHostRead &Facts) {
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder, const OverwrittenResult &Facts) {
-  return remedy::ReverseUpdate{
-      Builder.copyOf(Facts.Mapping, Facts.OverwrittenAt, Facts.State)};
+  return reverseUpdate(Builder, Facts);
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder, const LostPrivateWrite &Facts) {
   if (Facts.Clause)
     return std::nullopt;
   return remedy::ReturnScalar{
-      {Builder.directive(Facts.Launched), Facts.Name->Name}};
+      {Builder.directive(Facts.Launched), Facts.Name->Name},
+ Builder.frames({Facts.Assigned}, *Facts.Launched)[0]};
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder, const WastedWork &Facts) {

@@ -12,10 +12,21 @@ ChangeIfAny widenToItem(RemedyBuilder &Builder, const DirectiveItem &Facts,
       !Facts.Item.Section.contains(Smaller.hostRange()))
     return std::nullopt;
   const auto Array = TheHostHeap.startingAt(Smaller.HostBase);
+  Builder.setStack(Facts.Where);
   return remedy::WidenToItem{
       {Builder.directive(&Facts.Where), Facts.Item.Name->Name},
       Builder.mapping(Smaller),
       Array && Array->Range == Facts.Item.Section};
+}
+
+ChangeIfAny mapSection(RemedyBuilder &Builder, const DirectiveItem &Facts) {
+  if (!Facts.Item.Name)
+    return std::nullopt;
+  Builder.setStack(Facts.Where);
+  Builder.setResidents(Facts.DeviceNumber, nullptr);
+  return remedy::MapSection{
+      {Builder.directive(&Facts.Where), Facts.Item.Name->Name},
+      Builder.array(Facts.Item.Base)};
 }
 
 /// The offset from the section's base of the first byte that another mapping
@@ -38,9 +49,10 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const SectionOverrun &Facts) {
   const MapItem &Item = Facts.Item;
   if (!Item.Name || Item.Base != Facts.Object.Range.Begin)
     return std::nullopt;
+  Builder.setStack(Facts.Where);
   return remedy::ShortenSection{
       {Builder.directive(&Facts.Where), Item.Name->Name},
-      heapArrayAt(Builder.Ctx, Item.Base),
+      Builder.array(Item.Base),
       Facts.Object.Range.Size,
       Item.Section.Size,
       Item.Section.Begin == Item.Base,
@@ -61,7 +73,7 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const SectionNotMapped &Facts) {
     Released = *Found;
   if (!Released || Facts.Where.Kind != Operation::Update ||
       !Facts.Item.CopiesBack || Released->Was.hostRange() != Facts.Item.Section)
-    return std::nullopt;
+    return mapSection(Builder, Facts);
   return remedy::UpdateBeforeRelease{
       Builder.copyOf(Released->Was, &Facts.Where, {}),
       Builder.directive(Released->ReleasedAt)};
@@ -75,6 +87,7 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const OutOfSectionAccess &Facts) {
                                           Section.translate(Section.HostBase));
   const std::uint64_t End =
       Offset < 0 ? ~std::uint64_t{0} : Offset + Facts.Bytes.Size;
+  Builder.setStack(*Facts.L.Where);
   return remedy::WidenToArray{Builder.mapping(Section), Builder.launch(Facts.L),
                               End, offsetOfNextMapping(Builder.Ctx, Section),
                               Section.Bounds &&

@@ -19,9 +19,10 @@ remedy::MapPointer mapPointer(RemedyBuilder &Builder, const Launch &L,
   }
   const auto [Element, IsConstant] = elementTypeOf(Builder.Ctx, L, Pointer);
   Builder.setStack(*L.Where);
+  Builder.setResidents(L.DeviceNumber, &L);
   return {.By = Builder.launch(L),
           .Name = listItemFor(L, Pointer),
-          .Array = heapArrayAt(Builder.Ctx, Facts.Value),
+          .Array = Builder.array(Facts.Value),
           .Bytes = Facts.Extent.contains(Facts.Value)
                        ? Facts.Extent.end() - Facts.Value
                        : 0,

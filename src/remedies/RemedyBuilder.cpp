@@ -2,6 +2,7 @@
 
 #include "SourceChecksums.h"
 #include "findings/CallChains.h"
+#include "model/HostHeap.h"
 #include "remedies/RunFacts.h"
 #include "source/SourceFile.h"
 #include "support/LoadedObjects.h"
@@ -91,7 +92,66 @@ remedy::Mapping RemedyBuilder::mapping(const Allocation &Data) {
           .IsFromClause = Data.From == Origin::Clause,
           .IsDeclareTarget = Data.From == Origin::DeclareTarget,
           .IsMappedTo = Data.IsMappedTo,
-          .Array = heapArrayAt(Ctx, Data.HostBase)};
+          .Array = array(Data.HostBase),
+          .Size = Data.Size,
+          .Stack = creatorsOf(Data)};
+}
+
+std::vector<Place> RemedyBuilder::frames(std::vector<Place> Frames,
+                                         const Site &Launch) {
+  list(Frames, Launch.ReturnAddress);
+  return Frames;
+}
+
+remedy::HeapArray RemedyBuilder::array(Address Pointer) {
+  remedy::HeapArray Array = heapArrayAt(Ctx, Pointer);
+  if (Array.Allocator.Line)
+    list({&Array.Allocator, 1}, TheHostHeap.allocatorOf(Pointer - Array.Offset));
+  return Array;
+}
+
+std::vector<Place> RemedyBuilder::creatorsOf(const Allocation &Data) {
+  return Data.CreatedThrough && !Data.CreatedThrough->Stack.empty()
+             ? stackOf(*Data.CreatedThrough)
+             : std::vector<Place>();
+}
+
+void RemedyBuilder::setResidents(int DeviceNumber, const Launch *L) {
+  constexpr std::size_t MaxLookedAt = 4096, MaxDirectives = 3, MaxItems = 32;
+  struct Group {
+    Allocation First;
+    remedy::Resident Facts;
+  };
+  std::vector<Group> Groups;
+  {
+    const auto Tables = Ctx.Tables.lock();
+    std::size_t Left = MaxLookedAt;
+    for (const Allocation &Live : Tables->table(DeviceNumber).entries()) {
+      if (!Left--)
+        break;
+      if (Live.From != Origin::Clause || !Live.Name || !Live.CreatedAt ||
+          Live.CreatedAt->Kind != Operation::Enter)
+        continue;
+      const auto Same = std::ranges::find(
+          Groups, Live.CreatedAt,
+          [](const Group &Next) { return Next.First.CreatedAt; });
+      remedy::Resident &Facts =
+          (Same == Groups.end() ? Groups.emplace_back(Live) : *Same).Facts;
+      if (Facts.Sizes.size() < MaxItems)
+        Facts.Sizes.emplace(Live.Name->Name, Live.Size);
+      Facts.IsUsedByLaunch |= L && argumentFor(*L, Live);
+    }
+  }
+  // By their places, since the table's order depends on addresses.
+  std::ranges::sort(Groups, {}, [](const Group &Next) {
+    return std::pair(!Next.Facts.IsUsedByLaunch, Next.First.CreatedAt->Recorded);
+  });
+  Groups.resize(std::min(Groups.size(), MaxDirectives));
+  for (auto &[First, Facts] : Groups) {
+    Facts.At = directive(First.CreatedAt);
+    Facts.Stack = creatorsOf(First);
+    Result.Residents.push_back(std::move(Facts));
+  }
 }
 
 remedy::Launch RemedyBuilder::launch(const Launch &L) {
@@ -118,12 +178,17 @@ remedy::CopyOfMapping RemedyBuilder::copyOf(const Allocation &Data,
            .HasUnsetBytes = State.HasUnsetBytes}};
 }
 
-void RemedyBuilder::setStack(const Site &Where) {
-  Result.Stack = callChainOf(Ctx, Where);
-  list(Result.Stack, Where.ReturnAddress);
+std::vector<Place> RemedyBuilder::stackOf(const Site &Where) {
+  std::vector<Place> Stack = callChainOf(Ctx, Where);
+  list(Stack, Where.ReturnAddress);
   for (const Address Caller :
        Where.Stack.empty() ? callersOf(Where.ReturnAddress) : Where.Stack)
     listUnitAt(Caller);
+  return Stack;
+}
+
+void RemedyBuilder::setStack(const Site &Where) {
+  Result.Stack = stackOf(Where);
 }
 
 void RemedyBuilder::setHostStack(Address Code) {

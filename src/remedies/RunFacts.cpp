@@ -63,6 +63,13 @@ std::map<std::string, std::uint64_t> integersOf(CheckContext &Ctx,
   return Found;
 }
 
+const Argument *argumentFor(const Launch &L, const Allocation &Mapping) {
+  const auto Found = std::ranges::find_if(L.Arguments, [&](const Argument &Item) {
+    return Item.Name && Mapping.targetRange().contains(Item.Target);
+  });
+  return Found == L.Arguments.end() ? nullptr : &*Found;
+}
+
 ElementType elementTypeOf(CheckContext &Ctx, const Launch &L,
                           const BadPointer &Pointer) {
   const Declaration *Declared = L.Arguments[Pointer.Index].Declared;

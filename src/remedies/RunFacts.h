@@ -14,6 +14,9 @@ remedy::HeapArray heapArrayAt(CheckContext &Ctx, Address Pointer);
 std::map<std::string, std::uint64_t> integersOf(CheckContext &Ctx,
                                                 const Launch &L);
 
+/// The argument that leads into the mapping; null if there is none.
+const Argument *argumentFor(const Launch &L, const Allocation &Mapping);
+
 struct ElementType {
   /// Null if debug information lacks it.
   const Type *Of = nullptr;

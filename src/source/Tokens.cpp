@@ -112,11 +112,11 @@ std::string normalized(std::string_view Text, bool IsFortran) {
   return IsFortran ? lowercase(Joined) : Joined;
 }
 
-Tokens pathsIn(std::string_view Text) {
+Tokens pathsIn(std::string_view Text, bool IsFortran) {
   Tokens Paths;
   std::string_view Last, Owner;
-  for (const std::string_view Token : tokensOf(Text)) {
-    const bool IsMember = (Last == "." || Last == "->") && Owner != "this";
+  for (const std::string_view Token : tokensOf(Text, IsFortran)) {
+    const bool IsMember = IsFortran ? Last == "%" : (Last == "." || Last == "->") && Owner != "this";
     if (isName(Token) && !IsMember && Token != "this")
       Paths.push_back(Token);
     else if (isName(Token) && !Paths.empty() &&

@@ -40,7 +40,7 @@ std::string normalized(std::string_view Text, bool IsFortran = false);
 
 /// The variables that Text starts from, each with the members that follow it:
 /// "s.rows" and "n" for "s.rows[n + 1].size".
-Tokens pathsIn(std::string_view Text);
+Tokens pathsIn(std::string_view Text, bool IsFortran = false);
 /// "s" for "s.rows".
 inline std::string_view rootOf(std::string_view Path) {
   return tokensOf(Path).at(0);

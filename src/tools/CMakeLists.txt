@@ -18,6 +18,10 @@ target_link_libraries(ompxray-cc PRIVATE ompxray-command)
 add_executable(ompxray-report ReportMerger.cpp)
 target_link_libraries(ompxray-report PRIVATE ompxray-command ompxray-offline nlohmann_json::nlohmann_json)
 
+add_executable(ompxray-fix Prover.cpp)
+target_link_libraries(ompxray-fix PRIVATE ompxray-command ompxray-offline)
+add_dependencies(ompxray-fix ompxray-launcher)
+
 # Only the library runs it, so it lies beside that.
 add_executable(ompxray-stand-in StandInCommand.cpp)
 set_target_properties(ompxray-stand-in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)

@@ -20,6 +20,13 @@ void refuseAny(const std::vector<std::string> &Problems,
     std::exit(BadUsage);
 }
 
+std::string_view defaultOf(const OptionInfo &Option, const Syntax &Of) {
+  for (const std::string_view Own : split(Of.Defaults, ':'))
+    if (const auto Parts = split(Own, '='); Parts[0] == Option.Name)
+      return Parts[1];
+  return Option.Default;
+}
+
 /// Returns their names.
 std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
                                          Options &Chosen) {
@@ -31,10 +38,10 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
     App.add_option_function<std::string>(
            (ShortName ? std::string(ShortName) + ",--" : "--") +
                Names.emplace_back(Name),
-           [Name, Take](const std::string &Value) {
+           [Name, Values, Take](const std::string &Value) {
              // As when the value is forgotten, or options are joined by
              // commas.
-             if (Value.starts_with("--") || swallowsOption(Value))
+             if (Value.starts_with("--") || (Values != "CMD" && swallowsOption(Value)))
                fail(BadUsage,
                     fmt::format("{}: '{}' holds another option; give each "
                                 "its own argument and value",
@@ -49,15 +56,15 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
     if (Of.Only.empty() || std::ranges::count(Of.Only, Option.Name))
       Declare(Option.Name,
               *Option.Default
-                  ? fmt::format("{} [{}]", Option.Values, Option.Default)
+                  ? fmt::format("{} [{}]", Option.Values, defaultOf(Option, Of))
                   : Option.Values,
               Option.Help, [&Chosen, &Option](const std::string &Value) {
                 if (const auto Refusal = Chosen.set(Option.Name, Value))
                   fail(BadUsage, *Refusal);
               });
-  for (const PathFlag &Flag : Of.OwnFlags)
+  for (const ValueFlag &Flag : Of.OwnFlags)
     Declare(
-        Flag.Name, "PATH", Flag.Help,
+        Flag.Name, Flag.Values, Flag.Help,
         [&Flag](const std::string &Value) { *Flag.Into = Value; },
         Flag.ShortName);
   for (const Switch &Flag : Of.Switches)
@@ -70,11 +77,13 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
 
 CommandLine parseCommandLine(int Count, char **Arguments, const Syntax &Of) {
   CommandLine Given;
+  Given.Chosen.apply(Of.Defaults);
   if (const char *List = std::getenv(OptionsVariable))
     refuseAny(Given.Chosen.apply(List), std::string(OptionsVariable) + ": ");
 
   const std::string Usage =
-      fmt::format("{} [options] [--] {}", Of.Name, Of.Operands);
+      Of.Operands ? fmt::format("{} [options] [--] {}", Of.Name, Of.Operands)
+                  : fmt::format("{} [options]", Of.Name);
   CLI::App App(Of.Description, Of.Name);
   struct Help : CLI::Formatter {
     std::string Usage;
@@ -111,7 +120,10 @@ CommandLine parseCommandLine(int Count, char **Arguments, const Syntax &Of) {
     if (Of.RunsOperands)
       break;
   }
-  if (Given.Operands.empty())
+  if (!Of.Operands && !Given.Operands.empty())
+    fail(BadUsage, fmt::format("'{}' belongs to no option; put a command in quotes",
+                               excerpt(Given.Operands[0])));
+  if (Of.Operands && Given.Operands.empty())
     fail(BadUsage, fmt::format("no {} given; usage: {}",
                                Of.RunsOperands ? "program" : "file", Usage));
   if (!Given.Chosen.Suppressions.empty())

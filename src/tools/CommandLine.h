@@ -7,12 +7,13 @@
 
 namespace ompxray {
 
-struct PathFlag {
+struct ValueFlag {
   const char *Name;
   const char *Help;
   std::string *Into;
   /// Such as "-p"; may be null.
   const char *ShortName = nullptr;
+  const char *Values = "PATH";
 };
 
 struct Switch {
@@ -24,21 +25,23 @@ struct Switch {
 struct Syntax {
   const char *Name;
   const char *Description;
-  /// As the usage line has them.
-  const char *Operands;
+  /// As the usage line has them; null if it takes none.
+  const char *Operands = nullptr;
   /// The operands are another program's command line, and so end our own
   /// options.
   bool RunsOperands = false;
   /// The rows of the option table that the command has; empty for all.
   std::vector<std::string_view> Only;
-  std::vector<PathFlag> OwnFlags;
+  std::vector<ValueFlag> OwnFlags;
   std::vector<Switch> Switches;
+  /// Where the command's defaults differ, as a list of options.
+  const char *Defaults = "";
 };
 
 struct CommandLine {
   Options Chosen;
   Suppressions Ignored;
-  /// Never empty.
+  /// Never empty, if the command takes any.
   Words Operands;
 };
 

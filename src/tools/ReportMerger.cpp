@@ -1,6 +1,7 @@
 // The ompxray-report command: merges JSON reports, and writes the result as
 // text, JSON, SARIF, suppressions or edits of the source.
 #include "offline/merge/Baseline.h"
+#include "offline/merge/FileSwap.h"
 #include "offline/merge/MergedJson.h"
 #include "offline/merge/Patch.h"
 #include "offline/merge/Sarif.h"
@@ -8,8 +9,10 @@
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
 #include "support/Text.h"
+#include "tools/BuildPath.h"
 #include "tools/CommandLine.h"
 
+#include <csignal>
 #include <cstring>
 #include <fmt/format.h>
 #include <fstream>
@@ -129,31 +132,53 @@ void refuseProtectedOutputs(const Outputs &To, const Options &Chosen,
   }
 }
 
-/// Build is a folder, or the database itself.
 std::string databaseIn(const std::filesystem::path &Build) {
   std::error_code Missing;
-  const std::filesystem::path File =
-      is_directory(Build, Missing) ? Build / "compile_commands.json" : Build;
+  const std::filesystem::path File = databasePathOf(Build);
   if (!Build.empty() && !is_regular_file(File, Missing))
     fail(BadUsage, fmt::format("-p: there is no {}; CMake writes one with "
                                "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
-                               File.string()));
+                               withinWorkingFolder(File)));
   if (!Build.empty() && !nlohmann::json::accept(std::ifstream(File)))
     fail(BadUsage,
-         fmt::format("-p: {} is damaged, or is not JSON", File.string()));
-  return Build.empty() ? "" : absolute(File).string();
+         fmt::format("-p: {} is damaged, or is not JSON", withinWorkingFolder(File)));
+  return File;
 }
 
-/// Prints the patch, applies it, or both, and says what it leaves out.
-void mend(const Patch &Chosen, bool Prints, bool Applies) {
-  for (const auto &[Path, File] : Chosen.Files) {
-    if (Prints)
+/// Edits all files or none. Returns whether it could.
+bool apply(Patch &Chosen) {
+  // No file may be left with its stand-in.
+  sigset_t All;
+  sigfillset(&All);
+  sigprocmask(SIG_BLOCK, &All, nullptr);
+  std::vector<FileSwap> Swaps;
+  std::string Failure;
+  for (const auto &[Path, File] : Chosen.Files)
+    try {
+      FileSwap Swap(Path);
+      Swap.show(File.newText());
+      Swaps.emplace_back(std::move(Swap)).reserve();
+    } catch (const std::system_error &Problem) {
+      Failure = fmt::format("cannot edit {}: {}", withinWorkingFolder(Path),
+                            Problem.what());
+      break;
+    }
+  for (FileSwap &Swap : Swaps)
+    Failure.empty() ? Swap.keep() : Swap.undo();
+  if (!Failure.empty())
+    Chosen.refuseAll(Failure);
+  return Failure.empty();
+}
+
+/// Prints the patch, applies it, or both, and says what it leaves out. Returns
+/// the exit status.
+int mend(Patch Chosen, bool Prints, bool Applies) {
+  if (Prints)
+    for (const auto &[Path, File] : Chosen.Files)
       save("-", File.diff());
-    if (Applies)
-      save(Path, File.newText());
-  }
+  const bool HasFailed = Applies && !apply(Chosen);
   std::size_t Mended = 0;
-  for (const auto &[Found, Refusal] : Chosen.Verdicts) {
+  for (const auto &[Found, Refusal, Edits] : Chosen.Verdicts) {
     Mended += Refusal.empty();
     if (!Refusal.empty())
       writeToStderr(
@@ -169,6 +194,10 @@ void mend(const Patch &Chosen, bool Prints, bool Applies) {
       Applies && Mended
           ? "; rebuild and run again, since one mistake can hide another"
           : "")));
+  if (Mended < Chosen.Verdicts.size() && !HasFailed)
+    writeToStderr(noticeText("ompxray-fix can try more edits, and keeps those that "
+                             "a run proves"));
+  return HasFailed ? BadUsage : 0;
 }
 
 /// A process that was cut short may have had its launches checked.
@@ -201,9 +230,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
              "findings; - as for sarif",
              &To.Json},
             {"build-path",
-             "The folder with compile_commands.json, for edits to C and C++ "
-             "that ompxray-cc has not built",
-             &Build, "-p"},
+BuildPathHelp,             &Build, "-p"},
             {"write-suppressions",
              "Also write a suppression for each finding here, and keep those "
              "that still match; - as for sarif",
@@ -242,8 +269,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
     // The missing report may hold an edit that conflicts.
     if (Unread)
       fail(BadUsage, "no edits were made, since a report is missing");
-    mend(patchFor(Report.findings(Chosen.Show)), PrintsDiff, AppliesFixes);
-    return 0;
+    return mend(patchFor(Report.findings(Chosen.Show), Sources), PrintsDiff, AppliesFixes);
   }
   if (!To.countOnStdout())
     save("-", mergedText(Shown, Totals));

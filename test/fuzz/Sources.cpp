@@ -1,6 +1,7 @@
 // Any source file can be split into tokens, searched for names and directives,
 // and outlined as Fortran.
 #include "Fuzz.h"
+#include "offline/analysis/Anchors.h"
 #include "offline/outline/FortranDirective.h"
 #include "offline/outline/FortranOutline.h"
 #include "source/Tokens.h"
@@ -24,8 +25,13 @@ static void fuzz(std::string_view Input) {
         }
   }
   require(argumentIn(Input, "f", 1).size() <= Input.size());
-  for (const FunctionOutline &Procedure : outlineFortran(File))
-    for (const FunctionOutline::HostCode &Code : Procedure.HostCodes)
-      require(Code.Where.Begin <= Code.Where.End &&
-              Code.Where.End <= Input.size());
+  const auto Outlined = std::make_shared<OutlinedFile>(
+      OutlinedFile{File, 0, std::make_shared<OutlinedUnit>(outlineFortran(File))});
+  for (const FunctionOutline &Procedure : Outlined->Unit->Functions)
+    Procedure.Body.forEach([&](const Statement &Step) {
+      require(Step.Where.Begin <= Step.Where.End && Step.Where.End <= Input.size());
+      for (const Side Wanted : {Side::Before, Side::After})
+        if (const auto At = anchorOfHostCode({Outlined, &Procedure, Step.Where.Begin}, Wanted))
+          require(At->lineStart() <= Input.size());
+    });
 }

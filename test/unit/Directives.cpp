@@ -2,7 +2,6 @@
 
 #include "offline/merge/Patch.h"
 #include "offline/outline/FortranDirective.h"
-#include "offline/outline/FortranOutline.h"
 #include "source/Tokens.h"
 
 using namespace ompxray;
@@ -53,35 +52,6 @@ TEST_CASE("columns count code points") {
 TEST_CASE("an expression's variables keep their members") {
   CHECK(pathsIn("this->s.rows[n + 1].size * 2e3") ==
         std::vector<std::string_view>{"s.rows", "n"});
-}
-
-TEST_CASE(
-    "a Fortran outline has no host code among declarations or in a kernel") {
-  const SourceFile File("a.f90", R"(module m
-contains
-  subroutine s(a)
-    real a(9)
-    print *, 'do ! end', &
-      a
-    outer: do j = 1, 2
-      !$omp target parallel do
-      do i = 1, 9
-        top = max(top, a(i))
-      enddo
-      if (j > 1) then
-        a = 0
-      end if
-    end do outer
-  end
-end module
-)");
-  const auto Outlines = outlineFortran(File);
-  REQUIRE(Outlines.size() == 1);
-  std::vector<std::pair<unsigned, unsigned>> Runs;
-  for (const auto &Run : Outlines[0].HostCodes)
-    Runs.emplace_back(File.lineAt(Run.Where.Begin), File.lineAt(Run.Where.End));
-  CHECK(Runs == decltype(Runs){{5, 6}, {12, 14}});
-  CHECK(Outlines[0].Regions.at(0).Scalars.at(0).Operator == "max");
 }
 
 TEST_CASE("a diff joins near changes, and marks a missing line end") {

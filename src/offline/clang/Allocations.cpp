@@ -10,11 +10,6 @@ namespace {
 
 using Factors = SmallVector<const Expr *>;
 
-StringRef nameOfCallee(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
-}
-
 /// The arguments whose product is the size of what a call returns.
 Factors sizeArgumentsOf(const CallExpr &Call) {
   const StringRef Name = nameOfCallee(Call);
@@ -82,6 +77,11 @@ public:
   void visit(const Stmt &Step);
   /// At is where it comes into being.
   void declared(const VarDecl &Variable, unsigned At);
+  /// IsOnly says that Path gets no other value on the way there. A run cannot
+  /// confirm an allocation that is made elsewhere, so those need it.
+  void assigned(const std::string &Path, QualType Of, const Expr &Value,
+                bool IsOnly);
+  const Expr *returnedBy(const FunctionDecl &Function) const;
 
   json::Array Found;
 
@@ -91,13 +91,8 @@ private:
   bool isSizeOf(const Expr &Part, std::uint64_t Bytes) const;
   std::string countIn(const Factors &Product, int Expansions,
                       std::uint64_t ElementSize) const;
-  const Expr *returnedBy(const FunctionDecl &Function) const;
   Request wrappedRequestOf(const Expr &Value, std::uint64_t ElementSize) const;
   bool isOnlyAssignmentTo(const Expr &Pointer) const;
-  /// IsOnly says that Path gets no other value on the way there. A run cannot
-  /// confirm an allocation that is made elsewhere, so those need it.
-  void assigned(const std::string &Path, QualType Of, const Expr &Value,
-                bool IsOnly);
   json::Object &add(const std::string &Path, QualType Of, json::Array Counts,
                     json::Array Span, bool IsSet, bool IsOwnCall);
 
@@ -350,6 +345,22 @@ void AllocationFinder::visit(const Stmt &Step) {
 
 } // namespace
 
+bool isNewMemory(const Spelling &Source, const Expr &Value) {
+  const auto IsMade = [](const Expr *Made) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(Made);
+    const auto *New = dyn_cast_or_null<CXXNewExpr>(Made);
+    return (New && !New->getNumPlacementArgs()) ||
+           (Call && !sizeArgumentsOf(*Call).empty());
+  };
+  const Expr *Bare = Value.IgnoreParenCasts();
+  const FunctionDecl *Wrapper =
+      isa<CallExpr>(Bare) ? CallGraph::calleeOf(*Bare) : nullptr;
+  if (!Wrapper)
+    return IsMade(Bare) || isNull(Source, Value);
+  const Variables Names(Source, *Wrapper);
+  return IsMade(AllocationFinder(Source, Names).returnedBy(*Wrapper));
+}
+
 json::Array allocationsIn(const Spelling &Source, const FunctionDecl &Function,
                           const Variables &Names) {
   AllocationFinder Finder(Source, Names);
@@ -358,6 +369,12 @@ json::Array allocationsIn(const Spelling &Source, const FunctionDecl &Function,
     if (const auto *Global = dyn_cast<VarDecl>(Use.Root);
         Global && Global->isFileVarDecl() && Globals.insert(Global).second)
       Finder.declared(*Global, Source.beginOf(*Function.getBody()));
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Given : Constructor->inits())
+      if (const FieldDecl *Member = Given->getMember();
+          Member && Given->isWritten())
+        Finder.assigned(Member->getNameAsString(), Member->getType(),
+                        *Given->getInit(), true);
   forEachWithin(*Function.getBody(),
                 [&Finder](const Stmt &Step) { Finder.visit(Step); });
   return std::move(Finder.Found);

@@ -5,6 +5,9 @@
 
 namespace ompxray::outline {
 
+/// Whether it is null, or comes straight from an allocator or its wrapper.
+bool isNewMemory(const Spelling &Source, const Expr &Value);
+
 /// FunctionOutline::Allocations.
 json::Array allocationsIn(const Spelling &Source, const FunctionDecl &Function,
                           const Variables &Names);

@@ -7,30 +7,109 @@ namespace ompxray::outline {
 
 CallGraph::CallGraph(const ASTContext &AST) : AST(AST) {
   collect(*AST.getTranslationUnitDecl());
-  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>>
-      Callers;
-  // Both lists grow while they are walked.
-  for (std::size_t Next = 0; Next != Reached.size();) {
-    const FunctionDecl *Function = Reached[Next++];
-    forEachWithin(*Function->getBody(), [&](const Stmt &Step) {
-      if (asTargetDirective(Step))
-        Offloading.insert(Function);
-      if (const auto *Lambda = dyn_cast<LambdaExpr>(&Step))
-        collect(*Lambda->getLambdaClass());
-      if (const FunctionDecl *Callee = calleeOf(Step)) {
-        Reached.insert(Callee);
-        Callers[Callee].push_back(Function);
-        CallSites[Callee->getLocation()].insert(Step.getBeginLoc());
-      }
-    });
+  // The list grows while it is walked.
+  for (std::size_t Next = 0; Next != Reached.size();)
+    addCalls(*Reached[Next++]);
+  addCallers(Offloading);
+  ReachingOwn = Own;
+  addCallers(ReachingOwn);
+  chooseOutlined();
+}
+
+void CallGraph::addCalls(const FunctionDecl &Function) {
+  HasMain |= Function.isMain();
+  const auto Visit = [&](const Stmt &Step) {
+    if (asTargetDirective(Step))
+      Offloading.insert(&Function);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&Step))
+      collect(*Lambda->getLambdaClass());
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&Step);
+        Name && isa<FunctionDecl>(Name->getDecl()))
+      ++AddressesTaken[Name->getDecl()->getCanonicalDecl()];
+    const auto *Call = dyn_cast<CallExpr>(&Step);
+    if (const FunctionDecl *Named = Call ? Call->getDirectCallee() : nullptr) {
+      AddressesTaken[Named->getCanonicalDecl()] -=
+          !isa<CXXMemberCallExpr>(Call);
+      CallsOtherUnits |= !Named->hasBody() && !isSystems(*Named);
+    }
+    if (const FunctionDecl *Callee = calleeOf(Step)) {
+      Reached.insert(Callee);
+      Callers[Callee].insert(&Function);
+      Callees[&Function].insert(Callee);
+      CallSites[Callee->getLocation()].insert(Step.getBeginLoc());
+    }
+  };
+  forEachWithin(*Function.getBody(), Visit);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Member : Constructor->inits())
+      forEachWithin(*Member->getInit(), Visit);
+}
+
+void CallGraph::addCallers(Functions &Into) {
+  for (std::size_t Next = 0; Next != Into.size();)
+    for (const FunctionDecl *Caller : Callers[Into[Next++]])
+      Into.insert(Caller);
+}
+
+void CallGraph::chooseOutlined() {
+  const SourceManager &Files = AST.getSourceManager();
+  // It may allocate what another function maps.
+  const auto SetsOuterPointer = [](const Stmt &Step) {
+    const Expr *Target = targetOf(Step);
+    return Target && Target->getType()->isPointerType() && rootOf(Target) &&
+           !rootOf(Target)->getParentFunctionOrMethod();
+  };
+  Functions Wanted;
+  for (const FunctionDecl *Function : Own)
+    if (Files.isInMainFile(Function->getBody()->getBeginLoc()) ||
+        Offloading.contains(Function) ||
+        anyWithin(*Function->getBody(), SetsOuterPointer))
+      Wanted.insert(Function);
+  llvm::DenseSet<SourceLocation> Seen;
+  for (std::size_t Next = 0; Next != Wanted.size();) {
+    const FunctionDecl *Function = Wanted[Next++];
+    for (const FunctionDecl *Callee : Callees[Function])
+      if (Own.contains(Callee))
+        Wanted.insert(Callee);
+    // After a #line, findings have other lines than the file.
+    const SourceLocation Begin = Function->getBody()->getBeginLoc();
+    if (Begin.isFileID() &&
+        Files.getPresumedLineNumber(Begin) ==
+            Files.getSpellingLineNumber(Begin) &&
+        Seen.insert(Function->getLocation()).second) {
+      Indices[Function] = Outlined.size();
+      Outlined.push_back(Function);
+    }
   }
-  for (std::size_t Next = 0; Next != Offloading.size();)
-    for (const FunctionDecl *Caller : Callers[Offloading[Next++]])
-      Offloading.insert(Caller);
+}
+
+std::optional<unsigned> CallGraph::indexOf(const FunctionDecl &Function) const {
+  const auto Found = Indices.find(Function.getDefinition());
+  return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+}
+
+bool CallGraph::callsBack(const FunctionDecl &Function) const {
+  // std::function calls through a pointer.
+  return ReachingOwn.contains(Function.getDefinition()) ||
+         (Function.getOverloadedOperator() == OO_Call &&
+          cast<CXXRecordDecl>(Function.getParent())->getName() == "function");
+}
+
+bool CallGraph::hasOtherCallers(const FunctionDecl &Function) const {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return (Function.isExternallyVisible() && !isWholeProgram()) ||
+         AddressesTaken.lookup(Function.getCanonicalDecl()) > 0 ||
+         (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))) ||
+         llvm::any_of(Callers.lookup(&Function), [this](const auto *Caller) {
+           return !indexOf(*Caller);
+         });
 }
 
 bool CallGraph::isSystems(const Decl &Declared) const {
-  return AST.getSourceManager().isInSystemHeader(Declared.getLocation());
+  const auto *Function = dyn_cast<FunctionDecl>(&Declared);
+  return AST.getSourceManager().isInSystemHeader(Declared.getLocation()) ||
+         (Function && !Function->hasBody() &&
+          (Function->isImplicit() || Function->getBuiltinID()));
 }
 
 void CallGraph::add(const FunctionDecl &Function) {
@@ -64,22 +143,6 @@ const FunctionDecl *CallGraph::calleeOf(const Stmt &Step) {
   else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Step))
     Named = Construction->getConstructor();
   return Named && Named->getBody(Defined) ? Defined : nullptr;
-}
-
-bool CallGraph::offloads(const Stmt &Whole) const {
-  return anyWithin(Whole, [this](const Stmt &Step) {
-    return asTargetDirective(Step) || isa<OMPTaskwaitDirective>(Step) ||
-           Offloading.contains(calleeOf(Step));
-  });
-}
-
-bool CallGraph::callsUnknownCode(const Stmt &Whole) const {
-  return anyWithin(Whole, [this](const Stmt &Step) {
-    const auto *Call = dyn_cast<CallExpr>(&Step);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    return Call && (!Callee || (!Callee->hasBody() && !Callee->getBuiltinID() &&
-                                !Callee->isImplicit() && !isSystems(*Callee)));
-  });
 }
 
 bool CallGraph::isSharedTemplate(const FunctionDecl &Function) const {

@@ -1,4 +1,4 @@
-// The functions of a unit, and which of them offload.
+// The functions of a unit, which of them an outline needs, and who calls them.
 #pragma once
 
 #include "Expressions.h"
@@ -11,14 +11,20 @@ class CallGraph {
 public:
   explicit CallGraph(const ASTContext &AST);
 
-  /// Definitions outside system headers, with lambdas and instantiations.
-  ArrayRef<const FunctionDecl *> ownFunctions() const {
-    return Own.getArrayRef();
-  }
-  /// Whether it holds a target directive, or leads to one in this unit.
-  bool offloads(const Stmt &Whole) const;
-  /// Whether it calls code that the unit lacks, and that is not the system's.
-  bool callsUnknownCode(const Stmt &Whole) const;
+  /// The definitions outside system headers that are in the main file, offload,
+  /// set a pointer of others, or are called by one that does. One instance
+  /// stands for all of a template.
+  ArrayRef<const FunctionDecl *> outlined() const { return Outlined; }
+  /// In outlined(); empty if it is not there, or another instance is.
+  std::optional<unsigned> indexOf(const FunctionDecl &Function) const;
+
+  bool isSystems(const Decl &Declared) const;
+  /// Whether a function of the system can run the program's own code.
+  bool callsBack(const FunctionDecl &Function) const;
+  /// Whether it has main, and calls nothing of the program's that it lacks.
+  bool isWholeProgram() const { return HasMain && !CallsOtherUnits; }
+  /// Whether other units, pointers or the system's templates can call it.
+  bool hasOtherCallers(const FunctionDecl &Function) const;
   /// Whether it comes from a template, and several places call that.
   bool isSharedTemplate(const FunctionDecl &Function) const;
 
@@ -26,14 +32,25 @@ public:
   static const FunctionDecl *calleeOf(const Stmt &Step);
 
 private:
+  using Functions = llvm::SetVector<const FunctionDecl *>;
+
   void collect(const Decl &Declared);
   void add(const FunctionDecl &Function);
-  bool isSystems(const Decl &Declared) const;
+  void addCalls(const FunctionDecl &Function);
+  /// Adds all that call one of them.
+  void addCallers(Functions &Into);
+  void chooseOutlined();
 
   const ASTContext &AST;
-  llvm::SetVector<const FunctionDecl *> Own, Reached, Offloading;
+  Functions Own, Reached, Offloading, ReachingOwn;
+  llvm::DenseMap<const FunctionDecl *, Functions> Callers, Callees;
   /// By the place of the callee, which its instantiations share.
   llvm::DenseMap<SourceLocation, llvm::DenseSet<SourceLocation>> CallSites;
+  /// How often it is named, less how often it is called.
+  llvm::DenseMap<const Decl *, int> AddressesTaken;
+  std::vector<const FunctionDecl *> Outlined;
+  llvm::DenseMap<const FunctionDecl *, unsigned> Indices;
+  bool HasMain = false, CallsOtherUnits = false;
 };
 
 } // namespace ompxray::outline

@@ -74,9 +74,10 @@ private:
 class ClauseOutliner {
 public:
   /// End is where the next clause begins, or where the directive ends.
-  ClauseOutliner(const Spelling &Source, const PragmaTokens &Tokens,
-                 const OMPClause &Clause, unsigned End)
-      : Source(Source), Tokens(Tokens), Clause(Clause),
+  ClauseOutliner(const Spelling &Source, UseFinder &Storage,
+                 const PragmaTokens &Tokens, const OMPClause &Clause,
+                 unsigned End)
+      : Source(Source), Storage(Storage), Tokens(Tokens), Clause(Clause),
         Begin(Source.offsetOf(Clause.getBeginLoc())),
         End(std::max(Begin, Tokens.endBefore(End))),
         IsOpaque(Clause.getBeginLoc().isMacroID()) {}
@@ -90,9 +91,11 @@ private:
   template <class Mapping, class Kinds>
   void addModifiers(const Mapping &Moves, Kinds All);
   void addMapType(const OMPMapClause &Map);
+  void addItem(json::Object Written, const Expr &Item);
   void addItems();
 
   const Spelling &Source;
+  UseFinder &Storage;
   const PragmaTokens &Tokens;
   const OMPClause &Clause;
   unsigned Begin, End;
@@ -132,6 +135,15 @@ void ClauseOutliner::addMapType(const OMPMapClause &Map) {
   addModifier(Type);
 }
 
+void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
+  const bool IsSection = isa<ArraySectionExpr>(Item.IgnoreParens());
+  Written["Storage"] = Storage.place(Item);
+  Written["Type"] = UseFinder::typeNameOf(
+      IsSection ? ArraySectionExpr::getBaseOriginalType(&Item) : Item.getType());
+  Written["IsScalar"] = isa<DeclRefExpr>(Item) && Item.getType()->isScalarType();
+  Items.push_back(std::move(Written));
+}
+
 void ClauseOutliner::addItems() {
   const ArrayRef<StringRef> Own = Tokens.within(Begin, End);
   // Sema puts a variable of its own in place of such an expression.
@@ -150,13 +162,13 @@ void ClauseOutliner::addItems() {
     const bool IsWritten =
         !Words.empty() && !Source.textOf(cast<Expr>(*Item)).empty();
     if (IsWritten || (!Words.empty() && Item->getBeginLoc().isFileID())) {
-      Items.push_back(Tokens.itemOf(Words));
+      addItem(Tokens.itemOf(Words), cast<Expr>(*Item));
       continue;
     }
     std::string Printed;
     llvm::raw_string_ostream Out(Printed);
     Item->printPretty(Out, nullptr, Source.AST.getPrintingPolicy());
-    Items.push_back(json::Object{{"Text", json::fixUTF8(Printed)}});
+    addItem(json::Object{{"Text", json::fixUTF8(Printed)}}, cast<Expr>(*Item));
     IsOpaque = true;
   }
 }
@@ -193,7 +205,7 @@ json::Object ClauseOutliner::outline() {
 
 } // namespace
 
-json::Object directiveOf(const Spelling &Source,
+json::Object directiveOf(const Spelling &Source, UseFinder &Storage,
                          const OMPExecutableDirective &Directive) {
   SmallVector<StringRef> Words;
   llvm::SplitString(nameOf(Directive.getDirectiveKind()), Words);
@@ -219,7 +231,7 @@ json::Object directiveOf(const Spelling &Source,
   json::Array Clauses;
   for (const auto &[Index, Clause] : llvm::enumerate(Written))
     Clauses.push_back(
-        ClauseOutliner(Source, Tokens, *Clause,
+        ClauseOutliner(Source, Storage, Tokens, *Clause,
                        Index + 1 == Written.size()
                            ? End
                            : Source.offsetOf(Written[Index + 1]->getBeginLoc()))

@@ -1,12 +1,12 @@
 // A directive's words and clauses, as the user wrote them.
 #pragma once
 
-#include "Expressions.h"
+#include "Uses.h"
 
 namespace ompxray::outline {
 
-/// Region::Omp.
-json::Object directiveOf(const Spelling &Source,
+/// Statement::Omp.
+json::Object directiveOf(const Spelling &Source, UseFinder &Storage,
                          const OMPExecutableDirective &Directive);
 
 } // namespace ompxray::outline

@@ -87,6 +87,18 @@ const Expr *readOperandOf(const Stmt &Step) {
              : nullptr;
 }
 
+const Expr *targetOf(const Stmt &Step) {
+  if (const auto *Both = dyn_cast<BinaryOperator>(&Step))
+    return Both->isAssignmentOp() ? Both->getLHS() : nullptr;
+  const auto *One = dyn_cast<UnaryOperator>(&Step);
+  return One && One->isIncrementDecrementOp() ? One->getSubExpr() : nullptr;
+}
+
+StringRef nameOfCallee(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+}
+
 const OMPExecutableDirective *asTargetDirective(const Stmt &Step) {
   const auto *Directive = dyn_cast<OMPExecutableDirective>(&Step);
   return Directive && (isKernel(Step) || isOpenMPTargetDataManagementDirective(

@@ -45,6 +45,11 @@ const ValueDecl *rootOf(const Expr *Value);
 /// The operand of a conversion that only reads it; null for anything else.
 const Expr *readOperandOf(const Stmt &Step);
 
+/// What an assignment or an increment changes, or null.
+const Expr *targetOf(const Stmt &Step);
+/// Empty for an operator, and for a call through a pointer.
+StringRef nameOfCallee(const CallExpr &Call);
+
 /// Null unless it is a target construct or a target data directive.
 const OMPExecutableDirective *asTargetDirective(const Stmt &Step);
 bool isKernel(const Stmt &Step);

@@ -50,6 +50,7 @@ KernelLoops::KernelLoops(const Spelling &Source,
       if (!Bound || Source.textOf(*Bound).empty())
         return;
       Counters.push_back(zeroedBy(Loop->getInit()));
+      Bounds.push_back(Bound);
       Loops.push_back(json::Object{{"Bound", Source.textOf(*Bound)},
                                    {"BoundAsFactor", Source.factorOf(*Bound)}});
       Step = Loop->getBody();
@@ -63,6 +64,30 @@ KernelLoops::KernelLoops(const Spelling &Source,
                ? Parts[0]
                : nullptr;
   }
+}
+
+bool KernelLoops::sweeps(const Expr &Subscript, unsigned Count) const {
+  if (Count <= 1)
+    return Count && variableIn(&Subscript) == Counters[0];
+  // The operand that stands beside the one for which Test holds, or null.
+  const auto Beside = [](const Expr *Whole, BinaryOperatorKind Operator,
+                         auto Test) -> const Expr * {
+    const auto *Both =
+        Whole ? dyn_cast<BinaryOperator>(Whole->IgnoreParenImpCasts()) : nullptr;
+    if (!Both || Both->getOpcode() != Operator)
+      return nullptr;
+    return Test(Both->getRHS())   ? Both->getLHS()
+           : Test(Both->getLHS()) ? Both->getRHS()
+                                  : nullptr;
+  };
+  const std::string Bound = pathOf(Bounds[Count - 1]);
+  const Expr *Row = Beside(&Subscript, BO_Add, [&](const Expr *Part) {
+    return variableIn(Part) == Counters[Count - 1];
+  });
+  const Expr *Outer = Beside(Row, BO_Mul, [&](const Expr *Part) {
+    return !Bound.empty() && pathOf(Part) == Bound;
+  });
+  return Outer && sweeps(*Outer, Count - 1);
 }
 
 unsigned KernelLoops::countIn(const Expr &Subscript) const {

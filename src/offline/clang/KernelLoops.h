@@ -11,13 +11,17 @@ public:
 
   /// ArrayUse::LoopsInSubscript, for one subscript.
   unsigned countIn(const Expr &Subscript) const;
+  /// Whether it counts up by one through the iterations of so many loops, as
+  /// `i * n + j` does.
+  bool sweeps(const Expr &Subscript, unsigned Count) const;
 
-  /// Region::Loops and Region::LoopsInTripCount.
+  /// Statement::Loops and Statement::LoopsInTripCount.
   json::Array Loops;
   unsigned InTripCount = 0;
 
 private:
   SmallVector<const ValueDecl *> Counters;
+  SmallVector<const Expr *> Bounds;
 };
 
 } // namespace ompxray::outline

@@ -1,16 +1,14 @@
-// What the statement of a target construct does with its variables.
+// How the statement of a target construct goes through its arrays.
 #pragma once
 
 #include "KernelLoops.h"
+#include "Uses.h"
 
 namespace ompxray::outline {
 
-/// Region::Arrays.
-json::Array arraysOf(const Spelling &Source,
+/// Statement::Arrays.
+json::Array arraysOf(const Spelling &Source, UseFinder &Storage,
                      const OMPExecutableDirective &Kernel,
                      const KernelLoops &Loops);
-/// Region::Scalars.
-json::Array scalarsOf(const Spelling &Source,
-                      const OMPExecutableDirective &Kernel);
 
 } // namespace ompxray::outline

@@ -5,6 +5,7 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -33,9 +34,18 @@ public:
 
 class OutlineAction final : public ASTFrontendAction {
 public:
-  explicit OutlineAction(json::Object &Into) : Into(Into) {}
+  /// Replaced has pairs of a source's path, and a file to read in its place.
+  OutlineAction(json::Object &Into, ArrayRef<char *> Replaced)
+      : Into(Into), Replaced(Replaced) {}
 
 private:
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    for (std::size_t Next = 1; Next < Replaced.size(); Next += 2)
+      Compiler.getPreprocessorOpts().addRemappedFile(Replaced[Next - 1],
+                                                     Replaced[Next]);
+    return true;
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(
@@ -52,11 +62,13 @@ private:
   }
 
   json::Object &Into;
+  ArrayRef<char *> Replaced;
   PreprocessorFacts Preprocessed;
 };
 
 json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
-                       StringRef Producer, StringRef Database) {
+                       StringRef Producer, StringRef Database,
+ ArrayRef<char *> Replaced) {
   SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
   llvm::sys::path::append(File, Name);
   auto Flags =
@@ -77,7 +89,7 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   tooling::ToolInvocation Parse(
-      Command, std::make_unique<OutlineAction>(Outline), Files.get());
+      Command, std::make_unique<OutlineAction>(Outline, Replaced), Files.get());
   Parse.setDiagnosticConsumer(&Problem);
   Parse.run();
   Outline["HasCommand"] = Flags->AreKnown;
@@ -89,13 +101,13 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
 } // namespace ompxray::outline
 
 int main(int Count, char **Arguments) {
-  if (Count != 7) {
+  if (Count < 7) {
     llvm::errs() << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
-                    "PRODUCER DATABASE MOVED_FROM MOVED_TO\n";
+                    "PRODUCER DATABASE MOVED_FROM MOVED_TO [SOURCE STAND_IN]...\n";
     return 2;
   }
   llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
                       {Arguments[5], Arguments[6]}, Arguments[1], Arguments[2],
-                      Arguments[3], Arguments[4]))
+                      Arguments[3], Arguments[4], {Arguments + 7, Arguments + Count}))
                << '\n';
 }

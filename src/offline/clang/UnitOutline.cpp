@@ -1,44 +1,12 @@
 #include "UnitOutline.h"
 
 #include "Allocations.h"
-#include "ControlFlow.h"
-#include "Directives.h"
-#include "Elements.h"
-#include "HostCode.h"
-#include "KernelUses.h"
+#include "Statements.h"
 
 #include <set>
 
 namespace ompxray::outline {
 namespace {
-
-bool isDeallocation(const Stmt &Step) {
-  const auto *Call = dyn_cast<CallExpr>(&Step);
-  return isa<CXXDeleteExpr>(Step) ||
-         (Call && Call->getDirectCallee() &&
-          Call->getDirectCallee()->getMemoryFunctionKind() == Builtin::BIfree);
-}
-
-/// Next is the statement after the directive in its block, or null.
-json::Object regionOf(const Spelling &Source,
-                      const OMPExecutableDirective &Directive,
-                      const Stmt *Next) {
-  json::Object Region{{"Where", Source.spanOf(Directive)},
-                      {"Omp", directiveOf(Source, Directive)},
-                      {"NextStatement", Next ? Source.beginOf(*Next) : 0}};
-  if (const auto Parts = partsOf(Directive); !Parts.empty() &&
-                                             isa<CompoundStmt>(Parts[0]) &&
-                                             Parts[0]->getEndLoc().isFileID())
-    Region["EndOfBlock"] = Source.offsetOf(Parts[0]->getEndLoc());
-  if (!isKernel(Directive))
-    return Region;
-  KernelLoops Nest(Source, Directive);
-  Region["Arrays"] = arraysOf(Source, Directive, Nest);
-  Region["Scalars"] = scalarsOf(Source, Directive);
-  Region["Loops"] = std::move(Nest.Loops);
-  Region["LoopsInTripCount"] = Nest.InTripCount;
-  return Region;
-}
 
 json::Array constantsOf(const ASTContext &AST, const Preprocessor &Macros,
                         const PreprocessorFacts &Preprocessed) {
@@ -59,134 +27,92 @@ json::Array constantsOf(const ASTContext &AST, const Preprocessor &Macros,
   return json::Array(Names);
 }
 
+void addGlobals(const CallGraph &Calls, const DeclContext &Scope,
+                std::set<std::string> &Into) {
+  for (const Decl *Declared : Scope.decls())
+    if (Calls.isSystems(*Declared))
+      continue;
+    else if (const auto *Global = dyn_cast<VarDecl>(Declared))
+      Into.insert(Global->getNameAsString());
+    else if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
+      addGlobals(Calls, *cast<DeclContext>(Declared), Into);
+}
+
+void addMembers(const CXXRecordDecl &Class, json::Array &Into) {
+  for (const FieldDecl *Member : Class.fields())
+    Into.push_back(Member->getNameAsString());
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl())
+      addMembers(*Parent, Into);
+}
+
+/// FunctionOutline::Definitions.
+json::Array definitionsIn(const Spelling &Source,
+                          const FunctionDecl &Function) {
+  json::Array Found;
+  const auto Add = [&](const std::string &Name, QualType Of, const Expr *Value) {
+    const Expr *Bare = Value ? Value->IgnoreParenCasts() : nullptr;
+    if (Name.empty() || !Bare ||
+        !(Of->isIntegerType() || Of->isPointerType() || Of->isReferenceType()) ||
+        isa<IntegerLiteral>(Bare) || Bare->HasSideEffects(Source.AST, false))
+      return;
+    if (const std::string Text = Source.factorOf(*Bare); !Text.empty())
+      Found.push_back(json::Object{{"Name", Name}, {"Value", Text}});
+  };
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Given : Constructor->inits())
+      if (const FieldDecl *Member = Given->getMember())
+        Add(Member->getNameAsString(), Member->getType(), Given->getInit());
+  forEachWithin(*Function.getBody(), [&](const Stmt &Step) {
+    if (const auto *Both = dyn_cast<BinaryOperator>(&Step);
+        Both && Both->getOpcode() == BO_Assign)
+      Add(pathOf(Both->getLHS()), Both->getType(), Both->getRHS());
+    else if (const auto *Declarations = dyn_cast<DeclStmt>(&Step))
+      for (const Decl *Declared : Declarations->decls())
+        if (const auto *Local = dyn_cast<VarDecl>(Declared))
+          Add(Local->getNameAsString(), Local->getType(), Local->getInit());
+  });
+  return Found;
+}
+
 class UnitOutliner {
 public:
-  UnitOutliner(const ASTContext &AST, ArrayRef<SourceLocation> Conditions);
+  UnitOutliner(const ASTContext &AST, ArrayRef<SourceLocation> Conditions)
+      : Files(AST.getSourceManager()), Source(AST), Calls(AST),
+        Storage(Source, Calls), Conditions(Conditions) {}
 
-  /// UnitOutline::Files.
-  json::Array files();
+  json::Object outline();
 
 private:
-  bool isWorthOutlining(const FunctionDecl &Function,
-                        const Variables &Names) const;
-  void addNames(const Variables &Names, json::Object &Into) const;
-  void addStatements(const FunctionDecl &Function, json::Object &Into) const;
+  json::Array localsOf(const Variables &Names) const;
   bool hasConditionalCode(const Stmt &Body) const;
-  json::Object outlineOf(const FunctionDecl &Function,
-                         const Variables &Names) const;
+  json::Object outlineOf(const FunctionDecl &Function);
 
   const SourceManager &Files;
   const Spelling Source;
   const CallGraph Calls;
+  StorageNames Storage;
   ArrayRef<SourceLocation> Conditions;
-  std::vector<std::pair<const FunctionDecl *, Variables>> Functions;
-  /// Of globals and members, in the whole unit.
-  llvm::DenseMap<const Decl *, unsigned> Changes;
 };
 
-UnitOutliner::UnitOutliner(const ASTContext &AST,
-                           ArrayRef<SourceLocation> Conditions)
-    : Files(AST.getSourceManager()), Source(AST), Calls(AST),
-      Conditions(Conditions) {
-  llvm::DenseSet<SourceLocation> Seen;
-  for (const FunctionDecl *Function : Calls.ownFunctions())
-    if (Seen.insert(Function->getLocation()).second)
-      for (const Variables::Mention &Use :
-           Functions.emplace_back(Function, Variables(Source, *Function))
-               .second.Mentions)
-        Changes[Use.Root->getCanonicalDecl()] += Use.MayChange;
-}
-
-/// A function that sets a global or a member may allocate what another maps.
-bool UnitOutliner::isWorthOutlining(const FunctionDecl &Function,
-                                    const Variables &Names) const {
-  const SourceLocation Begin = Function.getBody()->getBeginLoc();
-  const auto SetsOuterPointer = [](const Variables::Mention &Use) {
-    return Use.MayChange && Use.Root->getType()->isPointerType() &&
-           !Use.Root->getParentFunctionOrMethod();
-  };
-  // After a #line, findings have other lines than the file.
-  return Begin.isFileID() &&
-         Files.getPresumedLineNumber(Begin) ==
-             Files.getSpellingLineNumber(Begin) &&
-         (Calls.offloads(*Function.getBody()) ||
-          llvm::any_of(Names.Mentions, SetsOuterPointer));
-}
-
-void UnitOutliner::addNames(const Variables &Names, json::Object &Into) const {
-  json::Array Locals, Outer, Assignments;
-  for (const auto &[Local, End] : Names.Locals)
+json::Array UnitOutliner::localsOf(const Variables &Names) const {
+  json::Array Locals;
+  for (const auto &[Local, End] : Names.Locals) {
+    const auto *Parameter = dyn_cast<ParmVarDecl>(Local);
+    const std::string Own = Local->getType()->isReferenceType()
+                                ? Storage.pointeeOf(*Local)
+                                : StorageNames::of(*Local);
     Locals.push_back(json::Object{
         {"Name", Local->getNameAsString()},
-        {"Scope", json::Array{Source.offsetOf(Local->getLocation()), End}}});
-  llvm::DenseSet<const ValueDecl *> Seen;
-  for (const Variables::Mention &Use : Names.Mentions) {
-    if (Use.MayChange)
-      Assignments.push_back(json::Object{{"Name", Use.Path}, {"At", Use.At}});
-    const auto *Variable = dyn_cast<VarDecl>(Use.Root);
-    if (!Names.Locals.count(Variable) && Seen.insert(Use.Root).second)
-      Outer.push_back(json::Object{
-          {"Name", Use.Root->getNameAsString()},
-          {"IsSetOnce", Changes.lookup(Use.Root->getCanonicalDecl()) <= 1},
-          {"IsGlobal", Variable && Variable->getDeclContext()
-                                       ->getRedeclContext()
-                                       ->isTranslationUnit()}});
+        {"Scope", json::Array{Source.offsetOf(Local->getLocation()), End}},
+        {"Storage", Own},
+        {"Pointee", Local->getType()->isPointerType() ? Storage.pointeeOf(*Local)
+                    : Local->getType()->isArrayType() ? Own
+                                                      : Own + "*"},
+        {"IsScalar", Local->getType()->isScalarType()},
+        {"Bound", Parameter ? Storage.boundPartOf(*Parameter) : ""}});
   }
-  Into["Locals"] = std::move(Locals);
-  Into["Outer"] = std::move(Outer);
-  Into["Assignments"] = std::move(Assignments);
-}
-
-void UnitOutliner::addStatements(const FunctionDecl &Function,
-                                 json::Object &Into) const {
-  const Stmt &Body = *Function.getBody();
-  ControlFlow Flow(Source, Function);
-  json::Array Loops = std::move(Flow.GotoLoops), Regions, CallList, Stores,
-              Deallocations;
-  llvm::DenseMap<const Stmt *, const Stmt *> Successors;
-  bool HasTasks = false, ListsAllVariables = false;
-  forEachWithin(Body, [&](const Stmt &Step) {
-    if (const auto *Block = dyn_cast<CompoundStmt>(&Step))
-      for (unsigned Next = 1; Next < Block->size(); ++Next)
-        Successors[Block->body_begin()[Next - 1]] = Block->body_begin()[Next];
-    if (isDeallocation(Step))
-      Deallocations.push_back(Source.spanOf(Step));
-    for (const std::string &Array : arraysAssignedBy(Step, 2))
-      Stores.push_back(
-          json::Object{{"Name", Array}, {"At", Source.beginOf(Step)}});
-    if (isLoop(Step))
-      Loops.push_back(Source.spanOf(Step));
-    if (const OMPExecutableDirective *Directive = asTargetDirective(Step)) {
-      Regions.push_back(
-          regionOf(Source, *Directive, Successors.lookup(Directive)));
-    } else if (const auto *Other = dyn_cast<OMPExecutableDirective>(&Step)) {
-      HasTasks |= isOpenMPTaskingDirective(Other->getDirectiveKind());
-      ListsAllVariables |=
-          Other->hasClausesOfKind<OMPDefaultClause>() && Calls.offloads(Step);
-    } else if (const FunctionDecl *Callee = CallGraph::calleeOf(Step);
-               Callee && isa<CallExpr>(Step) &&
-               !isa<CXXOperatorCallExpr>(Step) &&
-               !Files.isInSystemHeader(Callee->getLocation())) {
-      json::Array Arguments;
-      for (const Expr *Argument : cast<CallExpr>(Step).arguments())
-        Arguments.push_back(Source.textOf(*Argument));
-      CallList.push_back(json::Object{{"Callee", Callee->getNameAsString()},
-                                      {"At", Source.beginOf(Step)},
-                                      {"Arguments", std::move(Arguments)}});
-    }
-  });
-  Into["Loops"] = std::move(Loops);
-  Into["Stores"] = std::move(Stores);
-  Into["Regions"] = std::move(Regions);
-  Into["Calls"] = std::move(CallList);
-  Into["HasTasks"] = HasTasks;
-  Into["ListsAllVariables"] = ListsAllVariables;
-  Into["Deallocations"] = std::move(Deallocations);
-  Into["ReturnsEarly"] = Flow.ReturnsEarly;
-  if (const auto Steps = partsOf(Body); !Steps.empty()) {
-    Into["LastStatement"] = Source.beginOf(*Steps.back());
-    Into["EndsWithReturn"] = isa<ReturnStmt>(Steps.back());
-  }
+  return Locals;
 }
 
 bool UnitOutliner::hasConditionalCode(const Stmt &Body) const {
@@ -197,44 +123,51 @@ bool UnitOutliner::hasConditionalCode(const Stmt &Body) const {
   });
 }
 
-json::Object UnitOutliner::outlineOf(const FunctionDecl &Function,
-                                     const Variables &Names) const {
+json::Object UnitOutliner::outlineOf(const FunctionDecl &Function) {
   const Stmt &Body = *Function.getBody();
-  json::Object Outline{{"Name", Function.getNameAsString()},
-                       {"Body", Source.spanOf(Body)},
-                       {"ParameterCount", Function.getNumParams()},
-                       {"IsSharedTemplate", Calls.isSharedTemplate(Function)},
-                       {"Allocations", allocationsIn(Source, Function, Names)},
-                       {"HasConditionalCode", hasConditionalCode(Body)},
-                       {"HostCodes", hostCodeIn(Source, Calls, Body)}};
-  addNames(Names, Outline);
-  addStatements(Function, Outline);
+  const Variables Names(Source, Function);
+  const auto File =
+      Files.getFileEntryRefForID(Files.getFileID(Body.getBeginLoc()));
+  json::Array Members;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    addMembers(*Method->getParent(), Members);
+  json::Object Outline{
+      {"Name", Function.getNameAsString()},
+      {"Path",
+       File ? json::fixUTF8(Files.getFileManager().getCanonicalName(*File))
+            : ""},
+      {"ParameterCount", Function.getNumParams()},
+      {"Members", std::move(Members)},
+      {"Allocations", allocationsIn(Source, Function, Names)},
+      {"Definitions", definitionsIn(Source, Function)},
+      {"IsMain", Function.isMain()},
+      {"HasOtherCallers", Calls.hasOtherCallers(Function)},
+      {"IsSharedTemplate", Calls.isSharedTemplate(Function)},
+      {"HasConditionalCode", hasConditionalCode(Body)}};
+  // The statements say which locals are other names for an array.
+  addBody(Source, Calls, Storage, Function, Outline);
+  Outline["Locals"] = localsOf(Names);
   return Outline;
 }
 
-json::Array UnitOutliner::files() {
-  llvm::MapVector<FileID, json::Array> ByFile;
-  for (const auto &[Function, Names] : Functions)
-    if (isWorthOutlining(*Function, Names))
-      ByFile[Files.getFileID(Function->getBody()->getBeginLoc())].push_back(
-          outlineOf(*Function, Names));
-  json::Array All;
-  for (auto &[File, Outlines] : ByFile)
-    if (const auto Entry = Files.getFileEntryRefForID(File))
-      All.push_back(json::Object{
-          {"Path",
-           json::fixUTF8(Files.getFileManager().getCanonicalName(*Entry))},
-          {"Functions", std::move(Outlines)}});
-  return All;
+json::Object UnitOutliner::outline() {
+  json::Array Functions;
+  for (const FunctionDecl *Function : Calls.outlined())
+    Functions.push_back(outlineOf(*Function));
+  std::set<std::string> Globals;
+  addGlobals(Calls, *Source.AST.getTranslationUnitDecl(), Globals);
+  return json::Object{{"Functions", std::move(Functions)},
+                      {"Globals", json::Array(Globals)},
+                      {"Unshared", Storage.unshared()}};
 }
 
 } // namespace
 
 json::Object outlineOfUnit(const ASTContext &AST, const Preprocessor &Macros,
                            const PreprocessorFacts &Preprocessed) {
-  return json::Object{
-      {"Files", UnitOutliner(AST, Preprocessed.Conditions).files()},
-      {"Constants", constantsOf(AST, Macros, Preprocessed)}};
+  json::Object Outline = UnitOutliner(AST, Preprocessed.Conditions).outline();
+  Outline["Constants"] = constantsOf(AST, Macros, Preprocessed);
+  return Outline;
 }
 
 } // namespace ompxray::outline

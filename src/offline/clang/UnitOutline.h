@@ -30,7 +30,7 @@ private:
   PreprocessorFacts &Into;
 };
 
-/// UnitOutline::Files and UnitOutline::Constants.
+/// All of a UnitOutline that the syntax tree gives.
 json::Object outlineOfUnit(const ASTContext &AST, const Preprocessor &Macros,
                            const PreprocessorFacts &Preprocessed);
 

@@ -1,193 +1,278 @@
 // Plans the edits that bring a kernel's results to the host.
-#include "offline/fixes/OldValues.h"
+#include "offline/fixes/CopyRepair.h"
 #include "offline/fixes/Plans.h"
 #include "source/Tokens.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace ompxray {
 namespace {
 
+constexpr std::string_view Fetch = "target update from(";
+
 /// Makes an exit directive copy its item back. `from` would copy only if this
 /// is the last reference, and `delete` need not be.
-void copyBackAtExit(FixBuilder &Edits, const SourceDirective &Exit,
+void copyBackAtExit(FixBuilder &Way, const SourceDirective &Exit,
                     ClauseItem Item) {
   if (Exit->mapTypeOf(Item.In) != "delete")
-    return Edits.retype(Exit, Item, "from");
+    return Way.retype(Exit, Item, "from");
   for (const Clause &Other : Exit->Clauses)
-    Edits.noteObstacle(Obstacle::OtherClause, Other.Name != "map");
-  Edits.insertDirective(Exit.At, {Exit.At.At},
-                        fmt::format("target update from({})", Item.Item.Text));
+    Way.noteObstacle(Obstacle::OtherClause, Other.Name != "map");
+  if (const auto Before = anchorBeside(Exit.At, *Exit.Step, Side::Before))
+    Way.insertDirective(*Before, fmt::format("{}{})", Fetch, Item.Item.Text));
 }
 
-/// A new copy back also brings what no kernel has set, which does no harm if
-/// the host has no values there either.
-void keepHostValues(FixBuilder &Edits, const remedy::FetchResult &Facts) {
-  const remedy::Copies &State = Facts.State;
-  if (State.HasUnsetBytes)
-    copyInWhenMapped(Edits, Facts.Data,
-                     State.HostWrote || State.HostHasEscaped
-                         ? IfHostIsUnset::Review
-                         : IfHostIsUnset::Leave);
+/// The guesses for one result that does not reach the host.
+class FetchGuesses {
+public:
+  FetchGuesses(Plan &Ways, const MappedData &Data, const remedy::Copies &State,
+               bool ReplacesInput)
+      : Ways(Ways), Data(Data), State(State), ReplacesInput(ReplacesInput) {}
+
+  void whenUnmapped(const Place &ReleasedAt);
+  void withSiblings();
+  void beforeHostCode(Frames Where);
+  void afterLaunch(const Place &Launch);
+
+private:
+  /// A new copy back also brings what no kernel has set.
+  void finish(FixBuilder &Way) const {
+    Way.Result.ReplacesInput = ReplacesInput;
+    if (State.HasUnsetBytes && Data.mayBeSetOnHost())
+      copyInWhenMapped(Way, Data);
+  }
+  void update(const Anchor &At, Frames Where) const {
+    for (FixBuilder *Way : Data.guessDirective(At, Where, Fetch))
+      finish(*Way);
+  }
+
+  Plan &Ways;
+  const MappedData &Data;
+  const remedy::Copies &State;
+  bool ReplacesInput;
+};
+
+/// The other pointers of the item's clause that are assigned while they are
+/// mapped, as two buffers are when they are swapped.
+std::vector<ClauseItem> twinsOf(const SourceDirective &Region, ClauseItem Item) {
+  const Effects Inside = Region.At.unit().effectsOf(*Region.Step);
+  const auto IsRepointed = [&Inside](const WrittenItem &Next) {
+    return std::ranges::any_of(Inside.Uses, [&Next](const Use &Done) {
+      return Done.Writes && Done.Storage + "*" == Next.Storage;
+    });
+  };
+  std::vector<ClauseItem> Found;
+  for (const Clause &In : Region->Clauses)
+    for (const WrittenItem &Other : In.Items)
+      if (In.Name == "map" && &Other != &Item.Item && IsRepointed(Item.Item) &&
+          IsRepointed(Other) && !Region->mapTypeOf(In).ends_with("from"))
+        Found.push_back({In, Other});
+  return Found;
 }
 
-void copyBackWhenUnmapped(FixBuilder &Edits, const remedy::FetchResult &Facts) {
-  const auto Unmaps = Edits.directiveAt(Facts.ReleasedAt);
-  const auto Item = Unmaps ? Edits.itemOf(*Unmaps, Facts.Data) : std::nullopt;
-  if (!Item)
+void FetchGuesses::whenUnmapped(const Place &ReleasedAt) {
+  const auto Unmaps = Ways.directiveAt(ReleasedAt);
+  const auto Item = Unmaps ? Data.itemIn(*Unmaps) : std::nullopt;
+  if (!Unmaps || !Item)
     return;
   const std::string Type = (*Unmaps)->mapTypeOf(Item->In);
-  if (Type.ends_with("from"))
+  if (Type.ends_with("from")) {
+    for (const Spelling &Whole : Data.Names.itemsAt(Data.stackAt(Unmaps->At)))
+      Ways.guess().change(*Unmaps, *Item, Type, Whole.Text);
     return;
-  Edits.noteObstacle(Obstacle::BothHaveChanges, Facts.State.HostIsNewer);
-  if (!(*Unmaps)->has("exit"))
-    return Edits.retype(*Unmaps, *Item,
-                        Type == "to" || Facts.State.HasUnsetBytes ? "tofrom"
-                                                                  : "from");
-  copyBackAtExit(Edits, *Unmaps, *Item);
-  keepHostValues(Edits, Facts);
-}
-
-void fetchBeforeRead(FixBuilder &Edits, const remedy::FetchResult &Facts) {
-  for (const SourcePoint &Frame : Edits.outlinedStack()) {
-    if (!isHostOnly(Edits, Frame, Facts.At))
-      continue;
-    const FunctionOutline::Anchor Before = Frame.hostCode()->First;
-    const auto Update = directiveFor(Edits, Facts.Data, Frame.at(Before.At),
-                                     "target update from(");
-    if (!Update)
-      continue;
-    Edits.noteObstacle(Obstacle::BothHaveChanges, Facts.State.HostIsNewer);
-    noteDeferredWork(Edits, Frame);
-    Edits.insertDirective(Frame, Before, *Update);
-    return keepHostValues(Edits, Facts);
   }
-  Edits.noteObstacle(Obstacle::NoPlace);
+  FixBuilder &Way = Ways.guess();
+  Way.Result.ReplacesInput = ReplacesInput;
+  if ((*Unmaps)->has("exit")) {
+    copyBackAtExit(Way, *Unmaps, *Item);
+    return finish(Way);
+  }
+  // Which of them has the result depends on the number of swaps.
+  const std::vector<ClauseItem> Twins = twinsOf(*Unmaps, *Item);
+  if (Twins.size() == 1 && &Twins[0].In == &Item->In) {
+    if (Item->In.Items.size() == 2)
+      return Way.retypeAll(*Unmaps, Item->In, "tofrom");
+  } else {
+    for (const ClauseItem &Twin : Twins)
+      Way.retype(*Unmaps, Twin, "tofrom");
+  }
+  Way.retype(*Unmaps, *Item,
+             Type == "to" || Data.mayBeSetOnHost() ? "tofrom" : "from");
 }
 
-/// Lets an update that stopped short of the read copy the whole mapping. False,
-/// with nothing planned, if it seems meant for a part: its first index varies,
-/// or it is in a loop that the read is not in.
-bool lengthenUpdate(FixBuilder &Edits, const remedy::FetchResult &Facts) {
-  // A builder of its own, so that what it cannot find is no obstacle.
-  FixBuilder Probe = Edits;
-  const auto Update = Probe.directiveAt(Facts.ShortUpdate),
-             Maps =
-                 Update ? Probe.directiveAt(Facts.Data.MappedAt) : std::nullopt;
-  if (!Maps)
-    return false;
-  const auto Whole = Probe.itemOf(*Maps, Facts.Data),
-             Part = Probe.itemOf(*Update, Facts.Data);
-  const auto Text =
-      Whole && Part ? sectionAt(*Maps, *Whole, Update->At) : std::nullopt;
-  const std::vector<SourcePoint> Frames = Probe.outlinedStack();
-  const auto LeavesReadOut = [&](const Span &Loop) {
-    return Loop.contains(Update->At.At) &&
-           std::ranges::none_of(Frames, [&](const SourcePoint &Frame) {
-             return Frame.Function == Update->At.Function &&
-                    Loop.contains(Frame.At);
-           });
-  };
-  if (!Part || !Text ||
-      !pathsIn(Part->Item.parts().Lower.value_or("")).empty() ||
-      std::ranges::any_of(Update->At.Function->Loops, LeavesReadOut))
-    return false;
-  Edits.noteObstacle(Obstacle::BothHaveChanges, Facts.State.HostIsNewer);
-  Edits.change(*Update, *Part, (*Update)->mapTypeOf(Part->In), *Text);
-  keepHostValues(Edits, Facts);
-  return true;
+void FetchGuesses::withSiblings() {
+  if (!Data.Maps || !(*Data.Maps)->has("enter"))
+    return;
+  const Frames Stack = Data.FindingStack;
+  for (std::size_t Depth = 0; Depth < Stack.size(); ++Depth)
+    for (const SourceDirective &Exit : Stack[Depth].directives()) {
+      const auto Items = Exit->has("exit") && Exit.At.At < Stack[Depth].At
+                             ? Data.Names.itemsAt(withTop(Exit.At, Stack.subspan(Depth)))
+                             : std::vector<Spelling>();
+      if (!Items.empty() && sharesItems(*Data.Maps, Exit)) {
+        FixBuilder &Way = Ways.guess();
+        Way.addItem(Exit, "from", Items[0].Text);
+        finish(Way);
+      }
+    }
+}
+
+// From the outermost caller on, so that a function which is called for each
+// element does not get the update, unless a kernel may run in between.
+void FetchGuesses::beforeHostCode(Frames Where) {
+  std::size_t Nearest = 0;
+  while (Nearest + 1 < Where.size() && Where[Nearest].directives().empty() &&
+         anchorOfHostCode(Where[Nearest + 1], Side::Before))
+    ++Nearest;
+  std::vector<std::size_t> Order;
+  for (std::size_t Depth = std::min(Nearest + 1, Where.size()); Depth--;)
+    Order.push_back(Depth);
+  for (std::size_t Depth = Nearest + 1; Depth < Where.size(); ++Depth)
+    Order.push_back(Depth);
+  for (const std::size_t Depth : Order) {
+    auto At = anchorOfHostCode(Where[Depth], Side::Before);
+    // The read is in a condition, or beside a call that offloads.
+    if (const auto Others = anchorsAround(Where[Depth], Side::Before);
+        !At && !Others.empty())
+      At = Others.back();
+    if (At)
+      update(*At, Where.subspan(Depth));
+  }
+}
+
+void FetchGuesses::afterLaunch(const Place &Launch) {
+  const auto Kernel = Ways.pointAt(Launch);
+  const auto Places =
+      Kernel ? anchorsAround(*Kernel, Side::After) : std::vector<Anchor>();
+  for (const Anchor &At : Places)
+    if (&At == &Places.back() || At.beside().any([&](const Statement &Step) {
+          return Step.What == Statement::Kind::Loop &&
+                 Step.Where.Begin == At.beside().Where.Begin;
+        }))
+      update(At, Data.stackAt(At.point()));
+}
+
+/// Lets an update that stopped short of the read copy the whole mapping, unless
+/// it seems meant for a part: its first index varies, or it is in a loop that
+/// the read is not in.
+void lengthenUpdate(Plan &Ways, const MappedData &Data, const Place &Short) {
+  const auto Update = Ways.directiveAt(Short);
+  const auto Part = Update ? Data.itemIn(*Update) : std::nullopt;
+  if (!Update || !Part ||
+      !pathsIn(Part->Item.parts().Lower.value_or("")).empty())
+    return;
+  for (const Statement *Outer : Update->At.statements())
+    if (Outer->What == Statement::Kind::Loop &&
+        std::ranges::none_of(Data.FindingStack, [&](const SourcePoint &Frame) {
+          return Frame.Function == Update->At.Function &&
+                 Outer->Where.contains(Frame.At);
+        }))
+      return;
+  const auto Whole = Data.Names.itemsAt(Data.stackAt(Update->At));
+  if (Whole.empty())
+    return;
+  CopyRepair Repair(Ways, Data);
+  Repair.seeRead(Data.FindingStack);
+  Repair.assume(*Update, "from", Part->Item.Storage);
+  FixBuilder &Way = Ways.way();
+  Way.change(*Update, *Part, (*Update)->mapTypeOf(Part->In), Whole[0].Text);
+  Way.noteObstacle(Obstacle::LengthMayDiffer, !Whole[0].IsSure);
+  Way.noteObstacle(Repair.obstacle());
+  if (Repair.follow().MayFetchUnset && Data.mayBeSetOnHost())
+    copyInWhenMapped(Way, Data);
 }
 
 } // namespace
 
-void plan(FixBuilder &Edits, const remedy::FetchResult &Facts) {
-  if (Facts.HostReads) {
-    if (lengthenUpdate(Edits, Facts))
+bool sharesItems(const SourceDirective &Enter, const SourceDirective &Exit) {
+  return std::ranges::any_of(Enter->Clauses, [&Exit](const Clause &In) {
+    return std::ranges::any_of(In.Items, [&](const WrittenItem &Item) {
+      return In.movesData() && !Exit->itemsOn(Item.parts().Base).empty();
+    });
+  });
+}
+
+void plan(Plan &Ways, const remedy::FetchResult &Facts) {
+  MappedData Data(Ways, Facts.Data);
+  if (Facts.HostReads && !Data.FindingStack.empty())
+    Data.Names.addItem(dataNameIn(Ways.Found, Data.FindingStack[0].isFortran()),
+                       Data.FindingStack);
+  lengthenUpdate(Ways, Data, Facts.ShortUpdate);
+  repairCopies(Ways, Data, Facts, true);
+  FetchGuesses Guesses(Ways, Data, Facts.State,
+                       Facts.WasSent && !Facts.WasFetched &&
+                           Facts.Data.Size > sizeof(double));
+  if (Facts.IsReleased) {
+    Guesses.whenUnmapped(Facts.ReleasedAt);
+  } else {
+    Guesses.withSiblings();
+    Guesses.beforeHostCode(Data.FindingStack);
+  }
+  lengthenCopies(Ways, Data, true);
+  Guesses.afterLaunch(Facts.At);
+  Ways.noteLack(Obstacle::NoPlace, !Facts.IsReleased);
+}
+
+void plan(Plan &Ways, const remedy::DropCopyBack &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  const auto Copies = Ways.directiveAt(Facts.At);
+  const auto Item = Copies ? Data.itemIn(*Copies) : std::nullopt;
+  if (Copies && Item && (Facts.KeepsCopyIn || Item->In.Name == "map")) {
+    const std::string Type = (*Copies)->has("exit") ? "release"
+                             : Facts.KeepsCopyIn    ? "to"
+                                                    : "alloc";
+    CopyRepair Repair(Ways, Data);
+    Repair.assume(*Copies, Type, Item->Item.Storage);
+    FixBuilder &Way = Ways.way();
+    Way.retype(*Copies, *Item, Type);
+    Way.noteObstacle(Repair.obstacle());
+    Way.noteObstacle(Obstacle::OneInput, Repair.follow().DeviceMayWrite);
+  }
+  guessSends(Ways, Data, Facts);
+}
+
+void plan(Plan &Ways, const remedy::ReverseUpdate &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  const auto Update = Ways.directiveAt(Facts.At);
+  const auto Item = Update ? Data.itemIn(*Update) : std::nullopt;
+  const auto Reverse = [&] {
+    if (!Update || !Item || Item->In.Name != "to")
       return;
-    Edits.noteObstacle(Obstacle::MayMeanOldValues,
-                       mayMeanOldValues(Edits, Facts));
-  }
-  if (Facts.IsReleased)
-    copyBackWhenUnmapped(Edits, Facts);
+    CopyRepair Repair(Ways, Data);
+    Repair.assume(*Update, "from", Item->Item.Storage);
+    FixBuilder &Way = Ways.way();
+    Way.retype(*Update, *Item, "from");
+    Way.noteObstacle(Obstacle::BothHaveChanges, Facts.State.HostWrote);
+    Way.noteObstacle(Repair.obstacle());
+  };
+  // If the host has values to send, it is rather a fetch that is missing.
+  FetchGuesses Guesses(Ways, Data, Facts.State, false);
+  if (Facts.State.HostWrote)
+    Guesses.beforeHostCode(Ways.stackOf(Facts.State.HostWrite));
+  Reverse();
+  Guesses.afterLaunch(Facts.Launched);
+}
+
+void plan(Plan &Ways, const remedy::UpdateBeforeRelease &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  const auto Update = Ways.directiveAt(Facts.At),
+             Exit = Ways.directiveAt(Facts.ReleasedAt);
+  if (!Update || !Exit)
+    return;
+  const auto Released = Data.itemIn(*Exit), Fetched = Data.itemIn(*Update);
+  if (!Released || !Fetched)
+    return;
+  const auto Before = anchorBeside(Update->At, *Update->Step, Side::Before);
+  const bool FollowsAtOnce = Before && Before->neighbour() == Exit->Step &&
+                             (*Exit)->has("exit") &&
+                             (*Update)->Clauses.size() == 1 &&
+                             !Update->At.Function->HasConditionalCode;
+  FixBuilder &Way = FollowsAtOnce ? Ways.way() : Ways.guess();
+  if ((*Exit)->has("exit"))
+    copyBackAtExit(Way, *Exit, *Released);
   else
-    fetchBeforeRead(Edits, Facts);
-}
-
-void plan(FixBuilder &Edits, const remedy::DropCopyBack &Facts) {
-  const auto Copies = Edits.directiveAt(Facts.At);
-  if (const auto Item =
-          Copies ? Edits.itemOf(*Copies, Facts.Data) : std::nullopt;
-      Item && (Facts.KeepsCopyIn || Item->In.Name == "map"))
-    Edits.retype(*Copies, *Item,
-                 (*Copies)->has("exit") ? "release"
-                 : Facts.KeepsCopyIn    ? "to"
-                                        : "alloc");
-}
-
-void plan(FixBuilder &Edits, const remedy::ReverseUpdate &Facts) {
-  const auto Update = Edits.directiveAt(Facts.At);
-  if (const auto Item =
-          Update ? Edits.itemOf(*Update, Facts.Data) : std::nullopt;
-      Item && Item->In.Name == "to") {
-    Edits.noteObstacle(Obstacle::BothHaveChanges, Facts.State.HostWrote);
-    Edits.retype(*Update, *Item, "from");
-  }
-}
-
-// Only for an update that directly follows the release, and has no other work.
-void plan(FixBuilder &Edits, const remedy::UpdateBeforeRelease &Facts) {
-  const auto Update = Edits.directiveAt(Facts.At),
-             Exit = Edits.directiveAt(Facts.ReleasedAt);
-  if (!Update || !Exit || !(*Exit)->has("exit") ||
-      (*Update)->Clauses.size() != 1 ||
-      (*Update)->Clauses[0].Items.size() != 1 ||
-      Update->At.File != Exit->At.File ||
-      Exit->Region->NextStatement != Update->At.At)
-    return;
-  if (const auto Item = Edits.itemOf(*Exit, Facts.Data)) {
-    copyBackAtExit(Edits, *Exit, *Item);
-    Edits.removeDirective(*Update);
-  }
-}
-
-void plan(FixBuilder &Edits, const remedy::WaitForTask &Facts) {
-  for (const SourcePoint &Frame : Edits.outlinedStack())
-    if (isHostOnly(Edits, Frame, Facts.At)) {
-      // Other tasks may be waiting for this thread.
-      Edits.noteObstacle(Obstacle::HasDeferredWork, Frame.Function->HasTasks);
-      FunctionOutline::Anchor Before = Frame.hostCode()->First;
-      for (const Span &Statement : Frame.hostCode()->Statements)
-        if (Statement.contains(Frame.At))
-          Before = {Statement.Begin};
-      return Edits.insertDirective(Frame, Before, "taskwait");
-    }
-  Edits.noteObstacle(Obstacle::NoPlace);
-}
-
-void plan(FixBuilder &Edits, const remedy::ReturnScalar &Facts) {
-  const auto Found = Edits.directiveAt(Facts.At);
-  if (!Found)
-    return;
-  const SourceDirective &Kernel = *Found;
-  const std::string Name = normalized(Facts.Item, Kernel->IsFortran);
-  const auto &Scalars = Kernel.Region->Scalars;
-  const auto Use =
-      std::ranges::find(Scalars, Name, &FunctionOutline::ScalarUse::Name);
-  if (Use == Scalars.end())
-    return;
-  const bool IsParallel = Kernel->has("teams") || Kernel->has("parallel") ||
-                          Kernel->has("simd") || Kernel->has("loop");
-  if (Use->IsSharedInside || (IsParallel && Use->Operator.empty()))
-    return Edits.noteObstacle(Obstacle::MayRace);
-  for (const Clause &Other : Kernel->Clauses)
-    for (const WrittenItem &Item : Other.Items)
-      if (Other.Name == "shared" &&
-          normalized(Item.Text, Kernel->IsFortran) == Name)
-        Edits.removeItem(Kernel, {Other, Item});
-  Edits.addClause(
-      Kernel, IsParallel ? fmt::format("reduction({}: {})", Use->Operator, Name)
-                         : fmt::format("map(tofrom: {})", Name));
+    Way.retype(*Exit, *Released, "tofrom");
+  Way.removeItem(*Update, *Fetched);
 }
 
 } // namespace ompxray

@@ -15,6 +15,7 @@ enum class Obstacle : std::uint8_t {
 struct FixStep {
   enum class Action : std::uint8_t {
     AddClause,
+    RemoveClause,
     Replace,
     InsertBefore,
     InsertAfter,
@@ -29,18 +30,19 @@ struct FixStep {
   std::string Old;
 };
 
-/// A fix has no steps where the mistake needs a change of design. Its edits are
-/// exact if nothing stands in their way.
+/// One way to mend a finding. Its edits are exact if nothing stands in their way.
 struct Fix {
   /// What has to be said before the steps.
   const char *LeadIn = "";
   std::vector<FixStep> Steps;
+  /// Empty if one of the steps cannot be made.
   std::vector<Edit> Edits;
   Obstacle Why = Obstacle::None;
-  /// The file that the obstacle's sentence names, if it names one.
-  std::string File;
-  /// The loop around which wasted data could stay mapped.
-  std::optional<Place> Loop;
+  /// It changes only one kernel, and so leaves other findings on that data as
+  /// they are.
+  bool IsLocal = false;
+  /// It replaces host values that may be an input of the program's own check.
+  bool ReplacesInput = false;
 };
 
 } // namespace ompxray

@@ -1,7 +1,6 @@
 #include "offline/fixes/FixBuilder.h"
 
 #include "source/Tokens.h"
-#include "support/Demangle.h"
 
 #include <fmt/format.h>
 
@@ -24,94 +23,50 @@ std::string clauseWith(const Clause &Old, const std::string &Type,
                      Item);
 }
 
-/// A blank, or a new line where Fortran's 132 columns would not do.
-std::string separatorAt(const SourcePoint &In, std::size_t At,
-                        std::size_t Added) {
-  constexpr std::size_t MaxColumns = 132;
-  const SourceFile &File = In.source();
-  const unsigned Line = File.lineAt(At);
-  return File.IsFortran && File.line(Line).size() + Added >= MaxColumns
-             ? fmt::format(" &{}{}!$omp ", File.lineEndOf(Line),
-                           File.indentationOf(Line))
-             : " ";
+/// Whether a row of data directives, from the anchor away, has that very one.
+bool isThereAlready(Anchor Where, const std::string &Text) {
+  const SourceFile &File = Where.In.source();
+  for (const Statement *Next = Where.neighbour();
+       Next && Next->What == Statement::Kind::Construct && Next->Parts.empty();
+       Where.Index = Next - Where.Block->Parts.data(), Next = Where.neighbour())
+    if (normalized(File.textOf(Next->Omp.Where).substr(1), File.IsFortran) ==
+        normalized(Text.substr(1), File.IsFortran))
+      return true;
+  return false;
 }
 
-/// Whether nothing but a semicolon and a comment follows on that line, and the
-/// comment ends there.
-bool endsLine(const SourceFile &File, std::size_t At) {
-  const std::string_view Rest =
-      File.textOf({At, File.line(File.lineAt(At)).End});
-  const std::string WithNextLine = std::string(Rest) + "\nnext";
-  const Tokens Code = tokensOf(WithNextLine, File.IsFortran);
-  return !Rest.ends_with('\\') &&
-         (Code == Tokens{"next"} || Code == Tokens{";", "next"});
+std::string withSentinel(const SourcePoint &In, const std::string &Text) {
+  return (In.isFortran() ? "!$omp " : "#pragma omp ") + Text;
 }
 
 } // namespace
 
-std::shared_ptr<const OutlinedFile> FixBuilder::open(const Place &Where) {
-  const auto [File, Why] = Sources.open(Facts, Where);
-  if (Result.Why == Obstacle::None)
-    Result.File = Where.File;
-  noteObstacle(Why);
-  return File;
+Fix FixBuilder::finish() && {
+  if (!IsPossible)
+    Result.Edits.clear();
+  return std::move(Result);
 }
 
-std::optional<SourcePoint> FixBuilder::pointAt(const Place &Where) {
-  const auto File = Where.Line ? Sources.open(Facts, Where).File : nullptr;
-  return File ? SourcePoint::of(File, Where) : std::nullopt;
-}
-
-std::optional<SourceDirective> FixBuilder::directiveAt(const Place &Where) {
-  if (Where == Place{})
-    return std::nullopt;
-  const auto File = open(Where);
-  if (!File)
-    return std::nullopt;
-  const auto Point = SourcePoint::of(File, Where);
-  for (const SourceDirective &Found :
-       Point ? Point->directives() : std::vector<SourceDirective>())
-    if (Found.At.line() == Where.Line && !Found->IsInMacro)
-      return Found;
-  noteObstacle(File->FlagsAreGuessed &&
-                       (!Point || Point->Function->HasConditionalCode)
-                   ? Obstacle::NoCommand
-               : Point ? Obstacle::InMacro
-                       : Obstacle::NotInOutline);
-  return std::nullopt;
-}
-
-std::optional<ClauseItem> FixBuilder::itemOf(const SourceDirective &In,
-                                             const remedy::Mapping &Mapping) {
-  if (Mapping.Item.empty() || !Mapping.IsFromClause)
-    return std::nullopt;
-  const std::string Base = partsOfItem(Mapping.Item).Base;
-  const std::vector<ClauseItem> All =
-      In->itemsOn(In->IsFortran ? withoutModule(Base) : Base);
-  noteObstacle(Obstacle::OtherClause, All.size() > 1);
-  return All.size() == 1 ? std::optional(All[0]) : std::nullopt;
-}
-
-std::vector<SourcePoint> FixBuilder::outlinedStack() {
-  std::vector<SourcePoint> Found;
-  for (const Place &Frame : Facts.Stack)
-    if (auto At = pointAt(Frame))
-      Found.push_back(std::move(*At));
-  if (Found.empty())
-    for (const Place &Frame : Facts.Stack)
-      open(Frame);
-  return Found;
+void FixBuilder::giveUp(Obstacle Why) {
+  // Why there are no edits says more than why they would need review.
+  if (std::exchange(IsPossible, false))
+    Result.Why = Why;
 }
 
 void FixBuilder::edit(const SourcePoint &In, Span Part, std::string Text) {
   const SourceFile &File = In.source();
   noteObstacle(Obstacle::SharedTemplate, In.Function->IsSharedTemplate);
-  noteObstacle(Obstacle::OtherClause, In.Function->ListsAllVariables);
   noteObstacle(Obstacle::NoCommand,
-               In.File->FlagsAreGuessed && In.Function->HasConditionalCode);
-  Result.Edits.push_back({File.Path, File.positionOf(Part.Begin),
-                          File.positionOf(Part.End), std::move(Text),
-                          In.File->Checksum});
+               !In.unit().HasCommand && In.Function->HasConditionalCode);
+  // Such a construct would have to list the names in a new clause.
+  for (const Statement *Outer : In.statements())
+    noteObstacle(Obstacle::OtherClause,
+                 Outer->Omp.has("default") && !Outer->isTarget() &&
+                     In.unit().effectsOf(*Outer).Offloads);
+  if (File.textOf(Part) != Text)
+    Result.Edits.push_back({File.Path, File.positionOf(Part.Begin),
+                            File.positionOf(Part.End), std::move(Text),
+                            In.File->Checksum});
 }
 
 void FixBuilder::step(Action What, const SourcePoint &Where, std::string Text,
@@ -121,15 +76,43 @@ void FixBuilder::step(Action What, const SourcePoint &Where, std::string Text,
 }
 
 void FixBuilder::addClause(const SourceDirective &To, const std::string &Text) {
-  const std::size_t End = To->Where.End;
-  edit(To.At, {End, End}, separatorAt(To.At, End, Text.size()) + Text);
   step(Action::AddClause, To.At, Text);
+  if (To->IsInMacro)
+    return giveUp(Obstacle::InMacro);
+  for (const Clause &Other : To->Clauses)
+    if (normalized(To.At.source().textOf(Other.Where), To->IsFortran) ==
+        normalized(Text, To->IsFortran))
+      giveUp(Obstacle::AlreadyThere);
+  edit(To.At, {To->Where.End, To->Where.End}, " " + Text);
 }
 
-void FixBuilder::removeItem(const SourceDirective &In, ClauseItem Old) {
+void FixBuilder::addItem(const SourceDirective &To, const std::string &Type,
+                         const std::string &Item) {
+  const std::string Own = fmt::format("map({}: {})", Type, Item);
+  if (!To->itemsOn(partsOfItem(Item).Base).empty())
+    giveUp(Obstacle::AlreadyThere);
+  for (const Clause &Other : To->Clauses)
+    if (Other.Name == "map" && !Other.IsOpaque && !Other.Items.empty() &&
+        Other.Modifiers.size() == (Other.writtenMapType() ? 1 : 0) &&
+        To->mapTypeOf(Other) == Type && !To.Step->isKernel()) {
+      const std::size_t End = Other.Items.back().Where.End;
+      edit(To.At, {End, End}, ", " + Item);
+      return step(Action::AddClause, To.At, Own);
+    }
+  addClause(To, Own);
+}
+
+void FixBuilder::removeClause(const SourceDirective &In, const Clause &Old) {
+  step(Action::RemoveClause, In.At, Old.Name);
+  if (Old.IsOpaque)
+    return giveUp(Obstacle::InMacro);
+  edit(In.At, {Old.PreviousEnd, Old.Where.End}, "");
+}
+
+void FixBuilder::cutItem(const SourceDirective &In, ClauseItem Old) {
   const WrittenItem *Item = &Old.Item;
   if (Old.In.IsOpaque)
-    noteObstacle(Obstacle::InMacro);
+    giveUp(Obstacle::InMacro);
   else if (Old.In.Items.size() == 1)
     edit(In.At, {Old.In.PreviousEnd, Old.In.Where.End}, "");
   else if (Item == &Old.In.Items.back())
@@ -138,21 +121,34 @@ void FixBuilder::removeItem(const SourceDirective &In, ClauseItem Old) {
     edit(In.At, {Item->Where.Begin, Item[1].Where.Begin}, "");
 }
 
+void FixBuilder::removeItem(const SourceDirective &In, ClauseItem Old) {
+  std::size_t Items = 0;
+  for (const Clause &Other : In->Clauses)
+    Items += Other.movesData() ? Other.Items.size() : 0;
+  // A data directive needs one.
+  if (Items == 1 && Old.In.movesData() && In.Step->Parts.empty())
+    return removeDirective(In);
+  cutItem(In, Old);
+  step(Action::RemoveClause, In.At,
+       fmt::format("{}({})", Old.In.Name, Old.Item.Text));
+}
+
 void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
                         const std::string &Type, const std::string &Text) {
   if (Old.In.IsOpaque)
-    return noteObstacle(Obstacle::InMacro);
+    return giveUp(Obstacle::InMacro);
   const std::string OldType = In->mapTypeOf(Old.In),
                     New = clauseWith(Old.In, Type, Text);
   if (Type == OldType) {
+    if (normalized(Text, In->IsFortran) == normalized(Old.Item.Text, In->IsFortran))
+      return;
     edit(In.At, Old.Item.Where, Text);
     return step(Action::Replace, In.At, Text, Old.Item.Text);
   }
   const WrittenItem *Written = Old.In.writtenMapType();
   if (Old.In.Items.size() > 1) {
-    removeItem(In, Old);
-    const std::size_t End = Old.In.Where.End;
-    edit(In.At, {End, End}, separatorAt(In.At, End, New.size()) + New);
+    cutItem(In, Old);
+    edit(In.At, {Old.In.Where.End, Old.In.Where.End}, " " + New);
   } else if (Written && Text == Old.Item.Text) {
     edit(In.At, Written->Where, Type);
   } else {
@@ -161,35 +157,53 @@ void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
   step(Action::Replace, In.At, New, clauseWith(Old.In, OldType, Old.Item.Text));
 }
 
-void FixBuilder::insertDirective(const SourcePoint &In,
-                                 FunctionOutline::Anchor Where,
-                                 const std::string &Text) {
-  const SourceFile &File = In.source();
-  const unsigned Line = File.lineAt(Where.At);
-  const std::string Whole = (File.IsFortran ? "!$omp " : "#pragma omp ") + Text;
-  step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore,
-       In.at(Where.At), Whole);
-  if (Where.IsAfter
-          ? !endsLine(File, Where.At)
-          : File.line(Line).Begin + File.indentationOf(Line).size() != Where.At)
-    return noteObstacle(Obstacle::SharedLine);
+void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
+                           const std::string &Type) {
+  const WrittenItem *Written = Old.writtenMapType();
+  if (Old.IsOpaque || !Written)
+    return giveUp(Obstacle::InMacro);
+  edit(In.At, Written->Where, Type);
+  step(Action::Replace, In.At, Type, Written->Text);
+}
 
+void FixBuilder::insertLine(const SourcePoint &Beside, std::size_t LineStart,
+                            const std::string &Text) {
+  const SourceFile &File = Beside.source();
   // As the statement is indented, unless the function's directives are not.
-  unsigned Model = Line;
-  if (const auto *Code = In.at(Where.At - Where.IsAfter).hostCode();
-      Code && Where.IsAfter)
-    Model = File.lineAt(Code->Where.Begin);
-  if (const auto Others = In.directives();
-      !Others.empty() && File.indentationOf(Others[0].At.line()).empty())
+  unsigned Model = Beside.line();
+  if (const auto Others = Beside.directives();
+      !Others.empty() && (File.indentationOf(Others[0].At.line()).empty() ||
+                          File.indentationOf(Model).empty()))
     Model = Others[0].At.line();
-  const std::size_t At = File.line(Line + Where.IsAfter).Begin;
-  edit(In, {At, At},
-       fmt::format("{}{}{}", File.indentationOf(Model), Whole,
-                   File.lineEndOf(Line)));
+  edit(Beside, {LineStart, LineStart},
+       fmt::format("{}{}{}", File.indentationOf(Model), Text,
+                   File.lineEndOf(Beside.line())));
+}
+
+void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text) {
+  const std::string Whole = withSentinel(Where.In, Text);
+  step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore, Where.point(),
+       Whole);
+  if (isThereAlready(Where, Whole))
+    return giveUp(Obstacle::AlreadyThere);
+  if (const auto At = Where.lineStart())
+    return insertLine(Where.In.at(Where.beside().Where.Begin), *At, Whole);
+  giveUp(Obstacle::SharedLine);
+}
+
+void FixBuilder::wrap(const SourcePoint &Start, const std::string &Text) {
+  const SourceFile &File = Start.source();
+  const std::size_t At = File.line(Start.line()).Begin;
+  step(Action::InsertBefore, Start, withSentinel(Start, Text));
+  if (At + File.indentationOf(Start.line()).size() != Start.At)
+    return giveUp(Obstacle::SharedLine);
+  insertLine(Start, At, withSentinel(Start, Text));
 }
 
 void FixBuilder::removeDirective(const SourceDirective &Old) {
   const SourceFile &File = Old.At.source();
+  if (Old->IsInMacro)
+    return giveUp(Obstacle::InMacro);
   edit(Old.At,
        {File.line(Old.At.line()).Begin,
         File.line(File.lineAt(Old->InLastLine) + 1).Begin},

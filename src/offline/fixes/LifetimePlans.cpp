@@ -1,24 +1,27 @@
 // Plans the exit directive for a mapping that outlives its host data.
 #include "offline/fixes/Plans.h"
 
+#include <fmt/format.h>
+
 namespace ompxray {
 namespace {
 
-void unmapAt(FixBuilder &Edits, const remedy::Unmap &Facts,
-             const SourcePoint &In, FunctionOutline::Anchor Where) {
-  const auto Exit = Facts.IsHeld
-                        ? std::nullopt
-                        : directiveFor(Edits, Facts.Data, In.at(Where.At),
-                                       "target exit data map(delete: ");
-  if (!Exit)
-    return Edits.noteObstacle(Obstacle::NoPlace);
+void unmapAt(Plan &Ways, const MappedData &Data, const Anchor &At, Frames Where) {
+  const auto Items = Data.Names.itemsAt(withTop(At.point(), Where));
+  const auto Clauses = Data.clausesAt(At.point());
+  if (Items.empty() || !Clauses)
+    return Ways.noteLack(Obstacle::NoPlace);
+  FixBuilder &Way = Items[0].IsSure && Clauses->IsSure ? Ways.way() : Ways.guess();
+  Way.insertDirective(At, fmt::format("target exit data map(delete: {}){}",
+                                      Items[0].Text, Clauses->Text));
   // An exit directive that is there already has to move, or lacks a reference.
-  for (const SourceDirective &Other : In.directives())
-    Edits.noteObstacle(
-        Obstacle::OtherDirective,
-        !Other->itemsOn(partsOfItem(Facts.Data.Item).Base).empty() &&
-            (Other->has("exit") || Other.At.At > Where.At));
-  Edits.insertDirective(In, Where, *Exit);
+  for (const SourceDirective &Other : At.In.directives())
+    if (const auto Same = Other->itemOn(partsOfItem(Items[0].Text).Base);
+        Same && (Other->has("exit") || Other.At.At > At.point().At)) {
+      Way.noteObstacle(Obstacle::OtherDirective);
+      if (Other->has("exit") && Other.At.At > At.point().At)
+        Way.removeItem(Other, *Same);
+    }
 }
 
 /// A parameter's array belongs to a caller.
@@ -34,29 +37,35 @@ bool isOwnVariable(const FunctionOutline &Function, const std::string &Item) {
 
 } // namespace
 
-void plan(FixBuilder &Edits, const remedy::UnmapBeforeFree &Facts) {
-  for (const SourcePoint &Frame : Edits.outlinedStack())
-    for (const Span &Statement :
-         Frame.hostCode() ? Frame.hostCode()->Statements : std::vector<Span>{})
-      if (Frame.at(Statement.Begin).line() == Frame.line() &&
-          std::ranges::count(Frame.Function->Deallocations, Statement.Begin,
-                             &Span::Begin))
-        return unmapAt(Edits, Facts, Frame, {Statement.Begin});
+void plan(Plan &Ways, const remedy::UnmapBeforeFree &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  const Frames Stack = Data.FindingStack;
+  Ways.noteLack(Obstacle::NoPlace, Facts.IsHeld);
+  for (std::size_t Depth = 0; Depth < Stack.size() && !Facts.IsHeld; ++Depth) {
+    const auto Places = anchorsAround(Stack[Depth], Side::Before);
+    if (Places.empty())
+      continue;
+    // Anything else may use the data first, or not free it at all.
+    Ways.noteObstacle(Obstacle::Unproven, !Places.back().beside().Deallocates);
+    unmapAt(Ways, Data, Places.back(), Stack.subspan(Depth));
+  }
 }
 
-void plan(FixBuilder &Edits, const remedy::UnmapBeforeReturn &Facts) {
-  const auto Maps = Edits.directiveAt(Facts.Data.MappedAt);
-  if (!Maps || (*Maps)->IsFortran)
+void plan(Plan &Ways, const remedy::UnmapBeforeReturn &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  if (!Data.Maps || Facts.IsHeld ||
+      !isOwnVariable(*Data.Maps->At.Function, Facts.Data.Item))
     return;
-  const FunctionOutline &Function = *Maps->At.Function;
-  if (Function.ReturnsEarly || !isOwnVariable(Function, Facts.Data.Item))
-    return;
-  for (const FunctionOutline::HostCode &Code : Function.HostCodes)
-    if (!Code.IsCondition &&
-        Code.Statements.back().Begin == Function.LastStatement)
-      return unmapAt(Edits, Facts, Maps->At, Code.Last);
-  if (!Function.EndsWithReturn)
-    unmapAt(Edits, Facts, Maps->At, {Function.Body.End - 1});
+  const Statement &Body = Data.Maps->At.Function->Body;
+  const Statement &Last = Body.Parts.back();
+  const bool Returns = Last.What == Statement::Kind::Return;
+  Ways.noteObstacle(Obstacle::Unproven,
+                    Body.any([&Last](const Statement &Step) {
+                      return Step.What == Statement::Kind::Return && &Step != &Last;
+                    }) ||
+                        (Returns && Data.Maps->At.unit().effectsOf(Last).Offloads));
+  unmapAt(Ways, Data, {Data.Maps->At, &Body, Body.Parts.size() - 1, !Returns},
+          Data.Stack);
 }
 
 } // namespace ompxray

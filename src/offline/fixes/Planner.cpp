@@ -7,7 +7,7 @@
 namespace ompxray {
 namespace {
 
-std::string obstacleOf(const Fix &Planned) {
+std::string obstacleOf(const Plan &Ways, const Fix &Planned) {
   static constexpr std::array Sentences{
       "",
 #define OMPXRAY_OBSTACLE(Enumerator, Sentence) Sentence,
@@ -15,7 +15,7 @@ std::string obstacleOf(const Fix &Planned) {
   };
   return fmt::format(
       fmt::runtime(Sentences[static_cast<std::size_t>(Planned.Why)]),
-      Planned.File);
+      Ways.File);
 }
 
 std::string phraseOfStep(const FixStep &Step, const Place &Found) {
@@ -28,6 +28,9 @@ std::string phraseOfStep(const FixStep &Step, const Place &Found) {
   case Action::AddClause:
     return fmt::format("add {} {}", Step.Text,
                        IsHere ? "here" : "to the directive at " + Line);
+  case Action::RemoveClause:
+    return fmt::format("remove {} {}", Step.Text,
+                       IsHere ? "here" : "from the directive at " + Line);
   case Action::Replace:
     return fmt::format("write {} in place of {}{}", Step.Text, Step.Old,
                        IsHere ? "" : " at " + Line);
@@ -41,22 +44,26 @@ std::string phraseOfStep(const FixStep &Step, const Place &Found) {
   return IsHere ? "remove this directive" : "remove the directive at " + Line;
 }
 
-void describeFix(const Fix &Planned, Diagnostic &Into) {
-  if (Planned.Loop) {
-    if (const std::size_t At = Into.Fix.find(remedy::MapAroundLoop::Loop);
-        At != std::string::npos)
-      Into.Fix.replace(At, remedy::MapAroundLoop::Loop.size(),
-                       "the loop " + phraseWithFunction(*Planned.Loop));
-    Into.Related.push_back({"loop", *Planned.Loop});
-  }
-  // Copying what the host has not set either would only hide the mistake.
-  if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset ||
-      Planned.Why == Obstacle::CopyIsDropped || Into.Wasted)
-    return;
+std::string phraseOfSteps(const Fix &Planned, const Place &Found) {
   std::vector<std::string> Steps;
   Steps.reserve(Planned.Steps.size());
   for (const FixStep &Step : Planned.Steps)
-    Steps.push_back(phraseOfStep(Step, Into.Location));
+    Steps.push_back(phraseOfStep(Step, Found));
+  return fmt::to_string(fmt::join(Steps, ", and "));
+}
+
+void describeFix(const Plan &Ways, const Fix &Planned, Diagnostic &Into) {
+  if (Ways.Loop) {
+    if (const std::size_t At = Into.Fix.find(remedy::MapAroundLoop::Loop);
+        At != std::string::npos)
+      Into.Fix.replace(At, remedy::MapAroundLoop::Loop.size(),
+                       "the loop " + phraseWithFunction(*Ways.Loop));
+    Into.Related.push_back({"loop", *Ways.Loop});
+  }
+  // Copying what the host has not set either would only hide the mistake.
+  if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset ||
+      Planned.Why == Obstacle::CopyIsDropped || Planned.Why == Obstacle::AlreadyThere || Into.Wasted)
+    return;
   // Some obstacles hold up only the edits, or have been said already.
   const bool AdviceHolds = std::ranges::count(
       std::array{Obstacle::None, Obstacle::SharedLine, Obstacle::OtherEditFirst,
@@ -66,9 +73,9 @@ void describeFix(const Fix &Planned, Diagnostic &Into) {
                          Into.Fix.starts_with(remedy::IfClauseCause)
                              ? remedy::IfClauseCause
                              : Planned.LeadIn,
-                         fmt::join(Steps, ", and "));
+                         phraseOfSteps(Planned, Into.Location));
   if (!AdviceHolds)
-    Into.Fix += fmt::format("; but check it, since {}", obstacleOf(Planned));
+    Into.Fix += fmt::format("; but check it, since {}", obstacleOf(Ways, Planned));
 }
 
 bool claim(const std::vector<Edit> &Edits, const std::string &Variable,
@@ -82,23 +89,35 @@ bool claim(const std::vector<Edit> &Edits, const std::string &Variable,
   return true;
 }
 
+std::vector<Fix> fixesOf(Plan &Ways) {
+  std::visit([&Ways](const auto &Needed) { plan(Ways, Needed); },
+             Ways.Facts.Needed);
+  return Ways.finish();
+}
+
 } // namespace
 
 PlannedEdits planEdits(ProgramSources &Sources, Diagnostic &Found,
                        ClaimedEdits &Claimed) {
-  const Remedy &Facts = *Found.Mend;
-  FixBuilder Edits(Sources, Facts);
-  std::visit([&Edits](const auto &Needed) { plan(Edits, Needed); },
-             Facts.Needed);
-  Fix &Planned = Edits.Result;
-  Edits.noteObstacle(Obstacle::Downgraded,
-                     Facts.IsDoubtful && !Planned.Steps.empty());
-  if (Planned.Why == Obstacle::None)
-    Edits.noteObstacle(Obstacle::OtherEditFirst,
-                       !claim(Planned.Edits, Found.Variable, Claimed));
-  describeFix(Planned, Found);
+  Plan Ways(Sources, Found);
+  Fix Planned = std::move(fixesOf(Ways)[0]);
+  if (Planned.Why == Obstacle::None &&
+      !claim(Planned.Edits, Found.Variable, Claimed))
+    Planned.Why = Obstacle::OtherEditFirst;
+  describeFix(Ways, Planned, Found);
   const bool AreExact = !Planned.Edits.empty() && Planned.Why == Obstacle::None;
-  return {std::move(Planned.Edits), AreExact, obstacleOf(Planned)};
+  return {std::move(Planned.Edits), AreExact, obstacleOf(Ways, Planned)};
+}
+
+Candidates candidatesFor(ProgramSources &Sources, const Diagnostic &Found) {
+  Plan Ways(Sources, Found);
+  std::vector<Fix> All = fixesOf(Ways);
+  Candidates Result{.Lack = All[0].Edits.empty() ? obstacleOf(Ways, All[0]) : ""};
+  for (Fix &Next : All)
+    if (!Next.Edits.empty())
+      Result.All.push_back({std::move(Next.Edits), phraseOfSteps(Next, {}),
+                            Next.IsLocal, Next.ReplacesInput});
+  return Result;
 }
 
 } // namespace ompxray

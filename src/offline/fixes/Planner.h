@@ -15,4 +15,23 @@ using ClaimedEdits = std::multimap<std::string, std::pair<Edit, std::string>>;
 PlannedEdits planEdits(ProgramSources &Sources, Diagnostic &Found,
                        ClaimedEdits &Claimed);
 
+/// One way to mend a finding, for a run to prove.
+struct Candidate {
+  std::vector<Edit> Edits;
+  /// As a `fix:` line has it.
+  std::string Steps;
+  /// As in Fix.
+  bool IsLocal = false, ReplacesInput = false;
+};
+
+struct Candidates {
+  /// The likeliest first.
+  std::vector<Candidate> All;
+  /// Why there are none; may be empty.
+  std::string Lack;
+};
+
+/// Found must have a remedy.
+Candidates candidatesFor(ProgramSources &Sources, const Diagnostic &Found);
+
 } // namespace ompxray

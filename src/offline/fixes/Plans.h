@@ -1,55 +1,58 @@
 // The plan for each kind of remedy, and the steps that several share.
 #pragma once
 
-#include "offline/fixes/FixBuilder.h"
+#include "offline/fixes/MappedData.h"
 
 namespace ompxray {
 
-void plan(FixBuilder &Edits, const remedy::MapPointer &Facts);
-void plan(FixBuilder &Edits, const remedy::KeepAttached &Facts);
-void plan(FixBuilder &Edits, const remedy::DeclareDevicePointer &Facts);
-void plan(FixBuilder &Edits, const remedy::LaunchOnDataDevice &Facts);
+void plan(Plan &Ways, const remedy::MapPointer &Facts);
+void plan(Plan &Ways, const remedy::MapSection &Facts);
+void plan(Plan &Ways, const remedy::KeepAttached &Facts);
+void plan(Plan &Ways, const remedy::DeclareDevicePointer &Facts);
+void plan(Plan &Ways, const remedy::LaunchOnDataDevice &Facts);
 
-void plan(FixBuilder &Edits, const remedy::ShortenSection &Facts);
-void plan(FixBuilder &Edits, const remedy::WidenToItem &Facts);
-void plan(FixBuilder &Edits, const remedy::WidenToArray &Facts);
+void plan(Plan &Ways, const remedy::ShortenSection &Facts);
+void plan(Plan &Ways, const remedy::WidenToItem &Facts);
+void plan(Plan &Ways, const remedy::WidenToArray &Facts);
 
-void plan(FixBuilder &Edits, const remedy::SendToDevice &Facts);
-void plan(FixBuilder &Edits, const remedy::KeepHostValues &Facts);
+void plan(Plan &Ways, const remedy::SendToDevice &Facts);
+void plan(Plan &Ways, const remedy::KeepHostValues &Facts);
 
-void plan(FixBuilder &Edits, const remedy::FetchResult &Facts);
-void plan(FixBuilder &Edits, const remedy::DropCopyBack &Facts);
-void plan(FixBuilder &Edits, const remedy::ReverseUpdate &Facts);
-void plan(FixBuilder &Edits, const remedy::UpdateBeforeRelease &Facts);
-void plan(FixBuilder &Edits, const remedy::WaitForTask &Facts);
-void plan(FixBuilder &Edits, const remedy::ReturnScalar &Facts);
+void plan(Plan &Ways, const remedy::FetchResult &Facts);
+void plan(Plan &Ways, const remedy::DropCopyBack &Facts);
+void plan(Plan &Ways, const remedy::ReverseUpdate &Facts);
+void plan(Plan &Ways, const remedy::UpdateBeforeRelease &Facts);
 
-void plan(FixBuilder &Edits, const remedy::UnmapBeforeFree &Facts);
-void plan(FixBuilder &Edits, const remedy::UnmapBeforeReturn &Facts);
+void plan(Plan &Ways, const remedy::ReturnScalar &Facts);
+void plan(Plan &Ways, const remedy::SeparateThreads &Facts);
 
-void plan(FixBuilder &Edits, const remedy::MapAroundLoop &Facts);
-void plan(FixBuilder &Edits, const remedy::DropItem &Facts);
-void plan(FixBuilder &Edits, const remedy::DropWastedCopy &Facts);
+void plan(Plan &Ways, const remedy::WaitForTask &Facts);
+void plan(Plan &Ways, const remedy::OrderConstructs &Facts);
 
-/// The section that Item of Maps has mapped, as it must be written at To.
-std::optional<std::string> sectionAt(const SourceDirective &Maps,
-                                     ClauseItem Item, const SourcePoint &To);
-/// "target update from(a[0:n]) device(d)", for Mapping as it must be written at
-/// To. Start is "target update from(", or any other text before the item.
-std::optional<std::string> directiveFor(FixBuilder &Edits,
-                                        const remedy::Mapping &Mapping,
-                                        const SourcePoint &To,
-                                        std::string_view Start);
-/// Whether the point is in code that offloads nothing. A call into another unit
-/// counts only if the kernel at Launch is in this one.
-bool isHostOnly(FixBuilder &Edits, const SourcePoint &Where,
-                const Place &Launch);
-/// A new directive in a file with nowait constructs is for review.
-void noteDeferredWork(FixBuilder &Edits, const SourcePoint &Where);
+void plan(Plan &Ways, const remedy::UnmapBeforeFree &Facts);
+void plan(Plan &Ways, const remedy::UnmapBeforeReturn &Facts);
 
-enum class IfHostIsUnset : bool { Review, Leave };
+void plan(Plan &Ways, const remedy::MapAroundLoop &Facts);
+void plan(Plan &Ways, const remedy::DropItem &Facts);
+void plan(Plan &Ways, const remedy::DropWastedCopy &Facts);
+
+/// Makes a directive that unmaps wait for a nowait kernel before it. False if
+/// the two are not in that order.
+bool orderRelease(Plan &Ways, const SourceDirective &Kernel,
+                  const SourceDirective &Release);
+
+/// Begins the exact way for a copy that is missing, if there is one. Otherwise,
+/// notes why there is none.
+void repairCopies(Plan &Ways, const MappedData &Data,
+                  const remedy::CopyOfMapping &Facts, bool IsToHost);
+/// Guesses that a directive of the finding's callers copies too short a section.
+void lengthenCopies(Plan &Ways, const MappedData &Data, bool IsToHost);
+/// Guesses the places for an update that sends the host's values.
+void guessSends(Plan &Ways, const MappedData &Data,
+                const remedy::CopyOfMapping &Facts);
+/// Whether the exit directive names data that the other has mapped.
+bool sharesItems(const SourceDirective &Enter, const SourceDirective &Exit);
 /// Makes the directive that created a mapping copy it to the device.
-void copyInWhenMapped(FixBuilder &Edits, const remedy::Mapping &Mapping,
-                      IfHostIsUnset Then = IfHostIsUnset::Review);
+void copyInWhenMapped(FixBuilder &Way, const MappedData &Data);
 
 } // namespace ompxray

@@ -1,5 +1,7 @@
 #include "offline/fixes/ProgramSources.h"
 
+#include "offline/outline/FortranDirective.h"
+#include "offline/outline/FortranLines.h"
 #include "offline/outline/FortranOutline.h"
 #include "source/Suffixes.h"
 
@@ -41,18 +43,58 @@ std::vector<CompileUnit> unitsAround(const Remedy &Of,
   return All;
 }
 
+/// What edits must keep of a Fortran file: the statements, and how many lines
+/// look like a directive without being part of one.
+std::pair<std::vector<std::string>, int> shapeOf(const SourceFile &File) {
+  const FortranLines Lines(File);
+  std::vector<std::string> Statements;
+  std::set<unsigned> InDirectives;
+  for (const FortranLine &Next : Lines.All)
+    if (!Next.Words.empty())
+      Statements.push_back(fmt::to_string(fmt::join(Next.Words, " ")));
+    else
+      for (unsigned Line = File.lineAt(Next.Where.Begin);
+           Line <= File.lineAt(Next.Where.End); ++Line)
+        InDirectives.insert(Line);
+  int Stray = 0;
+  for (unsigned Line = 1; Line <= File.lineAt(File.Text.size()); ++Line)
+    Stray += hasSentinel(File, Line) && !InDirectives.contains(Line);
+  return {std::move(Statements), Stray};
+}
+
 } // namespace
 
-const std::optional<UnitOutline> &
+std::shared_ptr<const OutlinedUnit>
 ProgramSources::outlineOf(const CompileUnit &Unit,
                           const MovedFolder &Checkout) {
   const auto [Entry, IsNew] = Units.try_emplace({Unit, Checkout.From});
-  if (IsNew)
-    Entry->second = outlineWithClang(Tools, Unit, Checkout);
-  if (IsNew && Entry->second && !Entry->second->Error.empty())
+  auto Parsed = IsNew ? outlineWithClang(Tools, Unit, Checkout) : std::nullopt;
+  if (Parsed && !Parsed->Error.empty())
     Tell(fmt::format("cannot parse {}: {}", withinWorkingFolder(Unit.File),
-                     Entry->second->Error));
+                     Parsed->Error));
+  if (Parsed)
+    Entry->second = std::make_shared<OutlinedUnit>(std::move(*Parsed));
   return Entry->second;
+}
+
+std::string ProgramSources::errorAfterEdits(const SourceFile &Old,
+                                            const SourceFile &New) {
+  if (Old.IsFortran)
+    return shapeOf(Old) == shapeOf(New)
+               ? ""
+               : "its statements would no longer be read as they are";
+  // The edits of a merged report come with no compile command.
+  const auto &[Unit, Checkout] =
+      Commands
+          .try_emplace(Old.Path,
+                       CompileUnit{fs::path(Old.Path).parent_path(), Old.Path},
+                       MovedFolder{})
+          .first->second;
+  const auto After = outlineWithClang(Tools, Unit, Checkout, &New);
+  const auto Before = After && !After->Error.empty()
+                          ? outlineWithClang(Tools, Unit, Checkout)
+                          : std::nullopt;
+  return After && Before && Before->Error.empty() ? After->Error : "";
 }
 
 Obstacle ProgramSources::addOutline(const Remedy &Of,
@@ -61,23 +103,23 @@ Obstacle ProgramSources::addOutline(const Remedy &Of,
   if (kindOfFile(Recorded.Path) == FileKind::FixedFormFortran)
     return Obstacle::FixedForm;
   if (Into.Source.IsFortran) {
-    Into.Functions = outlineFortran(Into.Source);
+    Into.Unit = std::make_shared<OutlinedUnit>(outlineFortran(Into.Source));
     return Obstacle::None;
   }
-  Obstacle Why = Obstacle::None;
+  Obstacle Why = Obstacle::NotInOutline;
   for (const CompileUnit &Unit : unitsAround(Of, Recorded)) {
-    const auto &Parsed = outlineOf(Unit, checkoutOf(Of, Recorded.Path));
+    const MovedFolder Checkout = checkoutOf(Of, Recorded.Path);
+    const auto Parsed = outlineOf(Unit, Checkout);
     if (!Parsed)
       return Obstacle::NoClang;
     if (!Parsed->Error.empty())
       Why = Parsed->HasCommand ? Obstacle::CannotParse : Obstacle::NoCommand;
-    for (const FileOutline &File : Parsed->Files)
-      if (File.Path == Into.Source.Path) {
-        Into.Functions = File.Functions;
-        Into.Constants = {Parsed->Constants.begin(), Parsed->Constants.end()};
-        Into.FlagsAreGuessed = !Parsed->HasCommand;
-        return Obstacle::None;
-      }
+    if (std::ranges::count(Parsed->Functions, Into.Source.Path,
+                           &FunctionOutline::Path)) {
+      Into.Unit = Parsed;
+      Commands.try_emplace(Into.Source.Path, Unit, Checkout);
+      return Obstacle::None;
+    }
   }
   return Why;
 }

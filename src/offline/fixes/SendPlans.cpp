@@ -1,113 +1,103 @@
 // Plans the edits that bring the host's values to the device.
+#include "offline/analysis/Ranking.h"
 #include "offline/fixes/Plans.h"
 #include "source/Tokens.h"
 
 namespace ompxray {
 namespace {
 
-/// The call in Frame's function that has led to Writer, a function that wrote
-/// the array Name. Empty unless the candidates lie in one piece of host code.
-std::optional<SourcePoint> callOfWriter(FixBuilder &Edits,
-                                        const SourcePoint &Frame,
-                                        const std::string &Writer,
-                                        const std::string &Name,
-                                        const Place &Launch) {
-  const auto &Regions = Frame.Function->Regions;
-  std::vector<SourcePoint> All, WithName;
-  for (const FunctionOutline::Call &Call : Frame.Function->Calls)
-    // Calls before the mapping are not the ones that it has missed.
-    if (std::ranges::count(tokensOf(Writer), Call.Callee) &&
-        isHostOnly(Edits, Frame.at(Call.At), Launch) &&
-        (Regions.empty() || Call.At >= Regions[0].Where.Begin)) {
-      All.push_back(Frame.at(Call.At));
-      if (std::ranges::count(Call.Arguments, Name))
-        WithName.push_back(All.back());
-    }
-  for (const std::vector<SourcePoint> *Found : {&WithName, &All})
-    if (!Found->empty() &&
-        Found->front().hostCode() == Found->back().hostCode())
-      return Found->front();
-  return std::nullopt;
+constexpr std::string_view Send = "target update to(";
+
+/// After the write itself, or after a call of its function on the kernel's stack.
+void guessAfterWrite(Plan &Ways, const MappedData &Data,
+                     std::span<const Place> Write) {
+  const auto After = [&Data](const SourcePoint &Code) {
+    if (const auto At = anchorOfHostCode(Code, Side::After))
+      Data.guessDirective(*At, Data.stackAt(Code), Send);
+  };
+  const SourceStack Inlined = Ways.stackOf(Write);
+  for (const SourcePoint &Frame : Inlined)
+    if (!Frame.directives().empty())
+      After(Frame);
+  constexpr std::size_t MaxCalls = 3;
+  for (const Frames Known : {Frames(Data.FindingStack), Frames(Data.Stack)})
+    for (const SourcePoint &Frame : Known)
+      for (const std::string_view Name :
+           Write.empty() ? Tokens() : tokensOf(Write.back().Function)) {
+        auto Calls = callsIn(Frame, Name);
+        // Those that are given the data come first.
+        const auto Bases = Data.Names.basesAt(Data.stackAt(Frame));
+        moveToFront(Calls, [&Bases](const auto &Made) {
+          return std::ranges::any_of(Made.second->Arguments, [&](auto &Given) {
+            return std::ranges::count(Bases, Given.Text) != 0;
+          });
+        });
+        for (const auto &[Caller, Made] :
+             std::span(Calls).first(std::min(Calls.size(), MaxCalls)))
+          After(Caller);
+      }
+  // A function that is called for each element would copy far too often.
+  for (const SourcePoint &Frame : Inlined)
+    if (const auto At = anchorOfHostCode(Frame, Side::After);
+        At && &At->beside() != Frame.statements().back())
+      After(Frame);
 }
 
-/// The host code that wrote, in a function that offloads: the write itself, or
-/// the one call on the kernel's stack that can have led to it.
-std::optional<SourcePoint> hostWriteOf(FixBuilder &Edits,
-                                       const remedy::SendToDevice &Facts,
-                                       const std::string &Name) {
-  const std::vector<Place> &Calls = Facts.State.HostWrite;
-  for (const Place &Call : Calls)
-    if (auto At = Edits.pointAt(Call); At && !At->Function->Regions.empty() &&
-                                       isHostOnly(Edits, *At, Facts.At))
-      return At;
-  if (Calls.empty())
-    return std::nullopt;
-  for (const SourcePoint &Frame : Edits.outlinedStack())
-    if (auto Call =
-            callOfWriter(Edits, Frame, Calls.back().Function, Name, Facts.At))
-      return Call;
-  return std::nullopt;
-}
-
-/// Whether, in a later iteration, an update would replace results of kernels.
-/// Mapped is where the same function maps the data, if it does.
-bool mayReplaceResults(const SourcePoint &Write, const remedy::Copies &State,
-                       const std::string &Name,
-                       std::optional<std::size_t> Mapped) {
-  bool IsWritten = State.KernelsWrite, IsFetched = false;
-  const auto &Loops = Write.Function->Loops;
-  const auto Loop = std::ranges::find_if(Loops, [&](const Span &Next) {
-    return Next.contains(Write.At) && !(Mapped && Next.contains(*Mapped)) &&
-           Next.Begin < Write.hostCode()->Where.Begin;
-  });
-  const bool IsCalled = !Mapped && !Write.calls().empty();
-  if (State.HostRewroteAll || (Loop == Loops.end() && !IsCalled))
-    return false;
-  for (const SourceDirective &Other : Write.directives())
-    if (Loop == Loops.end() || Loop->contains(Other.At.At)) {
-      IsWritten |= Other.arrayUse(Name) && Other.arrayUse(Name)->IsAssigned;
-      for (const ClauseItem &Item : Other->itemsOn(Name))
-        IsFetched |= Item.In.Name == "from";
-    }
-  return IsWritten && !IsFetched;
-}
-
-void sendAfterWrite(FixBuilder &Edits, const remedy::SendToDevice &Facts) {
-  if (Facts.Data.Item.empty())
-    return;
-  const std::string Name = partsOfItem(Facts.Data.Item).Base;
-  const auto Write = hostWriteOf(Edits, Facts, Name);
-  const auto Update = Write && !Write->hostCode()->IsCondition
-                          ? directiveFor(Edits, Facts.Data,
-                                         Write->at(Write->hostCode()->Last.At),
-                                         "target update to(")
-                          : std::nullopt;
-  if (!Update)
-    return Edits.noteObstacle(Obstacle::NoPlace);
-  const auto Maps = Edits.directiveAt(Facts.Data.MappedAt);
-  Edits.noteObstacle(
-      Obstacle::BothHaveChanges,
-      Facts.State.DeviceIsNewer ||
-          mayReplaceResults(*Write, Facts.State, Name,
-                            Maps && Maps->At.Function == Write->Function
-                                ? std::optional(Maps->At.At)
-                                : std::nullopt));
-  noteDeferredWork(Edits, *Write);
-  Edits.insertDirective(*Write, Write->hostCode()->Last, *Update);
+/// From the outermost loop or call around the launch inwards.
+void guessBeforeLaunch(const MappedData &Data, Frames Launch) {
+  for (std::size_t Depth = Launch.size(); Depth--;) {
+    const auto Places = anchorsAround(Launch[Depth], Side::Before);
+    for (const Anchor &At : Places)
+      // After other host code is where a write can have been.
+      if (const Statement *Previous = At.neighbour();
+          (!Depth && &At == &Places.back()) ||
+          (Previous && !Previous->isTarget() && !At.beside().Omp.has("data")))
+        Data.guessDirective(At, Launch.subspan(Depth), Send);
+  }
 }
 
 } // namespace
 
-void plan(FixBuilder &Edits, const remedy::SendToDevice &Facts) {
-  Edits.noteObstacle(Obstacle::OriginIsUnsure, Facts.OriginIsUnsure);
-  if (!Facts.IsUnset || Facts.State.HostWrote)
-    return sendAfterWrite(Edits, Facts);
-  Edits.noteObstacle(Obstacle::HostMayBeUnset, Facts.State.HostHasEscaped);
-  copyInWhenMapped(Edits, Facts.Data);
+void guessSends(Plan &Ways, const MappedData &Data,
+                const remedy::CopyOfMapping &Facts) {
+  lengthenCopies(Ways, Data, false);
+  guessAfterWrite(Ways, Data, Facts.State.HostWrite);
+  if (const auto Reader = Ways.pointAt(Facts.At))
+    guessBeforeLaunch(Data, Data.stackAt(*Reader));
+  Ways.noteLack(Obstacle::NoPlace);
 }
 
-void plan(FixBuilder &Edits, const remedy::KeepHostValues &Facts) {
-  copyInWhenMapped(Edits, Facts.Data);
+void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
+  MappedData Data(Ways, Facts.Data);
+  if (const auto Kernel = Ways.directiveAt(Facts.At);
+      Kernel && !Facts.ItemOfKernel.empty()) {
+    const auto Written = (*Kernel)->itemOn(partsOfItem(Facts.ItemOfKernel).Base);
+    Data.Names.addItem(Written ? Written->Item.Text : Facts.ItemOfKernel,
+                       Data.stackAt(Kernel->At));
+  }
+  Ways.noteObstacle(Obstacle::OriginIsUnsure, Facts.OriginIsUnsure);
+  if (!Facts.IsUnset || Facts.State.HostWrote) {
+    repairCopies(Ways, Data, Facts, false);
+    guessSends(Ways, Data, Facts);
+    if (Facts.IsUnset)
+      copyInWhenMapped(Ways.guess(), Data);
+    return;
+  }
+  // Copying what the host has not set either would only hide the mistake.
+  const bool IsSet = Data.mayBeSetOnHost();
+  Ways.noteObstacle(Obstacle::HostMayBeUnset,
+                    !IsSet || Facts.State.HostHasEscaped);
+  if (IsSet || !Facts.State.HostHasEscaped)
+    copyInWhenMapped(Ways.way(), Data);
+  if (IsSet || Facts.State.HostHasEscaped)
+    guessSends(Ways, Data, Facts);
+}
+
+void plan(Plan &Ways, const remedy::KeepHostValues &Facts) {
+  const MappedData Data(Ways, Facts.Data);
+  Ways.noteObstacle(Obstacle::HostMayBeUnset, !Data.mayBeSetOnHost());
+  copyInWhenMapped(Ways.way(), Data);
+  lengthenCopies(Ways, Data, false);
 }
 
 } // namespace ompxray

@@ -70,7 +70,8 @@ void MergedReport::add(const Process &From, Occurrences Reported,
   if (Sources && Found.Mend && !Merged.Suppressed &&
       (Found.Wasted || (NeedsEdits && Found.Level >= Chosen.Show)))
     Planned = planEdits(*Sources, Found, Own.Claimed);
-  Found.Mend = nullptr;
+  if (Sources)
+    Found.Mend = nullptr;
   const std::string Fix = Found.Fix;
   if (IsNew || From.Rank < Merged.FirstRank) {
     std::swap(Merged.First, Found);

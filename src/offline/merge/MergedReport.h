@@ -33,7 +33,7 @@ struct MergedFinding {
 
 class MergedReport : private RecordSink {
 public:
-  /// Without Sources, nothing is planned. With them, the loops of waste are
+  /// Without Sources, nothing is planned, and findings keep their remedies. With them, the loops of waste are
   /// found, and if NeedsEdits is set, so are the edits for all findings that
   /// are shown.
   MergedReport(Options Chosen, Suppressions Ignored,

@@ -1,5 +1,6 @@
 #include "offline/merge/Patch.h"
 
+#include "offline/fixes/Columns.h"
 #include "source/Suffixes.h"
 #include "support/Text.h"
 
@@ -26,7 +27,7 @@ std::string ownFileFor(const Edit &Change) {
 
 /// Gives Change its canonical file, and reads that. Returns why it cannot be
 /// applied, or "".
-std::string admit(Edit &Change, Patch &Into) {
+std::string admitOne(Edit &Change, Patch &Into) {
   const std::string Name = excerpt(Change.File), Path = ownFileFor(Change);
   if (Path.empty())
     return Name + " is no file under the working folder";
@@ -43,6 +44,8 @@ std::string admit(Edit &Change, Patch &Into) {
     return Name + " has changed since the run";
   if (access(Path.c_str(), W_OK) != 0)
     return Name + " is read-only";
+  if (access(fs::path(Path).parent_path().c_str(), W_OK) != 0)
+    return "the folder of " + Name + " is read-only";
   const auto IsControl = [](unsigned char Byte) {
     return std::iscntrl(Byte) && !std::isspace(Byte);
   };
@@ -54,13 +57,18 @@ std::string admit(Edit &Change, Patch &Into) {
   return {};
 }
 
-struct Candidate {
+struct EditOfFinding {
   Edit Change;
   Patch::Verdict *Of;
 };
 
-void refuseConflicts(std::vector<Candidate> &All) {
-  std::ranges::sort(All, {}, &Candidate::Change);
+void refuseConflicts(std::vector<Patch::Verdict> &Verdicts) {
+  std::vector<EditOfFinding> All;
+  for (Patch::Verdict &Next : Verdicts)
+    if (Next.Refusal.empty())
+      for (const Edit &Change : Next.Edits)
+        All.push_back({Change, &Next});
+  std::ranges::sort(All, {}, &EditOfFinding::Change);
   for (auto First = All.begin(); First != All.end(); ++First)
     for (auto Next = First + 1;
          Next != All.end() && Next->Change.File == First->Change.File &&
@@ -173,30 +181,76 @@ std::string PatchedFile::diff() const {
   return Text;
 }
 
-Patch patchFor(std::span<const MergedFinding *const> Findings) {
+void PatchedFile::wrapLines() {
+  std::vector<Edit> All(Edits.begin(), Edits.end());
+  keepWithinColumns(Old, All);
+  Edits = {All.begin(), All.end()};
+}
+
+std::string Patch::admit(std::vector<Edit> &Edits) {
+  for (Edit &Change : Edits)
+    if (std::string Refusal = admitOne(Change, *this); !Refusal.empty())
+      return Refusal;
+  return {};
+}
+
+void Patch::add(std::span<const Edit> Edits) {
+  for (const Edit &Change : Edits)
+    Files.at(Change.File).Edits.insert(Change);
+}
+
+void Patch::refuseAll(const std::string &Reason) {
+  for (Verdict &Next : Verdicts)
+    if (Next.Refusal.empty())
+      Next.Refusal = Reason;
+  Files.clear();
+}
+
+namespace {
+
+/// Makes the patch of those findings that are not refused. If a file cannot be
+/// parsed then, it refuses all that edit it, and returns false.
+bool assemble(Patch &Whole, ProgramSources &Sources) {
+  for (auto &[Path, File] : Whole.Files)
+    File.Edits.clear();
+  for (const Patch::Verdict &Next : Whole.Verdicts)
+    if (Next.Refusal.empty())
+      Whole.add(Next.Edits);
+  bool CanBeParsed = true;
+  for (auto &[Path, File] : Whole.Files) {
+    File.wrapLines();
+    const std::string Error =
+        File.Edits.empty() ? ""
+                           : Sources.errorAfterEdits(File.Old, {Path, File.newText()});
+    CanBeParsed &= Error.empty();
+    for (Patch::Verdict &Next : Whole.Verdicts)
+      if (!Error.empty() && Next.Refusal.empty() &&
+          std::ranges::count(Next.Edits, Path, &Edit::File))
+        Next.Refusal = fmt::format("{} could not be parsed with its edits: {}",
+                                   withinWorkingFolder(Path), Error);
+  }
+  return CanBeParsed;
+}
+
+} // namespace
+
+Patch patchFor(std::span<const MergedFinding *const> Findings,
+               ProgramSources &Sources) {
   Patch Result;
   Result.Verdicts.reserve(Findings.size());
-  std::vector<Candidate> Candidates;
   for (const MergedFinding *Merged : Findings) {
     const auto &[Edits, AreExact, ReviewReason] = Merged->Planned;
-    Patch::Verdict &Verdict = Result.Verdicts.emplace_back(Merged->First);
-    if (Edits.empty() || !AreExact)
+    Patch::Verdict &Verdict = Result.Verdicts.emplace_back(Merged->First, "", Edits);
+    if (!Edits.empty() && AreExact)
+      Verdict.Refusal = Result.admit(Verdict.Edits);
+    else
       Verdict.Refusal = !ReviewReason.empty() ? ReviewReason
-                        : Edits.empty()
-                            ? "no edit of a directive is known to mend it"
-                            : "its edits need review";
-    std::vector<Candidate> Own;
-    for (const Edit &Change : Edits)
-      if (Verdict.Refusal.empty())
-        Verdict.Refusal =
-            admit(Own.emplace_back(Change, &Verdict).Change, Result);
-    if (Verdict.Refusal.empty())
-      Candidates.insert(Candidates.end(), Own.begin(), Own.end());
+                        : Edits.empty()       ? NoEditIsKnown
+                                              : "its edits need review";
   }
-  refuseConflicts(Candidates);
-  for (const auto &[Change, Of] : Candidates)
-    if (Of->Refusal.empty())
-      Result.Files.at(Change.File).Edits.insert(Change);
+  refuseConflicts(Result.Verdicts);
+  while (!assemble(Result, Sources)) {
+  }
   std::erase_if(Result.Files,
                 [](const auto &Entry) { return Entry.second.Edits.empty(); });
   return Result;

@@ -3,8 +3,12 @@
 #include "support/Subprocess.h"
 #include "support/Text.h"
 
+#include <fmt/format.h>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <regex>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace ompxray {
 
@@ -13,38 +17,49 @@ namespace ompxray {
 void from_json(const nlohmann::json &Pair, Span &Into) {
   Into = {Pair.at(0), Pair.at(1)};
 }
-void to_json(nlohmann::json &Into, const Span &Part) {
-  Into = {Part.Begin, Part.End};
-}
 // NOLINTEND(readability-identifier-naming)
 
-// Fields that ompxray-outline leaves out keep their defaults.
-#define OMPXRAY_READS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
-OMPXRAY_READS(WrittenItem, Where, Text)
+/// Fields that ompxray-outline leaves out keep their defaults.
+template <class T>
+static void readIfThere(const nlohmann::json &Fields, const char *Name, T &Into) {
+  if (const auto Found = Fields.find(Name); Found != Fields.end()) {
+    if constexpr (std::is_same_v<T, std::optional<std::size_t>>)
+      Into = Found->get<std::size_t>();
+    else
+      Found->get_to(Into);
+  }
+}
+
+#define OMPXRAY_READ(Member) readIfThere(Fields, #Member, Into.Member);
+#define OMPXRAY_READS(Struct, ...)                                             \
+  void from_json(const nlohmann::json &Fields, Struct &Into) {                 \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(OMPXRAY_READ, __VA_ARGS__))       \
+  }
+NLOHMANN_JSON_SERIALIZE_ENUM(Statement::Kind, {{Statement::Kind::Plain, "Plain"},
+  {Statement::Kind::Block, "Block"}, {Statement::Kind::Branch, "Branch"}, {Statement::Kind::Loop, "Loop"}, {Statement::Kind::Switch, "Switch"},
+  {Statement::Kind::Label, "Label"}, {Statement::Kind::Goto, "Goto"}, {Statement::Kind::Break, "Break"}, {Statement::Kind::Continue, "Continue"},
+  {Statement::Kind::Return, "Return"}, {Statement::Kind::Stop, "Stop"}, {Statement::Kind::Construct, "Construct"}})
+OMPXRAY_READS(WrittenItem, Where, Text, Storage, Type, IsScalar)
 OMPXRAY_READS(Clause, Name, Where, PreviousEnd, Modifiers, Items, IsOpaque)
 OMPXRAY_READS(Directive, Words, Clauses, Where, InLastLine, IsInMacro)
-OMPXRAY_READS(FunctionOutline::Local, Name, Scope)
-OMPXRAY_READS(FunctionOutline::OuterName, Name, IsSetOnce, IsGlobal)
-OMPXRAY_READS(FunctionOutline::Assignment, Name, At)
+OMPXRAY_READS(Use, Storage, Type, Reads, Writes, Escapes)
+OMPXRAY_READS(Call::Argument, Text, Storage)
+OMPXRAY_READS(Call, Name, Callee, Arguments, Object)
+OMPXRAY_READS(ArrayUse, Name, Storage, ElementSize, HasPointers, IsConstant,
+              IsOneStruct, IsFilled, LoopsInSubscript, IsSwept)
+OMPXRAY_READS(CountedLoop, Bound, BoundAsFactor)
+OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, RunsUnknownCode,
+              TakesDirectives, AlwaysEnters, Deallocates, Label, Updated,
+              Operator, Atomic, Omp, Arrays, Loops, LoopsInTripCount)
+OMPXRAY_READS(FunctionOutline::Local, Name, Scope, Storage, Pointee, Bound, IsScalar)
 OMPXRAY_READS(FunctionOutline::Allocation, Name, Where, Counts, ElementSize,
               IsOwnCall, SetAt, CopyOf)
-OMPXRAY_READS(FunctionOutline::Anchor, At, IsAfter)
-OMPXRAY_READS(FunctionOutline::HostCode, Where, First, Last, Statements, Names,
-              CallsUnknownCode, IsCondition)
-OMPXRAY_READS(FunctionOutline::Call, Callee, At, Arguments)
-OMPXRAY_READS(FunctionOutline::ArrayUse, Name, Element, ElementSize,
-              HasPointers, IsConstant, IsAssigned, IsFilled, LoopsInSubscript)
-OMPXRAY_READS(FunctionOutline::ScalarUse, Name, Operator, IsSharedInside)
-OMPXRAY_READS(FunctionOutline::CountedLoop, Bound, BoundAsFactor)
-OMPXRAY_READS(FunctionOutline::Region, Where, Omp, NextStatement, EndOfBlock,
-              Arrays, Scalars, Loops, LoopsInTripCount)
-OMPXRAY_READS(FunctionOutline, Name, Body, Locals, ParameterCount, Outer,
-              Assignments, Stores, Allocations, Deallocations, Loops, HostCodes,
-              Calls, Regions, LastStatement, IsSharedTemplate, HasTasks,
-              ListsAllVariables, ReturnsEarly, EndsWithReturn,
-              HasConditionalCode)
-OMPXRAY_READS(FileOutline, Path, Functions)
-OMPXRAY_READS(UnitOutline, Files, Constants, HasCommand, Error)
+OMPXRAY_READS(FunctionOutline::Definition, Name, Value)
+OMPXRAY_READS(FunctionOutline, Name, Path, Body, Locals, ParameterCount, Members,
+              Allocations, Definitions, IsMain, HasOtherCallers,
+              IsSharedTemplate, IsIrregular, HasConditionalCode)
+OMPXRAY_READS(UnitOutline, Functions, Constants, Globals, Unshared, HasCommand,
+              Error)
 
 namespace {
 
@@ -77,13 +92,24 @@ std::filesystem::path outlinerFor(const ClangTools &Tools,
 
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                                             const CompileUnit &Unit,
-                                            const MovedFolder &Checkout) {
+                                            const MovedFolder &Checkout,
+                                            const SourceFile *Edited) {
   const std::string Program = outlinerFor(Tools, Unit.Producer);
   if (Program.empty())
     return std::nullopt;
-  const ProgramOutput Output =
-      outputOf({Program, Unit.Folder, Unit.File, Unit.Producer, Tools.Database,
-                Checkout.From, Checkout.To});
+  std::vector<std::string> Command{Program,       Unit.Folder,    Unit.File,
+                                   Unit.Producer, Tools.Database, Checkout.From,
+                                   Checkout.To};
+  // The helper inherits this file, which lies in memory only.
+  const int StandIn = Edited ? memfd_create("edited", 0) : -1;
+  if (Edited) {
+    const std::string Path = fmt::format("/dev/fd/{}", StandIn);
+    std::ofstream(Path, std::ios::binary) << Edited->Text;
+    Command.insert(Command.end(), {Edited->Path, Path});
+  }
+  const ProgramOutput Output = outputOf(std::move(Command));
+  if (Edited)
+    close(StandIn);
   // The outline is the last line. LLVM may have complained before it.
   const auto Lines = split(Output.Text, '\n');
   auto Fields = nlohmann::json::parse(

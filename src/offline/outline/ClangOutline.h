@@ -21,9 +21,11 @@ struct MovedFolder {
   std::string From, To;
 };
 
-/// Empty if no version of clang is installed with ompxray.
+/// Empty if no version of clang is installed with ompxray. Edited, unless it is
+/// null, is parsed in place of the file at its path.
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                                             const CompileUnit &Unit,
-                                            const MovedFolder &Checkout);
+                                            const MovedFolder &Checkout,
+ const SourceFile *Edited = nullptr);
 
 } // namespace ompxray

@@ -1,5 +1,6 @@
 #include "offline/outline/Directive.h"
 
+#include "offline/outline/Storage.h"
 #include "source/Tokens.h"
 #include "support/Text.h"
 
@@ -24,6 +25,15 @@ const Clause *Directive::find(std::string_view Name) const {
 
 bool Directive::has(std::string_view Name) const {
   return std::ranges::count(Words, Name) || find(Name);
+}
+
+std::vector<ClauseItem> Directive::itemsAt(std::string_view Storage) const {
+  std::vector<ClauseItem> Found;
+  for (const Clause &In : Clauses)
+    for (const WrittenItem &Item : In.Items)
+      if (overlap(Item.Storage, Storage))
+        Found.push_back({In, Item});
+  return Found;
 }
 
 std::vector<ClauseItem> Directive::itemsOn(std::string_view Base) const {

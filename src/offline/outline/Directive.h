@@ -4,12 +4,18 @@
 #include "source/ListItem.h"
 #include "source/SourceFile.h"
 
+#include <algorithm>
+
 namespace ompxray {
 
 struct WrittenItem {
   Span Where;
   /// On one line, without comments.
   std::string Text;
+  /// As in a Use; empty for what is no variable or array section.
+  std::string Storage, Type;
+  /// A kernel without a clause for it would get its own copy.
+  bool IsScalar = false;
 
   ListItem parts() const { return partsOfItem(Text); }
 };
@@ -48,6 +54,13 @@ struct Directive {
     return has("data") && !has("enter") && !has("exit");
   }
 
+  /// Whether several teams, threads or lanes run its statement.
+  bool isParallel() const {
+    return has("teams") || has("parallel") || has("simd") || has("loop");
+  }
+
+  /// The items of all clauses that overlap Storage.
+  std::vector<ClauseItem> itemsAt(std::string_view Storage) const;
   /// The items of map, to and from clauses that are Base, or sections of it.
   std::vector<ClauseItem> itemsOn(std::string_view Base) const;
   /// The one such item; empty if there is none, or several.
@@ -56,7 +69,7 @@ struct Directive {
   /// an update, its name.
   std::string mapTypeOf(const Clause &Of) const;
 
-  /// Of its name, in lower case. Never empty.
+  /// Of its name, in lower case. Empty where there is no directive.
   std::vector<std::string> Words;
   std::vector<Clause> Clauses;
   /// From "#" or "!" to the end of its last clause.

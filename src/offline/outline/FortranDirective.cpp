@@ -8,16 +8,17 @@
 namespace ompxray {
 namespace {
 
+constexpr std::string_view Sentinel = "!$omp";
+
 /// The words of a directive's lines, without sentinels and continuation marks.
 /// Empty if there is none on that line, or if its last line is missing.
 Tokens wordsOfDirective(const SourceFile &File, unsigned First) {
-  constexpr std::string_view Sentinel = "!$omp";
   Tokens All;
   for (unsigned Line = First; File.line(Line).Begin < File.Text.size();
        ++Line) {
     const std::string_view Rest =
         File.textOf(File.line(Line)).substr(File.indentationOf(Line).size());
-    if (lowercase(Rest.substr(0, Sentinel.size())) != Sentinel) {
+    if (!hasSentinel(File, Line)) {
       if (Line == First || (!Rest.empty() && Rest[0] != '!'))
         break;
       continue;
@@ -49,6 +50,12 @@ void readList(const SourceFile &File, TokenSpan List, Clause &Into) {
 }
 
 } // namespace
+
+bool hasSentinel(const SourceFile &File, unsigned Line) {
+  return lowercase(File.textOf(File.line(Line))
+                       .substr(File.indentationOf(Line).size(), Sentinel.size())) ==
+         Sentinel;
+}
 
 // The name ends at nowait, or at the first word with a list. Any other clause
 // without a list can count as a word of the name, which has() treats alike.

@@ -6,6 +6,9 @@
 
 namespace ompxray {
 
+/// Whether the line starts with !$omp.
+bool hasSentinel(const SourceFile &File, unsigned Line);
+
 /// The OpenMP directive that starts on that line, with its continuation lines.
 std::optional<Directive> readFortranDirective(const SourceFile &File,
                                               unsigned Line);

@@ -5,6 +5,6 @@
 
 namespace ompxray {
 
-std::vector<FunctionOutline> outlineFortran(const SourceFile &File);
+UnitOutline outlineFortran(const SourceFile &File);
 
 } // namespace ompxray

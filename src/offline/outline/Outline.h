@@ -1,31 +1,136 @@
-// What edits need to know about a function: its scopes and its statements.
+// What edits need to know about a unit: its functions, their statements, and
+// what each statement reads, writes and calls. It is the same for all languages.
 //
-// For C and C++, offline/clang takes this from clang's syntax tree and control
-// flow graph. Names are paths such as "n" or "grid.rows", without `this`.
+// A path is what the user writes, such as "n" or "grid->rows", without `this`.
+// outline/Storage.h says how the memory behind a path is named.
 #pragma once
 
 #include "offline/outline/Directive.h"
+#include "offline/outline/Storage.h"
 
 namespace ompxray {
+
+/// A call of the program's own code.
+struct Call {
+  struct Argument {
+    std::string Text;
+    /// What the parameter stands for; empty for a temporary.
+    std::string Storage;
+  };
+
+  std::string Name;
+  /// In UnitOutline::Functions; empty if the unit lacks its body.
+  std::optional<std::size_t> Callee;
+  std::vector<Argument> Arguments;
+  /// Of a member function or a constructor. The text ends in "." or "->", and
+  /// is empty for *this.
+  Argument Object;
+};
+
+/// A pointer or an array that a kernel names.
+struct ArrayUse {
+  std::string Name, Storage;
+  std::uint64_t ElementSize = 0;
+  bool HasPointers = false, IsConstant = false;
+  /// The kernel uses only the struct that it points to, through `->`.
+  bool IsOneStruct = false;
+  /// Each iteration of the loop assigns the element at the loop's variable.
+  bool IsFilled = false;
+  /// One subscript has the variables of so many of Statement::Loops, from the
+  /// outermost on.
+  std::size_t LoopsInSubscript = 0;
+  /// Those loops go through its elements in order, and nothing else uses it.
+  bool IsSwept = false;
+};
+
+/// A loop of the form `for (i = 0; i < Bound; ++i)`.
+struct CountedLoop {
+  /// The second has brackets if a product needs them.
+  std::string Bound, BoundAsFactor;
+};
+
+struct Statement {
+  enum class Kind : std::uint8_t {
+    Plain,
+    /// Its parts run in order. Its Calls are destructors, which run at its end.
+    Block,
+    /// At most one of its parts runs.
+    Branch,
+    Loop,
+    /// Control goes to one of the labels in it that have no name.
+    Switch,
+    Label,
+    Goto,
+    Break,
+    Continue,
+    Return,
+    /// It ends the program.
+    Stop,
+    /// Any OpenMP directive, with its statement.
+    Construct,
+  };
+
+  bool isTarget() const { return What == Kind::Construct && Omp.has("target"); }
+  bool isKernel() const {
+    return isTarget() && !Omp.has("data") && !Omp.has("update");
+  }
+  /// Whether Test holds for it or for a statement inside it.
+  bool any(const auto &Test) const {
+    return Test(*this) || std::ranges::any_of(Parts, [&](const auto &Part) {
+             return Part.any(Test);
+           });
+  }
+  void forEach(const auto &Visit) const {
+    any([&Visit](const Statement &Part) { return Visit(Part), false; });
+  }
+
+  Kind What = Kind::Plain;
+  Span Where;
+  std::vector<Statement> Parts;
+  /// Of its own expressions, such as a loop's condition, and not of its parts.
+  std::vector<Use> Uses;
+  std::vector<Call> Calls;
+  /// It calls through a pointer or into another unit.
+  bool RunsUnknownCode = false;
+  /// A new directive can stand between the parts of this block.
+  bool TakesDirectives = false;
+  /// Control cannot pass all its parts by: it has an else or a default, or
+  /// tests at its end.
+  bool AlwaysEnters = false;
+  /// A `do concurrent`, which the compiler may have made a kernel.
+  bool IsConcurrent = false;
+  /// It only frees or deallocates.
+  bool Deallocates = false;
+  /// Of a label or a goto.
+  std::string Label;
+
+  /// The storage that it updates, as `x += y` or `x = max(x, y)` does.
+  std::string Updated;
+  /// The reduction identifier of that; empty if it uses the value otherwise.
+  std::string Operator;
+  /// The directive that would make the update atomic; empty if none would.
+  std::string Atomic;
+
+  Directive Omp;
+  /// The rest is for a kernel in C or C++.
+  std::vector<ArrayUse> Arrays;
+  /// Its outermost loops, of which each starts the one before.
+  std::vector<CountedLoop> Loops;
+  /// The runtime is told the iterations of so many of them.
+  std::size_t LoopsInTripCount = 0;
+};
 
 struct FunctionOutline {
   struct Local {
     std::string Name;
     Span Scope;
-  };
-
-  /// A global, or a member of *this.
-  struct OuterName {
-    std::string Name;
-    /// At most one place in the unit changes it.
-    bool IsSetOnce = false;
-    bool IsGlobal = false;
-  };
-
-  /// Also where its address is taken.
-  struct Assignment {
-    std::string Name;
-    std::size_t At = 0;
+    /// Of the variable, and of what it points to.
+    std::string Storage, Pointee;
+    /// For a parameter: the start of the storage that is its argument's. Empty
+    /// if none is.
+    std::string Bound;
+    /// As in WrittenItem.
+    bool IsScalar = false;
   };
 
   /// Or the declaration of an array.
@@ -43,124 +148,46 @@ struct FunctionOutline {
     std::string CopyOf;
   };
 
-  /// Before the statement that begins at an offset, or after one that ends
-  /// there.
-  struct Anchor {
-    std::size_t At = 0;
-    bool IsAfter = false;
-  };
-
-  /// Consecutive statements that offload nothing, and that one thread runs.
-  struct HostCode {
-    Span Where;
-    /// Where a directive would run just before them, and just after.
-    Anchor First, Last;
-    std::vector<Span> Statements;
-    /// The variables that the statements name.
-    std::vector<std::string> Names;
-    /// Other units' code may offload after all.
-    bool CallsUnknownCode = false;
-    /// This is only the condition of a loop or a branch that offloads, and has
-    /// no Last.
-    bool IsCondition = false;
-  };
-
-  /// Of a function in the same unit.
-  struct Call {
-    std::string Callee;
-    std::size_t At = 0;
-    std::vector<std::string> Arguments;
-  };
-
-  /// A pointer or an array that a kernel names.
-  struct ArrayUse {
-    std::string Name, Element;
-    std::uint64_t ElementSize = 0;
-    bool HasPointers = false, IsConstant = false;
-    /// The kernel's own statements assign an element, on some path.
-    bool IsAssigned = false;
-    /// Each iteration of its loop assigns the element at the loop's variable.
-    bool IsFilled = false;
-    /// One subscript has the variables of so many of Region::Loops, from the
-    /// outermost on.
-    std::size_t LoopsInSubscript = 0;
-  };
-
-  /// A scalar that a kernel assigns.
-  struct ScalarUse {
-    std::string Name;
-    /// The reduction identifier that covers all its uses; empty if none does.
-    std::string Operator;
-    /// The threads of a nested construct assign it, with no reduction.
-    bool IsSharedInside = false;
-  };
-
-  /// A loop of the form `for (i = 0; i < Bound; ++i)`.
-  struct CountedLoop {
-    /// The second has brackets if a product needs them.
-    std::string Bound, BoundAsFactor;
-  };
-
-  /// A target directive, with its statement.
-  struct Region {
-    Span Where;
-    Directive Omp;
-    /// Where the statement after it in the same block begins; 0 if none does.
-    std::size_t NextStatement = 0;
-    /// Where the brace or the directive begins that ends its block; 0 if it has
-    /// none.
-    std::size_t EndOfBlock = 0;
-    std::vector<ArrayUse> Arrays;
-    std::vector<ScalarUse> Scalars;
-    /// A kernel's outermost loops, of which each starts the one before.
-    std::vector<CountedLoop> Loops;
-    /// The runtime is told the iterations of so many of them.
-    std::size_t LoopsInTripCount = 0;
+  /// An integer or a pointer is given a value somewhere in the function.
+  struct Definition {
+    std::string Name, Value;
   };
 
   std::string Name;
-  Span Body;
+  /// Absolute, with links resolved.
+  std::string Path;
+  Statement Body;
   /// Parameters come first.
   std::vector<Local> Locals;
   std::size_t ParameterCount = 0;
-  std::vector<OuterName> Outer;
-  std::vector<Assignment> Assignments;
-  /// To elements of arrays, also by callees. A name may be empty.
-  std::vector<Assignment> Stores;
+  /// Of *this.
+  std::vector<std::string> Members;
   std::vector<Allocation> Allocations;
-  /// The statements that only free or deallocate.
-  std::vector<Span> Deallocations;
-  /// Also those that a goto makes.
-  std::vector<Span> Loops;
-  std::vector<HostCode> HostCodes;
-  std::vector<Call> Calls;
-  std::vector<Region> Regions;
-  /// Where the last statement of Body begins.
-  std::size_t LastStatement = 0;
+  std::vector<Definition> Definitions;
+  bool IsMain = false;
+  /// Calls that the unit's outline does not show can reach it.
+  bool HasOtherCallers = false;
   bool IsSharedTemplate = false;
-  /// The function makes tasks on the host.
-  bool HasTasks = false;
-  /// A construct that offloads inside has a default clause.
-  bool ListsAllVariables = false;
-  bool ReturnsEarly = false, EndsWithReturn = false;
-  /// Body has an #if or the like.
+  /// Control can go where its statements do not say, as to a catch.
+  bool IsIrregular = false;
+  /// It has an #if or the like, so other builds have other statements.
   bool HasConditionalCode = false;
-};
-
-struct FileOutline {
-  /// Absolute, with links resolved.
-  std::string Path;
-  std::vector<FunctionOutline> Functions;
+  /// It uses a Fortran module whose names are not known.
+  bool SeesOtherNames = false;
 };
 
 struct UnitOutline {
-  std::vector<FileOutline> Files;
+  std::vector<FunctionOutline> Functions;
   /// The macros, enumerators and types that mean the same from their definition
   /// to the unit's end.
   std::vector<std::string> Constants;
+  std::vector<std::string> Globals;
+  /// The globals and the allocated arrays that only their own name reaches,
+  /// unless a use lets them escape.
+  std::vector<std::string> Unshared;
   /// The compile command was recorded, or a database has it.
   bool HasCommand = false;
-  /// The first that clang has reported. There are no files then.
+  /// The first that clang has reported. There are no functions then.
   std::string Error;
 };
 

@@ -1,0 +1,168 @@
+#include "offline/analysis/Effects.h"
+
+namespace ompxray {
+
+void Effects::add(const Effects &Other) {
+  Uses.insert(Other.Uses.begin(), Other.Uses.end());
+  Offloads |= Other.Offloads;
+  RunsUnknownCode |= Other.RunsUnknownCode;
+  IsIncomplete |= Other.IsIncomplete;
+}
+
+std::optional<Use> Effects::useOf(std::string_view Storage) const {
+  std::optional<Use> All;
+  for (const Use &Next : Uses)
+    if (overlap(Next.Storage, Storage)) {
+      All = All.value_or(Next);
+      All->Reads |= Next.Reads;
+      All->Writes |= Next.Writes;
+      All->Escapes |= Next.Escapes;
+    }
+  return All;
+}
+
+Bindings::Bindings(const Call &Made, const FunctionOutline &Callee,
+                   const Bindings &Outer)
+    // A lambda, or a procedure inside another, has names of its host.
+    : Arguments(Outer.Arguments) {
+  Arguments["this*"] = Outer.resolve(Made.Object.Storage);
+  for (std::size_t Index = 0;
+       Index < std::min(Made.Arguments.size(), Callee.ParameterCount); ++Index)
+    if (const std::string &Bound = Callee.Locals[Index].Bound; !Bound.empty())
+      Arguments[Bound] = Outer.resolve(Made.Arguments[Index].Storage);
+}
+
+std::string Bindings::resolve(const std::string &Storage) const {
+  for (const std::size_t Length :
+       {variableOf(Storage).size() + 1, variableOf(Storage).size()})
+    if (const auto Found = Arguments.find(Storage.substr(0, Length));
+        Found != Arguments.end()) {
+      const std::string Rest = Storage.substr(Found->first.size());
+      // A temporary can hold a pointer to anything.
+      return !Found->second.empty() ? Found->second + Rest
+             : isIndirect(Rest)     ? "?*"
+                                    : "";
+    }
+  return Storage;
+}
+
+Effects Bindings::resolve(const Effects &Inner) const {
+  Effects Outer = Inner;
+  for (Use Next : std::exchange(Outer.Uses, {}))
+    if (Next.Storage = resolve(Next.Storage); !Next.Storage.empty())
+      Outer.Uses.insert(std::move(Next));
+  return Outer;
+}
+
+OutlinedUnit::OutlinedUnit(UnitOutline Parsed)
+    : UnitOutline(std::move(Parsed)) {
+  std::ranges::sort(Unshared);
+  for (const FunctionOutline &Function : Functions) {
+    effectsOf(Function);
+    Function.Body.forEach([&](const Statement &Step) {
+      for (const Call &Made : Step.Calls)
+        if (calleeOf(Made))
+          Callers[calleeOf(Made)].emplace_back(Site{&Function, &Step}, &Made);
+      for (const Use &Own : Step.Uses)
+        if (Own.Writes && !startsFromLocal(Own.Storage))
+          Writers[std::string(variableOf(Own.Storage))].emplace_back(
+              Site{&Function, &Step}, &Own);
+    });
+  }
+}
+
+const FunctionOutline *OutlinedUnit::calleeOf(const Call &Made) const {
+  return Made.Callee ? &Functions.at(*Made.Callee) : nullptr;
+}
+
+const Effects &OutlinedUnit::effectsOf(const FunctionOutline &Function) const {
+  constexpr int MaxDepth = 64;
+  static const Effects Recursive{.RunsUnknownCode = true, .IsIncomplete = true};
+  if (const auto Known = Summaries.find(&Function); Known != Summaries.end())
+    return Known->second ? *Known->second : Recursive;
+  return Depth == MaxDepth ? Recursive : summarize(Function);
+}
+
+const Effects &OutlinedUnit::summarize(const FunctionOutline &Function) const {
+  std::optional<Effects> &Summary = Summaries[&Function];
+  ++Depth;
+  Effects All = effectsOf(Function.Body);
+  --Depth;
+  All.IsIncomplete |= Function.HasConditionalCode || Function.IsIrregular;
+  for (const Use &Next : All.Uses)
+    if (Next.Escapes)
+      Escaped.emplace(variableOf(Next.Storage), Next.Storage);
+  // A caller has no use for the variables that only this function declares.
+  std::set<std::string_view> Own;
+  for (const FunctionOutline::Local &Next : Function.Locals)
+    if (Next.Bound != Next.Storage && Next.Scope.Begin != Function.Body.Where.Begin)
+      Own.insert(Next.Storage);
+  std::erase_if(All.Uses, [&Own](const Use &Next) {
+    return !isIndirect(Next.Storage) && Own.contains(variableOf(Next.Storage));
+  });
+  return Summary.emplace(std::move(All));
+}
+
+Effects OutlinedUnit::ownEffectsOf(const Statement &Step) const {
+  Effects Own{.Uses = {Step.Uses.begin(), Step.Uses.end()},
+              .Offloads = Step.isTarget() || Step.Omp.has("taskwait") ||
+                          Step.IsConcurrent,
+              .RunsUnknownCode = Step.RunsUnknownCode};
+  for (const Call &Made : Step.Calls)
+    if (const FunctionOutline *Callee = calleeOf(Made))
+      Own.add(Bindings(Made, *Callee).resolve(effectsOf(*Callee)));
+  return Own;
+}
+
+Effects OutlinedUnit::effectsOf(const Statement &Step) const {
+  Effects All;
+  Step.forEach([&](const Statement &Part) { All.add(ownEffectsOf(Part)); });
+  return All;
+}
+
+bool OutlinedUnit::isUnshared(std::string_view Storage) const {
+  const std::string_view Variable = variableOf(Storage);
+  const bool IsPointee = Storage.substr(Variable.size()).starts_with('*');
+  if (isIndirect(Storage.substr(Variable.size() + IsPointee)))
+    return false;
+  for (auto [Next, End] = Escaped.equal_range(Variable); Next != End; ++Next)
+    if (leadsTo(Next->second, Storage) || overlap(Next->second, Storage))
+      return false;
+  return (!IsPointee && startsFromLocal(Storage)) ||
+         std::ranges::binary_search(
+             Unshared, Storage.substr(0, Variable.size() + IsPointee), {},
+             [](const std::string &Name) { return std::string_view(Name); });
+}
+
+bool OutlinedUnit::mayAlias(const Use &Left, const Use &Right) const {
+  if (overlap(Left.Storage, Right.Storage))
+    return true;
+  if (!Left.Type.empty() && !Right.Type.empty() && Left.Type != Right.Type)
+    return false;
+  // A parameter can be given a global.
+  const auto IsOutOfReach = [this](const Use &Data, const Use &Other) {
+    return isUnshared(Data.Storage) &&
+           (startsFromLocal(Data.Storage) || isUnshared(Other.Storage) ||
+            !isIndirect(Other.Storage));
+  };
+  return (isIndirect(Left.Storage) || isIndirect(Right.Storage)) &&
+         !IsOutOfReach(Left, Right) && !IsOutOfReach(Right, Left);
+}
+
+std::span<const std::pair<OutlinedUnit::Site, const Call *>>
+OutlinedUnit::callsOf(const FunctionOutline &Callee) const {
+  const auto Found = Callers.find(&Callee);
+  if (Found == Callers.end())
+    return {};
+  return Found->second;
+}
+
+std::span<const std::pair<OutlinedUnit::Site, const Use *>>
+OutlinedUnit::writesOf(std::string_view Global) const {
+  const auto Found = Writers.find(Global);
+  if (Found == Writers.end())
+    return {};
+  return Found->second;
+}
+
+} // namespace ompxray

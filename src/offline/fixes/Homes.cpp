@@ -1,0 +1,155 @@
+#include "offline/fixes/Homes.h"
+
+#include "offline/fixes/CopyRepair.h"
+#include "offline/fixes/Plans.h"
+#include "source/Tokens.h"
+
+#include <fmt/format.h>
+
+namespace ompxray {
+namespace {
+
+struct Home {
+  SourceDirective Maps;
+  SourceStack Stack;
+  /// Null if the run has not listed it.
+  const remedy::Resident *InRun = nullptr;
+};
+
+std::vector<Home> homesFor(Plan &Ways, const MissingArray &Missing,
+                           bool TakesAny) {
+  std::vector<Home> Found;
+  for (const remedy::Resident &Live : Ways.Facts.Residents)
+    if (const auto Maps = Ways.directiveAt(Live.At);
+        Maps && (*Maps)->has("data") &&
+        (TakesAny || Live.IsUsedByLaunch || (*Maps)->isDataRegion()))
+      Found.push_back({*Maps, withTop(Maps->At, Ways.stackOf(Live.Stack)), &Live});
+  const Frames Stack = Missing.Stack;
+  for (std::size_t Depth = 0; Depth < Stack.size(); ++Depth)
+    for (const SourceDirective &Region : Stack[Depth].directives()) {
+      if (!Region->isDataRegion() || !Region->find("map") ||
+          !Region.Step->Where.contains(Stack[Depth].At) ||
+          Region.Step == Missing.Needs.Step)
+        continue;
+      const auto Known = std::ranges::find(
+          Found, Region.Step, [](const Home &Next) { return Next.Maps.Step; });
+      (Known == Found.end() ? Found.emplace_back(Region) : *Known).Stack =
+          withTop(Region.At, Stack.subspan(Depth));
+    }
+  return Found;
+}
+
+/// The lengths of the siblings that have as many bytes in this run.
+void addSiblingLengths(const Home &At, std::uint64_t Bytes,
+                       std::vector<Spelling> &Into) {
+  if (!At.InRun || !Bytes)
+    return;
+  // Their elements may have another size.
+  for (const std::uint64_t Wanted : {Bytes, Bytes * 2, Bytes / 2})
+    for (const auto &[Sibling, Size] : At.InRun->Sizes)
+      if (const auto Item = At.Maps->itemOn(partsOfItem(Sibling).Base);
+          Size == Wanted && Item && Item->Item.parts().Length)
+        addOnce(Into, {onOneLine(tokensOf(*Item->Item.parts().Length))});
+}
+
+std::vector<Spelling> itemsFor(const Home &At, const MissingArray &Missing) {
+  constexpr std::size_t MaxLengths = 3;
+  std::vector<Spelling> Found;
+  const SourcePoint &Here = At.Maps.At;
+  for (const std::string &Base : Missing.Names.basesAt(At.Stack)) {
+    const auto IsMadeLater = [&](const FunctionOutline::Allocation &Made) {
+      return Made.Name == Base && Made.Where.Begin > Here.At;
+    };
+    if (std::ranges::any_of(Here.Function->Allocations, IsMadeLater))
+      continue;
+    if (Missing.IsWhole) {
+      Found.push_back({Base, true});
+      continue;
+    }
+    std::vector<Spelling> Lengths = Missing.Names.lengthsAt(At.Stack, Base);
+    addSiblingLengths(At, Missing.Bytes, Lengths);
+    Lengths.resize(std::min(Lengths.size(), MaxLengths));
+    for (const Spelling &Length : Lengths)
+      Found.push_back({fmt::format("{}[0:{}]", Base, Length.Text), Length.IsSure});
+  }
+  return Found;
+}
+
+/// The exit directives that end what a `target enter data` begins.
+std::vector<SourceDirective> exitsOf(const Home &At, const MissingArray &Missing) {
+  std::vector<SourceDirective> Found;
+  std::set<std::string> Files;
+  for (const Frames Known : {Frames(At.Stack), Frames(Missing.Stack)})
+    for (const SourcePoint &Frame : Known)
+      if (At.Maps->has("enter") && Files.insert(Frame.Function->Path).second)
+        for (const SourceDirective &Exit : Frame.directivesOfFile())
+          if (Exit->has("exit") && sharesItems(At.Maps, Exit))
+            Found.push_back(Exit);
+  // Another function may have variables of the same names.
+  const auto IsBeside = [&At](const SourceDirective &Exit) {
+    return Exit.At.Function == At.Maps.At.Function;
+  };
+  if (std::ranges::any_of(Found, IsBeside))
+    std::erase_if(Found, std::not_fn(IsBeside));
+  return Found;
+}
+
+/// Makes the edits, and tells Repair of them.
+void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
+          const MissingArray &Missing, const WrittenItem &Item, bool CopiesBack) {
+  const std::string Type = CopiesBack && !At.Maps->has("enter") ? "tofrom" : "to";
+  Way.addItem(At.Maps, Type, Item.Text);
+  Repair.assume(At.Maps, Type, Item.Storage);
+  for (const SourceDirective &Exit : exitsOf(At, Missing)) {
+    const auto There = carry(Item.Text, Meaning::Item, At.Stack, {&Exit.At, 1});
+    if (There.empty() || !Exit->itemsOn(partsOfItem(There[0].Text).Base).empty())
+      continue;
+    Way.noteObstacle(Obstacle::LengthMayDiffer, !There[0].IsSure);
+    Way.addItem(Exit, CopiesBack ? "from" : "release", There[0].Text);
+    Repair.assume(Exit, CopiesBack ? "from" : "release", Item.Storage);
+  }
+}
+
+/// The way that is exact, if all paths can be followed.
+void joinExactly(Plan &Ways, const Home &At, const MissingArray &Missing,
+                 const WrittenItem &Item) {
+  for (const bool CopiesBack : {false, true}) {
+    FixBuilder Trial;
+    CopyRepair Repair(Ways, At.Maps, Item, At.Stack);
+    join(Trial, Repair, At, Missing, Item, CopiesBack);
+    const FlowAnswer Paths = Repair.follow();
+    if (Paths.DeviceMayWrite && !CopiesBack && !Missing.IsConstant)
+      continue;
+    Trial.noteObstacle(Repair.complete(Trial, true));
+    Trial.noteObstacle(Obstacle::NotFollowed,
+                       !Paths.Kernels.contains(Missing.Needs.Step));
+    Ways.noteObstacle(Trial.Result.Why);
+    if (Trial.Result.Why == Obstacle::None) {
+      FixBuilder &Way = Ways.way();
+      Trial.noteObstacle(Way.Result.Why);
+      Way = std::move(Trial);
+    }
+    return;
+  }
+}
+
+} // namespace
+
+void joinSiblings(Plan &Ways, const MissingArray &Missing, bool TakesAny) {
+  for (const Home &At : homesFor(Ways, Missing, TakesAny))
+    for (const Spelling &Text : itemsFor(At, Missing)) {
+      const std::string Base = partsOfItem(Text.Text).Base;
+      const WrittenItem Item{.Text = Text.Text,
+                             .Storage = Missing.IsWhole
+                                            ? storageAt(Base, At.Maps.At)
+                                            : elementsAt(Base, At.Maps.At),
+                             .Type = Missing.Type};
+      Ways.noteObstacle(Obstacle::LengthMayDiffer, !Text.IsSure);
+      if (Text.IsSure)
+        joinExactly(Ways, At, Missing, Item);
+      CopyRepair Unused(Ways, At.Maps, Item, At.Stack);
+      join(Ways.guess(), Unused, At, Missing, Item, !Missing.IsConstant);
+    }
+}
+
+} // namespace ompxray

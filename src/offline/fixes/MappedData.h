@@ -1,0 +1,48 @@
+// The mapping that a finding is about, as the source has it.
+#pragma once
+
+#include "offline/analysis/DataNames.h"
+#include "offline/fixes/Plan.h"
+
+namespace ompxray {
+
+class MappedData {
+public:
+  MappedData(Plan &Ways, const remedy::Mapping &Facts);
+
+  /// The one item of a directive that names the data. Where holds the calls that
+  /// have led there, if they are known.
+  std::optional<ClauseItem> itemIn(const SourceDirective &In,
+                                   Frames Where = {}) const;
+  /// Top, with the callers that the mapping's and the finding's stacks suggest.
+  SourceStack stackAt(const SourcePoint &Top) const;
+  /// The mapping's `device` and `if` clauses, each after a blank, as they must be
+  /// written at To.
+  std::optional<Spelling> clausesAt(const SourcePoint &To) const;
+  /// False if the host cannot have given it values before it was mapped.
+  bool mayBeSetOnHost() const;
+  /// Whether the compiler would leave out the copy of a new update, as it has
+  /// left out that of the mapping.
+  bool dropsCopies() const;
+
+  /// Begins one guess for each of the likeliest items at the anchor. Start is
+  /// the text before the item, such as "target update from(". Where is as above.
+  std::vector<FixBuilder *> guessDirective(const Anchor &At, Frames Where,
+                                           std::string_view Start) const;
+
+  const remedy::Mapping &Facts;
+  /// Empty for `declare target`, and where the source does not show them.
+  std::optional<SourceDirective> Maps;
+  std::optional<ClauseItem> Item;
+  /// Of that directive, and of the finding.
+  SourceStack Stack, FindingStack;
+  DataNames Names;
+
+private:
+  Plan &Ways;
+};
+
+/// The name of the data in a finding's variable, such as "a" for "a[3].x".
+std::string dataNameIn(const Diagnostic &Found, bool IsFortran);
+
+} // namespace ompxray

@@ -1,0 +1,188 @@
+// The ompxray-fix command: builds, runs and edits a program until no finding is
+// left that a proven edit can mend.
+#include "offline/proof/Search.h"
+#include "report/ReportFile.h"
+#include "report/TextFormat.h"
+#include "support/Text.h"
+#include "tools/BuildPath.h"
+#include "tools/CommandLine.h"
+
+#include <fmt/format.h>
+#include <iostream>
+
+using namespace ompxray;
+
+namespace {
+
+constexpr int FindingsAreLeft = 1;
+
+void tell(const std::string &Line) { writeToStderr(noticeText(Line)); }
+
+/// The end of what a command has printed, for a message.
+std::vector<std::string> lastLinesOf(const CommandResult &Failed) {
+  constexpr std::size_t MaxLines = 12;
+  const std::string All = Failed.Out + "\n" + Failed.Err;
+  std::vector<std::string> Lines;
+  for (const std::string_view Line : split(All, '\n'))
+    if (!Line.empty())
+      Lines.emplace_back(Line);
+  Lines.erase(Lines.begin(),
+              Lines.end() - static_cast<std::ptrdiff_t>(std::min(Lines.size(), MaxLines)));
+  return Lines;
+}
+
+/// Empty, after a message, if there is nothing to start from.
+std::optional<Outcome> firstRun(Bench &Program) {
+  const auto Refuse = [](const std::string &Why, const CommandResult &Of) {
+    writeToStderr(listText(Why + "; nothing was changed", lastLinesOf(Of)));
+    return std::nullopt;
+  };
+  tell("build 1: the sources as they are");
+  if (const CommandResult Build = Program.build({}); !Build.succeeded())
+    return Refuse("the build fails with " + Build.phrase(), Build);
+  Outcome First = Program.run();
+  const char *Hint = First.End.How == CommandResult::End::TimeLimit
+                         ? " (use a smaller input, or --timeout)"
+                         : "";
+  if (First.Findings.empty() && !First.End.succeeded())
+    return Refuse(fmt::format("the run fails with {}{}, and has no finding",
+                              First.End.phrase(), Hint),
+                  First.End);
+  if (First.Findings.empty() && !First.Totals.Launches)
+    return Refuse(First.Totals.UncheckedLaunches
+                      ? "the run checks none of its kernels; run it under ompxray "
+                        "to see why"
+                      : "the run launches no kernel on a device",
+                  {});
+  tell(fmt::format("  {}, with {}{}", countOf(First.Findings.size(), "finding"),
+                   First.End.phrase(), Hint));
+  for (const SkippedCheck &Off : First.Totals.SkippedChecks)
+    tell(fmt::format("  not checked: {}: {}", Off.Check, Off.Reason));
+  return First;
+}
+
+std::string phraseOf(Evidence Shown, const Outcome &Run) {
+  switch (Shown) {
+  case Evidence::AsOnHost:
+    return "the output that changed now agrees with the host alone";
+  case Evidence::PassesOwnCheck:
+    return "the program now passes its own check, which it does not on the host alone";
+  case Evidence::Unchanged:
+    break;
+  }
+  return Run.Printed.countOfSteadyLines() ? "the steady output is unchanged"
+                                          : "there is no steady output to compare";
+}
+
+void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
+  const Stage &Last = Done.proven();
+  for (const auto &[Headline, Steps, Shown] : Last.Made)
+    writeToStderr(listText(
+        (IsApplied ? "fixed: " : "would fix: ") + Headline,
+        {Steps, "proof: the finding is gone, and " + phraseOf(Shown, Last.Run)}));
+  for (const Target &Left : Last.Targets) {
+    std::vector<std::string> Lines = Done.reasonsFor(Left);
+    Lines.push_back("fix: " + Left.Found.Fix);
+    writeToStderr(listText("left for you: " + headlineOf(Left.Found), Lines));
+  }
+  tell(fmt::format(
+      "{} {} in {}, with {} and {}; {} left, and the run has {}",
+      IsApplied ? "made" : "found", countOf(Last.Made.size(), "proven edit"),
+      countOf(Last.Sources.texts().size(), "file"), countOf(Program.Builds, "build"),
+      countOf(Program.Runs, "run"), countOf(Last.Targets.size(), "finding"),
+      Last.Run.End.phrase()));
+}
+
+/// Returns the exit status.
+int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
+  constexpr int SignalBase = 128;
+  std::optional<Search> Work;
+  int Stopped = 0;
+  try {
+    std::optional<Outcome> First = firstRun(Program);
+    if (!First)
+      return BadUsage;
+    Work.emplace(Program, std::move(Tools), std::move(*First), tell).run();
+    // What is built must be what is in the files.
+    if (const Revision Final = PrintsDiff ? Revision() : Work->proven().Sources;
+        !Program.hasBuilt(Final)) {
+      tell(fmt::format("build {}: the sources as they stay", Program.Builds + 1));
+      Program.build(Final);
+    }
+  } catch (const Interrupted &By) {
+    tell("interrupted; build again before you run the program");
+    Stopped = SignalBase + By.Signal;
+  } catch (const std::exception &Failure) {
+    tell(fmt::format("{}; build again before you run the program", Failure.what()));
+    Stopped = BadUsage;
+  }
+  if (!Work)
+    return Stopped;
+  bool IsApplied = !PrintsDiff;
+  try {
+    if (IsApplied)
+      Program.keep(Work->proven().Sources);
+  } catch (const std::exception &Failure) {
+    tell(fmt::format("the edits are only printed: {}", Failure.what()));
+    IsApplied = false;
+    Stopped = BadUsage;
+  }
+  if (!IsApplied)
+    for (const PatchedFile &File : Work->proven().Sources.changes())
+      std::cout << File.diff() << std::flush;
+  tellResult(*Work, Program, IsApplied);
+  return Stopped ? Stopped
+         : !std::cout ? BadUsage
+         : Work->proven().Targets.empty() ? 0 : FindingsAreLeft;
+}
+
+} // namespace
+
+int ompxray::runCommand(int Count, char **Arguments) {
+  BenchSettings Settings;
+  std::string Seconds = "120", Ignored, BuildPath;
+  bool PrintsDiff = false;
+  Settings.Checks = parseCommandLine(
+      Count, Arguments,
+      {.Name = "ompxray-fix",
+       .Description = "Builds and runs a program, edits its OpenMP directives, and "
+                      "keeps the edits that another run proves.",
+       .Only = {"suppressions", "disable", "access", "races", "waste"},
+       .OwnFlags =
+           {{"build", "The shell command that builds it, best with ompxray-cc",
+             &Settings.Build, nullptr, "CMD"},
+            {"run", "The shell command that runs it, on a small input",
+             &Settings.Run, nullptr, "CMD"},
+            {"timeout", "The most that one run may take", &Seconds, nullptr,
+             "SECONDS [120]"},
+            {"ignore", "Lines of output that do not count, by an extended regular "
+             "expression", &Ignored, nullptr, "REGEX"},
+            {"build-path", BuildPathHelp, &BuildPath, "-p"}},
+       .Switches = {{"diff",
+                     "Print the proven edits as a unified diff, and leave the "
+                     "sources as they were",
+                     &PrintsDiff}},
+       .Defaults = "races=on"}).Chosen;
+  if (Settings.Build.empty() || Settings.Run.empty())
+    fail(BadUsage, "usage: ompxray-fix --build CMD --run CMD [options]");
+  Settings.MaxSeconds = static_cast<double>(parseInteger(Seconds).value_or(0));
+  if (Settings.MaxSeconds <= 0)
+    fail(BadUsage, fmt::format("timeout: '{}' is no whole number of seconds above 0",
+                               excerpt(Seconds)));
+  try {
+    if (!Ignored.empty())
+      Settings.Ignored.emplace(Ignored, std::regex::extended);
+  } catch (const std::regex_error &Failure) {
+    fail(BadUsage, fmt::format("ignore: {}", Failure.what()));
+  }
+  Settings.Launcher = libraryFolder().parent_path() / "bin/ompxray";
+  // The build may be the one that writes the database.
+  ClangTools Tools{libraryFolder() / "ompxray", databasePathOf(BuildPath)};
+  catchInterrupts();
+  try {
+    Bench Program(std::move(Settings));
+    return mendProgram(Program, std::move(Tools), PrintsDiff);
+  } catch (const std::runtime_error &Failure) {
+    fail(BadUsage, Failure.what());
+  }
+}
