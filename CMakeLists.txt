@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ompxray VERSION 1.2.0 LANGUAGES C CXX
+project(ompxray VERSION 1.3.0 LANGUAGES C CXX
         DESCRIPTION "Names the mapping mistakes of OpenMP offload programs")
 
 option(OMPXRAY_BUILD_TESTS "Build the tests" OFF)

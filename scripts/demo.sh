@@ -19,8 +19,5 @@ show ompxray build/hydro
 mkdir -p build/demo
 cp examples/heat.c build/demo
 cd build/demo
-ompxray-cc clang-19 "${flags[@]}" heat.c -o heat
-show ompxray --json=run.json --log=run.log --fail-on=never ./heat
-show ompxray-report --diff --fix run.json
-ompxray-cc clang-19 "${flags[@]}" heat.c -o heat
+show ompxray-fix --build "ompxray-cc clang-19 ${flags[*]} heat.c -o heat" --run ./heat
 show ompxray --fail-on=warning ./heat

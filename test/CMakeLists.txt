@@ -18,6 +18,7 @@ add_executable(ompxray-unit-tests
   unit/Native.cpp
   unit/Options.cpp
   unit/Pointers.cpp
+  unit/Proofs.cpp
   unit/Quirks.cpp
   unit/Races.cpp
   unit/RangeMap.cpp
@@ -59,3 +60,4 @@ if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
 endif()
 # These build whole projects.
 ompxray_add_lit_suite(slow-packaging --param slow=1 --filter "fetch-content|package.test")
+ompxray_add_lit_suite(slow-random-edits --param slow=1 --filter random-programs)

@@ -1,67 +1,12 @@
 #include "explain/Elements.h"
+
+#include "findings/ItemTypes.h"
 #include "support/Demangle.h"
 
 #include <fmt/format.h>
 
 namespace ompxray {
 namespace {
-
-const Type *elementOf(Symbols &Program, const Type &Of) {
-  return Of.Kind == TypeKind::Pointer ? &Program.pointeeOf(Of) : Of.Element;
-}
-
-const Type *memberOf(const Type &Struct, std::string_view Name) {
-  for (const Field &Part : Struct.Fields)
-    if (const Type *Found = Part.Name == Name   ? Part.Of
-                            : Part.Name.empty() ? memberOf(*Part.Of, Name)
-                                                : nullptr)
-      return Found;
-  return nullptr;
-}
-
-/// Of an expression such as "s.rows[i]" or "this->data"; null if unknown.
-const Type *typeOf(Symbols &Program, const Allocation &Mapping,
-                   std::string_view Rest) {
-  const auto TakeName = [&Rest] {
-    const std::string_view Name = Rest.substr(0, Rest.find_first_of(".-[%("));
-    Rest.remove_prefix(Name.size());
-    return Name;
-  };
-  const std::string_view Root = TakeName();
-  std::optional<Declaration> Declared;
-  if (Mapping.CreatedAt)
-    Declared =
-        Program.variableOf(*Mapping.CreatedAt, Root,
-                           Rest.empty() ? Mapping.Name->Declared.Line : 0);
-  if (!Declared && Mapping.CreatedAt)
-    Declared = Program.globalNamed(
-        *Mapping.CreatedAt, std::string(Root),
-        isFortran(Mapping) && !Rest.empty() ? 0 : Mapping.Name->Declared.Line);
-  if (!Declared && Mapping.HostBase == Mapping.Host &&
-      Root == Mapping.Name->Name)
-    Declared = Program.globalAt(
-        Mapping.HostBase,
-        Mapping.CreatedAt ? Mapping.CreatedAt->ReturnAddress : 0);
-  for (const Type *Of = Declared ? Declared->Of : nullptr; Of;) {
-    if (Of->Kind == TypeKind::Reference)
-      Of = &Program.pointeeOf(*Of);
-    if (Rest.empty())
-      return Of;
-    if (Rest.starts_with('.') || Rest.starts_with('%')) {
-      Rest.remove_prefix(1);
-      Of = memberOf(*Of, TakeName());
-    } else if (Rest.starts_with("->")) {
-      Rest.remove_prefix(2);
-      Of = elementOf(Program, *Of);
-      Of = Of ? memberOf(*Of, TakeName()) : nullptr;
-    } else {
-      Rest.remove_prefix(std::min(Rest.find_first_of("])"), Rest.size() - 1) +
-                         1);
-      Of = elementOf(Program, *Of);
-    }
-  }
-  return nullptr;
-}
 
 /// Appends the subscript for Offset, which then counts from that element.
 void addSubscript(std::string &Path, const Type &Element,

@@ -2,6 +2,7 @@
 
 #include "explain/EarlierReleases.h"
 #include "explain/Wording.h"
+#include "findings/ItemTypes.h"
 
 namespace ompxray {
 namespace {
@@ -72,9 +73,10 @@ std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
                                         const char *Direction,
                                         const Place &Where) {
   const std::string Update = Vocabulary(Mapping.CreatedAt).update();
-  if (Mapping.Name && (!Mapping.CreatedAt || Mapping.isPermanent() ||
-                       sharesFunction(*Mapping.CreatedAt, Where)))
-    return fmt::format("{} {}({})", Update, Direction, Mapping.Name->Name);
+  if (const std::string Item = itemThatCopies(Ctx.Program, Mapping);
+      !Item.empty() && (!Mapping.CreatedAt || Mapping.isPermanent() ||
+                        sharesFunction(*Mapping.CreatedAt, Where)))
+    return fmt::format("{} {}({})", Update, Direction, Item);
   const std::string Own = Variable(Result.Variable).Parts.Root;
   return fmt::format(
       "a {} {} the device for {}", Update, Direction,

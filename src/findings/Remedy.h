@@ -32,6 +32,10 @@ struct HeapArray {
 struct Mapping {
   /// The list item, as the compiler spelled it; empty if it has no name.
   std::string Item;
+  /// The data is not that item's own, but that of a Fortran component. Unless
+  /// its name is unknown, it is Component.
+  bool IsComponent = false;
+  std::string Component;
   /// Like every place of a directive here, it is empty for a routine.
   Place MappedAt;
   bool IsFromClause = false, IsDeclareTarget = false;
@@ -45,6 +49,8 @@ struct Mapping {
 
   void visit(auto Member) {
     Member("item", Item);
+    Member("is_component", IsComponent);
+    Member("component", Component);
     Member("mapped_at", MappedAt);
     Member("from_clause", IsFromClause);
     Member("declare_target", IsDeclareTarget);
@@ -445,9 +451,9 @@ using Change =
     std::variant<MapPointer, MapSection, KeepAttached, DeclareDevicePointer,
                  LaunchOnDataDevice, ShortenSection, WidenToItem, WidenToArray,
                  SendToDevice, KeepHostValues, DropCopyBack, ReverseUpdate,
-                 UpdateBeforeRelease, FetchResult, WaitForTask, ReturnScalar, SeparateThreads, OrderConstructs,
-                 UnmapBeforeFree, UnmapBeforeReturn, MapAroundLoop, DropItem,
-                 DropWastedCopy>;
+                 UpdateBeforeRelease, FetchResult, WaitForTask, ReturnScalar,
+                 SeparateThreads, OrderConstructs, UnmapBeforeFree,
+                 UnmapBeforeReturn, MapAroundLoop, DropItem, DropWastedCopy>;
 
 /// A source file, as the process found it.
 struct Source {

@@ -22,6 +22,9 @@ struct Variable {
   std::string Name;
   Place Declared;
   ListItem Parts;
+  /// For the data of a Fortran component that is mapped with this variable:
+  /// where in the variable its descriptor is.
+  std::optional<std::uint64_t> DescriptorOffset;
 
   auto operator<=>(const Variable &) const = default;
 };

@@ -15,11 +15,12 @@ bool hasDroppedUpdate(const CopyState &State) {
 remedy::SendToDevice sendTo(RemedyBuilder &Builder, const SectionAccess &Read,
                             bool IsUnset) {
   const Argument *Given = argumentFor(Read.L, Read.Section);
-  return {Builder.copyOf(Read.Section, Read.L.Where, Read.State), IsUnset, false,
-          Given ? Given->Name->Name : ""};
+  return {Builder.copyOf(Read.Section, Read.L.Where, Read.State), IsUnset,
+          false, Given ? Given->Name->Name : ""};
 }
 
-remedy::ReverseUpdate reverseUpdate(RemedyBuilder &Builder, const HostRead &Lost) {
+remedy::ReverseUpdate reverseUpdate(RemedyBuilder &Builder,
+                                    const HostRead &Lost) {
   return {Builder.copyOf(Lost.Mapping, Lost.OverwrittenAt, Lost.State),
           Builder.directive(Lost.Cause)};
 }
@@ -125,7 +126,7 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const LostPrivateWrite &Facts) {
     return std::nullopt;
   return remedy::ReturnScalar{
       {Builder.directive(Facts.Launched), Facts.Name->Name},
- Builder.frames({Facts.Assigned}, *Facts.Launched)[0]};
+      Builder.frames({Facts.Assigned}, *Facts.Launched)[0]};
 }
 
 ChangeIfAny changeFor(RemedyBuilder &Builder, const WastedWork &Facts) {

@@ -52,7 +52,7 @@ ChangeIfAny changeForPointer(RemedyBuilder &Builder, const Launch &L,
   if (Facts.Kind == PointerKind::OtherDevice && Facts.Alloc)
     return remedy::LaunchOnDataDevice{
         Builder.directive(L.Where), Builder.directive(Facts.Alloc->CreatedAt)};
-  if (L.Where->IsFortran)
+  if (L.Where->IsFortran && !Pointer.Inside)
     return std::nullopt;
   if (Pointer.Reason == Downgrade::WorksOnLlvm && !Pointer.Inside)
     return remedy::DeclareDevicePointer{{Builder.directive(L.Where), Name}};

@@ -2,6 +2,7 @@
 
 #include "SourceChecksums.h"
 #include "findings/CallChains.h"
+#include "findings/ItemTypes.h"
 #include "model/HostHeap.h"
 #include "remedies/RunFacts.h"
 #include "source/SourceFile.h"
@@ -87,7 +88,10 @@ Place RemedyBuilder::directive(const Site *Where) {
 }
 
 remedy::Mapping RemedyBuilder::mapping(const Allocation &Data) {
+  const bool IsComponent = Data.Name && Data.Name->DescriptorOffset;
   return {.Item = Data.Name ? Data.Name->Name : "",
+          .IsComponent = IsComponent,
+          .Component = IsComponent ? itemThatCopies(Ctx.Program, Data) : "",
           .MappedAt = directive(Data.CreatedAt),
           .IsFromClause = Data.From == Origin::Clause,
           .IsDeclareTarget = Data.From == Origin::DeclareTarget,
@@ -106,7 +110,8 @@ std::vector<Place> RemedyBuilder::frames(std::vector<Place> Frames,
 remedy::HeapArray RemedyBuilder::array(Address Pointer) {
   remedy::HeapArray Array = heapArrayAt(Ctx, Pointer);
   if (Array.Allocator.Line)
-    list({&Array.Allocator, 1}, TheHostHeap.allocatorOf(Pointer - Array.Offset));
+    list({&Array.Allocator, 1},
+         TheHostHeap.allocatorOf(Pointer - Array.Offset));
   return Array;
 }
 
@@ -132,9 +137,10 @@ void RemedyBuilder::setResidents(int DeviceNumber, const Launch *L) {
       if (Live.From != Origin::Clause || !Live.Name || !Live.CreatedAt ||
           Live.CreatedAt->Kind != Operation::Enter)
         continue;
-      const auto Same = std::ranges::find(
-          Groups, Live.CreatedAt,
-          [](const Group &Next) { return Next.First.CreatedAt; });
+      const auto Same =
+          std::ranges::find(Groups, Live.CreatedAt, [](const Group &Next) {
+            return Next.First.CreatedAt;
+          });
       remedy::Resident &Facts =
           (Same == Groups.end() ? Groups.emplace_back(Live) : *Same).Facts;
       if (Facts.Sizes.size() < MaxItems)
@@ -144,7 +150,8 @@ void RemedyBuilder::setResidents(int DeviceNumber, const Launch *L) {
   }
   // By their places, since the table's order depends on addresses.
   std::ranges::sort(Groups, {}, [](const Group &Next) {
-    return std::pair(!Next.Facts.IsUsedByLaunch, Next.First.CreatedAt->Recorded);
+    return std::pair(!Next.Facts.IsUsedByLaunch,
+                     Next.First.CreatedAt->Recorded);
   });
   Groups.resize(std::min(Groups.size(), MaxDirectives));
   for (auto &[First, Facts] : Groups) {

@@ -64,9 +64,10 @@ std::map<std::string, std::uint64_t> integersOf(CheckContext &Ctx,
 }
 
 const Argument *argumentFor(const Launch &L, const Allocation &Mapping) {
-  const auto Found = std::ranges::find_if(L.Arguments, [&](const Argument &Item) {
-    return Item.Name && Mapping.targetRange().contains(Item.Target);
-  });
+  const auto Found =
+      std::ranges::find_if(L.Arguments, [&](const Argument &Item) {
+        return Item.Name && Mapping.targetRange().contains(Item.Target);
+      });
   return Found == L.Arguments.end() ? nullptr : &*Found;
 }
 
@@ -90,10 +91,12 @@ std::string listItemFor(const Launch &L, const BadPointer &Pointer) {
   if (L.isNative())
     return {};
   if (const Member *In = Pointer.Inside.get())
-    return In->Shape == SlotShape::Field && !In->Closure && !In->InGlobal &&
-                   In->Holder && In->Holder->From == Origin::Clause &&
+    return (In->Shape == SlotShape::Field ||
+            (In->Shape == SlotShape::Descriptor && In->Of)) &&
+                   !In->Closure && !In->InGlobal && In->Holder &&
+                   In->Holder->From == Origin::Clause &&
                    In->Of->Kind == TypeKind::Pointer &&
-                   In->Path.Text.find('[') == std::string::npos
+                   In->Path.Text.find_first_of("[(") == std::string::npos
                ? In->Path.Text
                : "";
   const bool IsWrittenEmpty = Item.PassedAs == Route::ExplicitSection &&

@@ -116,7 +116,9 @@ Tokens pathsIn(std::string_view Text, bool IsFortran) {
   Tokens Paths;
   std::string_view Last, Owner;
   for (const std::string_view Token : tokensOf(Text, IsFortran)) {
-    const bool IsMember = IsFortran ? Last == "%" : (Last == "." || Last == "->") && Owner != "this";
+    const bool IsMember =
+        IsFortran ? Last == "%"
+                  : (Last == "." || Last == "->") && Owner != "this";
     if (isName(Token) && !IsMember && Token != "this")
       Paths.push_back(Token);
     else if (isName(Token) && !Paths.empty() &&

@@ -10,11 +10,13 @@ inline constexpr const char *BuildPathHelp =
     "ompxray-cc has not built";
 
 /// Absolute; empty if Build is. Build is a folder, or the database itself.
-inline std::filesystem::path databasePathOf(const std::filesystem::path &Build) {
+inline std::filesystem::path
+databasePathOf(const std::filesystem::path &Build) {
   std::error_code Missing;
   if (Build.empty())
     return {};
-  return absolute(is_regular_file(Build, Missing) || Build.extension() == ".json"
+  return absolute(is_regular_file(Build, Missing) ||
+                          Build.extension() == ".json"
                       ? Build
                       : Build / "compile_commands.json");
 }

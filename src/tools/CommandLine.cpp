@@ -41,7 +41,8 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
            [Name, Values, Take](const std::string &Value) {
              // As when the value is forgotten, or options are joined by
              // commas.
-             if (Value.starts_with("--") || (Values != "CMD" && swallowsOption(Value)))
+             if (Value.starts_with("--") ||
+                 (Values != "CMD" && swallowsOption(Value)))
                fail(BadUsage,
                     fmt::format("{}: '{}' holds another option; give each "
                                 "its own argument and value",
@@ -121,8 +122,9 @@ CommandLine parseCommandLine(int Count, char **Arguments, const Syntax &Of) {
       break;
   }
   if (!Of.Operands && !Given.Operands.empty())
-    fail(BadUsage, fmt::format("'{}' belongs to no option; put a command in quotes",
-                               excerpt(Given.Operands[0])));
+    fail(BadUsage,
+         fmt::format("'{}' belongs to no option; put a command in quotes",
+                     excerpt(Given.Operands[0])));
   if (Of.Operands && Given.Operands.empty())
     fail(BadUsage, fmt::format("no {} given; usage: {}",
                                Of.RunsOperands ? "program" : "file", Usage));

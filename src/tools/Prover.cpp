@@ -26,8 +26,8 @@ std::vector<std::string> lastLinesOf(const CommandResult &Failed) {
   for (const std::string_view Line : split(All, '\n'))
     if (!Line.empty())
       Lines.emplace_back(Line);
-  Lines.erase(Lines.begin(),
-              Lines.end() - static_cast<std::ptrdiff_t>(std::min(Lines.size(), MaxLines)));
+  Lines.erase(Lines.begin(), Lines.end() - static_cast<std::ptrdiff_t>(std::min(
+                                               Lines.size(), MaxLines)));
   return Lines;
 }
 
@@ -45,15 +45,16 @@ std::optional<Outcome> firstRun(Bench &Program) {
                          ? " (use a smaller input, or --timeout)"
                          : "";
   if (First.Findings.empty() && !First.End.succeeded())
-    return Refuse(fmt::format("the run fails with {}{}, and has no finding",
+    return Refuse(fmt::format("the run fails, with {}{}, and has no finding",
                               First.End.phrase(), Hint),
                   First.End);
   if (First.Findings.empty() && !First.Totals.Launches)
-    return Refuse(First.Totals.UncheckedLaunches
-                      ? "the run checks none of its kernels; run it under ompxray "
-                        "to see why"
-                      : "the run launches no kernel on a device",
-                  {});
+    return Refuse(
+        First.Totals.UncheckedLaunches
+            ? "the run checks none of its kernels; run it under ompxray "
+              "to see why"
+            : "the run launches no kernel on a device",
+        {});
   tell(fmt::format("  {}, with {}{}", countOf(First.Findings.size(), "finding"),
                    First.End.phrase(), Hint));
   for (const SkippedCheck &Off : First.Totals.SkippedChecks)
@@ -66,20 +67,22 @@ std::string phraseOf(Evidence Shown, const Outcome &Run) {
   case Evidence::AsOnHost:
     return "the output that changed now agrees with the host alone";
   case Evidence::PassesOwnCheck:
-    return "the program now passes its own check, which it does not on the host alone";
+    return "the program now passes its own check, where the host alone is no "
+           "reference";
   case Evidence::Unchanged:
     break;
   }
-  return Run.Printed.countOfSteadyLines() ? "the steady output is unchanged"
-                                          : "there is no steady output to compare";
+  return Run.Printed.countOfSteadyLines()
+             ? "the steady output is unchanged"
+             : "there is no steady output to compare";
 }
 
 void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
   const Stage &Last = Done.proven();
   for (const auto &[Headline, Steps, Shown] : Last.Made)
-    writeToStderr(listText(
-        (IsApplied ? "fixed: " : "would fix: ") + Headline,
-        {Steps, "proof: the finding is gone, and " + phraseOf(Shown, Last.Run)}));
+    writeToStderr(listText((IsApplied ? "fixed: " : "would fix: ") + Headline,
+                           {Steps, "proof: the finding is gone, and " +
+                                       phraseOf(Shown, Last.Run)}));
   for (const Target &Left : Last.Targets) {
     std::vector<std::string> Lines = Done.reasonsFor(Left);
     Lines.push_back("fix: " + Left.Found.Fix);
@@ -88,9 +91,21 @@ void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
   tell(fmt::format(
       "{} {} in {}, with {} and {}; {} left, and the run has {}",
       IsApplied ? "made" : "found", countOf(Last.Made.size(), "proven edit"),
-      countOf(Last.Sources.texts().size(), "file"), countOf(Program.Builds, "build"),
-      countOf(Program.Runs, "run"), countOf(Last.Targets.size(), "finding"),
-      Last.Run.End.phrase()));
+      countOf(Last.Sources.texts().size(), "file"),
+      countOf(Program.Builds, "build"), countOf(Program.Runs, "run"),
+      countOf(Last.Targets.size(), "finding"), Last.Run.End.phrase()));
+}
+
+/// With no finding left, only the output can show a mistake that the checks
+/// miss.
+void compareWithHost(Bench &Program, Outcome Last) {
+  Last.Printed.addEqualRun(Program.run().Printed);
+  const std::optional<Outcome> OnHost = Program.runOnHost();
+  if (const std::string Change =
+          OnHost ? Last.Printed.changeFrom(OnHost->Printed, nullptr) : "";
+      !Change.empty())
+    tell(fmt::format("no finding explains why {}, which the host alone prints",
+                     Change));
 }
 
 /// Returns the exit status.
@@ -103,17 +118,23 @@ int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
     if (!First)
       return BadUsage;
     Work.emplace(Program, std::move(Tools), std::move(*First), tell).run();
+    if (const Stage &Last = Work->proven(); Last.Targets.empty() &&
+                                            Last.Run.failsOwnCheck() &&
+                                            Program.hasBuilt(Last.Sources))
+      compareWithHost(Program, Last.Run);
     // What is built must be what is in the files.
     if (const Revision Final = PrintsDiff ? Revision() : Work->proven().Sources;
         !Program.hasBuilt(Final)) {
-      tell(fmt::format("build {}: the sources as they stay", Program.Builds + 1));
+      tell(fmt::format("build {}: the sources as they stay",
+                       Program.Builds + 1));
       Program.build(Final);
     }
   } catch (const Interrupted &By) {
     tell("interrupted; build again before you run the program");
     Stopped = SignalBase + By.Signal;
   } catch (const std::exception &Failure) {
-    tell(fmt::format("{}; build again before you run the program", Failure.what()));
+    tell(fmt::format("{}; build again before you run the program",
+                     Failure.what()));
     Stopped = BadUsage;
   }
   if (!Work)
@@ -131,9 +152,10 @@ int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
     for (const PatchedFile &File : Work->proven().Sources.changes())
       std::cout << File.diff() << std::flush;
   tellResult(*Work, Program, IsApplied);
-  return Stopped ? Stopped
-         : !std::cout ? BadUsage
-         : Work->proven().Targets.empty() ? 0 : FindingsAreLeft;
+  return Stopped                          ? Stopped
+         : !std::cout                     ? BadUsage
+         : Work->proven().Targets.empty() ? 0
+                                          : FindingsAreLeft;
 }
 
 } // namespace
@@ -142,33 +164,41 @@ int ompxray::runCommand(int Count, char **Arguments) {
   BenchSettings Settings;
   std::string Seconds = "120", Ignored, BuildPath;
   bool PrintsDiff = false;
-  Settings.Checks = parseCommandLine(
-      Count, Arguments,
-      {.Name = "ompxray-fix",
-       .Description = "Builds and runs a program, edits its OpenMP directives, and "
-                      "keeps the edits that another run proves.",
-       .Only = {"suppressions", "disable", "access", "races", "waste"},
-       .OwnFlags =
-           {{"build", "The shell command that builds it, best with ompxray-cc",
-             &Settings.Build, nullptr, "CMD"},
-            {"run", "The shell command that runs it, on a small input",
-             &Settings.Run, nullptr, "CMD"},
-            {"timeout", "The most that one run may take", &Seconds, nullptr,
-             "SECONDS [120]"},
-            {"ignore", "Lines of output that do not count, by an extended regular "
-             "expression", &Ignored, nullptr, "REGEX"},
-            {"build-path", BuildPathHelp, &BuildPath, "-p"}},
-       .Switches = {{"diff",
-                     "Print the proven edits as a unified diff, and leave the "
-                     "sources as they were",
-                     &PrintsDiff}},
-       .Defaults = "races=on"}).Chosen;
+  Settings.Checks =
+      parseCommandLine(
+          Count, Arguments,
+          {.Name = "ompxray-fix",
+           .Description =
+               "Builds and runs a program, edits its OpenMP directives, and "
+               "keeps the edits that another run proves.",
+           .Only = {"suppressions", "disable", "access", "races", "waste"},
+           .OwnFlags =
+               {{"build",
+                 "The shell command that builds it, best with ompxray-cc",
+                 &Settings.Build, nullptr, "CMD"},
+                {"run", "The shell command that runs it, on a small input",
+                 &Settings.Run, nullptr, "CMD"},
+                {"timeout", "The most that one run may take", &Seconds, nullptr,
+                 "SECONDS [120]"},
+                {"ignore",
+                 "Lines of output that do not count, by an extended regular "
+                 "expression",
+                 &Ignored, nullptr, "REGEX"},
+                {"build-path", BuildPathHelp, &BuildPath, "-p"}},
+           .Switches =
+               {{"diff",
+                 "Print the proven edits as a unified diff, and leave the "
+                 "sources as they were",
+                 &PrintsDiff}},
+           .Defaults = "races=on"})
+          .Chosen;
   if (Settings.Build.empty() || Settings.Run.empty())
     fail(BadUsage, "usage: ompxray-fix --build CMD --run CMD [options]");
   Settings.MaxSeconds = static_cast<double>(parseInteger(Seconds).value_or(0));
   if (Settings.MaxSeconds <= 0)
-    fail(BadUsage, fmt::format("timeout: '{}' is no whole number of seconds above 0",
-                               excerpt(Seconds)));
+    fail(BadUsage,
+         fmt::format("timeout: '{}' is no whole number of seconds above 0",
+                     excerpt(Seconds)));
   try {
     if (!Ignored.empty())
       Settings.Ignored.emplace(Ignored, std::regex::extended);

@@ -140,8 +140,8 @@ std::string databaseIn(const std::filesystem::path &Build) {
                                "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                                withinWorkingFolder(File)));
   if (!Build.empty() && !nlohmann::json::accept(std::ifstream(File)))
-    fail(BadUsage,
-         fmt::format("-p: {} is damaged, or is not JSON", withinWorkingFolder(File)));
+    fail(BadUsage, fmt::format("-p: {} is damaged, or is not JSON",
+                               withinWorkingFolder(File)));
   return File;
 }
 
@@ -195,8 +195,9 @@ int mend(Patch Chosen, bool Prints, bool Applies) {
           ? "; rebuild and run again, since one mistake can hide another"
           : "")));
   if (Mended < Chosen.Verdicts.size() && !HasFailed)
-    writeToStderr(noticeText("ompxray-fix can try more edits, and keeps those that "
-                             "a run proves"));
+    writeToStderr(
+        noticeText("ompxray-fix can try more edits, and keeps those that "
+                   "a run proves"));
   return HasFailed ? BadUsage : 0;
 }
 
@@ -229,8 +230,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
              "Also write the merged report here, with the edits for its "
              "findings; - as for sarif",
              &To.Json},
-            {"build-path",
-BuildPathHelp,             &Build, "-p"},
+            {"build-path", BuildPathHelp, &Build, "-p"},
             {"write-suppressions",
              "Also write a suppression for each finding here, and keep those "
              "that still match; - as for sarif",
@@ -269,7 +269,8 @@ BuildPathHelp,             &Build, "-p"},
     // The missing report may hold an edit that conflicts.
     if (Unread)
       fail(BadUsage, "no edits were made, since a report is missing");
-    return mend(patchFor(Report.findings(Chosen.Show), Sources), PrintsDiff, AppliesFixes);
+    return mend(patchFor(Report.findings(Chosen.Show), Sources), PrintsDiff,
+                AppliesFixes);
   }
   if (!To.countOnStdout())
     save("-", mergedText(Shown, Totals));

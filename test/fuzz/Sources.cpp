@@ -25,13 +25,15 @@ static void fuzz(std::string_view Input) {
         }
   }
   require(argumentIn(Input, "f", 1).size() <= Input.size());
-  const auto Outlined = std::make_shared<OutlinedFile>(
-      OutlinedFile{File, 0, std::make_shared<OutlinedUnit>(outlineFortran(File))});
+  const auto Outlined = std::make_shared<OutlinedFile>(OutlinedFile{
+      File, 0, std::make_shared<OutlinedUnit>(outlineFortran(File))});
   for (const FunctionOutline &Procedure : Outlined->Unit->Functions)
     Procedure.Body.forEach([&](const Statement &Step) {
-      require(Step.Where.Begin <= Step.Where.End && Step.Where.End <= Input.size());
+      require(Step.Where.Begin <= Step.Where.End &&
+              Step.Where.End <= Input.size());
       for (const Side Wanted : {Side::Before, Side::After})
-        if (const auto At = anchorOfHostCode({Outlined, &Procedure, Step.Where.Begin}, Wanted))
+        if (const auto At = anchorOfHostCode(
+                {Outlined, &Procedure, Step.Where.Begin}, Wanted))
           require(At->lineStart() <= Input.size());
     });
 }

@@ -134,6 +134,7 @@ config.substitutions += [
     # Module files land in the working folder, so each test needs its own.
     ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran, *shim)),
     ("%mend", words("bash", here / "Inputs/mend.sh", product / "bin/ompxray") + " %t.dir %s"),
+    ("%prove", words("bash", here / "Inputs/prove.sh", product / "bin/ompxray") + " %t.dir %s"),
     ("%flang", words(*fortran)),
     ("%rebuild-fc", "mkdir -p %t.mod && cd %t.mod && " + words(build / "bin/ompxray-cc", *fortran)),
     ("%rebuild", words(build / "bin/ompxray-cc")),
@@ -148,6 +149,7 @@ config.substitutions += [
     ("%build", ""),
     ("%link-ompxray", words(f"-L{build}/lib", "-lompxray", f"-Wl,-rpath,{build}/lib")),
     ("%ompxray", words(product / "bin/ompxray")),
+    ("%fix", words(product / "bin/ompxray-fix")),
     ("%report", words(product / "bin/ompxray-report")),
     ("%library", words(product / "lib/libompxray.so")),
     ("%root", words(root)),

@@ -1,7 +1,11 @@
 #include "Catch.h"
 
+#include "offline/analysis/Anchors.h"
+#include "offline/analysis/Scopes.h"
+#include "offline/analysis/Sharing.h"
 #include "offline/merge/Patch.h"
 #include "offline/outline/FortranDirective.h"
+#include "offline/outline/FortranOutline.h"
 #include "source/Tokens.h"
 
 using namespace ompxray;
@@ -52,6 +56,53 @@ TEST_CASE("columns count code points") {
 TEST_CASE("an expression's variables keep their members") {
   CHECK(pathsIn("this->s.rows[n + 1].size * 2e3") ==
         std::vector<std::string_view>{"s.rows", "n"});
+}
+
+TEST_CASE("a Fortran outline takes directives only between whole statements") {
+  const SourceFile Source("a.f90", R"(module m
+contains
+  subroutine s(a)
+    real a(9), top
+    print *, 'do ! end', &
+      a
+    outer: do j = 1, 2
+      !$omp target parallel do
+      do i = 1, 9
+        if (a(i) > top) top = a(i)
+      enddo
+      where (a > 0)
+        a = 0
+      end where
+      if (j > 1) then
+        a = 0; top = 1
+      end if
+      do 10 i = 1, 9
+10      a(i) = 2
+    end do outer
+  end
+end module
+)");
+  const auto File = std::make_shared<OutlinedFile>(OutlinedFile{
+      Source, 0, std::make_shared<OutlinedUnit>(outlineFortran(Source))});
+  const auto PlacesAround = [&](unsigned Line, Side Wanted) {
+    std::vector<unsigned> Lines;
+    for (const Anchor &At :
+         anchorsAround(*SourcePoint::of(File, {"a.f90", Line}), Wanted))
+      if (const auto Start = At.lineStart())
+        Lines.push_back(Source.lineAt(*Start));
+    return Lines;
+  };
+  using Lines = std::vector<unsigned>;
+  CHECK(PlacesAround(4, Side::Before).empty());
+  CHECK(PlacesAround(6, Side::After) == Lines{7});
+  CHECK(PlacesAround(10, Side::After) == Lines{21, 12});
+  CHECK(PlacesAround(13, Side::Before) == Lines{7, 12});
+  CHECK(PlacesAround(16, Side::After) == Lines{21, 18});
+  CHECK(PlacesAround(19, Side::After) == Lines{21, 20});
+  const SourcePoint InKernel = *SourcePoint::of(File, {"a.f90", 10});
+  CHECK(!InKernel.Function->IsIrregular);
+  CHECK(reductionIn(*File->Unit, *InKernel.directives().at(0).Step,
+                    storageAt("TOP", InKernel)) == "max");
 }
 
 TEST_CASE("a diff joins near changes, and marks a missing line end") {

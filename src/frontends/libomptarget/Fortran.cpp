@@ -44,6 +44,16 @@ void completeFortranDirective(DirectiveInfo &Directive,
     }
 }
 
+void markComponent(RawMapItem &Component, const RawMapItem &Owner) {
+  if (!Owner.Name || Component.Name != Owner.Name ||
+      !Owner.Section.contains(Component.Base) ||
+      Owner.Section.contains(Component.Section.Begin))
+    return;
+  Variable Marked = *Owner.Name;
+  Marked.DescriptorOffset = Component.Base - Owner.Section.Begin;
+  Component.Name = lockTheOnly<Catalog>()->intern(std::move(Marked));
+}
+
 void completeFortranMapping(Allocation &Mapping,
                             std::span<const RawMapItem> Items) {
   const Address Descriptor = findDescriptor(Items, Mapping.Host);

@@ -16,4 +16,8 @@ void completeFortranDirective(DirectiveInfo &Directive,
 void completeFortranMapping(Allocation &Mapping,
                             std::span<const RawMapItem> Items);
 
+/// Sets Variable::DescriptorOffset, if a mapper's component is data that the
+/// owner only points to.
+void markComponent(RawMapItem &Component, const RawMapItem &Owner);
+
 } // namespace ompxray

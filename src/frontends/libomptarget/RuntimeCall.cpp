@@ -171,6 +171,8 @@ void RuntimeCall::componentPushed(RawMapItem Component, bool IsFirst) {
   // The mapper's own name for the object is that of its parameter.
   if (IsFirst || !Component.Name)
     Component.Name = MapperOwner->Name;
+  if (site()->IsFortran && !IsFirst)
+    markComponent(Component, *MapperOwner);
   Component.Ordinal = MapperOwner->Ordinal;
   Component.Type = abi::fromAmdBits(Component.Type);
   Replay.addComponent(Component);

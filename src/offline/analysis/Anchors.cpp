@@ -102,7 +102,8 @@ std::optional<std::size_t> Anchor::lineStart() const {
   const SourceFile &File = In.source();
   const Span Whole = beside().Where;
   const unsigned Top = File.lineAt(In.Function->Body.Where.Begin),
-                 First = File.lineAt(Whole.Begin), Last = File.lineAt(Whole.End);
+                 First = File.lineAt(Whole.Begin),
+                 Last = File.lineAt(Whole.End);
   // It must be compiled whenever any part of the statement is.
   std::vector<unsigned> Wanted = conditionsAt(File, Top, First);
   Wanted.erase(std::ranges::mismatch(Wanted, conditionsAt(File, Top, Last)).in1,
@@ -112,10 +113,10 @@ std::optional<std::size_t> Anchor::lineStart() const {
               : Other && Other->What == Statement::Kind::Label &&
                     !Other->Label.starts_with("exit "))
     return std::nullopt;
-  const unsigned Limit =
-      !IsAfter ? First
-      : Other  ? File.lineAt(Other->Where.Begin)
-               : File.lineAt(Block->Where.End) + File.IsFortran;
+  const unsigned Limit = !IsAfter ? First
+                         : Other
+                             ? File.lineAt(Other->Where.Begin)
+                             : File.lineAt(Block->Where.End) + File.IsFortran;
   for (unsigned Line = IsAfter ? Last + 1 : firstLineOf(*this);
        Line && Line <= std::max(Limit, IsAfter ? Last + 1 : 0); ++Line)
     if (conditionsAt(File, Top, Line) == Wanted)

@@ -30,8 +30,8 @@ enum class Side : bool { Before, After };
 /// is in a kernel, or in a host construct that offloads nothing.
 std::vector<Anchor> anchorsAround(const SourcePoint &Where, Side Wanted);
 
-/// The best of those for a copy that serves the host code at the point: inside a
-/// branch, but outside any loop that offloads nothing.
+/// The best of those for a copy that serves the host code at the point: inside
+/// a branch, but outside any loop that offloads nothing.
 std::optional<Anchor> anchorOfHostCode(const SourcePoint &Where, Side Wanted);
 
 /// Beside that very statement, if a directive can stand there.

@@ -49,8 +49,8 @@ std::string sectionOf(const WrittenItem &Item, bool IsFortran) {
 
 /// The storage, in the root's names, that each call gives a directive's item.
 void findStorage(const OutlinedUnit &Unit, const FunctionOutline &Function,
-                 const Bindings &Names, const FlowQuestion &Asked, int DepthLeft,
-                 std::set<std::string> &Into) {
+                 const Bindings &Names, const FlowQuestion &Asked,
+                 int DepthLeft, std::set<std::string> &Into) {
   Function.Body.forEach([&](const Statement &Step) {
     if (&Step == Asked.Maps)
       Into.insert(Names.resolve(Asked.Data.Storage));
@@ -71,7 +71,8 @@ public:
   FlowAnswer answer();
 
 private:
-  States perform(const Statement &Step, const Effects &Done, States In) override;
+  States perform(const Statement &Step, const Effects &Done,
+                 States In) override;
   States enter(const Statement &Construct, States In) override;
   States pass(const Statement &Step, bool IsAfter, States In) override;
 
@@ -160,7 +161,8 @@ void CopyWalker::readOnHost(Copies &Now, const Statement &Step,
     miss(true, Now.DeviceWrite, indexOfTrail(Step), Now.Release);
     Answer.ReadsUnusedSnapshot |= Now.FetchIsUnused;
     Answer.ReadsFirstValues |= !Now.WasFetched;
-    Answer.UpdatesFirstValues |= !Now.WasFetched && Now.WasSent && Does.MayWrite;
+    Answer.UpdatesFirstValues |=
+        !Now.WasFetched && Now.WasSent && Does.MayWrite;
   } else {
     Now.FetchIsUnused = false;
   }
@@ -180,7 +182,8 @@ void CopyWalker::writeOnHost(Copies &Now, const Statement &Step) {
 CopyWalker::States CopyWalker::perform(const Statement &Step,
                                        const Effects &Done, States In) {
   const DataAccess Does = accessIn(Done);
-  const bool Reads = Does.Reads || (Does.MayUse && Asked.SeenReads.contains(&Step));
+  const bool Reads =
+      Does.Reads || (Does.MayUse && Asked.SeenReads.contains(&Step));
   const bool Repoints = std::ranges::any_of(Done.Uses, [&](const Use &Next) {
     return Next.Writes && leadsTo(Next.Storage, Data.Storage) &&
            !overlap(Next.Storage, Data.Storage);
@@ -189,7 +192,8 @@ CopyWalker::States CopyWalker::perform(const Statement &Step,
     if (Now.References) {
       doubt(FlowDoubt::PointerChanges, Repoints);
       doubt(FlowDoubt::ConditionalCode, function().HasConditionalCode);
-      doubt(FlowDoubt::NotFollowed, function().IsIrregular || Done.IsIncomplete);
+      doubt(FlowDoubt::NotFollowed,
+            function().IsIrregular || Done.IsIncomplete);
     }
     if (Reads)
       readOnHost(Now, Step, Does);
@@ -204,7 +208,7 @@ CopyWalker::States CopyWalker::perform(const Statement &Step,
 
 // A copy of a part is taken to be the part that matters.
 void CopyWalker::send(Copies &Now, const Movement &How) {
-  if (How.IsPlanned && Now.HostWriteOnOld)
+  if (How.IsWhole && Now.HostWriteOnOld)
     miss(true, Now.DeviceWrite, Now.HostWriteOnOld);
   else if (How.IsPlanned)
     doubt(FlowDoubt::MayReplaceValues, Now.deviceMayBeNewer());
@@ -220,6 +224,10 @@ void CopyWalker::send(Copies &Now, const Movement &How) {
 void CopyWalker::fetch(Copies &Now, const Movement &How) {
   if (How.IsPlanned && Now.HostWrite)
     miss(false, Now.HostWrite, 0);
+  // The program may mean to drop what the host has written, or may have lost
+  // it.
+  doubt(FlowDoubt::MayReplaceValues,
+        Now.HostWrite && How.IsWhole && !How.IsPlanned);
   if (How.IsPlanned) {
     doubt(FlowDoubt::MayReplaceValues, Now.HostMayHaveWritten);
     Answer.MayFetchUnset |= !Now.WasSent;
@@ -290,15 +298,18 @@ std::optional<Movement> CopyWalker::movementOf(const Statement &Construct) {
     for (const WrittenItem &Item : In.Items) {
       const std::string Storage = names().resolve(Item.Storage);
       if (!overlap(Storage, Data.Storage) || In.Name == "depend" ||
-          In.Name == "shared" || normalized(Item.parts().Length.value_or("")) == "0")
+          In.Name == "shared" ||
+          normalized(Item.parts().Length.value_or("")) == "0")
         continue;
       const bool Reduces = In.Name == "reduction";
       doubt(FlowDoubt::NotFollowed, !Reduces && (Found || !In.movesData()));
       if (In.movesData() || (Reduces && !Found))
         Found = {Reduces ? "tofrom" : Omp.mapTypeOf(In),
-                 std::ranges::any_of(In.Modifiers, [](const WrittenItem &Word) {
-                   return normalized(Word.Text, true) == "always";
-                 }),
+                 std::ranges::any_of(In.Modifiers,
+                                     [](const WrittenItem &Word) {
+                                       return normalized(Word.Text, true) ==
+                                              "always";
+                                     }),
                  Storage.size() <= Data.Storage.size() &&
                      sectionOf(Item, Omp.IsFortran) ==
                          sectionOf(Asked.Data, Omp.IsFortran)};
@@ -319,10 +330,11 @@ bool CopyWalker::feedsOtherResults(const Statement &Kernel,
     const bool IsPrivate =
         Own != Locals.end() && !isIndirect(Next.Storage) &&
         (Kernel.Where.contains(Own->Scope.Begin) ||
-         (Own->IsScalar && std::ranges::none_of(Kernel.Omp.itemsAt(Next.Storage),
-                                                [](const ClauseItem &Item) {
-                                                  return Item.In.Name != "private";
-                                                })));
+         (Own->IsScalar &&
+          std::ranges::none_of(Kernel.Omp.itemsAt(Next.Storage),
+                               [](const ClauseItem &Item) {
+                                 return Item.In.Name != "private";
+                               })));
     return Next.Writes && !IsPrivate &&
            !overlap(names().resolve(Next.Storage), Data.Storage);
   });
@@ -364,7 +376,8 @@ void CopyWalker::checkClauses(const Statement &Construct) {
   const Directive &Omp = Construct.Omp;
   const auto ValueOf = [](const Directive &In, const char *Name) {
     const Clause *Found = In.find(Name);
-    return Found && !Found->Items.empty() ? normalized(Found->Items[0].Text) : "";
+    return Found && !Found->Items.empty() ? normalized(Found->Items[0].Text)
+                                          : "";
   };
   doubt(FlowDoubt::DeferredWork, Omp.has("nowait"));
   doubt(FlowDoubt::NotFollowed,

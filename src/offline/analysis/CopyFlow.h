@@ -1,6 +1,6 @@
 // Follows one mapping along every path through a function and its callees, to
-// see where one side reads what only the other has, and whether new copies could
-// replace newer values.
+// see where one side reads what only the other has, and whether new copies
+// could replace newer values.
 #pragma once
 
 #include "offline/analysis/Effects.h"
@@ -71,8 +71,8 @@ struct FlowAnswer {
 
   /// A kernel computes other results from the data.
   bool FeedsOtherResults = false;
-  /// The host reads its first values, or updates them in place, while the device
-  /// has others.
+  /// The host reads its first values, or updates them in place, while the
+  /// device has others.
   bool ReadsFirstValues = false, UpdatesFirstValues = false;
   /// The host's old values came by a copy back, and have had no use yet.
   bool ReadsUnusedSnapshot = false;

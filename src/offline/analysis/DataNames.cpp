@@ -1,5 +1,6 @@
 #include "offline/analysis/DataNames.h"
 
+#include "offline/analysis/Ranking.h"
 #include "offline/analysis/Renaming.h"
 #include "source/Tokens.h"
 
@@ -10,10 +11,13 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-bool isAllVisible(const std::string &Text, const SourcePoint &Where) {
-  return std::ranges::all_of(
-      pathsIn(Text, Where.isFortran()),
-      [&Where](std::string_view Path) { return isVisible(Path, Where); });
+/// A module can make any name visible, but not one of another procedure.
+bool isAllVisible(const std::string &Text, const SourcePoint &From,
+                  const SourcePoint &To) {
+  return std::ranges::all_of(pathsIn(Text, To.isFortran()), [&](auto Path) {
+    return isVisible(Path, To) && (To.local(rootOf(Path)) || !To.isFortran() ||
+                                   !startsFromLocal(storageAt(Path, From)));
+  });
 }
 
 /// Adds what the function's own assignments make of each text.
@@ -70,8 +74,8 @@ Texts alongCalls(Texts All, Frames From, Frames To, int GuessesLeft) {
           To, [&](const auto &Frame) { return Frame.isInFunctionOf(From[0]); });
       Shared != To.end()) {
     for (; Shared != To.begin(); --Shared)
-      All = acrossCall(All, Shared[0], Shared[-1], callAt(Shared[0], Shared[-1]),
-                       true);
+      All = acrossCall(All, Shared[0], Shared[-1],
+                       callAt(Shared[0], Shared[-1]), true);
     return withEquivalents(std::move(All), To[0]);
   }
   if (From.size() > 1)
@@ -82,7 +86,8 @@ Texts alongCalls(Texts All, Frames From, Frames To, int GuessesLeft) {
   auto Callers = From[0].calls();
   for (const SourcePoint &Frame : To)
     if (Frame.File != From[0].File)
-      std::ranges::move(callsIn(Frame, From[0].Function->Name), std::back_inserter(Callers));
+      std::ranges::move(callsIn(Frame, From[0].Function->Name),
+                        std::back_inserter(Callers));
   constexpr std::size_t MaxCallers = 6;
   Texts Found;
   for (const auto &[Caller, Made] : std::span(Callers).first(
@@ -99,6 +104,10 @@ bool startsAtZero(const ListItem &Parts) {
 }
 
 } // namespace
+
+bool isListItem(const std::string &Item, bool IsFortran) {
+  return IsFortran || Item.find('(') >= Item.find('[');
+}
 
 void addOnce(std::vector<Spelling> &All, Spelling New) {
   if (std::ranges::none_of(All, [&New](const Spelling &Old) {
@@ -121,13 +130,15 @@ std::vector<Spelling> carry(const std::string &Text, Meaning Of, Frames From,
   // The data of a frame further out may go by the names of a function it calls.
   if (Others.empty())
     Others = withEquivalents({Text}, From[0]);
+  moveToFront(Others,
+              [&Text](const std::string &Other) { return Other == Text; });
   Others.push_back(Text);
   // A length that is known to have changed is wrong. A pointer that has may
   // well have been swapped with its twin.
   if (!Direct && Of == Meaning::Value && From[0].isInFunctionOf(To[0]))
     std::erase(Others, Text);
   for (std::string &Other : Others)
-    if (Found.size() < MaxWays && isAllVisible(Other, To[0]))
+    if (Found.size() < MaxWays && isAllVisible(Other, From[0], To[0]))
       addOnce(Found, {std::move(Other)});
   return Found;
 }
@@ -135,6 +146,38 @@ std::vector<Spelling> carry(const std::string &Text, Meaning Of, Frames From,
 void DataNames::addItem(const std::string &Item, Frames Where) {
   if (!Where.empty() && !normalized(Item).empty())
     Items.push_back({Item, {Where.begin(), Where.end()}});
+}
+
+void DataNames::addAccess(Frames Where) {
+  constexpr std::size_t MaxNames = 2;
+  const SourcePoint &Access = Where[0];
+  const auto MayBeMapped = [&Access](const NamedArray &Next) {
+    const auto *Own = Access.local(rootOf(Next.Base));
+    return !Own || !startsFromLocal(Own->Storage) || !Own->Bound.empty() ||
+           Own->IsScalar || !Access.directives().empty() ||
+           std::ranges::count(Access.Function->Definitions, Next.Base,
+                              &FunctionOutline::Definition::Name);
+  };
+  std::vector<NamedArray> All;
+  std::ranges::copy_if(Access.statements().back()->Named,
+                       std::back_inserter(All), MayBeMapped);
+  // It may go through an iterator that an earlier statement has made.
+  if (All.empty())
+    Access.Function->Body.forEach([&](const Statement &Step) {
+      if (Step.Where.Begin < Access.At)
+        std::ranges::copy_if(Step.Named, std::back_inserter(All), MayBeMapped);
+    });
+  std::ranges::sort(All, {}, [At = Access.At](const NamedArray &Next) {
+    return std::max(At, Next.At) - std::min(At, Next.At);
+  });
+  // Only C's columns are those of the access.
+  const bool IsCertain =
+      !All.empty() && All[0].At == Access.At && !Access.isFortran();
+  std::set<std::string> Seen;
+  for (const NamedArray &Next : All)
+    if (Seen.size() < (IsCertain ? 1 : MaxNames) &&
+        Seen.insert(Next.Base).second)
+      Items.push_back({Next.Base, {Where.begin(), Where.end()}, true});
 }
 
 void DataNames::addLength(const std::string &Length, Frames Where) {
@@ -150,17 +193,37 @@ void DataNames::addAllocator(const SourcePoint &Where) {
       Lengths.push_back({Made.Counts[0], {After}});
 }
 
-std::vector<std::string> DataNames::basesAt(Frames Where) const {
-  std::vector<Spelling> All;
-  for (const auto &[Item, From] : Items)
+std::vector<Spelling> DataNames::allBasesAt(Frames Where) const {
+  std::vector<Spelling> Sure, OfAccess, Others;
+  for (const auto &[Item, From, IsOfAccess] : Items)
     for (Spelling &Base :
-         carry(partsOfItem(Item).Base, Meaning::Item, From, Where))
-      // A clause cannot call a function, as in v.data().
-      if (Where[0].isFortran() || Base.Text.find('(') == std::string::npos)
-        addOnce(All, std::move(Base));
+         carry(Item.ends_with("()") ? Item : partsOfItem(Item).Base,
+               Meaning::Item, From, Where))
+      (IsOfAccess    ? OfAccess
+       : Base.IsSure ? Sure
+                     : Others)
+          .push_back(std::move(Base));
+  // Buffers may have been swapped since the others were passed on.
+  std::vector<Spelling> All;
+  for (std::vector<Spelling> *Group : {&Sure, &OfAccess, &Others})
+    for (Spelling &Base : *Group)
+      addOnce(All, std::move(Base));
+  return All;
+}
+
+std::vector<std::string> DataNames::basesAt(Frames Where) const {
   Texts Found;
-  for (Spelling &Base : All)
-    Found.push_back(std::move(Base.Text));
+  for (Spelling &Base : allBasesAt(Where))
+    if (isListItem(Base.Text, Where[0].isFortran()))
+      Found.push_back(std::move(Base.Text));
+  return Found;
+}
+
+std::vector<std::string> DataNames::containersAt(Frames Where) const {
+  Texts Found;
+  for (const Spelling &Base : allBasesAt(Where))
+    if (Base.Text.ends_with("data()"))
+      Found.push_back(Base.Text.substr(0, Base.Text.rfind("data()")));
   return Found;
 }
 
@@ -177,43 +240,52 @@ std::vector<Spelling> DataNames::lengthsAt(Frames Where,
   for (const std::string &Other : withEquivalents({Base}, Where[0]))
     if (Other.ends_with("data()"))
       Add(Other.substr(0, Other.rfind("data()")) + "size()", Where);
-  for (const auto &[Length, From] : Lengths)
-    Add(Length, From);
+  for (const Known &Length : Lengths)
+    Add(Length.Text, Length.Where);
   for (const SourceDirective &Other : Where[0].directivesOfFile())
     for (const ClauseItem &Same : Other->itemsOn(Base))
       if (startsAtZero(Same.Item.parts()) &&
-          (Other.At.Function == Where[0].Function || !Where[0].local(rootOf(Base))))
+          (Other.At.Function == Where[0].Function ||
+           !Where[0].local(rootOf(Base))))
         Add(onOneLine(tokensOf(*Same.Item.parts().Length)),
-            withTop(Other.At, Other.At.Function == Where[0].Function ? Where : Frames()));
+            withTop(Other.At,
+                    Other.At.Function == Where[0].Function ? Where : Frames()));
   return Found;
 }
 
 std::vector<Spelling> DataNames::itemsAt(Frames Where) const {
   std::vector<Spelling> Found;
   const Texts Bases = basesAt(Where);
-  bool HasSection = false;
-  for (const auto &[Item, From] : Items) {
+  const bool IsFortran = Where[0].isFortran();
+  const bool HasSection = std::ranges::any_of(Items, [](const Known &Item) {
+    return partsOfItem(Item.Text).Length.has_value();
+  });
+  for (const auto &[Item, From, IsOfAccess] : Items) {
     const ListItem Parts = partsOfItem(Item);
-    HasSection |= Parts.Length.has_value();
-    if (Parts.Base == Item && HasSection)
+    if (HasSection && !Parts.Length)
       continue;
     for (Spelling &Here : carry(Item, Meaning::Item, From, Where))
-      if (Where[0].isFortran() ||
-          partsOfItem(Here.Text).Base.find('(') == std::string::npos)
-        addOnce(Found, std::move(Here));
-    if (!startsAtZero(Parts))
-      continue;
-    for (const std::string &Base : Bases)
-      for (const Spelling &Length :
-           carry(onOneLine(tokensOf(*Parts.Length)), Meaning::Value, From, Where))
-        addOnce(Found, {fmt::format("{}[0:{}]", Base, Length.Text)});
+      if (isListItem(Here.Text, IsFortran))
+        addOnce(Found, {std::move(Here.Text), Here.IsSure && !IsOfAccess});
+    if (startsAtZero(Parts))
+      for (const std::string &Base : Bases)
+        for (const Spelling &Length : carry(onOneLine(tokensOf(*Parts.Length)),
+                                            Meaning::Value, From, Where))
+          addOnce(Found, {fmt::format("{}[0:{}]", Base, Length.Text)});
   }
   for (const std::string &Base : Bases)
-    if (Where[0].isFortran())
+    if (IsFortran)
       addOnce(Found, {Base});
     else if (HasSection)
       for (const Spelling &Length : lengthsAt(Where, Base))
         addOnce(Found, {fmt::format("{}[0:{}]", Base, Length.Text)});
+  // One item for each base comes before the second of any.
+  std::set<std::string> Seen;
+  for (auto Base = Bases.rbegin(); Base != Bases.rend(); ++Base)
+    moveToFront(Found, [&](const Spelling &Item) {
+      return partsOfItem(Item.Text).Base == *Base && Seen.insert(*Base).second;
+    });
+  moveToFront(Found, &Spelling::IsSure);
   return Found;
 }
 

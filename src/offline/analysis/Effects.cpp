@@ -95,7 +95,8 @@ const Effects &OutlinedUnit::summarize(const FunctionOutline &Function) const {
   // A caller has no use for the variables that only this function declares.
   std::set<std::string_view> Own;
   for (const FunctionOutline::Local &Next : Function.Locals)
-    if (Next.Bound != Next.Storage && Next.Scope.Begin != Function.Body.Where.Begin)
+    if (Next.Bound != Next.Storage &&
+        Next.Scope.Begin != Function.Body.Where.Begin)
       Own.insert(Next.Storage);
   std::erase_if(All.Uses, [&Own](const Use &Next) {
     return !isIndirect(Next.Storage) && Own.contains(variableOf(Next.Storage));
@@ -129,9 +130,11 @@ bool OutlinedUnit::isUnshared(std::string_view Storage) const {
     if (leadsTo(Next->second, Storage) || overlap(Next->second, Storage))
       return false;
   return (!IsPointee && startsFromLocal(Storage)) ||
-         std::ranges::binary_search(
-             Unshared, Storage.substr(0, Variable.size() + IsPointee), {},
-             [](const std::string &Name) { return std::string_view(Name); });
+         isListed(Storage.substr(0, Variable.size() + IsPointee));
+}
+
+bool OutlinedUnit::isListed(std::string_view Storage) const {
+  return std::binary_search(Unshared.begin(), Unshared.end(), Storage);
 }
 
 bool OutlinedUnit::mayAlias(const Use &Left, const Use &Right) const {
@@ -139,11 +142,13 @@ bool OutlinedUnit::mayAlias(const Use &Left, const Use &Right) const {
     return true;
   if (!Left.Type.empty() && !Right.Type.empty() && Left.Type != Right.Type)
     return false;
-  // A parameter can be given a global.
+  // A global is within reach of a parameter, even if it never escapes.
   const auto IsOutOfReach = [this](const Use &Data, const Use &Other) {
-    return isUnshared(Data.Storage) &&
-           (startsFromLocal(Data.Storage) || isUnshared(Other.Storage) ||
-            !isIndirect(Other.Storage));
+    return (isUnshared(Data.Storage) && startsFromLocal(Data.Storage)) ||
+           // What an allocator has made is no variable, and nothing else that
+           // it has made.
+           (isIndirect(Data.Storage) && isListed(Data.Storage) &&
+            (!isIndirect(Other.Storage) || isListed(Other.Storage)));
   };
   return (isIndirect(Left.Storage) || isIndirect(Right.Storage)) &&
          !IsOutOfReach(Left, Right) && !IsOutOfReach(Right, Left);

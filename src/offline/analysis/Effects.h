@@ -72,6 +72,8 @@ public:
   writesOf(std::string_view Global) const;
 
 private:
+  /// In Unshared.
+  bool isListed(std::string_view Storage) const;
   const Effects &summarize(const FunctionOutline &Function) const;
 
   /// Empty while a function is being summarized.

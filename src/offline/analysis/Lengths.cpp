@@ -39,9 +39,10 @@ public:
     if (Where.local(rootOf(Name)))
       return std::nullopt;
     for (const FunctionOutline &Other : Where.unit().Functions)
-      if (Traced Found = &Other == Where.Function || Other.Path != Where.Function->Path
-                             ? std::nullopt
-                             : in(Other, Where, Name, StepsLeft))
+      if (Traced Found =
+              &Other == Where.Function || Other.Path != Where.Function->Path
+                  ? std::nullopt
+                  : in(Other, Where, Name, StepsLeft))
         return Found;
     return std::nullopt;
   }
@@ -94,7 +95,8 @@ private:
       return std::nullopt;
     for (const Spelling &Count : std::exchange(Found->Counts, {}))
       if (const auto Here = spellAt(Count.Text, Before, Where))
-        Found->Counts.push_back({Here->Text, IsSure && Count.IsSure && Here->IsSure});
+        Found->Counts.push_back(
+            {Here->Text, IsSure && Count.IsSure && Here->IsSure});
     // Either name may have been used to set it.
     Found->MayBeSet = true;
     return Found;
@@ -123,7 +125,8 @@ private:
           Counts.push_back({Here->Text, IsSure && Same->IsSure});
       }
       Agreed = {std::move(Counts), Next->ElementSize,
-                !Agreed || Agreed->Bytes == Next->Bytes ? Next->Bytes : 0, true};
+                !Agreed || Agreed->Bytes == Next->Bytes ? Next->Bytes : 0,
+                true};
     }
     return Agreed;
   }
@@ -156,9 +159,9 @@ traceAllocation(const SourcePoint &Where, const std::string &Name,
 }
 
 std::optional<Spelling> loopBoundOf(const SourceDirective &Kernel,
-                                       const remedy::Launch &InRun,
-                                       const std::string &Name,
-                                       std::uint64_t Count) {
+                                    const remedy::Launch &InRun,
+                                    const std::string &Name,
+                                    std::uint64_t Count) {
   const ArrayUse *Use = Kernel.arrayUse(Name);
   std::vector<std::string> Factors;
   // 0 once it is unknown.
@@ -171,7 +174,9 @@ std::optional<Spelling> loopBoundOf(const SourceDirective &Kernel,
             : Iterations * valueIn(InRun, Bound);
     if (Count && Iterations == Count && Use &&
         Factors.size() <= Use->LoopsInSubscript)
-      return Spelling{Factors.size() == 1 ? Bound : fmt::to_string(fmt::join(Factors, " * ")),
+      return Spelling{Factors.size() == 1
+                          ? Bound
+                          : fmt::to_string(fmt::join(Factors, " * ")),
                       Use->IsSwept && Factors.size() == Use->LoopsInSubscript};
   }
   return std::nullopt;
@@ -194,7 +199,8 @@ std::vector<std::string> likelyLengths(const SourceDirective &Kernel,
   if (const ArrayUse *Use = Kernel.arrayUse(Name); Use && Use->IsSwept)
     for (const CountedLoop &Loop :
          std::span(Kernel.Step->Loops).first(Use->LoopsInSubscript))
-      Bounds.push_back(Use->LoopsInSubscript == 1 ? Loop.Bound : Loop.BoundAsFactor);
+      Bounds.push_back(Use->LoopsInSubscript == 1 ? Loop.Bound
+                                                  : Loop.BoundAsFactor);
   if (!Bounds.empty())
     Found.push_back(fmt::to_string(fmt::join(Bounds, " * ")));
   return Found;

@@ -26,13 +26,13 @@ std::optional<TracedAllocation> traceAllocation(const SourcePoint &Where,
 /// The product of the bounds of the kernel's outermost loops, if it is Count in
 /// this launch and they index Name.
 std::optional<Spelling> loopBoundOf(const SourceDirective &Kernel,
-                                       const remedy::Launch &InRun,
-                                       const std::string &Name,
-                                       std::uint64_t Count);
+                                    const remedy::Launch &InRun,
+                                    const std::string &Name,
+                                    std::uint64_t Count);
 
 /// Other expressions of the kernel that may be the length of Name: those of its
-/// integers, or products of two, that are Count in this launch, and the bounds of
-/// the loops that index it.
+/// integers, or products of two, that are Count in this launch, and the bounds
+/// of the loops that index it.
 std::vector<std::string> likelyLengths(const SourceDirective &Kernel,
                                        const remedy::Launch &InRun,
                                        const std::string &Name,

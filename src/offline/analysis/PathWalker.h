@@ -98,8 +98,8 @@ private:
         Own.add(Bindings(Made, *Callee).resolve(Unit.effectsOf(*Callee)));
         continue;
       }
-      // The order within an expression is open, so the rest of it counts on both
-      // sides of the call.
+      // The order within an expression is open, so the rest of it counts on
+      // both sides of the call.
       Now = perform(Step, names().resolve(Own), std::move(Now));
       Calls.back().Calling = &Step;
       GaveUp |= std::exchange(Offloads, true) ||

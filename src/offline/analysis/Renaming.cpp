@@ -14,7 +14,8 @@ std::string_view withoutBrackets(std::string_view Text) {
   const Tokens All = tokensOf(Text);
   return All.size() > 2 && All[0] == "(" &&
                  endOfOperand(All, 1) == All.size() - 1
-             ? withoutBrackets(textOf(TokenSpan(All).subspan(1, All.size() - 2)))
+             ? withoutBrackets(
+                   textOf(TokenSpan(All).subspan(1, All.size() - 2)))
              : Text;
 }
 

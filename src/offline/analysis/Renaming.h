@@ -1,4 +1,5 @@
-// Writes an expression in the names that a caller or a callee has for its parts.
+// Writes an expression in the names that a caller or a callee has for its
+// parts.
 #pragma once
 
 #include "offline/analysis/SourcePoint.h"

@@ -11,7 +11,8 @@ constexpr int MaxCallDepth = 3;
 enum class Holds : std::uint8_t { No, Likely, Surely };
 
 bool isMember(std::string_view Name, const SourcePoint &Where) {
-  return !Where.local(Name) && std::ranges::count(Where.Function->Members, Name);
+  return !Where.local(Name) &&
+         std::ranges::count(Where.Function->Members, Name);
 }
 
 /// A variable that an expression depends on.
@@ -37,17 +38,16 @@ struct Operand {
 
 Operand operandAt(std::string_view Path, std::string_view Text, Meaning Of,
                   const SourcePoint &Where) {
-  const bool IsItem =
-      Of == Meaning::Item &&
-      Path.data() == pathsIn(Text, Where.isFortran())[0].data();
+  const bool IsItem = Of == Meaning::Item &&
+                      Path.data() == pathsIn(Text, Where.isFortran())[0].data();
   const Tokens Before = tokensOf({Text.begin(), Path.begin()}),
                After = tokensOf({Path.end(), Text.end()});
   const bool IsIndexed =
       (!After.empty() && After[0] == "[") ||
       (!Before.empty() && Before.back() == "*" &&
-       (Before.size() == 1 || !(isName(Before.end()[-2]) ||
-                                std::isdigit(Before.end()[-2][0]) ||
-                                depthChangeOf(Before.end()[-2]) < 0)));
+       (Before.size() == 1 ||
+        !(isName(Before.end()[-2]) || std::isdigit(Before.end()[-2][0]) ||
+          depthChangeOf(Before.end()[-2]) < 0)));
   return {Path,
           {storageAt(Path, Where), IsItem ? "pointer" : "integer"},
           IsIndexed && !IsItem ? elementsAt(Path, Where) : "",
@@ -110,13 +110,13 @@ Holds holdsInFunction(const Operand &Name, const SourcePoint &From,
 bool isSetBefore(const Operand &Name, const SourcePoint &From) {
   const OutlinedUnit &Unit = From.unit();
   return Unit.isUnshared(Name.Value.Storage) && Name.Elements.empty() &&
-         std::ranges::none_of(
-             Unit.writesOf(variableOf(Name.Value.Storage)),
-             [&](const auto &Write) {
-               return Name.isChangedBy(*Write.second) &&
-                      (Write.first.In != From.Function ||
-                       Write.first.Step->Where.Begin >= From.At);
-             });
+         std::ranges::none_of(Unit.writesOf(variableOf(Name.Value.Storage)),
+                              [&](const auto &Write) {
+                                return Name.isChangedBy(*Write.second) &&
+                                       (Write.first.In != From.Function ||
+                                        Write.first.Step->Where.Begin >=
+                                            From.At);
+                              });
 }
 
 /// For a global, a member, a variable of a host procedure, or a constant.
@@ -128,8 +128,8 @@ Holds holdsInOtherFunction(const Operand &Name, const SourcePoint &From,
   // What is declared before one function is declared before the next.
   const bool IsDeclared =
       To.local(Root) || (From.File == To.File && From.At < To.At) ||
-      std::ranges::count(
-          tokensOf(To.source().textOf(To.Function->Body.Where)), Root);
+      std::ranges::count(tokensOf(To.source().textOf(To.Function->Body.Where)),
+                         Root);
   const bool IsUnchanged =
       Name.Value.Storage.empty() || (Name.IsItem && To.isFortran()) ||
       (!startsFromLocal(Name.Value.Storage) && isSetBefore(Name, From));
@@ -170,8 +170,9 @@ std::optional<Spelling> spellAtDepth(const std::string &Text,
 
 } // namespace
 
-std::optional<Spelling> spellAt(const std::string &Text, const SourcePoint &From,
-                                const SourcePoint &To, Meaning Of) {
+std::optional<Spelling> spellAt(const std::string &Text,
+                                const SourcePoint &From, const SourcePoint &To,
+                                Meaning Of) {
   return spellAtDepth(Text, From, To, Of, 0);
 }
 
@@ -196,8 +197,9 @@ std::optional<std::size_t> parameterAt(const SourcePoint &Where,
   const auto *Found = Where.local(Name);
   const std::size_t Index = Found ? Found - Where.Function->Locals.data() : 0;
   return Found && Index < Where.Function->ParameterCount &&
-                 spellAt(Found->Name, Where.at(Where.Function->Body.Where.Begin),
-                         Where, Meaning::Item)
+                 spellAt(Found->Name,
+                         Where.at(Where.Function->Body.Where.Begin), Where,
+                         Meaning::Item)
              ? std::optional(Index)
              : std::nullopt;
 }
@@ -210,10 +212,11 @@ bool isVisible(std::string_view Path, const SourcePoint &Where) {
   return Where.local(Root) || isMember(Root, Where) ||
          std::ranges::count(Unit.Globals, Root) ||
          std::ranges::count(Unit.Constants, Root) ||
-         std::ranges::count(std::array<std::string_view, 10>{
-                                "sizeof", "size_t", "char", "short", "int", "long",
-                                "unsigned", "float", "double", "static_cast"},
-                            Root);
+         std::ranges::count(
+             std::array<std::string_view, 10>{
+                 "sizeof", "size_t", "char", "short", "int", "long", "unsigned",
+                 "float", "double", "static_cast"},
+             Root);
 }
 
 std::string storageAt(std::string_view Path, const SourcePoint &Where) {

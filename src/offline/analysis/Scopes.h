@@ -15,10 +15,11 @@ struct Spelling {
 enum class Meaning : bool { Value, Item };
 
 /// Text, which holds at From, as it must be written to mean that at To. From
-/// may be in a function that calls To's, whose parameters then take the place of
-/// its arguments. Empty if a name is out of scope, or is assigned in between.
-std::optional<Spelling> spellAt(const std::string &Text, const SourcePoint &From,
-                                const SourcePoint &To,
+/// may be in a function that calls To's, whose parameters then take the place
+/// of its arguments. Empty if a name is out of scope, or is assigned in
+/// between.
+std::optional<Spelling> spellAt(const std::string &Text,
+                                const SourcePoint &From, const SourcePoint &To,
                                 Meaning Of = Meaning::Value);
 
 /// The same from just one call of To's function.

@@ -31,7 +31,8 @@ FirstUse firstUseIn(const OutlinedUnit &Unit, const Statement &Step,
   using enum Statement::Kind;
   const Effects Own = Unit.ownEffectsOf(Step);
   const auto Mention = Own.useOf(Storage);
-  if (Step.What == Goto || (Step.What == Switch && Unit.effectsOf(Step).useOf(Storage)) ||
+  if (Step.What == Goto ||
+      (Step.What == Switch && Unit.effectsOf(Step).useOf(Storage)) ||
       (Mention && (Mention->Reads || Mention->Escapes)))
     return FirstUse::MayRead;
   // A callee may assign it on only some paths.
@@ -65,7 +66,8 @@ bool isAssignedFirst(const OutlinedUnit &Unit, const Statement &Whole,
   return firstUseIn(Unit, Whole, Storage) != FirstUse::MayRead;
 }
 
-bool mayBeReadAfter(const SourceDirective &Construct, std::string_view Storage) {
+bool mayBeReadAfter(const SourceDirective &Construct,
+                    std::string_view Storage) {
   const OutlinedUnit &Unit = Construct.At.unit();
   const FunctionOutline &Function = *Construct.At.Function;
   const auto Own = std::ranges::find(Function.Locals, Storage,

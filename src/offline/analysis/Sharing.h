@@ -1,13 +1,13 @@
-// How the threads of a construct use a variable, which decides the clause that it
-// can be given.
+// How the threads of a construct use a variable, which decides the clause that
+// it can be given.
 #pragma once
 
 #include "offline/analysis/SourcePoint.h"
 
 namespace ompxray {
 
-/// The reduction identifier of all its uses in Whole; empty if they have several,
-/// or if one is no such update.
+/// The reduction identifier of all its uses in Whole; empty if they have
+/// several, or if one is no such update.
 std::string reductionIn(const OutlinedUnit &Unit, const Statement &Whole,
                         std::string_view Storage);
 

@@ -26,8 +26,10 @@ std::vector<const Statement *> SourcePoint::statements() const {
   std::vector<const Statement *> Chain{&Function->Body};
   for (;;) {
     const auto &Parts = Chain.back()->Parts;
-    const auto Inner = std::ranges::find_if(
-        Parts, [this](const Statement &Part) { return Part.Where.contains(At); });
+    const auto Inner =
+        std::ranges::find_if(Parts, [this](const Statement &Part) {
+          return Part.Where.contains(At);
+        });
     if (Inner == Parts.end())
       return Chain;
     Chain.push_back(&*Inner);

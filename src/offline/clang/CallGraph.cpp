@@ -2,6 +2,7 @@
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Path.h>
 
 namespace ompxray::outline {
 
@@ -59,9 +60,14 @@ void CallGraph::chooseOutlined() {
     return Target && Target->getType()->isPointerType() && rootOf(Target) &&
            !rootOf(Target)->getParentFunctionOrMethod();
   };
+  // A unity build includes the files of other units.
+  const auto IsInUnit = [&Files](SourceLocation At) {
+    return Files.isInMainFile(At) ||
+           llvm::sys::path::extension(Files.getFilename(At)).starts_with(".c");
+  };
   Functions Wanted;
   for (const FunctionDecl *Function : Own)
-    if (Files.isInMainFile(Function->getBody()->getBeginLoc()) ||
+    if (IsInUnit(Function->getBody()->getBeginLoc()) ||
         Offloading.contains(Function) ||
         anyWithin(*Function->getBody(), SetsOuterPointer))
       Wanted.insert(Function);
@@ -100,9 +106,8 @@ bool CallGraph::hasOtherCallers(const FunctionDecl &Function) const {
   return (Function.isExternallyVisible() && !isWholeProgram()) ||
          AddressesTaken.lookup(Function.getCanonicalDecl()) > 0 ||
          (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))) ||
-         llvm::any_of(Callers.lookup(&Function), [this](const auto *Caller) {
-           return !indexOf(*Caller);
-         });
+         llvm::any_of(Callers.lookup(&Function),
+                      [this](const auto *Caller) { return !indexOf(*Caller); });
 }
 
 bool CallGraph::isSystems(const Decl &Declared) const {

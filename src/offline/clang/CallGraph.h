@@ -11,7 +11,7 @@ class CallGraph {
 public:
   explicit CallGraph(const ASTContext &AST);
 
-  /// The definitions outside system headers that are in the main file, offload,
+  /// The definitions outside system headers that are in no header, offload,
   /// set a pointer of others, or are called by one that does. One instance
   /// stands for all of a template.
   ArrayRef<const FunctionDecl *> outlined() const { return Outlined; }

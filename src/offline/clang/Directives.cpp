@@ -139,8 +139,10 @@ void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
   const bool IsSection = isa<ArraySectionExpr>(Item.IgnoreParens());
   Written["Storage"] = Storage.place(Item);
   Written["Type"] = UseFinder::typeNameOf(
-      IsSection ? ArraySectionExpr::getBaseOriginalType(&Item) : Item.getType());
-  Written["IsScalar"] = isa<DeclRefExpr>(Item) && Item.getType()->isScalarType();
+      IsSection ? ArraySectionExpr::getBaseOriginalType(&Item)
+                : Item.getType());
+  Written["IsScalar"] =
+      isa<DeclRefExpr>(Item) && Item.getType()->isScalarType();
   Items.push_back(std::move(Written));
 }
 

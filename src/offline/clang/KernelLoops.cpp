@@ -73,7 +73,8 @@ bool KernelLoops::sweeps(const Expr &Subscript, unsigned Count) const {
   const auto Beside = [](const Expr *Whole, BinaryOperatorKind Operator,
                          auto Test) -> const Expr * {
     const auto *Both =
-        Whole ? dyn_cast<BinaryOperator>(Whole->IgnoreParenImpCasts()) : nullptr;
+        Whole ? dyn_cast<BinaryOperator>(Whole->IgnoreParenImpCasts())
+              : nullptr;
     if (!Both || Both->getOpcode() != Operator)
       return nullptr;
     return Test(Both->getRHS())   ? Both->getLHS()

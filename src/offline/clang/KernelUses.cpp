@@ -62,9 +62,8 @@ void forEachUnconditional(const Stmt &Whole,
     forEachUnconditional(*Part, Visit);
 }
 
-std::map<std::string, Mentions> mentionsIn(const Spelling &Source,
-                                           const Stmt &Body,
-                                           const KernelLoops &Loops) {
+std::map<std::string, Mentions>
+mentionsIn(const Spelling &Source, const Stmt &Body, const KernelLoops &Loops) {
   std::map<std::string, Mentions> Found;
   bool Jumps = false;
   forEachWithin(Body, [&](const Stmt &Step) {

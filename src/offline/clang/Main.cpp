@@ -68,7 +68,7 @@ private:
 
 json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
                        StringRef Producer, StringRef Database,
- ArrayRef<char *> Replaced) {
+                       ArrayRef<char *> Replaced) {
   SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
   llvm::sys::path::append(File, Name);
   auto Flags =
@@ -102,12 +102,14 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
 
 int main(int Count, char **Arguments) {
   if (Count < 7) {
-    llvm::errs() << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
-                    "PRODUCER DATABASE MOVED_FROM MOVED_TO [SOURCE STAND_IN]...\n";
+    llvm::errs()
+        << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
+           "PRODUCER DATABASE MOVED_FROM MOVED_TO [SOURCE STAND_IN]...\n";
     return 2;
   }
   llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
                       {Arguments[5], Arguments[6]}, Arguments[1], Arguments[2],
-                      Arguments[3], Arguments[4], {Arguments + 7, Arguments + Count}))
+                      Arguments[3], Arguments[4],
+                      {Arguments + 7, Arguments + Count}))
                << '\n';
 }

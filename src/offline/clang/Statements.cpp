@@ -86,7 +86,8 @@ json::Object StatementOutliner::plain(StringRef Kind, const Stmt &Step) {
   if (const Update Form = updateIn(Source, Step); Form.Target) {
     const std::string Target = finder().place(*Form.Target);
     Own["Updated"] = Target;
-    Own["Operator"] = Uses.countOf(Target) == Form.Mentions ? Form.Operator : "";
+    Own["Operator"] =
+        Uses.countOf(Target) == Form.Mentions ? Form.Operator : "";
     Own["Atomic"] = Form.Atomic;
   }
   if (isDeallocation(Step))
@@ -178,7 +179,8 @@ json::Object StatementOutliner::loop(const Stmt &Step) {
   if (const auto *Each = dyn_cast<CXXForRangeStmt>(&Step))
     return controlled("Loop", Step, {Each->getInit()}, *Each->getBody());
   if (const auto *Do = dyn_cast<DoStmt>(&Step)) {
-    json::Object Own = controlled("Loop", Step, {Do->getCond()}, *Do->getBody());
+    json::Object Own =
+        controlled("Loop", Step, {Do->getCond()}, *Do->getBody());
     Own["AlwaysEnters"] = true;
     return Own;
   }

@@ -50,10 +50,12 @@ void addMembers(const CXXRecordDecl &Class, json::Array &Into) {
 json::Array definitionsIn(const Spelling &Source,
                           const FunctionDecl &Function) {
   json::Array Found;
-  const auto Add = [&](const std::string &Name, QualType Of, const Expr *Value) {
+  const auto Add = [&](const std::string &Name, QualType Of,
+                       const Expr *Value) {
     const Expr *Bare = Value ? Value->IgnoreParenCasts() : nullptr;
     if (Name.empty() || !Bare ||
-        !(Of->isIntegerType() || Of->isPointerType() || Of->isReferenceType()) ||
+        !(Of->isIntegerType() || Of->isPointerType() ||
+          Of->isReferenceType()) ||
         isa<IntegerLiteral>(Bare) || Bare->HasSideEffects(Source.AST, false))
       return;
     if (const std::string Text = Source.factorOf(*Bare); !Text.empty())
@@ -106,7 +108,8 @@ json::Array UnitOutliner::localsOf(const Variables &Names) const {
         {"Name", Local->getNameAsString()},
         {"Scope", json::Array{Source.offsetOf(Local->getLocation()), End}},
         {"Storage", Own},
-        {"Pointee", Local->getType()->isPointerType() ? Storage.pointeeOf(*Local)
+        {"Pointee", Local->getType()->isPointerType()
+                        ? Storage.pointeeOf(*Local)
                     : Local->getType()->isArrayType() ? Own
                                                       : Own + "*"},
         {"IsScalar", Local->getType()->isScalarType()},

@@ -16,8 +16,8 @@ const Expr &unwrapped(const Expr &Value) {
     return unwrapped(*Full->getSubExpr());
   const auto *Cast = dyn_cast<CastExpr>(Inner);
   return Cast && llvm::is_contained({CK_NoOp, CK_BitCast, CK_DerivedToBase,
-                                     CK_UncheckedDerivedToBase, CK_LValueBitCast,
-                                     CK_BaseToDerived},
+                                     CK_UncheckedDerivedToBase,
+                                     CK_LValueBitCast, CK_BaseToDerived},
                                     Cast->getCastKind())
              ? unwrapped(*Cast->getSubExpr())
              : *Inner;
@@ -59,7 +59,8 @@ bool hasOwnDestructor(const CallGraph &Calls, QualType Of, int DepthLeft = 4) {
 } // namespace
 
 std::string UseFinder::typeNameOf(QualType Of) {
-  const clang::Type *Scalar = Of.isNull() ? nullptr : Of->getBaseElementTypeUnsafe();
+  const clang::Type *Scalar =
+      Of.isNull() ? nullptr : Of->getBaseElementTypeUnsafe();
   if (!Scalar || !Scalar->isScalarType() || Scalar->isCharType())
     return {};
   if (Scalar->isPointerType())
@@ -72,6 +73,12 @@ std::string UseFinder::typeNameOf(QualType Of) {
 void UseFinder::add(std::string Storage, QualType Of, unsigned How) {
   if (!Storage.empty() && How)
     Uses.push_back({std::move(Storage), typeNameOf(Of), How});
+}
+
+void UseFinder::name(const Expr &Array, StringRef Suffix) {
+  if (const std::string Path = pathOf(Array.IgnoreParenCasts()); !Path.empty())
+    Named.push_back(json::Object{{"Base", Path + Suffix.str()},
+                                 {"At", Source.beginOf(Array)}});
 }
 
 std::string UseFinder::placeOfMember(const MemberExpr &Member) {
@@ -95,14 +102,16 @@ std::optional<std::string> UseFinder::elementsOf(const Expr &Value) {
     return std::nullopt;
   if (Method->getOverloadedOperator() == OO_Subscript) {
     evaluate(Call->getArg(1));
+    name(*Call->getArg(0), ".data()");
     return elementsIn(place(*Call->getArg(0)), Call->getArg(0)->getType());
   }
   const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
-  if (!Member || !llvm::is_contained({"data", "at", "front", "back"},
-                                     nameOfCallee(*Call)))
+  if (!Member ||
+      !llvm::is_contained({"data", "at", "front", "back"}, nameOfCallee(*Call)))
     return std::nullopt;
   for (const Expr *Index : Call->arguments())
     evaluate(Index);
+  name(*Member->getBase(), Member->isArrow() ? "->data()" : ".data()");
   return elementsIn(placeOfMember(*Member),
                     Method->getFunctionObjectParameterType());
 }
@@ -120,6 +129,7 @@ std::string UseFinder::place(const Expr &Lvalue) {
     return placeOfMember(*Member);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Bare)) {
     evaluate(Element->getIdx());
+    name(*Element->getBase());
     return pointee(*Element->getBase());
   }
   if (const auto *Section = dyn_cast<ArraySectionExpr>(&Bare))
@@ -130,9 +140,8 @@ std::string UseFinder::place(const Expr &Lvalue) {
   if (auto Elements = elementsOf(Bare))
     return std::move(*Elements);
   evaluate(&Bare);
-  return Bare.isPRValue() ||
-                 isa<MaterializeTemporaryExpr, clang::StringLiteral, PredefinedExpr,
-                     CompoundLiteralExpr>(Bare)
+  return Bare.isPRValue() || isa<MaterializeTemporaryExpr, clang::StringLiteral,
+                                 PredefinedExpr, CompoundLiteralExpr>(Bare)
              ? ""
              : Unknown;
 }
@@ -292,6 +301,7 @@ void UseFinder::destroy(QualType Of, const std::string &Storage) {
 void UseFinder::iterate(const Expr &Range, QualType Element) {
   const bool MayWrite = Element->isReferenceType() &&
                         !Element->getPointeeType().isConstQualified();
+  name(Range, Range.getType()->isArrayType() ? "" : ".data()");
   add(elementsIn(place(Range), Range.getType()), Element.getNonReferenceType(),
       MayWrite ? Reads | Writes : Reads);
 }
@@ -300,12 +310,15 @@ void UseFinder::call(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
   Object On;
-  if (const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+  if (const auto *Member =
+          dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
       Member && isa<CXXMemberCallExpr>(Call)) {
     On.Storage = placeOfMember(*Member);
+    if (Call.getType()->isRecordType() && nameOfCallee(Call).ends_with("begin"))
+      name(*Member->getBase(), Member->isArrow() ? "->data()" : ".data()");
     if (!isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
-      On.Text = Source.textOf(*Member->getBase()) +
-                (Member->isArrow() ? "->" : ".");
+      On.Text =
+          Source.textOf(*Member->getBase()) + (Member->isArrow() ? "->" : ".");
   } else if (isa<CXXOperatorCallExpr>(Call) &&
              isa_and_nonnull<CXXMethodDecl>(Callee)) {
     On = {Source.textOf(*Arguments[0]) + ".", place(*Arguments[0])};
@@ -317,16 +330,15 @@ void UseFinder::call(const CallExpr &Call) {
 }
 
 std::string UseFinder::pass(const Expr &Argument, unsigned How) {
-  const bool IsPointer = Argument.isPRValue() &&
-                         Argument.getType()->isPointerType();
+  const bool IsPointer =
+      Argument.isPRValue() && Argument.getType()->isPointerType();
   const auto *Copy = dyn_cast<CXXConstructExpr>(&unwrapped(Argument));
-  if (const Expr *Whole = Copy && Copy->getConstructor()->isTrivial() &&
-                                  Copy->getNumArgs() == 1
-                              ? Copy->getArg(0)
-                          : Argument.getType()->isRecordType() &&
-                                  Argument.isPRValue()
-                              ? readOperandOf(Argument)
-                              : nullptr) {
+  if (const Expr *Whole =
+          Copy && Copy->getConstructor()->isTrivial() && Copy->getNumArgs() == 1
+              ? Copy->getArg(0)
+          : Argument.getType()->isRecordType() && Argument.isPRValue()
+              ? readOperandOf(Argument)
+              : nullptr) {
     std::string Copied = place(*Whole);
     add(Copied, {}, Reads);
     return Copied;
@@ -337,6 +349,8 @@ std::string UseFinder::pass(const Expr &Argument, unsigned How) {
   }
   const QualType Of =
       IsPointer ? Argument.getType()->getPointeeType() : Argument.getType();
+  if (IsPointer)
+    name(Argument);
   std::string Given = IsPointer ? pointee(Argument) : place(Argument);
   How &= Of.isConstQualified() ? ~Writes : ~0;
   add(Given, Of, How);
@@ -360,20 +374,19 @@ void UseFinder::call(const FunctionDecl *Callee,
     return Argument->getType()->isFunctionPointerType();
   };
   const bool IsUnknown =
-      !Index && (!IsSystems || Calls.callsBack(*Callee) ||
-                 Name.starts_with("omp_target_") ||
-                 Name == "omp_get_mapped_ptr" ||
-                 (!Method && llvm::any_of(Arguments, IsCode)));
+      !Index &&
+      (!IsSystems || Calls.callsBack(*Callee) ||
+       Name.starts_with("omp_target_") || Name == "omp_get_mapped_ptr" ||
+       (!Method && llvm::any_of(Arguments, IsCode)));
   RunsUnknownCode |= IsUnknown;
 
   unsigned How = Index ? 0 : Reads | Writes;
   if (IsSystems && (Name == "free" || Name == "size" || Name == "empty"))
     How = 0;
-  else if (IsUnknown ||
-           (!Index && !Callee->getBuiltinID() &&
-            !Callee->getReturnType()->isArithmeticType() &&
-            (isa<CXXConstructorDecl>(Callee) ||
-             !Callee->getReturnType()->isVoidType())))
+  else if (IsUnknown || (!Index && !Callee->getBuiltinID() &&
+                         !Callee->getReturnType()->isArithmeticType() &&
+                         (isa<CXXConstructorDecl>(Callee) ||
+                          !Callee->getReturnType()->isVoidType())))
     How |= Escapes;
   if (!Index && !On.Storage.empty()) {
     const unsigned ToObject =
@@ -429,6 +442,8 @@ void UseFinder::addTo(json::Object &Statement) {
     Statement["Uses"] = std::move(All);
   if (!Called.empty())
     Statement["Calls"] = std::move(Called);
+  if (!Named.empty())
+    Statement["Named"] = std::move(Named);
   if (RunsUnknownCode)
     Statement["RunsUnknownCode"] = true;
 }

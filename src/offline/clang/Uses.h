@@ -26,7 +26,7 @@ public:
 
   /// How many of the uses so far are of that storage.
   unsigned countOf(StringRef Storage) const;
-  /// Sets a Statement's Uses, Calls and RunsUnknownCode.
+  /// Sets a Statement's Uses, Calls, Named and RunsUnknownCode.
   void addTo(json::Object &Statement);
 
   /// Use::Type.
@@ -43,6 +43,8 @@ private:
   };
 
   void add(std::string Storage, QualType Of, unsigned How);
+  /// Suffix makes a pointer of a container.
+  void name(const Expr &Array, StringRef Suffix = "");
   std::string placeOfMember(const MemberExpr &Member);
   /// For v[i], v.data() and their kin of the standard library; else empty.
   std::optional<std::string> elementsOf(const Expr &Value);
@@ -62,7 +64,7 @@ private:
   const CallGraph &Calls;
   StorageNames &Names;
   std::vector<Use> Uses;
-  json::Array Called;
+  json::Array Called, Named;
   bool RunsUnknownCode = false;
 };
 

@@ -60,13 +60,14 @@ bool breakOneLine(const SourceFile &File, std::vector<Edit> &Edits) {
   const SourceFile New = withEdits(File, Edits, Placed);
   for (const PlacedEdit &Cause : Placed)
     for (unsigned Line = New.lineAt(Cause.InNew.Begin);
-         Line <= New.lineAt(Cause.InNew.End - Cause.Change->Text.ends_with('\n'));
+         Line <=
+         New.lineAt(Cause.InNew.End - Cause.Change->Text.ends_with('\n'));
          ++Line) {
       const auto At = breakIn(New, Line);
       if (!At)
         continue;
-      const std::string Break =
-          fmt::format("&{}{}!$omp ", New.lineEndOf(Line), New.indentationOf(Line));
+      const std::string Break = fmt::format("&{}{}!$omp ", New.lineEndOf(Line),
+                                            New.indentationOf(Line));
       std::size_t InOld = *At;
       for (const auto &[Change, InNew] : Placed) {
         if (InNew.contains(*At)) {
@@ -76,8 +77,8 @@ bool breakOneLine(const SourceFile &File, std::vector<Edit> &Edits) {
         if (InNew.End <= *At)
           InOld = *File.offsetOf(Change->End) + (*At - InNew.End);
       }
-      Edits.push_back({File.Path, File.positionOf(InOld), File.positionOf(InOld),
-                       Break, Cause.Change->Checksum});
+      Edits.push_back({File.Path, File.positionOf(InOld),
+                       File.positionOf(InOld), Break, Cause.Change->Checksum});
       return true;
     }
   return false;
@@ -88,8 +89,8 @@ bool breakOneLine(const SourceFile &File, std::vector<Edit> &Edits) {
 void keepWithinColumns(const SourceFile &File, std::vector<Edit> &Edits) {
   constexpr int MaxBreaks = 1000;
   std::ranges::sort(Edits);
-  for (int Left = MaxBreaks; Left && File.IsFortran && breakOneLine(File, Edits);
-       --Left)
+  for (int Left = MaxBreaks;
+       Left && File.IsFortran && breakOneLine(File, Edits); --Left)
     std::ranges::sort(Edits);
 }
 

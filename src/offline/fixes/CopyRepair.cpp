@@ -52,29 +52,29 @@ std::string storageOfItem(const std::string &Text, const SourcePoint &Where) {
 
 } // namespace
 
-CopyRepair::CopyRepair(Plan &Ways, const SourceDirective &Maps, WrittenItem Item,
-                       Frames Stack)
+CopyRepair::CopyRepair(Plan &Ways, const SourceDirective &Maps,
+                       WrittenItem Item, Frames Stack)
     : Ways(Ways), Maps(Maps), Item(std::move(Item)) {
   // The code that the finding is about must be among that which is followed.
   const SourceStack Found = Ways.stack();
   for (const SourcePoint &Frame : Stack)
     if (Frame.File->Unit == Maps.At.File->Unit &&
-        (Found.empty() || std::ranges::count(Found, Frame.Function,
-                                             &SourcePoint::Function)))
+        (Found.empty() ||
+         std::ranges::count(Found, Frame.Function, &SourcePoint::Function)))
       Roots.push_back(Frame);
 }
 
 CopyRepair::CopyRepair(Plan &Ways, const MappedData &Data) : Ways(Ways) {
-  if (Data.Maps && Data.Item) {
-    const CopyRepair Same(Ways, *Data.Maps, Data.Item->Item, Data.Stack);
+  if (const auto Own = Data.ownItem(); Data.Maps && Own) {
+    const CopyRepair Same(Ways, *Data.Maps, *Own, Data.Stack);
     Maps = Same.Maps;
     Item = Same.Item;
     Roots = Same.Roots;
   } else if (Data.Facts.IsDeclareTarget && !Data.FindingStack.empty() &&
              Data.FindingStack.back().Function->IsMain) {
     Roots = {Data.FindingStack.back()};
-    Item.Text = Roots[0].isFortran() ? withoutModule(Data.Facts.Item)
-                                     : Data.Facts.Item;
+    Item.Text =
+        Roots[0].isFortran() ? withoutModule(Data.Facts.Item) : Data.Facts.Item;
     Item.Storage = normalized(Item.Text, Roots[0].isFortran());
   }
 }
@@ -103,9 +103,9 @@ FlowAnswer CopyRepair::followWith(const std::vector<Addition> &Added) {
     Copies.push_back(Next.Copy);
   FlowAnswer Answer{.Doubt = FlowDoubt::NotFollowed};
   for (const SourcePoint &Root : Roots) {
-    Answer = followCopies({Root.unit(), *Root.Function,
-                           Maps ? Maps->Step : nullptr, Item, Copies, SeenReads,
-                           ConcurrentLoopsAreKernels});
+    Answer =
+        followCopies({Root.unit(), *Root.Function, Maps ? Maps->Step : nullptr,
+                      Item, Copies, SeenReads, ConcurrentLoopsAreKernels});
     if (Answer.Doubt != FlowDoubt::OutlivesRoot)
       break;
   }
@@ -139,9 +139,10 @@ void CopyRepair::offerUpdate(const std::optional<Anchor> &At, bool IsToHost,
   const char *Direction = IsToHost ? "from" : "to";
   std::string Text = fmt::format("target update {}({})", Direction, Here->Text);
   if (const Clause *Device = Maps ? (*Maps)->find("device") : nullptr) {
-    const auto Number = Device->Items.size() == 1
-                            ? spellAt(Device->Items[0].Text, Maps->At, At->point())
-                            : std::nullopt;
+    const auto Number =
+        Device->Items.size() == 1
+            ? spellAt(Device->Items[0].Text, Maps->At, At->point())
+            : std::nullopt;
     if (!Number || !Number->IsSure)
       return;
     Text += fmt::format(" device({})", Number->Text);
@@ -153,7 +154,9 @@ void CopyRepair::offerUpdate(const std::optional<Anchor> &At, bool IsToHost,
   Into.push_back(
       {{&At->beside(), At->IsAfter ? When::After : When::Before, Direction,
         IsAsMapped ? Item.Storage : storageOfItem(Here->Text, At->point())},
-       [Where = *At, Text](FixBuilder &Way) { Way.insertDirective(Where, Text); }});
+       [Where = *At, Text](FixBuilder &Way) {
+         Way.insertDirective(Where, Text);
+       }});
 }
 
 void CopyRepair::offerCopyBack(const Trail &Release, bool CopiesIn,
@@ -167,21 +170,23 @@ void CopyRepair::offerCopyBack(const Trail &Release, bool CopiesIn,
   // `from` would copy only if this is the last reference, and `delete` need not
   // be.
   if (!Old || Unmaps->mapTypeOf(Old->In) == "delete")
-    return offerUpdate(anchorBeside(*At, *Unmaps.Step, Side::Before), true, Into);
+    return offerUpdate(anchorBeside(*At, *Unmaps.Step, Side::Before), true,
+                       Into);
   const bool Sends = Unmaps->mapTypeOf(Old->In).starts_with("to") || CopiesIn;
   const std::string Type = Sends && !Unmaps->has("exit") ? "tofrom" : "from";
-  Into.push_back({{Unmaps.Step, When::Within, Type, Old->Item.Storage},
-                  [Unmaps, Item = *Old, Type, Text = Whole->Text](FixBuilder &Way) {
-                    Way.change(Unmaps, Item, Type,
-                               normalized(Text) == normalized(Item.Item.Text)
-                                   ? Item.Item.Text
-                                   : Text);
-                  }});
+  Into.push_back(
+      {{Unmaps.Step, When::Within, Type, Old->Item.Storage},
+       [Unmaps, Item = *Old, Type, Text = Whole->Text](FixBuilder &Way) {
+         Way.change(Unmaps, Item, Type,
+                    normalized(Text) == normalized(Item.Item.Text)
+                        ? Item.Item.Text
+                        : Text);
+       }});
 }
 
 // First beside the host code, and else beside the kernel.
-std::vector<CopyRepair::Addition> CopyRepair::offersFor(const MissedCopy &Missed,
-                                                        bool CopiesIn) const {
+std::vector<CopyRepair::Addition>
+CopyRepair::offersFor(const MissedCopy &Missed, bool CopiesIn) const {
   std::vector<Addition> Offers;
   const bool IsToHost = Missed.IsToHost;
   if (!Missed.Release.empty()) {
@@ -192,9 +197,11 @@ std::vector<CopyRepair::Addition> CopyRepair::offersFor(const MissedCopy &Missed
              OfKernel = IsToHost ? Side::After : Side::Before;
   for (const OutlinedUnit::Site &Frame : IsToHost ? Missed.Read : Missed.Write)
     if (const auto At = Ways.pointOf(Frame)) {
-      offerUpdate(anchorOfHostCode(*At, OfHost), IsToHost, Offers);
-      if (Frame.Step->What != Statement::Kind::Loop)
-        offerUpdate(anchorBeside(*At, *Frame.Step, OfHost), IsToHost, Offers);
+      auto Place = anchorOfHostCode(*At, OfHost);
+      // The condition of a branch that offloads.
+      if (!Place && Frame.Step->What != Statement::Kind::Loop)
+        Place = anchorBeside(*At, *Frame.Step, OfHost);
+      offerUpdate(Place, IsToHost, Offers);
     }
   for (const OutlinedUnit::Site &Frame : IsToHost ? Missed.Write : Missed.Read)
     if (const auto At = Ways.pointOf(Frame))
@@ -236,7 +243,8 @@ Obstacle CopyRepair::complete(FixBuilder &Into, bool HostMayBeSet) {
   if (Answer.MayFetchUnset && HostMayBeSet && Maps)
     if (const auto Own = (*Maps)->itemOn(Item.parts().Base))
       Into.retype(*Maps, *Own,
-                  (*Maps)->mapTypeOf(Own->In).ends_with("from") ? "tofrom" : "to");
+                  (*Maps)->mapTypeOf(Own->In).ends_with("from") ? "tofrom"
+                                                                : "to");
   return obstacleIn(Answer);
 }
 

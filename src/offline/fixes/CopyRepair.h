@@ -1,5 +1,5 @@
-// Finds the updates and map types with which no path misses a copy of a mapping,
-// and no copy replaces newer values.
+// Finds the updates and map types with which no path misses a copy of a
+// mapping, and no copy replaces newer values.
 #pragma once
 
 #include "offline/analysis/CopyFlow.h"
@@ -15,7 +15,8 @@ public:
   CopyRepair(Plan &Ways, const SourceDirective &Maps, WrittenItem Item,
              Frames Stack);
 
-  /// Takes in an edit that the caller makes: the data's new type on a directive.
+  /// Takes in an edit that the caller makes: the data's new type on a
+  /// directive.
   void assume(const SourceDirective &In, const std::string &Type,
               const std::string &Storage);
   /// Takes in that the run has seen the host read the data there.
@@ -42,7 +43,8 @@ private:
                    std::vector<Addition> &Into) const;
   void offerCopyBack(const Trail &Release, bool CopiesIn,
                      std::vector<Addition> &Into) const;
-  std::vector<Addition> offersFor(const MissedCopy &Missed, bool CopiesIn) const;
+  std::vector<Addition> offersFor(const MissedCopy &Missed,
+                                  bool CopiesIn) const;
   FlowAnswer followWith(const std::vector<Addition> &Added);
 
   Plan &Ways;

@@ -54,7 +54,8 @@ private:
 
 /// The other pointers of the item's clause that are assigned while they are
 /// mapped, as two buffers are when they are swapped.
-std::vector<ClauseItem> twinsOf(const SourceDirective &Region, ClauseItem Item) {
+std::vector<ClauseItem> twinsOf(const SourceDirective &Region,
+                                ClauseItem Item) {
   const Effects Inside = Region.At.unit().effectsOf(*Region.Step);
   const auto IsRepointed = [&Inside](const WrittenItem &Next) {
     return std::ranges::any_of(Inside.Uses, [&Next](const Use &Done) {
@@ -101,20 +102,18 @@ void FetchGuesses::whenUnmapped(const Place &ReleasedAt) {
 }
 
 void FetchGuesses::withSiblings() {
-  if (!Data.Maps || !(*Data.Maps)->has("enter"))
-    return;
-  const Frames Stack = Data.FindingStack;
-  for (std::size_t Depth = 0; Depth < Stack.size(); ++Depth)
-    for (const SourceDirective &Exit : Stack[Depth].directives()) {
-      const auto Items = Exit->has("exit") && Exit.At.At < Stack[Depth].At
-                             ? Data.Names.itemsAt(withTop(Exit.At, Stack.subspan(Depth)))
-                             : std::vector<Spelling>();
-      if (!Items.empty() && sharesItems(*Data.Maps, Exit)) {
-        FixBuilder &Way = Ways.guess();
-        Way.addItem(Exit, "from", Items[0].Text);
-        finish(Way);
-      }
+  for (const SourceDirective &Exit : Data.exitsWithoutIt()) {
+    const auto Items = Data.Names.itemsAt(Data.stackAt(Exit.At));
+    const bool ComesLater =
+        std::ranges::any_of(Data.FindingStack, [&](auto &Frame) {
+          return Frame.Function == Exit.At.Function && Frame.At < Exit.At.At;
+        });
+    if (!Items.empty() && !ComesLater) {
+      FixBuilder &Way = Ways.guess();
+      Way.addItem(Exit, "from", Items[0].Text);
+      finish(Way);
     }
+  }
 }
 
 // From the outermost caller on, so that a function which is called for each
@@ -184,19 +183,10 @@ void lengthenUpdate(Plan &Ways, const MappedData &Data, const Place &Short) {
 
 } // namespace
 
-bool sharesItems(const SourceDirective &Enter, const SourceDirective &Exit) {
-  return std::ranges::any_of(Enter->Clauses, [&Exit](const Clause &In) {
-    return std::ranges::any_of(In.Items, [&](const WrittenItem &Item) {
-      return In.movesData() && !Exit->itemsOn(Item.parts().Base).empty();
-    });
-  });
-}
-
 void plan(Plan &Ways, const remedy::FetchResult &Facts) {
   MappedData Data(Ways, Facts.Data);
-  if (Facts.HostReads && !Data.FindingStack.empty())
-    Data.Names.addItem(dataNameIn(Ways.Found, Data.FindingStack[0].isFortran()),
-                       Data.FindingStack);
+  if (Facts.HostReads)
+    Data.addAccess(Ways.Facts.Stack);
   lengthenUpdate(Ways, Data, Facts.ShortUpdate);
   repairCopies(Ways, Data, Facts, true);
   FetchGuesses Guesses(Ways, Data, Facts.State,
@@ -232,7 +222,8 @@ void plan(Plan &Ways, const remedy::DropCopyBack &Facts) {
 }
 
 void plan(Plan &Ways, const remedy::ReverseUpdate &Facts) {
-  const MappedData Data(Ways, Facts.Data);
+  MappedData Data(Ways, Facts.Data);
+  Data.addAccess(Facts.State.HostWrite);
   const auto Update = Ways.directiveAt(Facts.At);
   const auto Item = Update ? Data.itemIn(*Update) : std::nullopt;
   const auto Reverse = [&] {

@@ -30,7 +30,8 @@ struct FixStep {
   std::string Old;
 };
 
-/// One way to mend a finding. Its edits are exact if nothing stands in their way.
+/// One way to mend a finding. Its edits are exact if nothing stands in their
+/// way.
 struct Fix {
   /// What has to be said before the steps.
   const char *LeadIn = "";

@@ -140,7 +140,8 @@ void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
   const std::string OldType = In->mapTypeOf(Old.In),
                     New = clauseWith(Old.In, Type, Text);
   if (Type == OldType) {
-    if (normalized(Text, In->IsFortran) == normalized(Old.Item.Text, In->IsFortran))
+    if (normalized(Text, In->IsFortran) ==
+        normalized(Old.Item.Text, In->IsFortran))
       return;
     edit(In.At, Old.Item.Where, Text);
     return step(Action::Replace, In.At, Text, Old.Item.Text);
@@ -166,8 +167,8 @@ void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
   step(Action::Replace, In.At, Type, Written->Text);
 }
 
-void FixBuilder::insertLine(const SourcePoint &Beside, std::size_t LineStart,
-                            const std::string &Text) {
+void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
+                             Side Of, const std::vector<std::string> &Lines) {
   const SourceFile &File = Beside.source();
   // As the statement is indented, unless the function's directives are not.
   unsigned Model = Beside.line();
@@ -175,20 +176,37 @@ void FixBuilder::insertLine(const SourcePoint &Beside, std::size_t LineStart,
       !Others.empty() && (File.indentationOf(Others[0].At.line()).empty() ||
                           File.indentationOf(Model).empty()))
     Model = Others[0].At.line();
-  edit(Beside, {LineStart, LineStart},
-       fmt::format("{}{}{}", File.indentationOf(Model), Text,
-                   File.lineEndOf(Beside.line())));
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += fmt::format("{}{}{}", File.indentationOf(Model), Line,
+                        File.lineEndOf(Beside.line()));
+  // What follows one statement comes before what precedes the next.
+  for (Edit &Other : Result.Edits)
+    if (Other.File == File.Path && Other.Begin == Other.End &&
+        Other.Begin == File.positionOf(LineStart)) {
+      Other.Text.insert(Of == Side::After ? 0 : Other.Text.size(), Text);
+      return;
+    }
+  edit(Beside, {LineStart, LineStart}, std::move(Text));
 }
 
-void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text) {
+void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text,
+                                 const std::string &Declaration) {
   const std::string Whole = withSentinel(Where.In, Text);
-  step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore, Where.point(),
-       Whole);
+  step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore,
+       Where.point(),
+       Declaration.empty() ? Whole : Declaration + " and " + Whole);
   if (isThereAlready(Where, Whole))
     return giveUp(Obstacle::AlreadyThere);
-  if (const auto At = Where.lineStart())
-    return insertLine(Where.In.at(Where.beside().Where.Begin), *At, Whole);
-  giveUp(Obstacle::SharedLine);
+  const auto At = Where.lineStart();
+  if (!At)
+    return giveUp(Obstacle::SharedLine);
+  insertLines(Where.In.at(Where.beside().Where.Begin), *At,
+              Where.IsAfter ? Side::After : Side::Before,
+              Declaration.empty()
+                  ? std::vector{Whole}
+                  : std::vector<std::string>{"{", "  " + Declaration,
+                                             "  " + Whole, "}"});
 }
 
 void FixBuilder::wrap(const SourcePoint &Start, const std::string &Text) {
@@ -197,7 +215,7 @@ void FixBuilder::wrap(const SourcePoint &Start, const std::string &Text) {
   step(Action::InsertBefore, Start, withSentinel(Start, Text));
   if (At + File.indentationOf(Start.line()).size() != Start.At)
     return giveUp(Obstacle::SharedLine);
-  insertLine(Start, At, withSentinel(Start, Text));
+  insertLines(Start, At, Side::Before, {withSentinel(Start, Text)});
 }
 
 void FixBuilder::removeDirective(const SourceDirective &Old) {

@@ -21,8 +21,8 @@ public:
   void addItem(const SourceDirective &To, const std::string &Type,
                const std::string &Item);
   /// Gives the item another map type, another text, or both.
-  void change(const SourceDirective &In, ClauseItem Old, const std::string &Type,
-              const std::string &Text);
+  void change(const SourceDirective &In, ClauseItem Old,
+              const std::string &Type, const std::string &Text);
   void retype(const SourceDirective &In, ClauseItem Old,
               const std::string &Type) {
     change(In, Old, Type, Old.Item.Text);
@@ -32,8 +32,10 @@ public:
   /// A data directive goes with its last item.
   void removeItem(const SourceDirective &In, ClauseItem Old);
   void removeClause(const SourceDirective &In, const Clause &Old);
-  /// Text is such as "taskwait".
-  void insertDirective(const Anchor &Where, const std::string &Text);
+  /// Text is such as "taskwait". With a declaration, it gets a block that
+  /// starts with that.
+  void insertDirective(const Anchor &Where, const std::string &Text,
+                       const std::string &Declaration = {});
   /// Makes the statement that begins at Start that of a directive.
   void wrap(const SourcePoint &Start, const std::string &Text);
   void removeDirective(const SourceDirective &Old);
@@ -47,8 +49,8 @@ private:
   void step(FixStep::Action What, const SourcePoint &Where, std::string Text,
             std::string Old = {});
   void cutItem(const SourceDirective &In, ClauseItem Old);
-  void insertLine(const SourcePoint &Beside, std::size_t LineStart,
-                  const std::string &Text);
+  void insertLines(const SourcePoint &Beside, std::size_t LineStart, Side Of,
+                   const std::vector<std::string> &Lines);
 
   bool IsPossible = true;
 };

@@ -1,7 +1,6 @@
 #include "offline/fixes/Homes.h"
 
 #include "offline/fixes/CopyRepair.h"
-#include "offline/fixes/Plans.h"
 #include "source/Tokens.h"
 
 #include <fmt/format.h>
@@ -23,7 +22,8 @@ std::vector<Home> homesFor(Plan &Ways, const MissingArray &Missing,
     if (const auto Maps = Ways.directiveAt(Live.At);
         Maps && (*Maps)->has("data") &&
         (TakesAny || Live.IsUsedByLaunch || (*Maps)->isDataRegion()))
-      Found.push_back({*Maps, withTop(Maps->At, Ways.stackOf(Live.Stack)), &Live});
+      Found.push_back(
+          {*Maps, withTop(Maps->At, Ways.stackOf(Live.Stack)), &Live});
   const Frames Stack = Missing.Stack;
   for (std::size_t Depth = 0; Depth < Stack.size(); ++Depth)
     for (const SourceDirective &Region : Stack[Depth].directives()) {
@@ -70,39 +70,26 @@ std::vector<Spelling> itemsFor(const Home &At, const MissingArray &Missing) {
     addSiblingLengths(At, Missing.Bytes, Lengths);
     Lengths.resize(std::min(Lengths.size(), MaxLengths));
     for (const Spelling &Length : Lengths)
-      Found.push_back({fmt::format("{}[0:{}]", Base, Length.Text), Length.IsSure});
+      Found.push_back(
+          {fmt::format("{}[0:{}]", Base, Length.Text), Length.IsSure});
   }
-  return Found;
-}
-
-/// The exit directives that end what a `target enter data` begins.
-std::vector<SourceDirective> exitsOf(const Home &At, const MissingArray &Missing) {
-  std::vector<SourceDirective> Found;
-  std::set<std::string> Files;
-  for (const Frames Known : {Frames(At.Stack), Frames(Missing.Stack)})
-    for (const SourcePoint &Frame : Known)
-      if (At.Maps->has("enter") && Files.insert(Frame.Function->Path).second)
-        for (const SourceDirective &Exit : Frame.directivesOfFile())
-          if (Exit->has("exit") && sharesItems(At.Maps, Exit))
-            Found.push_back(Exit);
-  // Another function may have variables of the same names.
-  const auto IsBeside = [&At](const SourceDirective &Exit) {
-    return Exit.At.Function == At.Maps.At.Function;
-  };
-  if (std::ranges::any_of(Found, IsBeside))
-    std::erase_if(Found, std::not_fn(IsBeside));
   return Found;
 }
 
 /// Makes the edits, and tells Repair of them.
 void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
-          const MissingArray &Missing, const WrittenItem &Item, bool CopiesBack) {
-  const std::string Type = CopiesBack && !At.Maps->has("enter") ? "tofrom" : "to";
+          const MissingArray &Missing, const WrittenItem &Item,
+          bool CopiesBack) {
+  const std::string Type =
+      CopiesBack && !At.Maps->has("enter") ? "tofrom" : "to";
   Way.addItem(At.Maps, Type, Item.Text);
   Repair.assume(At.Maps, Type, Item.Storage);
-  for (const SourceDirective &Exit : exitsOf(At, Missing)) {
+  for (const SourceDirective &Exit :
+       At.Maps->has("enter") ? exitsOf(At.Maps, At.Stack, Missing.Stack)
+                             : std::vector<SourceDirective>()) {
     const auto There = carry(Item.Text, Meaning::Item, At.Stack, {&Exit.At, 1});
-    if (There.empty() || !Exit->itemsOn(partsOfItem(There[0].Text).Base).empty())
+    if (There.empty() ||
+        !Exit->itemsOn(partsOfItem(There[0].Text).Base).empty())
       continue;
     Way.noteObstacle(Obstacle::LengthMayDiffer, !There[0].IsSure);
     Way.addItem(Exit, CopiesBack ? "from" : "release", There[0].Text);

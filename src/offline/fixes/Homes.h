@@ -21,8 +21,8 @@ struct MissingArray {
 };
 
 /// Begins a way for each data region around the directive, and each
-/// `target enter data` that has mapped other data of it. With TakesAny, any that
-/// is live will do.
+/// `target enter data` that has mapped other data of it. With TakesAny, any
+/// that is live will do.
 void joinSiblings(Plan &Ways, const MissingArray &Missing, bool TakesAny);
 
 } // namespace ompxray

@@ -6,12 +6,14 @@
 namespace ompxray {
 namespace {
 
-void unmapAt(Plan &Ways, const MappedData &Data, const Anchor &At, Frames Where) {
+void unmapAt(Plan &Ways, const MappedData &Data, const Anchor &At,
+             Frames Where) {
   const auto Items = Data.Names.itemsAt(withTop(At.point(), Where));
   const auto Clauses = Data.clausesAt(At.point());
   if (Items.empty() || !Clauses)
     return Ways.noteLack(Obstacle::NoPlace);
-  FixBuilder &Way = Items[0].IsSure && Clauses->IsSure ? Ways.way() : Ways.guess();
+  FixBuilder &Way =
+      Items[0].IsSure && Clauses->IsSure ? Ways.way() : Ways.guess();
   Way.insertDirective(At, fmt::format("target exit data map(delete: {}){}",
                                       Items[0].Text, Clauses->Text));
   // An exit directive that is there already has to move, or lacks a reference.
@@ -41,7 +43,14 @@ void plan(Plan &Ways, const remedy::UnmapBeforeFree &Facts) {
   const MappedData Data(Ways, Facts.Data);
   const Frames Stack = Data.FindingStack;
   Ways.noteLack(Obstacle::NoPlace, Facts.IsHeld);
-  for (std::size_t Depth = 0; Depth < Stack.size() && !Facts.IsHeld; ++Depth) {
+  if (Facts.IsHeld)
+    return;
+  for (const SourceDirective &Exit : Data.exitsWithoutIt())
+    if (const auto Items = Data.Names.itemsAt(Data.stackAt(Exit.At));
+        !Items.empty() &&
+        !std::ranges::count(Stack, Exit.At.Function, &SourcePoint::Function))
+      Ways.guess().addItem(Exit, "release", Items[0].Text);
+  for (std::size_t Depth = 0; Depth < Stack.size(); ++Depth) {
     const auto Places = anchorsAround(Stack[Depth], Side::Before);
     if (Places.empty())
       continue;
@@ -59,11 +68,10 @@ void plan(Plan &Ways, const remedy::UnmapBeforeReturn &Facts) {
   const Statement &Body = Data.Maps->At.Function->Body;
   const Statement &Last = Body.Parts.back();
   const bool Returns = Last.What == Statement::Kind::Return;
-  Ways.noteObstacle(Obstacle::Unproven,
-                    Body.any([&Last](const Statement &Step) {
-                      return Step.What == Statement::Kind::Return && &Step != &Last;
-                    }) ||
-                        (Returns && Data.Maps->At.unit().effectsOf(Last).Offloads));
+  Ways.noteObstacle(
+      Obstacle::Unproven, Body.any([&Last](const Statement &Step) {
+        return Step.What == Statement::Kind::Return && &Step != &Last;
+      }) || (Returns && Data.Maps->At.unit().effectsOf(Last).Offloads));
   unmapAt(Ways, Data, {Data.Maps->At, &Body, Body.Parts.size() - 1, !Returns},
           Data.Stack);
 }

@@ -7,12 +7,6 @@
 
 namespace ompxray {
 
-std::string dataNameIn(const Diagnostic &Found, bool IsFortran) {
-  const std::string &Path = Found.Variable;
-  return IsFortran ? withoutModule(partsOfItem(Path).Base)
-                   : Path.substr(0, Path.find('['));
-}
-
 MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
     : Facts(Facts), Maps(Ways.directiveAt(Facts.MappedAt)),
       Stack(Ways.stackOf(Facts.Stack)), FindingStack(Ways.stack()),
@@ -24,7 +18,9 @@ MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
                                                : Maps && (*Maps)->IsFortran;
   const std::string Name = IsFortran ? withoutModule(Facts.Item) : Facts.Item;
   if (!Maps) {
-    Names.addItem(Name, FindingStack);
+    if (!FindingStack.empty() && !normalized(Name).empty() &&
+        isVisible(Name, FindingStack[0]))
+      Names.addItem(Name, FindingStack);
     return;
   }
   Stack = Stack.empty() || !Stack[0].isInFunctionOf(Maps->At)
@@ -32,9 +28,69 @@ MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
               : withTop(Maps->At, Stack);
   const std::vector<ClauseItem> All = (*Maps)->itemsOn(partsOfItem(Name).Base);
   Ways.noteLack(Obstacle::OtherClause, All.size() > 1);
-  if (All.size() == 1 && Facts.IsFromClause)
+  if (All.size() == 1 && (Facts.IsFromClause || Facts.IsComponent))
     Item.emplace(All[0]);
-  Names.addItem(Item ? Item->Item.Text : Name, Stack);
+  if (Facts.IsComponent)
+    Names.addItem(Facts.Component, Stack);
+  else
+    Names.addItem(Item ? Item->Item.Text : Name, Stack);
+}
+
+std::optional<WrittenItem> MappedData::ownItem() const {
+  if (!Item || !Facts.IsComponent)
+    return Item ? std::optional(Item->Item) : std::nullopt;
+  const std::string Path = normalized(Facts.Component, true);
+  if (Path.find('%') == std::string::npos || Item->Item.parts().HasMember)
+    return std::nullopt;
+  WrittenItem Own{.Text = Facts.Component,
+                  .Storage = Item->Item.Storage + Path.substr(Path.find('%'))};
+  std::ranges::replace(Own.Storage, '%', '.');
+  return Own;
+}
+
+void MappedData::addAccess(std::span<const Place> Where) {
+  SourceStack Inlined = Ways.stackOf(Where);
+  if (Inlined.empty())
+    return;
+  const SourceStack Outer = stackAt(Inlined.back());
+  Inlined.insert(Inlined.end(), Outer.begin() + 1, Outer.end());
+  Names.addAccess(Inlined);
+}
+
+std::vector<SourceDirective> MappedData::exitsWithoutIt() const {
+  std::vector<SourceDirective> Found;
+  if (Maps && (*Maps)->has("enter"))
+    Found = exitsOf(*Maps, Stack, FindingStack);
+  std::erase_if(Found, [this](const SourceDirective &Exit) {
+    return Item && !Exit->itemsOn(Item->Item.parts().Base).empty();
+  });
+  return Found;
+}
+
+std::vector<SourceDirective> exitsOf(const SourceDirective &Enter, Frames Stack,
+                                     Frames Others) {
+  const auto SharesItems = [&Enter](const SourceDirective &Exit) {
+    return std::ranges::any_of(Enter->Clauses, [&Exit](const Clause &In) {
+      return std::ranges::any_of(In.Items, [&](const WrittenItem &Item) {
+        return In.movesData() && !Exit->itemsOn(Item.parts().Base).empty();
+      });
+    });
+  };
+  std::vector<SourceDirective> Found;
+  std::set<std::string> Files;
+  for (const Frames Known : {Stack, Others})
+    for (const SourcePoint &Frame : Known)
+      if (Files.insert(Frame.Function->Path).second)
+        for (const SourceDirective &Exit : Frame.directivesOfFile())
+          if (Exit->has("exit") && SharesItems(Exit))
+            Found.push_back(Exit);
+  // Another function may have variables of the same names.
+  const auto IsBeside = [&Enter](const SourceDirective &Exit) {
+    return Exit.At.Function == Enter.At.Function;
+  };
+  if (std::ranges::any_of(Found, IsBeside))
+    std::erase_if(Found, std::not_fn(IsBeside));
+  return Found;
 }
 
 SourceStack MappedData::stackAt(const SourcePoint &Top) const {
@@ -106,10 +162,22 @@ MappedData::guessDirective(const Anchor &At, Frames Where,
     return {};
   const std::string Clauses = clausesAt(To).value_or(Spelling()).Text;
   std::vector<FixBuilder *> Begun;
-  for (const Spelling &Here : Names.itemsAt(withTop(To, Where)))
-    if (Begun.size() < MaxItems)
+  const std::vector<Spelling> Items = Names.itemsAt(withTop(To, Where));
+  std::set<std::string> Seen;
+  for (const Spelling &Here : Items)
+    if (Begun.size() < MaxItems &&
+        Seen.insert(normalized(Here.Text, To.isFortran())).second)
       Begun.emplace_back(&Ways.guess())
-          ->insertDirective(At, fmt::format("{}{}){}", Start, Here.Text, Clauses));
+          ->insertDirective(At,
+                            fmt::format("{}{}){}", Start, Here.Text, Clauses));
+  for (const std::string &Container : Names.containersAt(withTop(To, Where)))
+    if (Items.empty() && Begun.size() < MaxItems)
+      Begun.emplace_back(&Ways.guess())
+          ->insertDirective(
+              At,
+              fmt::format("{}elements[0:{}size()]){}", Start, Container,
+                          Clauses),
+              fmt::format("auto *elements = {}data();", Container));
   return Begun;
 }
 

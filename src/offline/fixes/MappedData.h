@@ -10,14 +10,22 @@ class MappedData {
 public:
   MappedData(Plan &Ways, const remedy::Mapping &Facts);
 
-  /// The one item of a directive that names the data. Where holds the calls that
-  /// have led there, if they are known.
+  /// Takes in the name that host code has for the data. Where is an access,
+  /// then its callers.
+  void addAccess(std::span<const Place> Where);
+
+  /// The exit directives that have its siblings, and lack it.
+  std::vector<SourceDirective> exitsWithoutIt() const;
+  /// What the mapping's directive would name for just this data.
+  std::optional<WrittenItem> ownItem() const;
+  /// The one item of a directive that names the data. Where holds the calls
+  /// that have led there, if they are known.
   std::optional<ClauseItem> itemIn(const SourceDirective &In,
                                    Frames Where = {}) const;
   /// Top, with the callers that the mapping's and the finding's stacks suggest.
   SourceStack stackAt(const SourcePoint &Top) const;
-  /// The mapping's `device` and `if` clauses, each after a blank, as they must be
-  /// written at To.
+  /// The mapping's `device` and `if` clauses, each after a blank, as they must
+  /// be written at To.
   std::optional<Spelling> clausesAt(const SourcePoint &To) const;
   /// False if the host cannot have given it values before it was mapped.
   bool mayBeSetOnHost() const;
@@ -26,7 +34,8 @@ public:
   bool dropsCopies() const;
 
   /// Begins one guess for each of the likeliest items at the anchor. Start is
-  /// the text before the item, such as "target update from(". Where is as above.
+  /// the text before the item, such as "target update from(". Where is as
+  /// above.
   std::vector<FixBuilder *> guessDirective(const Anchor &At, Frames Where,
                                            std::string_view Start) const;
 
@@ -42,7 +51,9 @@ private:
   Plan &Ways;
 };
 
-/// The name of the data in a finding's variable, such as "a" for "a[3].x".
-std::string dataNameIn(const Diagnostic &Found, bool IsFortran);
+/// The exit directives that end what a `target enter data` begins, in the files
+/// of two stacks.
+std::vector<SourceDirective> exitsOf(const SourceDirective &Enter, Frames Stack,
+                                     Frames Others);
 
 } // namespace ompxray

@@ -34,12 +34,15 @@ bool orderRelease(Plan &Ways, const SourceDirective &Kernel,
   const Clause *Depend = Kernel->find("depend");
   if (const auto Item =
           Depend && Depend->Modifiers.size() == 1 && !Depend->Items.empty()
-              ? spellAt(Depend->Items[0].Text, Kernel.At, Release.At, Meaning::Item)
+              ? spellAt(Depend->Items[0].Text, Kernel.At, Release.At,
+                        Meaning::Item)
               : std::nullopt)
     (Item->IsSure ? Ways.way() : Ways.guess())
         .addClause(Release,
                    fmt::format("depend({}: {})",
-                               lowercase(Depend->Modifiers[0].Text) == "in" ? "out" : "in",
+                               lowercase(Depend->Modifiers[0].Text) == "in"
+                                   ? "out"
+                                   : "in",
                                Item->Text));
   if (const auto At = anchorBeside(Release.At, *Release.Step, Side::Before))
     insertTaskwait(Ways, *At);
@@ -53,7 +56,8 @@ void plan(Plan &Ways, const remedy::WaitForTask &Facts) {
   for (const bool NeedsOffloading : {true, false})
     for (const SourcePoint &Frame : Stack)
       if (const auto At = anchorOfHostCode(Frame, Side::Before);
-          At && (!NeedsOffloading || Frame.unit().effectsOf(*Frame.Function).Offloads)) {
+          At && (!NeedsOffloading ||
+                 Frame.unit().effectsOf(*Frame.Function).Offloads)) {
         insertTaskwait(Ways, *At);
         Ways.noteObstacle(Obstacle::Unproven);
       }
@@ -70,9 +74,10 @@ void plan(Plan &Ways, const remedy::OrderConstructs &Facts) {
     return;
   // A dependence is on storage, so both need the same name for the data.
   const auto Bases = Data.Names.basesAt(Data.stackAt(First->At));
-  if (const auto Same = Bases.empty() || First->At.Function != Second->At.Function
-                            ? std::nullopt
-                            : spellAt(Bases[0], First->At, Second->At, Meaning::Item);
+  if (const auto Same =
+          Bases.empty() || First->At.Function != Second->At.Function
+              ? std::nullopt
+              : spellAt(Bases[0], First->At, Second->At, Meaning::Item);
       Same && (*Second)->has("nowait")) {
     FixBuilder &Way = Same->IsSure ? Ways.way() : Ways.guess();
     const auto Depend = [&](const SourceDirective &On, bool Writes) {
@@ -85,7 +90,8 @@ void plan(Plan &Ways, const remedy::OrderConstructs &Facts) {
   }
   if (const auto At = anchorBeside(Second->At, *Second->Step, Side::Before))
     insertTaskwait(Ways, *At);
-  else if (const auto After = anchorBeside(First->At, *First->Step, Side::After))
+  else if (const auto After =
+               anchorBeside(First->At, *First->Step, Side::After))
     insertTaskwait(Ways, *After);
   Ways.noteLack(Obstacle::NoPlace);
 }

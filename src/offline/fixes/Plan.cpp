@@ -58,11 +58,13 @@ SourceStack Plan::stackOf(std::span<const Place> Places) {
   return Stack;
 }
 
-std::optional<SourcePoint> Plan::pointOf(const OutlinedUnit::Site &Where) const {
+std::optional<SourcePoint>
+Plan::pointOf(const OutlinedUnit::Site &Where) const {
   for (const auto &[Outlined, Name] : Opened)
     if (Outlined->Source.Path == Where.In->Path &&
-        std::ranges::any_of(Outlined->Unit->Functions,
-                            [&](const auto &Next) { return &Next == Where.In; }))
+        std::ranges::any_of(Outlined->Unit->Functions, [&](const auto &Next) {
+          return &Next == Where.In;
+        }))
       return SourcePoint{Outlined, Where.In, Where.Step->Where.Begin, Name};
   return std::nullopt;
 }
@@ -93,8 +95,7 @@ std::vector<Fix> Plan::finish() {
         std::ranges::none_of(All, IsSame))
       All.push_back(std::move(Next));
   }
-  moveToFront(
-      All, [](const Fix &Next) { return !Next.Edits.empty(); });
+  moveToFront(All, [](const Fix &Next) { return !Next.Edits.empty(); });
   All.push_back({.Why = Lack != Obstacle::None ? Lack : Doubt});
   return All;
 }

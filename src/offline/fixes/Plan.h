@@ -35,8 +35,8 @@ public:
   /// Why there is no way, if none is found.
   void noteLack(Obstacle Why, bool Applies = true);
 
-  /// Those with edits first. Never empty, since the last resort is a fix that has
-  /// only an obstacle.
+  /// Those with edits first. Never empty, since the last resort is a fix that
+  /// has only an obstacle.
   std::vector<Fix> finish();
 
   const Diagnostic &Found;

@@ -62,7 +62,8 @@ void describeFix(const Plan &Ways, const Fix &Planned, Diagnostic &Into) {
   }
   // Copying what the host has not set either would only hide the mistake.
   if (Planned.Steps.empty() || Planned.Why == Obstacle::HostMayBeUnset ||
-      Planned.Why == Obstacle::CopyIsDropped || Planned.Why == Obstacle::AlreadyThere || Into.Wasted)
+      Planned.Why == Obstacle::CopyIsDropped ||
+      Planned.Why == Obstacle::AlreadyThere || Into.Wasted)
     return;
   // Some obstacles hold up only the edits, or have been said already.
   const bool AdviceHolds = std::ranges::count(
@@ -75,14 +76,16 @@ void describeFix(const Plan &Ways, const Fix &Planned, Diagnostic &Into) {
                              : Planned.LeadIn,
                          phraseOfSteps(Planned, Into.Location));
   if (!AdviceHolds)
-    Into.Fix += fmt::format("; but check it, since {}", obstacleOf(Ways, Planned));
+    Into.Fix +=
+        fmt::format("; but check it, since {}", obstacleOf(Ways, Planned));
 }
 
 bool claim(const std::vector<Edit> &Edits, const std::string &Variable,
            ClaimedEdits &Claimed) {
   for (const Edit &New : Edits)
     for (auto [Old, End] = Claimed.equal_range(New.File); Old != End; ++Old)
-      if (conflict(New, Variable, Old->second.first, Old->second.second))
+      if (!std::ranges::count(Edits, Old->second.first) &&
+          conflict(New, Variable, Old->second.first, Old->second.second))
         return false;
   for (const Edit &New : Edits)
     Claimed.emplace(New.File, std::pair(New, Variable));
@@ -112,7 +115,8 @@ PlannedEdits planEdits(ProgramSources &Sources, Diagnostic &Found,
 Candidates candidatesFor(ProgramSources &Sources, const Diagnostic &Found) {
   Plan Ways(Sources, Found);
   std::vector<Fix> All = fixesOf(Ways);
-  Candidates Result{.Lack = All[0].Edits.empty() ? obstacleOf(Ways, All[0]) : ""};
+  Candidates Result{.Lack =
+                        All[0].Edits.empty() ? obstacleOf(Ways, All[0]) : ""};
   for (Fix &Next : All)
     if (!Next.Edits.empty())
       Result.All.push_back({std::move(Next.Edits), phraseOfSteps(Next, {}),

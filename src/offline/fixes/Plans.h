@@ -45,13 +45,12 @@ bool orderRelease(Plan &Ways, const SourceDirective &Kernel,
 /// notes why there is none.
 void repairCopies(Plan &Ways, const MappedData &Data,
                   const remedy::CopyOfMapping &Facts, bool IsToHost);
-/// Guesses that a directive of the finding's callers copies too short a section.
+/// Guesses that a directive of the finding's callers copies too short a
+/// section.
 void lengthenCopies(Plan &Ways, const MappedData &Data, bool IsToHost);
 /// Guesses the places for an update that sends the host's values.
 void guessSends(Plan &Ways, const MappedData &Data,
                 const remedy::CopyOfMapping &Facts);
-/// Whether the exit directive names data that the other has mapped.
-bool sharesItems(const SourceDirective &Enter, const SourceDirective &Exit);
 /// Makes the directive that created a mapping copy it to the device.
 void copyInWhenMapped(FixBuilder &Way, const MappedData &Data);
 

@@ -46,7 +46,8 @@ PointerPlan::PointerPlan(Plan &Ways, const remedy::MapPointer &Facts,
               .Needs = Kernel,
               .Stack = withTop(Kernel.At, Ways.stack()),
               .Bytes = Facts.Bytes,
-              .IsConstant = (Use ? Use->IsConstant : Facts.IsConstant) && !Facts.Writes,
+              .IsConstant =
+                  (Use ? Use->IsConstant : Facts.IsConstant) && !Facts.Writes,
               .IsWhole = Kernel->IsFortran} {
   Missing.Names.addItem(Name, Missing.Stack);
   if (const auto Done = InKernel.useOf(elementsAt(Name, Kernel.At)))
@@ -76,8 +77,8 @@ std::string PointerPlan::mapTypeOf(const ArrayUse *Array,
   if (Array == Use ? Missing.IsConstant : Array->IsConstant)
     return "to";
   const auto Own = Array ? InKernel.useOf(Array->Storage) : std::nullopt;
-  if (!Own || Own->Escapes || InKernel.RunsUnknownCode || InKernel.IsIncomplete ||
-      Kernel.At.Function->HasConditionalCode)
+  if (!Own || Own->Escapes || InKernel.RunsUnknownCode ||
+      InKernel.IsIncomplete || Kernel.At.Function->HasConditionalCode)
     return "tofrom";
   const auto MayBeDone = [&](bool ompxray::Use::*How) {
     return std::ranges::any_of(InKernel.Uses, [&](const ompxray::Use &Other) {
@@ -157,6 +158,7 @@ void PointerPlan::mapOnKernel() {
   for (const Spelling &Length : Lengths) {
     FixBuilder &Way = Ways.way();
     Way.Result.IsLocal = true;
+    Way.noteObstacle(Obstacle::MappedElsewhere, Facts.IsMappedElsewhere);
     Way.noteObstacle(Obstacle::OtherDirective, isNamedElsewhere());
     Way.noteObstacle(Obstacle::LengthMayDiffer, !Length.IsSure);
     Way.noteObstacle(Obstacle::Unproven, Missing.IsWhole);
@@ -170,7 +172,8 @@ void PointerPlan::mapOnKernel() {
     if (const auto Empty = Kernel->itemOn(Name)) {
       Way.change(Kernel, *Empty, mapTypeOf(Use, Length), Section);
     } else {
-      Way.noteObstacle(Obstacle::OtherClause, Facts.IsMember && !isParentMapped());
+      Way.noteObstacle(Obstacle::OtherClause,
+                       Facts.IsMember && !isParentMapped());
       Way.addItem(Kernel, mapTypeOf(Use, Length), Section);
     }
     mapInnerLevels(Way);
@@ -181,8 +184,8 @@ void PointerPlan::mapData() {
   // A kernel that maps its other arrays itself has the siblings.
   const bool KernelComesFirst =
       !isNamedElsewhere() &&
-      ((Use ? Use->HasPointers : Facts.HasPointers) || Facts.HolderIsMappedHere ||
-       !Kernel->itemsOn(Name).empty() ||
+      ((Use ? Use->HasPointers : Facts.HasPointers) ||
+       Facts.HolderIsMappedHere || !Kernel->itemsOn(Name).empty() ||
        std::ranges::any_of(Kernel->Clauses, [](const Clause &In) {
          return In.Name == "map" &&
                 std::ranges::any_of(In.Items, [](const WrittenItem &Item) {
@@ -219,7 +222,6 @@ void plan(Plan &Ways, const remedy::MapPointer &Facts) {
       Release && Release->At.Function == Kernel->At.Function &&
       orderRelease(Ways, *Kernel, *Release))
     return;
-  Ways.noteObstacle(Obstacle::MappedElsewhere, Facts.IsMappedElsewhere);
   PointerPlan(Ways, Facts, *Kernel).mapData();
   guessTranslation(Ways, *Kernel, Facts.Name);
 }
@@ -265,10 +267,10 @@ void plan(Plan &Ways, const remedy::DeclareDevicePointer &Facts) {
   // Another call may give it a host address, which has to be translated.
   const auto *Own = Kernel->At.local(Facts.Item);
   FixBuilder &Way = Ways.way();
-  Way.noteObstacle(Obstacle::OtherCallers,
-                   !Own || (parameterAt(Kernel->At, Facts.Item) &&
-                            !(Kernel->At.seesAllCalls() &&
-                              Kernel->At.calls().size() == 1)));
+  Way.noteObstacle(
+      Obstacle::OtherCallers,
+      !Own || (parameterAt(Kernel->At, Facts.Item) &&
+               !(Kernel->At.seesAllCalls() && Kernel->At.calls().size() == 1)));
   Way.addClause(*Kernel, fmt::format("is_device_ptr({})", Facts.Item));
 }
 
@@ -276,7 +278,8 @@ void plan(Plan &Ways, const remedy::LaunchOnDataDevice &Facts) {
   const auto Kernel = Ways.directiveAt(Facts.At),
              Maps = Ways.directiveAt(Facts.MappedAt);
   const Clause *Device = Maps ? (*Maps)->find("device") : nullptr;
-  if (!Kernel || !Device || Device->Items.size() != 1 || (*Kernel)->has("device"))
+  if (!Kernel || !Device || Device->Items.size() != 1 ||
+      (*Kernel)->has("device"))
     return;
   if (const auto Number = spellAt(Device->Items[0].Text, Maps->At, Kernel->At))
     (Number->IsSure ? Ways.way() : Ways.guess())

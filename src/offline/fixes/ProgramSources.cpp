@@ -38,7 +38,7 @@ std::vector<CompileUnit> unitsAround(const Remedy &Of,
   std::erase_if(
       All, [](const CompileUnit &Unit) { return isFortranFile(Unit.File); });
   // A binary without debug information names no units.
-  if (kindOfFile(File.Path) == FileKind::Unit)
+  if (kindOfFile(File.Path) == FileKind::Unit && All.empty())
     All.push_back({fs::path(File.Path).parent_path(), File.Path});
   return All;
 }

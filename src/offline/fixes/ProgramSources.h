@@ -2,8 +2,8 @@
 // read once and each unit parsed once, so all edits refer to one version.
 #pragma once
 
-#include "offline/fixes/Fix.h"
 #include "offline/analysis/SourcePoint.h"
+#include "offline/fixes/Fix.h"
 #include "offline/outline/ClangOutline.h"
 
 #include <functional>
@@ -24,8 +24,8 @@ public:
   /// Where is one of the remedy's places.
   Opened open(const Remedy &Of, const Place &Where);
 
-  /// Why a file cannot be parsed with its new text, although it can with its old;
-  /// empty if it can.
+  /// Why a file cannot be parsed with its new text, although it can with its
+  /// old; empty if it can.
   std::string errorAfterEdits(const SourceFile &Old, const SourceFile &New);
 
 private:

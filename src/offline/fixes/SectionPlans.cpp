@@ -18,7 +18,8 @@ void widen(Plan &Ways, const MappedData &Data, const Spelling &Wider,
   const SourceDirective &Maps = *Data.Maps;
   const WrittenItem &Old = Data.Item->Item;
   const std::string Written = normalized(Old.Text, Maps->IsFortran);
-  if (normalized(Wider.Text, Maps->IsFortran) == Written)
+  if (normalized(Wider.Text, Maps->IsFortran) == Written ||
+      !isListItem(Wider.Text, Maps->IsFortran))
     return;
   FixBuilder &Way = Ways.way();
   Way.Result.LeadIn = LeadIn;
@@ -84,7 +85,8 @@ std::optional<Spelling> withoutLastOperation(const std::string &Item,
     return std::nullopt;
   // The last colon, the last operator after it, and what ends that operand.
   std::size_t Colon = 0, Operator = 0, End = 0;
-  for (std::size_t Next = openingOf(All, All.size() - 1); Next + 1 < All.size();) {
+  for (std::size_t Next = openingOf(All, All.size() - 1);
+       Next + 1 < All.size();) {
     const std::size_t Sign = Next;
     Next = endOfOperand(All, Sign + 1, std::string(Operators) + ":,");
     if (All[Sign] == ":" && !Operator)
@@ -96,7 +98,8 @@ std::optional<Spelling> withoutLastOperation(const std::string &Item,
   if (!Operator || End == All.size())
     return std::nullopt;
   TokenSpan Kept = TokenSpan(All).subspan(Colon + 1, Operator - Colon - 1);
-  if (Kept.size() > 2 && Kept[0] == "(" && endOfOperand(Kept, 1) == Kept.size() - 1)
+  if (Kept.size() > 2 && Kept[0] == "(" &&
+      endOfOperand(Kept, 1) == Kept.size() - 1)
     Kept = Kept.subspan(1, Kept.size() - 2);
   return Spelling{Item.substr(0, All[Colon + 1].data() - Item.data())
                       .append(textOf(Kept))
@@ -144,8 +147,9 @@ void plan(Plan &Ways, const remedy::ShortenSection &Facts) {
   const bool CountsBytes =
       Made && Facts.SectionSize == Facts.ObjectSize * Made->ElementSize;
   for (const Spelling &Length :
-       Facts.StartsAtObject ? Names.lengthsAt(withTop(Maps->At, Ways.stack()), Base)
-                            : std::vector<Spelling>()) {
+       Facts.StartsAtObject
+           ? Names.lengthsAt(withTop(Maps->At, Ways.stack()), Base)
+           : std::vector<Spelling>()) {
     FixBuilder &Way = Ways.way();
     Way.noteObstacle(Obstacle::ObjectMayBeTooSmall,
                      !CountsBytes && !loopRunsTo(*Maps, Base, Length.Text));
@@ -169,9 +173,10 @@ void plan(Plan &Ways, const remedy::WidenToItem &Facts) {
     Texts = carry(Larger->Item.Text, Meaning::Item, Data.stackAt(Uses->At),
                   Data.Stack);
   const std::string Base = Data.Item->Item.parts().Base;
-  if (const auto Made = Facts.ItemIsWholeArray
-                            ? traceAllocation(Data.Maps->At, Base, Data.Facts.Array)
-                            : std::nullopt;
+  if (const auto Made =
+          Facts.ItemIsWholeArray
+              ? traceAllocation(Data.Maps->At, Base, Data.Facts.Array)
+              : std::nullopt;
       Made && !Made->Counts.empty())
     Texts.push_back({fmt::format("{}[0:{}]", Base, Made->Counts[0].Text),
                      Made->Counts[0].IsSure});
@@ -202,18 +207,21 @@ void plan(Plan &Ways, const remedy::WidenToArray &Facts) {
   const auto Kernel = Ways.directiveAt(Facts.By.At);
   const auto Names = Kernel ? Data.Names.basesAt(Data.stackAt(Kernel->At))
                             : std::vector<std::string>();
-  const ArrayUse *Use = Kernel && !Names.empty() ? Kernel->arrayUse(Names[0]) : nullptr;
+  const ArrayUse *Use =
+      Kernel && !Names.empty() ? Kernel->arrayUse(Names[0]) : nullptr;
   std::optional<Spelling> Bound;
   if (Kernel && Use) {
     const std::uint64_t Count = Size / Use->ElementSize;
-    for (const std::string &Length : likelyLengths(*Kernel, Facts.By, Use->Name, Count))
+    for (const std::string &Length :
+         likelyLengths(*Kernel, Facts.By, Use->Name, Count))
       Data.Names.addLength(Length, Data.stackAt(Kernel->At));
     if (const auto Loops = loopBoundOf(*Kernel, Facts.By, Use->Name, Count);
         Loops && Loops->IsSure)
       Bound = spellAt(Loops->Text, Kernel->At, Maps.At);
   }
-  const auto Length =
-      Made && !Made->Counts.empty() && Made->Counts[0].IsSure ? Made->Counts[0] : Bound;
+  const auto Length = Made && !Made->Counts.empty() && Made->Counts[0].IsSure
+                          ? Made->Counts[0]
+                          : Bound;
   Ways.noteObstacle(Obstacle::MappedElsewhere, Facts.NextMapping < Size);
   if (Size && Length && Parts.Lower && pathsIn(*Parts.Lower).empty())
     widen(Ways, Data,

@@ -8,7 +8,8 @@ namespace {
 
 constexpr std::string_view Send = "target update to(";
 
-/// After the write itself, or after a call of its function on the kernel's stack.
+/// After the write itself, or after a call of its function on the kernel's
+/// stack.
 void guessAfterWrite(Plan &Ways, const MappedData &Data,
                      std::span<const Place> Write) {
   const auto After = [&Data](const SourcePoint &Code) {
@@ -71,10 +72,12 @@ void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
   MappedData Data(Ways, Facts.Data);
   if (const auto Kernel = Ways.directiveAt(Facts.At);
       Kernel && !Facts.ItemOfKernel.empty()) {
-    const auto Written = (*Kernel)->itemOn(partsOfItem(Facts.ItemOfKernel).Base);
+    const auto Written =
+        (*Kernel)->itemOn(partsOfItem(Facts.ItemOfKernel).Base);
     Data.Names.addItem(Written ? Written->Item.Text : Facts.ItemOfKernel,
                        Data.stackAt(Kernel->At));
   }
+  Data.addAccess(Facts.State.HostWrite);
   Ways.noteObstacle(Obstacle::OriginIsUnsure, Facts.OriginIsUnsure);
   if (!Facts.IsUnset || Facts.State.HostWrote) {
     repairCopies(Ways, Data, Facts, false);

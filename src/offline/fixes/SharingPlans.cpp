@@ -2,6 +2,7 @@
 #include "offline/analysis/Sharing.h"
 #include "offline/fixes/Plans.h"
 #include "source/Tokens.h"
+#include "support/Demangle.h"
 
 #include <fmt/format.h>
 
@@ -74,8 +75,8 @@ void SharingPlan::give(FixBuilder &Way, const Statement &Step,
     if (Other.In.Name == "shared" || Other.In.Name == "firstprivate")
       Way.removeItem(directiveOf(Step), Other);
     else
-      Way.noteObstacle(Obstacle::OtherClause, Other.In.Name != "map" ||
-                                                  Clause.starts_with("private"));
+      Way.noteObstacle(Obstacle::OtherClause,
+                       Other.In.Name != "map" || Clause.starts_with("private"));
   Way.addClause(directiveOf(Step), Clause);
 }
 
@@ -105,9 +106,9 @@ bool SharingPlan::reduce() {
   if (Sharers.empty() || !isScalar() || isIndirect(Storage) ||
       std::ranges::any_of(Sharers, [this](const Statement *Step) {
         return reductionIn(Unit, *Step, Storage).empty() ||
-                   Step->any([this](const Statement &Part) {
-                     return Part.Omp.has("atomic") && writes(Part);
-                   });
+               Step->any([this](const Statement &Part) {
+                 return Part.Omp.has("atomic") && writes(Part);
+               });
       }))
     return false;
   FixBuilder &Way = Ways.way();
@@ -127,17 +128,20 @@ bool SharingPlan::privatize(const SourcePoint &Write) {
   const Statement *Sharer = nullptr;
   if (Write.Function == Kernel.At.Function)
     for (const Statement *Step : Write.statements())
-      Sharer = isSharedBy(*Step) && Kernel.Step->Where.contains(Step->Where.Begin)
-                   ? Step
-                   : Sharer;
-  if (!Sharer || isIndirect(Storage) || !isAssignedFirst(Unit, *Sharer, Storage))
+      Sharer =
+          isSharedBy(*Step) && Kernel.Step->Where.contains(Step->Where.Begin)
+              ? Step
+              : Sharer;
+  if (!Sharer || isIndirect(Storage) ||
+      !isAssignedFirst(Unit, *Sharer, Storage))
     return false;
   const bool IsNeededLater = mayBeReadAfter(directiveOf(*Sharer), Storage);
   // An array whose elements are set first may still be a result.
   if (!isScalar() && IsNeededLater)
     return false;
   if (IsNeededLater && Sharer->Parts.size() == 1 &&
-      (Sharer->Omp.has("for") || Sharer->Omp.has("do") || Sharer->Omp.has("simd"))) {
+      (Sharer->Omp.has("for") || Sharer->Omp.has("do") ||
+       Sharer->Omp.has("simd"))) {
     FixBuilder &Way = Ways.way();
     Way.noteObstacle(Obstacle::ValueIsUsed);
     give(Way, *Sharer, fmt::format("lastprivate({})", Name));
@@ -159,11 +163,11 @@ bool SharingPlan::makeAtomic(const std::vector<SourcePoint> &Accesses) {
   const auto Add = [&](const SourcePoint &At, bool IsSeen) {
     const auto Chain = At.statements();
     const Statement &Step = *Chain.back();
-    const bool IsUpdate = !Step.Atomic.empty() &&
-                          (IsSeen || overlap(Step.Updated, Storage));
+    const bool IsUpdate =
+        !Step.Atomic.empty() && (IsSeen || overlap(Step.Updated, Storage));
     // What a callee does elsewhere is not known.
-    Operators.insert(IsUpdate && At.Function == Kernel.At.Function ? Step.Operator
-                                                                   : "");
+    Operators.insert(
+        IsUpdate && At.Function == Kernel.At.Function ? Step.Operator : "");
     if (IsUpdate && Chain.size() > 1 && !Chain.end()[-2]->Omp.has("atomic"))
       Updates.emplace(&Step, At.at(Step.Where.Begin));
   };
@@ -188,9 +192,11 @@ void SharingPlan::mapBack() {
   const auto IsUnordered = [this](const SourcePoint &At) {
     const auto Chain = At.statements();
     return writes(*Chain.back()) &&
-           std::ranges::any_of(Chain, [this](auto *Step) {
-             return isSharedBy(*Step) && !hasClause(*Step, Storage, "reduction");
-           }) &&
+           std::ranges::any_of(Chain,
+                               [this](auto *Step) {
+                                 return isSharedBy(*Step) &&
+                                        !hasClause(*Step, Storage, "reduction");
+                               }) &&
            !Chain.end()[-2]->Omp.has("atomic");
   };
   const bool MayRace = std::ranges::any_of(uses(), IsUnordered);
@@ -205,8 +211,8 @@ void plan(Plan &Ways, const remedy::ReturnScalar &Facts) {
   const auto Kernel = Ways.directiveAt(Facts.At);
   if (!Kernel)
     return;
-  SharingPlan Scalar(Ways, *Kernel, normalized(Facts.Item, (*Kernel)->IsFortran),
-                     Kernel->At);
+  SharingPlan Scalar(Ways, *Kernel,
+                     normalized(Facts.Item, (*Kernel)->IsFortran), Kernel->At);
   if (Scalar.reduce())
     return;
   if (Kernel->Step->any([](auto &Step) { return Step.Omp.isParallel(); })) {
@@ -223,10 +229,13 @@ void plan(Plan &Ways, const remedy::SeparateThreads &Facts) {
                     Other = Ways.stackOf(Facts.Other);
   if (!Kernel || Write.empty())
     return;
-  const auto InKernel = std::ranges::find(Write, Kernel->At.Function,
-                                          &SourcePoint::Function);
+  const auto InKernel =
+      std::ranges::find(Write, Kernel->At.Function, &SourcePoint::Function);
   const SourcePoint &Named = InKernel == Write.end() ? Kernel->At : *InKernel;
-  const std::string Name = dataNameIn(Ways.Found, Named.isFortran());
+  const std::string &Element = Ways.Found.Variable;
+  const std::string Name = Named.isFortran()
+                               ? withoutModule(partsOfItem(Element).Base)
+                               : Element.substr(0, Element.find('['));
   if (normalized(Name).empty())
     return;
   SharingPlan Shared(Ways, *Kernel, normalized(Name, Named.isFortran()), Named);

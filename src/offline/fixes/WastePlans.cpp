@@ -26,8 +26,7 @@ std::optional<SourcePoint> loopAround(const SourcePoint &Inside,
 }
 
 /// Calls Change(const SourceDirective &, ClauseItem) if the item is there.
-void withItem(Plan &Ways, const remedy::ItemOfDirective &Facts,
-              auto Change) {
+void withItem(Plan &Ways, const remedy::ItemOfDirective &Facts, auto Change) {
   Ways.noteObstacle(Obstacle::OneInput);
   const auto Maps = Ways.directiveAt(Facts.At);
   if (const auto Item =
@@ -43,18 +42,17 @@ void plan(Plan &Ways, const remedy::MapAroundLoop &Facts) {
     if (const auto Loop =
             At ? loopAround(*At, Facts.IsInvariant) : std::nullopt;
         Loop && (Facts.IsInvariant || !Ways.Loop))
-      Ways.Loop = {Frame.File, Loop->line(), Frame.Function,
-                           Frame.Folder};
+      Ways.Loop = {Frame.File, Loop->line(), Frame.Function, Frame.Folder};
   }
   withItem(Ways, Facts, [&](const SourceDirective &Maps, ClauseItem Item) {
     const auto Loop = loopAround(Maps.At, Facts.IsInvariant);
     if (!Loop || Facts.NeedsCopies || Maps->IsFortran || Maps->has("enter") ||
         Maps->has("exit") || Maps->has("update"))
       return;
-    if (const auto Text = spellAt(Item.Item.Text, *Loop, Maps.At, Meaning::Item))
-      Ways.way().wrap(*Loop,
-                            fmt::format("target data map({}: {})",
-                                        Maps->mapTypeOf(Item.In), Text->Text));
+    if (const auto Text =
+            spellAt(Item.Item.Text, *Loop, Maps.At, Meaning::Item))
+      Ways.way().wrap(*Loop, fmt::format("target data map({}: {})",
+                                         Maps->mapTypeOf(Item.In), Text->Text));
   });
 }
 

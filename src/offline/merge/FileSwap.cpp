@@ -55,7 +55,8 @@ void FileSwap::show(const std::string &Text) {
   try {
     fs::remove(StandIn);
     WrittenFile(StandIn, O_CREAT | O_EXCL).replaceText(Text);
-    permissions(StandIn, status(IsSwapped ? waitingPlace() : Path).permissions());
+    permissions(StandIn,
+                status(IsSwapped ? waitingPlace() : Path).permissions());
     if (!IsSwapped)
       fs::rename(Path, waitingPlace());
     IsSwapped = true;

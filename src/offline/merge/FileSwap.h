@@ -1,7 +1,7 @@
 // Gives a source file another text, and keeps its owner, links and attributes.
 //
-// The file itself waits beside its path while a stand-in has the new text. So the
-// path always has a whole text, and undoing needs no room on the disk. All
+// The file itself waits beside its path while a stand-in has the new text. So
+// the path always has a whole text, and undoing needs no room on the disk. All
 // functions throw std::system_error.
 #pragma once
 

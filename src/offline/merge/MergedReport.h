@@ -33,9 +33,9 @@ struct MergedFinding {
 
 class MergedReport : private RecordSink {
 public:
-  /// Without Sources, nothing is planned, and findings keep their remedies. With them, the loops of waste are
-  /// found, and if NeedsEdits is set, so are the edits for all findings that
-  /// are shown.
+  /// Without Sources, nothing is planned, and findings keep their remedies.
+  /// With them, the loops of waste are found, and if NeedsEdits is set, so are
+  /// the edits for all findings that are shown.
   MergedReport(Options Chosen, Suppressions Ignored,
                ProgramSources *Sources = nullptr, bool NeedsEdits = false)
       : Chosen(std::move(Chosen)), Ignored(std::move(Ignored)),

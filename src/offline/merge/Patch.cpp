@@ -74,7 +74,8 @@ void refuseConflicts(std::vector<Patch::Verdict> &Verdicts) {
          Next != All.end() && Next->Change.File == First->Change.File &&
          Next->Change.Begin <= First->Change.End;
          ++Next)
-      if (conflict(First->Change, First->Of->Found.Variable, Next->Change,
+      if (First->Of->Edits != Next->Of->Edits &&
+          conflict(First->Change, First->Of->Found.Variable, Next->Change,
                    Next->Of->Found.Variable))
         First->Of->Refusal = Next->Of->Refusal =
             "its edit conflicts with another";
@@ -220,8 +221,9 @@ bool assemble(Patch &Whole, ProgramSources &Sources) {
   for (auto &[Path, File] : Whole.Files) {
     File.wrapLines();
     const std::string Error =
-        File.Edits.empty() ? ""
-                           : Sources.errorAfterEdits(File.Old, {Path, File.newText()});
+        File.Edits.empty()
+            ? ""
+            : Sources.errorAfterEdits(File.Old, {Path, File.newText()});
     CanBeParsed &= Error.empty();
     for (Patch::Verdict &Next : Whole.Verdicts)
       if (!Error.empty() && Next.Refusal.empty() &&
@@ -240,7 +242,8 @@ Patch patchFor(std::span<const MergedFinding *const> Findings,
   Result.Verdicts.reserve(Findings.size());
   for (const MergedFinding *Merged : Findings) {
     const auto &[Edits, AreExact, ReviewReason] = Merged->Planned;
-    Patch::Verdict &Verdict = Result.Verdicts.emplace_back(Merged->First, "", Edits);
+    Patch::Verdict &Verdict =
+        Result.Verdicts.emplace_back(Merged->First, "", Edits);
     if (!Edits.empty() && AreExact)
       Verdict.Refusal = Result.admit(Verdict.Edits);
     else

@@ -21,7 +21,8 @@ void from_json(const nlohmann::json &Pair, Span &Into) {
 
 /// Fields that ompxray-outline leaves out keep their defaults.
 template <class T>
-static void readIfThere(const nlohmann::json &Fields, const char *Name, T &Into) {
+static void readIfThere(const nlohmann::json &Fields, const char *Name,
+                        T &Into) {
   if (const auto Found = Fields.find(Name); Found != Fields.end()) {
     if constexpr (std::is_same_v<T, std::optional<std::size_t>>)
       Into = Found->get<std::size_t>();
@@ -35,10 +36,19 @@ static void readIfThere(const nlohmann::json &Fields, const char *Name, T &Into)
   void from_json(const nlohmann::json &Fields, Struct &Into) {                 \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(OMPXRAY_READ, __VA_ARGS__))       \
   }
-NLOHMANN_JSON_SERIALIZE_ENUM(Statement::Kind, {{Statement::Kind::Plain, "Plain"},
-  {Statement::Kind::Block, "Block"}, {Statement::Kind::Branch, "Branch"}, {Statement::Kind::Loop, "Loop"}, {Statement::Kind::Switch, "Switch"},
-  {Statement::Kind::Label, "Label"}, {Statement::Kind::Goto, "Goto"}, {Statement::Kind::Break, "Break"}, {Statement::Kind::Continue, "Continue"},
-  {Statement::Kind::Return, "Return"}, {Statement::Kind::Stop, "Stop"}, {Statement::Kind::Construct, "Construct"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Statement::Kind,
+                             {{Statement::Kind::Plain, "Plain"},
+                              {Statement::Kind::Block, "Block"},
+                              {Statement::Kind::Branch, "Branch"},
+                              {Statement::Kind::Loop, "Loop"},
+                              {Statement::Kind::Switch, "Switch"},
+                              {Statement::Kind::Label, "Label"},
+                              {Statement::Kind::Goto, "Goto"},
+                              {Statement::Kind::Break, "Break"},
+                              {Statement::Kind::Continue, "Continue"},
+                              {Statement::Kind::Return, "Return"},
+                              {Statement::Kind::Stop, "Stop"},
+                              {Statement::Kind::Construct, "Construct"}})
 OMPXRAY_READS(WrittenItem, Where, Text, Storage, Type, IsScalar)
 OMPXRAY_READS(Clause, Name, Where, PreviousEnd, Modifiers, Items, IsOpaque)
 OMPXRAY_READS(Directive, Words, Clauses, Where, InLastLine, IsInMacro)
@@ -47,16 +57,19 @@ OMPXRAY_READS(Call::Argument, Text, Storage)
 OMPXRAY_READS(Call, Name, Callee, Arguments, Object)
 OMPXRAY_READS(ArrayUse, Name, Storage, ElementSize, HasPointers, IsConstant,
               IsOneStruct, IsFilled, LoopsInSubscript, IsSwept)
+OMPXRAY_READS(NamedArray, Base, At)
 OMPXRAY_READS(CountedLoop, Bound, BoundAsFactor)
-OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, RunsUnknownCode,
-              TakesDirectives, AlwaysEnters, Deallocates, Label, Updated,
-              Operator, Atomic, Omp, Arrays, Loops, LoopsInTripCount)
-OMPXRAY_READS(FunctionOutline::Local, Name, Scope, Storage, Pointee, Bound, IsScalar)
+OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named,
+              RunsUnknownCode, TakesDirectives, AlwaysEnters, Deallocates,
+              Label, Updated, Operator, Atomic, Omp, Arrays, Loops,
+              LoopsInTripCount)
+OMPXRAY_READS(FunctionOutline::Local, Name, Scope, Storage, Pointee, Bound,
+              IsScalar)
 OMPXRAY_READS(FunctionOutline::Allocation, Name, Where, Counts, ElementSize,
               IsOwnCall, SetAt, CopyOf)
 OMPXRAY_READS(FunctionOutline::Definition, Name, Value)
-OMPXRAY_READS(FunctionOutline, Name, Path, Body, Locals, ParameterCount, Members,
-              Allocations, Definitions, IsMain, HasOtherCallers,
+OMPXRAY_READS(FunctionOutline, Name, Path, Body, Locals, ParameterCount,
+              Members, Allocations, Definitions, IsMain, HasOtherCallers,
               IsSharedTemplate, IsIrregular, HasConditionalCode)
 OMPXRAY_READS(UnitOutline, Functions, Constants, Globals, Unshared, HasCommand,
               Error)

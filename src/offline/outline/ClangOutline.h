@@ -26,6 +26,6 @@ struct MovedFolder {
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                                             const CompileUnit &Unit,
                                             const MovedFolder &Checkout,
- const SourceFile *Edited = nullptr);
+                                            const SourceFile *Edited = nullptr);
 
 } // namespace ompxray

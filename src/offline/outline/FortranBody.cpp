@@ -110,7 +110,8 @@ Statement FortranBody::takeLoop(const FortranLine &First) {
   }
   Statement Loop{.What = StatementKind::Loop,
                  .Where = First.Where,
-                 .IsConcurrent = !Control.empty() && Control[0] == "concurrent"};
+                 .IsConcurrent =
+                     !Control.empty() && Control[0] == "concurrent"};
   if (Control.size() > 1 && Control[1] == "=")
     usesOf(Loop).write(Control.first(1));
   if (!Control.empty())
@@ -165,17 +166,16 @@ Statement FortranBody::takeOther(const FortranLine &First,
   do
     Whole.Parts.emplace_back(takeBlock()).TakesDirectives =
         Construct == "associate" || Construct == "block";
-  while (!Rest.empty() && Rest[0].startsWith({"else", "elsewhere"}) &&
-         (usesOf(Whole.Parts[0]).read(splitAfterTest(take().Words).first),
-          true));
+  while (
+      !Rest.empty() && Rest[0].startsWith({"else", "elsewhere"}) &&
+      (usesOf(Whole.Parts[0]).read(splitAfterTest(take().Words).first), true));
   close(Whole, Construct);
   return Whole;
 }
 
 Statement FortranBody::takeDirective(const FortranLine &First) {
-  Statement Whole{.What = StatementKind::Construct,
-                  .Where = First.Where,
-                  .Omp = First.Omp};
+  Statement Whole{
+      .What = StatementKind::Construct, .Where = First.Where, .Omp = First.Omp};
   for (Clause &In : Whole.Omp.Clauses)
     for (WrittenItem &Item : In.Items) {
       const std::string Text = lowercase(Item.Text);
@@ -200,10 +200,11 @@ Statement FortranBody::takeDirective(const FortranLine &First) {
   // Where the end directive may be left out, the next one can be another's.
   if (!Whole.Parts.empty() && !Rest.empty() && isEndDirective(Rest[0]) &&
       fmt::format("{}", fmt::join(Rest[0].Omp.Words, "")) ==
-          fmt::format("end{}", fmt::join(Has("atomic")
-                                             ? std::vector<std::string>{"atomic"}
-                                             : First.Omp.Words,
-                                         "")) &&
+          fmt::format("end{}",
+                      fmt::join(Has("atomic")
+                                    ? std::vector<std::string>{"atomic"}
+                                    : First.Omp.Words,
+                                "")) &&
       take().Omp.has("nowait"))
     Whole.Omp.Words.emplace_back("nowait");
   Whole.Where.End = Last->Where.End;
@@ -225,7 +226,7 @@ Statement FortranBody::simple(const FortranLine &Line) {
     else
       Own.Parts.push_back(simple(Inner));
   } else if (Line.startsWith({"exit", "cycle"})) {
-    Own.What = All.size() > 1       ? StatementKind::Goto
+    Own.What = All.size() > 1     ? StatementKind::Goto
                : All[0] == "exit" ? StatementKind::Break
                                   : StatementKind::Continue;
     Own.Label = fmt::format("{} {}", All[0], All.back());
@@ -235,12 +236,17 @@ Statement FortranBody::simple(const FortranLine &Line) {
     IsIrregular |= All.size() > 3;
   } else {
     if (Line.startsWith({"return", "stop", "error"}))
-      Own.What = All[0] == "return" ? StatementKind::Return : StatementKind::Stop;
+      Own.What =
+          All[0] == "return" ? StatementKind::Return : StatementKind::Stop;
     // Input and output can jump, by end= and err=.
     for (std::size_t Next = 1; Next + 1 < All.size(); ++Next)
       IsIrregular |= (All[Next] == "end" || All[Next] == "err") &&
                      All[Next + 1] == "=" && !Line.assignmentAt();
     usesOf(Own).perform(Line);
+    if (const std::size_t At = Line.assignmentAt();
+        At && At + 2 < All.size() && All[At + 1] == ">" && All.back() != ")")
+      Definitions.push_back(
+          {Lines.written(All.first(At)), Lines.written(All.subspan(At + 2))});
   }
   return Own;
 }

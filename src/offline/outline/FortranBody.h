@@ -15,8 +15,9 @@ public:
   /// Takes all up to the `contains` or the `end` of the procedure.
   Statement takeAll() { return takeBlock(); }
 
-  /// As in FunctionOutline.
+  /// Both are as in FunctionOutline.
   bool IsIrregular = false;
+  std::vector<FunctionOutline::Definition> Definitions;
 
 private:
   FortranUses usesOf(Statement &Into) const {

@@ -53,8 +53,8 @@ void readList(const SourceFile &File, TokenSpan List, Clause &Into) {
 
 bool hasSentinel(const SourceFile &File, unsigned Line) {
   return lowercase(File.textOf(File.line(Line))
-                       .substr(File.indentationOf(Line).size(), Sentinel.size())) ==
-         Sentinel;
+                       .substr(File.indentationOf(Line).size(),
+                               Sentinel.size())) == Sentinel;
 }
 
 // The name ends at nowait, or at the first word with a list. Any other clause

@@ -30,9 +30,9 @@ bool FortranLine::startsWith(
 bool FortranLine::ends(std::string_view Construct) const {
   if (Words.empty() || !Words[0].starts_with("end") || assignmentAt())
     return false;
-  return (Words[0] == "end" && Words.size() > 1 ? Words[1]
-                                                : Words[0].substr(3)) ==
-         Construct;
+  return (Words[0] == "end" && Words.size() > 1
+              ? Words[1]
+              : Words[0].substr(3)) == Construct;
 }
 
 FortranLines::FortranLines(const SourceFile &File)
@@ -75,7 +75,7 @@ bool FortranLines::addCode(Span Part, bool IsContinued) {
   const Tokens Words = tokensOf(
       std::string_view(Lowercase).substr(Part.Begin, Part.size()), true);
   for (const std::string_view Word : Words) {
-    const std::size_t At = Word.data() - Lowercase.data();
+    const std::size_t At = offsetOf(Word);
     if (Word == ";")
       IsContinued = false;
     if (Word == ";" || Word == "&")
@@ -92,8 +92,8 @@ bool FortranLines::addCode(Span Part, bool IsContinued) {
 std::string FortranLines::written(TokenSpan Words) const {
   Tokens Original;
   for (const std::string_view Word : Words)
-    Original.push_back(std::string_view(File.Text).substr(
-        Word.data() - Lowercase.data(), Word.size()));
+    Original.push_back(
+        std::string_view(File.Text).substr(offsetOf(Word), Word.size()));
   return Original.empty() ? "" : onOneLine(Original);
 }
 

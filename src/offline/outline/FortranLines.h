@@ -28,6 +28,9 @@ public:
   explicit FortranLines(const SourceFile &File);
   FortranLines(const FortranLines &) = delete;
 
+  std::size_t offsetOf(std::string_view Word) const {
+    return Word.data() - Lowercase.data();
+  }
   /// As the user wrote it, on one line.
   std::string written(TokenSpan Words) const;
 

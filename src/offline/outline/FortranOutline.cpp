@@ -21,7 +21,8 @@ std::size_t procedureNameIn(const FortranLine &Line) {
 
 bool endsUnit(const FortranLine &Line) {
   return std::ranges::any_of(
-      std::array{"", "subroutine", "function", "program", "module", "submodule"},
+      std::array{"", "subroutine", "function", "program", "module",
+                 "submodule"},
       [&Line](const char *Unit) { return Line.ends(Unit); });
 }
 
@@ -137,7 +138,8 @@ void FortranUnits::takeContained(const FortranScope &Host, int DepthLeft) {
 
 void FortranUnits::addLocals(const FortranScope &Scope,
                              FunctionOutline &Into) const {
-  const auto Add = [&Into](const std::string &Name, const std::string &Storage) {
+  const auto Add = [&Into](const std::string &Name,
+                           const std::string &Storage) {
     if (!std::ranges::count(Into.Locals, Name, &FunctionOutline::Local::Name))
       Into.Locals.push_back({Name, {}, Storage, Storage});
   };
@@ -145,7 +147,8 @@ void FortranUnits::addLocals(const FortranScope &Scope,
     for (const auto &[Name, Declared] : Next->Variables) {
       Add(Name, Declared.Storage);
       if (Declared.IsTarget)
-        Into.Body.Uses.push_back({.Storage = Declared.Storage, .Escapes = true});
+        Into.Body.Uses.push_back(
+            {.Storage = Declared.Storage, .Escapes = true});
     }
     for (const std::string &Name : Next->Imported)
       Add(Name, Name);
@@ -173,13 +176,15 @@ void FortranUnits::takeProcedure(const FortranScope *Host, int DepthLeft) {
   takeSpecification(Scope);
   FortranBody Body(Lines, Rest, Scope, Procedures);
   Outline.Body = Body.takeAll();
+  Outline.Definitions = std::move(Body.Definitions);
   Outline.IsIrregular =
       Body.IsIrregular || Rest.empty() ||
       !(endsUnit(Rest[0]) || Rest[0].startsWith({"contains"}));
   const Span Whole = Outline.Body.Where = {
       Head.Where.Begin, Rest.empty() ? File.Text.size() : Rest[0].Where.End};
   const auto IsInside = [Whole](std::size_t At) { return Whole.contains(At); };
-  Outline.HasConditionalCode = std::ranges::any_of(Lines.Conditionals, IsInside);
+  Outline.HasConditionalCode =
+      std::ranges::any_of(Lines.Conditionals, IsInside);
   Outline.IsIrregular |= std::ranges::any_of(Lines.Includes, IsInside);
   Outline.SeesOtherNames = Scope.seesOtherNames();
   addLocals(Scope, Outline);
@@ -205,7 +210,8 @@ void FortranUnits::resolveCalls(Statement &Step) {
           {.Storage = Given.Storage, .Reads = true, .Writes = true});
   }
   NeedsOtherFiles |= Step.RunsUnknownCode;
-  std::erase_if(Step.Uses, [](const Use &Next) { return Next.Storage.empty(); });
+  std::erase_if(Step.Uses,
+                [](const Use &Next) { return Next.Storage.empty(); });
   for (Statement &Part : Step.Parts)
     resolveCalls(Part);
 }

@@ -36,9 +36,9 @@ void FortranScope::declareEntities(const FortranLine &Line) {
 }
 
 bool FortranScope::declare(const FortranLine &Line) {
-  if (Line.startsWith({"integer", "real", "double", "doubleprecision", "logical",
-                       "character", "complex", "type", "class", "dimension",
-                       "allocatable", "pointer", "target"})) {
+  if (Line.startsWith({"integer", "real", "double", "doubleprecision",
+                       "logical", "character", "complex", "type", "class",
+                       "dimension", "allocatable", "pointer", "target"})) {
     declareEntities(Line);
     return true;
   }
@@ -51,11 +51,12 @@ bool FortranScope::declare(const FortranLine &Line) {
     return true;
   }
   HasAliases |= Line.startsWith({"equivalence", "common", "include"});
-  return Line.startsWith({"implicit", "import", "parameter", "save", "data",
-                          "external", "intrinsic", "namelist", "equivalence",
-                          "common", "include", "intent", "optional", "value",
-                          "volatile", "private", "public", "protected",
-                          "procedure", "contiguous", "format"});
+  return Line.startsWith({"implicit",    "import",    "parameter", "save",
+                          "data",        "external",  "intrinsic", "namelist",
+                          "equivalence", "common",    "include",   "intent",
+                          "optional",    "value",     "volatile",  "private",
+                          "public",      "protected", "procedure", "contiguous",
+                          "format"});
 }
 
 void FortranScope::use(const FortranScope &Module) {
@@ -92,8 +93,9 @@ std::string FortranScope::storageOf(TokenSpan Path) const {
     else if (Path[Next] != "%" || ++Next == Path.size())
       return {};
     else
-      Storage.append(".").append(Path[Next]).append(
-          isPlainComponent(Path[Next]) ? "" : "*");
+      Storage.append(".")
+          .append(Path[Next])
+          .append(isPlainComponent(Path[Next]) ? "" : "*");
   }
   return Storage;
 }

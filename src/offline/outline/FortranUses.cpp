@@ -2,6 +2,8 @@
 
 #include "support/Text.h"
 
+#include <utility>
+
 namespace ompxray {
 namespace {
 
@@ -18,13 +20,14 @@ bool isInquiry(std::string_view Name) {
 /// These run none of the program's code.
 bool isIntrinsic(std::string_view Name) {
   return Name.starts_with("omp_get_") || Name.starts_with("omp_set_") ||
-         isAmong(Name,
-                 "abs acos adjustl aimag all any asin atan atan2 ceiling cmplx "
-                 "conjg cos cosh count cpu_time cshift dabs dble dot_product "
-                 "dsqrt exp float floor flush iand ieor int ior ishft len_trim "
-                 "log log10 matmul max maxloc maxval merge min minloc minval mod "
-                 "modulo nint norm2 pack product random_number real reshape sign "
-                 "sin sinh spread sqrt sum system_clock tan tanh transpose trim");
+         isAmong(
+             Name,
+             "abs acos adjustl aimag all any asin atan atan2 ceiling cmplx "
+             "conjg cos cosh count cpu_time cshift dabs dble dot_product "
+             "dsqrt exp float floor flush iand ieor int ior ishft len_trim "
+             "log log10 matmul max maxloc maxval merge min minloc minval mod "
+             "modulo nint norm2 pack product random_number real reshape sign "
+             "sin sinh spread sqrt sum system_clock tan tanh transpose trim");
 }
 
 /// Past the name at First, its subscripts and its components.
@@ -85,12 +88,26 @@ std::vector<TokenSpan> operandsOf(TokenSpan List, std::string_view Separators) {
 }
 
 void FortranUses::readSubscriptsOf(TokenSpan Path) {
+  // A component without subscripts of its own is a bound or an index here.
+  const bool WasInSubscript = std::exchange(IsInSubscript, true);
   for (std::size_t Next = 1; Next < Path.size(); ++Next)
     if (Path[Next] == "(") {
       const std::size_t End = endOfOperand(Path, Next + 1);
       read(Path.subspan(Next + 1, End - Next - 1));
       Next = End;
     }
+  IsInSubscript = WasInSubscript;
+}
+
+void FortranUses::name(TokenSpan Path) {
+  const FortranScope::Variable *Declared = Scope.find(Path[0]);
+  if ((!Declared || !Declared->isScalar()) &&
+      (!IsInSubscript || Path.back() == ")"))
+    Into.Named.push_back(
+        {Lines.written(Path.back() == ")"
+                           ? Path.first(openingOf(Path, Path.size() - 1))
+                           : Path),
+         Lines.offsetOf(Path[0])});
 }
 
 void FortranUses::readPath(TokenSpan Path) {
@@ -108,6 +125,7 @@ void FortranUses::readPath(TokenSpan Path) {
       IsApplied && (!IsDeclared || !(Scope.find(Path[0])->IsArray ||
                                      Scope.find(Path[0])->IsAggregate));
   Into.Uses.push_back({.Storage = Scope.storageOf(Path), .Reads = true});
+  name(Path);
 }
 
 void FortranUses::read(TokenSpan Words) {
@@ -133,10 +151,11 @@ void FortranUses::read(TokenSpan Words) {
 
 void FortranUses::write(TokenSpan Variable) {
   readSubscriptsOf(Variable);
-  if (std::string Storage = Scope.storageOf(Variable); !Storage.empty())
-    Into.Uses.push_back({.Storage = std::move(Storage), .Writes = true});
-  else
-    read(Variable);
+  std::string Storage = Scope.storageOf(Variable);
+  if (Storage.empty())
+    return read(Variable);
+  Into.Uses.push_back({.Storage = std::move(Storage), .Writes = true});
+  name(Variable);
 }
 
 void FortranUses::call(TokenSpan Path) {
@@ -162,6 +181,8 @@ void FortranUses::call(TokenSpan Path) {
       write(Argument);
     else
       readSubscriptsOf(Argument);
+    if (IsVariable)
+      name(Argument);
     Made.Arguments.push_back(
         {Lines.written(Argument), IsVariable ? Storage : ""});
   }

@@ -23,6 +23,7 @@ public:
 
 private:
   void readSubscriptsOf(TokenSpan Path);
+  void name(TokenSpan Path);
   void readPath(TokenSpan Path);
   void call(TokenSpan Path);
   void assign(TokenSpan Target, TokenSpan Value);
@@ -31,6 +32,7 @@ private:
   const FortranScope &Scope;
   const std::set<std::string_view> &Procedures;
   Statement &Into;
+  bool IsInSubscript = false;
 };
 
 /// The operands of a list, between its commas.

@@ -1,5 +1,6 @@
 // What edits need to know about a unit: its functions, their statements, and
-// what each statement reads, writes and calls. It is the same for all languages.
+// what each statement reads, writes and calls. It is the same for all
+// languages.
 //
 // A path is what the user writes, such as "n" or "grid->rows", without `this`.
 // outline/Storage.h says how the memory behind a path is named.
@@ -49,6 +50,13 @@ struct CountedLoop {
   std::string Bound, BoundAsFactor;
 };
 
+/// An array, a pointer or a container whose elements a statement uses.
+struct NamedArray {
+  /// A path; for a container, a call of its data().
+  std::string Base;
+  std::size_t At = 0;
+};
+
 struct Statement {
   enum class Kind : std::uint8_t {
     Plain,
@@ -90,6 +98,7 @@ struct Statement {
   /// Of its own expressions, such as a loop's condition, and not of its parts.
   std::vector<Use> Uses;
   std::vector<Call> Calls;
+  std::vector<NamedArray> Named;
   /// It calls through a pointer or into another unit.
   bool RunsUnknownCode = false;
   /// A new directive can stand between the parts of this block.

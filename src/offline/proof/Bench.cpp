@@ -15,7 +15,8 @@ CommandResult Bench::build(const Revision &Sources) {
   Built.reset();
   show(Sources);
   ++Builds;
-  CommandResult Result = execute({"/bin/sh", "-c", Settings.Build}, std::nullopt);
+  CommandResult Result =
+      execute({"/bin/sh", "-c", Settings.Build}, std::nullopt);
   if (Result.succeeded())
     Built = Sources.texts();
   return Result;
@@ -36,7 +37,8 @@ Outcome Bench::run(bool IsOnHost) {
       "/usr/bin/env", fmt::format("{}={}", OptionsVariable, Checks.toList())};
   if (IsOnHost)
     Command.emplace_back("OMP_TARGET_OFFLOAD=disabled");
-  Command.insert(Command.end(), {Settings.Launcher, "--", "/bin/sh", "-c", Settings.Run});
+  Command.insert(Command.end(),
+                 {Settings.Launcher, "--", "/bin/sh", "-c", Settings.Run});
   ++Runs;
   Outcome Result{execute(std::move(Command), RunLimit)};
   Result.Printed = Output(Result.End.Out + "\n" + Result.End.Err,
@@ -60,8 +62,8 @@ std::optional<Outcome> Bench::runOnHost() {
   const double Usual = std::exchange(RunLimit, Settings.MaxSeconds);
   Outcome First = run(true);
   // The command may have set the variable itself.
-  const bool Serves = First.End.How == CommandResult::End::Exit &&
-                      !First.Totals.Launches && !First.Totals.UncheckedLaunches;
+  const bool Serves =
+      First.End.How == CommandResult::End::Exit && !First.Totals.Launches;
   if (Serves)
     First.Printed.addEqualRun(run(true).Printed);
   RunLimit = Usual;

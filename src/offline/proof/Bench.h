@@ -23,10 +23,13 @@ struct BenchSettings {
 struct Outcome {
   /// Whether it has ended no worse than Other.
   bool endsAsWellAs(const Outcome &Other) const {
-    return std::tie(End.How, End.Code) <= std::tie(Other.End.How, Other.End.Code);
+    return std::tie(End.How, End.Code) <=
+           std::tie(Other.End.How, Other.End.Code);
   }
   /// By its exit status, or by what it prints.
-  bool failsOwnCheck() const { return !End.succeeded() || Printed.reportsFailure(); }
+  bool failsOwnCheck() const {
+    return !End.succeeded() || Printed.reportsFailure();
+  }
 
   CommandResult End;
   Output Printed;
@@ -50,7 +53,9 @@ public:
   void limitRunsBy(const CommandResult &Usual);
 
   /// Whether the last build was of that revision.
-  bool hasBuilt(const Revision &Sources) const { return Built == Sources.texts(); }
+  bool hasBuilt(const Revision &Sources) const {
+    return Built == Sources.texts();
+  }
   /// Leaves the revision in the files for good.
   void keep(const Revision &Sources);
 

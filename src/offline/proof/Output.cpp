@@ -12,17 +12,24 @@ namespace {
 /// Stands for a number in a form.
 constexpr char NumberMark = '\0';
 
-// Guess: a program reports its own check in these words. A check that has none of
-// them counts only through the exit status, and as output.
+// Guess: a program reports its own check in these words. A check that has none
+// of them counts only through the exit status, and as output.
 constexpr std::string_view
-    SuccessWords = "pass passed passes ok success successful successfully correct "
-                   "valid validates validated verified",
-    FailureWords = "fail failed fails failure failures mismatch mismatches wrong "
-                   "incorrect invalid unsuccessful",
-    ErrorWords = "error errors err diff difference differences residual rms rmse";
+    SuccessWords =
+        "pass passed passes ok success successful successfully correct "
+        "valid validates validated verified",
+    FailureWords =
+        "fail failed fails failure failures mismatch mismatches wrong "
+        "incorrect invalid unsuccessful",
+    ErrorWords =
+        "error errors err diff difference differences residual rms rmse";
 
-bool isLetter(char Next) { return std::isalpha(static_cast<unsigned char>(Next)); }
-bool isDigit(char Next) { return std::isdigit(static_cast<unsigned char>(Next)); }
+bool isLetter(char Next) {
+  return std::isalpha(static_cast<unsigned char>(Next));
+}
+bool isDigit(char Next) {
+  return std::isdigit(static_cast<unsigned char>(Next));
+}
 
 bool hasWord(const std::string &Form, std::string_view Words) {
   std::string Letters = lowercase(Form);
@@ -36,7 +43,8 @@ bool hasWord(const std::string &Form, std::string_view Words) {
 /// The number that starts at At, and its length; 0 if none does.
 std::pair<PrintedNumber, std::size_t> numberAt(const std::string &Line,
                                                std::size_t At) {
-  const bool FollowsWord = At && (isLetter(Line[At - 1]) || isDigit(Line[At - 1]));
+  const bool FollowsWord =
+      At && (isLetter(Line[At - 1]) || isDigit(Line[At - 1]));
   if (std::isspace(static_cast<unsigned char>(Line[At])) ||
       (FollowsWord && !isDigit(Line[At])))
     return {};
@@ -63,7 +71,8 @@ bool areEqual(const PrintedNumber &Left, const PrintedNumber &Right) {
 }
 
 /// Within a share of the larger, or within a last digit that is not much more.
-bool areClose(const PrintedNumber &Left, const PrintedNumber &Right, double Share) {
+bool areClose(const PrintedNumber &Left, const PrintedNumber &Right,
+              double Share) {
   constexpr double MaxShareOfDigit = 1e-3;
   const double Size = std::max(std::abs(Left.Value), std::abs(Right.Value)),
                Digit = std::max(Left.Resolution, Right.Resolution);
@@ -108,7 +117,8 @@ bool isExplained(const PrintedLine &New, const PrintedLine *Old,
   return IsAsOld || IsAsHost;
 }
 
-const PrintedLine *lineAt(std::span<const PrintedLine> Lines, std::size_t Index) {
+const PrintedLine *lineAt(std::span<const PrintedLine> Lines,
+                          std::size_t Index) {
   return Index < Lines.size() ? &Lines[Index] : nullptr;
 }
 
@@ -123,16 +133,24 @@ bool hasGrown(const PrintedLine &New, const PrintedLine &Old) {
   for (std::size_t Next = 0; Next < New.Numbers.size(); ++Next)
     if (!Old.Varies[Next] && std::isfinite(Old.Numbers[Next].Value) &&
         !areClose(New.Numbers[Next], Old.Numbers[Next], RoundingOfHost) &&
-        !(std::abs(New.Numbers[Next].Value) < std::abs(Old.Numbers[Next].Value)))
+        !(std::abs(New.Numbers[Next].Value) <
+          std::abs(Old.Numbers[Next].Value)))
       return true;
   return false;
 }
 
+/// An error can also be a measure, as in "ERROR: 1e-9".
+bool namesFailure(const std::string &Form) {
+  constexpr std::string_view Heading = "ERROR:";
+  return hasWord(Form, FailureWords) ||
+         (Form.starts_with(Heading) && isLetter(Form[Heading.size()]));
+}
+
 /// As "0 tests failed" is not.
 bool isFailure(const std::string &Form, const PrintedLine &Line) {
-  return hasWord(Form, FailureWords) &&
+  return namesFailure(Form) &&
          (Line.Numbers.size() != 1 || Line.Numbers[0].Value != 0 ||
-          Line.Text.find("FAIL") != std::string::npos);
+          Form.find("FAIL") != std::string::npos || Form.starts_with("ERROR"));
 }
 
 } // namespace
@@ -150,7 +168,8 @@ Output::Output(std::string_view Text, const std::regex *Ignored) {
         Form += NumberMark;
         Line.Numbers.push_back(Number);
         At += Length;
-      } else if (const char Next = Whole[At++]; Next == NumberMark ||
+      } else if (const char Next = Whole[At++];
+                 Next == NumberMark ||
                  std::isspace(static_cast<unsigned char>(Next))) {
         // Blanks vary with the widths of numbers, so they only part words.
         if (!Form.empty() && isLetter(Form.back()) && At < Whole.size() &&
@@ -199,7 +218,8 @@ void Output::addEqualRun(const Output &Other) {
   }
 }
 
-std::string Output::changeFrom(const Output &Before, const Output *OnHost) const {
+std::string Output::changeFrom(const Output &Before,
+                               const Output *OnHost) const {
   std::set<std::string> Forms;
   for (const Output *Run : {this, &Before})
     for (const auto &[Form, Lines] : Run->ByForm)
@@ -209,7 +229,8 @@ std::string Output::changeFrom(const Output &Before, const Output *OnHost) const
   std::size_t Allowed = Before.ChangingLines;
   for (const std::string &Form : Forms) {
     const auto New = linesOf(Form), Old = Before.linesOf(Form),
-               Host = OnHost ? OnHost->linesOf(Form) : std::span<const PrintedLine>();
+               Host = OnHost ? OnHost->linesOf(Form)
+                             : std::span<const PrintedLine>();
     if (Old.empty() && Host.empty() && New.size() <= Allowed) {
       Allowed -= New.size();
       continue;
@@ -220,8 +241,8 @@ std::string Output::changeFrom(const Output &Before, const Output *OnHost) const
       ++Row;
     if (Row < New.size() ||
         (New.size() != Old.size() && (!OnHost || New.size() != Host.size())))
-      return fmt::format("it prints {} in place of {}{}", quoted(lineAt(New, Row)),
-                         quoted(lineAt(Old, Row)),
+      return fmt::format("it prints {} in place of {}{}",
+                         quoted(lineAt(New, Row)), quoted(lineAt(Old, Row)),
                          OnHost ? ", and the host alone prints " +
                                       quoted(lineAt(Host, Row))
                                 : "");
@@ -235,20 +256,24 @@ bool Output::reportsFailure() const {
   });
 }
 
-std::string Output::worseCheckThan(const Output &Before, bool WeighsErrors) const {
+std::string Output::worseCheckThan(const Output &Before,
+                                   bool WeighsErrors) const {
   for (const auto &[Form, Lines] : Before.ByForm)
-    if (hasWord(Form, SuccessWords) && !hasWord(Form, FailureWords) &&
-        !Before.UnsteadyForms.contains(Form) && linesOf(Form).size() < Lines.size())
+    if (hasWord(Form, SuccessWords) && !namesFailure(Form) &&
+        !Before.UnsteadyForms.contains(Form) &&
+        linesOf(Form).size() < Lines.size())
       return "it no longer prints " + quoted(&Lines.back());
   const bool HadFailed = Before.reportsFailure();
   for (const auto &[Form, Lines] : ByForm) {
-    const bool IsError = WeighsErrors && !HadFailed && hasWord(Form, ErrorWords);
-    if (!IsError && !hasWord(Form, FailureWords))
+    const bool IsError =
+        WeighsErrors && !HadFailed && hasWord(Form, ErrorWords);
+    if (!IsError && !namesFailure(Form))
       continue;
     const auto Old = Before.linesOf(Form);
     for (std::size_t Row = 0; Row < Lines.size(); ++Row)
-      if (Row < Old.size() ? hasGrown(Lines[Row], Old[Row]) && !HadFailed
-                           : !HadFailed && (IsError || isFailure(Form, Lines[Row])))
+      if (Row < Old.size()
+              ? hasGrown(Lines[Row], Old[Row]) && !HadFailed
+              : !HadFailed && (IsError || isFailure(Form, Lines[Row])))
         return fmt::format("it prints {} in place of {}", quoted(&Lines[Row]),
                            quoted(lineAt(Old, Row)));
   }

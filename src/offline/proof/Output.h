@@ -41,8 +41,9 @@ public:
 
   /// Whether it has a word such as FAIL, without a count of 0.
   bool reportsFailure() const;
-  /// Empty unless the program's own check does worse than in Before; then the line
-  /// that shows it. With WeighsErrors, a printed error must not grow either.
+  /// Empty unless the program's own check does worse than in Before; then the
+  /// line that shows it. With WeighsErrors, a printed error must not grow
+  /// either.
   std::string worseCheckThan(const Output &Before, bool WeighsErrors) const;
 
   std::size_t countOfSteadyLines() const;

@@ -38,8 +38,10 @@ void Revision::apply(const Patch &Edits) {
       for (unsigned Line = 1; Line <= Old.lineAt(Old.Text.size()); ++Line)
         File.Pieces.emplace_back(wholeLine(Old, Line));
     }
-    for (auto Next = Patched.Edits.rbegin(); Next != Patched.Edits.rend(); ++Next)
-      replace(File.Pieces, {*Old.offsetOf(Next->Begin), *Old.offsetOf(Next->End)},
+    for (auto Next = Patched.Edits.rbegin(); Next != Patched.Edits.rend();
+         ++Next)
+      replace(File.Pieces,
+              {*Old.offsetOf(Next->Begin), *Old.offsetOf(Next->End)},
               Next->Text);
   }
 }
@@ -60,7 +62,8 @@ std::vector<PatchedFile> Revision::changes() const {
     PatchedFile Patched{Old};
     for (unsigned Line = 1; Line <= File.Pieces.size(); ++Line)
       if (File.Pieces[Line - 1] != wholeLine(Old, Line))
-        Patched.Edits.insert({Path, {Line, 1},
+        Patched.Edits.insert({Path,
+                              {Line, 1},
                               Old.positionOf(Old.line(Line + 1).Begin),
                               File.Pieces[Line - 1]});
     if (!Patched.Edits.empty())
@@ -76,7 +79,7 @@ unsigned Revision::originalLine(const std::string &Path, unsigned Line) const {
   unsigned Original = 1, Ends = 0;
   for (const std::string &Piece : File->second.Pieces) {
     Ends += std::ranges::count(Piece, '\n');
-    if (Ends >= Line)
+    if (Ends >= Line || &Piece == &File->second.Pieces.back())
       break;
     ++Original;
   }

@@ -85,9 +85,10 @@ Search::Batch Search::batchOf(const Stage &From,
                               std::span<const Target *const> Wanted) const {
   Batch Moves;
   for (const Target *Open : Wanted) {
-    const auto Way = std::ranges::find_if(Open->Ways.All, [&](const Candidate &Next) {
-      return !Objections.contains(Open->nameOf(Next, From.Sources));
-    });
+    const auto Way =
+        std::ranges::find_if(Open->Ways.All, [&](const Candidate &Next) {
+          return !Objections.contains(Open->nameOf(Next, From.Sources));
+        });
     if (Way == Open->Ways.All.end())
       continue;
     const auto Interferes = [&](const Move &Taken) {
@@ -110,7 +111,8 @@ Search::Batch Search::batchOf(const Stage &From,
 
 Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
                                 int DepthLeft, int &DeadEndsLeft) {
-  Stage Next{.Sources = From.Sources, .Made = From.Made,
+  Stage Next{.Sources = From.Sources,
+             .Made = From.Made,
              .ReplacesInput = From.ReplacesInput};
   Program.show(From.Sources);
   Patch Edits;
@@ -132,19 +134,24 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
 
   Tell(fmt::format("build {}: {}{}", Program.Builds + 1,
                    &From == &Proven ? "trying " : "and then ",
-                   Moves.size() == 1 ? "to " + Moves[0].Way->Steps
-                                     : fmt::format("edits for {} findings", Moves.size())));
-  if (const CommandResult Build = Program.build(Next.Sources); !Build.succeeded())
-    return {.Objection = Objection = "it does not build: " + complaintOf(Build)};
+                   Moves.size() == 1
+                       ? "to " + Moves[0].Way->Steps
+                       : fmt::format("edits for {} findings", Moves.size())));
+  if (const CommandResult Build = Program.build(Next.Sources);
+      !Build.succeeded())
+    return {.Objection = Objection =
+                "it does not build: " + complaintOf(Build)};
   Next.Run = Program.run();
   Next.Targets = targetsOf(Next.Run, Next.Sources);
   Batch Useless;
   for (const Move &Tried : Moves)
-    if (std::ranges::count(Next.Targets, Tried.For->Occurrence, &Target::Occurrence))
+    if (std::ranges::count(Next.Targets, Tried.For->Occurrence,
+                           &Target::Occurrence))
       Useless.push_back(Tried);
   if (!Useless.empty())
     return {.Objection = Objection = "the finding stays", .Useless = Useless};
-  if (!Next.Run.Totals.Launches && Next.Targets.empty() && Proven.Run.Totals.Launches)
+  if (!Next.Run.Totals.Launches && Next.Targets.empty() &&
+      Proven.Run.Totals.Launches)
     return {.Objection = Objection = fmt::format(
                 "the run checks no launch, and has {}", Next.Run.End.phrase())};
 
@@ -155,7 +162,8 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
   if (!Wanted.empty()) {
     Objection = "it brings a new finding: " + headlineOf(Wanted[0]->Found);
   } else {
-    const Verdict Judged = judge(Program, Proven.Run, Next.Run, Next.ReplacesInput);
+    const Verdict Judged =
+        judge(Program, Proven.Run, Next.Run, Next.ReplacesInput);
     Objection = Judged.Objection;
     for (Mending &Made : std::span(Next.Made).subspan(Proven.Made.size()))
       Made.Shown = Judged.Shown;
@@ -170,7 +178,8 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
 }
 
 // All together first, and then each finding's candidates by their rank.
-std::optional<Stage> Search::goOn(Stage &From, std::vector<const Target *> Wanted,
+std::optional<Stage> Search::goOn(Stage &From,
+                                  std::vector<const Target *> Wanted,
                                   int DepthLeft, int &DeadEndsLeft) {
   if (Wanted.empty() || !DepthLeft || DeadEndsLeft <= 0)
     return std::nullopt;
@@ -181,7 +190,8 @@ std::optional<Stage> Search::goOn(Stage &From, std::vector<const Target *> Wante
   for (std::size_t Rank = 0; Rank < MaxCandidates; ++Rank)
     for (const Target *Open : Wanted)
       if (Rank < Open->Ways.All.size() &&
-          !Objections.contains(Open->nameOf(Open->Ways.All[Rank], From.Sources)))
+          !Objections.contains(
+              Open->nameOf(Open->Ways.All[Rank], From.Sources)))
         Batches.push_back({{Open, &Open->Ways.All[Rank]}});
   for (const Batch &Moves : Batches) {
     const unsigned Builds = Program.Builds;
@@ -197,7 +207,19 @@ std::optional<Stage> Search::goOn(Stage &From, std::vector<const Target *> Wante
 
 void Search::reject(const Move &Tried, const std::string &Objection) {
   Objections[Tried.For->nameOf(*Tried.Way, Proven.Sources)] = Objection;
-  Tell(fmt::format("  not kept, since {}", Objection));
+}
+
+// A finding whose first edit has failed would likely spoil the others' batch
+// again.
+Search::Batch Search::nextBatch() const {
+  std::vector<const Target *> All, Untried;
+  for (const Target &Open : Proven.Targets) {
+    All.push_back(&Open);
+    if (!Open.Ways.All.empty() &&
+        !Objections.contains(Open.nameOf(Open.Ways.All[0], Proven.Sources)))
+      Untried.push_back(&Open);
+  }
+  return batchOf(Proven, Untried.empty() ? All : Untried);
 }
 
 void Search::run() {
@@ -205,19 +227,21 @@ void Search::run() {
   // After a batch has failed, its first half goes next.
   for (std::size_t Limit = ~std::size_t{0};;) {
     plan(Proven);
-    std::vector<const Target *> All;
-    for (const Target &Open : Proven.Targets)
-      All.push_back(&Open);
-    Batch Moves = batchOf(Proven, All);
+    Batch Moves = nextBatch();
     if (Moves.empty())
       return;
     Moves.resize(std::min(Moves.size(), Limit));
     int DeadEndsLeft = MaxDeadEnds;
+    const unsigned Builds = Program.Builds;
     Attempt Tried = attempt(Proven, Moves, MaxDepth, DeadEndsLeft);
+    if (!Tried.Reached && Builds != Program.Builds)
+      Tell(fmt::format("  not kept, since {}", Tried.Objection));
     if (Tried.Reached) {
-      // An edit that is kept is never made again, even if its finding comes back.
+      // An edit that is kept is never made again, even if its finding comes
+      // back.
       for (const auto &[For, Way] : Moves)
-        Objections[For->nameOf(*Way, Proven.Sources)] = "it has been made already";
+        Objections[For->nameOf(*Way, Proven.Sources)] =
+            "it has been made already";
       Tell(fmt::format("  proven; {} left",
                        countOf(Tried.Reached->Targets.size(), "finding")));
       adopt(std::move(*Tried.Reached));
@@ -227,7 +251,6 @@ void Search::run() {
         reject(Bad, Tried.Objection);
       Limit = std::max(Limit, Limit * 2);
     } else {
-      Tell(fmt::format("  not kept together, since {}", Tried.Objection));
       Limit = Moves.size() / 2;
     }
   }
@@ -239,7 +262,8 @@ std::vector<std::string> Search::reasonsFor(const Target &Left) const {
   for (const Candidate &Way : Left.Ways.All)
     if (const auto Known = Objections.find(Left.nameOf(Way, Proven.Sources));
         Known != Objections.end() && Reasons.size() < MaxReasons)
-      Reasons.push_back(fmt::format("tried to {}, but {}", Way.Steps, Known->second));
+      Reasons.push_back(
+          fmt::format("tried to {}, but {}", Way.Steps, Known->second));
   if (Left.Ways.All.empty() && Proven.IsPlanned)
     Reasons.push_back(Left.Ways.Lack.empty() ? NoEditIsKnown : Left.Ways.Lack);
   return Reasons;

@@ -57,8 +57,10 @@ private:
 
   void adopt(Stage Next);
   void plan(Stage &Of);
-  /// The first untried candidates that do not conflict, one for each allocation.
+  /// The first untried candidates that do not conflict, one for each
+  /// allocation.
   Batch batchOf(const Stage &From, std::span<const Target *const> Wanted) const;
+  Batch nextBatch() const;
   Attempt attempt(const Stage &From, const Batch &Moves, int DepthLeft,
                   int &DeadEndsLeft);
   std::optional<Stage> goOn(Stage &From, std::vector<const Target *> Wanted,

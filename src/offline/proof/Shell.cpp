@@ -22,15 +22,17 @@ volatile std::sig_atomic_t CaughtSignal = 0;
 pid_t spawn(std::vector<std::string> &Command, int Out, int Err) {
   posix_spawn_file_actions_t Redirect;
   posix_spawn_file_actions_init(&Redirect);
-  posix_spawn_file_actions_addopen(&Redirect, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&Redirect, STDIN_FILENO, "/dev/null",
+                                   O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&Redirect, Out, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&Redirect, Err, STDERR_FILENO);
   posix_spawnattr_t Attributes;
   posix_spawnattr_init(&Attributes);
   posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETPGROUP);
   pid_t Child = 0;
-  const int Error = posix_spawn(&Child, Command[0].c_str(), &Redirect, &Attributes,
-                                argumentsOf(Command).data(), environ);
+  const int Error =
+      posix_spawn(&Child, Command[0].c_str(), &Redirect, &Attributes,
+                  argumentsOf(Command).data(), environ);
   posix_spawnattr_destroy(&Attributes);
   posix_spawn_file_actions_destroy(&Redirect);
   if (Error)
@@ -40,15 +42,18 @@ pid_t spawn(std::vector<std::string> &Command, int Out, int Err) {
 }
 
 /// Returns whether anything has come within that time.
-bool readSome(std::array<pollfd, 2> &Pipes, CommandResult &Into, int Milliseconds) {
+bool readSome(std::array<pollfd, 2> &Pipes, CommandResult &Into,
+              int Milliseconds) {
   if (poll(Pipes.data(), Pipes.size(), Milliseconds) <= 0)
     return false;
   std::array<char, 1 << 16> Buffer{};
   for (pollfd &Pipe : Pipes) {
     if (!Pipe.revents)
       continue;
-    if (const ssize_t Count = read(Pipe.fd, Buffer.data(), Buffer.size()); Count > 0)
-      (&Pipe == Pipes.data() ? Into.Out : Into.Err).append(Buffer.data(), Count);
+    if (const ssize_t Count = read(Pipe.fd, Buffer.data(), Buffer.size());
+        Count > 0)
+      (&Pipe == Pipes.data() ? Into.Out : Into.Err)
+          .append(Buffer.data(), Count);
     else
       close(std::exchange(Pipe.fd, -1));
   }
@@ -74,10 +79,11 @@ void stop(pid_t Child) {
 void catchInterrupts() {
   // The last two would end the process when a reader or the disk gives out.
   for (const int Signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ})
-    if (std::signal(Signal, [](int Number) {
-          if (Number != SIGPIPE && Number != SIGXFSZ)
-            CaughtSignal = Number;
-        }) == SIG_IGN &&
+    if (std::signal(Signal,
+                    [](int Number) {
+                      if (Number != SIGPIPE && Number != SIGXFSZ)
+                        CaughtSignal = Number;
+                    }) == SIG_IGN &&
         Signal == SIGHUP)
       std::signal(Signal, SIG_IGN);
 }
@@ -106,7 +112,8 @@ CommandResult runLimited(std::vector<std::string> Command,
     throw Interrupted{CaughtSignal};
   std::array<int, 2> Out{}, Err{};
   if (pipe2(Out.data(), O_CLOEXEC) != 0 || pipe2(Err.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot make a pipe");
   const auto Start = std::chrono::steady_clock::now();
   const pid_t Child = spawn(Command, Out[1], Err[1]);
   NoteGroup(Child);
@@ -121,7 +128,8 @@ CommandResult runLimited(std::vector<std::string> Command,
   for (int Status = 0;;) {
     readSome(Pipes, Result, PollMilliseconds);
     Result.Seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - Start).count();
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
+            .count();
     if (waitpid(Child, &Status, WNOHANG) == Child) {
       while (!IsTooMuch() && readSome(Pipes, Result, 0)) {
       }
@@ -133,7 +141,8 @@ CommandResult runLimited(std::vector<std::string> Command,
       }
       break;
     }
-    if (CaughtSignal || IsTooMuch() || (MaxSeconds && Result.Seconds > *MaxSeconds)) {
+    if (CaughtSignal || IsTooMuch() ||
+        (MaxSeconds && Result.Seconds > *MaxSeconds)) {
       Result.How = IsTooMuch() ? End::TooMuchOutput : End::TimeLimit;
       stop(Child);
       break;

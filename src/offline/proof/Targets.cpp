@@ -12,14 +12,16 @@ std::string nameOfLine(const Place &Where, const Revision &Sources) {
                      Sources.originalLine(Path, Where.Line));
 }
 
-std::string nameOfData(const remedy::HeapArray &Array, const Revision &Sources) {
+std::string nameOfData(const remedy::HeapArray &Array,
+                       const Revision &Sources) {
   return Array.Size ? fmt::format("{} {}", nameOfLine(Array.Allocator, Sources),
                                   Array.Size)
                     : "";
 }
 
 /// One allocator can make many arrays, which their clauses tell apart.
-std::string nameOfData(const remedy::Mapping &Mapping, const Revision &Sources) {
+std::string nameOfData(const remedy::Mapping &Mapping,
+                       const Revision &Sources) {
   return nameOfData(Mapping.Array, Sources) + partsOfItem(Mapping.Item).Base;
 }
 
@@ -53,7 +55,8 @@ Target::Target(const Diagnostic &Found, const Revision &Sources)
       Occurrence += nameOfLine(Frame, Sources);
 }
 
-std::string Target::nameOf(const Candidate &Way, const Revision &Sources) const {
+std::string Target::nameOf(const Candidate &Way,
+                           const Revision &Sources) const {
   std::string Name = Key + Data;
   for (const Edit &Change : Way.Edits)
     Name += fmt::format("{}:{}:{}", Change.File,

@@ -17,7 +17,8 @@ struct Target {
   std::string Key;
   /// The allocation that it is about; empty if it is about none.
   std::string Data;
-  /// Both, and the calls that have led there. One line can be wrong for several.
+  /// Both, and the calls that have led there. One line can be wrong for
+  /// several.
   std::string Occurrence;
   Candidates Ways;
 };

@@ -24,8 +24,9 @@ Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
   const std::optional<Outcome> OnHost = Program.runOnHost();
   const bool HostPasses = OnHost && !OnHost->failsOwnCheck();
   if (StillFails && HostPasses)
-    return {"it would only hide the mistake: the program still fails, and passes "
-            "on the host alone"};
+    return {
+        "it would only hide the mistake: the program still fails, and passes "
+        "on the host alone"};
   // A time of few digits can be steady in some runs, and not in the next.
   constexpr int MaxRuns = 3;
   std::string Change;
@@ -33,7 +34,8 @@ Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
     const Output Printed = Next ? Program.run().Printed : After.Printed;
     if (Printed.changeFrom(Before.Printed, nullptr).empty())
       return {};
-    Change = Printed.changeFrom(Before.Printed, OnHost ? &OnHost->Printed : nullptr);
+    Change =
+        Printed.changeFrom(Before.Printed, OnHost ? &OnHost->Printed : nullptr);
     if (!Change.empty() && !HostPasses && Before.failsOwnCheck() &&
         !After.failsOwnCheck())
       return {.Shown = Evidence::PassesOwnCheck};

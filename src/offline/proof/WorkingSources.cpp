@@ -22,8 +22,9 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 [[noreturn]] void failTo(std::string_view What, const std::string &Path) {
-  throw std::system_error(errno, std::generic_category(),
-                          fmt::format("cannot {} {}", What, withinWorkingFolder(Path)));
+  throw std::system_error(
+      errno, std::generic_category(),
+      fmt::format("cannot {} {}", What, withinWorkingFolder(Path)));
 }
 
 std::uint64_t checksumOfFile(const std::string &Path) {
@@ -111,9 +112,11 @@ void WorkingSources::undoJournal() const {
   constexpr std::size_t Digits = 16;
   const auto Entries = SourceFile::read(fmt::format("/dev/fd/{}", Journal));
   std::map<std::string, std::set<std::string>> Checksums;
-  for (const std::string_view Entry : split(Entries ? std::string_view(Entries->Text) : "", '\0'))
+  for (const std::string_view Entry :
+       split(Entries ? std::string_view(Entries->Text) : "", '\0'))
     if (Entry.size() > Digits)
-      Checksums[std::string(Entry.substr(Digits))].emplace(Entry.substr(0, Digits));
+      Checksums[std::string(Entry.substr(Digits))].emplace(
+          Entry.substr(0, Digits));
   for (const auto &[Path, Ours] : Checksums) {
     FileSwap Swap(Path);
     if (!fs::exists(Path) || !exists(Swap.waitingPlace()) ||
@@ -123,7 +126,8 @@ void WorkingSources::undoJournal() const {
       writeToStderr(noticeText(fmt::format(
           "{} was changed while it had edits on trial, and stays as it is; its "
           "original is {}",
-          withinWorkingFolder(Path), withinWorkingFolder(Swap.waitingPlace()))));
+          withinWorkingFolder(Path),
+          withinWorkingFolder(Swap.waitingPlace()))));
   }
   if (ftruncate(Journal, 0) != 0)
     failTo("write", Folder / "journal");
@@ -132,7 +136,7 @@ void WorkingSources::undoJournal() const {
 /// Waits until a file that is written gets a later time than all that is built.
 void WorkingSources::awaitNewTime() const {
   const auto TimeOfTouch = [this] {
-    struct stat Status {};
+    struct stat Status{};
     futimens(Journal, nullptr);
     fstat(Journal, &Status);
     return std::pair(Status.st_mtim.tv_sec, Status.st_mtim.tv_nsec);
@@ -150,12 +154,13 @@ void WorkingSources::show(const std::map<std::string, std::string> &Texts) {
     if (Now == File.OriginalChecksum)
       File.Text.clear();
     else if (Now != SourceFile(Path, File.Text).checksum())
-      throw std::runtime_error(
-          fmt::format("something else has changed {}", withinWorkingFolder(Path)));
+      throw std::runtime_error(fmt::format("something else has changed {}",
+                                           withinWorkingFolder(Path)));
     if (!exists(File.Swap.waitingPlace()))
       throw std::runtime_error(fmt::format(
           "something has removed {}, so {} keeps an edit that is not proven",
-          withinWorkingFolder(File.Swap.waitingPlace()), withinWorkingFolder(Path)));
+          withinWorkingFolder(File.Swap.waitingPlace()),
+          withinWorkingFolder(Path)));
   }
   awaitNewTime();
   for (auto Next = Shown.begin(); Next != Shown.end();)
@@ -179,8 +184,8 @@ void WorkingSources::show(const std::map<std::string, std::string> &Texts) {
       }
       File.Swap.show(Text);
     } catch (const std::system_error &Failure) {
-      throw std::runtime_error(fmt::format("cannot edit {}: {}",
-                                           withinWorkingFolder(Path), Failure.what()));
+      throw std::runtime_error(fmt::format(
+          "cannot edit {}: {}", withinWorkingFolder(Path), Failure.what()));
     }
     File.Text = Text;
     Shown.insert_or_assign(Path, std::move(File));

@@ -1,8 +1,8 @@
-// Puts edits into the user's files for as long as they are tried, and sees to it
-// that no unproven edit stays.
+// Puts edits into the user's files for as long as they are tried, and sees to
+// it that no unproven edit stays.
 //
-// A journal lists the files that have a stand-in. A second process undoes them if
-// this one dies, and the next run does if both have.
+// A journal lists the files that have a stand-in. A second process undoes them
+// if this one dies, and the next run does if both have.
 #pragma once
 
 #include "offline/merge/FileSwap.h"

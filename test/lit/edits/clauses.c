@@ -39,7 +39,7 @@ static void types(void) {
 #pragma omp target map(tofrom : sum)
   {
     b[0] = d[0];
-    c[0] += b[0];
+    c[0] = b[0];
     sum = a[0] + b[0];
   }
   expect(sum == 5);

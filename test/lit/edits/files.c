@@ -23,9 +23,10 @@
 // The diff changes nothing, and applies. Two ranks give one edit.
 // RUN: %report --diff 0.json 1.json > both.diff && cmp original "my src/é.c"
 // RUN: patch --binary -p1 -o patched < both.diff
-// RUN: %report --fix 0.json 1.json && cmp patched "my src/é.c"
+// RUN: ln "my src/é.c" linked && %report --fix 0.json 1.json
+// RUN: cmp patched "my src/é.c" && test linked -ef "my src/é.c"
 // RUN: test "$(stat -c %%a "my src/é.c")" = 640 && not grep -v $'\r$' "my src/é.c"
-// RUN: test "$(ls "my src")" = é.c
+// RUN: test "$(ls -A "my src")" = é.c
 // RUN: %rebuild %cc "my src/é.c" -o mended && ./mended 2>&1 | %clean
 //
 // RUN: %report --fix 0.json 2>&1 | FileCheck %s --check-prefix=CHANGED
@@ -45,6 +46,9 @@
 // RUN: sed 's/"end_column":19/"end_column":900/' one.json > damaged.json
 // RUN: %report --fix damaged.json 2>&1 | FileCheck %s --check-prefix=DAMAGED
 // DAMAGED: its edit is damaged
+// RUN: sed 's/ map(tofrom: cells/ map(tofrom: none/g' one.json > unknown.json
+// RUN: %report --fix unknown.json 2>&1 | FileCheck %s --check-prefix=PARSE
+// PARSE: could not be parsed with its edits: {{.*}}none
 // RUN: %status 2 %report --fix one.json missing.json
 //
 // RUN: cd elsewhere && ln -s "../my src/é.c" link.c && cp ../original Makefile

@@ -1,10 +1,9 @@
 // LLVM 19 copies a present struct that has a mapper again, which detaches its
 // pointer. That is not the mapper's fault.
 // REQUIRES: llvm19
-// RUN: %mend %cc | FileCheck %s
+// RUN: %prove %cc | FileCheck %s
 // CHECK: +#pragma omp target map(alloc: table)
-// CHECK: the mapper is right
-// CHECK: ompxray: no errors or warnings in 1 launch
+// CHECK: 0 findings left, and the run has exit status 0
 #include <stdlib.h>
 
 typedef struct {

@@ -56,16 +56,73 @@ static void noReduction(int n) {
   Sink = last;
 }
 
-static void bothWrite(int n) {
-  int *edge = new int[n]();
-#pragma omp target data map(to : edge[0 : n])
-  for (int t = 1; t < 4; t++) {
-    // CHECK-DAG: edge[0] {{.*}}: the copy could replace newer values on the other side
-    edge[0] = t;
+static void fillBoth(int *first, int *second, int n) {
+#pragma omp target data map(alloc : first[0 : n])
+  {
 #pragma omp target
-    edge[n - 1] += edge[0];
+    first[0] = 7;
+    second[1] = 2;
+    // CHECK-DAG: first[0] {{.*}}: the copy could replace newer values on the other side
+    Sink = first[0];
   }
-  delete[] edge;
+}
+
+struct Stamp {
+  ~Stamp() { Cells[1] = Sink; }
+  int *Cells;
+};
+
+static void hasDestructor(int n) {
+  int *stamped = new int[n]();
+#pragma omp target data map(to : stamped[0 : n])
+  {
+#pragma omp target
+    stamped[0] = 1;
+    {
+      const Stamp stamp{stamped};
+    }
+    // CHECK-DAG: stamped[0] {{.*}}: the copy could replace newer values on the other side
+    Sink = stamped[0];
+  }
+  delete[] stamped;
+}
+
+static void hasOtherBuilds(int n) {
+  int *tuned = new int[n]();
+#pragma omp target data map(to : tuned[0 : n])
+  {
+#pragma omp target
+    tuned[0] = 1;
+#ifdef TUNING
+    tuned[1] = 2;
+#endif
+    // CHECK-DAG: tuned[0] {{.*}}: other builds compile other code there
+    Sink = tuned[0];
+  }
+  delete[] tuned;
+}
+
+static int Width = 64;
+static void coarsen() { Width /= 2; }
+
+static void calleeChangesLength() {
+  int *fine = new int[Width]();
+  coarsen();
+  // CHECK-DAG: fine {{.*}}: no expression for the array's length is known
+#pragma omp target
+  fine[40]++;
+  delete[] fine;
+}
+
+static void usesCounter(int n) {
+  int count = 0, hits[8] = {};
+  // CHECK-DAG: count {{.*}}: several threads may assign it
+#pragma omp target teams distribute parallel for map(hits)
+  for (int i = 0; i < n; i++) {
+    const int slot = count++;
+    hits[slot] = i;
+  }
+  Sink = count;
 }
 
 static void replay(int *state, int count) {
@@ -101,7 +158,10 @@ static void keepsSnapshot(int n) {
 static void lendsAddress() {
   int scratch[4] = {1, 2, 3, 4}, out[1];
 #pragma omp target map(alloc : scratch) map(from : out)
-  out[0] = scratch[0] = 7;
+  {
+    scratch[0] = 7;
+    out[0] = scratch[0];
+  }
   // CHECK-DAG: scratch[0] {{.*}}: the host may mean to use its input, or a snapshot
   Sink = scratch[0];
 }
@@ -137,7 +197,11 @@ int main() {
   lengthIsGone(64);
   neverSet(64);
   noReduction(8);
-  bothWrite(64);
+  fillBoth(ints, ints + 32, 8);
+  hasDestructor(64);
+  hasOtherBuilds(64);
+  calleeChangesLength();
+  usesCounter(8);
   keepsInput(64);
   keepsSnapshot(64);
   lendsAddress();
