@@ -171,7 +171,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
            .Description =
                "Builds and runs a program, edits its OpenMP directives, and "
                "keeps the edits that another run proves.",
-           .Only = {"suppressions", "disable", "access", "races", "waste"},
+           .Only = {"suppressions", "disable", "access", "races"},
            .OwnFlags =
                {{"build",
                  "The shell command that builds it, best with ompxray-cc",

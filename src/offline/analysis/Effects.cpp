@@ -92,15 +92,23 @@ const Effects &OutlinedUnit::summarize(const FunctionOutline &Function) const {
   for (const Use &Next : All.Uses)
     if (Next.Escapes)
       Escaped.emplace(variableOf(Next.Storage), Next.Storage);
-  // A caller has no use for the variables that only this function declares.
+  // A caller has no names for this function's own variables, so it is told only
+  // what they may point to. In Fortran, they start where the procedure does.
+  const std::string OwnSuffix = "@" + std::to_string(Function.Body.Where.Begin);
   std::set<std::string_view> Own;
   for (const FunctionOutline::Local &Next : Function.Locals)
-    if (Next.Bound != Next.Storage &&
-        Next.Scope.Begin != Function.Body.Where.Begin)
-      Own.insert(Next.Storage);
-  std::erase_if(All.Uses, [&Own](const Use &Next) {
-    return !isIndirect(Next.Storage) && Own.contains(variableOf(Next.Storage));
-  });
+    if (Next.Bound.empty() && (Next.Scope.Begin != Function.Body.Where.Begin
+                                   ? Next.Storage.starts_with(Next.Name + "@")
+                                   : Next.Storage.ends_with(OwnSuffix)))
+      Own.insert(variableOf(Next.Storage));
+  for (Use Next : std::exchange(All.Uses, {})) {
+    const bool IsOwn = Own.contains(variableOf(Next.Storage));
+    if (IsOwn && (!isIndirect(Next.Storage) || isUnshared(Next.Storage)))
+      continue;
+    if (IsOwn || Next.Storage.starts_with('?'))
+      Next.Storage = "?*";
+    All.Uses.insert(std::move(Next));
+  }
   return Summary.emplace(std::move(All));
 }
 

@@ -100,7 +100,8 @@ std::optional<std::string> UseFinder::elementsOf(const Expr &Value) {
       Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
   if (!Method || !Method->getParent()->isInStdNamespace())
     return std::nullopt;
-  if (Method->getOverloadedOperator() == OO_Subscript) {
+  if (Method->getOverloadedOperator() == OO_Subscript &&
+      isa<CXXOperatorCallExpr>(Call) && Call->getNumArgs() == 2) {
     evaluate(Call->getArg(1));
     name(*Call->getArg(0), ".data()");
     return elementsIn(place(*Call->getArg(0)), Call->getArg(0)->getType());

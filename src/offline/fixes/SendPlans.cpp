@@ -82,7 +82,7 @@ void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
   if (!Facts.IsUnset || Facts.State.HostWrote) {
     repairCopies(Ways, Data, Facts, false);
     guessSends(Ways, Data, Facts);
-    if (Facts.IsUnset)
+    if (Facts.IsUnset && Data.mayBeSetOnHost())
       copyInWhenMapped(Ways.guess(), Data);
     return;
   }
@@ -90,7 +90,8 @@ void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
   const bool IsSet = Data.mayBeSetOnHost();
   Ways.noteObstacle(Obstacle::HostMayBeUnset,
                     !IsSet || Facts.State.HostHasEscaped);
-  if (IsSet || !Facts.State.HostHasEscaped)
+  Ways.noteLack(Obstacle::HostMayBeUnset, !IsSet);
+  if (IsSet)
     copyInWhenMapped(Ways.way(), Data);
   if (IsSet || Facts.State.HostHasEscaped)
     guessSends(Ways, Data, Facts);
@@ -98,7 +99,8 @@ void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
 
 void plan(Plan &Ways, const remedy::KeepHostValues &Facts) {
   const MappedData Data(Ways, Facts.Data);
-  Ways.noteObstacle(Obstacle::HostMayBeUnset, !Data.mayBeSetOnHost());
+  if (!Data.mayBeSetOnHost())
+    return Ways.noteLack(Obstacle::HostMayBeUnset);
   copyInWhenMapped(Ways.way(), Data);
   lengthenCopies(Ways, Data, false);
 }

@@ -12,9 +12,8 @@ namespace {
 class SharingPlan {
 public:
   SharingPlan(Plan &Ways, const SourceDirective &Kernel, std::string Name,
-              const SourcePoint &Named);
+              const SourcePoint &Named, bool IsScalar);
 
-  bool isScalar() const { return !Declared || Declared->IsScalar; }
   /// These three return whether they have found a way.
   bool reduce();
   bool privatize(const SourcePoint &Write);
@@ -57,16 +56,18 @@ private:
   /// Null for a global or a member.
   const FunctionOutline::Local *Declared;
   std::string Storage;
+  const bool IsScalar;
 };
 
 SharingPlan::SharingPlan(Plan &Ways, const SourceDirective &Kernel,
-                         std::string Name, const SourcePoint &Named)
+                         std::string Name, const SourcePoint &Named,
+                         bool IsScalar)
     : Ways(Ways), Kernel(Kernel), Unit(Kernel.At.unit()), Name(std::move(Name)),
-      Declared(Named.local(this->Name)), Storage(storageAt(this->Name, Named)) {
+      Declared(Named.local(this->Name)), Storage(storageAt(this->Name, Named)),
+      IsScalar(IsScalar) {
   // Of a pointer, it is the elements that threads assign.
-  if (const std::string Elements = elementsAt(this->Name, Named);
-      !writes(*Kernel.Step))
-    Storage = Elements;
+  if (!writes(*Kernel.Step))
+    Storage = elementsAt(this->Name, Named);
 }
 
 void SharingPlan::give(FixBuilder &Way, const Statement &Step,
@@ -82,7 +83,7 @@ void SharingPlan::give(FixBuilder &Way, const Statement &Step,
 
 /// Without a clause, the kernel would work on a copy of a scalar.
 void SharingPlan::keepValue(FixBuilder &Way) {
-  if (isScalar() && !isIndirect(Storage) && !isDeclaredIn(*Kernel.Step) &&
+  if (IsScalar && !isIndirect(Storage) && !isDeclaredIn(*Kernel.Step) &&
       !hasClause(*Kernel.Step, Storage, "map") &&
       !hasClause(*Kernel.Step, Storage, "reduction"))
     give(Way, *Kernel.Step, fmt::format("map(tofrom: {})", Name));
@@ -103,7 +104,7 @@ bool SharingPlan::reduce() {
     if (isSharedBy(Step) && writes(Step))
       Sharers.push_back(&Step);
   });
-  if (Sharers.empty() || !isScalar() || isIndirect(Storage) ||
+  if (Sharers.empty() || !IsScalar || isIndirect(Storage) ||
       std::ranges::any_of(Sharers, [this](const Statement *Step) {
         return reductionIn(Unit, *Step, Storage).empty() ||
                Step->any([this](const Statement &Part) {
@@ -137,7 +138,7 @@ bool SharingPlan::privatize(const SourcePoint &Write) {
     return false;
   const bool IsNeededLater = mayBeReadAfter(directiveOf(*Sharer), Storage);
   // An array whose elements are set first may still be a result.
-  if (!isScalar() && IsNeededLater)
+  if (!IsScalar && IsNeededLater)
     return false;
   if (IsNeededLater && Sharer->Parts.size() == 1 &&
       (Sharer->Omp.has("for") || Sharer->Omp.has("do") ||
@@ -149,7 +150,7 @@ bool SharingPlan::privatize(const SourcePoint &Write) {
   // A private copy would lose the very value that the finding is about.
   if (std::holds_alternative<remedy::ReturnScalar>(Ways.Facts.Needed))
     return true;
-  FixBuilder &Way = isScalar() ? Ways.way() : Ways.guess();
+  FixBuilder &Way = IsScalar ? Ways.way() : Ways.guess();
   Way.noteObstacle(Obstacle::ValueIsUsed, IsNeededLater);
   Way.noteObstacle(Obstacle::ConditionalCode,
                    Kernel.At.Function->HasConditionalCode);
@@ -212,7 +213,8 @@ void plan(Plan &Ways, const remedy::ReturnScalar &Facts) {
   if (!Kernel)
     return;
   SharingPlan Scalar(Ways, *Kernel,
-                     normalized(Facts.Item, (*Kernel)->IsFortran), Kernel->At);
+                     normalized(Facts.Item, (*Kernel)->IsFortran), Kernel->At,
+                     true);
   if (Scalar.reduce())
     return;
   if (Kernel->Step->any([](auto &Step) { return Step.Omp.isParallel(); })) {
@@ -238,7 +240,10 @@ void plan(Plan &Ways, const remedy::SeparateThreads &Facts) {
                                : Element.substr(0, Element.find('['));
   if (normalized(Name).empty())
     return;
-  SharingPlan Shared(Ways, *Kernel, normalized(Name, Named.isFortran()), Named);
+  SharingPlan Shared(Ways, *Kernel, normalized(Name, Named.isFortran()), Named,
+                     Element.find_first_of("[(") == std::string::npos &&
+                         (!Named.local(Name) || Named.isFortran() ||
+                          Named.local(Name)->IsScalar));
   if (Shared.reduce() || Shared.privatize(Named))
     return;
   std::vector<SourcePoint> Accesses{Write[0]};

@@ -9,6 +9,8 @@ namespace {
 
 using StatementKind = Statement::Kind;
 
+constexpr int MaxDepth = 200;
+
 Statement labelAt(std::size_t At, std::string Name) {
   return {.What = StatementKind::Label,
           .Where = {At, At},
@@ -58,7 +60,6 @@ void FortranBody::close(Statement &Whole, std::string_view Construct) {
 }
 
 Statement FortranBody::takeBlock(std::string_view LastLabel) {
-  constexpr int MaxDepth = 200;
   const std::size_t Begin = Rest.empty() ? 0 : Rest[0].Where.Begin;
   Statement Block{.What = StatementKind::Block,
                   .Where = {Begin, Begin},
@@ -189,22 +190,24 @@ Statement FortranBody::takeDirective(const FortranLine &First) {
   };
   if (Has("enter", "exit", "update", "declare") && !Has("atomic"))
     return Whole;
+  ++Depth;
   if (Has("do", "distribute", "simd", "loop", "taskloop", "atomic")) {
-    for (int Left = Has("capture") ? 2 : 1; Left && !isAtEndOfBlock(); --Left)
+    for (int Left = Has("capture") ? 2 : 1;
+         Left && Depth <= MaxDepth && !isAtEndOfBlock(); --Left)
       takeStatement(Whole.Parts);
   } else if (Has("target", "teams", "parallel", "task", "single", "master",
                  "masked", "critical", "sections", "taskgroup", "workshare",
                  "ordered")) {
     Whole.Parts.push_back(takeBlock());
   }
-  // Where the end directive may be left out, the next one can be another's.
+  --Depth;
+  // Where the end directive may be left out, the next one can be another's. The
+  // first may have more words, since a clause without a list counts as one.
+  const auto Joined = [](const Directive &Omp) {
+    return fmt::to_string(fmt::join(Omp.Words, ""));
+  };
   if (!Whole.Parts.empty() && !Rest.empty() && isEndDirective(Rest[0]) &&
-      fmt::format("{}", fmt::join(Rest[0].Omp.Words, "")) ==
-          fmt::format("end{}",
-                      fmt::join(Has("atomic")
-                                    ? std::vector<std::string>{"atomic"}
-                                    : First.Omp.Words,
-                                "")) &&
+      ("end" + Joined(First.Omp)).starts_with(Joined(Rest[0].Omp)) &&
       take().Omp.has("nowait"))
     Whole.Omp.Words.emplace_back("nowait");
   Whole.Where.End = Last->Where.End;
@@ -216,12 +219,17 @@ Statement FortranBody::simple(const FortranLine &Line) {
   const TokenSpan All = Line.Words;
   if (Line.startsWith({"if", "where", "forall"})) {
     const auto [Test, Action] = splitAfterTest(All);
-    const FortranLine Inner{Line.Where, {Action.begin(), Action.end()}};
+    const FortranLine Inner{
+        {Action.empty() ? Line.Where.End : Lines.offsetOf(Action[0]),
+         Line.Where.End},
+        {Action.begin(), Action.end()}};
     if (usesOf(Own).takesExtreme(Test, Inner))
       return Own;
     usesOf(Own).read(Test);
     Own.What = StatementKind::Branch;
-    if (Action.empty() || !isName(Action[0]) || Action[0] == "if")
+    // Only an `if` can have one of the other two as its action.
+    if (Action.empty() || Inner.startsWith({"if"}) ||
+        (All[0] != "if" && !Inner.assignmentAt()))
       IsIrregular = true;
     else
       Own.Parts.push_back(simple(Inner));

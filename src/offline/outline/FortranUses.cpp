@@ -129,7 +129,7 @@ void FortranUses::readPath(TokenSpan Path) {
 }
 
 void FortranUses::read(TokenSpan Words) {
-  constexpr std::size_t MaxWords = 20'000;
+  constexpr std::size_t MaxWords = 4'000;
   if (Words.size() > MaxWords) {
     Into.RunsUnknownCode = true;
     return;

@@ -28,7 +28,9 @@ Outcome Bench::run(bool IsOnHost) {
   remove_all(Folder);
   create_directories(Folder);
   Options Checks = Settings.Checks;
-  Checks.set("json", (Folder / "%r-%p.json").string());
+  Checks.set("json",
+             std::regex_replace(Folder.string(), std::regex("%"), "%%") +
+                 "/%r-%p.json");
   Checks.set("log", "/dev/null");
   Checks.set("fail-on", "never");
   Checks.set("halt-on", "never");
