@@ -56,7 +56,9 @@ ChangeIfAny changeForPointer(RemedyBuilder &Builder, const Launch &L,
     return std::nullopt;
   if (Pointer.Reason == Downgrade::WorksOnLlvm && !Pointer.Inside)
     return remedy::DeclareDevicePointer{{Builder.directive(L.Where), Name}};
-  if (!Facts.isHostAddress() || Facts.Alloc ||
+  // Other data can start where a mapping ends.
+  if (!Facts.isHostAddress() ||
+      (Facts.Alloc && Facts.Alloc->hostRange().end() != Facts.Value) ||
       Facts.Kind == PointerKind::HostCode ||
       Facts.On.hostAccess() == HostAccess::Missing)
     return std::nullopt;

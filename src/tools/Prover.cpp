@@ -79,6 +79,10 @@ std::string phraseOf(Evidence Shown, const Outcome &Run) {
 
 void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
   const Stage &Last = Done.proven();
+  // One edit can mend several findings.
+  std::set<std::string_view> Edits;
+  for (const Mending &Next : Last.Made)
+    Edits.insert(Next.Steps);
   for (const auto &[Headline, Steps, Shown] : Last.Made)
     writeToStderr(listText((IsApplied ? "fixed: " : "would fix: ") + Headline,
                            {Steps, "proof: the finding is gone, and " +
@@ -90,7 +94,7 @@ void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
   }
   tell(fmt::format(
       "{} {} in {}, with {} and {}; {} left, and the run has {}",
-      IsApplied ? "made" : "found", countOf(Last.Made.size(), "proven edit"),
+      IsApplied ? "made" : "found", countOf(Edits.size(), "proven edit"),
       countOf(Last.Sources.texts().size(), "file"),
       countOf(Program.Builds, "build"), countOf(Program.Runs, "run"),
       countOf(Last.Targets.size(), "finding"), Last.Run.End.phrase()));

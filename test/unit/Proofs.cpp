@@ -23,9 +23,13 @@ bool isExplained(std::string_view New, const Output &Before,
       .empty();
 }
 
-bool checksWorse(std::string_view New, std::string_view Before,
-                 bool WeighsErrors = false) {
-  return !printed(New).worseCheckThan(printed(Before), WeighsErrors).empty();
+bool checksWorse(std::string_view New, std::string_view Before) {
+  return !printed(New).worseCheckThan(printed(Before)).empty();
+}
+
+bool losesAgreement(std::string_view New, std::string_view Before,
+                    bool AcrossLines = false) {
+  return !printed(New).lostAgreementWith(printed(Before), AcrossLines).empty();
 }
 
 } // namespace
@@ -63,9 +67,19 @@ TEST_CASE("a program's own check must not do worse") {
   CHECK(checksWorse("3 tests failed", "0 tests failed"));
   CHECK(!checksWorse("PASS", "FAIL"));
   CHECK(!checksWorse("error 0.5", "error 0.0"));
-  CHECK(checksWorse("error 0.5", "error 0.0", true));
+  CHECK(checksWorse("it is not correct", "it is correct"));
   CHECK(!printed("0 failures\nERROR: 1e-9").reportsFailure());
   CHECK(printed("ERROR: the norm is 0").reportsFailure());
+}
+
+TEST_CASE("a check in any words shows that old values were meant") {
+  CHECK(losesAgreement("error 0.5", "error 0.0"));
+  CHECK(losesAgreement("same: no", "same: yes"));
+  CHECK(losesAgreement("0/1 tests passed", "1/1 tests passed"));
+  CHECK(losesAgreement("56, expected 112", "56, expected 56"));
+  CHECK(losesAgreement("device 56\nhost 112", "device 56\nhost 56", true));
+  CHECK(!losesAgreement("first 56\nlast 112", "first 56\nlast 56"));
+  CHECK(!losesAgreement("error 0.0\nsum 9", "error 0.5\nsum 0", true));
 }
 
 TEST_CASE("a revision knows the first line of each of its lines") {

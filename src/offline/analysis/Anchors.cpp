@@ -91,6 +91,23 @@ bool isJump(const Statement &Step) {
                             Step.What) != 0;
 }
 
+/// Moves an anchor past the other statements of its line. Empty if one of them
+/// offloads, or no line can take a directive.
+std::optional<Anchor> pastHostCodeOnLine(Anchor At) {
+  const SourceFile &File = At.In.source();
+  while (!At.In.unit().effectsOf(At.beside()).Offloads) {
+    if (At.lineStart())
+      return At;
+    const Statement *Next = At.neighbour();
+    if (!Next || Next->What == Statement::Kind::Label ||
+        File.lineAt(At.IsAfter ? Next->Where.Begin : Next->Where.End) !=
+            At.point().line())
+      break;
+    At.Index = Next - At.Block->Parts.data();
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 const Statement *Anchor::neighbour() const {
@@ -144,19 +161,21 @@ std::vector<Anchor> anchorsAround(const SourcePoint &Where, Side Wanted) {
 std::optional<Anchor> anchorOfHostCode(const SourcePoint &Where, Side Wanted) {
   const auto Chain = Where.statements();
   std::optional<Anchor> Best;
+  const Statement *Served = nullptr;
   for (const Anchor &Next : anchorsAround(Where, Wanted)) {
-    const Effects Done = Where.unit().effectsOf(Next.beside());
-    if (Done.Offloads || !Next.lineStart())
+    const std::optional<Anchor> AtEdge = pastHostCodeOnLine(Next);
+    if (!AtEdge)
       continue;
     // A loop lies between the two.
-    if (Best && !Where.unit().effectsOf(Best->beside()).RunsUnknownCode &&
-        std::any_of(std::ranges::find(Chain, &Best->beside()),
+    if (Best && !Where.unit().effectsOf(*Served).RunsUnknownCode &&
+        std::any_of(std::ranges::find(Chain, Served),
                     std::ranges::find(Chain, &Next.beside()),
                     [](const Statement *Step) {
                       return Step->What == Statement::Kind::Loop;
                     }))
       break;
-    Best = Next;
+    Best = AtEdge;
+    Served = &Next.beside();
   }
   return Best;
 }

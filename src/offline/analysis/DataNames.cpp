@@ -20,6 +20,20 @@ bool isAllVisible(const std::string &Text, const SourcePoint &From,
   });
 }
 
+/// Whether a number stands for one of the names, so that New holds only for the
+/// caller or the input that gave it.
+bool hasLostName(const std::string &Old, const std::string &New,
+                 bool IsFortran) {
+  const auto Numbers = [IsFortran](const std::string &Text) {
+    return std::ranges::count_if(
+        tokensOf(Text, IsFortran), [](std::string_view Word) {
+          return std::isdigit(static_cast<unsigned char>(Word[0])) != 0;
+        });
+  };
+  return pathsIn(New, IsFortran).size() < pathsIn(Old, IsFortran).size() &&
+         Numbers(New) > Numbers(Old);
+}
+
 /// Adds what the function's own assignments make of each text.
 Texts withEquivalents(Texts All, const SourcePoint &In) {
   constexpr std::size_t MaxTexts = 32;
@@ -33,7 +47,9 @@ Texts withEquivalents(Texts All, const SourcePoint &In) {
         continue;
       for (const Renaming &Either : {Expansion, Expansion.reversed()})
         if (auto Other = Either.apply(All[Next], KeepsAll);
-            Other && All.size() < MaxTexts && !std::ranges::count(All, *Other))
+            Other && All.size() < MaxTexts &&
+            !hasLostName(All[Next], *Other, In.isFortran()) &&
+            !std::ranges::count(All, *Other))
           All.push_back(std::move(*Other));
     }
   return All;
@@ -61,7 +77,8 @@ Texts acrossCall(const Texts &All, const SourcePoint &From,
   };
   Texts Found;
   for (const std::string &Text : withEquivalents(All, From))
-    if (auto Other = Across.apply(Text, IsCommon))
+    if (auto Other = Across.apply(Text, IsCommon);
+        Other && !hasLostName(Text, *Other, To.isFortran()))
       Found.push_back(std::move(*Other));
   return Found;
 }
@@ -130,6 +147,12 @@ std::vector<Spelling> carry(const std::string &Text, Meaning Of, Frames From,
   // The data of a frame further out may go by the names of a function it calls.
   if (Others.empty())
     Others = withEquivalents({Text}, From[0]);
+  // A constant is only what one caller has passed for the function's own names.
+  moveToFront(Others, [&To](const std::string &Other) {
+    return std::ranges::none_of(pathsIn(Other), [&To](std::string_view Path) {
+      return storageAt(Path, To[0]).empty();
+    });
+  });
   moveToFront(Others,
               [&Text](const std::string &Other) { return Other == Text; });
   Others.push_back(Text);
@@ -231,7 +254,8 @@ std::vector<Spelling> DataNames::lengthsAt(Frames Where,
                                            const std::string &Base) const {
   std::vector<Spelling> Found;
   if (const auto Made = traceAllocation(Where[0], Base, Array);
-      Made && !Made->Counts.empty())
+      Made && !Made->Counts.empty() &&
+      (Made->Counts[0].IsSure || !pathsIn(Made->Counts[0].Text).empty()))
     Found.push_back(Made->Counts[0]);
   const auto Add = [&](const std::string &Length, Frames From) {
     for (Spelling &Here : carry(Length, Meaning::Value, From, Where))

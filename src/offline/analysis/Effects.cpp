@@ -88,7 +88,8 @@ const Effects &OutlinedUnit::summarize(const FunctionOutline &Function) const {
   ++Depth;
   Effects All = effectsOf(Function.Body);
   --Depth;
-  All.IsIncomplete |= Function.HasConditionalCode || Function.IsIrregular;
+  All.IsIncomplete |= Function.HasConditionalCode || Function.IsConditional ||
+                      Function.IsIrregular;
   for (const Use &Next : All.Uses)
     if (Next.Escapes)
       Escaped.emplace(variableOf(Next.Storage), Next.Storage);

@@ -61,9 +61,12 @@ private:
                                : std::nullopt;
       if (!Pointer || Pointer->Text != Name)
         continue;
-      // Another branch may have given the pointer another array.
+      // Another branch, or another build, may give the pointer another array.
       const bool IsOnly =
-          Pointer->IsSure &&
+          Pointer->IsSure && !Function.HasConditionalCode &&
+          !Where.unit()
+               .ownEffectsOf(*From.at(Made.Where.Begin).statements().back())
+               .IsIncomplete &&
           std::ranges::count(Function.Allocations, Name,
                              &FunctionOutline::Allocation::Name) == 1 &&
           (!IsOwn || isUnconditional(From.at(Made.Where.Begin), Where));

@@ -103,6 +103,7 @@ private:
       Now = perform(Step, names().resolve(Own), std::move(Now));
       Calls.back().Calling = &Step;
       GaveUp |= std::exchange(Offloads, true) ||
+                (Callee->IsConditional && !function().IsConditional) ||
                 std::ranges::count(Calls, Callee, &Activation::Function);
       if (!GaveUp)
         Now = walkFunction(*Callee, Bindings(Made, *Callee, names()), Now);

@@ -90,7 +90,10 @@ Holds holdsInFunction(const Operand &Name, const SourcePoint &From,
                       const SourcePoint &To) {
   if (From.local(rootOf(Name.Path)) != To.local(rootOf(Name.Path)))
     return Holds::No;
-  if (Name.Value.Storage.empty() || (Name.IsItem && To.isFortran()))
+  // A macro can be defined anew.
+  if (Name.Value.Storage.empty())
+    return isVisible(Name.Path, To) ? Holds::Surely : Holds::Likely;
+  if (Name.IsItem && To.isFortran())
     return Holds::Surely;
   const Statement &Body = To.Function->Body;
   Effects Between;

@@ -79,22 +79,22 @@ json::Array definitionsIn(const Spelling &Source,
 
 class UnitOutliner {
 public:
-  UnitOutliner(const ASTContext &AST, ArrayRef<SourceLocation> Conditions)
+  UnitOutliner(const ASTContext &AST, const Configurations &Builds)
       : Files(AST.getSourceManager()), Source(AST), Calls(AST),
-        Storage(Source, Calls), Conditions(Conditions) {}
+        Storage(Source, Calls), Builds(Builds) {}
 
   json::Object outline();
 
 private:
   json::Array localsOf(const Variables &Names) const;
-  bool hasConditionalCode(const Stmt &Body) const;
+
   json::Object outlineOf(const FunctionDecl &Function);
 
   const SourceManager &Files;
   const Spelling Source;
   const CallGraph Calls;
   StorageNames Storage;
-  ArrayRef<SourceLocation> Conditions;
+  const Configurations &Builds;
 };
 
 json::Array UnitOutliner::localsOf(const Variables &Names) const {
@@ -118,14 +118,6 @@ json::Array UnitOutliner::localsOf(const Variables &Names) const {
   return Locals;
 }
 
-bool UnitOutliner::hasConditionalCode(const Stmt &Body) const {
-  return llvm::any_of(Conditions, [&](SourceLocation If) {
-    return Files.isWrittenInSameFile(If, Body.getBeginLoc()) &&
-           Source.offsetOf(If) > Source.beginOf(Body) &&
-           Source.offsetOf(If) < Source.offsetOf(Body.getEndLoc());
-  });
-}
-
 json::Object UnitOutliner::outlineOf(const FunctionDecl &Function) {
   const Stmt &Body = *Function.getBody();
   const Variables Names(Source, Function);
@@ -146,7 +138,8 @@ json::Object UnitOutliner::outlineOf(const FunctionDecl &Function) {
       {"IsMain", Function.isMain()},
       {"HasOtherCallers", Calls.hasOtherCallers(Function)},
       {"IsSharedTemplate", Calls.isSharedTemplate(Function)},
-      {"HasConditionalCode", hasConditionalCode(Body)}};
+      {"HasConditionalCode", Builds.varyWithin(Body)},
+      {"IsConditional", Builds.isConditional(Body.getBeginLoc())}};
   // The statements say which locals are other names for an array.
   addBody(Source, Calls, Storage, Function, Outline);
   Outline["Locals"] = localsOf(Names);
@@ -168,7 +161,8 @@ json::Object UnitOutliner::outline() {
 
 json::Object outlineOfUnit(const ASTContext &AST, const Preprocessor &Macros,
                            const PreprocessorFacts &Preprocessed) {
-  json::Object Outline = UnitOutliner(AST, Preprocessed.Conditions).outline();
+  json::Object Outline =
+      UnitOutliner(AST, Configurations(Macros, Preprocessed)).outline();
   Outline["Constants"] = constantsOf(AST, Macros, Preprocessed);
   return Outline;
 }

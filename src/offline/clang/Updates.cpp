@@ -95,6 +95,12 @@ Update updateIn(const Spelling &Source, const Stmt &Step) {
     return {};
   const auto *Both = dyn_cast<BinaryOperator>(&Change);
   const bool IsPlain = Both && Both->getOpcode() == BO_Assign;
+  // Partial results that are cut to an integer do not add up.
+  const bool IsCut =
+      Both && Target->getType()->isIntegerType() &&
+      Both->getRHS()->IgnoreParenImpCasts()->getType()->isFloatingType();
+  if (IsCut)
+    return {};
   const AssignmentMatcher Forms(Source, *Target);
   if (Branch) {
     const StringRef Extreme =

@@ -75,10 +75,12 @@ void UseFinder::add(std::string Storage, QualType Of, unsigned How) {
     Uses.push_back({std::move(Storage), typeNameOf(Of), How});
 }
 
-void UseFinder::name(const Expr &Array, StringRef Suffix) {
+void UseFinder::name(const Expr &Array, StringRef Suffix, const Expr *Element) {
   if (const std::string Path = pathOf(Array.IgnoreParenCasts()); !Path.empty())
-    Named.push_back(json::Object{{"Base", Path + Suffix.str()},
-                                 {"At", Source.beginOf(Array)}});
+    Named.push_back(
+        json::Object{{"Base", Path + Suffix.str()},
+                     {"At", Source.beginOf(Array)},
+                     {"Element", Element ? Source.textOf(*Element) : ""}});
 }
 
 std::string UseFinder::placeOfMember(const MemberExpr &Member) {
@@ -130,7 +132,8 @@ std::string UseFinder::place(const Expr &Lvalue) {
     return placeOfMember(*Member);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Bare)) {
     evaluate(Element->getIdx());
-    name(*Element->getBase());
+    name(*Element->getBase(), "",
+         Element->HasSideEffects(Source.AST) ? nullptr : Element);
     return pointee(*Element->getBase());
   }
   if (const auto *Section = dyn_cast<ArraySectionExpr>(&Bare))

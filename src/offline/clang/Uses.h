@@ -44,7 +44,8 @@ private:
 
   void add(std::string Storage, QualType Of, unsigned How);
   /// Suffix makes a pointer of a container.
-  void name(const Expr &Array, StringRef Suffix = "");
+  void name(const Expr &Array, StringRef Suffix = "",
+            const Expr *Element = nullptr);
   std::string placeOfMember(const MemberExpr &Member);
   /// For v[i], v.data() and their kin of the standard library; else empty.
   std::optional<std::string> elementsOf(const Expr &Value);

@@ -18,6 +18,17 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// Whether a correct program may mean the values that an edit replaces. A run
+/// on the host alone has one copy of all data, so it agrees with such an edit
+/// either way.
+enum class OldValues : std::uint8_t {
+  AreNotMeant,
+  /// They were an input, which a reference solution may start from.
+  MayBeMeant,
+  /// The source shows that they have a use.
+  SeemMeant,
+};
+
 /// The edits that make a finding's fix, all of them or none.
 struct PlannedEdits {
   std::vector<Edit> Edits;
@@ -27,17 +38,25 @@ struct PlannedEdits {
 };
 
 /// Whether applying one spoils the other. Insertions at one place can both be
-/// made, unless they are two answers about the same variable.
+/// made, unless they are two answers about the same variable, or about a
+/// pointer and what it leads to.
 inline bool conflict(const Edit &Left, std::string_view LeftVariable,
                      const Edit &Right, std::string_view RightVariable) {
   const auto WithoutSubscripts = [](std::string_view Name) {
     return Name.substr(0, Name.find_first_of("[("));
   };
+  const auto IsPartOf = [&](std::string_view Part, std::string_view Whole) {
+    Part = WithoutSubscripts(Part);
+    Whole = WithoutSubscripts(Whole);
+    return Part == Whole ||
+           (Part.starts_with(Whole) && Part[Whole.size()] == '-');
+  };
   if (Left.File != Right.File || Left == Right)
     return false;
   if (Left.Begin == Left.End && Right.Begin == Right.End)
     return Left.Begin == Right.Begin &&
-           WithoutSubscripts(LeftVariable) == WithoutSubscripts(RightVariable);
+           (IsPartOf(LeftVariable, RightVariable) ||
+            IsPartOf(RightVariable, LeftVariable));
   return Left.Begin < Right.End && Right.Begin < Left.End;
 }
 

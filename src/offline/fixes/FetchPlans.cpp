@@ -26,8 +26,8 @@ void copyBackAtExit(FixBuilder &Way, const SourceDirective &Exit,
 class FetchGuesses {
 public:
   FetchGuesses(Plan &Ways, const MappedData &Data, const remedy::Copies &State,
-               bool ReplacesInput)
-      : Ways(Ways), Data(Data), State(State), ReplacesInput(ReplacesInput) {}
+               OldValues Replaced)
+      : Ways(Ways), Data(Data), State(State), Replaced(Replaced) {}
 
   void whenUnmapped(const Place &ReleasedAt);
   void withSiblings();
@@ -35,9 +35,10 @@ public:
   void afterLaunch(const Place &Launch);
 
 private:
+  bool sweepsOwnData(Frames Where) const;
   /// A new copy back also brings what no kernel has set.
   void finish(FixBuilder &Way) const {
-    Way.Result.ReplacesInput = ReplacesInput;
+    Way.Result.Replaced = Replaced;
     if (State.HasUnsetBytes && Data.mayBeSetOnHost())
       copyInWhenMapped(Way, Data);
   }
@@ -49,7 +50,7 @@ private:
   Plan &Ways;
   const MappedData &Data;
   const remedy::Copies &State;
-  bool ReplacesInput;
+  OldValues Replaced;
 };
 
 /// The other pointers of the item's clause that are assigned while they are
@@ -83,7 +84,7 @@ void FetchGuesses::whenUnmapped(const Place &ReleasedAt) {
     return;
   }
   FixBuilder &Way = Ways.guess();
-  Way.Result.ReplacesInput = ReplacesInput;
+  Way.Result.Replaced = Replaced;
   if ((*Unmaps)->has("exit")) {
     copyBackAtExit(Way, *Unmaps, *Item);
     return finish(Way);
@@ -116,11 +117,26 @@ void FetchGuesses::withSiblings() {
   }
 }
 
+/// Whether a loop reads a member or a global there, so that one update in that
+/// function serves all its callers.
+bool FetchGuesses::sweepsOwnData(Frames Where) const {
+  const auto IsInLoop = [](const SourcePoint &At) {
+    const auto Place = anchorOfHostCode(At, Side::Before);
+    return Place && Place->beside().any([&At](const Statement &Step) {
+      return Step.What == Statement::Kind::Loop && Step.Where.contains(At.At);
+    });
+  };
+  const std::vector<std::string> Bases = Data.Names.basesAt(Where);
+  return !Bases.empty() && !startsFromLocal(storageAt(Bases[0], Where[0])) &&
+         IsInLoop(Where[0]) && !IsInLoop(Where[1]);
+}
+
 // From the outermost caller on, so that a function which is called for each
 // element does not get the update, unless a kernel may run in between.
 void FetchGuesses::beforeHostCode(Frames Where) {
   std::size_t Nearest = 0;
   while (Nearest + 1 < Where.size() && Where[Nearest].directives().empty() &&
+         !sweepsOwnData(Where.subspan(Nearest)) &&
          anchorOfHostCode(Where[Nearest + 1], Side::Before))
     ++Nearest;
   std::vector<std::size_t> Order;
@@ -191,7 +207,9 @@ void plan(Plan &Ways, const remedy::FetchResult &Facts) {
   repairCopies(Ways, Data, Facts, true);
   FetchGuesses Guesses(Ways, Data, Facts.State,
                        Facts.WasSent && !Facts.WasFetched &&
-                           Facts.Data.Size > sizeof(double));
+                               Facts.Data.Size > sizeof(double)
+                           ? OldValues::MayBeMeant
+                           : OldValues::AreNotMeant);
   if (Facts.IsReleased) {
     Guesses.whenUnmapped(Facts.ReleasedAt);
   } else {
@@ -237,7 +255,7 @@ void plan(Plan &Ways, const remedy::ReverseUpdate &Facts) {
     Way.noteObstacle(Repair.obstacle());
   };
   // If the host has values to send, it is rather a fetch that is missing.
-  FetchGuesses Guesses(Ways, Data, Facts.State, false);
+  FetchGuesses Guesses(Ways, Data, Facts.State, OldValues::AreNotMeant);
   if (Facts.State.HostWrote)
     Guesses.beforeHostCode(Ways.stackOf(Facts.State.HostWrite));
   Reverse();

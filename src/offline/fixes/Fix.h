@@ -42,8 +42,7 @@ struct Fix {
   /// It changes only one kernel, and so leaves other findings on that data as
   /// they are.
   bool IsLocal = false;
-  /// It replaces host values that may be an input of the program's own check.
-  bool ReplacesInput = false;
+  OldValues Replaced = OldValues::AreNotMeant;
 };
 
 } // namespace ompxray

@@ -53,7 +53,8 @@ void FixBuilder::giveUp(Obstacle Why) {
     Result.Why = Why;
 }
 
-void FixBuilder::edit(const SourcePoint &In, Span Part, std::string Text) {
+void FixBuilder::edit(const SourcePoint &In, Span Part, std::string Text,
+                      bool ComesFirst) {
   const SourceFile &File = In.source();
   noteObstacle(Obstacle::SharedTemplate, In.Function->IsSharedTemplate);
   noteObstacle(Obstacle::NoCommand,
@@ -63,6 +64,14 @@ void FixBuilder::edit(const SourcePoint &In, Span Part, std::string Text) {
     noteObstacle(Obstacle::OtherClause,
                  Outer->Omp.has("default") && !Outer->isTarget() &&
                      In.unit().effectsOf(*Outer).Offloads);
+  // The order of two clauses can matter, and a patch does not keep that of
+  // edits.
+  for (Edit &Other : Result.Edits)
+    if (!Part.size() && Other.File == File.Path && Other.Begin == Other.End &&
+        Other.Begin == File.positionOf(Part.Begin)) {
+      Other.Text.insert(ComesFirst ? 0 : Other.Text.size(), Text);
+      return;
+    }
   if (File.textOf(Part) != Text)
     Result.Edits.push_back({File.Path, File.positionOf(Part.Begin),
                             File.positionOf(Part.End), std::move(Text),
@@ -181,13 +190,7 @@ void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
     Text += fmt::format("{}{}{}", File.indentationOf(Model), Line,
                         File.lineEndOf(Beside.line()));
   // What follows one statement comes before what precedes the next.
-  for (Edit &Other : Result.Edits)
-    if (Other.File == File.Path && Other.Begin == Other.End &&
-        Other.Begin == File.positionOf(LineStart)) {
-      Other.Text.insert(Of == Side::After ? 0 : Other.Text.size(), Text);
-      return;
-    }
-  edit(Beside, {LineStart, LineStart}, std::move(Text));
+  edit(Beside, {LineStart, LineStart}, std::move(Text), Of == Side::After);
 }
 
 void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text,

@@ -45,7 +45,8 @@ public:
   Fix Result;
 
 private:
-  void edit(const SourcePoint &In, Span Part, std::string Text);
+  void edit(const SourcePoint &In, Span Part, std::string Text,
+            bool ComesFirst = false);
   void step(FixStep::Action What, const SourcePoint &Where, std::string Text,
             std::string Old = {});
   void cutItem(const SourceDirective &In, ClauseItem Old);

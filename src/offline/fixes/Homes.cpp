@@ -1,5 +1,6 @@
 #include "offline/fixes/Homes.h"
 
+#include "offline/analysis/Ranking.h"
 #include "offline/fixes/CopyRepair.h"
 #include "source/Tokens.h"
 
@@ -36,6 +37,12 @@ std::vector<Home> homesFor(Plan &Ways, const MissingArray &Missing,
       (Known == Found.end() ? Found.emplace_back(Region) : *Known).Stack =
           withTop(Region.At, Stack.subspan(Depth));
     }
+  moveToFront(Found, [&Missing](const Home &Next) {
+    return Next.InRun &&
+           std::ranges::any_of(Next.InRun->Sizes, [&](auto &Sibling) {
+             return Sibling.second == Missing.Bytes;
+           });
+  });
   return Found;
 }
 
@@ -76,6 +83,18 @@ std::vector<Spelling> itemsFor(const Home &At, const MissingArray &Missing) {
   return Found;
 }
 
+bool hasMapType(const SourceDirective &In, std::string_view Type) {
+  return std::ranges::any_of(In->Clauses, [&](const Clause &Next) {
+    return In->mapTypeOf(Next) == Type;
+  });
+}
+
+bool anyCopiesBack(const Home &At, const MissingArray &Missing) {
+  return std::ranges::any_of(
+      exitsOf(At.Maps, At.Stack, Missing.Stack),
+      [](const SourceDirective &Exit) { return hasMapType(Exit, "from"); });
+}
+
 /// Makes the edits, and tells Repair of them.
 void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
           const MissingArray &Missing, const WrittenItem &Item,
@@ -92,8 +111,11 @@ void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
         !Exit->itemsOn(partsOfItem(There[0].Text).Base).empty())
       continue;
     Way.noteObstacle(Obstacle::LengthMayDiffer, !There[0].IsSure);
-    Way.addItem(Exit, CopiesBack ? "from" : "release", There[0].Text);
-    Repair.assume(Exit, CopiesBack ? "from" : "release", Item.Storage);
+    const char *AtExit = CopiesBack                   ? "from"
+                         : hasMapType(Exit, "delete") ? "delete"
+                                                      : "release";
+    Way.addItem(Exit, AtExit, There[0].Text);
+    Repair.assume(Exit, AtExit, Item.Storage);
   }
 }
 
@@ -107,6 +129,8 @@ void joinExactly(Plan &Ways, const Home &At, const MissingArray &Missing,
     const FlowAnswer Paths = Repair.follow();
     if (Paths.DeviceMayWrite && !CopiesBack && !Missing.IsConstant)
       continue;
+    Trial.noteObstacle(Obstacle::MayBeWritten,
+                       Paths.DeviceMayWrite && !CopiesBack);
     Trial.noteObstacle(Repair.complete(Trial, true));
     Trial.noteObstacle(Obstacle::NotFollowed,
                        !Paths.Kernels.contains(Missing.Needs.Step));
@@ -135,7 +159,10 @@ void joinSiblings(Plan &Ways, const MissingArray &Missing, bool TakesAny) {
       if (Text.IsSure)
         joinExactly(Ways, At, Missing, Item);
       CopyRepair Unused(Ways, At.Maps, Item, At.Stack);
-      join(Ways.guess(), Unused, At, Missing, Item, !Missing.IsConstant);
+      join(Ways.guess(), Unused, At, Missing, Item,
+           At.Maps->has("enter")
+               ? Missing.IsWritten && anyCopiesBack(At, Missing)
+               : !Missing.IsConstant);
     }
 }
 

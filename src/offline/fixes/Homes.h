@@ -13,7 +13,7 @@ struct MissingArray {
   SourceStack Stack;
   /// 0 if it is unknown.
   std::uint64_t Bytes = 0;
-  bool IsConstant = false;
+  bool IsConstant = false, IsWritten = false;
   /// It is a variable, and takes no section.
   bool IsWhole = false;
   /// Its elements' type, as in a Use.

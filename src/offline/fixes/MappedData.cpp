@@ -16,7 +16,8 @@ MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
     Names.addAllocator(Allocator[0]);
   const bool IsFortran = !FindingStack.empty() ? FindingStack[0].isFortran()
                                                : Maps && (*Maps)->IsFortran;
-  const std::string Name = IsFortran ? withoutModule(Facts.Item) : Facts.Item;
+  const std::string Name =
+      IsFortran ? withoutModule(partsOfItem(Facts.Item).Base) : Facts.Item;
   if (!Maps) {
     if (!FindingStack.empty() && !normalized(Name).empty() &&
         isVisible(Name, FindingStack[0]))

@@ -52,6 +52,18 @@ bool orderRelease(Plan &Ways, const SourceDirective &Kernel,
 void plan(Plan &Ways, const remedy::WaitForTask &Facts) {
   const auto Deferred = Ways.directiveAt(Facts.At);
   const SourceStack Stack = Ways.stack();
+  // A region that ends before the read has to wait before it copies back.
+  for (const SourceDirective &Region :
+       Deferred ? Deferred->At.directives() : std::vector<SourceDirective>())
+    if (Region->isDataRegion() &&
+        Region.Step->Where.contains(Deferred->At.At) &&
+        std::ranges::none_of(Stack, [&Region](const SourcePoint &Frame) {
+          return Frame.Function == Region.At.Function &&
+                 Region.Step->Where.contains(Frame.At);
+        })) {
+      orderRelease(Ways, *Deferred, Region);
+      Ways.noteObstacle(Obstacle::Unproven);
+    }
   // In the function that has met the construct, or else as near as can be.
   for (const bool NeedsOffloading : {true, false})
     for (const SourcePoint &Frame : Stack)

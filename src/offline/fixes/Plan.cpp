@@ -86,6 +86,9 @@ std::vector<Fix> Plan::finish() {
   for (FixBuilder &Way : Ways) {
     Way.noteObstacle(Obstacle::Downgraded, Facts.IsDoubtful);
     Fix Next = std::move(Way).finish();
+    if (Next.Why == Obstacle::MayMeanOldValues ||
+        Next.Why == Obstacle::MayMeanUnsent)
+      Next.Replaced = OldValues::SeemMeant;
     for (const auto &[Outlined, Name] : Opened)
       keepWithinColumns(Outlined->Source, Next.Edits);
     const auto IsSame = [&Next](const Fix &Other) {

@@ -120,7 +120,7 @@ Candidates candidatesFor(ProgramSources &Sources, const Diagnostic &Found) {
   for (Fix &Next : All)
     if (!Next.Edits.empty())
       Result.All.push_back({std::move(Next.Edits), phraseOfSteps(Next, {}),
-                            Next.IsLocal, Next.ReplacesInput});
+                            Next.IsLocal, Next.Replaced});
   return Result;
 }
 

@@ -21,7 +21,8 @@ struct Candidate {
   /// As a `fix:` line has it.
   std::string Steps;
   /// As in Fix.
-  bool IsLocal = false, ReplacesInput = false;
+  bool IsLocal = false;
+  OldValues Replaced = OldValues::AreNotMeant;
 };
 
 struct Candidates {

@@ -19,6 +19,7 @@ public:
 
 private:
   std::string mapTypeOf(const ArrayUse *Array, const Spelling &Length) const;
+  bool losesWrites() const;
   bool isNamedElsewhere() const;
   bool isParentMapped() const;
   std::vector<Spelling> lengths() const;
@@ -46,12 +47,15 @@ PointerPlan::PointerPlan(Plan &Ways, const remedy::MapPointer &Facts,
               .Needs = Kernel,
               .Stack = withTop(Kernel.At, Ways.stack()),
               .Bytes = Facts.Bytes,
-              .IsConstant =
-                  (Use ? Use->IsConstant : Facts.IsConstant) && !Facts.Writes,
+              .IsConstant = Use ? Use->IsConstant : Facts.IsConstant,
               .IsWhole = Kernel->IsFortran} {
   Missing.Names.addItem(Name, Missing.Stack);
-  if (const auto Done = InKernel.useOf(elementsAt(Name, Kernel.At)))
+  Missing.IsWritten = Facts.Writes;
+  if (const auto Done = InKernel.useOf(elementsAt(Name, Kernel.At))) {
     Missing.Type = Done->Type;
+    Missing.IsWritten |= Done->Writes;
+  }
+  Missing.IsConstant &= !Missing.IsWritten;
   if (const auto Made = traceAllocation(Kernel.At, Name, Facts.Array);
       Made && !Missing.Bytes)
     Missing.Bytes = Made->Bytes;
@@ -74,6 +78,7 @@ PointerPlan::PointerPlan(Plan &Ways, const remedy::MapPointer &Facts,
 /// `to` and `from` need that nothing else in the kernel can be the same memory.
 std::string PointerPlan::mapTypeOf(const ArrayUse *Array,
                                    const Spelling &Length) const {
+  // A copy back to read-only memory would fault.
   if (Array == Use ? Missing.IsConstant : Array->IsConstant)
     return "to";
   const auto Own = Array ? InKernel.useOf(Array->Storage) : std::nullopt;
@@ -92,6 +97,22 @@ std::string PointerPlan::mapTypeOf(const ArrayUse *Array,
                  normalized(Bound->Text) == normalized(Length.Text)
              ? "from"
              : "tofrom";
+}
+
+/// Whether `to` on a pointer to const can lose what the kernel writes, through
+/// a cast or through another pointer. One with a clause of its own has its own
+/// copy back.
+bool PointerPlan::losesWrites() const {
+  const ompxray::Use Own{elementsAt(Name, Kernel.At), Missing.Type};
+  return Missing.IsConstant &&
+         std::ranges::any_of(InKernel.Uses, [&](const ompxray::Use &Other) {
+           return Other.Writes && Kernel.At.unit().mayAlias(Other, Own) &&
+                  std::ranges::none_of(Kernel->itemsAt(Other.Storage),
+                                       [](const ClauseItem &Item) {
+                                         return Item.In.Name != "shared" &&
+                                                Item.In.Name != "firstprivate";
+                                       });
+         });
 }
 
 /// Updates show that the data was meant to stay on the device.
@@ -161,6 +182,7 @@ void PointerPlan::mapOnKernel() {
     Way.noteObstacle(Obstacle::MappedElsewhere, Facts.IsMappedElsewhere);
     Way.noteObstacle(Obstacle::OtherDirective, isNamedElsewhere());
     Way.noteObstacle(Obstacle::LengthMayDiffer, !Length.IsSure);
+    Way.noteObstacle(Obstacle::MayBeWritten, losesWrites());
     Way.noteObstacle(Obstacle::Unproven, Missing.IsWhole);
     for (const Clause &Other : Kernel->Clauses)
       for (const WrittenItem &Item : Other.Items)
@@ -230,8 +252,9 @@ void plan(Plan &Ways, const remedy::MapSection &Facts) {
   const auto Needs = Ways.directiveAt(Facts.At);
   if (!Needs || normalized(Facts.Item).empty())
     return;
-  const ListItem Parts =
-      partsOfItem((*Needs)->IsFortran ? withoutModule(Facts.Item) : Facts.Item);
+  const ListItem Parts = partsOfItem(
+      (*Needs)->IsFortran ? withoutModule(partsOfItem(Facts.Item).Base)
+                          : Facts.Item);
   const auto Written = (*Needs)->itemOn(Parts.Base);
   MissingArray Missing{.Names = DataNames(Facts.Array),
                        .Needs = *Needs,

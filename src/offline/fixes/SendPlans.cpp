@@ -3,6 +3,8 @@
 #include "offline/fixes/Plans.h"
 #include "source/Tokens.h"
 
+#include <fmt/format.h>
+
 namespace ompxray {
 namespace {
 
@@ -44,6 +46,26 @@ void guessAfterWrite(Plan &Ways, const MappedData &Data,
       After(Frame);
 }
 
+/// Sends only what a statement assigns, which leaves the kernels' results
+/// alone. In a loop, that is a copy for each iteration.
+void guessElement(Plan &Ways, const MappedData &Data,
+                  std::span<const Place> Write, bool IsInLoop) {
+  const SourceStack Stack = Ways.stackOf(Write);
+  const auto Places = Stack.empty() ? std::vector<Anchor>()
+                                    : anchorsAround(Stack[0], Side::After);
+  const auto Outer =
+      Places.empty() ? std::nullopt : anchorOfHostCode(Stack[0], Side::After);
+  if (!Outer || (Outer->Block != Places.back().Block) != IsInLoop)
+    return;
+  const Statement &Step = Places.back().beside();
+  for (const NamedArray &Target : Step.Named)
+    if (Target.At == Step.Where.Begin && !Target.Element.empty())
+      Ways.guess().insertDirective(
+          Places.back(),
+          fmt::format("{}{}){}", Send, Target.Element,
+                      Data.clausesAt(Stack[0]).value_or(Spelling()).Text));
+}
+
 /// From the outermost loop or call around the launch inwards.
 void guessBeforeLaunch(const MappedData &Data, Frames Launch) {
   for (std::size_t Depth = Launch.size(); Depth--;) {
@@ -62,7 +84,11 @@ void guessBeforeLaunch(const MappedData &Data, Frames Launch) {
 void guessSends(Plan &Ways, const MappedData &Data,
                 const remedy::CopyOfMapping &Facts) {
   lengthenCopies(Ways, Data, false);
+  if (Facts.State.KernelsWrite)
+    guessElement(Ways, Data, Facts.State.HostWrite, false);
   guessAfterWrite(Ways, Data, Facts.State.HostWrite);
+  guessElement(Ways, Data, Facts.State.HostWrite, false);
+  guessElement(Ways, Data, Facts.State.HostWrite, true);
   if (const auto Reader = Ways.pointAt(Facts.At))
     guessBeforeLaunch(Data, Data.stackAt(*Reader));
   Ways.noteLack(Obstacle::NoPlace);

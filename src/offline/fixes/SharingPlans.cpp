@@ -203,6 +203,14 @@ void SharingPlan::mapBack() {
   const bool MayRace = std::ranges::any_of(uses(), IsUnordered);
   // As with a flag, which any iteration may raise.
   Ways.noteObstacle(Obstacle::MayRace, MayRace);
+  // A value that the kernel goes on with has its use there.
+  const auto IsUsed = [this](const SourcePoint &At) {
+    const Statement &Step = *At.statements().back();
+    const auto Done = Unit.ownEffectsOf(Step).useOf(Storage);
+    return Done && Done->Reads && Step.Updated != Storage;
+  };
+  Ways.noteObstacle(Obstacle::MayMeanOldValues,
+                    std::ranges::any_of(uses(), IsUsed));
   keepValue(Ways.way());
 }
 

@@ -57,7 +57,7 @@ OMPXRAY_READS(Call::Argument, Text, Storage)
 OMPXRAY_READS(Call, Name, Callee, Arguments, Object)
 OMPXRAY_READS(ArrayUse, Name, Storage, ElementSize, HasPointers, IsConstant,
               IsOneStruct, IsFilled, LoopsInSubscript, IsSwept)
-OMPXRAY_READS(NamedArray, Base, At)
+OMPXRAY_READS(NamedArray, Base, At, Element)
 OMPXRAY_READS(CountedLoop, Bound, BoundAsFactor)
 OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named,
               RunsUnknownCode, TakesDirectives, AlwaysEnters, Deallocates,
@@ -70,7 +70,7 @@ OMPXRAY_READS(FunctionOutline::Allocation, Name, Where, Counts, ElementSize,
 OMPXRAY_READS(FunctionOutline::Definition, Name, Value)
 OMPXRAY_READS(FunctionOutline, Name, Path, Body, Locals, ParameterCount,
               Members, Allocations, Definitions, IsMain, HasOtherCallers,
-              IsSharedTemplate, IsIrregular, HasConditionalCode)
+              IsSharedTemplate, IsIrregular, HasConditionalCode, IsConditional)
 OMPXRAY_READS(UnitOutline, Functions, Constants, Globals, Unshared, HasCommand,
               Error)
 

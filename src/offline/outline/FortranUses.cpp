@@ -107,7 +107,8 @@ void FortranUses::name(TokenSpan Path) {
         {Lines.written(Path.back() == ")"
                            ? Path.first(openingOf(Path, Path.size() - 1))
                            : Path),
-         Lines.offsetOf(Path[0])});
+         Lines.offsetOf(Path[0]),
+         Path.back() == ")" ? Lines.written(Path) : ""});
 }
 
 void FortranUses::readPath(TokenSpan Path) {
@@ -117,9 +118,9 @@ void FortranUses::readPath(TokenSpan Path) {
     return call(Path);
   if (IsApplied && !IsDeclared && isInquiry(Path[0]))
     return;
-  readSubscriptsOf(Path);
   if (IsApplied && !IsDeclared && isIntrinsic(Path[0]))
-    return;
+    return read(Path.subspan(1));
+  readSubscriptsOf(Path);
   // It is an array of another file, or a function.
   Into.RunsUnknownCode |=
       IsApplied && (!IsDeclared || !(Scope.find(Path[0])->IsArray ||

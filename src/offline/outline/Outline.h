@@ -55,6 +55,8 @@ struct NamedArray {
   /// A path; for a container, a call of its data().
   std::string Base;
   std::size_t At = 0;
+  /// With its subscripts, if a clause can name that part; else empty.
+  std::string Element;
 };
 
 struct Statement {
@@ -179,8 +181,11 @@ struct FunctionOutline {
   bool IsSharedTemplate = false;
   /// Control can go where its statements do not say, as to a catch.
   bool IsIrregular = false;
-  /// It has an #if or the like, so other builds have other statements.
+  /// It has an #if, or a macro that one defines, so other builds have other
+  /// statements.
   bool HasConditionalCode = false;
+  /// It lies in an #if, so other builds may have another function of its name.
+  bool IsConditional = false;
   /// It uses a Fortran module whose names are not known.
   bool SeesOtherNames = false;
 };

@@ -30,7 +30,7 @@ Outcome Bench::run(bool IsOnHost) {
   Options Checks = Settings.Checks;
   Checks.set("json",
              std::regex_replace(Folder.string(), std::regex("%"), "%%") +
-                 "/%r-%p.json");
+                 "/%p.json");
   Checks.set("log", "/dev/null");
   Checks.set("fail-on", "never");
   Checks.set("halt-on", "never");

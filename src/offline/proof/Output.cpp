@@ -17,7 +17,7 @@ constexpr char NumberMark = '\0';
 constexpr std::string_view
     SuccessWords =
         "pass passed passes ok success successful successfully correct "
-        "valid validates validated verified",
+        "valid validates validated verified match matches",
     FailureWords =
         "fail failed fails failure failures mismatch mismatches wrong "
         "incorrect invalid unsuccessful",
@@ -129,6 +129,10 @@ std::string quoted(const PrintedLine *Line) {
               : "nothing";
 }
 
+std::string phraseOfChange(const PrintedLine *New, const PrintedLine *Old) {
+  return fmt::format("it prints {} in place of {}", quoted(New), quoted(Old));
+}
+
 bool hasGrown(const PrintedLine &New, const PrintedLine &Old) {
   for (std::size_t Next = 0; Next < New.Numbers.size(); ++Next)
     if (!Old.Varies[Next] && std::isfinite(Old.Numbers[Next].Value) &&
@@ -143,6 +147,7 @@ bool hasGrown(const PrintedLine &New, const PrintedLine &Old) {
 bool namesFailure(const std::string &Form) {
   constexpr std::string_view Heading = "ERROR:";
   return hasWord(Form, FailureWords) ||
+         (hasWord(Form, "not") && hasWord(Form, SuccessWords)) ||
          (Form.starts_with(Heading) && isLetter(Form[Heading.size()]));
 }
 
@@ -241,11 +246,10 @@ std::string Output::changeFrom(const Output &Before,
       ++Row;
     if (Row < New.size() ||
         (New.size() != Old.size() && (!OnHost || New.size() != Host.size())))
-      return fmt::format("it prints {} in place of {}{}",
-                         quoted(lineAt(New, Row)), quoted(lineAt(Old, Row)),
-                         OnHost ? ", and the host alone prints " +
-                                      quoted(lineAt(Host, Row))
-                                : "");
+      return phraseOfChange(lineAt(New, Row), lineAt(Old, Row)) +
+             (OnHost
+                  ? ", and the host alone prints " + quoted(lineAt(Host, Row))
+                  : "");
   }
   return {};
 }
@@ -256,27 +260,65 @@ bool Output::reportsFailure() const {
   });
 }
 
-std::string Output::worseCheckThan(const Output &Before,
-                                   bool WeighsErrors) const {
+std::string Output::worseCheckThan(const Output &Before) const {
   for (const auto &[Form, Lines] : Before.ByForm)
     if (hasWord(Form, SuccessWords) && !namesFailure(Form) &&
         !Before.UnsteadyForms.contains(Form) &&
         linesOf(Form).size() < Lines.size())
       return "it no longer prints " + quoted(&Lines.back());
-  const bool HadFailed = Before.reportsFailure();
+  if (Before.reportsFailure())
+    return {};
   for (const auto &[Form, Lines] : ByForm) {
-    const bool IsError =
-        WeighsErrors && !HadFailed && hasWord(Form, ErrorWords);
-    if (!IsError && !namesFailure(Form))
-      continue;
     const auto Old = Before.linesOf(Form);
-    for (std::size_t Row = 0; Row < Lines.size(); ++Row)
-      if (Row < Old.size()
-              ? hasGrown(Lines[Row], Old[Row]) && !HadFailed
-              : !HadFailed && (IsError || isFailure(Form, Lines[Row])))
-        return fmt::format("it prints {} in place of {}", quoted(&Lines[Row]),
-                           quoted(lineAt(Old, Row)));
+    for (std::size_t Row = 0; Row < Lines.size() && namesFailure(Form); ++Row)
+      if (Row < Old.size() ? hasGrown(Lines[Row], Old[Row])
+                           : isFailure(Form, Lines[Row]))
+        return phraseOfChange(&Lines[Row], lineAt(Old, Row));
   }
+  return {};
+}
+
+std::string Output::lostAgreementWith(const Output &Before,
+                                      bool AcrossLines) const {
+  // The numbers that have stayed, and the old values of those that have not.
+  std::set<double> Stayed;
+  std::map<double, std::string> Changed;
+  for (const auto &[Form, Old] : Before.ByForm) {
+    const auto New = linesOf(Form);
+    if (Before.UnsteadyForms.contains(Form))
+      continue;
+    if (New.empty())
+      return "it no longer prints " + quoted(&Old.back());
+    for (std::size_t Row = 0; Row < std::min(Old.size(), New.size()); ++Row) {
+      if (!AcrossLines) {
+        Stayed.clear();
+        Changed.clear();
+      }
+      for (std::size_t Next = 0; Next < Old[Row].Numbers.size(); ++Next) {
+        const PrintedNumber &Was = Old[Row].Numbers[Next];
+        if (Old[Row].Varies[Next] || !std::isfinite(Was.Value))
+          continue;
+        const bool Stays =
+            areClose(New[Row].Numbers[Next], Was, RoundingOfHost);
+        if (!Stays &&
+            (hasWord(Form, SuccessWords) ||
+             (hasWord(Form, ErrorWords) && hasGrown(New[Row], Old[Row]))))
+          return phraseOfChange(&New[Row], &Old[Row]);
+        // These two are equal to much else by chance.
+        if (Was.Value == 0 || Was.Value == 1)
+          continue;
+        if (Stays)
+          Stayed.insert(Was.Value);
+        else
+          Changed.try_emplace(Was.Value, phraseOfChange(&New[Row], &Old[Row]));
+        if (Stayed.contains(Was.Value) && Changed.contains(Was.Value))
+          return Changed[Was.Value];
+      }
+    }
+  }
+  for (const auto &[Form, New] : ByForm)
+    if (!Before.ByForm.contains(Form) && hasWord(Form, ErrorWords))
+      return phraseOfChange(New.data(), nullptr);
   return {};
 }
 

@@ -42,9 +42,12 @@ public:
   /// Whether it has a word such as FAIL, without a count of 0.
   bool reportsFailure() const;
   /// Empty unless the program's own check does worse than in Before; then the
-  /// line that shows it. With WeighsErrors, a printed error must not grow
-  /// either.
-  std::string worseCheckThan(const Output &Before, bool WeighsErrors) const;
+  /// line that shows it.
+  std::string worseCheckThan(const Output &Before) const;
+  /// The same for the signs of a check in any words: a line has other words, an
+  /// error has grown, or two numbers that were equal are no longer. Those are
+  /// on one line, unless AcrossLines is set.
+  std::string lostAgreementWith(const Output &Before, bool AcrossLines) const;
 
   std::size_t countOfSteadyLines() const;
 

@@ -11,7 +11,8 @@ std::string_view wholeLine(const SourceFile &File, unsigned Line) {
 }
 
 /// The new text goes into the piece that has the start of Part.
-void replace(std::vector<std::string> &Pieces, Span Part, std::string Text) {
+void replace(std::vector<std::string> &Pieces, Span Part,
+             const std::string &Text) {
   std::size_t Start = 0;
   bool IsPlaced = false;
   for (std::string &Piece : Pieces) {

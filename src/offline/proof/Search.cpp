@@ -21,6 +21,23 @@ std::vector<Target> targetsOf(const Outcome &Run, const Revision &Sources) {
   return All;
 }
 
+/// Empty unless a finding has a source that is newer than the program.
+std::string fileNotBuiltIn(const Outcome &Run) {
+  for (const Diagnostic &Found : Run.Findings)
+    for (const remedy::Source &File :
+         Found.Mend ? Found.Mend->Sources : std::vector<remedy::Source>())
+      if (File.IsNewer)
+        return withinWorkingFolder(File.Path);
+  return {};
+}
+
+bool needsOrder(const Target *Open) {
+  return Open->Found.Mend && (std::holds_alternative<remedy::WaitForTask>(
+                                  Open->Found.Mend->Needed) ||
+                              std::holds_alternative<remedy::OrderConstructs>(
+                                  Open->Found.Mend->Needed));
+}
+
 /// The compiler's first error, or else how the build has ended.
 std::string complaintOf(const CommandResult &Build) {
   const std::string All = Build.Err + "\n" + Build.Out;
@@ -43,7 +60,7 @@ Search::Search(Bench &Program, ClangTools Tools, Outcome First,
 void Search::adopt(Stage Next) {
   constexpr double QuickSeconds = 2;
   Proven = std::move(Next);
-  Proven.ReplacesInput = false;
+  Proven.Replaced = OldValues::AreNotMeant;
   Failed.clear();
   KnownKeys.clear();
   for (const Target &Open : Proven.Targets)
@@ -111,9 +128,8 @@ Search::Batch Search::batchOf(const Stage &From,
 
 Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
                                 int DepthLeft, int &DeadEndsLeft) {
-  Stage Next{.Sources = From.Sources,
-             .Made = From.Made,
-             .ReplacesInput = From.ReplacesInput};
+  Stage Next{
+      .Sources = From.Sources, .Made = From.Made, .Replaced = From.Replaced};
   Program.show(From.Sources);
   Patch Edits;
   for (const auto &[For, Way] : Moves) {
@@ -122,7 +138,7 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
       return {.Objection = Refusal};
     Edits.add(Own);
     Next.Made.push_back({headlineOf(For->Found), Way->Steps});
-    Next.ReplacesInput |= Way->ReplacesInput;
+    Next.Replaced = std::max(Next.Replaced, Way->Replaced);
   }
   for (auto &[Path, File] : Edits.Files)
     File.wrapLines();
@@ -148,9 +164,14 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
     if (std::ranges::count(Next.Targets, Tried.For->Occurrence,
                            &Target::Occurrence))
       Useless.push_back(Tried);
+  if (const std::string Old = fileNotBuiltIn(Next.Run); !Old.empty())
+    return {.Objection = Objection = fmt::format(
+                "the build has not compiled {} again; it may lack a dependency",
+                Old)};
   if (!Useless.empty())
     return {.Objection = Objection = "the finding stays", .Useless = Useless};
-  if (!Next.Run.Totals.Launches && Next.Targets.empty() &&
+  if (Next.Run.End.How == CommandResult::End::Exit &&
+      !Next.Run.Totals.Launches && Next.Targets.empty() &&
       Proven.Run.Totals.Launches)
     return {.Objection = Objection = fmt::format(
                 "the run checks no launch, and has {}", Next.Run.End.phrase())};
@@ -162,8 +183,7 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
   if (!Wanted.empty()) {
     Objection = "it brings a new finding: " + headlineOf(Wanted[0]->Found);
   } else {
-    const Verdict Judged =
-        judge(Program, Proven.Run, Next.Run, Next.ReplacesInput);
+    const Verdict Judged = judge(Program, Proven.Run, Next.Run, Next.Replaced);
     Objection = Judged.Objection;
     for (Mending &Made : std::span(Next.Made).subspan(Proven.Made.size()))
       Made.Shown = Judged.Shown;
@@ -219,6 +239,9 @@ Search::Batch Search::nextBatch() const {
         !Objections.contains(Open.nameOf(Open.Ways.All[0], Proven.Sources)))
       Untried.push_back(&Open);
   }
+  // Until constructs are in order, other findings may be only their symptoms.
+  if (std::ranges::any_of(Untried, needsOrder))
+    std::erase_if(Untried, std::not_fn(needsOrder));
   return batchOf(Proven, Untried.empty() ? All : Untried);
 }
 

@@ -20,8 +20,8 @@ struct Stage {
   bool IsPlanned = false;
   /// All that have led there.
   std::vector<Mending> Made;
-  /// One of those since the last proven stage has it, as in Fix.
-  bool ReplacesInput = false;
+  /// The most of those since the last proven stage.
+  OldValues Replaced = OldValues::AreNotMeant;
 };
 
 class Search {

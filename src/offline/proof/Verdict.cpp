@@ -5,18 +5,24 @@
 namespace ompxray {
 
 Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
-              bool ReplacesInput) {
+              OldValues Replaced) {
   if (!After.endsAsWellAs(Before) || After.End.How > CommandResult::End::Signal)
     return {fmt::format("the run has {}, and had {}", After.End.phrase(),
                         Before.End.phrase()),
             !Before.failsOwnCheck()};
   // The host cannot tell: without a device, a reference also starts from the
   // kernel's results.
-  if (const std::string Worse =
-          After.Printed.worseCheckThan(Before.Printed, ReplacesInput);
+  if (const std::string Worse = After.Printed.worseCheckThan(Before.Printed);
       !Worse.empty() && (Before.End.succeeded() || !After.End.succeeded()) &&
       Before.End.How == CommandResult::End::Exit)
     return {"its own check does worse: " + Worse, true};
+  if (const std::string Parted =
+          Replaced == OldValues::AreNotMeant || Before.failsOwnCheck()
+              ? ""
+              : After.Printed.lostAgreementWith(
+                    Before.Printed, Replaced == OldValues::SeemMeant);
+      !Parted.empty())
+    return {"the old values may be meant: " + Parted, true};
   const bool StillFails = After.Findings.empty() && After.failsOwnCheck();
   if (!StillFails && After.Printed.changeFrom(Before.Printed, nullptr).empty())
     return {};

@@ -17,8 +17,8 @@ struct Verdict {
 };
 
 /// After is a run of what Program has built last; it may be run again.
-/// ReplacesInput is as in Fix.
+
 Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
-              bool ReplacesInput);
+              OldValues Replaced);
 
 } // namespace ompxray

@@ -60,7 +60,8 @@ WorkingSources::WorkingSources() : Folder(fs::current_path() / ".ompxray-fix") {
 
 void WorkingSources::startGuard() {
   std::array<int, 2> Pipe{};
-  if (pipe2(Pipe.data(), O_CLOEXEC) != 0 || (Guard = fork()) < 0)
+  Guard = pipe2(Pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (Guard < 0)
     failTo("start a process for", Folder);
   if (Guard) {
     close(Pipe[0]);

@@ -24,6 +24,11 @@ static void directions(int n) {
   for (int i = 0; i < n; i++)
     if (seldom[i] < 0)
       seldom[i] = 0;
+  const int *view = both;
+  // CHECK: +#pragma omp target map(tofrom: view[0:n])
+#pragma omp target
+  ((int *)view)[0] = 7;
+  expect(both[0] == 7);
   expect(out[3] == 1 && both[3] == 2);
   free(in), free(out), free(both), free(seldom);
 }
@@ -107,7 +112,7 @@ static void others(int device) {
 }
 
 // CHECK-NOT: {{.*}}not fixed{{.*}}
-// CHECK: ompxray: no errors or warnings in 10 launches
+// CHECK: ompxray: no errors or warnings in 11 launches
 int main(void) {
   directions(32);
   types();

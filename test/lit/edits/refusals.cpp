@@ -102,6 +102,41 @@ static void hasOtherBuilds(int n) {
   delete[] tuned;
 }
 
+#ifdef TUNING
+#define FOLD(into, value) into = (value)
+#else
+#define FOLD(into, value) into += (value)
+#endif
+
+static void hasOtherMacros(int n) {
+  int folded = 0;
+  // CHECK-DAG: folded {{.*}}: other builds compile other code there
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    FOLD(folded, i);
+  Sink = folded;
+}
+
+static void cutsToInteger(int n) {
+  int scaled = 100;
+  // CHECK-DAG: scaled {{.*}}: several threads may assign it
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    scaled *= 1.5;
+  Sink = scaled;
+}
+
+static void usesScalarThere() {
+  int offset = 1, out[1];
+  // CHECK-DAG: offset {{.*}}: the host may mean to use its input, or a snapshot
+#pragma omp target map(from : out)
+  {
+    offset += 3;
+    out[0] = offset;
+  }
+  Sink = offset + out[0];
+}
+
 static int Width = 64;
 static void coarsen() { Width /= 2; }
 
@@ -200,6 +235,9 @@ int main() {
   fillBoth(ints, ints + 32, 8);
   hasDestructor(64);
   hasOtherBuilds(64);
+  hasOtherMacros(8);
+  cutsToInteger(8);
+  usesScalarThere();
   calleeChangesLength();
   usesCounter(8);
   keepsInput(64);

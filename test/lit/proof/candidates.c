@@ -37,6 +37,21 @@ static void tiles(int n, int tile) {
   free(cells);
 }
 
+// The whole array would replace the kernel's results.
+static void sendsOneElement(int *rod, int n) {
+#pragma omp target data map(tofrom : rod[0 : n])
+  for (int t = 1; t < 4; t++) {
+    // CHECK: +#pragma omp target update to(rod[0])
+    rod[0] = t;
+#ifdef VERBOSE
+    puts("step");
+#endif
+#pragma omp target
+    rod[1] += rod[0];
+  }
+  printf("the rod has %d\n", rod[1]);
+}
+
 // The directive stays out of the #ifdef, and in front of its pragma.
 static void guarded(int n) {
   int *terms = calloc(n, sizeof *terms), sum = 0;
@@ -55,11 +70,13 @@ static void guarded(int n) {
   free(terms);
 }
 
-// CHECK: trying edits for 3 findings
-// CHECK: made 3 proven edits in 1 file, with 2 builds {{.*}}
+// CHECK: trying edits for 4 findings
+// CHECK: made 4 proven edits in 1 file, with 2 builds {{.*}}
 // CHECK-NEXT: status 0
 int main(void) {
   swaps(8, 3);
   tiles(16, 4);
+  int rod[4] = {0};
+  sendsOneElement(rod, 4);
   guarded(8);
 }

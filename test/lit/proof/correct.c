@@ -5,6 +5,8 @@
 // RUN:   | FileCheck %s -DWHY="its own check does worse: it no longer prints 'PASS'"
 // RUN: %prove %rebuild %cc -DREPORT='printf("max error %%d\n", error)' \
 // RUN:   | FileCheck %s -DWHY="it prints 'max error 3' in place of 'max error 0'"
+// RUN: %prove %rebuild %cc -DREPORT='printf("%%d, expected %%d\n", place[1], error + 3)' \
+// RUN:   | FileCheck %s -DWHY="the old values may be meant: it prints '3, expected 6'"
 // RUN: %prove %rebuild %cc -DREPORT='return error != 0' \
 // RUN:   | FileCheck %s -DWHY="the run has exit status 1, and had exit status 0"
 // RUN: cmp %s %t.dir/correct.c && %t.dir/program

@@ -33,7 +33,7 @@
 // RUN: %{untouched}
 //
 // An edit that the build does not pick up is not proven.
-// RUN: %status 1 %fix --build true --run ./app 2>&1 | grep 'but the finding stays'
+// RUN: %status 1 %fix --build true --run ./app 2>&1 | grep 'has not compiled app.c again'
 // RUN: %{untouched}
 //
 // RUN: %fix --build 'sh build.sh' --run ./app
