@@ -36,7 +36,7 @@ remedy::MapPointer mapPointer(RemedyBuilder &Builder, const Launch &L,
           .ReleasedAt = Builder.directive(ReleasedAt),
           // A kernel's own clause leaves the host's data as it should be.
           .IsMappedElsewhere =
-              IsPartlyMapped ||
+              IsPartlyMapped || Facts.Kind == PointerKind::Mapped ||
               (ReleasedAt && ReleasedAt->Kind != Operation::Launch)};
 }
 
@@ -56,6 +56,9 @@ ChangeIfAny changeForPointer(RemedyBuilder &Builder, const Launch &L,
     return std::nullopt;
   if (Pointer.Reason == Downgrade::WorksOnLlvm && !Pointer.Inside)
     return remedy::DeclareDevicePointer{{Builder.directive(L.Where), Name}};
+  // A clause on a member attaches it, also to data that is mapped already.
+  if (Pointer.Inside && Facts.Kind == PointerKind::Mapped)
+    return mapPointer(Builder, L, Pointer);
   // Other data can start where a mapping ends.
   if (!Facts.isHostAddress() ||
       (Facts.Alloc && Facts.Alloc->hostRange().end() != Facts.Value) ||

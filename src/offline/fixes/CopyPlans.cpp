@@ -17,12 +17,9 @@ void repairCopies(Plan &Ways, const MappedData &Data,
   FixBuilder Trial;
   const Obstacle Why = Repair.complete(Trial, Data.mayBeSetOnHost());
   Ways.noteObstacle(Why);
-  if (Why != Obstacle::None ||
-      !std::ranges::count(Before.Missed, IsToHost, &MissedCopy::IsToHost))
-    return;
-  FixBuilder &Way = Ways.way();
-  Trial.noteObstacle(Way.Result.Why);
-  Way = std::move(Trial);
+  if (Why == Obstacle::None &&
+      std::ranges::count(Before.Missed, IsToHost, &MissedCopy::IsToHost))
+    Ways.adopt(std::move(Trial));
 }
 
 void lengthenCopies(Plan &Ways, const MappedData &Data, bool IsToHost) {

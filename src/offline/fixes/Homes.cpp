@@ -95,14 +95,14 @@ bool anyCopiesBack(const Home &At, const MissingArray &Missing) {
       [](const SourceDirective &Exit) { return hasMapType(Exit, "from"); });
 }
 
-/// Makes the edits, and tells Repair of them.
-void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
-          const MissingArray &Missing, const WrittenItem &Item,
-          bool CopiesBack) {
+/// Returns the directives that have got the item, each with its map type.
+std::vector<std::pair<SourceDirective, std::string>>
+join(FixBuilder &Way, const Home &At, const MissingArray &Missing,
+     const WrittenItem &Item, bool CopiesBack) {
   const std::string Type =
       CopiesBack && !At.Maps->has("enter") ? "tofrom" : "to";
   Way.addItem(At.Maps, Type, Item.Text);
-  Repair.assume(At.Maps, Type, Item.Storage);
+  std::vector Joined{std::pair(At.Maps, Type)};
   for (const SourceDirective &Exit :
        At.Maps->has("enter") ? exitsOf(At.Maps, At.Stack, Missing.Stack)
                              : std::vector<SourceDirective>()) {
@@ -115,8 +115,9 @@ void join(FixBuilder &Way, CopyRepair &Repair, const Home &At,
                          : hasMapType(Exit, "delete") ? "delete"
                                                       : "release";
     Way.addItem(Exit, AtExit, There[0].Text);
-    Repair.assume(Exit, AtExit, Item.Storage);
+    Joined.emplace_back(Exit, AtExit);
   }
+  return Joined;
 }
 
 /// The way that is exact, if all paths can be followed.
@@ -125,7 +126,8 @@ void joinExactly(Plan &Ways, const Home &At, const MissingArray &Missing,
   for (const bool CopiesBack : {false, true}) {
     FixBuilder Trial;
     CopyRepair Repair(Ways, At.Maps, Item, At.Stack);
-    join(Trial, Repair, At, Missing, Item, CopiesBack);
+    for (const auto &[In, Type] : join(Trial, At, Missing, Item, CopiesBack))
+      Repair.assume(In, Type, Item.Storage);
     const FlowAnswer Paths = Repair.follow();
     if (Paths.DeviceMayWrite && !CopiesBack && !Missing.IsConstant)
       continue;
@@ -135,11 +137,8 @@ void joinExactly(Plan &Ways, const Home &At, const MissingArray &Missing,
     Trial.noteObstacle(Obstacle::NotFollowed,
                        !Paths.Kernels.contains(Missing.Needs.Step));
     Ways.noteObstacle(Trial.Result.Why);
-    if (Trial.Result.Why == Obstacle::None) {
-      FixBuilder &Way = Ways.way();
-      Trial.noteObstacle(Way.Result.Why);
-      Way = std::move(Trial);
-    }
+    if (Trial.Result.Why == Obstacle::None)
+      Ways.adopt(std::move(Trial));
     return;
   }
 }
@@ -158,8 +157,7 @@ void joinSiblings(Plan &Ways, const MissingArray &Missing, bool TakesAny) {
       Ways.noteObstacle(Obstacle::LengthMayDiffer, !Text.IsSure);
       if (Text.IsSure)
         joinExactly(Ways, At, Missing, Item);
-      CopyRepair Unused(Ways, At.Maps, Item, At.Stack);
-      join(Ways.guess(), Unused, At, Missing, Item,
+      join(Ways.guess(), At, Missing, Item,
            At.Maps->has("enter")
                ? Missing.IsWritten && anyCopiesBack(At, Missing)
                : !Missing.IsConstant);

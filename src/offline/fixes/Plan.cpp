@@ -69,10 +69,13 @@ Plan::pointOf(const OutlinedUnit::Site &Where) const {
   return std::nullopt;
 }
 
+void Plan::adopt(FixBuilder Trial) {
+  Ways.emplace_back(std::move(Trial)).noteObstacle(Doubt);
+}
+
 FixBuilder &Plan::way() {
-  FixBuilder &Begun = Ways.emplace_back();
-  Begun.noteObstacle(Doubt);
-  return Begun;
+  adopt({});
+  return Ways.back();
 }
 
 FixBuilder &Plan::guess() {

@@ -28,6 +28,8 @@ public:
 
   /// Begins a way that is exact, unless an obstacle is noted.
   FixBuilder &way();
+  /// Takes a way that has been tried out, and has proved to be exact.
+  void adopt(FixBuilder Trial);
   /// Begins a way that only a run can prove.
   FixBuilder &guess();
   /// It holds for the ways that are begun from now on.
