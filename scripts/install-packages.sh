@@ -15,7 +15,7 @@ for purpose in "$@"; do
     packages+=(python3 llvm-19 llvm-19-tools catch2 librapidcheck-dev flang-19
       libjemalloc2 libclang-rt-19-dev gdb libamdhip64-dev rocm-device-libs lld-19
       clang-22 clang-tools-22 liboffload-22-dev llvm-22 llvm-22-dev libclang-22-dev flang-22
-      git patch file dpkg-dev openmpi-bin libopenmpi-dev mpich libmpich-dev)
+      git make patch procps file dpkg-dev openmpi-bin libopenmpi-dev mpich libmpich-dev)
     ;;
   lint)
     packages+=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy)

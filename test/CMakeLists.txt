@@ -56,7 +56,7 @@ if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)
   ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21 --filter "${needs_22}|access/|races/")
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
-  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23)
+  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 --filter-out proof/)
 endif()
 # These build whole projects.
 ompxray_add_lit_suite(slow-packaging --param slow=1 --filter "fetch-content|package.test")

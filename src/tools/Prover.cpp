@@ -67,8 +67,7 @@ std::string phraseOf(Evidence Shown, const Outcome &Run) {
   case Evidence::AsOnHost:
     return "the output that changed now agrees with the host alone";
   case Evidence::PassesOwnCheck:
-    return "the program now passes its own check, where the host alone is no "
-           "reference";
+    return "the program now passes its own check";
   case Evidence::Unchanged:
     break;
   }

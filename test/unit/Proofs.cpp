@@ -41,6 +41,7 @@ TEST_CASE("only the numbers that differ between equal runs are left out") {
   CHECK(!isExplained("sum 13 in 9.5 ms\n7\n0.1", Before));
   CHECK(!isExplained("sum 12 in 9.5 ms\n8\n0.1", Before));
   CHECK(!isExplained("7\n0.1", Before));
+  CHECK(isExplained("900 MB/s", printed("1.1 GB/s", "1.2 GB/s")));
   CHECK(!isExplained("sum 12 in 9.5 ms\n7\n0.1\nmore", Before));
   CHECK(isExplained("in /tmp/cc\nsum 1",
                     printed("in /tmp/aa\nsum 1", "in /tmp/bb\nsum 1")));

@@ -46,7 +46,7 @@ bool hasPointers(QualType Of) {
 struct Mentions {
   const Expr *Value = nullptr;
   unsigned All = 0, Arrows = 0, Sweeps = 0, LoopsInSubscript = 0;
-  /// One subscript is evaluated in every iteration.
+  /// One subscript or arrow is evaluated in every iteration.
   bool IsUnconditional = false;
 };
 
@@ -88,6 +88,9 @@ mentionsIn(const Spelling &Source, const Stmt &Body, const KernelLoops &Loops) {
   forEachUnconditional(Body, [&](const Stmt &Step) {
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Step))
       Found[pathOf(Element->getBase())].IsUnconditional = !Jumps;
+    if (const auto *Member = dyn_cast<MemberExpr>(&Step);
+        Member && Member->isArrow())
+      Found[pathOf(Member->getBase())].IsUnconditional = !Jumps;
   });
   std::erase_if(Found, [](const auto &Entry) { return !Entry.second.Value; });
   return Found;
@@ -115,7 +118,8 @@ json::Array arraysOf(const Spelling &Source, UseFinder &Storage,
         {"IsOneStruct", Seen.Arrows == Seen.All},
         {"IsFilled", Filled.count(Name) != 0},
         {"LoopsInSubscript", Seen.LoopsInSubscript},
-        {"IsSwept", Seen.Sweeps == Seen.All && Seen.IsUnconditional}});
+        {"IsSwept", (Seen.Sweeps == Seen.All || Seen.Arrows == Seen.All) &&
+                        Seen.IsUnconditional}});
   }
   return Found;
 }

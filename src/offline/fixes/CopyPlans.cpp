@@ -17,6 +17,8 @@ void repairCopies(Plan &Ways, const MappedData &Data,
   FixBuilder Trial;
   const Obstacle Why = Repair.complete(Trial, Data.mayBeSetOnHost());
   Ways.noteObstacle(Why);
+  if (IsToHost)
+    Trial.Result.Replaced = OldValues::AreUnknown;
   if (Why == Obstacle::None &&
       std::ranges::count(Before.Missed, IsToHost, &MissedCopy::IsToHost))
     Ways.adopt(std::move(Trial));
@@ -35,10 +37,9 @@ void lengthenCopies(Plan &Ways, const MappedData &Data, bool IsToHost) {
         if (!Old || Copies->mapTypeOf(Old->In) != (IsToHost ? "from" : "to") ||
             !pathsIn(Old->Item.parts().Lower.value_or("")).empty())
           continue;
-        if (const auto Whole = Data.Names.itemsAt(Data.stackAt(Copies.At));
-            !Whole.empty())
+        if (const auto Whole = Data.wholeOf(Copies, *Old))
           Ways.guess().change(Copies, *Old, Copies->mapTypeOf(Old->In),
-                              Whole[0].Text);
+                              Whole->Text);
       }
 }
 

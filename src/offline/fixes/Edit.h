@@ -23,6 +23,8 @@ struct Edit {
 /// either way.
 enum class OldValues : std::uint8_t {
   AreNotMeant,
+  /// Only a program that passes its check, here or on the host, can show it.
+  AreUnknown,
   /// They were an input, which a reference solution may start from.
   MayBeMeant,
   /// The source shows that they have a use.

@@ -79,27 +79,31 @@ void FetchGuesses::whenUnmapped(const Place &ReleasedAt) {
     return;
   const std::string Type = (*Unmaps)->mapTypeOf(Item->In);
   if (Type.ends_with("from")) {
-    for (const Spelling &Whole : Data.Names.itemsAt(Data.stackAt(Unmaps->At)))
-      Ways.guess().change(*Unmaps, *Item, Type, Whole.Text);
+    if (const auto Whole = Data.wholeOf(*Unmaps, *Item))
+      Ways.guess().change(*Unmaps, *Item, Type, Whole->Text);
     return;
   }
-  FixBuilder &Way = Ways.guess();
-  Way.Result.Replaced = Replaced;
+  const auto Begin = [this]() -> FixBuilder & {
+    FixBuilder &Way = Ways.guess();
+    Way.Result.Replaced = Replaced;
+    return Way;
+  };
   if ((*Unmaps)->has("exit")) {
+    FixBuilder &Way = Begin();
     copyBackAtExit(Way, *Unmaps, *Item);
     return finish(Way);
   }
-  // Which of them has the result depends on the number of swaps.
+  // Which of two has the result depends on the number of swaps.
   const std::vector<ClauseItem> Twins = twinsOf(*Unmaps, *Item);
-  if (Twins.size() == 1 && &Twins[0].In == &Item->In) {
-    if (Item->In.Items.size() == 2)
-      return Way.retypeAll(*Unmaps, Item->In, "tofrom");
-  } else {
-    for (const ClauseItem &Twin : Twins)
-      Way.retype(*Unmaps, Twin, "tofrom");
+  if (Twins.size() == 1 && &Twins[0].In != &Item->In) {
+    FixBuilder &Way = Begin();
+    Way.retype(*Unmaps, Twins[0], "tofrom");
+    Way.retype(*Unmaps, *Item, "tofrom");
+  } else if (!Twins.empty() && Twins.size() + 1 == Item->In.Items.size()) {
+    Begin().retypeAll(*Unmaps, Item->In, "tofrom");
   }
-  Way.retype(*Unmaps, *Item,
-             Type == "to" || Data.mayBeSetOnHost() ? "tofrom" : "from");
+  Begin().retype(*Unmaps, *Item,
+                 Type == "to" || Data.mayBeSetOnHost() ? "tofrom" : "from");
 }
 
 void FetchGuesses::withSiblings() {
@@ -183,15 +187,15 @@ void lengthenUpdate(Plan &Ways, const MappedData &Data, const Place &Short) {
                  Outer->Where.contains(Frame.At);
         }))
       return;
-  const auto Whole = Data.Names.itemsAt(Data.stackAt(Update->At));
-  if (Whole.empty())
+  const auto Whole = Data.wholeOf(*Update, *Part);
+  if (!Whole)
     return;
   CopyRepair Repair(Ways, Data);
   Repair.seeRead(Data.FindingStack);
   Repair.assume(*Update, "from", Part->Item.Storage);
   FixBuilder &Way = Ways.way();
-  Way.change(*Update, *Part, (*Update)->mapTypeOf(Part->In), Whole[0].Text);
-  Way.noteObstacle(Obstacle::LengthMayDiffer, !Whole[0].IsSure);
+  Way.change(*Update, *Part, (*Update)->mapTypeOf(Part->In), Whole->Text);
+  Way.noteObstacle(Obstacle::LengthMayDiffer, !Whole->IsSure);
   Way.noteObstacle(Repair.obstacle());
   if (Repair.follow().MayFetchUnset && Data.mayBeSetOnHost())
     copyInWhenMapped(Way, Data);
@@ -209,7 +213,7 @@ void plan(Plan &Ways, const remedy::FetchResult &Facts) {
                        Facts.WasSent && !Facts.WasFetched &&
                                Facts.Data.Size > sizeof(double)
                            ? OldValues::MayBeMeant
-                           : OldValues::AreNotMeant);
+                           : OldValues::AreUnknown);
   if (Facts.IsReleased) {
     Guesses.whenUnmapped(Facts.ReleasedAt);
   } else {

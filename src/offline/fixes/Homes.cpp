@@ -161,6 +161,8 @@ void joinSiblings(Plan &Ways, const MissingArray &Missing, bool TakesAny) {
            At.Maps->has("enter")
                ? Missing.IsWritten && anyCopiesBack(At, Missing)
                : !Missing.IsConstant);
+      // The host may have values of its own there by the end.
+      join(Ways.guess(), At, Missing, Item, false);
     }
 }
 

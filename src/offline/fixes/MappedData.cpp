@@ -7,6 +7,10 @@
 
 namespace ompxray {
 
+std::string variableNameIn(const Diagnostic &Found) {
+  return Found.Variable.substr(0, Found.Variable.find('['));
+}
+
 MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
     : Facts(Facts), Maps(Ways.directiveAt(Facts.MappedAt)),
       Stack(Ways.stackOf(Facts.Stack)), FindingStack(Ways.stack()),
@@ -27,7 +31,10 @@ MappedData::MappedData(Plan &Ways, const remedy::Mapping &Facts)
   Stack = Stack.empty() || !Stack[0].isInFunctionOf(Maps->At)
               ? stackAt(Maps->At)
               : withTop(Maps->At, Stack);
-  const std::vector<ClauseItem> All = (*Maps)->itemsOn(partsOfItem(Name).Base);
+  std::vector<ClauseItem> All = (*Maps)->itemsOn(partsOfItem(Name).Base);
+  // The members of one struct share a mapping, which has the struct's name.
+  if (All.empty() && !IsFortran)
+    All = (*Maps)->itemsOn(variableNameIn(Ways.Found));
   Ways.noteLack(Obstacle::OtherClause, All.size() > 1);
   if (All.size() == 1 && (Facts.IsFromClause || Facts.IsComponent))
     Item.emplace(All[0]);
@@ -118,6 +125,15 @@ std::optional<ClauseItem> MappedData::itemIn(const SourceDirective &In,
        Names.basesAt(Where.empty() ? stackAt(In.At) : withTop(In.At, Where)))
     if (auto Found = In->itemOn(Base))
       return Found;
+  return std::nullopt;
+}
+
+std::optional<Spelling> MappedData::wholeOf(const SourceDirective &In,
+                                            ClauseItem Part) const {
+  for (Spelling &Next : Names.itemsAt(stackAt(In.At)))
+    if (normalized(partsOfItem(Next.Text).Base, In->IsFortran) ==
+        normalized(Part.Item.parts().Base, In->IsFortran))
+      return std::move(Next);
   return std::nullopt;
 }
 

@@ -22,6 +22,9 @@ public:
   /// that have led there, if they are known.
   std::optional<ClauseItem> itemIn(const SourceDirective &In,
                                    Frames Where = {}) const;
+  /// The whole mapping, by the base that such an item has.
+  std::optional<Spelling> wholeOf(const SourceDirective &In,
+                                  ClauseItem Part) const;
   /// Top, with the callers that the mapping's and the finding's stacks suggest.
   SourceStack stackAt(const SourcePoint &Top) const;
   /// The mapping's `device` and `if` clauses, each after a blank, as they must
@@ -50,6 +53,9 @@ public:
 private:
   Plan &Ways;
 };
+
+/// "grid.cells" for a finding about grid.cells[3].
+std::string variableNameIn(const Diagnostic &Found);
 
 /// The exit directives that end what a `target enter data` begins, in the files
 /// of two stacks.

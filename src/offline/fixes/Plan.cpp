@@ -92,6 +92,8 @@ std::vector<Fix> Plan::finish() {
     if (Next.Why == Obstacle::MayMeanOldValues ||
         Next.Why == Obstacle::MayMeanUnsent)
       Next.Replaced = OldValues::SeemMeant;
+    else if (Next.Why != Obstacle::None)
+      Next.Replaced = std::max(Next.Replaced, OldValues::AreUnknown);
     for (const auto &[Outlined, Name] : Opened)
       keepWithinColumns(Outlined->Source, Next.Edits);
     const auto IsSame = [&Next](const Fix &Other) {

@@ -65,7 +65,7 @@ PointerPlan::PointerPlan(Plan &Ways, const remedy::MapPointer &Facts,
                                   : 0;
   Bound = loopBoundOf(Kernel, Facts.By, Name, Count);
   if (Use && Use->IsOneStruct)
-    Bound = {"1", true};
+    Bound = {"1", Use->IsSwept};
   if (Bound)
     Missing.Names.addLength(Bound->Text, Missing.Stack);
   if (const auto Allocator = Ways.stackOf({&Facts.Array.Allocator, 1});
@@ -153,7 +153,7 @@ void PointerPlan::mapInnerLevels(FixBuilder &Way) const {
     for (const std::string &Length : likelyLengths(Kernel, {}, Inner.Name, 0))
       Names.addLength(Length, Missing.Stack);
     const auto Lengths = Inner.IsOneStruct
-                             ? std::vector<Spelling>{{"1", true}}
+                             ? std::vector<Spelling>{{"1", Inner.IsSwept}}
                              : Names.lengthsAt(Missing.Stack, Inner.Name);
     Way.noteObstacle(Obstacle::HasPointers, Lengths.empty());
     if (Lengths.empty())

@@ -127,6 +127,21 @@ void guessWider(Plan &Ways, const MappedData &Data, const char *LeadIn) {
   Ways.noteLack(Obstacle::NoLength);
 }
 
+/// A directive that lists some members of a struct maps only the part of it
+/// that they span. The one that the kernel has used joins them.
+void guessMember(Plan &Ways, const MappedData &Data) {
+  const SourceDirective &Maps = *Data.Maps;
+  const std::string Name = variableNameIn(Ways.Found);
+  const std::string Storage = storageAt(Name, Maps.At);
+  if (Maps->IsFortran || Storage.find('.') == std::string::npos)
+    return;
+  const char *Type = Maps->has("enter") ? "to" : "tofrom";
+  for (const Spelling &Length : DataNames({}).lengthsAt(Data.Stack, Name))
+    Ways.guess().addItem(Maps, Type,
+                         fmt::format("{}[0:{}]", Name, Length.Text));
+  Ways.guess().addItem(Maps, Type, Name);
+}
+
 } // namespace
 
 void plan(Plan &Ways, const remedy::ShortenSection &Facts) {
@@ -189,6 +204,8 @@ void plan(Plan &Ways, const remedy::WidenToItem &Facts) {
 void plan(Plan &Ways, const remedy::WidenToArray &Facts) {
   const char *LeadIn = "correct the index, or ";
   MappedData Data(Ways, Facts.Section);
+  if (Data.Maps && !Data.Item)
+    guessMember(Ways, Data);
   if (!Data.Maps || !Data.Item)
     return;
   const SourceDirective &Maps = *Data.Maps;

@@ -245,7 +245,7 @@ void plan(Plan &Ways, const remedy::SeparateThreads &Facts) {
   const std::string &Element = Ways.Found.Variable;
   const std::string Name = Named.isFortran()
                                ? withoutModule(partsOfItem(Element).Base)
-                               : Element.substr(0, Element.find('['));
+                               : variableNameIn(Ways.Found);
   if (normalized(Name).empty())
     return;
   SharingPlan Shared(Ways, *Kernel, normalized(Name, Named.isFortran()), Named,

@@ -40,7 +40,8 @@ struct ArrayUse {
   /// One subscript has the variables of so many of Statement::Loops, from the
   /// outermost on.
   std::size_t LoopsInSubscript = 0;
-  /// Those loops go through its elements in order, and nothing else uses it.
+  /// Every launch goes through its elements in the order of those loops, or
+  /// uses its one struct, and nothing else of it.
   bool IsSwept = false;
 };
 

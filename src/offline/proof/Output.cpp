@@ -129,6 +129,13 @@ std::string quoted(const PrintedLine *Line) {
               : "nothing";
 }
 
+/// Whether they have numbers, of which none is steady.
+bool isMeasurement(std::span<const PrintedLine> Lines) {
+  return std::ranges::all_of(Lines, [](const PrintedLine &Line) {
+    return !Line.Varies.empty() && !std::ranges::count(Line.Varies, false);
+  });
+}
+
 std::string phraseOfChange(const PrintedLine *New, const PrintedLine *Old) {
   return fmt::format("it prints {} in place of {}", quoted(New), quoted(Old));
 }
@@ -232,6 +239,12 @@ std::string Output::changeFrom(const Output &Before,
           !(OnHost && OnHost->UnsteadyForms.contains(Form)))
         Forms.insert(Form);
   std::size_t Allowed = Before.ChangingLines;
+  // The words of a rate can change with it, as from MB/s to GB/s.
+  for (const Output *Run : {&Before, OnHost ? OnHost : &Before})
+    for (const auto &[Form, Lines] : Run->ByForm)
+      if (!ByForm.contains(Form) && isMeasurement(Lines) &&
+          (Forms.erase(Form) || !Before.ByForm.contains(Form)))
+        Allowed += Lines.size();
   for (const std::string &Form : Forms) {
     const auto New = linesOf(Form), Old = Before.linesOf(Form),
                Host = OnHost ? OnHost->linesOf(Form)
@@ -252,6 +265,14 @@ std::string Output::changeFrom(const Output &Before,
                   : "");
   }
   return {};
+}
+
+Output Output::withFormsOf(const Output &Other) const {
+  Output Common = *this;
+  std::erase_if(Common.ByForm, [&Other](const auto &Entry) {
+    return !Other.ByForm.contains(Entry.first);
+  });
+  return Common;
 }
 
 bool Output::reportsFailure() const {
@@ -285,7 +306,7 @@ std::string Output::lostAgreementWith(const Output &Before,
   std::map<double, std::string> Changed;
   for (const auto &[Form, Old] : Before.ByForm) {
     const auto New = linesOf(Form);
-    if (Before.UnsteadyForms.contains(Form))
+    if (Before.UnsteadyForms.contains(Form) || isMeasurement(Old))
       continue;
     if (New.empty())
       return "it no longer prints " + quoted(&Old.back());

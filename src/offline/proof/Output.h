@@ -39,6 +39,9 @@ public:
   /// it names one that is neither. OnHost may be null.
   std::string changeFrom(const Output &Before, const Output *OnHost) const;
 
+  /// Without the lines of which Other has none of their form.
+  Output withFormsOf(const Output &Other) const;
+
   /// Whether it has a word such as FAIL, without a count of 0.
   bool reportsFailure() const;
   /// Empty unless the program's own check does worse than in Before; then the

@@ -21,12 +21,13 @@ std::vector<Target> targetsOf(const Outcome &Run, const Revision &Sources) {
   return All;
 }
 
-/// Empty unless a finding has a source that is newer than the program.
-std::string fileNotBuiltIn(const Outcome &Run) {
-  for (const Diagnostic &Found : Run.Findings)
+/// Empty unless a finding shows that an edited file is newer than the program.
+std::string fileNotBuiltIn(const Stage &Tried) {
+  const auto Edited = Tried.Sources.texts();
+  for (const Diagnostic &Found : Tried.Run.Findings)
     for (const remedy::Source &File :
          Found.Mend ? Found.Mend->Sources : std::vector<remedy::Source>())
-      if (File.IsNewer)
+      if (File.IsNewer && Edited.contains(File.Path))
         return withinWorkingFolder(File.Path);
   return {};
 }
@@ -164,7 +165,7 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
     if (std::ranges::count(Next.Targets, Tried.For->Occurrence,
                            &Target::Occurrence))
       Useless.push_back(Tried);
-  if (const std::string Old = fileNotBuiltIn(Next.Run); !Old.empty())
+  if (const std::string Old = fileNotBuiltIn(Next); !Old.empty())
     return {.Objection = Objection = fmt::format(
                 "the build has not compiled {} again; it may lack a dependency",
                 Old)};

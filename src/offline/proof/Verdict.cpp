@@ -17,14 +17,17 @@ Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
       Before.End.How == CommandResult::End::Exit)
     return {"its own check does worse: " + Worse, true};
   if (const std::string Parted =
-          Replaced == OldValues::AreNotMeant || Before.failsOwnCheck()
+          Replaced < OldValues::MayBeMeant || Before.failsOwnCheck()
               ? ""
               : After.Printed.lostAgreementWith(
                     Before.Printed, Replaced == OldValues::SeemMeant);
       !Parted.empty())
     return {"the old values may be meant: " + Parted, true};
   const bool StillFails = After.Findings.empty() && After.failsOwnCheck();
-  if (!StillFails && After.Printed.changeFrom(Before.Printed, nullptr).empty())
+  const bool NeedsReference =
+      Replaced != OldValues::AreNotMeant && After.failsOwnCheck();
+  if (!StillFails && !NeedsReference &&
+      After.Printed.changeFrom(Before.Printed, nullptr).empty())
     return {};
 
   const std::optional<Outcome> OnHost = Program.runOnHost();
@@ -33,6 +36,10 @@ Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
     return {
         "it would only hide the mistake: the program still fails, and passes "
         "on the host alone"};
+  if (NeedsReference && !HostPasses)
+    return {"nothing shows it to be right: the program still fails, and on the "
+            "host alone too"};
+  const bool HasRecovered = Before.failsOwnCheck() && !After.failsOwnCheck();
   // A time of few digits can be steady in some runs, and not in the next.
   constexpr int MaxRuns = 3;
   std::string Change;
@@ -40,10 +47,14 @@ Verdict judge(Bench &Program, const Outcome &Before, const Outcome &After,
     const Output Printed = Next ? Program.run().Printed : After.Printed;
     if (Printed.changeFrom(Before.Printed, nullptr).empty())
       return {};
-    Change =
-        Printed.changeFrom(Before.Printed, OnHost ? &OnHost->Printed : nullptr);
-    if (!Change.empty() && !HostPasses && Before.failsOwnCheck() &&
-        !After.failsOwnCheck())
+    const Output *Reference = OnHost ? &OnHost->Printed : nullptr;
+    Change = Printed.changeFrom(Before.Printed, Reference);
+    // A run that has failed never got to some lines, so nothing says which of
+    // their numbers are steady.
+    if (!Change.empty() && HasRecovered &&
+        (!HostPasses || Printed.withFormsOf(Before.Printed)
+                            .changeFrom(Before.Printed, Reference)
+                            .empty()))
       return {.Shown = Evidence::PassesOwnCheck};
   }
   return {.Objection = Change, .Shown = Evidence::AsOnHost};

@@ -9,6 +9,8 @@
 // RUN:   | FileCheck %s -DWHY="the old values may be meant: it prints '3, expected 6'"
 // RUN: %prove %rebuild %cc -DREPORT='return error != 0' \
 // RUN:   | FileCheck %s -DWHY="the run has exit status 1, and had exit status 0"
+// RUN: %prove %rebuild %cc -DREPORT='puts("FAIL")' \
+// RUN:   | FileCheck %s -DWHY="the program still fails, and on the host alone too"
 // RUN: cmp %s %t.dir/correct.c && %t.dir/program
 //
 // CHECK: left for you: speed[1] at correct.c
