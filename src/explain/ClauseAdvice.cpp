@@ -80,7 +80,9 @@ struct Extent {
 };
 
 bool hasOwnClause(const Allocation &Mapping) {
-  return Mapping.From == Origin::Clause && Mapping.Name && Mapping.CreatedAt;
+  // clang names the mapping that an object's members share after the object.
+  return Mapping.From == Origin::Clause && Mapping.Name && Mapping.CreatedAt &&
+         Mapping.Name->Name != "this";
 }
 
 std::string itemOf(const Allocation &Mapping) {

@@ -79,6 +79,20 @@ void guessBeforeLaunch(const MappedData &Data, Frames Launch) {
   }
 }
 
+/// The members of one struct share a mapping, and the run may not tell which of
+/// them was read.
+void copyInMembers(Plan &Ways, const MappedData &Data) {
+  if (!Data.Maps || Data.Item)
+    return;
+  const SourceDirective &Maps = *Data.Maps;
+  for (const Clause &In : Maps->Clauses)
+    for (const WrittenItem &Item : In.Items)
+      if (const std::string Type = Maps->mapTypeOf(In);
+          In.Name == "map" && (Type == "alloc" || Type == "from") &&
+          Item.Storage.find('.') != std::string::npos)
+        Ways.guess().retype(Maps, {In, Item}, Type == "from" ? "tofrom" : "to");
+}
+
 } // namespace
 
 void guessSends(Plan &Ways, const MappedData &Data,
@@ -119,6 +133,7 @@ void plan(Plan &Ways, const remedy::SendToDevice &Facts) {
   Ways.noteLack(Obstacle::HostMayBeUnset, !IsSet);
   if (IsSet)
     copyInWhenMapped(Ways.way(), Data);
+  copyInMembers(Ways, Data);
   if (IsSet || Facts.State.HostHasEscaped)
     guessSends(Ways, Data, Facts);
 }

@@ -3,6 +3,8 @@
 #include "offline/outline/FortranDirective.h"
 #include "support/Text.h"
 
+#include <utility>
+
 namespace ompxray {
 
 std::size_t FortranLine::assignmentAt() const {

@@ -36,14 +36,14 @@ contains
       c(i) = i
     end forall
     !$omp target
-    d(3) = c(3)
+    d(3) = c(3) + 1
     !$omp end target
     !dir$ vector always
     do i = 1, 8
       b(i) = b(i) + d(i)
     end do
     !$omp end target data
-    call expect(sum(b) == 4)
+    call expect(sum(b) == 5)
   end subroutine
 
   ! SOURCE: {{^}}    !$omp target update to(air%heat)

@@ -9,7 +9,7 @@
 // RUN:   | FileCheck %s -DWHY="the old values may be meant: it prints '3, expected 6'"
 // RUN: %prove %rebuild %cc -DREPORT='return error != 0' \
 // RUN:   | FileCheck %s -DWHY="the run has exit status 1, and had exit status 0"
-// RUN: %prove %rebuild %cc -DREPORT='puts("FAIL")' \
+// RUN: %prove %rebuild %cc -DREPORT='puts(error == 7 ? "PASS" : "FAIL")' \
 // RUN:   | FileCheck %s -DWHY="the program still fails, and on the host alone too"
 // RUN: cmp %s %t.dir/correct.c && %t.dir/program
 //
