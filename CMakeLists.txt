@@ -33,6 +33,7 @@ if(OMPXRAY_SANITIZERS)
 endif()
 
 include(cmake/Dependencies.cmake)
+add_subdirectory(device/cpu)
 add_subdirectory(src)
 # ompxray-cc finds the headers beside its bin, as in an installed tree.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)

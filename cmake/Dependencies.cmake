@@ -6,6 +6,9 @@ pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
+# It becomes part of users' programs.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.70 REQUIRED CONFIG COMPONENTS context)
 
 # omp-tools.h lies among clang's built-in headers, which another compiler must
 # not see, so it is copied out by itself.

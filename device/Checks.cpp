@@ -196,6 +196,8 @@ resolveSlowly(const Table &Known, uint64_t Base, uint32_t Flags) {
   const bool IsUnmapped = Origin == &Everything;
   if (IsUnmapped)
     Origin = &Known.Shared->Unmapped;
+  if (!IsGpu && Known.SharesHostMemory && !listedFor(Known, Base))
+    return Origin;
   if (IsUnmapped
           ? IsGpu
           : Origin->Begin && (Base == Origin->Base || holds(*Origin, Base, 1)))

@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file or to HostCells.h. Code of another
 /// version is run unchecked.
-inline constexpr uint32_t Version = 8;
+inline constexpr uint32_t Version = 9;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are
@@ -401,6 +401,11 @@ struct alignas(Section) Table {
   uint64_t Generation;
   /// 0 with access=bounds.
   uint64_t FollowsUnsetValues;
+  /// With unified shared memory, any address may be valid.
+  uint64_t SharesHostMemory;
+  /// Then, on the CPU device: the host's heap object around an address, or
+  /// null. It lasts as long as the kernel.
+  const Section *(*HostObjectAt)(uint64_t Address);
 };
 
 /// A `const Table *` in each rebuilt image, null while the checks are off.

@@ -75,11 +75,19 @@ inline const Section *listedFor(const Table &Known, uint64_t Base) {
   return Around ? Around : firstAround(Known.Special, Base);
 }
 
+inline const Section *hostObjectAt(const Table &Known, uint64_t Inside) {
+  return !IsGpu && Known.HostObjectAt ? Known.HostObjectAt(Inside) : nullptr;
+}
+
 /// Never null.
 inline const Section *originOf(const Table &Known, uint64_t Base,
                                uint32_t Flags) {
   if (const Section *Listed = listedFor(Known, Base))
     return Listed->Use == Policy::Allow && !Listed->Base ? &Everything : Listed;
+  if (Known.SharesHostMemory && Base >= LowestAddress) {
+    const Section *Object = hostObjectAt(Known, Base);
+    return Object ? Object : &Everything;
+  }
   if (Base < LowestAddress || (Flags & BaseIsLink))
     return &Unknown;
   if (Flags & BaseIsGlobal)
@@ -112,6 +120,15 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
            ((Flags & BaseIsDerived) && holds(Other, Base, 1));
   };
   const Section *Hit = sectionAt(Known, At);
+  if (!Hit && Known.SharesHostMemory && Base >= LowestAddress) {
+    // A pointer that is not the start of its object may be another's, shifted.
+    const Section *Own = originOf(Known, Base, Flags);
+    Hit = IsGpu ? firstAround(Known.Special, At) : hostObjectAt(Known, At);
+    return Base != Own->Begin && Hit && Hit->Use == Policy::Allow &&
+                   holds(*Hit, At, Size)
+               ? &Everything
+               : nullptr;
+  }
   if (!Hit) {
     Hit = firstAround(Known.Special, At);
     return Hit && Hit->Use == Policy::Allow && MayStemFrom(*Hit) ? &Everything

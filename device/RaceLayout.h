@@ -8,29 +8,40 @@
 namespace ompxray::layout {
 
 /// The library runs no twin of another version.
-constexpr uint64_t RaceVersion = 1;
+constexpr uint64_t RaceVersion = 2;
 
 /// The first argument of ompxray_race_step. The comments give the other two.
 // NOLINTNEXTLINE(performance-enum-size): the pass passes 32 bits
 enum class RaceStep : uint32_t {
-  /// RaceVersion, and whether the kernel's own body is a team's, as in flang.
-  /// The call returns whether to run the twin.
+  /// RaceVersion. The call returns whether to run the twin.
   KernelBegin,
   KernelEnd,
-  /// The call returns the first argument for TeamBegin or ThreadBegin.
+
+  // The runtime takes the steps from here to TeamName.
+  /// Whether a GPU would start several threads. The call returns the forking
+  /// thread, or 0 if it is not followed.
   Fork,
-  /// What Fork returned, and memberOf() the new team or thread.
+  /// What Fork returned, and the new team's or thread's number. The call
+  /// returns the new thread.
   TeamBegin,
   ThreadBegin,
-  /// A parallel region whose if clause is false.
-  SerialBegin,
-  /// Ends any of those three.
+  /// Ends either.
   RegionEnd,
-  /// The value of num_threads for the next region, or of thread_limit.
-  NumThreads,
-  ThreadLimit,
-  /// The last logical iteration, and the chunk size. A combined loop is the
-  /// distribute half of `distribute parallel for`, and has no Iteration steps.
+  /// What Fork returned.
+  Join,
+  /// The thread lets others of its team run, although it is at no barrier.
+  Yield,
+  /// The thread that goes on.
+  Resume,
+  /// The address and the size of memory that only this team has. A size of 0
+  /// ends it.
+  TeamBlock,
+  /// Its address, and a RaceLocal.
+  TeamName,
+
+  /// The last logical iteration, and the chunk size, NoChunk or NoSchedule. A
+  /// combined loop is the distribute half of `distribute parallel for`, and has
+  /// no Iteration steps.
   DistributeBegin,
   CombinedBegin,
   StaticBegin,
@@ -38,6 +49,10 @@ enum class RaceStep : uint32_t {
   SectionsBegin,
   /// The logical iteration that starts.
   Iteration,
+  /// Of a simd loop: its safelen or 0, each further iteration, and its end.
+  LanesBegin,
+  Lane,
+  LanesEnd,
   /// Whether this thread runs the block.
   SingleBegin,
   MaskedBegin,
@@ -68,9 +83,7 @@ enum class RaceStep : uint32_t {
   Unknown,
 };
 
-constexpr uint64_t memberOf(uint32_t Number, uint32_t Count) {
-  return Number | uint64_t{Count} << 32;
-}
+constexpr uint64_t NoSchedule = 0, NoChunk = ~uint64_t{0};
 
 struct RaceLocal {
   const char *Name;
@@ -94,6 +107,8 @@ enum RaceFlag : uint32_t {
   RaceFixedAddress = 64,
   /// Each thread that starts the region gets here.
   RaceUnconditional = 128,
+  /// The program also uses the value before or after an update.
+  RaceCaptures = 256,
 };
 
 /// One access in the program. It is the first argument of ompxray_race_access,
@@ -106,6 +121,8 @@ struct RaceSite {
   /// share it, unless a clause names it.
   const char *ByValue;
   uint32_t Size, Flags;
+  /// A hash of its function, and its place among that one's accesses.
+  uint32_t Function, Position;
   /// The rest is the library's, and 0 at first.
   uint32_t Number;
   /// A load from these addresses need not call the library.

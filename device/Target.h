@@ -59,8 +59,9 @@ inline void flushToHost() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline bool isOnChip(const void *) { return false; }
 inline bool isOnStack(const void *) { return false; }
 inline uint64_t teamIdentity() { return team(); }
+/// The threads of a team share one of the system's.
 inline uint64_t threadIdentity() {
-  return reinterpret_cast<uint64_t>(__builtin_thread_pointer());
+  return reinterpret_cast<uint64_t>(__builtin_thread_pointer()) + thread();
 }
 template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
 #endif

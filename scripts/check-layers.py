@@ -20,7 +20,7 @@ UNITS = ["support", "options", "source", "model", "symbols", "findings", "events
          "frontends/hip", "frontends/libomptarget", "frontends/libgomp", "frontends/libc",
          "frontends/kokkos", "frontends/rebuilt", "api"]
 PASS = [f"compiler/pass/{part}" for part in
-        ("common", "unset", "loops", "fortran", "sections", "races", "device", "host")]
+        ("common", "unset", "loops", "fortran", "cpu", "sections", "races", "device", "host")]
 LAYERS = [*UNITS, "tools", *PASS, "compiler/pass", "compiler/plugin", "offline/clang"]
 # These run inside the compiler, or link it, and see nothing of the rest.
 APART = ("compiler/pass", "compiler/plugin", "offline/clang")

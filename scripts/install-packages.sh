@@ -9,7 +9,7 @@ for purpose in "$@"; do
   build)
     packages+=(cmake ninja-build pkg-config g++ clang-19 clang-tools-19
       libomp-19-dev llvm-19-dev libdw-dev libfmt-dev nlohmann-json3-dev libcli11-dev
-      libclang-19-dev libxxhash-dev help2man)
+      libclang-19-dev libxxhash-dev libboost-context-dev help2man)
     ;;
   test)
     packages+=(python3 llvm-19 llvm-19-tools catch2 librapidcheck-dev flang-19

@@ -52,12 +52,6 @@ set_target_properties(ompxray-kokkos PROPERTIES C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 target_link_libraries(ompxray-kokkos PRIVATE ${CMAKE_DL_LIBS})
 
-# What flang's kernels need on the CPU device. It goes into users' programs.
-add_library(ompxray-flang-cpu STATIC ../device/FlangOnCpu.cpp)
-target_compile_options(ompxray-flang-cpu PRIVATE -fno-exceptions -fno-sanitize=all)
-set_target_properties(ompxray-flang-cpu PROPERTIES OUTPUT_NAME flang-cpu
-  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
-
 add_library(ompxray SHARED)
 ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hip
   frontends/libomptarget frontends/libgomp frontends/libc frontends/kokkos frontends/rebuilt api)

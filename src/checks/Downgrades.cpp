@@ -255,6 +255,22 @@ bool writesSameValue(const ConstructRace &Race) { return Race.WritesSameValue; }
 
 bool testsFlag(const KernelRace &Race) { return Race.testsFlag(); }
 
+bool isOnScalarByValue(const KernelRace &Race) {
+  return Race.Local && Race.Local->IsByValue;
+}
+
+bool copiesUnderKernel(const ConstructRace &Race) {
+  return Race.has(ConstructUse::IsGiven) && !Race.has(ConstructUse::Unmaps);
+}
+
+bool copiesPartUnderKernel(const ConstructRace &Race) {
+  return copiesUnderKernel(Race) && Race.Bytes.Size < Race.Holder.Size;
+}
+
+bool mayLetThreadsGo(const DivergentBarrier &Barrier) {
+  return !Barrier.OthersNeedLock;
+}
+
 /// The first row whose predicate takes this stage, and holds; or else
 /// Otherwise.
 Downgrade firstRuleFor(const auto &Stage,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "findings/Facts.h"
+#include "findings/RaceFacts.h"
 #include "model/NativeAllocations.h"
 
 namespace ompxray {
@@ -83,6 +84,8 @@ struct DirectiveBegin {
   /// The thread's stack pointer, if a function with mapped locals has returned;
   /// else 0.
   Address ReturnedTo = 0;
+  /// As for CopyToDevice.
+  const void *Task = nullptr;
 };
 /// A user-defined mapper adds an item.
 struct MapperItem {
@@ -102,7 +105,8 @@ struct CopyToDevice {
   /// Where a routine takes the bytes from, if that is on a device too. The
   /// runtime may stage them on the host, at Copy.Source.
   std::optional<CopyBack> FromDevice{};
-  /// The OpenMP task that copies. It is set only with races=on.
+  /// The OpenMP task that copies. It is set only once the program has deferred
+  /// a construct.
   const void *Task = nullptr;
 };
 /// The runtime sets a pointer, or a Fortran descriptor, inside Holder's device
@@ -151,6 +155,9 @@ struct LaunchBegin {
   /// As for CopyToDevice.
   const void *Task = nullptr;
 };
+struct BarrierMiss {
+  DivergentBarrier What;
+};
 /// The runtime is done with the kernel. A GPU may only have queued it.
 struct LaunchEnd {
   const Launch &L;
@@ -167,6 +174,8 @@ struct Release {
   const Site *At;
   /// PointerAttributes::Identity, or 0.
   std::uint64_t Identity = 0;
+  /// As for CopyToDevice.
+  const void *Task = nullptr;
 };
 struct DirectiveEnd {
   Construct &C;
@@ -236,9 +245,12 @@ struct TaskMaps {
 /// TaskData is the runtime's memory for the task, with the map arrays inside.
 struct TaskCreate {
   AddressRange TaskData;
+  /// As TaskSpawn::Unawaited.
+  std::weak_ptr<const void> Unawaited;
 };
 
-// What orders the host's tasks. These come only with races=on.
+// What orders the host's tasks. These come only once the program has deferred a
+// construct, or detached a task.
 
 struct TaskSpawn {
   enum class Type : std::uint8_t {
@@ -252,6 +264,10 @@ struct TaskSpawn {
   };
   const void *Parent, *Task;
   Type Kind;
+  bool IsDetached = false;
+  /// For a DeferredTarget. The race check keeps it alive until the parent may
+  /// know that the task has ended.
+  std::shared_ptr<const void> Unawaited;
 };
 struct Dependence {
   /// Out stands for all types that exclude any other.

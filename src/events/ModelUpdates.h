@@ -119,6 +119,7 @@ inline void updateModelLast(CheckContext &Ctx, const NativeFree &Event) {
 
 inline void updateModelLast(CheckContext &Ctx, const HostFree &Event) {
   Ctx.Ignored.forget(Event.Freed);
+  Ctx.Explained.forget(Event.Freed);
   Ctx.Names.forget(Event.Freed);
 }
 

@@ -80,6 +80,12 @@ void describe(DiagnosticBuilder &Out, const KernelFault &Facts) {
   Out.headline(titleOf(Facts), "", Facts.Accessed);
   describeSignal(Out, Facts);
   Out.locate(*L.Where, L.DeviceNumber);
+  if (const LeagueSize Asked = L.Asked.orElse(L.Got);
+      Facts.KernelStarted && L.isShort())
+    Out.detail("It asked for {} of {}, and got {} of {}. If it counts on them "
+               "all, rebuild it with ompxray-cc.",
+               countOf(Asked.Teams, "team"), countOf(Asked.Threads, "thread"),
+               countOf(L.Got.Teams, "team"), countOf(L.Got.Threads, "thread"));
   if (!Facts.BadPointers.empty()) {
     Out.detail("Suspect pointers, likeliest first:");
     for (const BadPointer &Pointer : Facts.BadPointers)

@@ -69,15 +69,19 @@ ElementName nameElement(CheckContext &Ctx, const Allocation &Mapping,
       return {Path, Path};
     }
   } else if (Of && !Of->IsDescriptor) {
+    // The mapping that a struct's members share has its pointer's bare name.
+    const bool IsOfMembers =
+        Of->Kind == TypeKind::Pointer && Variable == Mapping.Name->Name &&
+        (Variable == "this" || Mapping.Size != sizeof(Address));
     if (Of->Kind == TypeKind::Pointer &&
-        (Variable != Mapping.Name->Name || Variable == "this")) {
+        (Variable != Mapping.Name->Name || IsOfMembers)) {
       Of = elementOf(Ctx.Program, *Of);
       if (Of->Size)
         addSubscript(Path, *Of, Offset);
     }
     if (addParts(Path, *Of, Offset, Target.Size)) {
-      if (Path.starts_with("this[0]."))
-        Path.replace(0, 8, "this->");
+      if (IsOfMembers && Path.starts_with(Variable + "[0]."))
+        Path.replace(Variable.size(), 4, "->");
       return {Path, Path};
     }
   }

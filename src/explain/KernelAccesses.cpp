@@ -249,6 +249,29 @@ void describe(DiagnosticBuilder &Out, const OutOfSectionAccess &Facts) {
                 : "");
 }
 
+void describe(DiagnosticBuilder &Out, const SharedObjectAccess &Facts) {
+  const AddressRange Bytes = Facts.Bytes, Own = Facts.Section.targetRange();
+  describeByElement(Out, Facts,
+                    fmt::format("kernel {} {}", verbOf(Facts),
+                                Facts.IsFreed
+                                    ? "freed memory"
+                                    : "outside an object of the host"));
+  if (Facts.IsFreed)
+    Out.detail("The host has freed the object.");
+  else if (Bytes.Begin < Own.Begin)
+    Out.detail("It starts {} before the object, which has {}.",
+               countOf(Own.Begin - Bytes.Begin, "byte"),
+               countOf(Own.Size, "byte"));
+  else
+    Out.detail("It ends {} past the end of the object, which has {}.",
+               countOf(Bytes.end() - Own.end(), "byte"),
+               countOf(Own.Size, "byte"));
+  Out.detail("With unified shared memory, the kernel uses the host's own.");
+  describeIfSkipped(Out, Facts);
+  Out.fix("{}", Facts.IsFreed ? "free it only after its last kernel has ended"
+                              : "correct the index, or allocate more");
+}
+
 void describe(DiagnosticBuilder &Out, const UninitializedDeviceRead &Facts) {
   const Allocation &Section = Facts.Section;
   describeByElement(Out, Facts, "kernel uses uninitialized data");

@@ -1,4 +1,5 @@
-// Words a data race, inside a kernel or between two constructs.
+// Words a data race, inside a kernel or between two constructs, and a barrier
+// that fails to order all threads.
 #include "explain/AccessNames.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
@@ -47,8 +48,9 @@ bool isOfOneConstruct(const KernelRace &Race) {
 
 void describeWhy(DiagnosticBuilder &Out, const KernelRace &Race) {
   const char *Members = Race.IsBetweenTeams ? "teams" : "threads";
-  if (Race.IsReplicated)
-    Out.detail("Only one ran here, but a GPU runs many {} at once.", Members);
+  if (Race.IsBetweenLanes)
+    Out.detail("The simd loop's iterations, counted from 0, may run at once in "
+               "the lanes of one vector.");
   else if (isOfOneConstruct(Race) && Race.First.Share == ShareKind::Iteration)
     Out.detail("The loop's iterations, counted from 0, may run at once on "
                "different {}.",
@@ -63,10 +65,6 @@ void describeWhy(DiagnosticBuilder &Out, const KernelRace &Race) {
                                      "only the threads of one team."
                                    : "The two hold different locks, or are in "
                                      "critical regions of different names.");
-  if (Race.Local && Race.Local->IsByValue)
-    Out.detail("OpenMP has them share {}. clang happens to give each a copy, "
-               "which another compiler may not.",
-               Race.Local->Name);
 }
 
 void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
@@ -76,8 +74,9 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
   const std::string Root = Variable(Element.Path).Parts.Root;
   const bool IsScalar = !Root.empty() && Root == Element.Phrase;
   const std::string Name = Element.Path.empty() ? "the variable" : Element.Path;
-  const char *Directive = Race.IsBetweenTeams
-                              ? "the teams directive"
+  const char *Directive = Race.IsBetweenTeams ? "the teams directive"
+                          : Race.IsBetweenLanes
+                              ? "the simd directive"
                               : "the parallel or loop directive";
   const bool AllUpdate = First.Updates && Second.Updates;
 
@@ -87,6 +86,17 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
     Out.fix("repeat the reduction clause for {} on {}", Name, Directive);
   else if (First.IsAtomic != Second.IsAtomic && isOfOneConstruct(Race))
     Out.fix("make both accesses atomic");
+  else if (Race.Local && Race.Local->IsByValue && !AllUpdate)
+    Out.fix("add private({}) to {}, or declare it inside the loop", Name,
+            Directive);
+  else if (Race.Local && Race.Local->IsByValue && Writer.Captures)
+    Out.fix("use a variable that is declared inside the loop in place of {}",
+            Name);
+  else if (isOfOneConstruct(Race) && Writer.Updates &&
+           (Writer.Captures ||
+            (!AllUpdate && Writer.HasFixedAddress && Writer.Operator == "+")) &&
+           (Writer.HasFixedAddress || AllUpdate))
+    Out.fix("read and update {} in one step, with atomic capture", Name);
   else if (AllUpdate && IsScalar && !Writer.Operator.empty())
     Out.fix("add reduction({}: {}) to {}", Writer.Operator, Name, Directive);
   else if (AllUpdate && Race.IsBetweenTeams && Writer.Share == ShareKind::None)
@@ -94,6 +104,9 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
             "update atomic");
   else if (AllUpdate && isOfOneConstruct(Race))
     Out.fix("make the update atomic");
+  else if (Race.IsBetweenLanes && !IsScalar)
+    Out.fix("remove simd, or give it a safelen of no more than the distance "
+            "between iterations that depend on each other");
   else if (!isOfOneConstruct(Race) && Race.IsBetweenTeams)
     Out.fix("use two kernels in place of one, so that all teams finish the "
             "first part before the second");
@@ -129,16 +142,23 @@ void describeParty(DiagnosticBuilder &Out, const ConstructParty &Party,
   const bool IsKernel =
       Party.Construct && Party.Construct->Kind == Operation::Launch;
   const std::string Who =
-      !Party.Construct ? "an asynchronous copy routine"
-                       : fmt::format("the {}{} {}", IsDeferred ? "nowait " : "",
-                                     IsKernel ? "kernel" : "copy",
-                                     Out.at(Role, Party.Construct));
+      !Party.Construct
+          ? "an asynchronous copy routine"
+          : fmt::format("the {}{} {}", IsDeferred ? "nowait " : "",
+                        IsKernel                             ? "kernel"
+                        : Party.Does == ConstructUse::Unmaps ? "directive"
+                                                             : "copy",
+                        Out.at(Role, Party.Construct));
   const std::string Where =
       Party.Where.empty() || !Party.Construct
           ? ""
           : " " + Out.at("accessed",
                          framesOf(Out.Ctx, Party.Where, *Party.Construct)[0]);
-  Out.detail("{} {} {}{}", Who, verbOf(Party), Object, Where);
+  Out.detail("{} {} {}{}", Who,
+             Party.Does == ConstructUse::Unmaps    ? "unmaps"
+             : Party.Does == ConstructUse::IsGiven ? "is given"
+                                                   : verbOf(Party),
+             Object, Where);
 }
 
 } // namespace
@@ -152,24 +172,21 @@ void describe(DiagnosticBuilder &Out, const KernelRace &Facts) {
   const auto Does = [](const KernelParty &Party) {
     return Party.Combines ? "combines its reduction into" : verbOf(Party);
   };
-  Out.headline(Facts.IsBetweenTeams ? "data race between teams"
-                                    : "data race between threads",
+  Out.headline(Facts.IsBetweenTeams   ? "data race between teams"
+               : Facts.IsBetweenLanes ? "data race between simd lanes"
+                                      : "data race between threads",
                Element, Facts.Bytes.Begin);
-  Out.detail("{} {} {} {}",
-             !Facts.IsReplicated    ? whoIs(Writer, Facts.IsBetweenTeams)
-             : Facts.IsBetweenTeams ? "each team"
-                                    : "each thread",
-             Does(Writer), Element.Phrase, phraseWithFunction(Frames[0]));
+  Out.detail("{} {} {} {}", whoIs(Writer, Facts.IsBetweenTeams), Does(Writer),
+             Element.Phrase, phraseWithFunction(Frames[0]));
   for (const Place &Call : std::span(Frames).subspan(1))
     Out.detail(Out.callerLine(Call));
-  if (!Facts.IsReplicated)
-    Out.detail(
-        "{}{} {} it {}", whoIs(Other, Facts.IsBetweenTeams),
-        isOfOneConstruct(Facts) || Other.Share != Writer.Share
-            ? ""
-            : " of another construct",
-        Does(Other),
-        Out.at("accessed", framesOf(Out.Ctx, Other.Where, *Facts.L.Where)[0]));
+  Out.detail(
+      "{}{} {} it {}", whoIs(Other, Facts.IsBetweenTeams),
+      isOfOneConstruct(Facts) || Other.Share != Writer.Share
+          ? ""
+          : " of another construct",
+      Does(Other),
+      Out.at("accessed", framesOf(Out.Ctx, Other.Where, *Facts.L.Where)[0]));
   Out.locate(*Facts.L.Where, Facts.L.DeviceNumber);
   Out.Result.Location = Frames[0];
   if (Frames.size() > 1 && Out.Result.Caller == Place{})
@@ -185,8 +202,9 @@ void describe(DiagnosticBuilder &Out, const ConstructRace &Facts) {
       Named.Construct && Named.Size
           ? framesOf(Out.Ctx, Named.Where, *Named.Construct)
           : std::vector<Place>{};
-  const ElementName Element =
-      nameAccess(Out, {Facts.Holder, Facts.Bytes, Frames});
+  ElementName Element = nameAccess(Out, {Facts.Holder, Facts.Bytes, Frames});
+  if (Facts.has(ConstructUse::IsGiven) && Facts.Holder.Name)
+    Element = {variableOf(Facts.Holder), variableOf(Facts.Holder)};
   Out.headline("data race between constructs", Element, Facts.Bytes.Begin);
   describeParty(Out, Facts.First, true, Element.Phrase, "deferred");
   describeParty(Out, Facts.Second, Facts.SecondIsDeferred, "it", "encountered");
@@ -206,8 +224,12 @@ void describe(DiagnosticBuilder &Out, const ConstructRace &Facts) {
   const auto TakesDepend = [](const ConstructParty &Party) {
     return Party.Construct && Party.Construct->Kind != Operation::ApiCall;
   };
-  if (Item.empty() || !TakesDepend(Facts.First) || !TakesDepend(Facts.Second) ||
-      Facts.Second.Construct->Kind == Operation::Exit)
+  if (Facts.Second.Does == ConstructUse::Unmaps && !Facts.SecondIsDeferred)
+    Out.fix("put a taskwait before the exit data directive, or before the end "
+            "of the data region");
+  else if (Item.empty() || !TakesDepend(Facts.First) ||
+           !TakesDepend(Facts.Second) ||
+           Facts.Second.Construct->Kind == Operation::Exit)
     Out.fix("put a taskwait before the second");
   else if (Facts.First.Construct == Facts.Second.Construct)
     Out.fix(
@@ -218,6 +240,33 @@ void describe(DiagnosticBuilder &Out, const ConstructRace &Facts) {
             "second, or put a taskwait between them",
             Facts.First.Writes ? "inout" : "in", Item,
             Facts.Second.Writes ? "inout" : "in", Item);
+}
+
+void describe(DiagnosticBuilder &Out, const DivergentBarrier &Facts) {
+  const Place Where = framesOf(Out.Ctx, {Facts.Where}, *Facts.L.Where)[0];
+  Out.headline("only some threads reach a barrier", "", 0);
+  Out.detail("{} of the {} threads of team {} {} {}", Facts.Arrived,
+             Facts.Threads, Facts.Team, Facts.Arrived == 1 ? "waits" : "wait",
+             phraseWithFunction(Where));
+  Out.locate(*Facts.L.Where, Facts.L.DeviceNumber);
+  Out.Result.Location = Where;
+  if (Facts.OthersNeedLock)
+    Out.detail("One of them holds a lock, or is in a critical region, that "
+               "another needs on its way there. "
+               "They would wait forever, so ompxray let them go on.");
+  else if (Facts.OthersAreAtBarrier)
+    Out.detail("Others wait {}.",
+               Out.at("waiting",
+                      framesOf(Out.Ctx, {Facts.OthersAt}, *Facts.L.Where)[0]));
+  else
+    Out.detail("The others have left the parallel region.");
+  Out.detail(Out.downgradeReason());
+  Out.fix(
+      "{}",
+      Facts.OthersNeedLock
+          ? "release the lock, or leave the critical region, before the barrier"
+          : "move the barrier out of the condition or loop, so that each "
+            "thread reaches it equally often");
 }
 
 } // namespace ompxray

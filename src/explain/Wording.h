@@ -69,6 +69,7 @@ void describe(DiagnosticBuilder &Out, const ForeignAccess &Facts);
 void describe(DiagnosticBuilder &Out, const NullAccess &Facts);
 void describe(DiagnosticBuilder &Out, const UnlinkedAccess &Facts);
 void describe(DiagnosticBuilder &Out, const OutOfSectionAccess &Facts);
+void describe(DiagnosticBuilder &Out, const SharedObjectAccess &Facts);
 void describe(DiagnosticBuilder &Out, const UninitializedDeviceRead &Facts);
 void describe(DiagnosticBuilder &Out, const UnsetVariableRead &Facts);
 void describe(DiagnosticBuilder &Out, const StaleDeviceRead &Facts);
@@ -86,6 +87,7 @@ void describe(DiagnosticBuilder &Out, const RequestOutlivedMemory &Facts);
 void describe(DiagnosticBuilder &Out, const WastedWork &Facts);
 void describe(DiagnosticBuilder &Out, const KernelRace &Facts);
 void describe(DiagnosticBuilder &Out, const ConstructRace &Facts);
+void describe(DiagnosticBuilder &Out, const DivergentBarrier &Facts);
 
 /// Blames uninitialized data on where it came from.
 void describeOrigin(DiagnosticBuilder &Out, const UnsetOrigin &Origin);

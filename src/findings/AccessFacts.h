@@ -116,6 +116,12 @@ struct SectionAccess : KernelAccess {
   Subjects subjects() const { return bothCopiesOf(Bytes, Section); }
 };
 
+/// With unified shared memory. Section stands for an object of the host, which
+/// the access leaves, or which has been freed.
+struct SharedObjectAccess : SectionAccess {
+  bool IsFreed = false;
+};
+
 struct OutOfSectionAccess : SectionAccess {
   /// The access lands in an allocation whose device address the program has.
   bool LandsInEscaped = false;

@@ -67,6 +67,9 @@ struct CheckContext {
   Guarded<DeviceTables> Tables;
   Guarded<UnmappedSections> Sections;
   IgnoredRanges Ignored;
+  /// Findings there only follow from one that has been reported, and are
+  /// dropped.
+  IgnoredRanges Explained;
   RangeNames Names;
   Symbols Program;
   ThreadStacks Stacks;

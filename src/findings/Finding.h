@@ -22,7 +22,8 @@ using AnyFacts = std::variant<
     UnsetVariableRead, StaleDeviceRead, UninitializedHostRead, StaleHostRead,
     EarlyHostRead, LostPrivateWrite, OverwrittenResult, DeviceMemoryAccess,
     FreedBlockUsed, AssociatedBlockFreed, FreedPointerRestored,
-    RequestOutlivedMemory, WastedWork, KernelRace, ConstructRace>;
+    RequestOutlivedMemory, WastedWork, KernelRace, ConstructRace,
+    DivergentBarrier, SharedObjectAccess>;
 
 struct Finding {
   FindingKind Kind;

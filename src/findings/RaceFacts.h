@@ -22,6 +22,8 @@ struct RacingAccess {
   bool Writes = false, IsAtomic = false, StoresConstant = false;
   /// The access is the load or the store of an update such as x += 1.
   bool Updates = false;
+  /// The program uses the value before or after it, as in i = n++.
+  bool Captures = false;
   /// The reduction identifier that matches the update; it may be empty.
   std::string Operator;
   /// The access's address is the same in each iteration.
@@ -63,9 +65,8 @@ struct KernelRace {
   std::optional<SharedLocal> Local;
   /// In the order in which they were seen.
   KernelParty First, Second;
-  bool IsBetweenTeams = false;
-  /// Only one team or thread ran, and First stands for each of the others.
-  bool IsReplicated = false;
+  /// With neither, it is between the threads of a team.
+  bool IsBetweenTeams = false, IsBetweenLanes = false;
   /// Both write, and the second changes nothing.
   bool WritesSameValue = false;
 
@@ -86,10 +87,18 @@ struct KernelRace {
   }
 };
 
-/// A kernel's access, or a copy.
+enum class ConstructUse : std::uint8_t {
+  Accesses,
+  /// What it does with the data has not been seen.
+  IsGiven,
+  Unmaps,
+};
+
+/// A kernel's access, a copy, or what a construct does with a whole mapping.
 struct ConstructParty : RacingAccess {
   /// Null for the copy of an asynchronous routine.
   const Site *Construct = nullptr;
+  ConstructUse Does = ConstructUse::Accesses;
 };
 
 /// First is a deferred construct, and Second was encountered after it.
@@ -101,10 +110,25 @@ struct ConstructRace {
   bool SecondIsDeferred = false;
   bool WritesSameValue = false;
 
+  bool has(ConstructUse Use) const {
+    return First.Does == Use || Second.Does == Use;
+  }
   std::size_t key() const {
     return hashOf(First.Construct, Second.Construct, Holder.Name);
   }
   Subjects subjects() const { return bothCopiesOf(Bytes, Holder); }
+};
+
+/// Only some threads of a team have reached a barrier.
+struct DivergentBarrier {
+  const Launch &L;
+  /// Empty where they are not known.
+  Place Where, OthersAt;
+  unsigned Team = 0, Arrived = 0, Threads = 0;
+  /// With neither, the others have left the region.
+  bool OthersAreAtBarrier = false, OthersNeedLock = false;
+
+  std::size_t key() const { return hashOf(L.Where, Where.Line); }
 };
 
 } // namespace ompxray

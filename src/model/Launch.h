@@ -88,6 +88,15 @@ struct Argument {
   }
 };
 
+/// 0 stands for a number that is open, or not known.
+struct LeagueSize {
+  std::uint32_t Teams = 0, Threads = 0;
+
+  LeagueSize orElse(LeagueSize Other) const {
+    return {Teams ? Teams : Other.Teams, Threads ? Threads : Other.Threads};
+  }
+};
+
 struct Launch {
   const Site *Where = nullptr;
   int DeviceNumber = 0;
@@ -102,6 +111,8 @@ struct Launch {
   bool IsSerial = false;
   /// The kernel has no teams construct, or asks for one team.
   bool HasOneTeam = false;
+  /// Got is known only where libomp runs the kernel.
+  LeagueSize Asked, Got;
   /// Other flags for nvcc would give the kernel's parameters their names.
   bool LacksNames = false;
   std::vector<Argument> Arguments;
@@ -113,6 +124,10 @@ struct Launch {
   std::uint64_t Epoch = 0, Additions = 0;
 
   bool isKernel() const { return Where->Kind == Operation::Launch; }
+  bool isShort() const {
+    return Got.Threads &&
+           (Got.Teams < Asked.Teams || Got.Threads < Asked.Threads);
+  }
   /// By CUDA or HIP, which translate no pointer.
   bool isNative() const {
     return Where->Api != Vendor::None || isNativeDevice(DeviceNumber);

@@ -15,7 +15,7 @@ struct MapItem {
   /// A mapping of only part of it will do: it is implicit, or has a mapper.
   bool MayOverlap = false;
   bool MustBePresent = false;
-  bool CopiesBack = false;
+  bool CopiesIn = false, CopiesBack = false;
   /// Lies inside another item of the directive, as a member of its struct.
   bool IsPart = false;
   /// The compiler added it, around members or to describe an array.

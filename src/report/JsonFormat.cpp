@@ -34,6 +34,17 @@ Json placeOrNull(const Place &Where) {
   return Where == Place{} ? Json() : toJson(Where);
 }
 
+Json toJson(const TargetRegions &Regions) {
+  Json Ran = Json::array(), Others = Json::array();
+  for (const bool HaveRun : {true, false})
+    for (const Place &Where : Regions.placesOf(HaveRun))
+      (HaveRun ? Ran : Others).push_back(toJson(Where));
+  return {{"known", Regions.count()},
+          {"launched", Ran.size()},
+          {"never_launched", Others},
+          {"launched_at", Ran}};
+}
+
 Json rankJson() { return mpiRank() ? Json(*mpiRank()) : Json(); }
 
 Json recordOf(const char *Type, const Json &Fields) {
@@ -119,6 +130,7 @@ Json summaryRecord(const Summary &Totals) {
               {"suppressed", Totals.Suppressed},
               {"checks_off", SkippedChecks},
               {"unchecked_launches", Totals.UncheckedLaunches},
+              {"kernels", toJson(Totals.Regions)},
               {"repeats", Repeats},
               {"pid", getpid()},
               {"rank", rankJson()}};

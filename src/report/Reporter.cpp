@@ -193,6 +193,8 @@ Summary Reporter::totals(const Contents &Locked) const {
                  .UncheckedLaunches = UncheckedLaunches,
                  .Show = Chosen.Show,
                  .SkippedChecks = Locked.SkippedChecks,
+                 .Regions = Locked.Regions,
+                 .ListsRegions = Chosen.Show == Severity::Note,
                  .Transfers = Locked.Transfers};
   for (const Occurrences &Entry : Locked.Seen) {
     if (Entry.Suppressed)

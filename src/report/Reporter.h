@@ -47,6 +47,10 @@ public:
   /// Lists it in the summary.
   void noteSkippedCheck(SkippedCheck Skipped);
 
+  /// As TargetRegions::add().
+  void countRegion(const std::string &Key, const Place &Where, bool HasRun) {
+    Shared.lock()->Regions.add(Key, Where, HasRun);
+  }
   void countLaunch() { Launches.fetch_add(1, std::memory_order_relaxed); }
   /// For a launch that was counted, and then ran no kernel on its device.
   void uncountLaunch() { --Launches; }
@@ -102,6 +106,7 @@ private:
     std::vector<SkippedCheck> SkippedChecks;
     Suppressions Ignored, IgnoredByDefault;
     Callback Listener;
+    TargetRegions Regions;
     TransferTotals Transfers;
     bool Forked = false, Summarized = false;
 

@@ -3,6 +3,7 @@
 
 #include "explain/Diagnostic.h"
 #include "explain/Notices.h"
+#include "report/TargetRegions.h"
 
 #include <array>
 
@@ -38,6 +39,9 @@ struct Summary {
   std::vector<Occurrences> Leaders;
   std::vector<SkippedCheck> SkippedChecks;
   std::vector<std::string> UnusedSuppressions;
+  TargetRegions Regions;
+  /// The regions that never ran are listed.
+  bool ListsRegions = false;
   TransferTotals Transfers;
   /// The findings that have Wasted, shown or not, unless they are suppressed.
   std::vector<Diagnostic> Waste;

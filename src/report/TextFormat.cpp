@@ -66,6 +66,10 @@ std::string totalsLine(const Summary &Totals) {
   if (Totals.UncheckedLaunches)
     Remarks.push_back(
         fmt::format("{} more NOT CHECKED", Totals.UncheckedLaunches));
+  if (const std::uint64_t Ran = Totals.Regions.placesOf(true).size();
+      Ran < Totals.Regions.count())
+    Remarks.push_back(fmt::format(
+        "{} of {} ran", Ran, countOf(Totals.Regions.count(), "target region")));
   if (Counts.empty())
     Counts.emplace_back("no errors or warnings");
   std::string Line =
@@ -149,6 +153,10 @@ std::string summaryText(const Summary &Totals, bool Colour) {
         followerLines(Leader.Followers));
   for (const std::string &Rule : Totals.UnusedSuppressions)
     Text += noticeText("unused suppression, " + Rule);
+  if (Totals.ListsRegions && Totals.Launches)
+    for (const Place &Where : Totals.Regions.placesOf(false))
+      Text += noticeText(fmt::format("note: the target region {} never ran",
+                                     phraseWithFunction(Where)));
   for (const SkippedCheck &Off : Totals.SkippedChecks)
     Text +=
         noticeText(fmt::format("not checked: {}: {}", Off.Check, Off.Reason));

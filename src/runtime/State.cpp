@@ -52,7 +52,10 @@ State::State(const Options &Settings) : CheckContext(Settings) {
 }
 
 void State::report(const Finding &Found) {
-  const Options::KindSet Meant = Ignored.kindsOn(subjectsOf(Found));
+  const Subjects About = subjectsOf(Found);
+  if (Explained.kindsOn(About).test(static_cast<std::size_t>(Found.Kind)))
+    return;
+  const Options::KindSet Meant = Ignored.kindsOn(About);
   const std::size_t Key = hashOf(keyOf(Found), Meant.to_ullong());
   if (Report.countRepeat(Key))
     return;

@@ -96,16 +96,36 @@ bool hasLineTables(const Words &Command) {
 }
 
 /// The offload targets that are LLVM's CPU device.
-Words cpuTargetsOf(const Words &Command) {
+std::set<std::string> cpuTargetsOf(const Words &Command) {
   const std::regex List("(-fopenmp-targets|--offload-targets)=(.*)");
-  Words Triples;
+  std::set<std::string> Triples;
   for (const std::string &Word : Command)
     if (std::smatch Parts; std::regex_match(Word, Parts, List))
       for (const std::string Given = Parts[2];
            const std::string_view Triple : split(Given, ','))
         if (Triple.starts_with(ProcessorName))
-          Triples.emplace_back(Triple);
+          Triples.emplace(Triple);
   return Triples;
+}
+
+/// flang passes its flag on to any linker, so it gets one only for an image
+/// that it is seen to make. clang's is also for a target that a response file
+/// or a wrapper names.
+Words flagsForCpuRuntime(const Words &Command, const fs::path &Libraries,
+                         bool IsFlang) {
+  const fs::path Runtime = Libraries / "ompxray" / "libcpu-device.a";
+  std::set<std::string> Triples = cpuTargetsOf(Command);
+  if (!IsFlang)
+    for (const char *Vendor : {"pc", "unknown"})
+      Triples.insert(fmt::format("{}-{}-linux-gnu", ProcessorName, Vendor));
+  Words Flags;
+  for (const std::string &Triple : Triples)
+    if (IsFlang)
+      Flags.push_back(
+          fmt::format("-Wl,--device-linker={}={}", Triple, Runtime.string()));
+    else
+      Flags.insert(Flags.end(), {"-Xoffload-linker-" + Triple, Runtime});
+  return Flags;
 }
 
 /// A link needs an input, and flags such as --version have none.
@@ -159,11 +179,9 @@ int ompxray::runCommand(int Count, char **Arguments) {
                                Libraries / "libompxray.so", "-Wl,--pop-state",
                                "-rpath", Libraries});
     Last.emplace_back("-Wl,--no-as-needed");
-    if (Chosen.IsFlang)
-      for (const std::string &Triple : cpuTargetsOf(Command))
-        Last.push_back(
-            fmt::format("-Wl,--device-linker={}={}/ompxray/libflang-cpu.a",
-                        Triple, Libraries.string()));
+    for (const std::string &Flag :
+         flagsForCpuRuntime(Command, Libraries, Chosen.IsFlang))
+      Last.push_back(Flag);
   }
   // flang does not always cope with -g, so there the user chooses. strip leaves
   // a device's image alone, so tables that nobody asked for name no build

@@ -158,7 +158,8 @@ TEST_CASE_METHOD(LoggedLaunch,
   Dispatcher Own(Ctx);
   const LaunchCheckParts Parts{
       Own.subscribe("pointers", makeSubscriber<PointerCheck>(Ctx)),
-      Own.subscribe("accesses", makeSubscriber<FailingAccesses>(Ctx))};
+      Own.subscribe("accesses", makeSubscriber<FailingAccesses>(Ctx)),
+      Own.subscribe("races", makeRaceCheck(Ctx))};
   Own.subscribe("launches", makeLaunchCheck(Ctx, Parts));
   Construct C{.L = L, .WaitsForKernel = true};
   C.L.Arguments[0].Value = C.L.Arguments[0].Base = addressOf(Unmapped.data());

@@ -201,6 +201,20 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
     Race.Second.HasFixedAddress = Applies;
     return Situation::ofAccess(Race);
   }
+  case Downgrade::SharedByValue:
+    return Situation::ofAccess(
+        KernelRace{.L = S.L, .Local = SharedLocal{.IsByValue = Applies}});
+  case Downgrade::CopiesPart:
+  case Downgrade::CopiesWhole: {
+    ConstructRace Race{.Holder = {.Size = 8},
+                       .Bytes = {0, Rule == Downgrade::CopiesPart ? 4U : 8U}};
+    Race.First.Does = ConstructUse::IsGiven;
+    Race.Second.Does = Applies ? ConstructUse::Accesses : ConstructUse::Unmaps;
+    return Situation::ofAccess(Race);
+  }
+  case Downgrade::BarrierLetsGo:
+    return Situation::ofAccess(
+        DivergentBarrier{.L = S.L, .OthersNeedLock = !Applies});
   }
   return Downgrade::None;
 }

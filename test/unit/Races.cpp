@@ -24,8 +24,9 @@ struct RaceRun : MadeUpProgram {
 
 races::Concurrency between(const races::Strand &First,
                            const races::Strand &Second) {
-  return races::concurrencyOf({First, true}, {Second, true}, {true, true},
-                              false);
+  const layout::RaceSite Site{.Flags = layout::RaceUnconditional};
+  return races::concurrencyOf({First, Site}, {Second, Site}, {true, true},
+                              races::Reach::AllTeams);
 }
 
 } // namespace

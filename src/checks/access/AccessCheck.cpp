@@ -62,8 +62,10 @@ public:
     if (!Alloc.holdsData())
       return;
     withDevice(Alloc.Device, [&](DeviceChecker &Device) {
-      // The host uses pinned and managed blocks directly.
-      const bool WantsShadow = keepsState() && Alloc.From != Origin::OtherBlock;
+      // The host uses pinned, managed and unified memory directly.
+      const bool WantsShadow = keepsState() &&
+                               Alloc.From != Origin::OtherBlock &&
+                               !Device.channel().SharesHostMemory;
       TrackedSection &New = Device.add(Alloc, WantsShadow,
                                        Ctx.Chosen.Waste && !Alloc.isBlock() &&
                                            Alloc.Size > layout::LineSize);
@@ -128,7 +130,7 @@ public:
                    Address Trace) override {
     if (isOpenMpKernel(Event.C.L))
       stateOf(Event.C).start(Checks, Event,
-                             sectionsFor(Event.C.L, BadPointers, Trace));
+                             sectionsFor(Ctx, Event.C.L, BadPointers, Trace));
   }
   std::optional<std::vector<BadPointer>>
   finishWork(const Wait &Event,

@@ -2,7 +2,9 @@
 
 #include "checks/Classify.h"
 #include "checks/Downgrades.h"
+#include "checks/SharedObjects.h"
 #include "checks/access/Carriers.h"
+#include "checks/access/device/CpuKernels.h"
 #include "model/HostHeap.h"
 #include "support/Demangle.h"
 
@@ -83,6 +85,7 @@ private:
   void foreignAccess(const KernelAccess &Access);
   void sectionAccess(const KernelAccess &Access, const LoggedAccess &Logged);
   bool isOthersMemory(Address Inside) const;
+  bool sharedObjectAccess(const KernelAccess &Access, const LogEntry &Entry);
   void add(FindingKind Kind, Severity Level, AnyFacts Facts) {
     Findings.push_back(downgraded({Kind, Level, std::move(Facts)}));
   }
@@ -193,9 +196,34 @@ void LogMatcher::sectionAccess(const KernelAccess &Access,
         OutOfSectionAccess{Inside, Entry.What == Problem::InEscapedSection});
 }
 
+/// False unless the access's base is in one of the host's objects.
+bool LogMatcher::sharedObjectAccess(const KernelAccess &Access,
+                                    const LogEntry &Entry) {
+  if (!L.On.SkipsMaps || !Entry.Section ||
+      (Entry.What != Problem::OutOfSection && Entry.What != Problem::Forbidden))
+    return false;
+  std::optional<SharedObject> Object = sharedHeapObjectAt(Entry.Section);
+  for (const SharedObject &Given : sharedObjectsOf(Ctx, L))
+    if (Given.AsMapping.Host == Entry.Section)
+      Object = Given;
+  // Our own work may have taken the place of a freed one since.
+  const bool IsFreed = Entry.What == Problem::Forbidden;
+  if (!Object && (!IsFreed || !Origins.candidatesFor(Entry.Base).empty()))
+    return false;
+  const Address Begin = Entry.Section;
+  add(IsFreed ? FindingKind::DanglingDevicePointer : FindingKind::OutOfSection,
+      Severity::Error,
+      SharedObjectAccess{{Access, Object ? Object->AsMapping
+                                         : Allocation{Begin, Begin, Begin, 1}},
+                         IsFreed});
+  return true;
+}
+
 void LogMatcher::consider(const LoggedAccess &Next) {
   const LogEntry &Entry = Next.Entry;
   const KernelAccess Access = accessOf(L, Entry);
+  if (sharedObjectAccess(Access, Entry))
+    return;
   switch (Entry.What) {
   case Problem::PassedOn:
     return;
@@ -269,7 +297,7 @@ std::vector<Place> placesOf(const LogEntry &Entry) {
 
 std::string variableIn(const LogEntry &Entry) { return textOf(Entry.Variable); }
 
-LaunchSections sectionsFor(const Launch &L,
+LaunchSections sectionsFor(CheckContext &Ctx, const Launch &L,
                            std::span<const BadPointer> BadPointers,
                            Address Trace) {
   LaunchSections Extra{.Trace = Trace};
@@ -286,6 +314,9 @@ LaunchSections sectionsFor(const Launch &L,
   // Mappings are among these too, but the table is searched first.
   for (const AddressRange Copy : L.Allocated)
     Extra.Special.push_back({Copy.Begin, Copy.end()});
+  if (L.On.SkipsMaps)
+    for (const SharedObject &Object : sharedObjectsOf(Ctx, L))
+      Extra.Special.push_back(sectionOf(Object));
   std::size_t Watched = 0;
   for (const BadPointer &Pointer : BadPointers)
     if (const AddressRange Range = forbiddenRangeOf(L, Pointer);

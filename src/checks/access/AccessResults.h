@@ -9,7 +9,7 @@ namespace ompxray::access {
 
 /// What the kernel must be told: the launch's own base pointers and private
 /// copies, and the memory behind its bad pointers.
-LaunchSections sectionsFor(const Launch &L,
+LaunchSections sectionsFor(CheckContext &Ctx, const Launch &L,
                            std::span<const BadPointer> BadPointers,
                            Address Trace);
 

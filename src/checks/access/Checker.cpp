@@ -33,13 +33,15 @@ std::unique_ptr<DeviceChecker> Checker::open(int Number) {
   };
   const Device On = Ctx.Tables.lock()->device(Number);
   DeviceBackend *Backend = On.IsCpu ? &Cpu : On.Backend;
-  if (On.SkipsMaps)
-    return Refuse(SkipReason::SharedMemory);
   if (!Backend || !Backend->canAllocate())
     return Refuse(SkipReason::UnsupportedDevice);
   auto New = std::make_unique<DeviceChecker>(*Backend, On.IsCpu);
   if (!New->channel().isOpen())
     return Refuse(SkipReason::NoMemoryForDevice);
+  New->channel().SharesHostMemory = On.SkipsMaps;
+  if (On.SkipsMaps && !On.IsCpu)
+    Ctx.noteSkippedCheck(
+        {.Reason = SkipReason::HostObjectsOnGpu, .DeviceNumber = Number});
   // The driver cannot size the stack of a kernel that makes indirect calls, as
   // all of flang's loops do, and the checks need some.
   constexpr std::uint64_t StackOfChecks = 1024;

@@ -1,6 +1,5 @@
 #include "checks/races/Detector.h"
 
-#include "checks/races/Parties.h"
 #include "support/SignalDelay.h"
 
 #include <cstring>
@@ -44,9 +43,10 @@ bool outlasts(const Strand &First, const Strand &Later, Concurrency With) {
     return (First.*Level).Kind == (Later.*Level).Kind &&
            (First.*Level).Construct == (Later.*Level).Construct;
   };
-  return !(First.Locks & ~Later.Locks) &&
-         (With != Concurrency::None ||
+  return First.Locks.isWithin(Later.Locks) &&
+         (With > Concurrency::OfLanes ||
           (isSameMember(First, Later) && First.Phase == Later.Phase &&
+           First.OfLanes.Loop == Later.OfLanes.Loop &&
            IsSameWork(&Strand::OfTeams) && IsSameWork(&Strand::OfThreads)));
 }
 
@@ -56,25 +56,37 @@ void Detector::access(Worker &By, layout::RaceSite &Site, Address Target,
                       std::uint64_t Last) {
   SiteState &State = Sites[addressOf(&Site) / sizeof Site % Sites.size()];
   const std::uint64_t Turn = By.plainTurn();
-  const Window &Around =
-      By.Stack.Range.contains(Target) ? By.Stack : State.Around;
+  const Window *OfTeam = By.teamWindowAt(Target);
+  const Window &Around = OfTeam ? *OfTeam : State.Around;
   if (!Turn || State.Site != &Site || State.Run != By.Run->Identity ||
-      !State.IsPlain || !Around.Cells ||
-      !Around.Range.contains({Target, Site.Size}) || Target % WordSize ||
-      !--State.Countdown) [[unlikely]]
+      !Around.Range.contains({Target, Site.Size})) [[unlikely]]
+    return accessSlowly(State, By, Site, Target, Last);
+  if (!Around.Cells && !(Site.Flags & layout::RaceAtomic))
+    return;
+  if (!State.IsPlain || !Around.Cells ||
+      Target % WordSize + std::min<std::uint64_t>(Site.Size, WordSize) >
+          WordSize ||
+      (!OfTeam && !--State.Countdown)) [[unlikely]]
     return accessSlowly(State, By, Site, Target, Last);
   Cell *Word =
       Around.Cells + (Target / WordSize - Around.Range.Begin / WordSize);
-  const ShadowWord New{Turn | State.Kind | ShadowWord::ByteMask};
-  Access Made{By, State, Around, {Target, Site.Size}};
-  Made.compareValue(*Word, Last);
-  record(Made, Word[0], New, true);
+  const ShadowWord New{
+      Turn | State.Kind |
+      (((1U << Site.Size) - 1) << Target % WordSize & ShadowWord::ByteMask)};
+  Access Made{By,
+              State,
+              Around,
+              {Target, Site.Size},
+              OfTeam ? Reach::OneTeam : Reach::AllTeams,
+              Last};
+  Made.compareValue(*Word);
+  record(Made, Word[0], New);
   if (Site.Size > WordSize)
-    record(Made, Word[1], New, true);
+    record(Made, Word[1], New);
 }
 
 [[gnu::always_inline]] inline void
-Detector::Access::compareValue(const Cell &First, std::uint64_t Value) {
+Detector::Access::compareValue(const Cell &First) {
   if (!storesValue())
     return;
   Seen = {First.load(std::memory_order_acquire)};
@@ -88,30 +100,35 @@ Detector::Access::compareValue(const Cell &First, std::uint64_t Value) {
   const std::uint64_t Turn = By.turn();
   if (!Turn)
     return;
-  const bool IsLocal = By.Stack.Range.contains(Target) && !Site.ByValue;
+  const Window *OfTeam = Site.ByValue ? nullptr : By.teamWindowAt(Target);
   if (State.Site != &Site || State.Run != By.Run->Identity ||
-      !(IsLocal || State.Around.Range.contains(Target)))
+      !(OfTeam || State.Around.Range.contains(Target)))
     findWindow(State, *By.Run, Site, Target);
   else if (!State.Countdown)
     trySilence(State, *By.Run, Site);
-  const Window &Around = IsLocal ? By.Stack : State.Around;
+  const Window &Around = OfTeam ? *OfTeam : State.Around;
   const std::uint32_t Flags = Site.Flags;
   const bool Orders =
       (Flags & layout::RaceAtomic) && By.Combining == Reduction::None;
 
+  // A scalar's one race is known, and it may well be a loop's counter.
+  if (Site.ByValue && Around.Cells && Around.Cells[KernelRun::ReportedCell])
+    State.Around = {{0, ~Address{0}}};
   if (Around.Cells && State.Kind) {
     State.Countdown -= State.Countdown != 0;
     Access Made{By,
                 State,
                 Around,
                 {Target, std::min(Site.Size ? Site.Size : Last,
-                                  Around.Range.end() - Target)}};
+                                  Around.Range.end() - Target)},
+                Site.ByValue ? Reach::ByValue
+                : OfTeam     ? Reach::OneTeam
+                             : Reach::AllTeams,
+                Last};
     const Address Origin =
         Site.ByValue ? Target : Around.Range.Begin / WordSize * WordSize;
     Cell *Word = Around.Cells + (Target - Origin) / WordSize;
-    Made.compareValue(*Word, Last);
-    if (Flags & layout::RaceWrites)
-      checkReplicas(Made);
+    Made.compareValue(*Word);
     const std::uint64_t Kind =
         Turn | State.Kind |
         (Orders || By.Combining == Reduction::OfTeams ? ShadowWord::Atomic : 0);
@@ -119,8 +136,7 @@ Detector::Access::compareValue(const Cell &First, std::uint64_t Value) {
                        End = First + Made.Bytes.Size;
          First < End; First = 0, End -= std::min(End, WordSize))
       record(Made, *Word++,
-             {Kind | ((1U << std::min(End, WordSize)) - (1U << First))},
-             By.isInShare());
+             {Kind | ((1U << std::min(End, WordSize)) - (1U << First))});
     if (By.Run->WantsFootprint && Around.Of)
       By.Touched.add(Site, Made.Bytes, Around.Range, Last);
   }
@@ -184,22 +200,21 @@ void Detector::findWindow(SiteState &State, KernelRun &Run,
                       : 0;
   State.IsPlain = State.Kind && !Site.ByValue && !Run.WantsFootprint &&
                   !(Site.Flags & layout::RaceAtomic) &&
-                  (Site.Size == WordSize || Site.Size == 2 * WordSize);
+                  std::has_single_bit(Site.Size) && Site.Size <= 2 * WordSize;
 }
 
-[[gnu::always_inline]] inline void Detector::record(const Access &Made,
-                                                    Cell &Word, ShadowWord New,
-                                                    bool IsInShare) {
+// Two teams that reach a word at the same instant may lose one record.
+[[gnu::always_inline]] inline void
+Detector::record(const Access &Made, Cell &Word, ShadowWord New) {
   ShadowWord Old{Word.load(std::memory_order_acquire)};
-  // In a share, a record that is lost to another thread's leaves many others.
-  if (Old.segment() < Made.By.Run->Number && IsInShare)
+  if (Old.segment() < Made.firstLiveSegment())
     return Word.store(New.Bits, std::memory_order_release);
   if (Old.turn() == New.turn()) {
     if (Old.covers(New))
       return;
-    if (New.covers(Old) && !Old.has(ShadowWord::Spilled) && IsInShare)
+    if (New.covers(Old) && !Old.has(ShadowWord::Spilled))
       return Word.store(New.Bits, std::memory_order_release);
-    if ((Old.Bits ^ New.Bits) <= ShadowWord::ByteMask && IsInShare)
+    if ((Old.Bits ^ New.Bits) <= ShadowWord::ByteMask)
       return Word.store(Old.Bits | New.Bits, std::memory_order_release);
   } else if (Old.covers(New) && !Old.conflictsWith(New) &&
              !Old.has(spilledAgainst(New))) {
@@ -213,31 +228,29 @@ void Detector::findWindow(SiteState &State, KernelRun &Run,
 
 [[gnu::noinline]] void Detector::judge(const Access &Made, Cell &Word,
                                        ShadowWord Old, ShadowWord New) {
-  const std::uint32_t Kernel = Made.By.Run->Number;
   for (;;) {
-    const std::uint64_t Spilled =
-        Old.segment() < Kernel ? 0 : Old.Bits & ShadowWord::Spilled;
+    const std::uint64_t Spilled = Old.segment() < Made.firstLiveSegment()
+                                      ? 0
+                                      : Old.Bits & ShadowWord::Spilled;
     ShadowWord Next{New.Bits | Spilled};
     if (Spilled & spilledAgainst(New))
       for (const ShadowWord Other : Made.By.Run->Shared.spill().of(Word))
         if (Other.conflictsWith(New))
           if (const auto Then = relate(Made, Other))
-            conflict(Made, Other, New, *Then, Made.StoresSameValue);
+            conflict(Made, Other, New, *Then);
     if (const auto Then = relate(Made, Old)) {
-      // Guess: the value of a record that has only just come is unknown, and
-      // counts as the same. If it differs, the race is downgraded as one that
-      // stores the same value.
       if (Old.conflictsWith(New))
-        conflict(Made, Old, New, *Then,
-                 Made.StoresSameValue ||
-                     (Made.storesValue() && Old.turn() != Made.Seen.turn()));
+        conflict(Made, Old, New, *Then);
       const Strand Now = Made.By.strand();
       if (Old.covers(New) && outlasts(Then->By, Now, Then->With)) {
-        const bool IsOfOther = !isSameMember(Then->By, Now);
-        if (!Made.isOfOneTeam() || Then->By.Phase == Now.Phase)
-          verdictFor(Old, New) = {Old.segment(), New.segment(), IsOfOther};
+        // Old's own thread may still come back, and write.
+        const bool NeedsSpill =
+            Then->By.Team != Now.Team ||
+            (Made.By.Own->Interleaves && Then->By.Thread != Now.Thread);
+        if (Made.Of == Reach::AllTeams || Then->By.Phase == Now.Phase)
+          verdictFor(Old, New) = {Old.segment(), New.segment(), NeedsSpill};
         Next = Old;
-        if (IsOfOther && !Spilled)
+        if (NeedsSpill && !Spilled)
           Next.Bits |= Made.By.Run->Shared.spill().add(Word, New);
       } else {
         Next.Bits = replace(Made, Word, Old, New, *Then).Bits | Spilled;
@@ -254,18 +267,14 @@ std::optional<Detector::Earlier> Detector::relate(const Access &Made,
                                                   ShadowWord Old) {
   const KernelRun &Run = *Made.By.Run;
   Earlier Then;
-  if (Old.segment() < Run.Number ||
+  if (Old.segment() < Made.firstLiveSegment() ||
       !Run.Shared.segments().find(Old.segment(), Then.Work) ||
       Then.Work.Kernel != Run.Number)
     return std::nullopt;
-  const auto IsUnconditional = [](const layout::RaceSite &Site) {
-    return (Site.Flags & layout::RaceUnconditional) != 0;
-  };
   Then.By = Then.Work.By.advancedBy(Old.offset());
-  Then.With =
-      concurrencyOf({Then.By, IsUnconditional(Run.Shared.site(Old.site()))},
-                    {Made.By.strand(), IsUnconditional(Made.site())},
-                    Made.By.freedom(), Made.isOfOneTeam());
+  Then.With = concurrencyOf({Then.By, Run.Shared.site(Old.site())},
+                            {Made.By.strand(), Made.site()}, Made.By.freedom(),
+                            Made.Of);
   return Then;
 }
 
@@ -276,87 +285,84 @@ ShadowWord Detector::replace(const Access &Made, Cell &Word, ShadowWord Old,
       ShadowWord::ByteMask | ShadowWord::Spilled;
   if (!((Old.Bits ^ New.Bits) & ~Differences))
     return {New.Bits | Old.bytes()};
-  const bool MayRace = Then.With != Concurrency::None ||
-                       Then.By.Phase == Made.By.strand().Phase ||
-                       (Made.By.hasSeveralTeams() && !Made.isOfOneTeam());
+  const bool MayRace =
+      Then.With != Concurrency::None ||
+      Then.By.Phase == Made.By.strand().Phase ||
+      (Made.By.hasSeveralTeams() && Made.Of == Reach::AllTeams);
   if (MayRace && !New.covers(Old))
     New.Bits |= Made.By.Run->Shared.spill().add(Word, Old);
   return New;
 }
 
+/// Of two writes. Empty if the values came too close together to be compared.
+std::optional<bool> Detector::storesSameValue(const Access &Made,
+                                              ShadowWord Old) {
+  const layout::RaceSite &Own = Made.site(),
+                         &Other = Made.By.Run->Shared.site(Old.site());
+  const bool AreConstants =
+      Own.Flags & Other.Flags & layout::RaceStoresConstant;
+  if (Other.Flags & layout::RaceUpdates)
+    return false;
+  if (!Made.storesValue() || (AreConstants && &Own == &Other))
+    return AreConstants;
+  // A record that has only just come may be of a store that came after ours.
+  const bool IsRecent =
+      Old.turn() != Made.Seen.turn() && !Made.Seen.has(ShadowWord::Spilled);
+  if (IsRecent && !storeEarly(Made.Bytes.Begin, Own.Size, Made.Value))
+    return false;
+  return IsRecent && !Made.StoresSameValue
+             ? std::nullopt
+             : std::optional(Made.StoresSameValue);
+}
+
 void Detector::conflict(const Access &Made, ShadowWord Old, ShadowWord New,
-                        const Earlier &Then, bool IsSameValue) {
-  if (Then.With == Concurrency::None || Made.State.Worst == Reported::Race)
-    return;
+                        const Earlier &Then) {
   KernelRun &Run = *Made.By.Run;
+  if (Then.With == Concurrency::None || Made.State.Worst == Reported::Race ||
+      Run.HasGivenUp)
+    return;
   const Strand Now = Made.By.strand();
   // Locks and critical regions exclude only the threads of one team.
-  if (Then.With == Concurrency::OfThreads && (Then.By.Locks & Now.Locks))
+  if (Then.With == Concurrency::OfThreads &&
+      Then.By.Locks.intersects(Now.Locks))
     return;
-  if (Made.By.hasAcquired() && !(Then.By.Locks && Now.Locks) &&
+  if (Then.With != Concurrency::OfLanes && Made.By.hasAcquired() &&
+      (Then.By.Locks.isEmpty() || Now.Locks.isEmpty()) &&
       Run.Shared.segments().isReleased(Then.Work, Old.offset())) {
     if (!Run.HasExcused.load(std::memory_order_relaxed))
       Run.HasExcused = true;
     return;
   }
-  const layout::RaceSite &Other = Run.Shared.site(Old.site());
+  const bool BothWrite =
+      Old.has(ShadowWord::Writes) && New.has(ShadowWord::Writes);
   // Nobody sees the last value of a scalar that was passed by value.
-  if (Made.site().ByValue && Old.has(ShadowWord::Writes) &&
-      New.has(ShadowWord::Writes) && !(Made.site().Flags & layout::RaceUpdates))
+  if (Made.site().ByValue && BothWrite &&
+      !(Made.site().Flags & layout::RaceUpdates))
     return;
-  const bool IsOfTeams = Then.With == Concurrency::OfTeams;
-  const bool WritesSameValue =
-      Old.has(ShadowWord::Writes) && New.has(ShadowWord::Writes) &&
-      !(Other.Flags & layout::RaceUpdates) &&
-      (Made.storesValue()
-           ? IsSameValue
-           : Made.site().Flags & Other.Flags & layout::RaceStoresConstant);
-  if (Run.HasGivenUp || (Made.State.Worst == Reported::Harmless &&
-                         (WritesSameValue || !New.has(ShadowWord::Writes))))
+  const auto IsSame = BothWrite ? storesSameValue(Made, Old) : false;
+  if (!IsSame || (Made.State.Worst == Reported::Harmless &&
+                  (*IsSame || !New.has(ShadowWord::Writes))))
     return;
   const SignalDelay Delay;
-  report(Made, {.L = Run.L,
-                .First = partyOf(Other, Then.By, IsOfTeams),
-                .Second = partyOf(Made.site(), Now, IsOfTeams),
-                .IsBetweenTeams = IsOfTeams,
-                .WritesSameValue = WritesSameValue});
-}
-
-/// Where only one member runs, an update that each member would make has nobody
-/// to conflict with.
-void Detector::checkReplicas(const Access &Made) {
-  const Worker &By = Made.By;
-  const std::uint32_t Flags = Made.site().Flags;
-  const bool Combines = By.Combining == Reduction::OfThreads;
-  if (!(Combines || (Flags & layout::RaceUpdates)) ||
-      By.Combining == Reduction::OfTeams ||
-      Made.State.Worst == Reported::Race || By.Run->HasGivenUp)
-    return;
-  const Strand Now = By.strand();
-  const auto AllGetHere = [&](const Share &Work) {
-    return Work.Kind == ShareKind::None &&
-           (Work.IsUniform || Combines || (Flags & layout::RaceUnconditional));
-  };
-  const bool IsOfTeams =
-      By.isOnlyTeam() && !Made.isOfOneTeam() && AllGetHere(Now.OfTeams);
-  if (!IsOfTeams &&
-      !(By.isOnlyThread() && !Now.Locks && AllGetHere(Now.OfThreads)))
-    return;
-  const SignalDelay Delay;
-  const KernelParty Each = partyOf(Made.site(), Now, IsOfTeams);
-  report(Made, {.L = By.Run->L,
-                .First = Each,
-                .Second = Each,
-                .IsBetweenTeams = IsOfTeams,
-                .IsReplicated = true});
+  report(Made,
+         {.L = Run.L,
+          .First = partyOf({Then.By, Run.Shared.site(Old.site())}, Then.With),
+          .Second = partyOf({Now, Made.site()}, Then.With),
+          .IsBetweenTeams = Then.With == Concurrency::OfTeams,
+          .IsBetweenLanes = Then.With == Concurrency::OfLanes,
+          .WritesSameValue = *IsSame});
 }
 
 void Detector::report(const Access &Made, KernelRace Found) {
   Found.Bytes = Made.Bytes;
   if (Made.Around.Of)
     Found.Holder = Made.Around.Of->Alloc;
+  else if (Made.site().ByValue)
+    Found.Local = {.Name = Made.site().ByValue, .IsByValue = true};
   else
-    Found.Local = localAt(*Made.By.Own, Made.site(), Made.Bytes.Begin);
+    Found.Local = Made.By.Own->Memory.localAt(Made.Bytes.Begin);
+  if (Made.site().ByValue && !Found.isHarmless())
+    Made.Around.Cells[KernelRun::ReportedCell] = 1;
   Made.State.Worst = Found.isHarmless() ? Reported::Harmless : Reported::Race;
   Made.By.Run->add(std::move(Found));
 }

@@ -27,7 +27,7 @@ private:
     /// The accesses until it may become quiet.
     std::uint32_t Countdown = QuietInputs::FirstPatience;
     bool HasBeenQuiet = false;
-    /// The site's access is of one or two words, and needs nothing but its
+    /// The site's access is of up to two words, and needs nothing but its
     /// record.
     bool IsPlain = false;
     Reported Worst = Reported::Nothing;
@@ -38,6 +38,9 @@ private:
     SiteState &State;
     const Window &Around;
     AddressRange Bytes;
+    Reach Of;
+    /// As the last argument of ompxray_race_access.
+    std::uint64_t Value;
     /// The first word's record before the value was compared.
     ShadowWord Seen;
     bool StoresSameValue = false;
@@ -48,9 +51,11 @@ private:
                  layout::RaceHasValue &&
              !site().ByValue;
     }
-    void compareValue(const Cell &First, std::uint64_t Value);
-    /// Compilers differ in whether teams share a scalar that came by value.
-    bool isOfOneTeam() const { return &Around == &By.Stack || site().ByValue; }
+    void compareValue(const Cell &First);
+    /// No record from a segment below this can race with it.
+    std::uint32_t firstLiveSegment() const {
+      return Of == Reach::OneTeam ? By.Own->BeforePhase + 1 : By.Run->Number;
+    }
   };
 
   /// The strand of a record, and how it stands to that of an access.
@@ -66,14 +71,15 @@ private:
                          layout::RaceSite &Site);
   void findWindow(SiteState &State, KernelRun &Run, layout::RaceSite &Site,
                   Address Target);
-  void record(const Access &Made, Cell &Word, ShadowWord New, bool IsInShare);
+  void record(const Access &Made, Cell &Word, ShadowWord New);
   void judge(const Access &Made, Cell &Word, ShadowWord Old, ShadowWord New);
   static std::optional<Earlier> relate(const Access &Made, ShadowWord Old);
   static ShadowWord replace(const Access &Made, Cell &Word, ShadowWord Old,
                             ShadowWord New, const Earlier &Then);
+  static std::optional<bool> storesSameValue(const Access &Made,
+                                             ShadowWord Old);
   static void conflict(const Access &Made, ShadowWord Old, ShadowWord New,
-                       const Earlier &Then, bool IsSameValue);
-  static void checkReplicas(const Access &Made);
+                       const Earlier &Then);
   static void report(const Access &Made, KernelRace Found);
 
   std::array<SiteState, 256> Sites;

@@ -58,6 +58,7 @@ RacingAccess describeSite(const layout::RaceSite &Site) {
                    .IsAtomic = Has(layout::RaceAtomic),
                    .StoresConstant = Has(layout::RaceStoresConstant),
                    .Updates = Has(layout::RaceUpdates),
+                   .Captures = Has(layout::RaceCaptures),
                    .Operator = Site.Operator,
                    .HasFixedAddress = Has(layout::RaceFixedAddress),
                    .Size = Site.Size};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "RaceLayout.h"
-#include "findings/RaceFacts.h"
+#include "checks/races/DataUses.h"
 
 #include <array>
 
@@ -75,7 +75,13 @@ struct Footprint {
   /// Call it after the last add().
   void sort();
 
+  bool accesses() const { return IsUnknown || !Parts.empty(); }
+  ConstructUses uses() const { return {Construct, Uses, HasFootprint}; }
+
   const Site *Construct = nullptr;
+  std::vector<DataUse> Uses;
+  /// Another piece of the construct's work will have its Parts.
+  bool HasFootprint = false;
   std::vector<Part> Parts;
   /// The host data that a kernel maps itself. The runtime keeps the copies of
   /// an enter or an exit, which ChangesReferences, away from those.

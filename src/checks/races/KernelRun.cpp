@@ -1,5 +1,9 @@
 #include "checks/races/KernelRun.h"
 
+#include "model/HostHeap.h"
+#include "support/LoadedObjects.h"
+#include "symbols/ThreadStacks.h"
+
 namespace ompxray::races {
 namespace {
 
@@ -18,6 +22,54 @@ KernelRun::KernelRun(Memory &Shared, const Launch &L, bool WantsFootprint)
     : Shared(Shared), L(L), Number(Shared.beginKernel()), Identity(++RunsSoFar),
       WantsFootprint(WantsFootprint) {}
 
+KernelRun::~KernelRun() {
+  const auto Borrowed = std::move(All.lock()->Borrowed);
+  for (const AddressRange Variable : Borrowed)
+    Shared.remove(Variable);
+  Shared.endKernel();
+}
+
+void KernelRun::followHostMemory(std::vector<SharedObject> Given,
+                                 Address StackTop) {
+  if (const AddressRange Stack = thisThreadsStack(); Stack.contains(StackTop))
+    HostStack = {StackTop, Stack.end() - StackTop};
+  for (auto &[Object, Kind, IsFreed] : Given) {
+    if (IsFreed)
+      continue;
+    Object.Device = static_cast<std::int16_t>(L.DeviceNumber);
+    Shared.addOrRename(Object);
+    if (Kind == HostObjectKind::Heap)
+      TheHostHeap.watch(Object.Host);
+    else
+      All.lock()->Borrowed.push_back(Object.hostRange());
+  }
+}
+
+/// Memory outside the heap is taken a page at a time. The result has no region
+/// for memory that is not the host's.
+Memory::Found KernelRun::addHostObject(Address Inside, AddressRange Gap) {
+  constexpr Address Page = 4096;
+  AddressRange Range = Gap.intersection({Inside / Page * Page, Page});
+  if (const auto Heap = sharedHeapObjectAt(Inside); Heap && !Heap->IsFreed) {
+    Range = Heap->AsMapping.hostRange();
+    TheHostHeap.watch(Range.Begin);
+  } else if (const auto Kernels = TheHostHeap.containing(Inside)) {
+    return {Kernels->Range, nullptr};
+  } else if (HostStack.contains(Inside) || findLoadedSegment(Inside)) {
+    Range = HostStack.contains(Inside) ? Range.intersection(HostStack) : Range;
+    All.lock()->Borrowed.push_back(Range);
+  } else {
+    return {Range.overlaps(HostStack) ? AddressRange{Inside, 1} : Range,
+            nullptr};
+  }
+  Shared.addIfFree({.Host = Range.Begin,
+                    .HostBase = Range.Begin,
+                    .Target = Range.Begin,
+                    .Size = Range.Size,
+                    .Device = static_cast<std::int16_t>(L.DeviceNumber)});
+  return Shared.find(Inside);
+}
+
 Window KernelRun::windowFor(const layout::RaceSite &Site, Address Target) {
   if (Site.ByValue) {
     const bool IsShared =
@@ -25,12 +77,15 @@ Window KernelRun::windowFor(const layout::RaceSite &Site, Address Target) {
     return {{Target, Site.Size},
             IsShared ? All.lock()->ByValue[Site.ByValue].data() : nullptr};
   }
-  const auto [Range, In] = Shared.find(Target);
+  Memory::Found Around = Shared.find(Target);
+  if (!Around.In && L.On.SkipsMaps)
+    Around = addHostObject(Target, Around.Range);
+  const auto &[Range, In] = Around;
   if (In && !In->State)
     skip(SkipReason::RaceShadowLimit, std::to_string(Memory::Limit >> 30));
   if (!In || !In->State)
     return {Range};
-  All.lock()->Regions.try_emplace(Range.Begin, In);
+  All.lock()->Regions.insert(In);
   return {Range, In->State->Cells.get(), In.get()};
 }
 
@@ -75,9 +130,9 @@ KernelRun::Results KernelRun::finish() {
 
   std::map<const layout::RaceSite *, std::shared_ptr<const RacingAccess>> Sites;
   RangeMap<std::shared_ptr<const Allocation>> Holders;
-  for (const auto &[Target, Touched] : Locked->Regions)
-    Holders.emplace(Touched->Alloc.targetRange(),
-                    std::make_shared<Allocation>(Touched->Alloc));
+  for (const auto &Touched : Locked->Regions)
+    Holders.assign(Touched->Alloc.targetRange(),
+                   std::make_shared<Allocation>(Touched->Alloc));
   for (const auto &[Site, Bytes, Value] : Locked->Runs) {
     auto &How = Sites[Site];
     if (!How)

@@ -1,7 +1,9 @@
 // One launch of a kernel whose races are checked, and what it has found.
 #pragma once
 
+#include "checks/SharedObjects.h"
 #include "checks/races/Footprint.h"
+#include "checks/races/Locks.h"
 #include "checks/races/QuietInputs.h"
 #include "findings/Skip.h"
 
@@ -22,8 +24,15 @@ struct Window {
 class KernelRun {
 public:
   KernelRun(Memory &Shared, const Launch &L, bool WantsFootprint);
-  ~KernelRun() { Shared.endKernel(); }
+  ~KernelRun();
   KernelRun(const KernelRun &) = delete;
+
+  /// For unified shared memory, before the kernel starts. The host's frames lie
+  /// above StackTop.
+  void followHostMemory(std::vector<SharedObject> Given, Address StackTop);
+
+  /// Among the cells of a by-value scalar: not 0 once it has had a race.
+  static constexpr unsigned ReportedCell = 2;
 
   /// For Site's access to Target.
   Window windowFor(const layout::RaceSite &Site, Address Target);
@@ -56,6 +65,7 @@ public:
   const std::uint64_t Identity;
   const bool WantsFootprint;
   QuietInputs Inputs{Identity};
+  LockSet::Lists LockLists;
   std::atomic<bool> HasStarted = false, HasGivenUp = false;
   /// A conflict was put down to atomics, flushes or locks.
   std::atomic<bool> HasExcused = false;
@@ -63,16 +73,21 @@ public:
 
 private:
   struct Collected {
-    std::map<Address, std::shared_ptr<const Region>> Regions;
-    /// A by-value scalar may have any alignment.
-    std::map<std::string, std::array<Cell, 4>> ByValue;
+    std::set<std::shared_ptr<const Region>> Regions;
+    std::map<std::string, std::array<Cell, ReportedCell + 1>> ByValue;
     std::map<std::size_t, KernelRace> Races;
     std::set<Skip> Skips;
     std::vector<Touches::Run> Runs;
+    /// The host's variables, whose end nothing tells of.
+    std::vector<AddressRange> Borrowed;
     bool IsPartial = false;
   };
 
+  Memory::Found addHostObject(Address Inside, AddressRange Gap);
+
   Guarded<Collected> All;
+  /// The launching thread's frames, with unified shared memory.
+  AddressRange HostStack;
 };
 
 } // namespace ompxray::races

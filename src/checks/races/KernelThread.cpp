@@ -2,52 +2,55 @@
 
 namespace ompxray::races {
 
-Worker &KernelThread::push() {
-  if (Depth == Pool.size())
-    Pool.push_back(std::make_unique<Worker>());
-  return *(Innermost = Pool[Depth++].get());
-}
-
-void KernelThread::pop() {
-  Innermost->end();
-  Innermost = --Depth ? Pool[Depth - 1].get() : nullptr;
+Worker &KernelThread::takeWorker() {
+  if (Idle.empty())
+    return *(Innermost =
+                 Workers.emplace_back(std::make_unique<Worker>()).get());
+  Innermost = Idle.back();
+  Idle.pop_back();
+  return *Innermost;
 }
 
 std::uint64_t KernelThread::step(layout::RaceStep Step, std::uint64_t First,
                                  std::uint64_t Second, Address Frame) {
   using enum layout::RaceStep;
-  if (Step == KernelBegin) {
+  switch (Step) {
+  case KernelBegin: {
     KernelRun *Run = std::exchange(Expected, nullptr);
     if (!Run || !Run->Number || First != layout::RaceVersion)
       return 0;
     Run->HasStarted = true;
-    push().beginKernel(*Run, Second, Frame);
-    return 1;
+    takeWorker().beginKernel(*Run, OfKernel, Frame);
+    break;
   }
-  if (Step == TeamBegin && First)
-    push().beginTeam(*pointerTo<Worker>(First), Second, Frame);
-  else if (Step == ThreadBegin && First)
-    push().beginThread(*pointerTo<Worker>(First), Second);
-  if (!Innermost)
-    return 0;
-  Worker &Current = *Innermost;
-  switch (Step) {
+  case TeamBegin:
+    takeWorker().beginTeam(*pointerTo<Worker>(First), OfTeam, Second, Frame);
+    break;
+  case ThreadBegin:
+    takeWorker().beginThread(*pointerTo<Worker>(First), Second);
+    break;
+  case Join:
+    (Innermost = pointerTo<Worker>(First))->join();
+    break;
+  case Resume:
+    Innermost = pointerTo<Worker>(First);
+    break;
   case Fork:
-    Current.fork(Frame);
-    return addressOf(&Current);
-  case SerialBegin:
-    Current.take(NumThreads, 1, 0);
-    Current.fork(Frame);
-    push().beginThread(Current, layout::memberOf(0, 1));
+    if (Innermost)
+      Innermost->fork(First, Frame);
     break;
   case KernelEnd:
   case RegionEnd:
-    pop();
+    if (Innermost) {
+      Innermost->end();
+      Idle.push_back(std::exchange(Innermost, nullptr));
+    }
     break;
   default:
-    Current.take(Step, First, Second);
+    if (Innermost)
+      Innermost->take(Step, First, Second);
   }
-  return 0;
+  return addressOf(Innermost);
 }
 
 } // namespace ompxray::races

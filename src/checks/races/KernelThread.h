@@ -1,4 +1,4 @@
-// A thread of the CPU device: the regions that it is in, innermost last.
+// One of the system's threads, and the threads of a team that take turns on it.
 #pragma once
 
 #include "checks/races/Detector.h"
@@ -15,17 +15,18 @@ public:
   std::uint64_t step(layout::RaceStep Step, std::uint64_t First,
                      std::uint64_t Second, Address Frame);
 
-  /// Null outside the kernels that are checked.
+  /// The one whose turn it is. Null outside the kernels that are checked.
   Worker *Innermost = nullptr;
   Detector Accesses;
 
 private:
-  Worker &push();
-  void pop();
+  Worker &takeWorker();
 
   KernelRun *Expected = nullptr;
-  std::vector<std::unique_ptr<Worker>> Pool;
-  std::size_t Depth = 0;
+  std::vector<std::unique_ptr<Worker>> Workers;
+  std::vector<Worker *> Idle;
+  /// A launching thread has the kernel's own, besides that of each team.
+  Team OfKernel, OfTeam;
 };
 
 } // namespace ompxray::races

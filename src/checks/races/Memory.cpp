@@ -8,6 +8,28 @@ void Memory::add(const Allocation &New) {
                                std::make_shared<Region>(New));
 }
 
+void Memory::addIfFree(const Allocation &New) {
+  if (const auto Locked = All.lock();
+      !Locked->ByTarget.firstIn(New.targetRange()))
+    Locked->ByTarget.emplace(New.targetRange(), std::make_shared<Region>(New));
+}
+
+void Memory::addOrRename(const Allocation &New) {
+  {
+    const auto Locked = All.lock();
+    const auto *Old = Locked->ByTarget.find(New.Target);
+    if (Old && (*Old)->Alloc.targetRange() == New.targetRange() &&
+        (Old->use_count() > 1 || (*Old)->Alloc.CreatedAt == New.CreatedAt))
+      return;
+    // No running kernel has it.
+    if (Old && (*Old)->Alloc.targetRange() == New.targetRange()) {
+      (*Old)->Alloc = New;
+      return;
+    }
+  }
+  add(New);
+}
+
 void Memory::remove(AddressRange Target) {
   const auto Locked = All.lock();
   for (const auto &Gone : Locked->ByTarget.overlapping(Target))

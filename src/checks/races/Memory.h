@@ -27,6 +27,10 @@ public:
   static constexpr std::uint64_t Limit = std::uint64_t{4} << 30;
 
   void add(const Allocation &New);
+  /// Does nothing if it overlaps a region.
+  void addIfFree(const Allocation &New);
+  /// A region that has the same range stays, with its shadow.
+  void addOrRename(const Allocation &New);
   void remove(AddressRange Target);
   void removeDevice(int Number);
 

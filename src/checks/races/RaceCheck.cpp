@@ -1,9 +1,10 @@
 #include "checks/races/RaceCheck.h"
 
 #include "checks/Downgrades.h"
+#include "checks/access/Modules.h"
+#include "checks/races/ConstructRaces.h"
 #include "checks/races/GpuTrace.h"
 #include "checks/races/KernelThread.h"
-#include "checks/races/TaskOrder.h"
 #include "symbols/CallStack.h"
 
 namespace ompxray {
@@ -11,51 +12,66 @@ namespace {
 
 using namespace races;
 
-/// Taking a footprint is slow, so it is done only for so many launches of each
-/// directive.
-constexpr unsigned FollowedLaunches = 16;
-
 class RaceSubscriber final : public RaceCheck {
 public:
   using RaceCheck::RaceCheck;
 
+  void onRebuiltImageLoad(const RebuiltImageLoad &Event) override {
+    if (Ctx.Chosen.Races != Choice::Auto)
+      return;
+    if (!Ctx.Tables.lock()->device(Event.DeviceNumber).IsCpu ||
+        FollowsMemory.exchange(true))
+      return;
+    Between.NamesGaps = true;
+    const auto Earlier = Ctx.Tables.lock()->snapshot(AllDevices);
+    for (const DeviceSnapshot &Each : Earlier)
+      for (const auto *Records : {&Each.Mappings, &Each.Blocks})
+        for (const Allocation &Alloc : *Records)
+          onAllocate({Alloc});
+  }
   void onAllocate(const Allocate &Event) override {
-    if (Event.New.holdsData())
+    if (FollowsMemory && Event.New.holdsData())
       Shared.add(Event.New);
   }
-  void onRelease(const Release &Event) override {
-    Shared.remove(Event.Gone.targetRange());
+  void onHostFree(const HostFree &Event) override {
+    if (SharesHostMemory)
+      Shared.remove(Event.Freed);
   }
   void onDeviceFinalize(const DeviceFinalize &Event) override {
     Shared.removeDevice(Event.DeviceNumber);
     (*Gpus.lock())[Event.DeviceNumber].Buffer = 0;
   }
 
-  Address startKernel(const LaunchBegin &Event, bool IsRebuilt) override {
+  void onDirectiveBegin(const DirectiveBegin &Event) override {
+    const Construct &C = Event.C;
+    const Operation Kind = C.L.Where->Kind;
+    if (Kind != Operation::Exit && Kind != Operation::Update)
+      return;
+    if (const void *Task = Between.ifCompared(Event.Task))
+      Between.compare(Task,
+                      {.Construct = C.L.Where,
+                       .Uses = Kind == Operation::Exit ? dataLoweredBy(Ctx, C)
+                                                       : dataGivenTo(Ctx, C)});
+  }
+
+  Address startKernel(const LaunchBegin &Event, bool ChecksAccesses) override {
     const Launch &L = Event.C.L;
+    const bool IsAsked = Ctx.Chosen.Races == Choice::On;
     if (L.isNative()) {
-      Ctx.noteSkippedCheck({SkipReason::RacesInNativeKernels});
+      if (IsAsked)
+        Ctx.noteSkippedCheck({SkipReason::RacesInNativeKernels});
       return 0;
     }
-    if (L.On.SkipsMaps)
-      Ctx.noteSkippedCheck({SkipReason::RacesInSharedMemory});
-    Running &New = ThreadLocal<std::deque<Running>>::get().emplace_back(
-        &L, ifCompared(Event.Task));
-    New.IsFollowed =
-        New.Task && ++(*LaunchCounts.lock())[L.Where] <= FollowedLaunches;
-    if (L.On.IsCpu) {
-      ThreadLocal<KernelThread>::get().expect(
-          &New.OnCpu.emplace(Shared, L, New.IsFollowed));
-      return 0;
-    }
-    Ctx.noteSkippedCheck(
-        {.Reason = SkipReason::RacesOnGpu, .DeviceNumber = L.DeviceNumber});
-    if (!IsRebuilt) {
-      Ctx.noteSkippedCheck({SkipReason::RacesNotRebuilt});
-      return 0;
-    }
-    GpuTurns &Turns = (*Gpus.lock())[L.DeviceNumber];
-    return New.OnGpu.emplace(Turns, *L.On.Backend, New.IsFollowed).buffer();
+    const bool IsChecked =
+        IsAsked || (FollowsMemory && L.On.IsCpu && isRebuilt(L));
+    const void *Task = Between.ifCompared(Event.Task);
+    if (Task)
+      Between.compare(
+          Task, {.Construct = L.Where,
+                 .Uses = dataGivenTo(Ctx, Event.C),
+                 .HasFootprint = IsChecked &&
+                                 (L.On.IsCpu ? isRebuilt(L) : ChecksAccesses)});
+    return IsChecked ? follow(Event, Task, ChecksAccesses) : 0;
   }
 
   void onLaunchEnd(const LaunchEnd &Event) override {
@@ -67,8 +83,10 @@ public:
     Done.Touched.IsUnknown = !Open->back().IsFollowed;
     Open->pop_back();
 
-    for (const Skip &Skipped : Done.Skips)
+    for (Skip Skipped : Done.Skips) {
+      Skipped.IsUnwanted = Ctx.Chosen.Races != Choice::On;
       Ctx.noteSkippedCheck(Skipped);
+    }
     const std::size_t Callers =
         Done.Races.empty() ? 0 : hashOfCallers(*Event.L.Where);
     for (KernelRace &Race : Done.Races)
@@ -86,29 +104,72 @@ public:
     compareCopy(Event.Copy.Target, 0, Event.At, Event.Task, false);
   }
 
-  void onTaskSpawn(const TaskSpawn &Event) override {
-    if (HasTasks || Event.Kind == TaskSpawn::Type::DeferredTarget)
-      withOrder([&Event](TaskOrder &Tasks) { Tasks.spawn(Event); });
+  void onRelease(const Release &Event) override {
+    const Allocation &Gone = Event.Gone;
+    if (FollowsMemory)
+      Shared.remove(Gone.targetRange());
+    if (!Event.At || Gone.isBlock() || !Gone.CreatedAt ||
+        Gone.CreatedAt->Kind != Operation::Enter)
+      return;
+    if (const void *Task = Between.ifCompared(Event.Task))
+      Between.compare(Task, {.Construct = Event.At,
+                             .Uses = {{Event.At->Kind == Operation::Exit
+                                           ? DataUse::Role::Unmaps
+                                           : DataUse::Role::Inherits,
+                                       Gone.Device, Gone.hostRange(),
+                                       std::make_shared<Allocation>(Gone)}}});
   }
+
+  void onTaskSpawn(const TaskSpawn &Event) override { Between.spawn(Event); }
   void onTaskDependences(const TaskDependences &Event) override {
-    if (HasTasks)
-      withOrder([&Event](TaskOrder &Tasks) { Tasks.depend(Event); });
+    Between.depend(Event);
   }
   void onTaskSynchronization(const TaskSynchronization &Event) override {
-    if (HasTasks)
-      withOrder([&Event](TaskOrder &Tasks) { Tasks.synchronize(Event); });
+    Between.synchronize(Event);
   }
 
 private:
   struct Running {
     const Launch *L;
-    /// As ifCompared().
+    /// As ConstructRaces::ifCompared().
     const void *Task;
     /// The kernel's footprint is taken.
     bool IsFollowed = false;
     std::optional<KernelRun> OnCpu;
     std::optional<GpuTrace> OnGpu;
   };
+
+  static bool isRebuilt(const Launch &L) {
+    return access::findRebuiltKernel(L.Where->Kernel) != nullptr;
+  }
+
+  Address follow(const LaunchBegin &Event, const void *Task,
+                 bool ChecksAccesses) {
+    const Launch &L = Event.C.L;
+    Running &New =
+        ThreadLocal<std::deque<Running>>::get().emplace_back(&L, Task);
+    New.IsFollowed =
+        Task && ++(*LaunchCounts.lock())[L.Where] <= FollowedLaunches;
+    if (L.On.IsCpu) {
+      KernelRun &Run = New.OnCpu.emplace(Shared, L, New.IsFollowed);
+      if (L.On.SkipsMaps) {
+        SharesHostMemory = true;
+        Run.followHostMemory(sharedObjectsOf(Ctx, L), Event.StackTop);
+      }
+      ThreadLocal<KernelThread>::get().expect(&Run);
+      return 0;
+    }
+    Ctx.noteSkippedCheck(
+        {.Reason = SkipReason::RacesOnGpu, .DeviceNumber = L.DeviceNumber});
+    if (L.On.SkipsMaps)
+      Ctx.noteSkippedCheck({SkipReason::RacesInSharedMemory});
+    if (!ChecksAccesses) {
+      Ctx.noteSkippedCheck({SkipReason::RacesNotRebuilt});
+      return 0;
+    }
+    GpuTurns &Turns = (*Gpus.lock())[L.DeviceNumber];
+    return New.OnGpu.emplace(Turns, *L.On.Backend, New.IsFollowed).buffer();
+  }
 
   KernelRun::Results finish(Running &Kernel) {
     if (Kernel.OnCpu) {
@@ -123,92 +184,52 @@ private:
     return {.Touched = std::move(*Traced)};
   }
 
-  void withOrder(auto Change) {
-    bool HasForgotten = false;
-    {
-      const auto Tasks = Order.lock();
-      Change(*Tasks);
-      HasTasks = !Tasks->isEmpty();
-      HasForgotten = std::exchange(Tasks->HasForgotten, false);
-    }
-    if (HasForgotten)
-      Ctx.noteSkippedCheck(
-          {SkipReason::RaceTaskLimit, std::to_string(TaskOrder::Limit)});
-  }
-
-  /// Task, or null if its work is compared with no other.
-  const void *ifCompared(const void *Task) {
-    if (!HasTasks)
-      return nullptr;
-    bool MayRace = false, LeavesOut = false;
-    withOrder([&](const TaskOrder &Tasks) {
-      MayRace = Tasks.mayRace(Task);
-      LeavesOut = Tasks.leavesOut(Task);
-    });
-    if (LeavesOut)
-      Ctx.noteSkippedCheck({SkipReason::RacesBetweenHostTasks});
-    return MayRace ? Task : nullptr;
-  }
-
   void compareKernel(const void *Task, const Launch &L, Footprint Touched) {
     Touched.Construct = L.Where;
     for (const Argument &Item : L.Arguments)
       if (Item.PassedAs == Route::Storage)
         Touched.Held.push_back({Item.Value, Item.Size});
-    compare(Task, std::move(Touched));
+    Between.compare(Task, std::move(Touched));
   }
 
   /// A kernel's own copies depend on what else has the data mapped, so its
-  /// accesses stand for them. Source is 0 unless it is on the host.
+  /// accesses stand for them, and an unmapping stands for its copy. Source is 0
+  /// unless it is on the host.
   void compareCopy(AddressRange Target, Address Source, const Site *At,
                    const void *Task, bool Writes) {
-    Task = At && At->Kind == Operation::Launch ? nullptr : ifCompared(Task);
-    const auto Holder =
-        Task ? Ctx.copyOf(&DeviceTables::findHolder, Target.Begin)
-             : std::nullopt;
-    const bool ByDirective = At && At->Kind != Operation::ApiCall;
-    if (!Holder)
+    Task = At && At->Kind == Operation::Launch ? nullptr
+                                               : Between.ifCompared(Task);
+    const auto Found = Task
+                           ? Ctx.copyOf(&DeviceTables::findHolder, Target.Begin)
+                           : std::nullopt;
+    if (!Found || (At && At->Kind == Operation::Exit && !Found->isReferenced()))
       return;
+    const auto Holder = std::make_shared<Allocation>(*Found);
+    const bool IsUpdate = At && At->Kind == Operation::Update;
+    Target = Target.intersection(Holder->targetRange());
     Footprint Copy{.Construct = At,
                    .ChangesReferences =
-                       ByDirective && At->Kind != Operation::Update};
-    Copy.add(Target.intersection(Holder->targetRange()),
-             std::make_shared<Allocation>(*Holder),
+                       At && At->Kind != Operation::ApiCall && !IsUpdate};
+    Copy.add(Target, Holder,
              std::make_shared<RacingAccess>(RacingAccess{.Writes = Writes}),
              Source ? std::optional(hashOf(Source - Target.Begin))
                     : std::nullopt);
-    compare(Task, std::move(Copy));
-  }
-
-  void compare(const void *Task, Footprint Work) {
-    Work.sort();
-    const auto New = std::make_shared<const Footprint>(std::move(Work));
-    std::vector<TaskOrder::Pair> Pairs;
-    withOrder([&](TaskOrder &Tasks) { Pairs = Tasks.add(Task, New); });
-    for (const auto &[First, Second, SecondIsDeferred] : Pairs) {
-      if (First->IsUnknown || Second->IsUnknown)
-        Ctx.noteSkippedCheck(
-            {SkipReason::RaceLaunchLimit, std::to_string(FollowedLaunches)});
-      if (First->IsPartial || Second->IsPartial)
-        Ctx.noteSkippedCheck({SkipReason::RaceFootprintLimit});
-      for (ConstructRace &Race : conflictsBetween(*First, *Second)) {
-        Race.SecondIsDeferred = SecondIsDeferred;
-        if ((First->Releases && Second->Acquires) ||
-            (First->Acquires && Second->Releases))
-          Ctx.noteSkippedCheck({SkipReason::RacesBehindAtomics});
-        else
-          Ctx.report(downgraded(
-              {FindingKind::DataRace, Severity::Error, std::move(Race)}));
-      }
-    }
+    if (IsUpdate)
+      Copy.Uses = {
+          {Writes ? DataUse::Role::Sends : DataUse::Role::Fetches,
+           Holder->Device,
+           {Holder->Host + (Target.Begin - Holder->Target), Target.Size},
+           Holder}};
+    Between.compare(Task, std::move(Copy));
   }
 
   Memory Shared;
+  /// False spares programs that have no use for Shared its upkeep.
+  std::atomic<bool> FollowsMemory = Ctx.Chosen.Races == Choice::On;
+  std::atomic<bool> SharesHostMemory = false;
   Guarded<std::map<int, GpuTurns>> Gpus;
   Guarded<std::map<const Site *, std::uint64_t>> LaunchCounts;
-  Guarded<TaskOrder> Order;
-  /// False spares most programs that lock.
-  std::atomic<bool> HasTasks = false;
+  ConstructRaces Between{Ctx};
 };
 
 } // namespace

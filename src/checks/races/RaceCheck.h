@@ -1,4 +1,4 @@
-// The subscriber behind races=on.
+// The subscriber that finds races, inside kernels and between constructs.
 #pragma once
 
 #include "events/Subscriber.h"
@@ -11,7 +11,8 @@ public:
 
   /// LaunchCheck calls it, inside attempt(). Returns the device memory in which
   /// a GPU's kernel is to list what it touches, or 0.
-  virtual Address startKernel(const LaunchBegin &Event, bool IsRebuilt) = 0;
+  virtual Address startKernel(const LaunchBegin &Event,
+                              bool ChecksAccesses) = 0;
 };
 
 std::unique_ptr<RaceCheck> makeRaceCheck(CheckContext &Ctx);

@@ -9,10 +9,6 @@ namespace {
 using SegmentWords = std::array<std::uint64_t, sizeof(Segment) / 8>;
 static_assert(sizeof(SegmentWords) == sizeof(Segment));
 
-std::uint64_t positionOf(std::uint32_t Leader, unsigned Offset) {
-  return std::uint64_t{Leader} * SegmentLength + Offset;
-}
-
 void raiseTo(std::atomic<std::uint64_t> &Mark, std::uint64_t Position) {
   for (std::uint64_t Old = Mark.load(std::memory_order_relaxed);
        Old < Position && !Mark.compare_exchange_weak(Old, Position);) {
@@ -48,14 +44,15 @@ bool Segments::find(std::uint32_t Number, Segment &Into) const {
   return Place.Number.load(std::memory_order_relaxed) == Number;
 }
 
-void Segments::noteRelease(const Strand &By, std::uint32_t Leader,
-                           unsigned Offset, std::uint32_t BeforePhase) {
-  raiseTo(ByMember[memberOf(By)].UpTo, positionOf(Leader, Offset));
+void Segments::noteRelease(const Strand &By, std::uint64_t Position,
+                           std::uint32_t BeforePhase) {
+  raiseTo(ByMember[memberOf(By)].UpTo, Position);
   raiseTo(ByTeam[By.Team % Members].UpTo, BeforePhase);
 }
 
 bool Segments::isReleased(const Segment &Work, unsigned Offset) const {
-  return ByMember[memberOf(Work.By)].UpTo >= positionOf(Work.Leader, Offset) ||
+  return ByMember[memberOf(Work.By.advancedBy(Offset))].UpTo >=
+             positionOf(Work.Leader, Offset) ||
          ByTeam[Work.By.Team % Members].UpTo >= Work.Leader;
 }
 

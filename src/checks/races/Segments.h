@@ -37,9 +37,13 @@ public:
   /// False if it is no longer kept.
   bool find(std::uint32_t Number, Segment &Into) const;
 
-  /// By may have told others of all that it has done up to Offset in Leader's
-  /// segments, and of what its team did in the segments up to BeforePhase.
-  void noteRelease(const Strand &By, std::uint32_t Leader, unsigned Offset,
+  /// Rises with the work of one thread.
+  static std::uint64_t positionOf(std::uint32_t Leader, unsigned Offset) {
+    return std::uint64_t{Leader} * SegmentLength + Offset;
+  }
+  /// By may have told others of all that it has done up to Position, and of
+  /// what its team did in the segments up to BeforePhase.
+  void noteRelease(const Strand &By, std::uint64_t Position,
                    std::uint32_t BeforePhase);
   /// The result may be true for work that was not released.
   bool isReleased(const Segment &Work, unsigned Offset) const;
@@ -59,7 +63,7 @@ private:
 
   std::array<Slot, Kept> Ring;
   std::array<Released, Members> ByMember, ByTeam;
-  std::atomic<std::uint32_t> Newest;
+  alignas(64) std::atomic<std::uint32_t> Newest;
 };
 
 } // namespace ompxray::races

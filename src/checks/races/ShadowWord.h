@@ -11,7 +11,8 @@ namespace ompxray::races {
 using layout::WordSize;
 
 /// All zeros is no access. A segment is a strand with up to SegmentLength
-/// iterations of its loop, and the offset is the iteration within it.
+/// iterations of its loop, and the offset is the iteration within it. Outside
+/// loops, a team's threads share a segment, and the offset is the thread.
 ///
 ///    63        36 35     24 23     8  7    6    5   4  3     0
 ///   |  segment   | offset  |  site  | SR | SW | A | W | bytes |

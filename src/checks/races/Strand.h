@@ -1,6 +1,8 @@
 // Who makes an access, in OpenMP's terms, and whether two such can run at once.
 #pragma once
 
+#include "RaceLayout.h"
+#include "checks/races/Locks.h"
 #include "findings/RaceFacts.h"
 
 namespace ompxray::races {
@@ -18,6 +20,19 @@ struct Share {
   std::uint32_t Shape = 0;
   std::uint32_t Chunk = 1;
   std::uint64_t Iteration = 0;
+
+  bool operator==(const Share &) const = default;
+};
+
+/// An iteration of a simd loop that is not shared out.
+struct Lane {
+  /// Counts the simd loops that the thread has run; 0 outside them.
+  std::uint16_t Loop = 0;
+  /// Iterations that are so far apart never run at once.
+  std::uint16_t SafeLength = 0;
+  std::uint32_t Iteration = 0;
+
+  bool operator==(const Lane &) const = default;
 };
 
 struct Strand {
@@ -25,22 +40,24 @@ struct Strand {
   std::uint32_t Team = 0, Thread = 0;
   /// Counts the team's barriers, and the starts and ends of parallel regions.
   std::uint32_t Phase = 0;
-  /// A bit for each lock that is held. Locks may share a bit.
-  std::uint32_t Locks = 0;
+  /// What differs between the records of one segment.
+  bool StepsTeams : 1 = false, StepsThreads : 1 = false, StepsLanes : 1 = false,
+                    StepsMembers : 1 = false;
+  LockSet Locks;
   Share OfTeams, OfThreads;
-  /// Which of the two belong to the innermost loop.
-  bool StepsTeams = false, StepsThreads = false;
+  Lane OfLanes;
 
-  Strand advancedBy(std::uint64_t Iterations) const {
+  bool isInLoop() const { return StepsTeams || StepsThreads || StepsLanes; }
+  Strand advancedBy(std::uint64_t Steps) const {
     Strand Later = *this;
-    Later.OfTeams.Iteration += StepsTeams ? Iterations : 0;
-    Later.OfThreads.Iteration += StepsThreads ? Iterations : 0;
+    Later.OfTeams.Iteration += StepsTeams ? Steps : 0;
+    Later.OfThreads.Iteration += StepsThreads ? Steps : 0;
+    Later.OfLanes.Iteration += StepsLanes ? Steps : 0;
+    Later.Thread += StepsMembers ? Steps : 0;
     return Later;
   }
+  bool operator==(const Strand &) const = default;
 };
-
-/// The bit of Strand::Locks for combining a reduction.
-constexpr std::uint32_t ReductionLock = 1U << 31;
 
 /// Whether work that one team or thread did might have gone to two. It might
 /// not if there is only one, or if the program has asked for their numbers and
@@ -51,15 +68,23 @@ struct Freedom {
 
 struct Side {
   const Strand &By;
-  /// As layout::RaceUnconditional.
-  bool IsUnconditional;
+  const layout::RaceSite &Site;
 };
 
-enum class Concurrency : std::uint8_t { None, OfThreads, OfTeams };
+/// Who can reach some memory.
+enum class Reach : std::uint8_t {
+  AllTeams,
+  /// Each team has its own.
+  OneTeam,
+  /// A scalar that came by value. Compilers differ in whether teams share it.
+  ByValue,
+};
 
-/// Both are of one kernel. IsOfOneTeam says that each team has its own copy of
-/// the memory.
-Concurrency concurrencyOf(Side First, Side Second, Freedom Free,
-                          bool IsOfOneTeam);
+enum class Concurrency : std::uint8_t { None, OfLanes, OfThreads, OfTeams };
+
+/// Both are of one kernel, and First has run first.
+Concurrency concurrencyOf(Side First, Side Second, Freedom Free, Reach Of);
+
+KernelParty partyOf(Side Made, Concurrency With);
 
 } // namespace ompxray::races

@@ -39,8 +39,11 @@ void TaskOrder::forgetIfIdle(const void *Pointer) {
 
 void TaskOrder::spawn(const TaskSpawn &Event) {
   using enum TaskSpawn::Type;
+  if (const Task *Old = find(Event.Task))
+    noteAwaited(Old->Children);
   Tasks.erase(Event.Task);
-  if (Event.Kind != DeferredTarget && !generatorOf(Event.Parent))
+  if (Event.Kind != DeferredTarget && !Event.IsDetached &&
+      !generatorOf(Event.Parent))
     return;
   Task &New = Tasks[Event.Task] = {.Parent = Event.Parent,
                                    .OnlyWaits = Event.Kind == Wait};
@@ -48,7 +51,8 @@ void TaskOrder::spawn(const TaskSpawn &Event) {
     return;
   Task &Parent = Tasks[Event.Parent];
   New.Self = std::make_shared<Child>(Event.Kind == DeferredTarget, false,
-                                     Parent.GroupDepth);
+                                     Parent.GroupDepth, Event.IsDetached,
+                                     Event.Unawaited);
   for (const auto &Sibling : Parent.Children)
     if (New.Self->IsTarget && Sibling->IsTarget)
       New.Self->Peers.push_back(Sibling);
@@ -56,22 +60,35 @@ void TaskOrder::spawn(const TaskSpawn &Event) {
   // The oldest goes first, so no order between the others is lost.
   if (Parent.Children.size() > Limit) {
     HasForgotten |= Parent.Children.front()->IsTarget;
+    noteAwaited({Parent.Children.front()});
     Parent.Children.pop_front();
   }
 }
 
-void TaskOrder::dropPredecessors(std::deque<std::shared_ptr<Child>> &Earlier,
-                                 std::span<const Dependence> Dependences) {
+void TaskOrder::noteAwaited(const ChildList &Children) {
+  for (const auto &Each : Children)
+    Each->Unawaited.reset();
+}
+
+TaskOrder::ChildList
+TaskOrder::takePredecessors(ChildList &Earlier,
+                            std::span<const Dependence> Dependences) {
   std::set Reached(Dependences.begin(), Dependences.end());
+  ChildList Taken;
   for (auto Each = Earlier.rbegin(); Each != Earlier.rend(); ++Each)
     if (const std::vector<Dependence> &Own = (*Each)->Dependences;
         std::ranges::any_of(Own, [&Reached](Dependence One) {
           return comesAfter(Reached, One);
         })) {
       Reached.insert(Own.begin(), Own.end());
-      Each->reset();
+      Taken.push_back(std::move(*Each));
     }
   std::erase(Earlier, nullptr);
+  if (std::ranges::any_of(Taken, &Child::IsDetached)) {
+    HasFollowedEvent |= std::ranges::any_of(Earlier, &Child::IsTarget);
+    std::ranges::move(std::exchange(Earlier, {}), std::back_inserter(Taken));
+  }
+  return Taken;
 }
 
 void TaskOrder::depend(const TaskDependences &Event) {
@@ -80,13 +97,18 @@ void TaskOrder::depend(const TaskDependences &Event) {
   if (Parent == Tasks.end())
     return;
   if (New->OnlyWaits) {
-    dropPredecessors(Parent->second.Children, Event.All);
+    noteAwaited(takePredecessors(Parent->second.Children, Event.All));
     forgetIfIdle(New->Parent);
     Tasks.erase(Event.Task);
   } else if (New->Self) {
     auto Unordered = Parent->second.Children;
     std::erase(Unordered, New->Self);
-    dropPredecessors(Unordered, Event.All);
+    const ChildList Before = takePredecessors(Unordered, Event.All);
+    // A task of the host can tell its parent by means that we do not follow.
+    if (!New->Self->IsTarget)
+      noteAwaited(Before);
+    // The event may also wait for work that has yet to be created.
+    New->Self->IsTarget &= std::ranges::none_of(Before, &Child::IsDetached);
     std::erase_if(Unordered, [New](const auto &Sibling) {
       return !New->Self->IsTarget || !Sibling->IsTarget;
     });
@@ -110,17 +132,20 @@ void TaskOrder::synchronize(const TaskSynchronization &Event) {
     std::vector<Dependence> Awaited;
     for (; !Own.Children.empty() &&
            Own.Children.back()->GroupDepth >= Own.GroupDepth;
-         Own.Children.pop_back())
+         Own.Children.pop_back()) {
+      noteAwaited({Own.Children.back()});
       std::ranges::copy(Own.Children.back()->Dependences,
                         std::back_inserter(Awaited));
-    dropPredecessors(Own.Children, Awaited);
+    }
+    noteAwaited(takePredecessors(Own.Children, Awaited));
     Own.GroupDepth -= Own.GroupDepth != 0;
     break;
   }
   case AllChildren:
-    Own.Children.clear();
+    noteAwaited(std::exchange(Own.Children, {}));
     break;
   case End:
+    noteAwaited(Own.Children);
     if (Own.Self) {
       Own.Self->HasEnded = true;
       Own.Self->Peers = {};

@@ -40,12 +40,17 @@ public:
 
   /// Something did not fit within the limit.
   bool HasForgotten = false;
+  /// Work was left out since it comes after a detached task.
+  bool HasFollowedEvent = false;
 
 private:
   /// A task that its parent has not yet waited for.
   struct Child {
     bool IsTarget = false, HasEnded = false;
     std::size_t GroupDepth = 0;
+    bool IsDetached = false;
+    /// As TaskSpawn::Unawaited.
+    std::shared_ptr<const void> Unawaited;
     std::vector<Dependence> Dependences;
     std::vector<Piece> Own;
     /// Until it ends: earlier target tasks that are unordered with it, and what
@@ -53,11 +58,12 @@ private:
     std::vector<std::shared_ptr<Child>> Peers;
     std::vector<std::pair<Piece, bool>> Later;
   };
+  using ChildList = std::deque<std::shared_ptr<Child>>;
   struct Task {
     /// As its parent knows it; null if the parent has waited from the start.
     std::shared_ptr<Child> Self;
     const void *Parent = nullptr;
-    std::deque<std::shared_ptr<Child>> Children;
+    ChildList Children;
     /// How many taskgroups have begun, and not ended, while it had children.
     std::size_t GroupDepth = 0;
     /// The task stands for a wait until its dependences are met.
@@ -70,9 +76,13 @@ private:
   /// The nearest task whose children run beside the work of Pointer, which is
   /// itself or one that waits for it. May be null.
   const Task *generatorOf(const void *Pointer) const;
-  /// Removes from Earlier all that a task with these dependences comes after.
-  static void dropPredecessors(std::deque<std::shared_ptr<Child>> &Earlier,
-                               std::span<const Dependence> Dependences);
+  /// Removes from Earlier all that a task with these dependences comes after,
+  /// and returns those. Any work may have come before the event of a detached
+  /// task, so then it takes all.
+  ChildList takePredecessors(ChildList &Earlier,
+                             std::span<const Dependence> Dependences);
+  /// The parent may know that these have ended.
+  static void noteAwaited(const ChildList &Children);
   void forgetIfIdle(const void *Pointer);
 
   std::unordered_map<const void *, Task> Tasks;

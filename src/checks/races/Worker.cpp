@@ -6,115 +6,113 @@ namespace ompxray::races {
 
 using layout::RaceStep;
 
-void Worker::begin(KernelRun &Kernel) {
+void Team::restart(unsigned Generation) {
+  Memory.restart(Generation);
+  KnowsNumber = HasAcquired = HasDistributed = Interleaves = false;
+  Phase = BeforePhase = RecentCount = 0;
+}
+
+void Worker::begin(KernelRun &Kernel, Team &In) {
   Run = &Kernel;
-  Own = &OwnTeam;
-  OwnTeam.Locals.clear();
-  OwnTeam.KnowsNumber = OwnTeam.HasAcquired = false;
+  Own = &In;
   Stack = {};
   Combining = Reduction::None;
-  By = {};
-  FirstIteration = Offset = Turn = NextThreads = ThreadLimit = 0;
-  Leader = OpenCount = BeforePhase = 0;
-  LockDepths = {};
-  TeamCount = ThreadCount = 1;
-  TeamConstructs = ThreadConstructs = 0;
+  FirstIteration = Offset = Turn = Reached = 0;
+  Leader = OpenCount = LaneDepth = 0;
+  HeldLocks.clear();
+  TeamConstructs = ThreadConstructs = SimdLoops = 0;
   HasSeveralTeams = HasSeveralThreads = KnowsTeam = KnowsThread = false;
   HasAcquired = StartsAcquired = HasAssumedBarrier = false;
   IsInParallel = IsNested = IsSharing = Distributes = false;
   Combined.reset();
-  Joins = nullptr;
   if (Kernel.WantsFootprint)
     Touched.start();
 }
 
-void Worker::beginKernel(KernelRun &Kernel, bool IsTeam, Address Frame) {
-  begin(Kernel);
-  HasSeveralTeams = IsTeam && !Kernel.L.HasOneTeam;
+void Worker::beginKernel(KernelRun &Kernel, Team &Initial, Address Frame) {
+  begin(Kernel, Initial);
+  Initial.restart(Kernel.Shared.generation());
+  By = {};
   StackTop = Frame;
 }
 
-void Worker::beginTeam(const Worker &Parent, std::uint64_t Member,
+void Worker::beginTeam(const Worker &Parent, Team &New, std::uint32_t Number,
                        Address Frame) {
-  begin(*Parent.Run);
-  By.Team = static_cast<std::uint32_t>(Member);
-  TeamCount = Member >> 32;
+  beginKernel(*Parent.Run, New, Frame);
+  By.Team = Number;
   HasSeveralTeams = !Run->L.HasOneTeam;
-  ThreadLimit = Parent.ThreadLimit;
-  StackTop = Frame;
 }
 
-void Worker::fork(Address Frame) {
+void Worker::fork(bool MayHaveSeveral, Address Frame) {
   Forked = strand();
-  Forked.StepsTeams = Forked.StepsThreads = false;
-  const std::uint64_t Threads = std::exchange(NextThreads, 0);
-  ForksSeveral = Threads != 1 && ThreadLimit != 1;
-  if (IsInParallel) {
-    if (ForksSeveral)
-      Run->skip(SkipReason::RacesInNestedRegions);
-    return;
-  }
-  const AddressRange Range{Frame, StackTop - Frame};
-  const unsigned Generation = Run->Shared.generation();
-  if (!StackCells || StackCells->Size < Range.Size ||
-      StackGeneration != Generation)
-    StackCells = std::make_unique<Shadow>(Range.Size);
-  StackGeneration = Generation;
-  OwnTeam.Stack = {Range, StackCells->Cells.get()};
+  Forked.StepsTeams = Forked.StepsThreads = Forked.StepsLanes = false;
+  ForksSeveral = MayHaveSeveral;
+  if (!IsInParallel)
+    SharedStack = Own->Memory.shareStack({Frame, StackTop - Frame});
+  else if (ForksSeveral)
+    Run->skip(SkipReason::RacesInNestedRegions);
 }
 
-// The parent waits for the region, and until then only end() changes it.
-void Worker::beginThread(Worker &Parent, std::uint64_t Member) {
-  begin(*Parent.Run);
-  Own = Parent.Own;
+void Worker::beginThread(const Worker &Parent, std::uint32_t Number) {
+  begin(*Parent.Run, *Parent.Own);
   By = Parent.Forked;
-  TeamCount = Parent.TeamCount;
   HasSeveralTeams = Parent.HasSeveralTeams;
   TeamConstructs = Parent.TeamConstructs;
   Combined = Parent.Combined;
-  Stack = Own->Stack;
   IsInParallel = true;
   IsNested = Parent.IsInParallel;
   if (IsNested) {
-    ThreadCount = Parent.ThreadCount;
+    Stack = Parent.Stack;
+    HeldLocks = Parent.HeldLocks;
     HasSeveralThreads = Parent.HasSeveralThreads;
     KnowsTeam = Parent.KnowsTeam;
     KnowsThread = Parent.KnowsThread;
     HasAcquired = Parent.HasAcquired;
     return;
   }
-  By.Thread = static_cast<std::uint32_t>(Member);
+  Stack = Parent.SharedStack;
+  By.Thread = Number;
   By.OfThreads = {};
-  ThreadCount = Member >> 32;
+  By.Locks = {};
   HasSeveralThreads = Parent.ForksSeveral;
-  Joins = By.Thread == 0 ? &Parent : nullptr;
-  beginPhase(By.Phase + 1);
+  beginPhase();
 }
 
 void Worker::end() {
   if (Run->WantsFootprint)
     Run->addTouches(Touched);
-  if (!Joins)
-    return;
-  Joins->By.Phase = By.Phase + 1;
-  Joins->By.OfTeams.IsUniform &= By.OfTeams.IsUniform;
-  Joins->changeStrand();
-  Joins->BeforePhase = Run->Shared.segments().newest();
+  if (IsInParallel && !IsNested)
+    Own->HasDistributed |= !By.OfTeams.IsUniform;
 }
 
-void Worker::beginPhase(std::uint32_t Phase) {
+void Worker::join() {
+  if (IsInParallel)
+    return;
   changeStrand();
-  By.Phase = Phase;
-  BeforePhase = Run->Shared.segments().newest();
+  By.Phase = Own->Phase;
+  By.OfTeams.IsUniform &= !Own->HasDistributed;
+  beginPhase();
+}
+
+void Worker::beginPhase() {
+  changeStrand();
+  if (++By.Phase > Own->Phase) {
+    Own->Phase = By.Phase;
+    Own->BeforePhase = Run->Shared.segments().newest();
+    Own->RecentCount = 0;
+  }
   KnowsTeam |= Own->KnowsNumber;
   HasAcquired = StartsAcquired = Own->HasAcquired;
 }
 
 /// Call it before By changes.
 void Worker::changeStrand() {
-  By = strand();
-  FirstIteration += std::exchange(Offset, 0);
-  Turn = Leader = OpenCount = 0;
+  Reached = std::max(Reached, Segments::positionOf(Leader, offset()));
+  if (Offset) {
+    By = strand();
+    FirstIteration += By.StepsLanes ? 0 : Offset;
+  }
+  Offset = Turn = Leader = OpenCount = 0;
 }
 
 void Worker::moveTo(std::uint64_t Iteration) {
@@ -141,21 +139,43 @@ std::uint64_t Worker::openSegment() {
     KnowsTeam |= Own->KnowsNumber;
     HasAcquired |= Own->HasAcquired;
   }
-  IsPlain = isInShare() && Combining == Reduction::None &&
-            !(isOnlyTeam() && By.OfTeams.Kind == ShareKind::None) &&
-            !(isOnlyThread() && By.OfThreads.Kind == ShareKind::None);
   const auto Known = std::span(Open).first(OpenCount);
-  const auto Same = std::ranges::find_if(
-      Known, [this](const auto &Entry) { return Entry.first == By.Locks; });
-  Segments &All = Run->Shared.segments();
-  Current = Same == Known.end() ? All.reserve() : Same->second;
-  if (Same == Known.end() && Current) {
-    Leader = Leader ? Leader : Current;
-    All.define(Current, {By, Run->Number, Leader});
+  if (const auto Same = std::ranges::find(
+          Known, By.Locks, &std::pair<LockSet, std::uint32_t>::first);
+      Same != Known.end()) {
+    Current = Same->second;
+  } else {
+    findSegment();
     Open[OpenCount < Open.size() ? OpenCount++ : Current % Open.size()] = {
         By.Locks, Current};
   }
-  return Turn = Current ? turnOf(Current, Offset) : 0;
+  return Turn = Current ? turnOf(Current, offset()) : 0;
+}
+
+void Worker::findSegment() {
+  Strand First = By;
+  if (sharesSegments()) {
+    First.Thread = 0;
+    First.StepsMembers = true;
+    for (const Team::Common &Each :
+         std::span(Own->Recent)
+             .first(
+                 std::min<std::size_t>(Own->RecentCount, Own->Recent.size())))
+      if (Each.By == First && (!Leader || Leader == Each.Leader)) {
+        Current = Each.Segment;
+        Leader = Each.Leader;
+        return;
+      }
+  }
+  Segments &All = Run->Shared.segments();
+  Current = All.reserve();
+  if (!Current)
+    return;
+  Leader = Leader ? Leader : Current;
+  All.define(Current, {First, Run->Number, Leader});
+  if (First.StepsMembers)
+    Own->Recent[Own->RecentCount++ % Own->Recent.size()] = {First, Current,
+                                                            Leader};
 }
 
 void Worker::beginShare(RaceStep Step, std::uint64_t Last,
@@ -170,7 +190,9 @@ void Worker::beginShare(RaceStep Step, std::uint64_t Last,
             .IsStatic = Step == RaceStep::StaticBegin,
             .Construct = IsOfTeams ? ++TeamConstructs : ++ThreadConstructs,
             .Chunk = static_cast<std::uint32_t>(
-                std::clamp<std::uint64_t>(Chunk, 1, 1U << 31))};
+                Chunk == layout::NoChunk
+                    ? 1
+                    : std::clamp<std::uint64_t>(Chunk, 1, 1U << 31))};
   New.Shape = IsOfTeams || New.IsStatic ? hashOf(Last, Chunk) | 1U << 16
                                         : New.Construct;
   if (Step == RaceStep::CombinedBegin) {
@@ -211,17 +233,44 @@ void Worker::endShare() {
   By.StepsTeams = Distributes;
 }
 
+// Each loop takes a segment, and many would crowd out all others.
+void Worker::beginLanes(std::uint64_t SafeLength) {
+  constexpr std::uint16_t FollowedLoops = 16;
+  if (LaneDepth++ || SimdLoops == FollowedLoops || IsNested)
+    return;
+  changeStrand();
+  By.StepsTeams = By.StepsThreads = false;
+  By.StepsLanes = true;
+  // The first iteration has its step too.
+  By.OfLanes = {++SimdLoops,
+                static_cast<std::uint16_t>(std::min(SafeLength, 0xffffUL)),
+                ~0U};
+}
+
+void Worker::endLanes() {
+  if (!LaneDepth || --LaneDepth || !By.StepsLanes)
+    return;
+  changeStrand();
+  By.OfLanes = {};
+  By.StepsLanes = false;
+  By.StepsThreads = IsSharing && (By.OfThreads.Kind == ShareKind::Iteration ||
+                                  By.OfThreads.Kind == ShareKind::Section);
+  By.StepsTeams = IsSharing ? Combined.has_value() : Distributes;
+}
+
 void Worker::release() {
   if (!Run->Releases.load(std::memory_order_relaxed))
     Run->Releases = true;
   if (turn())
-    Run->Shared.segments().noteRelease(By, Leader, Offset, BeforePhase);
+    Run->Shared.segments().noteRelease(
+        By, std::max(Reached, Segments::positionOf(Leader, offset())),
+        Own->BeforePhase);
 }
 
 void Worker::acquire() {
   HasAcquired = true;
-  if (!Own->HasAcquired.load(std::memory_order_relaxed))
-    Own->HasAcquired = Run->Acquires = true;
+  if (!std::exchange(Own->HasAcquired, true))
+    Run->Acquires = true;
   // What a member draws outside any share can serve it as its number.
   if (!IsSharing && IsInParallel)
     KnowsThread = StartsAcquired = true;
@@ -229,21 +278,14 @@ void Worker::acquire() {
     Own->KnowsNumber = KnowsTeam = true;
 }
 
-// Guess: different locks hash to different bits. Two that share a bit count as
-// one lock, so a race between their holders is missed.
-void Worker::changeLock(std::uint64_t Lock, int Change) {
-  const std::size_t Bit = hashOf(Lock) % LockDepths.size();
-  LockDepths[Bit] += Change;
-  By.Locks = (By.Locks & ~(1U << Bit)) | unsigned{LockDepths[Bit] != 0} << Bit;
+void Worker::changeLock(Address Lock, bool Takes) {
+  if (Takes)
+    HeldLocks.push_back(Lock);
+  else if (const auto Held = std::ranges::find(HeldLocks, Lock);
+           Held != HeldLocks.end())
+    HeldLocks.erase(Held);
+  By.Locks.assign(HeldLocks, Run->LockLists);
   Turn = 0;
-}
-
-void Worker::addLocal(Address Begin, const layout::RaceLocal &Local) {
-  std::erase_if(Own->Locals, [&](const auto &Older) {
-    return AddressRange{Older.first, Older.second->Size}.overlaps(
-        {Begin, Local.Size});
-  });
-  Own->Locals.emplace_back(Begin, &Local);
 }
 
 /// Guess: a function outside the image, such as one of libm, uses no OpenMP. If
@@ -263,11 +305,17 @@ void Worker::call(Address Function, Address RebuiltFlag) {
 void Worker::take(RaceStep Step, std::uint64_t First, std::uint64_t Second) {
   using enum RaceStep;
   switch (Step) {
-  case NumThreads:
-    NextThreads = First;
+  case Yield:
+    Own->Interleaves = true;
     break;
-  case ThreadLimit:
-    this->ThreadLimit = First;
+  case TeamBlock:
+    Own->Memory.setBlock({First, Second});
+    break;
+  case LanesBegin:
+    beginLanes(First);
+    break;
+  case LanesEnd:
+    endLanes();
     break;
   case DistributeBegin:
   case CombinedBegin:
@@ -291,18 +339,18 @@ void Worker::take(RaceStep Step, std::uint64_t First, std::uint64_t Second) {
   case Barrier:
   case PossibleBarrier:
     if (!IsNested && IsInParallel)
-      beginPhase(By.Phase + 1);
+      beginPhase();
     HasAssumedBarrier = Step == PossibleBarrier && HasSeveralThreads;
     break;
   case Lock:
     if (Second) {
-      changeLock(First, 1);
+      changeLock(First, true);
       acquire();
     }
     break;
   case Unlock:
     release();
-    changeLock(First, -1);
+    changeLock(First, false);
     break;
   case Flush:
     release();
@@ -312,12 +360,12 @@ void Worker::take(RaceStep Step, std::uint64_t First, std::uint64_t Second) {
     Combining = !IsInParallel || (First && By.OfTeams.Kind == ShareKind::None)
                     ? Reduction::OfTeams
                     : Reduction::OfThreads;
-    By.Locks |= ReductionLock;
+    By.Locks.setCombining(true);
     Turn = 0;
     break;
   case ReduceEnd:
     Combining = Reduction::None;
-    By.Locks &= ~ReductionLock;
+    By.Locks.setCombining(false);
     Turn = 0;
     break;
   case ThreadQuery:
@@ -327,8 +375,9 @@ void Worker::take(RaceStep Step, std::uint64_t First, std::uint64_t Second) {
     Own->KnowsNumber = KnowsTeam = true;
     break;
   case Local:
-    if (!IsInParallel)
-      addLocal(First, *pointerTo<const layout::RaceLocal>(Second));
+  case TeamName:
+    if (!IsInParallel || Step == TeamName)
+      Own->Memory.name(First, *pointerTo<const layout::RaceLocal>(Second));
     break;
   case Call:
     call(First, Second);

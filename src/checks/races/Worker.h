@@ -1,29 +1,46 @@
 // Follows one thread through one region of a kernel, and knows its strand.
 #pragma once
 
-#include "checks/races/KernelRun.h"
+#include "checks/races/TeamMemory.h"
 
 namespace ompxray::races {
 
-/// What the threads of a team share.
+/// What the threads of a team share. They all run on one of the system's.
 struct Team {
-  /// The frames of its initial thread that the current parallel region can see.
-  Window Stack;
-  std::vector<std::pair<Address, const layout::RaceLocal *>> Locals;
+  void restart(unsigned Generation);
+
+  TeamMemory Memory;
   /// As the members of Worker. Its threads learn them at the next barrier.
-  std::atomic<bool> KnowsNumber = false, HasAcquired = false;
+  bool KnowsNumber = false, HasAcquired = false;
+  /// Its threads have been in a combined loop.
+  bool HasDistributed = false;
+  /// Some thread has let others run between two barriers. Until then, a thread
+  /// that finds another's record knows that the other is done with the phase.
+  bool Interleaves = false;
+  /// The latest that a thread has begun, and the newest segment before that.
+  std::uint32_t Phase = 0, BeforePhase = 0;
+
+  /// The latest segments of threads outside loops, which others can use too.
+  struct Common {
+    Strand By;
+    std::uint32_t Segment = 0, Leader = 0;
+  };
+  std::array<Common, 4> Recent;
+  unsigned RecentCount = 0;
 };
 
-/// Only its own thread changes it. Objects are used again for later regions.
+/// Objects are used again for later regions.
 class Worker {
 public:
   /// Each starts a region. Frame is below the caller's frame.
-  void beginKernel(KernelRun &Kernel, bool IsTeam, Address Frame);
-  void beginTeam(const Worker &Parent, std::uint64_t Member, Address Frame);
-  void beginThread(Worker &Parent, std::uint64_t Member);
-  /// Before a parallel region or a league starts.
-  void fork(Address Frame);
+  void beginKernel(KernelRun &Kernel, Team &Initial, Address Frame);
+  void beginTeam(const Worker &Parent, Team &New, std::uint32_t Number,
+                 Address Frame);
+  void beginThread(const Worker &Parent, std::uint32_t Number);
   void end();
+  /// Before and after a parallel region or a league.
+  void fork(bool MayHaveSeveral, Address Frame);
+  void join();
 
   /// The steps that neither start nor end a region.
   void take(layout::RaceStep Step, std::uint64_t First, std::uint64_t Second);
@@ -38,22 +55,35 @@ public:
       moveTo(Iteration);
   }
 
+  void beginLane() {
+    if (LaneDepth != 1 || !By.StepsLanes)
+      return;
+    if (++Offset == SegmentLength)
+      changeStrand();
+    else if (Turn)
+      Turn = turnOf(Current, Offset);
+  }
+
   /// The part of a record that says who makes an access; 0 if nothing is to be
   /// recorded.
   std::uint64_t turn() { return Turn ? Turn : openSegment(); }
   /// As turn(), but 0 wherever an access needs more than its record.
-  std::uint64_t plainTurn() const { return IsPlain ? Turn : 0; }
+  std::uint64_t plainTurn() const {
+    return Combining == Reduction::None ? Turn : 0;
+  }
   Strand strand() const { return By.advancedBy(Offset); }
   Freedom freedom() const {
     return {HasSeveralTeams && !KnowsTeam, HasSeveralThreads && !KnowsThread};
   }
   bool hasSeveralTeams() const { return HasSeveralTeams; }
-  /// Whether just one team or thread runs a region that may have more.
-  bool isOnlyTeam() const { return TeamCount == 1 && freedom().AmongTeams; }
-  bool isOnlyThread() const {
-    return ThreadCount == 1 && freedom().AmongThreads;
+
+  /// Null unless only this team has that memory.
+  const Window *teamWindowAt(Address Target) const {
+    if (Stack.Range.contains(Target))
+      return &Stack;
+    return Own->Memory.hasBlocks() && IsInParallel ? Own->Memory.blockAt(Target)
+                                                   : nullptr;
   }
-  bool isInShare() const { return !IsNested && (IsSharing || Distributes); }
 
   /// Atomics, flushes and locks can order work in ways that we do not follow.
   void release();
@@ -64,8 +94,6 @@ public:
 
   KernelRun *Run = nullptr;
   Team *Own = nullptr;
-  /// Own->Stack inside a parallel region, and else empty.
-  Window Stack;
   Reduction Combining = Reduction::None;
   Touches Touched;
 
@@ -74,34 +102,40 @@ private:
     return std::uint64_t{Segment} << ShadowWord::SegmentShift |
            Offset << ShadowWord::OffsetShift;
   }
-  void begin(KernelRun &Kernel);
+  void begin(KernelRun &Kernel, Team &In);
   void beginShare(layout::RaceStep Step, std::uint64_t Last,
                   std::uint64_t Chunk);
   void endShare();
-  void beginPhase(std::uint32_t Phase);
+  void beginLanes(std::uint64_t SafeLength);
+  void endLanes();
+  void beginPhase();
   void moveTo(std::uint64_t Iteration);
   void changeStrand();
-  void changeLock(std::uint64_t Lock, int By);
-  void addLocal(Address Begin, const layout::RaceLocal &Local);
+  void changeLock(Address Lock, bool Takes);
   void call(Address Function, Address RebuiltFlag);
   std::uint64_t openSegment();
+  /// Sets Current, and Leader if that is 0.
+  void findSegment();
+  /// Outside loops, its segments are those of the whole team.
+  bool sharesSegments() const { return IsInParallel && !By.isInLoop(); }
+  std::uint64_t offset() const { return sharesSegments() ? By.Thread : Offset; }
 
   /// At FirstIteration.
   Strand By;
   std::uint64_t FirstIteration = 0, Offset = 0, Turn = 0;
   /// The segments of By, for each set of locks that it has held.
-  std::array<std::pair<std::uint32_t, std::uint32_t>, 4> Open{};
-  std::uint32_t Current = 0, Leader = 0, OpenCount = 0, BeforePhase = 0;
-  std::array<std::uint8_t, 31> LockDepths{};
+  std::array<std::pair<LockSet, std::uint32_t>, 4> Open{};
+  std::uint32_t Current = 0, Leader = 0, OpenCount = 0;
+  /// The highest position of its earlier segments.
+  std::uint64_t Reached = 0;
+  std::vector<Address> HeldLocks;
+  /// The team's stack inside a parallel region, and else empty.
+  Window Stack;
 
-  std::uint32_t TeamCount = 1, ThreadCount = 1;
-  std::uint16_t TeamConstructs = 0, ThreadConstructs = 0;
+  std::uint16_t TeamConstructs = 0, ThreadConstructs = 0, SimdLoops = 0;
   bool HasSeveralTeams = false, HasSeveralThreads = false;
   bool KnowsTeam = false, KnowsThread = false;
   bool HasAcquired = false, StartsAcquired = false;
-  /// The worker is in a share, and not combining, and no update can be
-  /// replicated.
-  bool IsPlain = false;
   bool IsInParallel = false, HasAssumedBarrier = false;
   /// The worker's region is inside another parallel region, and counts as
   /// serial code of the thread that started it.
@@ -111,17 +145,15 @@ private:
   bool IsSharing = false, Distributes = false;
   /// The distribute half of a combined loop that its threads' loop completes.
   std::optional<Share> Combined;
+  /// How many simd loops it is in.
+  unsigned LaneDepth = 0;
 
   /// For the regions that it starts.
-  std::uint64_t NextThreads = 0, ThreadLimit = 0;
   Strand Forked;
+  Window SharedStack;
   bool ForksSeveral = false;
-  Worker *Joins = nullptr;
 
-  Team OwnTeam;
   Address StackTop = 0;
-  std::unique_ptr<Shadow> StackCells;
-  unsigned StackGeneration = 0;
   std::set<Address> HarmlessFunctions;
 };
 

@@ -11,9 +11,7 @@ void subscribeChecks(CheckContext &Ctx, Dispatcher &Events) {
   // each event later.
   if (Ctx.Chosen.Waste)
     Events.subscribe("waste", makeWasteCheck(Ctx, *Accesses));
-  RaceCheck *Races = Ctx.Chosen.Races
-                         ? &Events.subscribe("races", makeRaceCheck(Ctx))
-                         : nullptr;
+  RaceCheck &Races = Events.subscribe("races", makeRaceCheck(Ctx));
   const LaunchCheckParts Parts{
       Events.subscribe("pointers", makeSubscriber<PointerCheck>(Ctx)),
       Events.subscribe("accesses", std::move(Accesses)), Races};

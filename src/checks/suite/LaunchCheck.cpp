@@ -34,9 +34,8 @@ public:
   void onLaunchBegin(const LaunchBegin &Event) override {
     LaunchCheckData &Own = *dataOf(Event.C);
     Address Trace = 0;
-    if (Races)
-      Races->attempt(
-          [&] { Trace = Races->startKernel(Event, Own.ChecksAccesses); });
+    Races.attempt(
+        [&] { Trace = Races.startKernel(Event, Own.ChecksAccesses); });
     Own.ChecksAccesses &= Accesses.attempt(
         [&] { Accesses.startKernel(Event, Own.BadPointers, Trace); });
     if (Own.ChecksAccesses || Own.BadPointers.empty())
@@ -104,7 +103,7 @@ private:
 
   PointerCheck &Pointers;
   AccessCheck &Accesses;
-  RaceCheck *Races;
+  RaceCheck &Races;
 };
 
 } // namespace

@@ -12,8 +12,7 @@ namespace ompxray {
 struct LaunchCheckParts {
   PointerCheck &Pointers;
   AccessCheck &Accesses;
-  /// Null unless races=on.
-  RaceCheck *Races = nullptr;
+  RaceCheck &Races;
 };
 
 std::unique_ptr<Subscriber> makeLaunchCheck(CheckContext &Ctx,

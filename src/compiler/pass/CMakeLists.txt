@@ -5,7 +5,7 @@ set(nvptx64_flags --target=nvptx64-nvidia-cuda -march=sm_60)
 set(amdgcn_flags --target=amdgcn-amd-amdhsa -nogpulib)
 set(x86_64_flags --target=x86_64-pc-linux-gnu -fPIC)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB device_sources ${PROJECT_SOURCE_DIR}/device/*)
+file(GLOB device_sources ${PROJECT_SOURCE_DIR}/device/*.*)
 
 foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
   # The last is where scripts/prepare-unstable-llvm.sh puts one.

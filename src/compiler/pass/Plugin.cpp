@@ -1,7 +1,9 @@
 // The entry point of the LLVM plugin: when each step runs, and on what.
 #include "compiler/pass/common/Accesses.h"
+#include "compiler/pass/common/Directives.h"
 #include "compiler/pass/common/Preparation.h"
 #include "compiler/pass/common/Processors.h"
+#include "compiler/pass/cpu/CpuRuntime.h"
 #include "compiler/pass/device/DeviceChecks.h"
 #include "compiler/pass/device/RegisterLimits.h"
 #include "compiler/pass/fortran/CpuKernelEntries.h"
@@ -51,8 +53,11 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     if (isForDevice(Unit)) {
       adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
-      if (isForCpu(Unit))
+      if (isForCpu(Unit)) {
+        prepareForCpuRuntime(Unit);
         prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
+        removeDirectiveMarks(Unit);
+      }
       addMarks(Unit);
       keepRegionCalls(Unit);
     } else {

@@ -1,9 +1,8 @@
 // Puts the checksums of a unit's own source files into its object file, so that
 // no edit is ever planned on a later version of one.
+#include "Consumers.h"
 #include "SourceChecksums.h"
 
-#include <clang/AST/ASTConsumer.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
 namespace ompxray::plugin {
@@ -33,7 +32,20 @@ std::string checksumAssemblyFor(const SourceManager &Files) {
   return Assembly;
 }
 
-/// Runs before code generation, and hands that one more declaration.
+/// Hands code generation one more declaration.
+void addAssembly(CompilerInstance &Compiler, StringRef Assembly) {
+  ASTContext &AST = Compiler.getASTContext();
+  const QualType Letters =
+      AST.getStringLiteralArrayType(AST.CharTy, Assembly.size());
+  const SourceLocation Nowhere;
+  Compiler.getASTConsumer().HandleTopLevelDecl(
+      DeclGroupRef(FileScopeAsmDecl::Create(
+          AST, AST.getTranslationUnitDecl(),
+          StringLiteral::Create(AST, Assembly, StringLiteralKind::Ordinary,
+                                false, Letters, Nowhere),
+          Nowhere, Nowhere)));
+}
+
 class ChecksumConsumer final : public ASTConsumer {
 public:
   explicit ChecksumConsumer(CompilerInstance &Compiler) : Compiler(Compiler) {}
@@ -42,36 +54,20 @@ public:
     const LangOptions &Language = AST.getLangOpts();
     if (!Language.OpenMP || Language.OpenMPIsTargetDevice ||
         Language.CUDAIsDevice || Compiler.getDiagnostics().hasErrorOccurred() ||
-        !llvm::is_contained(
-            {frontend::EmitObj, frontend::EmitAssembly, frontend::EmitBC},
-            Compiler.getFrontendOpts().ProgramAction))
+        !generatesCode(Compiler))
       return;
-    const std::string Assembly = checksumAssemblyFor(AST.getSourceManager());
-    const QualType Letters =
-        AST.getStringLiteralArrayType(AST.CharTy, Assembly.size());
-    const SourceLocation Nowhere;
-    Compiler.getASTConsumer().HandleTopLevelDecl(
-        DeclGroupRef(FileScopeAsmDecl::Create(
-            AST, AST.getTranslationUnitDecl(),
-            StringLiteral::Create(AST, Assembly, StringLiteralKind::Ordinary,
-                                  false, Letters, Nowhere),
-            Nowhere, Nowhere)));
+    addAssembly(Compiler, checksumAssemblyFor(AST.getSourceManager()));
   }
 
 private:
   CompilerInstance &Compiler;
 };
 
-class ChecksumAction final : public PluginASTAction {
+class ChecksumAction final : public ActionBeforeCodeGeneration {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     return std::make_unique<ChecksumConsumer>(Compiler);
   }
-  bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
 const FrontendPluginRegistry::Add<ChecksumAction>

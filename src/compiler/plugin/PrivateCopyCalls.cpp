@@ -1,14 +1,13 @@
 // Adds calls after a kernel's directive that say what its private copies are
 // for. clang then generates the address of each original, wherever that lives.
+#include "Consumers.h"
 #include "PrivateCopies.h"
 #include "PrivateCopyHooks.h"
 
-#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
 namespace ompxray::plugin {
@@ -277,40 +276,18 @@ void PrivateCopyAnnouncer::insertCalls() {
   }
 }
 
-/// Sees each definition just before code generation does.
-class PrivateCopyConsumer final : public ASTConsumer {
+class PrivateCopyConsumer final : public DeclarationConsumer {
 public:
-  explicit PrivateCopyConsumer(CompilerInstance &Compiler)
-      : Compiler(Compiler) {}
-
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *Declared : Group)
-      visit(*Declared);
-    return true;
-  }
-  void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
-    visit(*Function);
-  }
+  using DeclarationConsumer::DeclarationConsumer;
 
 private:
-  void visit(Decl &Declared);
+  void consume(Decl &Declared, Stmt *Body) override;
 
-  CompilerInstance &Compiler;
   llvm::DenseSet<const Stmt *> SeenKernels;
 };
 
-void PrivateCopyConsumer::visit(Decl &Declared) {
-  if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declared))
-    for (Decl *Inner : cast<DeclContext>(Declared).decls())
-      visit(*Inner);
-  auto *Function = dyn_cast<FunctionDecl>(&Declared);
-  auto *Variable = dyn_cast<VarDecl>(&Declared);
-  Stmt *Body = Function && Function->doesThisDeclarationHaveABody()
-                   ? Function->getBody()
-               : Variable ? Variable->getInit()
-                          : nullptr;
-  if (!Body || Declared.isTemplated() ||
-      Compiler.getDiagnostics().hasErrorOccurred())
+void PrivateCopyConsumer::consume(Decl &Declared, Stmt *Body) {
+  if (!Body)
     return;
   SmallVector<OMPExecutableDirective *> Kernels;
   walkStatements(*Body, [&](Stmt &Step, Stmt *) {
@@ -328,24 +305,16 @@ void PrivateCopyConsumer::visit(Decl &Declared) {
   Announcer.insertCalls();
 }
 
-class PrivateCopyAction final : public PluginASTAction {
+class PrivateCopyAction final : public ActionBeforeCodeGeneration {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     const LangOptions &Language = Compiler.getLangOpts();
     if (!Language.OpenMP || Language.OpenMPSimd ||
         Language.OpenMPIsTargetDevice || Language.CUDAIsDevice ||
-        Language.OMPTargetTriples.empty() ||
-        !llvm::is_contained({frontend::EmitObj, frontend::EmitAssembly,
-                             frontend::EmitBC, frontend::EmitLLVM},
-                            Compiler.getFrontendOpts().ProgramAction))
+        Language.OMPTargetTriples.empty() || !generatesCode(Compiler))
       return std::make_unique<ASTConsumer>();
     return std::make_unique<PrivateCopyConsumer>(Compiler);
   }
-  bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
-    return true;
-  }
-  ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
 const FrontendPluginRegistry::Add<PrivateCopyAction>

@@ -1,6 +1,7 @@
 // Wrappers for the calls that compilers emit for target directives.
 #include "checks/access/Modules.h"
 #include "frontends/libomptarget/Coverage.h"
+#include "frontends/libomptarget/CpuLaunches.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/RuntimeCall.h"
 #include "runtime/CrashHandler.h"
@@ -50,6 +51,7 @@ int __tgt_target_kernel(abi::Ident *Location, std::int64_t Device,
   const Address Caller = OMPXRAY_CALLER;
   const CallScope Scope;
   const Address Frame = addressOf(__builtin_frame_address(0));
+  Scope->OnCpu = cpuLaunchFor(Teams, Threads, *Args);
   // The access checks need a kernel's end. Only a helper thread waits for it.
   if (access::isOn() && Args->Version <= abi::KernelArgs::NewestVersion &&
       Args->has(abi::KernelArgs::NoWait))

@@ -71,6 +71,8 @@ void *__kmpc_omp_target_task_alloc(ompxray::abi::Ident *Location,
                                    std::int32_t Thread, std::int32_t Flags,
                                    std::size_t Size, std::size_t SharedSize,
                                    void *Entry, std::int64_t Device);
+void *__kmpc_task_allow_completion_event(ompxray::abi::Ident *Location,
+                                         std::int32_t Thread, void *Task);
 #define OMPXRAY_DEPENDENCE_PARAMETERS                                          \
   std::int32_t Count, ompxray::DependInfo *Items, std::int32_t NoAliasCount,   \
       ompxray::DependInfo *NoAliasItems

@@ -13,7 +13,7 @@ void bindLibomptarget();
 int defaultDevice();
 /// Stands for the OpenMP task that the calling thread runs; may be null.
 const void *currentTask();
-/// currentTask() with races=on, and else null.
+/// currentTask() once the host's tasks are followed, and else null.
 const void *comparedTask();
 
 int runtimeDeviceCount();

@@ -141,7 +141,8 @@ void deleting(Address Target, int Number) {
   if (!Gone)
     return;
   const auto Attributes = propertiesOf(Number, Open).attributesOf(Target);
-  publish(Release{*Gone, currentSite(), Attributes ? Attributes->Identity : 0});
+  publish(Release{*Gone, currentSite(), Attributes ? Attributes->Identity : 0,
+                  comparedTask()});
 }
 
 void publishDataOperation(ompt_scope_endpoint_t Endpoint,
@@ -218,14 +219,8 @@ void onSubmit(ompt_scope_endpoint_t Endpoint, ompt_data_t *, ompt_id_t *,
 
 void onTaskCreate(ompt_data_t *Parent, const ompt_frame_t *, ompt_data_t *Task,
                   int Flags, int HasDependences, const void *) {
-  if (state().Chosen.Races)
-    tasks::onCreate(Parent, Task, Flags, HasDependences, Unsubmitted.Size);
-  if (const AddressRange TaskData = std::exchange(Unsubmitted, {});
-      TaskData.Size)
-    runGuarded([TaskData] {
-      registerThisThread();
-      publish(TaskCreate{TaskData});
-    });
+  tasks::onCreate(Parent, Task, Flags, HasDependences,
+                  std::exchange(Unsubmitted, {}));
 }
 
 template <ompt_callbacks_t Event, auto Own, class... Parameters>
@@ -255,13 +250,11 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
   OMPXRAY_SUBSCRIBE(target_emi, onTarget);
   OMPXRAY_SUBSCRIBE(target_data_op_emi, onDataOperation);
   OMPXRAY_SUBSCRIBE(target_submit_emi, onSubmit);
-  runGuarded([&] {
-    if (state().Chosen.Races) {
-      OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
-      OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
-      OMPXRAY_SUBSCRIBE(sync_region, tasks::onSyncRegion);
-    }
+  OMPXRAY_SUBSCRIBE(task_schedule, tasks::onSchedule);
+  OMPXRAY_SUBSCRIBE(implicit_task, tasks::onImplicitTask);
+  OMPXRAY_SUBSCRIBE(sync_region, tasks::onSyncRegion);
 #undef OMPXRAY_SUBSCRIBE
+  runGuarded([&] {
     if (Complete)
       toolStarted();
   });
@@ -279,7 +272,7 @@ const void *currentTask() {
 }
 
 const void *comparedTask() {
-  return state().Chosen.Races ? currentTask() : nullptr;
+  return tasks::areFollowed() ? currentTask() : nullptr;
 }
 
 } // namespace ompxray

@@ -5,6 +5,7 @@
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/Regions.h"
 #include "frontends/libomptarget/abi/SourceStrings.h"
 #include "model/HostHeap.h"
 #include "report/TextFormat.h"
@@ -30,6 +31,7 @@ void __tgt_register_lib(abi::BinaryDescriptor *Binary) {
     bindLibomptarget();
     verifyRuntimeIsSupported();
     lockTheOnly<Catalog>()->addBinary(*Binary);
+    countRegionsOf(*Binary);
   });
   real::__tgt_register_lib(Binary);
   runGuarded([] {

@@ -2,8 +2,10 @@
 
 #include "checks/access/Modules.h"
 #include "frontends/Quirks.h"
+#include "frontends/libomptarget/CpuLaunches.h"
 #include "frontends/libomptarget/Fortran.h"
 #include "frontends/libomptarget/Libomptarget.h"
+#include "frontends/libomptarget/Regions.h"
 #include "frontends/libomptarget/abi/Arguments.h"
 #include "frontends/libomptarget/abi/FortranArrays.h"
 #include "frontends/libomptarget/abi/MapItems.h"
@@ -108,6 +110,7 @@ void RuntimeCall::open(const CallSite &Call, const abi::MapArrays &Arrays,
   if (const unsigned Now = Catalog::Generation;
       Cached.Generation != Now || Cached.Call != Call)
     Cached = {Call, &directiveAt(Call, Arrays, Items), Now};
+  Directive = &Cached;
   const DirectiveInfo &Source = *Cached.Found;
   label(Items, Source);
   if (AllBits & abi::PointerAndObject)
@@ -153,7 +156,11 @@ void RuntimeCall::deviceChosen(int DeviceNumber) {
   // From here on, since the runtime may abort before it submits the kernel.
   if (site()->Kind == Operation::Launch && !std::exchange(IsCounted, true))
     state().Report.countLaunch();
-  publish(DirectiveBegin{Current, Seen, Returned ? StackPointer : 0});
+  if (site()->Kind == Operation::Launch &&
+      !std::exchange(Directive->HasLaunched, true))
+    countRegionAsRun(site()->Kernel);
+  publish(DirectiveBegin{Current, Seen, Returned ? StackPointer : 0,
+                         comparedTask()});
 
   if (site()->Kind == Operation::Enter || site()->Kind == Operation::Launch)
     Replay.startEntering(Items, *site(), DeviceNumber);
@@ -266,12 +273,18 @@ void RuntimeCall::publishArguments() {
     EmptyComponents.insert(EmptyComponents.begin(), Items.begin(), Items.end());
     All = EmptyComponents;
   }
+  bool HasChosenZeroCopy = false;
   {
     const auto Tables = state().Tables.lock();
     Replay.finish(*Tables);
     decodeArguments(All, Tables->table(L.DeviceNumber), L);
     noteOutcomes(*Tables);
+    HasChosenZeroCopy =
+        !L.On.SkipsMaps && Tables->device(L.DeviceNumber).SkipsMaps;
   }
+  if (HasChosenZeroCopy)
+    state().noteSkippedCheck(
+        {.Reason = SkipReason::ZeroCopy, .DeviceNumber = L.DeviceNumber});
   for (Argument &Item : L.Arguments) {
     if (Item.Target && Items[Item.Ordinal].hasAny(abi::ReturnParameter))
       publish(DevicePointerEscape{L.DeviceNumber, Item.Target});
@@ -287,6 +300,8 @@ void RuntimeCall::publishArguments() {
   L.IsSerial = Shape.Teams < 0;
   L.HasOneTeam = L.IsSerial || Shape.Teams == 1;
   L.TripCount = Shape.TripCount;
+  L.Asked = {OnCpu.Teams[0], OnCpu.Threads[0]};
+  L.Got = {};
   // clang asks for one team where the construct has no teams.
   L.LoopIsEmpty =
       L.isKernel() && !Shape.TripCount && !L.IsSerial && Shape.Teams != 1;
@@ -303,12 +318,20 @@ void RuntimeCall::kernelStarting() {
   LaunchIsOpen = KernelIsQueued = true;
 }
 
+void RuntimeCall::membersStarted(bool AreTeams, unsigned Count) {
+  LeagueSize &Got = Current.L.Got;
+  Got = {std::max(Got.Teams, AreTeams ? Count : 1),
+         std::max(Got.Threads, AreTeams ? 0 : Count)};
+}
+
 void RuntimeCall::endLaunch() {
   if (std::exchange(LaunchIsOpen, false))
     publish(LaunchEnd{Current.L});
 }
 
 void RuntimeCall::kernelSubmitted() {
+  if (Current.L.On.IsCpu && LaunchIsOpen)
+    publishOutcomeOf(Current.L, OnCpu);
   // A GPU has only queued it.
   if (Current.L.On.IsCpu)
     endLaunch();

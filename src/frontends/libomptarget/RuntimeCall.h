@@ -3,6 +3,7 @@
 // publishes both.
 #pragma once
 
+#include "CpuDevice.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "frontends/libomptarget/abi/CountReplay.h"
 #include "model/HostHeap.h"
@@ -44,6 +45,8 @@ public:
            Current.CopiesBack.size() == CopiesWaitedFor + 1;
   }
   void kernelStarting();
+  /// libomp has started a league, or a team of threads, for the kernel.
+  void membersStarted(bool AreTeams, unsigned Count);
   void kernelSubmitted();
   /// The runtime has waited for what it queued, as it does before it deletes a
   /// mapping.
@@ -56,6 +59,9 @@ public:
   const Site *siteWithCallers() const;
   const Construct &construct() const { return Current; }
   bool isReplaying() const { return Current.HasDevice; }
+
+  /// The image's runtime reads and writes it while the kernel runs.
+  layout::CpuLaunch OnCpu;
 
 private:
   void collectItems(bool WithBarePointers);
@@ -71,8 +77,10 @@ private:
     CallSite Call;
     const DirectiveInfo *Found = nullptr;
     unsigned Generation = 0;
+    bool HasLaunched = false;
   };
   std::array<Recent, 32> RecentDirectives;
+  Recent *Directive = nullptr;
 
   /// Empty sections that mappers pushed; they follow Items as arguments.
   std::vector<RawMapItem> EmptyComponents;

@@ -8,6 +8,8 @@
 namespace ompxray::tasks {
 namespace {
 
+constinit std::atomic<bool> AreFollowed = false;
+
 /// On the CPU device, a kernel's own regions come through the same callbacks.
 bool isInKernel() {
   const RuntimeCall *Open = CallScope::current();
@@ -15,7 +17,7 @@ bool isInKernel() {
 }
 
 void publishSynchronization(const void *Task, TaskSynchronization::Type Kind) {
-  if (!isInKernel())
+  if (areFollowed() && !isInKernel())
     runGuarded([=] { publish(TaskSynchronization{Task, Kind}); });
 }
 
@@ -35,6 +37,8 @@ struct DependClauses {
   bool IsTaskwaitWithNowait = false;
 };
 [[gnu::tls_model("initial-exec")]] constinit thread_local DependClauses Pending;
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool IsNextDetached =
+    false;
 
 void expectTask(OMPXRAY_DEPENDENCE_PARAMETERS, bool IsTaskwaitWithNowait) {
   Pending = {{Items, static_cast<std::size_t>(Count)},
@@ -55,10 +59,18 @@ void publishDependences(const void *Task, const DependClauses &Clauses) {
 
 } // namespace
 
+bool areFollowed() { return AreFollowed.load(std::memory_order_relaxed); }
+
 void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
-              bool HasDependences, bool IsTarget) {
+              bool HasDependences, AddressRange TaskData) {
   using enum TaskSpawn::Type;
   const DependClauses Clauses = std::exchange(Pending, {});
+  const bool IsTarget = TaskData.Size != 0,
+             IsDetached = std::exchange(IsNextDetached, false);
+  if (!areFollowed() && !IsTarget && !IsDetached)
+    return;
+  if (!areFollowed())
+    AreFollowed = true;
   // Outside a parallel region, libomp calls every task undeferred.
   TaskSpawn::Type Kind = Deferred;
   if (Flags & ompt_task_taskwait)
@@ -68,31 +80,42 @@ void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
   else if ((Flags & ompt_task_undeferred) && !HasDependences)
     Kind = Undeferred;
   runGuarded([&] {
-    publish(TaskSpawn{Parent, Task, Kind});
+    const std::shared_ptr<const void> Unawaited =
+        Kind == DeferredTarget ? std::make_shared<char>() : nullptr;
+    publish(TaskSpawn{Parent, Task, Kind, IsDetached, Unawaited});
     if (HasDependences)
       publishDependences(Task, Clauses);
     // OpenMP makes that an empty deferred task, although libomp waits.
     if (Clauses.IsTaskwaitWithNowait && (Flags & ompt_task_taskwait))
       publish(TaskSynchronization{Task, TaskSynchronization::Type::End});
+    if (IsTarget) {
+      registerThisThread();
+      publish(TaskCreate{TaskData, Unawaited});
+    }
   });
 }
 
 void onSchedule(ompt_data_t *Prior, ompt_task_status_t Status, ompt_data_t *) {
-  if (Status == ompt_task_complete || Status == ompt_task_cancel ||
-      Status == ompt_task_detach)
+  if (areFollowed() &&
+      (Status == ompt_task_complete || Status == ompt_task_cancel ||
+       Status == ompt_task_detach))
     runGuarded([Prior] {
       publish(TaskSynchronization{Prior, TaskSynchronization::Type::End});
     });
 }
 
-void onImplicitTask(ompt_scope_endpoint_t, ompt_data_t *, ompt_data_t *Task,
-                    unsigned, unsigned, int) {
+void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *,
+                    ompt_data_t *Task, unsigned Members, unsigned, int Flags) {
+  if (Endpoint == ompt_scope_begin && isInKernel())
+    CallScope::current()->membersStarted(Flags & ompt_task_initial, Members);
   publishSynchronization(Task, TaskSynchronization::Type::AllChildren);
 }
 
 void onSyncRegion(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
                   ompt_data_t *, ompt_data_t *Task, const void *) {
   using enum TaskSynchronization::Type;
+  if (!areFollowed())
+    return;
   // For a taskgroup, and at a barrier's end, libomp names a copy of the task.
   if (Kind == ompt_sync_region_taskgroup)
     publishSynchronization(
@@ -109,6 +132,13 @@ std::int32_t __kmpc_omp_task_with_deps(ompxray::abi::Ident *Location,
   ompxray::tasks::expectTask(Count, Items, NoAliasCount, NoAliasItems, false);
   return ompxray::real::__kmpc_omp_task_with_deps(
       Location, Thread, Task, Count, Items, NoAliasCount, NoAliasItems);
+}
+
+void *__kmpc_task_allow_completion_event(ompxray::abi::Ident *Location,
+                                         std::int32_t Thread, void *Task) {
+  ompxray::tasks::IsNextDetached = true;
+  return ompxray::real::__kmpc_task_allow_completion_event(Location, Thread,
+                                                           Task);
 }
 
 void __kmpc_omp_wait_deps(ompxray::abi::Ident *Location, std::int32_t Thread,

@@ -1,17 +1,23 @@
-// Turns what OMPT says about the host's tasks into events, for races=on.
+// Turns what OMPT says about the host's tasks into events.
 //
 // The tasks' dependences come from wrappers instead. For a tool that asks OMPT
 // for those, libomp writes past an array when a construct without nowait has an
 // inoutset or mutexinoutset item.
 #pragma once
 
+#include "support/Address.h"
+
 #include <omp-tools.h>
 
 namespace ompxray::tasks {
 
-/// IsTarget says that it was allocated for a nowait construct or routine.
+/// False until the program defers a construct or detaches a task, so that its
+/// other uses of OpenMP cost next to nothing.
+bool areFollowed();
+
+/// TaskData is empty unless the task is of a nowait construct or routine.
 void onCreate(const ompt_data_t *Parent, const ompt_data_t *Task, int Flags,
-              bool HasDependences, bool IsTarget);
+              bool HasDependences, AddressRange TaskData);
 
 // OMPT's callbacks of these names.
 void onSchedule(ompt_data_t *Prior, ompt_task_status_t Status, ompt_data_t *);

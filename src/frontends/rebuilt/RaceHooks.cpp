@@ -10,19 +10,32 @@ OMPXRAY_HOOK std::uint64_t ompxray_race_step(ompxray::layout::RaceStep Step,
   using namespace ompxray;
   using enum layout::RaceStep;
   KernelThread *Own = ThreadLocal<KernelThread>::peek();
-  if (Step == Iteration) {
-    if (Own && Own->Innermost)
+  if (Step == Iteration || Step == Lane) {
+    if (Own && Own->Innermost && Step == Lane)
+      Own->Innermost->beginLane();
+    else if (Own && Own->Innermost)
       Own->Innermost->beginIteration(First);
     return 0;
   }
-  if (!Own && !((Step == TeamBegin || Step == ThreadBegin) && First))
+  if (!Own && Step != TeamBegin)
     return 0;
   // Where the return address is, and will be for the caller's next call.
   const Address Frame = addressOf(__builtin_frame_address(0)) + sizeof(Address);
   std::uint64_t Result = 0;
-  runGuarded([&] {
+  const auto Take = [&] {
     Result = ThreadLocal<KernelThread>::get().step(Step, First, Second, Frame);
-  });
+  };
+  // The others need little stack, and each of a GPU's threads takes several.
+  if (Step == Call) {
+    runGuarded(Take);
+    return Result;
+  }
+  const SignalDelay Delay;
+  try {
+    Take();
+  } catch (const std::exception &Failure) {
+    noteOwnFailure(Failure);
+  }
   return Result;
 }
 

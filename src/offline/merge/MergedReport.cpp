@@ -114,6 +114,9 @@ void MergedReport::add(const Process &From, const Summary &Totals) {
   Sums.Transfers.ToDevice += Totals.Transfers.ToDevice;
   Sums.Transfers.FromDevice += Totals.Transfers.FromDevice;
   Sums.Transfers.RunSeconds += Totals.Transfers.RunSeconds;
+  for (const bool HaveRun : {true, false})
+    for (const Place &Where : Totals.Regions.placesOf(HaveRun))
+      Sums.Regions.add(Where, HaveRun);
   Sums.UncheckedLaunches += Totals.UncheckedLaunches;
   for (const auto &[Check, Reason, Kind] : Totals.SkippedChecks)
     if (RankSet &Ranks = SkippedChecks[{Check, Reason, Kind}]; From.Rank)
@@ -181,6 +184,7 @@ Summary MergedReport::totals() const {
   Summary Totals = Sums;
   // Notes that a run left out cannot be shown here.
   Totals.Show = Sums.count(Severity::Note) ? Severity::Warning : Chosen.Show;
+  Totals.ListsRegions = Chosen.Show == Severity::Note;
   Totals.Suppressed += ByIdentity.size() - findings(Severity::Note).size();
   for (const MergedFinding &Merged : causes(Severity::Note)) {
     ++Totals.Found[static_cast<std::size_t>(Merged.First.Level)];

@@ -128,6 +128,11 @@ Summary summaryIn(const JsonValue &Fields) {
     Totals.SkippedChecks.push_back(
         {Check, textIn(Off, "reason"), IsUnmet ? Gap::Unmet : Gap::Expected});
   }
+  for (const bool HaveRun : {true, false})
+    for (const JsonValue &Where :
+         partOf(partOf(Fields, "kernels"),
+                HaveRun ? "launched_at" : "never_launched"))
+      Totals.Regions.add(placeIn(Where), HaveRun);
   for (const JsonValue &Repeat : partOf(Fields, "repeats"))
     Totals.Repeated.push_back(
         {.Id = countIn(Repeat, "id"), .Count = countIn(Repeat, "count")});

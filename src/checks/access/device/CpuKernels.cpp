@@ -6,6 +6,7 @@
 #include "support/RangeMap.h"
 #include "symbols/ThreadStacks.h"
 
+#include <map>
 #include <variant>
 
 namespace ompxray::access {
@@ -29,6 +30,14 @@ struct HostAllocations {
 };
 /// Spares the kernels of most programs that lock.
 std::atomic<bool> HasHostAllocations = false;
+
+/// What hostObjectAt() has returned, by its range. Kernels keep pointers to
+/// these, so they go only when none runs.
+struct HostSections {
+  std::map<std::pair<Address, Address>, layout::Section> Known;
+};
+std::atomic<bool> HasHostSections = false;
+std::atomic<unsigned> RunningKernels = 0;
 
 /// Valid during one launch.
 struct Answer {
@@ -77,6 +86,8 @@ Answer examine(Address Value) {
 CpuKernel::CpuKernel(Address StackTop) {
   const AddressRange Stack = thisThreadsStack();
   ++Launches;
+  if (RunningKernels++ == 0 && HasHostSections)
+    lockTheOnly<HostSections>()->Known.clear();
   if (!Stack.contains(StackTop))
     return;
   Own = Stacks;
@@ -92,6 +103,7 @@ CpuKernel::CpuKernel(Address StackTop) {
 }
 
 CpuKernel::~CpuKernel() {
+  --RunningKernels;
   if (Own)
     Own->End = 0;
 }
@@ -121,6 +133,40 @@ bool isHostMemory(std::uint64_t Value) noexcept {
   if (!New.IsHost)
     Recent[Oldest++ % Recent.size()] = New;
   return New.IsHost;
+}
+
+layout::Section sectionOf(const SharedObject &Object) {
+  const AddressRange Range = Object.AsMapping.hostRange();
+  return {.Begin = Range.Begin,
+          .End = Range.end(),
+          .Base = Range.Begin,
+          .Use = Object.IsFreed ? layout::Policy::Skip : layout::Policy::Allow,
+          .QuietEnd = Object.IsFreed ? 0 : Range.end()};
+}
+
+const layout::Section *hostObjectAt(std::uint64_t Value) noexcept {
+  struct Found {
+    AddressRange Range;
+    unsigned Launch = 0;
+    const layout::Section *Object = nullptr;
+  };
+  static constinit thread_local std::array<Found, 8> Recent;
+  static constinit thread_local unsigned Oldest = 0;
+  for (const Found &Known : Recent)
+    if (Known.Range.contains(Value) && Known.Launch == Launches)
+      return Known.Object;
+  Found New{{Value, 1}, Launches};
+  if (const auto Object = sharedHeapObjectAt(Value)) {
+    const layout::Section Bounds = sectionOf(*Object);
+    HasHostSections = true;
+    New.Range = Object->AsMapping.hostRange();
+    New.Object =
+        &lockTheOnly<HostSections>()
+             ->Known.try_emplace({Bounds.Begin, Bounds.QuietEnd}, Bounds)
+             .first->second;
+  }
+  Recent[Oldest++ % Recent.size()] = New;
+  return New.Object;
 }
 
 bool mayBeKernelMemory(std::uint64_t Value) noexcept {

@@ -1,7 +1,8 @@
 // Tells kernels on the CPU device which addresses a GPU could not use.
 #pragma once
 
-#include "support/Address.h"
+#include "Layout.h"
+#include "checks/SharedObjects.h"
 
 namespace ompxray::access {
 
@@ -24,10 +25,14 @@ private:
 void addHostAllocation(AddressRange Object);
 void removeHostAllocation(Address Begin);
 
-// The two callbacks of layout::Table.
+/// A kernel may not leave it, nor touch one that is freed.
+layout::Section sectionOf(const SharedObject &Object);
+
+// The callbacks of layout::Table.
 /// True only where it is sure.
 bool isHostMemory(std::uint64_t Value) noexcept;
 /// True for what kernels have allocated, and for globals.
 bool mayBeKernelMemory(std::uint64_t Value) noexcept;
+const layout::Section *hostObjectAt(std::uint64_t Value) noexcept;
 
 } // namespace ompxray::access

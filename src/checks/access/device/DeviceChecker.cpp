@@ -56,7 +56,7 @@ DeviceChecker::~DeviceChecker() {
 // their contents.
 void DeviceChecker::guardFromHost(TrackedSection &Section) {
   const Allocation &Alloc = Section.allocation();
-  if (!IsCpu || Alloc.From == Origin::OtherBlock ||
+  if (!IsCpu || Channel.SharesHostMemory || Alloc.From == Origin::OtherBlock ||
       !GuardedSections.insert(&Section).second)
     return;
   traps::await(Alloc.targetRange(), 1);

@@ -98,7 +98,9 @@ std::vector<char> KernelChannel::tableAt(Address Begin) const {
       pointerTo<Trace>(Published.Trace),
       IsCpu ? mayBeKernelMemory : nullptr,
       Sections.generation(),
-      keepsState()};
+      keepsState(),
+      SharesHostMemory,
+      IsCpu && SharesHostMemory ? hostObjectAt : nullptr};
   std::vector<char> Bytes(sizeof Header + Lists.size() * sizeof(Section));
   std::memcpy(Bytes.data(), &Header, sizeof Header);
   if (!Lists.empty())

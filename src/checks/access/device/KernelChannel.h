@@ -30,6 +30,9 @@ public:
   /// Variable is the device address of an image's table pointer.
   void addImage(Address Variable);
 
+  /// As in layout::Table. Set it before the first publish().
+  bool SharesHostMemory = false;
+
   /// Kernels see its changes after the next publish().
   SectionTable Sections;
   /// False, with the checks off for kernels that start, if there is no memory.

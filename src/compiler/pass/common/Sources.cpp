@@ -84,6 +84,18 @@ Constant *SourceTable::pointerTo(Constant *Contents) {
       Global, PointerType::get(Unit.getContext(), 0));
 }
 
+Constant *SourceTable::describeLocal(StringRef Name, Type &Of, uint64_t Size) {
+  const auto SizeOf = [this](Type *Any) {
+    return Unit.getDataLayout().getTypeAllocSize(Any).getKnownMinValue();
+  };
+  Type *Element = &Of, *Word = Type::getInt64Ty(Unit.getContext());
+  while (Element->isArrayTy())
+    Element = Element->getArrayElementType();
+  return ConstantStruct::getAnon(
+      {text(Name), ConstantInt::get(Word, Size ? Size : SizeOf(&Of)),
+       ConstantInt::get(Word, Element == &Of ? 0 : SizeOf(Element))});
+}
+
 Constant *SourceTable::text(StringRef Text) {
   Constant *&Known = Texts[Text];
   if (!Known)

@@ -35,6 +35,11 @@ public:
   llvm::Constant *text(llvm::StringRef Text);
   llvm::Constant *pointerTo(llvm::Constant *Contents);
 
+  /// A layout::RaceLocal itself. Its size is that of the type, unless one is
+  /// given.
+  llvm::Constant *describeLocal(llvm::StringRef Name, llvm::Type &Of,
+                                uint64_t Size = 0);
+
 private:
   llvm::Constant *place(const llvm::DILocation *Where, uint32_t Kernel,
                         llvm::StringRef Link);

@@ -12,13 +12,85 @@ using namespace llvm;
 
 namespace {
 
-void addEntry(Function &Body) {
-  IRBuilder<> At(Body.getContext());
-  Function *Entry =
-      Function::Create(FunctionType::get(At.getVoidTy(), At.getPtrTy(), false),
-                       Body.getLinkage(), "", Body.getParent());
+/// The optimizer would treat their callers as a GPU's kernels.
+void removeKernelBrackets(Module &Unit) {
+  for (const StringRef Name : {"__kmpc_target_init", "__kmpc_target_deinit"})
+    if (Function *Bracket = Unit.getFunction(Name))
+      for (User *By : make_early_inc_range(Bracket->users())) {
+        // This says that the calling thread runs the region's code.
+        if (!By->use_empty())
+          By->replaceAllUsesWith(Constant::getAllOnesValue(By->getType()));
+        cast<Instruction>(By)->eraseFromParent();
+      }
+}
+
+/// Guess: the first block of a teams region has a name that starts with
+/// "teams.". With another, the kernel runs as one team.
+bool hasTeamsRegion(const Function &Kernel) {
+  return any_of(*Kernel.getParent(), [&Kernel](const Function &Part) {
+    return kernelNameOf(Part) == Kernel.getName() &&
+           any_of(Part, [](const BasicBlock &Block) {
+             return Block.getName().starts_with("teams.");
+           });
+  });
+}
+
+Function *addFunction(ArrayRef<Type *> Parameters, Module &Unit) {
+  Function *New = Function::Create(
+      FunctionType::get(Type::getVoidTy(Unit.getContext()), Parameters, false),
+      GlobalValue::InternalLinkage, "", Unit);
+  New->setUWTableKind(UWTableKind::Default);
+  ReturnInst::Create(Unit.getContext(),
+                     BasicBlock::Create(Unit.getContext(), "", New));
+  return New;
+}
+
+SmallVector<Value *> loadArguments(IRBuilder<> &At, Value &List,
+                                   const Function &Body) {
+  SmallVector<Value *> Arguments;
+  for (const Argument &Parameter : Body.args()) {
+    LoadInst *Slot = At.CreateLoad(
+        At.getPtrTy(),
+        At.CreateConstGEP1_32(At.getPtrTy(), &List, Parameter.getArgNo()));
+    LoadInst *Given = At.CreateLoad(Parameter.getType(), Slot);
+    Slot->setNoSanitizeMetadata();
+    Given->setNoSanitizeMetadata();
+    Arguments.push_back(Given);
+  }
+  return Arguments;
+}
+
+void forkTeams(IRBuilder<> &At, Function &Body, ArrayRef<Value *> Arguments) {
+  Module &Unit = *Body.getParent();
+  SmallVector<Type *> Parameters{At.getPtrTy(), At.getPtrTy()};
+  append_range(Parameters, Body.getFunctionType()->params());
+  Function *OfTeam = addFunction(Parameters, Unit);
+  OfTeam->setName(kernelNameOf(Body) + "..team");
+  IRBuilder<>(&OfTeam->front().front())
+      .CreateCall(&Body, SmallVector<Value *>(make_pointer_range(
+                             drop_begin(OfTeam->args(), 2))));
+
+  SourceTable Sources(Unit);
+  Constant *Zero = At.getInt32(0);
+  SmallVector<Value *> Given{Sources.pointerTo(ConstantStruct::getAnon(
+                                 {Zero, Zero, Zero, Zero, Sources.text("")})),
+                             At.getInt32(Arguments.size()), OfTeam};
+  append_range(Given, Arguments);
+  At.CreateCall(Unit.getOrInsertFunction(
+                    "__kmpc_fork_teams",
+                    FunctionType::get(
+                        At.getVoidTy(),
+                        {At.getPtrTy(), At.getInt32Ty(), At.getPtrTy()}, true)),
+                Given);
+}
+
+void addEntry(Function &Body, bool TakesList, bool HasTeams) {
+  Type *Pointer = PointerType::get(Body.getContext(), 0);
+  Function *Entry = addFunction(TakesList ? ArrayRef(Pointer)
+                                          : Body.getFunctionType()->params(),
+                                *Body.getParent());
+  Entry->setLinkage(Body.getLinkage());
   Entry->setVisibility(Body.getVisibility());
-  Entry->setUWTableKind(UWTableKind::Default);
   Body.replaceAllUsesWith(Entry);
   Entry->takeName(&Body);
   Body.setName(Entry->getName() + "..body");
@@ -27,32 +99,31 @@ void addEntry(Function &Body) {
   Body.removeFnAttr(Attribute::AlwaysInline);
   Body.addFnAttr(Attribute::NoInline);
 
-  At.SetInsertPoint(BasicBlock::Create(Body.getContext(), "", Entry));
-  SmallVector<Value *> Arguments;
-  for (const Argument &Parameter : Body.args()) {
-    LoadInst *Slot = At.CreateLoad(
-        At.getPtrTy(), At.CreateConstGEP1_32(At.getPtrTy(), Entry->getArg(0),
-                                             Parameter.getArgNo()));
-    LoadInst *Given = At.CreateLoad(Parameter.getType(), Slot);
-    Slot->setNoSanitizeMetadata();
-    Given->setNoSanitizeMetadata();
-    Arguments.push_back(Given);
-  }
-  At.CreateCall(&Body, Arguments);
-  At.CreateRetVoid();
+  IRBuilder<> At(&Entry->front().front());
+  const SmallVector<Value *> Arguments =
+      TakesList ? loadArguments(At, *Entry->getArg(0), Body)
+                : SmallVector<Value *>(make_pointer_range(Entry->args()));
+  if (HasTeams)
+    forkTeams(At, Body, Arguments);
+  else
+    At.CreateCall(&Body, Arguments);
 }
 
 } // namespace
 
 void adaptCpuKernelEntries(Module &Unit) {
-  if (LLVM_VERSION_MAJOR < 23 || !isFromFlang(Unit) || !isForCpu(Unit))
+  if (!isFromFlang(Unit) || !isForCpu(Unit))
     return;
-  // The last argument is the runtime's own, so with just one there is nothing
-  // to do.
-  for (Function *Code : to_vector(make_pointer_range(Unit)))
-    if (!Code->isDeclaration() && Code->getName() == kernelNameOf(*Code) &&
-        Code->arg_size() > 1)
-      addEntry(*Code);
+  removeKernelBrackets(Unit);
+  for (Function *Code : to_vector(make_pointer_range(Unit))) {
+    if (Code->isDeclaration() || Code->getName() != kernelNameOf(*Code))
+      continue;
+    // The last argument is the runtime's own, so one alone needs no list.
+    const bool TakesList = LLVM_VERSION_MAJOR >= 23 && Code->arg_size() > 1,
+               HasTeams = hasTeamsRegion(*Code);
+    if (TakesList || HasTeams)
+      addEntry(*Code, TakesList, HasTeams);
+  }
 }
 
 } // namespace ompxray::pass

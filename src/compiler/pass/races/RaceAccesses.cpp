@@ -1,15 +1,18 @@
 #include "compiler/pass/races/RaceAccesses.h"
 
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/races/RaceLanes.h"
 #include "compiler/pass/races/RaceOrder.h"
 #include "compiler/pass/races/RaceSteps.h"
 #include "compiler/pass/races/RaceTwins.h"
 #include "compiler/pass/races/RaceVariables.h"
 #include "compiler/pass/sections/Origins.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/xxhash.h>
 
 using namespace llvm;
 
@@ -27,6 +30,16 @@ std::optional<StringRef> updateWith(const Access &Item) {
       if (const auto Update = updateOperatorOf(*Store))
         return Update;
   return std::nullopt;
+}
+
+bool capturesValue(const Access &Update) {
+  const auto *Store = dyn_cast<StoreInst>(Update.By);
+  return Store &&
+         (!Store->getValueOperand()->hasOneUse() ||
+          any_of(Update.Pointer->get()->users(), [Store](const User *By) {
+            return isa<LoadInst>(By) && By->hasNUsesOrMore(2) &&
+                   is_contained(By->users(), Store->getValueOperand());
+          }));
 }
 
 bool hasWordValue(const Access &Item) {
@@ -78,6 +91,15 @@ void skipIfQuiet(IRBuilder<> &At, Constant *Site, Value *Pointer) {
                                 Field(offsetof(layout::RaceSite, QuietSize))));
 }
 
+DenseMap<const Instruction *, uint32_t> positionsIn(const Function &Twin) {
+  DenseMap<const Instruction *, uint32_t> Positions;
+  for (const BasicBlock *Block : ReversePostOrderTraversal(&Twin))
+    for (const Instruction &Step : *Block)
+      if (Step.mayReadOrWriteMemory())
+        Positions.try_emplace(&Step, Positions.size());
+  return Positions;
+}
+
 /// As the functions of libm are known to.
 bool cannotSynchronize(const CallBase &Call) {
   return Call.hasFnAttr(Attribute::NoSync) || Call.onlyWritesMemory();
@@ -89,6 +111,7 @@ void prepareRaceChecks(Module &Unit, FunctionAnalysisManager &Facts) {
   SourceTable Sources(Unit);
   const std::vector<Function *> Twins = addRaceTwins(Unit);
   for (Function *Twin : Twins) {
+    markLanes(*Twin);
     markRaceOrder(*Twin, Sources);
     keepByValueScalars(*Twin);
     takeVariablesApart(*Twin, Facts);
@@ -98,7 +121,6 @@ void prepareRaceChecks(Module &Unit, FunctionAnalysisManager &Facts) {
 }
 
 RaceInstrumenter::RaceInstrumenter(Module &Unit) : Unit(Unit), Sources(Unit) {
-  restoreKernelBrackets(Unit);
   for (Function &Code : Unit)
     if (isRaceTwin(Code))
       plan(Code);
@@ -109,6 +131,8 @@ void RaceInstrumenter::plan(Function &Twin) {
   Type *Number = Type::getInt32Ty(Unit.getContext());
   Constant *Zero = ConstantInt::get(Type::getInt64Ty(Unit.getContext()), 0);
   const Operations Found = operationsOf(Twin);
+  const DenseMap<const Instruction *, uint32_t> Positions = positionsIn(Twin);
+  const uint32_t Identity = xxh3_64bits(Twin.getName());
   for (const Access &Item : Found.Accesses) {
     const StringRef ByValue = byValueNameOf(*Item.By);
     if (isFinalValueOfCounter(*Item.By) ||
@@ -119,15 +143,17 @@ void RaceInstrumenter::plan(Function &Twin) {
     if (Update && !Item.Writes && !Item.By->isAtomic())
       continue;
     const uint32_t Flags =
-        raceFlagsOf(Item, After) | (Update ? layout::RaceUpdates : 0U);
+        raceFlagsOf(Item, After) | (Update ? layout::RaceUpdates : 0U) |
+        (Update && capturesValue(Item) ? layout::RaceCaptures : 0U);
     Constant *Contents = ConstantStruct::getAnon(
         {Sources.placeOf(*Item.By), Sources.text(Update.value_or("")),
          ByValue.empty()
              ? Constant::getNullValue(PointerType::get(Unit.getContext(), 0))
              : Sources.text(ByValue),
          ConstantInt::get(Number, Item.fixedSize()),
-         ConstantInt::get(Number, Flags), ConstantInt::get(Number, 0), Zero,
-         Zero});
+         ConstantInt::get(Number, Flags), ConstantInt::get(Number, Identity),
+         ConstantInt::get(Number, Positions.lookup(Item.By)),
+         ConstantInt::get(Number, 0), Zero, Zero});
     Plan.push_back({Item,
                     new GlobalVariable(Unit, Contents->getType(), false,
                                        GlobalValue::PrivateLinkage, Contents,

@@ -1,9 +1,8 @@
 #include "compiler/pass/races/RaceLoops.h"
 
+#include "compiler/pass/common/Directives.h"
 #include "compiler/pass/races/RaceSteps.h"
 #include "compiler/pass/races/RaceTwins.h"
-
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -12,27 +11,6 @@ namespace {
 
 using layout::RaceStep;
 
-/// clang loads the lower bound that the runtime has set into its counter.
-/// Guess: the counter's name contains ".iv". With another name, the loop's
-/// iterations are not told apart, and the summary lists a skip.
-AllocaInst *counterSetFrom(Value &LowerBound) {
-  for (User *Load : LowerBound.users())
-    for (User *Next : Load->users())
-      if (auto *Store = dyn_cast<StoreInst>(Next); Store && isa<LoadInst>(Load))
-        if (auto *Counter = dyn_cast<AllocaInst>(Store->getPointerOperand());
-            Counter && Counter->getName().contains(".iv"))
-          return Counter;
-  return nullptr;
-}
-
-SmallVector<StoreInst *> storesTo(AllocaInst &Counter) {
-  SmallVector<StoreInst *> Found;
-  for (User *By : Counter.users())
-    if (auto *Store = dyn_cast<StoreInst>(By))
-      Found.push_back(Store);
-  return Found;
-}
-
 void markIterations(AllocaInst &Counter) {
   for (StoreInst *Store : storesTo(Counter)) {
     IRBuilder<> At(Store);
@@ -40,35 +18,22 @@ void markIterations(AllocaInst &Counter) {
   }
 }
 
-/// The distribute half of a combined loop goes from chunk to chunk.
-bool stepsByChunks(AllocaInst &Counter) {
-  using namespace PatternMatch;
-  return none_of(storesTo(Counter), [](StoreInst *Store) {
-    return match(Store->getValueOperand(), m_Add(m_Value(), m_One()));
-  });
-}
-
 bool markStaticLoop(CallBase &Init) {
-  constexpr unsigned Schedule = 2, Lower = 4, Upper = 5, Chunk = 8;
-  AllocaInst *Counter = counterSetFrom(*Init.getArgOperand(Lower));
-  const auto *Kind = dyn_cast<ConstantInt>(Init.getArgOperand(Schedule));
-  if (!Counter || !Kind)
+  const auto Loop = StaticLoop::at(Init);
+  if (!Loop)
     return false;
-  // kmp_distribute_static_chunked and kmp_distribute_static
-  const bool Distributes = Kind->equalsInt(91) || Kind->equalsInt(92);
-  RaceStep Step = RaceStep::StaticBegin;
-  if (Distributes)
-    Step = stepsByChunks(*Counter) ? RaceStep::CombinedBegin
-                                   : RaceStep::DistributeBegin;
-  else if (Counter->getName().starts_with(".omp.sections"))
-    Step = RaceStep::SectionsBegin;
+  const RaceStep Step = Loop->isCombined()    ? RaceStep::CombinedBegin
+                        : Loop->distributes() ? RaceStep::DistributeBegin
+                        : Loop->isSections()  ? RaceStep::SectionsBegin
+                                              : RaceStep::StaticBegin;
   IRBuilder<> At(&Init);
   addRaceStep(
-      At, Step,
-      At.CreateLoad(Counter->getAllocatedType(), Init.getArgOperand(Upper)),
-      Init.getArgOperand(Chunk));
+      At, Step, At.CreateLoad(Loop->Counter.getAllocatedType(), Loop->upper()),
+      Loop->hasChunk() ? Loop->chunk()
+                       : At.getInt64(Loop->hasSchedule() ? layout::NoChunk
+                                                         : layout::NoSchedule));
   if (Step != RaceStep::CombinedBegin)
-    markIterations(*Counter);
+    markIterations(Loop->Counter);
   return true;
 }
 
@@ -99,14 +64,16 @@ bool markLoopOverFunction(CallBase &Loop, StringRef Name) {
     At.SetInsertPoint(Loop.getNextNode());
     addRaceStep(At, RaceStep::PossibleBarrier);
   }
-  SmallVector<RaceStep, 2> Steps{RaceStep::StaticBegin};
+  // Each with the parameter that has its chunk, or 0 for no schedule.
+  SmallVector<std::pair<RaceStep, unsigned>, 2> Steps{
+      {RaceStep::StaticBegin, 5}};
   if (Name.starts_with("distribute_for"))
-    Steps = {RaceStep::CombinedBegin, RaceStep::StaticBegin};
+    Steps = {{RaceStep::CombinedBegin, 5}, {RaceStep::StaticBegin, 6}};
   else if (Name.starts_with("distribute"))
-    Steps = {RaceStep::DistributeBegin};
-  for (const RaceStep Step : Steps) {
+    Steps = {{RaceStep::DistributeBegin, 4}};
+  for (const auto &[Step, Chunk] : Steps) {
     At.SetInsertPoint(&Loop);
-    addRaceStep(At, Step, Loop.getArgOperand(Trips), At.getInt64(1));
+    addRaceStep(At, Step, Loop.getArgOperand(Trips), Loop.getArgOperand(Chunk));
     At.SetInsertPoint(Loop.getNextNode());
     addRaceStep(At, RaceStep::ShareEnd, At.getTrue());
   }

@@ -1,9 +1,9 @@
 #include "compiler/pass/races/RaceOrder.h"
 
+#include "compiler/pass/common/Directives.h"
 #include "compiler/pass/common/Preparation.h"
 #include "compiler/pass/races/RaceLoops.h"
 #include "compiler/pass/races/RaceSteps.h"
-#include "compiler/pass/races/RaceTwins.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InstIterator.h>
@@ -18,12 +18,6 @@ constexpr StringLiteral MarkedAttribute = "ompxray-race-marked";
 /// What a function of the runtime means for order.
 enum class Order : uint8_t {
   None,
-  ForkTeams,
-  ForkThreads,
-  SerialBegin,
-  SerialEnd,
-  NumThreads,
-  NumTeams,
   Barrier,
   Single,
   Masked,
@@ -46,12 +40,6 @@ enum class Order : uint8_t {
 Order orderOf(StringRef Name) {
   if (Name.consume_front("__kmpc_"))
     return StringSwitch<Order>(Name)
-        .Case("fork_teams", Order::ForkTeams)
-        .Case("fork_call", Order::ForkThreads)
-        .Case("serialized_parallel", Order::SerialBegin)
-        .Case("end_serialized_parallel", Order::SerialEnd)
-        .StartsWith("push_num_threads", Order::NumThreads)
-        .Case("push_num_teams", Order::NumTeams)
         .Case("barrier", Order::Barrier)
         .Case("cancel_barrier", Order::Barrier)
         .Case("copyprivate", Order::Barrier)
@@ -88,7 +76,12 @@ Order orderOf(StringRef Name) {
       .Case("omp_get_ancestor_thread_num", Order::ThreadQuery)
       .Case("omp_get_team_num", Order::TeamQuery)
       .Case("omp_get_num_teams", Order::TeamQuery)
-      .StartsWith("ompx_sync_block", Order::Barrier)
+      .Case("ompx_thread_id", Order::ThreadQuery)
+      .Case("ompx_block_dim", Order::ThreadQuery)
+      .Case("ompx_block_id", Order::TeamQuery)
+      .Case("ompx_grid_dim", Order::TeamQuery)
+      .Case("ompx_ballot_sync", Order::Flush)
+      .StartsWith("ompx_shfl_", Order::Flush)
       .StartsWith("__atomic_", Order::Flush)
       .Default(Order::None);
 }
@@ -96,46 +89,6 @@ Order orderOf(StringRef Name) {
 Order orderOf(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   return Callee ? orderOf(Callee->getName()) : Order::None;
-}
-
-/// Has the new teams or threads start in a function that announces them.
-void markFork(CallBase &Fork, bool OfTeams) {
-  constexpr unsigned CountParameter = 1, BodyParameter = 2, OwnParameters = 2;
-  auto *Body = dyn_cast<Function>(Fork.getArgOperand(BodyParameter));
-  if (!Body)
-    return;
-  IRBuilder<> At(&Fork);
-  SmallVector<Type *> Parameters(Body->getFunctionType()->params());
-  Parameters.insert(Parameters.begin() + OwnParameters, At.getInt64Ty());
-  Function *Around = addTwinAround(
-      *Body, FunctionType::get(At.getVoidTy(), Parameters, false));
-
-  SmallVector<Value *> Given(Fork.args());
-  Given[CountParameter] = At.CreateAdd(Given[CountParameter], At.getInt32(1));
-  Given[BodyParameter] = Around;
-  Given.insert(Given.begin() + BodyParameter + 1,
-               addRaceStep(At, layout::RaceStep::Fork));
-  At.CreateCall(Fork.getFunctionType(), Fork.getCalledOperand(), Given)
-      ->addFnAttr(Attribute::get(At.getContext(), MarkedAttribute));
-  Fork.eraseFromParent();
-
-  IRBuilder<> In(&Around->front());
-  const auto Ask = [&In, Around](StringRef Routine) {
-    return In.CreateZExt(In.CreateCall(Around->getParent()->getOrInsertFunction(
-                             Routine, In.getInt32Ty())),
-                         In.getInt64Ty());
-  };
-  Value *Number = Ask(OfTeams ? "omp_get_team_num" : "omp_get_thread_num"),
-        *Count = Ask(OfTeams ? "omp_get_num_teams" : "omp_get_num_threads");
-  addRaceStep(
-      In, OfTeams ? layout::RaceStep::TeamBegin : layout::RaceStep::ThreadBegin,
-      Around->getArg(OwnParameters),
-      In.CreateOr(Number, In.CreateShl(Count, 32)));
-  SmallVector<Value *> Passed(make_pointer_range(Around->args()));
-  Passed.erase(Passed.begin() + OwnParameters);
-  In.CreateCall(Body, Passed);
-  addRaceStep(In, layout::RaceStep::RegionEnd);
-  In.CreateRetVoid();
 }
 
 /// The result chooses a way to combine, and all ways meet at the default.
@@ -149,47 +102,19 @@ bool markReduction(CallBase &Reduce) {
               At.getInt1(isFromFlang(*Reduce.getModule())));
   At.SetInsertPoint(&*Ways->getDefaultDest()->getFirstInsertionPt());
   addRaceStep(At, layout::RaceStep::ReduceEnd);
-  if (!Reduce.getCalledFunction()->getName().ends_with("nowait"))
-    addRaceStep(At, layout::RaceStep::Barrier);
   return true;
 }
 
-/// A number that is only printed, or given to the runtime, chooses no storage.
-bool mayChooseStorage(const CallBase &Query) {
-  return any_of(Query.users(), [](const User *By) {
-    const auto *Call = dyn_cast<CallBase>(By);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    return !Callee || !(Callee->getName().starts_with("__kmpc_") ||
-                        Callee->getName() == "printf");
-  });
-}
-
-/// False if the call is not in the form that we know. It may be replaced.
+/// False if the call is not in the form that we know.
 bool mark(CallBase &Routine, Order Meaning) {
   using enum layout::RaceStep;
-  constexpr unsigned Third = 2, Fourth = 3;
+  constexpr unsigned Third = 2;
   IRBuilder<> Before(&Routine),
       After(isa<InvokeInst>(Routine) ? &*cast<InvokeInst>(Routine)
                                              .getNormalDest()
                                              ->getFirstInsertionPt()
                                      : Routine.getNextNode());
   switch (Meaning) {
-  case Order::ForkTeams:
-  case Order::ForkThreads:
-    markFork(Routine, Meaning == Order::ForkTeams);
-    break;
-  case Order::SerialBegin:
-    addRaceStep(After, SerialBegin);
-    break;
-  case Order::SerialEnd:
-    addRaceStep(Before, RegionEnd);
-    break;
-  case Order::NumThreads:
-    addRaceStep(Before, NumThreads, Routine.getArgOperand(Third));
-    break;
-  case Order::NumTeams:
-    addRaceStep(Before, ThreadLimit, Routine.getArgOperand(Fourth));
-    break;
   case Order::Barrier:
     addRaceStep(After, Barrier);
     break;
@@ -228,7 +153,8 @@ bool mark(CallBase &Routine, Order Meaning) {
     break;
   case Order::ThreadQuery:
   case Order::TeamQuery:
-    if (mayChooseStorage(Routine))
+    // A number that is only printed chooses no storage.
+    if (isUsedByProgram(Routine, "printf"))
       addRaceStep(Before,
                   Meaning == Order::TeamQuery ? TeamQuery : ThreadQuery);
     break;
@@ -265,7 +191,7 @@ void markRaceOrder(Function &Twin, SourceTable &Sources) {
 
 bool isUnmarkedOrder(const CallBase &Call) {
   const Order Meaning = orderOf(Call);
-  // The optimizer merges queries, and markFork adds some.
+  // The optimizer merges queries, and the access checks add some.
   return Meaning != Order::None && Meaning != Order::ThreadQuery &&
          Meaning != Order::TeamQuery && !Call.hasFnAttr(MarkedAttribute);
 }

@@ -90,23 +90,6 @@ Function *cloneAsTwin(Function &Code) {
   return Twin;
 }
 
-/// OpenMPOpt takes any function that calls these for a kernel.
-constexpr std::array<StringLiteral, 2> KernelBrackets{"__kmpc_target_init",
-                                                      "__kmpc_target_deinit"};
-
-void hideKernelBrackets(Module &Unit) {
-  for (const StringRef Name : KernelBrackets)
-    if (Function *Bracket = Unit.getFunction(Name))
-      Bracket->replaceUsesWithIf(
-          Unit.getOrInsertFunction((Name + TwinSuffix).str(),
-                                   Bracket->getFunctionType())
-              .getCallee(),
-          [](const Use &Call) {
-            const auto *Step = dyn_cast<Instruction>(Call.getUser());
-            return Step && isRaceTwin(*Step->getFunction());
-          });
-}
-
 /// A byte of the image that its first checked kernel sets.
 GlobalVariable *racesFlagOf(Module &Unit) {
   constexpr StringLiteral Name = "__ompxray_races_on";
@@ -138,8 +121,7 @@ void enterIfChecking(IRBuilder<> &At, Function &Code) {
     narrowTo(At, At.CreateIsNotNull(raceStepHook(Unit)));
     narrowTo(At,
              At.CreateIsNotNull(addRaceStep(At, layout::RaceStep::KernelBegin,
-                                            At.getInt64(layout::RaceVersion),
-                                            At.getInt1(isFromFlang(Unit)))));
+                                            At.getInt64(layout::RaceVersion))));
     At.CreateStore(At.getInt8(1), racesFlagOf(Unit));
   } else {
     narrowTo(At, At.CreateIsNotNull(
@@ -213,18 +195,7 @@ std::vector<Function *> addRaceTwins(Module &Unit) {
           cast<CallBase>(Step).removeFnAttr(Attribute::Memory);
         }
   appendToCompilerUsed(Unit, Kept);
-  hideKernelBrackets(Unit);
   return All;
-}
-
-void restoreKernelBrackets(Module &Unit) {
-  for (const StringRef Name : KernelBrackets)
-    if (Function *Hidden = Unit.getFunction((Name + TwinSuffix).str())) {
-      Hidden->replaceAllUsesWith(
-          Unit.getOrInsertFunction(Name, Hidden->getFunctionType())
-              .getCallee());
-      Hidden->eraseFromParent();
-    }
 }
 
 bool isRaceTwin(const Function &Code) {

@@ -9,10 +9,6 @@ namespace ompxray::pass {
 /// Before optimization. Twins call twins. Returns all of them.
 std::vector<llvm::Function *> addRaceTwins(llvm::Module &Unit);
 
-/// After optimization: until then, the twins of flang's kernels call stand-ins
-/// for the functions that start and end a kernel.
-void restoreKernelBrackets(llvm::Module &Unit);
-
 bool isRaceTwin(const llvm::Function &Code);
 
 /// An empty function that counts as a twin, for calling Inner.

@@ -1,5 +1,6 @@
 #include "compiler/pass/races/RaceVariables.h"
 
+#include "compiler/pass/common/Directives.h"
 #include "compiler/pass/races/RaceSteps.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -18,19 +19,29 @@ bool isOutlinedRegion(const Function &Code) {
          Code.getName().contains("..omp_par");
 }
 
-/// A kernel's name ends in the line of its directive. With debug information,
-/// clang puts a region's body into a function of its own, which has the line of
-/// the statement, and calls it from one that has the directive's.
-bool isOfKernelsDirective(const Function &Code) {
+/// With debug information, clang puts a region's body into a function of its
+/// own, and calls that from the one that the runtime starts.
+const Function &outerFunctionOf(const Function &Code) {
   const auto *Call =
       Code.hasOneUse() ? dyn_cast<CallBase>(Code.user_back()) : nullptr;
-  const DISubprogram *Described =
-      (Call && Call->getCalledFunction() == &Code ? *Call->getFunction() : Code)
-          .getSubprogram();
+  return Call && Call->getCalledFunction() == &Code ? *Call->getFunction()
+                                                    : Code;
+}
+
+/// A kernel's name ends in the line of its directive.
+bool isOfKernelsDirective(const Function &Code) {
+  const DISubprogram *Described = outerFunctionOf(Code).getSubprogram();
   StringRef Digits = kernelNameOf(Code).rsplit("_l").second;
   unsigned Line = 0;
   return Described && !Digits.consumeInteger(10, Line) &&
          Described->getLine() == Line;
+}
+
+bool isPrivateByDefault(const Function &Code) {
+  return any_of(outerFunctionOf(Code).users(), [](const User *By) {
+    return calleeNameOf(*By).starts_with("__kmpc_fork_") &&
+           hasMark(*cast<CallBase>(By), DirectiveMark::Privatizes);
+  });
 }
 
 /// Leaves out what clang adds for lastprivate and linear variables.
@@ -64,55 +75,48 @@ bool leavesSimdLoop(const Instruction &Access) {
          Store->hasMetadata(LLVMContext::MD_access_group);
 }
 
-bool isFork(const Instruction &Step) {
-  const auto *Call = dyn_cast<CallBase>(&Step);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && (Callee->getName() == "__kmpc_fork_call" ||
-                    Callee->getName().starts_with("__kmpc_parallel_"));
+void announceLocal(Instruction &Variable, StringRef Name, Type &Of,
+                   uint64_t Size, SourceTable &Sources) {
+  // clang's own variables start with a dot, and flang's with this.
+  Name = Name.starts_with("omp.") ? "" : Name.split('.').first;
+  if (Name.empty())
+    return;
+  IRBuilder<> At(Variable.getNextNode());
+  addRaceStep(At, layout::RaceStep::Local, &Variable,
+              Sources.pointerTo(Sources.describeLocal(Name, Of, Size)));
 }
 
 void announceLocalsOf(Function &Twin, SourceTable &Sources) {
-  const DataLayout &Layout = Twin.getDataLayout();
   const DenseMap<const Value *, StringRef> Names = describedNamesIn(Twin);
-  for (Instruction &Step : make_early_inc_range(Twin.front())) {
-    auto *Variable = dyn_cast<AllocaInst>(&Step);
-    if (!Variable || !Variable->isStaticAlloca())
-      continue;
-    // clang's own variables start with a dot.
+  for (Instruction &Step : make_early_inc_range(instructions(Twin))) {
     const StringRef Name =
-        (Names.contains(Variable) ? Names.at(Variable) : Variable->getName())
-            .split('.')
-            .first;
-    if (Name.empty())
-      continue;
-    Type *Element = Variable->getAllocatedType();
-    while (Element->isArrayTy())
-      Element = Element->getArrayElementType();
-    IRBuilder<> At(Variable->getNextNode());
-    addRaceStep(
-        At, layout::RaceStep::Local, Variable,
-        Sources.pointerTo(ConstantStruct::getAnon(
-            {Sources.text(Name),
-             At.getInt64(Variable->getAllocationSize(Layout).value_or(
-                 TypeSize::getZero())),
-             At.getInt64(
-                 Element == Variable->getAllocatedType()
-                     ? 0
-                     : Layout.getTypeAllocSize(Element).getFixedValue())})));
+        Names.contains(&Step) ? Names.at(&Step) : Step.getName();
+    if (const auto *Variable = dyn_cast<AllocaInst>(&Step);
+        Variable && Variable->isStaticAlloca())
+      announceLocal(Step, Name, *Variable->getAllocatedType(),
+                    Variable->getAllocationSize(Twin.getDataLayout())
+                        .value_or(TypeSize::getZero()),
+                    Sources);
+    else if (const StringRef Callee = calleeNameOf(Step);
+             isa<CallInst>(Step) &&
+             (Callee == "__kmpc_alloc" || Callee == "__kmpc_alloc_shared"))
+      if (const auto *Size = dyn_cast<ConstantInt>(
+              Step.getOperand(Callee == "__kmpc_alloc" ? 1 : 0)))
+        announceLocal(Step, Name.ltrim('.'), *Size->getType(),
+                      Size->getZExtValue(), Sources);
   }
 }
 
 } // namespace
 
 void keepByValueScalars(Function &Twin) {
-  if (!isOutlinedRegion(Twin) || !isOfKernelsDirective(Twin))
+  if (!isOutlinedRegion(Twin) || !isOfKernelsDirective(Twin) ||
+      isPrivateByDefault(Twin))
     return;
   for (Argument &Parameter : Twin.args()) {
-    auto *Spill = Parameter.hasOneUse()
-                      ? dyn_cast<StoreInst>(Parameter.user_back())
-                      : nullptr;
-    if (!Spill || !isa<AllocaInst>(Spill->getPointerOperand()))
+    if (!slotOf(Parameter))
       continue;
+    auto *Spill = cast<StoreInst>(Parameter.user_back());
     SmallVector<Instruction *> Accesses =
         programsAccessesTo(*Spill->getPointerOperand());
     erase(Accesses, Spill);
@@ -164,7 +168,7 @@ bool isFinalValueOfCounter(const Instruction &Access) {
 void announceLocals(ArrayRef<Function *> Twins, SourceTable &Sources) {
   SetVector<Function *> Forking;
   for (Function *Twin : Twins)
-    if (any_of(instructions(*Twin), isFork))
+    if (any_of(instructions(*Twin), parallelBodyOf))
       Forking.insert(Twin);
   for (size_t Next = 0; Next < Forking.size(); ++Next)
     for (User *By : Forking[Next]->users())

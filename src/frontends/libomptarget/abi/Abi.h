@@ -32,8 +32,9 @@ struct KernelArgs {
   std::uint32_t Count;
   MapArrays Items;
   std::uint64_t TripCount;
-  /// Absent in version 1.
+  /// These are absent in version 1.
   std::uint64_t Flags;
+  std::uint32_t Teams[3], Threads[3], DynamicTeamMemory;
 
   bool has(std::uint64_t Flag) const { return Version > 1 && (Flags & Flag); }
   /// Whether the last item only makes room for the runtime's own argument.

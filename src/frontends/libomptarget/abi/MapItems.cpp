@@ -19,6 +19,7 @@ MapItem mapItemOf(const RawMapItem &Item,
           .Ordinal = Item.Ordinal,
           .MayOverlap = Item.hasAny(abi::Implicit) || Item.HasMapper,
           .MustBePresent = Item.hasAny(abi::Present),
+          .CopiesIn = Item.hasAny(abi::To),
           .CopiesBack = Item.hasAny(abi::From),
           .IsPart = IsPart,
           .IsCompilerAdded = IsParent || (IsPart && At(Item.parent()).From ==
