@@ -26,10 +26,12 @@ storeEarly(Address Target, std::uint64_t Size, std::uint64_t Value) {
                      : As(static_cast<std::uint8_t>(Value));
 }
 
-/// The flags of the spilled records that may conflict with New.
-std::uint64_t spilledAgainst(ShadowWord New) {
-  return New.has(ShadowWord::Writes) ? ShadowWord::Spilled
-                                     : ShadowWord::SpilledWrite;
+/// The flags of the spilled records that may conflict with New. A plain write
+/// is never spilled for an atomic one.
+std::uint64_t spilledAgainst(ShadowWord Old, ShadowWord New) {
+  const bool AreAtomic = Old.Bits & New.Bits & ShadowWord::Atomic;
+  return (New.has(ShadowWord::Writes) ? ShadowWord::SpilledRead : 0) |
+         (AreAtomic ? 0 : ShadowWord::SpilledWrite);
 }
 
 bool isSameMember(const Strand &First, const Strand &Second) {
@@ -217,7 +219,7 @@ Detector::record(const Access &Made, Cell &Word, ShadowWord New) {
     if ((Old.Bits ^ New.Bits) <= ShadowWord::ByteMask)
       return Word.store(Old.Bits | New.Bits, std::memory_order_release);
   } else if (Old.covers(New) && !Old.conflictsWith(New) &&
-             !Old.has(spilledAgainst(New))) {
+             !Old.has(spilledAgainst(Old, New))) {
     const Outlasting Known = verdictFor(Old, New);
     if (Known.Old == Old.segment() && Known.New == New.segment() &&
         (!Known.NeedsSpill || Old.has(ShadowWord::Spilled)))
@@ -233,7 +235,7 @@ Detector::record(const Access &Made, Cell &Word, ShadowWord New) {
                                       ? 0
                                       : Old.Bits & ShadowWord::Spilled;
     ShadowWord Next{New.Bits | Spilled};
-    if (Spilled & spilledAgainst(New))
+    if (Spilled & spilledAgainst(Old, New))
       for (const ShadowWord Other : Made.By.Run->Shared.spill().of(Word))
         if (Other.conflictsWith(New))
           if (const auto Then = relate(Made, Other))

@@ -17,7 +17,7 @@ void Worker::begin(KernelRun &Kernel, Team &In) {
   Own = &In;
   Stack = {};
   Combining = Reduction::None;
-  FirstIteration = Offset = Turn = Reached = 0;
+  FirstIteration = Offset = Turn = Reached = ReleasedTurn = 0;
   Leader = OpenCount = LaneDepth = 0;
   HeldLocks.clear();
   TeamConstructs = ThreadConstructs = SimdLoops = 0;
@@ -259,6 +259,8 @@ void Worker::endLanes() {
 }
 
 void Worker::release() {
+  if (Turn && std::exchange(ReleasedTurn, Turn) == Turn)
+    return;
   if (!Run->Releases.load(std::memory_order_relaxed))
     Run->Releases = true;
   if (turn())

@@ -128,6 +128,8 @@ private:
   std::uint32_t Current = 0, Leader = 0, OpenCount = 0;
   /// The highest position of its earlier segments.
   std::uint64_t Reached = 0;
+  /// A further release in that turn would change nothing.
+  std::uint64_t ReleasedTurn = 0;
   std::vector<Address> HeldLocks;
   /// The team's stack inside a parallel region, and else empty.
   Window Stack;
