@@ -387,7 +387,7 @@ struct OrderConstructs {
   static constexpr const char *Kind = "order-constructs";
   Mapping Data;
   Place First, Second;
-  bool FirstWrites = false, SecondWrites = false;
+  bool FirstWrites = false, SecondWrites = false, SecondUnmaps = false;
 
   void visit(auto Member) {
     Member("mapping", Data);
@@ -395,6 +395,7 @@ struct OrderConstructs {
     Member("second", Second);
     Member("first_writes", FirstWrites);
     Member("second_writes", SecondWrites);
+    Member("second_unmaps", SecondUnmaps);
   }
 };
 

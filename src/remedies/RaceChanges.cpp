@@ -16,7 +16,9 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const ConstructRace &Facts) {
   return remedy::OrderConstructs{Builder.mapping(Facts.Holder),
                                  Builder.directive(Facts.First.Construct),
                                  Builder.directive(Facts.Second.Construct),
-                                 Facts.First.Writes, Facts.Second.Writes};
+                                 Facts.First.Writes,
+                                 Facts.Second.Writes,
+                                 Facts.Second.Does == ConstructUse::Unmaps};
 }
 
 } // namespace ompxray

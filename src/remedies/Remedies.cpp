@@ -17,7 +17,8 @@ std::optional<Remedy> remedyFor(CheckContext &Ctx, const Finding &Found) {
     return std::nullopt;
   Remedy Result = std::move(Builder).finish(std::move(*Needed));
   Result.IsDoubtful = Found.DowngradedBy != Downgrade::None &&
-                      Found.DowngradedBy != Downgrade::WorksOnLlvm;
+                      Found.DowngradedBy != Downgrade::WorksOnLlvm &&
+                      Found.DowngradedBy != Downgrade::SharedByValue;
   return Result;
 }
 

@@ -53,12 +53,14 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     if (isForDevice(Unit)) {
       adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
-      if (isForCpu(Unit)) {
+      if (isForCpu(Unit))
         prepareForCpuRuntime(Unit);
+      // Twins keep their variables in registers, so they inherit the marks.
+      addMarks(Unit);
+      if (isForCpu(Unit)) {
         prepareRaceChecks(Unit, functionFactsOf(Unit, Facts));
         removeDirectiveMarks(Unit);
       }
-      addMarks(Unit);
       keepRegionCalls(Unit);
     } else {
       addRegistration(Unit);

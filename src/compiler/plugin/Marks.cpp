@@ -79,8 +79,8 @@ private:
   }
 
   std::string linkerNameOf(const VarDecl &Variable) const {
-    const auto *Function =
-        dyn_cast_if_present<FunctionDecl>(Variable.getNonClosureContext());
+    const auto *Function = dyn_cast<FunctionDecl>(
+        Variable.getDeclContext()->getNonClosureAncestor());
     if (Function && !Compiler.getLangOpts().CPlusPlus)
       return (Function->getName() + "." + Variable.getName()).str();
     return ASTNameGenerator(Compiler.getASTContext()).getName(&Variable);

@@ -32,15 +32,14 @@ extern bool NewIsMalloc;
 /// Whether Code is in the allocator's library. What that maps, it carves up.
 bool isInAllocator(Address Code);
 
-/// Always inlined, so that the return address is the wrapper's.
-[[gnu::always_inline]] inline void *noteAllocation(void *Object,
-                                                   std::size_t Size) {
+/// Caller is the return address of the wrapper.
+[[gnu::always_inline]] inline void *
+noteAllocation(void *Object, std::size_t Size,
+               const void *Caller = __builtin_return_address(0)) {
   TheHostHeap.add(addressOf(Object), Size);
-  TheHostHeap.noteAllocator(addressOf(Object), Size,
-                            addressOf(__builtin_return_address(0)));
+  TheHostHeap.noteAllocator(addressOf(Object), Size, addressOf(Caller));
   if (TheHostHeap.isKernelRunning() &&
-      TheHostHeap.isKernelCode(addressOf(__builtin_return_address(0))))
-      [[unlikely]]
+      TheHostHeap.isKernelCode(addressOf(Caller))) [[unlikely]]
     TheHostHeap.markOnDevice(addressOf(Object));
   return Object;
 }

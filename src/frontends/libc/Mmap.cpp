@@ -43,7 +43,7 @@ void *mapPages(MapCall *Real, const void *Caller, void *Hint, size_t Size,
   // else.
   if (Result != MAP_FAILED && !Hint && Access != PROT_NONE &&
       !isInAllocator(addressOf(Caller)))
-    noteAllocation(Result, pagesOf(Result, Size).Size);
+    noteAllocation(Result, pagesOf(Result, Size).Size, Caller);
   return Result;
 }
 

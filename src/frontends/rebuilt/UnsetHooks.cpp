@@ -3,6 +3,7 @@
 #include "checks/access/host/UnsetOnHost.h"
 #include "frontends/rebuilt/HostAccess.h"
 #include "model/HostHeap.h"
+#include "support/ThreadLocal.h"
 
 using namespace ompxray;
 
@@ -16,10 +17,11 @@ struct PassedToken {
 
 PassedToken &entryFor(std::uint64_t Key) {
   static constinit std::array<PassedToken, 256> OfRegions{};
-  static constinit thread_local std::array<PassedToken, 64> OfCalls{};
+  using OfCalls = std::array<PassedToken, 64>;
+
   const std::uint64_t Hash = Key * 0x9e3779b97f4a7c15 >> 40;
   return (Key & layout::ReceiverMask) == layout::SameThread
-             ? OfCalls[Hash % OfCalls.size()]
+             ? ThreadLocal<OfCalls>::get()[Hash % std::tuple_size_v<OfCalls>]
              : OfRegions[Hash % OfRegions.size()];
 }
 

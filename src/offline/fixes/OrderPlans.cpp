@@ -82,7 +82,8 @@ void plan(Plan &Ways, const remedy::OrderConstructs &Facts) {
   const MappedData Data(Ways, Facts.Data);
   const auto First = Ways.directiveAt(Facts.First),
              Second = Ways.directiveAt(Facts.Second);
-  if (!First || !Second)
+  if (!First || !Second ||
+      (Facts.SecondUnmaps && orderRelease(Ways, *First, *Second)))
     return;
   // A dependence is on storage, so both need the same name for the data.
   const auto Bases = Data.Names.basesAt(Data.stackAt(First->At));

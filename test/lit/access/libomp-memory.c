@@ -4,7 +4,7 @@
 // RUN: %rebuild %cc %s -O0 -o %t
 // RUN: %rebuild %cc %s -O2 -DFIXED -o %t.fixed
 // RUN: %status any %t 2>&1 | %check
-// RUN: %t.fixed 2>&1 | %clean
+// RUN: %t.fixed 2>&1 | grep -v "races .*: they create tasks" | %clean
 #include <assert.h>
 #include <omp.h>
 

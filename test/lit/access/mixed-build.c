@@ -5,9 +5,10 @@
 // RUN: %rebuild %cc %s -c -o %t.o
 // RUN: %rebuild %cc %t.o %t.plain.o -o %t
 // RUN: %rebuild %cc %t.o %t.rebuilt.o -o %t.whole
-// RUN: %t 2>&1 | FileCheck %s --match-full-lines --implicit-check-not=ompxray
+// RUN: %t 2>&1 | FileCheck %s --match-full-lines --implicit-check-not=ompxray %if cpu %{--check-prefixes=CHECK,CHECK-CPU%}
 // RUN: %t.whole 2>&1 | %clean
 // CHECK: ompxray: not checked: accesses in some kernels: their files were not compiled by ompxray-cc
+// CHECK-CPU-NEXT: ompxray: not checked: races in the rest of some kernels: they call device code that was not compiled by ompxray-cc
 // CHECK-NEXT: ompxray: no errors or warnings in 6 launches (2 notes, shown with show=note)
 extern int *registered;
 void fillByKernel(int *data, int value);

@@ -101,9 +101,11 @@ void outOfReach() {
 // CHECK-NEXT: first is assigned at @first
 // CHECK: [lost-firstprivate-write]
 // CHECK-NEXT: second is assigned at @second
+// CHECK: [data-race]
+// CHECK-NEXT: third at @third
 // CHECK: [lost-firstprivate-write]
 // CHECK-NEXT: third is assigned at @third
-// CHECK: ompxray: 3 warnings in
+// CHECK: ompxray: 4 warnings in
 void forgottenReductions() {
   double first = 0, second = 0, third = 0;
   SUM(default(private), first)

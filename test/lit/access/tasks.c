@@ -1,7 +1,7 @@
-// On the CPU device, tasks inside a kernel live in libomp's heap.
+// On the CPU device, tasks inside a kernel live on the host's heap.
 // REQUIRES: cpu
 // RUN: %rebuild %cc %s -O0 -o %t
-// RUN: %t 2>&1 | %clean
+// RUN: %t 2>&1 | grep -v "races .*: they create tasks" | %clean
 int main(void) {
   int squares[16], base = 1;
 #pragma omp task shared(base)

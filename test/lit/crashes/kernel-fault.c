@@ -1,10 +1,10 @@
 // After a fault the last lines name the kernel and its suspects, notes too.
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
-// RUN: %status %if cpu %{139%} %else %{134%} %ompxray --json=%t.json %t 2>&1 | %check %if cpu %{--check-prefixes=CHECK,cpu%}
+// RUN: env KMP_TEAMS_THREAD_LIMIT=2 %status %if cpu %{139%} %else %{134%} %ompxray --json=%t.json %t 2>&1 | %check %if cpu %{--check-prefixes=CHECK,cpu%}
 // RUN: %json %t.json | %check --check-prefix=JSON
 // RUN: %status 42 %ompxray %t handler 2>&1 | %check --check-prefix=HANDLER
-// RUN: %ompxray %t.fixed 2>&1 | %clean
+// RUN: %ompxray %t.fixed 2>&1 | grep -v "in place of 1 x 8" | %clean
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -40,6 +40,7 @@ int main(int argc, char **argv) {
 // CHECK-NEXT: {{SIGSEGV at address 0x123450...|SIGABRT}} in the target region in main at @launch
 // cpu-NEXT: The instruction is at @store
 // CHECK-NEXT: launched on device 0 ({{.+}}) at @launch in main
+// cpu-NEXT: It asked for 1 team of 8 threads, and got 1 team of 2 threads.
 // CHECK-NEXT: Suspect pointers
 // CHECK-NEXT: note: cells[0:n] = 0x123450000
 // CHECK-NEXT: fix: map all that cells points to

@@ -1,5 +1,5 @@
 // Edits for races.
-// RUN: env OMPXRAY_OPTIONS=races=on %mend %rebuild %cc \
+// RUN: %mend %rebuild %cc \
 // RUN:   | FileCheck %s --match-full-lines --implicit-check-not=+#pragma
 #include <stdlib.h>
 

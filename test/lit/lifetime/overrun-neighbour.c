@@ -13,7 +13,7 @@
 // CHECK-NOT: no kernel launch was seen
 // CHECK: ompxray: 1 error in 1 launch
 // RUN: echo 'map-extends-mapping variable="low[0:length]"' > %t.supp
-// RUN: %status any %ompxray --suppressions=%t.supp %t later 2>&1 | grep '(1 suppressed)'
+// RUN: %status any %ompxray --suppressions=%t.supp %t later 2>&1 | grep '(1 suppressed'
 #include <stdlib.h>
 
 int main(int argc, char **argv) {

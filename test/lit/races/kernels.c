@@ -4,11 +4,11 @@
 // RUN: %rebuild %cc %s -O2 -o %t
 // RUN: %rebuild %cc %s -O0 -o %t.plain
 // RUN: %rebuild %cc %s -DFIXED -o %t.fixed
-// RUN: env OMP_NUM_THREADS=1 %status 66 %ompxray --races=on %t 2>&1 | %check
-// RUN: env OMP_NUM_THREADS=4 %status 66 %ompxray --races=on %t 2>&1 | %check
-// RUN: %status 66 %ompxray --races=on %t.plain 2>&1 | %check
-// RUN: %ompxray --races=on %t.fixed 2>&1 | %clean
-// RUN: %ompxray %t 2>&1 | %clean
+// RUN: env OMP_NUM_THREADS=1 %status 66 %t 2>&1 | %check
+// RUN: env OMP_NUM_THREADS=4 %status 66 %t 2>&1 | %check
+// RUN: %status 66 %t.plain 2>&1 | %check
+// RUN: %t.fixed 2>&1 | %clean
+// RUN: %ompxray --races=off %t 2>&1 | %clean
 #include <omp.h>
 
 #ifdef FIXED
@@ -46,7 +46,7 @@ static void missingAtomic(void) {
 }
 
 // CHECK: iteration {{[0-9]+}} {{writes|updates}} k at @inner
-// CHECK: OpenMP has them share k. clang happens to give each a copy
+// CHECK: OpenMP has them share it. clang happens to give each a copy
 // CHECK: fix: add private(k) to the parallel or loop directive
 static void sharedCounter(void) {
   int k = 0;
@@ -155,7 +155,7 @@ static void flags(void) {
   }
 }
 
-// CHECK: ompxray: 10 errors in 11 launches (2 notes, shown with show=note)
+// CHECK: ompxray: 9 errors and 1 warning in 11 launches (2 notes, shown with show=note)
 int main(void) {
   missingReduction();
   missingAtomic();

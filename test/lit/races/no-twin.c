@@ -6,7 +6,7 @@
 // RUN: %rebuild %cc %s -O2 -DOVERRIDDEN %t.o -o %t.O2
 // RUN: %ompxray --races=on %t.O0 2>&1 | %check
 // RUN: %ompxray --races=on %t.O2 2>&1 | %check
-// RUN: %t.O2 2>&1 | %clean
+// RUN: %ompxray --races=off %t.O2 2>&1 | %clean
 #include <assert.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -95,7 +95,7 @@ int main(void) {
   for (int i = 0; i < 4; i++)
     got[i] = byTable(i % 2);
   assert(got[0] == 1 && got[3] == 2);
-  // CHECK-DAG: they call byDifference
+  // CHECK-DAG: they call byDifference in a way
 #pragma omp target
   got[0] = byDifference(got[0]);
   // CHECK-DAG: they call withLabel
@@ -104,7 +104,7 @@ int main(void) {
   // CHECK-DAG: they call countDown
 #pragma omp target
   got[2] = next(1 << 22);
-  // CHECK-DAG: they call __omp_offloading
+  // CHECK-DAG: they call a part of their region
 #pragma omp target
   {
     static const void *const labels[] = {&&keep, &&set};

@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
 // TEXT-NEXT: ompxray: 1 warning in 5 launches
 // ONLY-OWN: finished
 // JSON: schema=1 type=finding kind=unmapped-zero-length-section severity=warning variable=stray device=0 address=0x{{[0-9a-f]+}} location=@launch in main related=[launched @launch in main{{.*}}] message={{.+}} fix={{.+}} id=1
-// JSON-NEXT: schema=1 type=summary launches=5 errors=0 warnings=1 notes=0 suppressed=0 checks_off=[] unchecked_launches=0 repeats=[id=1 count=5]
+// JSON-NEXT: schema=1 type=summary launches=5 errors=0 warnings=1 notes=0 suppressed=0 checks_off=[] unchecked_launches=0 kernels={{.*}} repeats=[id=1 count=5]
 // HIDDEN-NOT: type=finding
 // HIDDEN: type=summary launches=5 errors=0 warnings=1
 // HALT: stopping, as halt-on=warning asks

@@ -4,6 +4,7 @@
 #include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
 #include "support/RangeMap.h"
+#include "support/ThreadLocal.h"
 #include "symbols/ThreadStacks.h"
 
 #include <map>
@@ -150,7 +151,7 @@ const layout::Section *hostObjectAt(std::uint64_t Value) noexcept {
     unsigned Launch = 0;
     const layout::Section *Object = nullptr;
   };
-  static constinit thread_local std::array<Found, 8> Recent;
+  auto &Recent = ThreadLocal<std::array<Found, 8>>::get();
   static constinit thread_local unsigned Oldest = 0;
   for (const Found &Known : Recent)
     if (Known.Range.contains(Value) && Known.Launch == Launches)

@@ -2,6 +2,7 @@
 
 #include "Layout.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
@@ -74,6 +75,11 @@ StringRef kernelNameOf(const Function &Code) {
   static const Regex Kernel("^__omp_offloading_.*_l[0-9]+(_[0-9]+)?");
   SmallVector<StringRef, 2> Groups;
   return Kernel.match(Code.getName(), &Groups) ? Groups[0] : StringRef();
+}
+
+std::string sourceNameOf(const Function &Code) {
+  return kernelNameOf(Code).empty() ? demangle(Code.getName().split('.').first)
+                                    : "a part of their region";
 }
 
 Constant *SourceTable::pointerTo(Constant *Contents) {

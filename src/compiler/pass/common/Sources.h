@@ -10,6 +10,9 @@ namespace ompxray::pass {
 /// The kernel that a function is, or was outlined from; empty for any other.
 llvm::StringRef kernelNameOf(const llvm::Function &Code);
 
+/// What a report calls the function.
+std::string sourceNameOf(const llvm::Function &Code);
+
 /// The names that debug information has for variables, by their addresses.
 llvm::DenseMap<const llvm::Value *, llvm::StringRef>
 describedNamesIn(llvm::Function &Code);

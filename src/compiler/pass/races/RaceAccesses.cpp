@@ -1,5 +1,6 @@
 #include "compiler/pass/races/RaceAccesses.h"
 
+#include "compiler/pass/common/Directives.h"
 #include "compiler/pass/common/Preparation.h"
 #include "compiler/pass/races/RaceLanes.h"
 #include "compiler/pass/races/RaceOrder.h"
@@ -100,9 +101,10 @@ DenseMap<const Instruction *, uint32_t> positionsIn(const Function &Twin) {
   return Positions;
 }
 
-/// As the functions of libm are known to.
+/// As the functions of libm and of flang's library are known to.
 bool cannotSynchronize(const CallBase &Call) {
-  return Call.hasFnAttr(Attribute::NoSync) || Call.onlyWritesMemory();
+  return Call.hasFnAttr(Attribute::NoSync) || Call.onlyWritesMemory() ||
+         calleeNameOf(Call).starts_with("_Fortran");
 }
 
 } // namespace
@@ -198,7 +200,7 @@ void RaceInstrumenter::addHooks() {
       addRaceStep(At, layout::RaceStep::Call, &Callee, rebuiltFlagOf(Callee));
     else
       addRaceStep(At, layout::RaceStep::Unknown,
-                  Sources.text(Callee.getName()));
+                  Sources.text(sourceNameOf(Callee)));
   }
   enterRaceTwins(Unit);
 }

@@ -132,7 +132,7 @@ void enterIfChecking(IRBuilder<> &At, Function &Code) {
 void announceWithoutTwin(Function &Code, SourceTable &Sources) {
   IRBuilder<> At(Code.getContext());
   enterIfChecking(At, Code);
-  addRaceStep(At, layout::RaceStep::Unknown, Sources.text(Code.getName()));
+  addRaceStep(At, layout::RaceStep::Unknown, Sources.text(sourceNameOf(Code)));
   if (isKernelEntry(Code))
     addRaceStep(At, layout::RaceStep::KernelEnd);
 }
