@@ -7,6 +7,12 @@
 namespace ompxray::cpu {
 namespace {
 
+/// The start of LLVM's KernelEnvironmentTy.
+struct KernelEnvironment {
+  std::uint8_t Modes[3];
+  std::int32_t MinThreads, MaxThreads;
+};
+
 template <class Counter> using LoopBody = void(Counter, void *);
 
 /// Calls Visit with the first iteration and the length of each chunk.
@@ -49,11 +55,15 @@ template <class Counter> struct LoopCall {
 
 } // namespace
 
-/// -1 says that the calling thread runs the region's code. In a rebuilt kernel,
-/// the pass has the teams started around this call.
-OMPXRAY_ENTRY(std::int32_t, __kmpc_target_init) {
-  if (!Current)
-    restartKernelsThread();
+/// A rebuilt kernel starts with this, in place of the next.
+OMPXRAY_ENTRY(void, __ompxray_limit_threads, std::int32_t Limit) {
+  restartKernelsThread(std::max(Limit, 0));
+}
+
+/// -1 says that the calling thread runs the region's code.
+OMPXRAY_ENTRY(std::int32_t, __kmpc_target_init,
+              const KernelEnvironment *Kernel) {
+  __ompxray_limit_threads(Kernel->MaxThreads);
   return -1;
 }
 OMPXRAY_ENTRY(void, __kmpc_target_deinit) {}

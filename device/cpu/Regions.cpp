@@ -87,6 +87,8 @@ struct Initial {
 
 struct OfKernel {
   std::uint64_t Launch = 0;
+  /// From the kernel's own code; or 0.
+  std::uint32_t ThreadLimit = 0;
   std::optional<Initial> Value;
 };
 constinit thread_local OfKernel Kernel;
@@ -115,7 +117,8 @@ Team modelTeam(Thread &Parent, std::uint32_t Hints) {
              .IsBare = (Hints & layout::IsBare) != 0};
   const layout::CpuLaunch Asked =
       Model.Launch ? *Model.Launch : layout::CpuLaunch{};
-  const std::uint32_t OfClause = std::exchange(Parent.NextThreads, 0),
+  const std::uint32_t OfClause = std::max(std::exchange(Parent.NextThreads, 0U),
+                                          Kernel.ThreadLimit),
                       OfLaunch = productOf(Asked.Threads, Model.IsBare),
                       Teams = std::exchange(Parent.NextTeams, 0);
   limitThreads(Model, OfLaunch ? OfLaunch : OfClause);
@@ -239,8 +242,9 @@ std::size_t Outlined::roomFor(std::size_t Count) {
 Outlined::Outlined(void *Function, void *const *Arguments, std::size_t Count)
     : Call(callerFor(Count).Call), Function(Function), Arguments(Arguments) {}
 
-void restartKernelsThread() {
+void restartKernelsThread(std::uint32_t ThreadLimit) {
   Team Model{.Identity = newIdentity(1), .Launch = currentLaunch()};
+  limitThreads(Model, Kernel.ThreadLimit = ThreadLimit);
   if (Model.Launch) {
     Kernel.Launch = Model.Launch->Number;
     limitThreads(Model, Model.Launch->Threads[0]);
@@ -252,7 +256,7 @@ Thread &kernelsThread() {
   if (const layout::CpuLaunch *Launch = currentLaunch();
       !Kernel.Value || Launch != Kernel.Value->Own.Launch ||
       (Launch && Launch->Number != Kernel.Launch))
-    restartKernelsThread();
+    restartKernelsThread(0);
   return Kernel.Value->Self; // NOLINT(bugprone-unchecked-optional-access)
 }
 

@@ -106,8 +106,9 @@ extern constinit thread_local Thread *Current;
 
 /// The initial thread of a kernel, before any teams construct.
 Thread &kernelsThread();
-/// Forgets what the previous kernel's initial thread has set.
-void restartKernelsThread();
+/// Forgets what the previous kernel's initial thread has set. The launch's own
+/// limit comes before ThreadLimit, which may be 0.
+void restartKernelsThread(std::uint32_t ThreadLimit);
 
 inline Thread &self() { return Current ? *Current : kernelsThread(); }
 

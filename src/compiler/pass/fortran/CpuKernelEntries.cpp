@@ -84,7 +84,7 @@ void forkTeams(IRBuilder<> &At, Function &Body, ArrayRef<Value *> Arguments) {
                 Given);
 }
 
-void addEntry(Function &Body, bool TakesList, bool HasTeams) {
+Function &addEntry(Function &Body, bool TakesList, bool HasTeams) {
   Type *Pointer = PointerType::get(Body.getContext(), 0);
   Function *Entry = addFunction(TakesList ? ArrayRef(Pointer)
                                           : Body.getFunctionType()->params(),
@@ -107,6 +107,17 @@ void addEntry(Function &Body, bool TakesList, bool HasTeams) {
     forkTeams(At, Body, Arguments);
   else
     At.CreateCall(&Body, Arguments);
+  return *Entry;
+}
+
+/// flang tells a GPU of a constant thread_limit in the kernel, not at the
+/// launch.
+void limitThreads(Function &Entry, uint32_t Limit) {
+  IRBuilder<> At(&*Entry.front().getFirstNonPHIOrDbgOrAlloca());
+  At.CreateCall(Entry.getParent()->getOrInsertFunction(
+                    "__ompxray_limit_threads", At.getVoidTy(), At.getInt32Ty()),
+                At.getInt32(Limit))
+      ->setDoesNotThrow();
 }
 
 } // namespace
@@ -121,8 +132,9 @@ void adaptCpuKernelEntries(Module &Unit) {
     // The last argument is the runtime's own, so one alone needs no list.
     const bool TakesList = LLVM_VERSION_MAJOR >= 23 && Code->arg_size() > 1,
                HasTeams = hasTeamsRegion(*Code);
-    if (TakesList || HasTeams)
-      addEntry(*Code, TakesList, HasTeams);
+    limitThreads(
+        TakesList || HasTeams ? addEntry(*Code, TakesList, HasTeams) : *Code,
+        Code->getFnAttributeAsParsedInteger("omp_target_thread_limit"));
   }
 }
 
