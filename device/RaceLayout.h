@@ -1,4 +1,4 @@
-// What the pass and the library agree on for races=on. On the CPU device, each
+// What the pass and the library agree on for races. On the CPU device, each
 // function that a kernel can reach has a twin, which tells the library of its
 // accesses and of what orders them. The twins run only if the library asks.
 #pragma once

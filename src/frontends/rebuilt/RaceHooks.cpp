@@ -1,4 +1,4 @@
-// The functions that the twins of a CPU image call with races=on.
+// The functions that the twins of a CPU image call.
 #include "checks/races/KernelThread.h"
 #include "frontends/rebuilt/HostAccess.h"
 

@@ -1,5 +1,5 @@
-// Gives the functions of a CPU image their twins for races=on, so that the
-// originals cost no more than before.
+// Gives the functions of a CPU image their twins for the race check, so that
+// the originals cost no more than before.
 #pragma once
 
 #include <llvm/IR/Module.h>
