@@ -81,6 +81,9 @@ enum class RaceStep : uint32_t {
   Task,
   /// The name of a call that may synchronize in a way that we do not follow.
   Unknown,
+  /// The address and the size of what the kernel has allocated, or 0 for the
+  /// size of what it frees.
+  HeapBlock,
 };
 
 constexpr uint64_t NoSchedule = 0, NoChunk = ~uint64_t{0};

@@ -48,7 +48,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
   cp -r $llvm/bin/FileCheck $llvm/build/utils/lit/{lit,lit.py} "$scratch/runtime"
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi
-tar -I 'xz -1 -T0' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray{,-report} \
+tar -I 'xz -T0 --lzma2=preset=1,dict=32MiB' -cf $bundle/tests.tar.xz test/lit test/bench build/bin/ompxray{,-report} \
   build/lib/*.so* build/lib/ompxray/{*.so,ompxray-stand-in} build/gpu-bench "build/lit/$architecture-llvm19"
 echo "$architecture" >$bundle/architecture
 cp scripts/run-gpu-bundle.sh $bundle/run.sh

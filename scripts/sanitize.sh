@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds ompxray with AddressSanitizer and UBSan, and with ThreadSanitizer, and
-# runs under each the programs that test.sh has compiled.
+# runs under each the programs that the lit suites on LLVM 19 have compiled.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -47,13 +47,17 @@ function(ompxray_add_lit_suite name)
             --param build=${PROJECT_BINARY_DIR} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 endfunction()
 
-# What flang 19 cannot compile, and what shows the differences between runtimes.
-set(needs_22 "F90$|amd-fork|attaching-mapper|tables/|pointers/")
-ompxray_add_lit_suite(lit-llvm19 --param llvm=19)
+# These would take the README's test command past ten minutes.
+set(long "proof/|stress/|hip/|mpi/|random-")
+ompxray_add_lit_suite(lit-llvm19 --param llvm=19 --filter-out ${long})
+ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
+# What flang 19 cannot compile, or LLVM 19's runtime cannot do.
+set(needs_22 "F90$|amd-fork|attaching-mapper")
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
 ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out ${needs_22})
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)
-  ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21 --filter "${needs_22}|access/|races/")
+  ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21
+    --filter "${needs_22}|tables/|pointers/|access/|races/|teams/")
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
   ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 --filter-out proof/)

@@ -152,10 +152,24 @@ int dispatchNext(std::int32_t &IsLast, Counter &Lower, Counter &Upper,
   return 1;
 }
 
+/// A thread that has left the loop out will never run its iterations. The
+/// others then go on in any order, and miss it at the barrier.
+void waitForIteration(Thread &Self, auto IsDone) {
+  Region &In = Self.In;
+  ++In.AwaitingIterations;
+  waitUntil(Self, [&] {
+    In.HasLostOrder |=
+        In.AwaitingIterations + In.Arrived + In.EndedCount == In.Size &&
+        In.Own.IdleTurns > 2 * In.Size;
+    return IsDone() || In.HasLostOrder;
+  });
+  --In.AwaitingIterations;
+}
+
 /// flang's loops are not dispatched, and may then run in any order.
 void waitForOrder(Thread &Self) {
   if (const SharedLoop *Loop = Self.Dispatched)
-    waitUntil(Self, [&] { return Loop->NextOrdered == Self.Iteration; });
+    waitForIteration(Self, [&] { return Loop->NextOrdered == Self.Iteration; });
 }
 
 void endOrderedIteration() {
@@ -250,7 +264,7 @@ OMPXRAY_ENTRY(void, __kmpc_doacross_wait, const Ident *, GlobalThread,
   // One thread has run all earlier iterations, whether they have posted or not.
   Thread &Self = self();
   if (const bool *HasPosted = postOf(*Self.Doacross, Vector))
-    waitUntil(Self, [&] { return *HasPosted || Self.In.Size == 1; });
+    waitForIteration(Self, [&] { return *HasPosted || Self.In.Size == 1; });
 }
 
 OMPXRAY_ENTRY(void, __kmpc_doacross_post, const Ident *, GlobalThread,

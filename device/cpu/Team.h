@@ -60,6 +60,9 @@ struct Region {
   std::bitset<MaxThreads> Ended;
   WaitQueue AtBarrier;
   std::uint32_t Arrived = 0;
+  /// The threads that wait for an earlier iteration of an ordered loop.
+  std::uint32_t AwaitingIterations = 0;
+  bool HasLostOrder = false;
   /// How many single constructs some thread has begun.
   std::uint64_t Singles = 0;
   void *CopiedPrivates = nullptr;

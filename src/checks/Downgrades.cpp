@@ -259,6 +259,12 @@ bool isOnScalarByValue(const KernelRace &Race) {
   return Race.Local && Race.Local->IsByValue;
 }
 
+bool mapsItself(const ConstructRace &Race) { return Race.MapsItself; }
+
+bool mayLoseOwnResult(const ConstructRace &Race) {
+  return Race.MapsItself && Race.MayLoseResult;
+}
+
 bool copiesUnderKernel(const ConstructRace &Race) {
   return Race.has(ConstructUse::IsGiven) && !Race.has(ConstructUse::Unmaps);
 }

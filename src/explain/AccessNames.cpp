@@ -37,6 +37,16 @@ std::vector<Place> framesOf(CheckContext &Ctx, std::vector<Place> Frames,
   return Frames;
 }
 
+ElementName nameBySource(std::span<const Place> Where) {
+  const std::optional<WrittenAccess> Written = writtenAt(Where);
+  if (!Written)
+    return {"", "a variable of the kernel"};
+  return {Written->Name,
+          Written->Brackets.empty() ? Written->Name
+                                    : "an element of " + Written->Name,
+          BinaryName{"", Where[0], true}};
+}
+
 ElementName nameAccess(DiagnosticBuilder &Out, const AccessedElement &Access) {
   const auto &[Holder, Target, Where, Base] = Access;
   RangeNames &Names = Out.Ctx.Names;

@@ -25,4 +25,7 @@ struct AccessedElement {
 /// name that is not the clause's, it sets Out.AccessedAs.
 ElementName nameAccess(DiagnosticBuilder &Out, const AccessedElement &Access);
 
+/// For memory of which the binary knows neither a name nor a start.
+ElementName nameBySource(std::span<const Place> Where);
+
 } // namespace ompxray

@@ -34,11 +34,11 @@ ElementName nameOf(DiagnosticBuilder &Out, const KernelRace &Race,
   if (Race.Holder)
     return nameAccess(Out, {*Race.Holder, Race.Bytes, Frames});
   const SharedLocal Local = Race.Local.value_or(SharedLocal{});
-  const std::string Name =
-      Local.Name.empty() ? "a variable of the kernel" : Local.Name;
-  return {Local.Name,
-          Local.Element ? fmt::format("element {} of {}", *Local.Element, Name)
-                        : Name};
+  if (Local.Name.empty())
+    return nameBySource(Frames);
+  return {Local.Name, Local.Element ? fmt::format("element {} of {}",
+                                                  *Local.Element, Local.Name)
+                                    : Local.Name};
 }
 
 bool isOfOneConstruct(const KernelRace &Race) {
@@ -72,7 +72,8 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
   const KernelParty &First = Race.First, &Second = Race.Second,
                     &Writer = First.Writes ? First : Second;
   const std::string Root = Variable(Element.Path).Parts.Root;
-  const bool IsScalar = !Root.empty() && Root == Element.Phrase;
+  const bool IsScalar = !Root.empty() && Root == Element.Phrase &&
+                        (Race.Holder || !Element.InBinary);
   const std::string Name = Element.Path.empty() ? "the variable" : Element.Path;
   const char *Directive = Race.IsBetweenTeams ? "the teams directive"
                           : Race.IsBetweenLanes

@@ -70,17 +70,20 @@ struct KernelRace {
   /// Both write, and the second changes nothing.
   bool WritesSameValue = false;
 
+  const KernelParty &writer() const { return First.Writes ? First : Second; }
   /// One tests a scalar, and the other sets it to a constant.
   bool testsFlag() const {
-    const KernelParty &Writer = First.Writes ? First : Second;
+    const KernelParty &Writer = writer();
     return First.Writes != Second.Writes && Writer.StoresConstant &&
            Writer.HasFixedAddress && Writer.Share != ShareKind::None &&
            First.Construct == Second.Construct && First.Share == Second.Share;
   }
   bool isHarmless() const { return WritesSameValue || testsFlag(); }
   std::size_t key() const {
+    const std::string Name = Local.value_or(SharedLocal{}).Name;
     return Holder ? hashOf(L.Where, Holder->Name, Holder->CreatedAt)
-                  : hashOf(L.Where, Local.value_or(SharedLocal{}).Name);
+                  : hashOf(L.Where, Name,
+                           Name.empty() ? writer().Where.front().Line : 0);
   }
   Subjects subjects() const {
     return Holder ? bothCopiesOf(Bytes, *Holder) : Subjects{Bytes};
@@ -109,6 +112,9 @@ struct ConstructRace {
   ConstructParty First, Second;
   bool SecondIsDeferred = false;
   bool WritesSameValue = false;
+  /// Of a kernel whose data is unmapped: its own clause copies that data; and
+  /// only the exit would copy back what it may write.
+  bool MapsItself = false, MayLoseResult = false;
 
   bool has(ConstructUse Use) const {
     return First.Does == Use || Second.Does == Use;

@@ -204,6 +204,10 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
   case Downgrade::SharedByValue:
     return Situation::ofAccess(
         KernelRace{.L = S.L, .Local = SharedLocal{.IsByValue = Applies}});
+  case Downgrade::OwnMapLosesResult:
+  case Downgrade::OwnMap:
+    return Situation::ofAccess(ConstructRace{
+        .MapsItself = Applies, .MayLoseResult = Rule != Downgrade::OwnMap});
   case Downgrade::CopiesPart:
   case Downgrade::CopiesWhole: {
     ConstructRace Race{.Holder = {.Size = 8},

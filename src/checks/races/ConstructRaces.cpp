@@ -52,14 +52,19 @@ const void *ConstructRaces::ifCompared(const void *Task) {
   return MayRace ? Task : nullptr;
 }
 
-// What follows from an early unmapping depends on which construct has won.
+// What follows from an early unmapping depends on which construct has won. Only
+// a pointer that the kernel really lacks is told too, since it may fault.
 void ConstructRaces::report(ConstructRace Race) {
-  if (Race.has(ConstructUse::Unmaps)) {
+  if (Race.has(ConstructUse::Unmaps) && !Race.MapsItself) {
     const Allocation &Mapping = Race.Holder;
     TheHostHeap.watchObjectAround(Mapping.Host);
-    Ctx.Explained.add(Mapping.hostRange(),
-                      Options::KindSet().set().reset(
-                          static_cast<std::size_t>(FindingKind::DataRace)));
+    Options::KindSet Following = Options::KindSet().set();
+    for (const FindingKind Kept :
+         {FindingKind::DataRace, FindingKind::UnmappedZeroLengthSection,
+          FindingKind::UnmappedCapture, FindingKind::UnmappedMember,
+          FindingKind::HostMemoryAccess})
+      Following.reset(static_cast<std::size_t>(Kept));
+    Ctx.Explained.add(Mapping.hostRange(), Following);
   }
   Ctx.report(
       downgraded({FindingKind::DataRace, Severity::Error, std::move(Race)}));

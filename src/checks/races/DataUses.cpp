@@ -29,7 +29,7 @@ bool isUnmappedUnder(const DataUse &Given, const DataUse &Exit) {
 }
 
 bool isCopiedUnder(const DataUse &Given, const DataUse &Update) {
-  return (Given.Is == Role::Maps || Given.Is == Role::Needs) &&
+  return Given.Is == Role::Needs &&
          (Update.Is == Role::Sends ||
           (Update.Is == Role::Fetches && Given.MayWrite)) &&
          isIn(Given, Update, Update.Bytes);
@@ -51,9 +51,19 @@ std::optional<ConstructRace> raceOn(const DataUse &Given, ConstructUses User,
       .Second = {{.Writes = Other.Is != Role::Fetches},
                  Directive.Construct,
                  Unmaps ? ConstructUse::Unmaps : ConstructUse::Accesses}};
+  Race.MapsItself = Unmaps && (Given.CopiesIn || Given.CopiesBack);
+  Race.MayLoseResult = Given.MayWrite && !Given.CopiesBack && Other.CopiesBack;
   if (!Unmaps)
     Race.Bytes = {Mapping.translate(Other.Bytes.Begin), Other.Bytes.Size};
   return Race;
+}
+
+/// Null unless a directive can end it.
+std::shared_ptr<const Allocation>
+mappingOf(DeviceTables &Tables, int DeviceNumber, AddressRange Host) {
+  const Allocation *Found = Tables.table(DeviceNumber).lookup(Host).Entry;
+  return Found && !Found->isPermanent() ? std::make_shared<Allocation>(*Found)
+                                        : nullptr;
 }
 
 } // namespace
@@ -77,20 +87,23 @@ std::vector<DataUse> dataGivenTo(CheckContext &Ctx, const Construct &C) {
     const bool IsOwn = std::ranges::any_of(L.Allocated, [&](AddressRange New) {
       return New.contains(Item.Target);
     });
-    if (isZeroLengthSection(Item.PassedAs) && Item.Used && Item.Value && !IsOwn)
-      All.push_back({Item.Target ? Role::Needs : Role::Misses,
-                     L.DeviceNumber,
-                     {Item.Value, 1}});
-    else if (Item.PassedAs != Route::Storage || Written == C.Items.end() ||
-             Written->IsCompilerAdded)
+    DataUse Use{IsOwn || !Item.Target ? Role::Misses : Role::Needs,
+                L.DeviceNumber,
+                {Item.Value, 1},
+                nullptr,
+                !pointsToConstants(Item)};
+    if (Item.PassedAs == Route::Storage && Written != C.Items.end() &&
+        !Written->IsCompilerAdded) {
+      Use.Bytes.Size = Item.Size;
+      Use.CopiesIn = Written->CopiesIn;
+      Use.CopiesBack = Written->CopiesBack;
+    } else if (!isZeroLengthSection(Item.PassedAs) || !Item.Used ||
+               !Item.Value || IsOwn) {
       continue;
-    else if (!Written->CopiesIn && !Written->CopiesBack)
-      All.push_back({IsOwn ? Role::Misses : Role::Needs,
-                     L.DeviceNumber,
-                     {Item.Value, Item.Size}});
-    else
-      All.push_back({Role::Maps, L.DeviceNumber, {Item.Value, Item.Size}});
-    All.back().MayWrite = !pointsToConstants(Item);
+    }
+    if (Use.Is == Role::Needs)
+      Use.Mapping = mappingOf(*Ctx.Tables.lock(), L.DeviceNumber, Use.Bytes);
+    All.push_back(std::move(Use));
   }
   return All;
 }
@@ -99,12 +112,29 @@ std::vector<DataUse> dataLoweredBy(CheckContext &Ctx, const Construct &C) {
   std::vector<DataUse> All;
   const auto Tables = Ctx.Tables.lock();
   for (const MapItem &Item : C.Items)
-    if (const Allocation *Mapping =
-            Tables->table(C.L.DeviceNumber).lookup(Item.Section).Entry;
-        Mapping && !Mapping->isPermanent())
-      All.push_back({Role::Lowers, C.L.DeviceNumber, Mapping->hostRange(),
-                     std::make_shared<Allocation>(*Mapping)});
+    if (const auto Mapping = mappingOf(*Tables, C.L.DeviceNumber, Item.Section))
+      All.push_back({.Is = Role::Lowers,
+                     .DeviceNumber = C.L.DeviceNumber,
+                     .Bytes = Mapping->hostRange(),
+                     .Mapping = Mapping,
+                     .CopiesBack = Item.CopiesBack});
   return All;
+}
+
+std::vector<DataUse> dataEndedAmong(CheckContext &Ctx,
+                                    std::vector<DataUse> Uses) {
+  const auto Tables = Ctx.Tables.lock();
+  std::erase_if(Uses, [&Tables](const DataUse &Use) {
+    if (!Use.Mapping)
+      return true;
+    const Allocation *Now =
+        Tables->table(Use.DeviceNumber).lookup(Use.Mapping->hostRange()).Entry;
+    return Now && Now->isReferenced() &&
+           Now->CreatedAt == Use.Mapping->CreatedAt;
+  });
+  for (DataUse &Use : Uses)
+    Use.Is = Use.Is == Role::Lowers ? Role::Unmaps : Role::Inherits;
+  return Uses;
 }
 
 std::vector<ConstructRace> conflictsBetween(ConstructUses First,

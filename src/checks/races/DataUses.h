@@ -9,9 +9,7 @@ namespace ompxray::races {
 
 struct DataUse {
   enum class Role : std::uint8_t {
-    /// The construct is given the data, and would map it for itself.
-    Maps,
-    /// It is given the data, and counts on finding it mapped.
+    /// The construct is given the data, and finds it mapped.
     Needs,
     /// As Needs, but the data is not mapped.
     Misses,
@@ -29,16 +27,23 @@ struct DataUse {
   int DeviceNumber = 0;
   /// On the host. A pointer stands for one byte.
   AddressRange Bytes;
-  /// Set for the roles from Inherits on.
+  /// Null for Misses. An update's Needs has none either.
   std::shared_ptr<const Allocation> Mapping;
   /// False for a pointer to constants.
   bool MayWrite = true;
+  /// What the construct's clause asks for.
+  bool CopiesIn = false, CopiesBack = false;
 };
 
 /// Of a kernel whose arguments are ready, or of an update.
 std::vector<DataUse> dataGivenTo(CheckContext &Ctx, const Construct &C);
 /// Of an exit that has released nothing yet.
 std::vector<DataUse> dataLoweredBy(CheckContext &Ctx, const Construct &C);
+
+/// Once their construct has given up its references: those of these uses that
+/// have ended a mapping, as Inherits or Unmaps.
+std::vector<DataUse> dataEndedAmong(CheckContext &Ctx,
+                                    std::vector<DataUse> Uses);
 
 struct ConstructUses {
   const Site *Construct;

@@ -357,7 +357,7 @@ void Detector::conflict(const Access &Made, ShadowWord Old, ShadowWord New,
 
 void Detector::report(const Access &Made, KernelRace Found) {
   Found.Bytes = Made.Bytes;
-  if (Made.Around.Of)
+  if (Made.Around.Of && Made.Around.Of->IsWhole)
     Found.Holder = Made.Around.Of->Alloc;
   else if (Made.site().ByValue)
     Found.Local = {.Name = Made.site().ByValue, .IsByValue = true};

@@ -16,11 +16,20 @@ bool isSharedByDefault(const Launch &L, std::string_view Name) {
   });
 }
 
+/// The part of Whole around Inside, without Other unless that holds it too.
+AddressRange sideOf(AddressRange Whole, AddressRange Other, Address Inside) {
+  if (!Whole.overlaps(Other) || Other.contains(Inside))
+    return Whole;
+  return Inside < Other.Begin
+             ? AddressRange{Whole.Begin, Other.Begin - Whole.Begin}
+             : AddressRange{Other.end(), Whole.end() - Other.end()};
+}
+
 } // namespace
 
 KernelRun::KernelRun(Memory &Shared, const Launch &L, bool WantsFootprint)
     : Shared(Shared), L(L), Number(Shared.beginKernel()), Identity(++RunsSoFar),
-      WantsFootprint(WantsFootprint) {}
+      WantsFootprint(WantsFootprint), LaunchersStack(thisThreadsStack()) {}
 
 KernelRun::~KernelRun() {
   const auto Borrowed = std::move(All.lock()->Borrowed);
@@ -31,8 +40,8 @@ KernelRun::~KernelRun() {
 
 void KernelRun::followHostMemory(std::vector<SharedObject> Given,
                                  Address StackTop) {
-  if (const AddressRange Stack = thisThreadsStack(); Stack.contains(StackTop))
-    HostStack = {StackTop, Stack.end() - StackTop};
+  if (LaunchersStack.contains(StackTop))
+    HostStack = {StackTop, LaunchersStack.end() - StackTop};
   for (auto &[Object, Kind, IsFreed] : Given) {
     if (IsFreed)
       continue;
@@ -50,8 +59,10 @@ void KernelRun::followHostMemory(std::vector<SharedObject> Given,
 Memory::Found KernelRun::addHostObject(Address Inside, AddressRange Gap) {
   constexpr Address Page = 4096;
   AddressRange Range = Gap.intersection({Inside / Page * Page, Page});
+  bool IsWhole = false;
   if (const auto Heap = sharedHeapObjectAt(Inside); Heap && !Heap->IsFreed) {
     Range = Heap->AsMapping.hostRange();
+    IsWhole = true;
     TheHostHeap.watch(Range.Begin);
   } else if (const auto Kernels = TheHostHeap.containing(Inside)) {
     return {Kernels->Range, nullptr};
@@ -66,8 +77,30 @@ Memory::Found KernelRun::addHostObject(Address Inside, AddressRange Gap) {
                     .HostBase = Range.Begin,
                     .Target = Range.Begin,
                     .Size = Range.Size,
-                    .Device = static_cast<std::int16_t>(L.DeviceNumber)});
+                    .Device = static_cast<std::int16_t>(L.DeviceNumber)},
+                   IsWhole);
   return Shared.find(Inside);
+}
+
+/// Site is one of the image's static variables itself.
+Window KernelRun::windowOfOwn(const layout::RaceSite &Site, Address Target,
+                              AddressRange Gap) {
+  if (!All.lock()->Statics.contains(addressOf(&Site)))
+    if (const auto Segment = findLoadedSegment(addressOf(&Site)))
+      All.lock()->Statics = Segment->Range;
+  const auto Locked = All.lock();
+  for (const AddressRange Whole : {Locked->Statics, Locked->Frames})
+    if (Whole.contains(Target)) {
+      const AddressRange Part = Gap.intersection(Whole);
+      if (!Locked->Own.firstIn({Target, 1}))
+        Locked->Own.assign(Part, std::make_shared<Shadow>(Part.Size));
+      const auto &[Known, State] = *Locked->Own.firstIn({Target, 1});
+      return {Known, State->Cells.get()};
+    }
+  for (const AddressRange Other :
+       {Locked->Statics, Locked->Frames, LaunchersStack})
+    Gap = sideOf(Gap, Other, Target);
+  return {Gap};
 }
 
 Window KernelRun::windowFor(const layout::RaceSite &Site, Address Target) {
@@ -83,7 +116,9 @@ Window KernelRun::windowFor(const layout::RaceSite &Site, Address Target) {
   const auto &[Range, In] = Around;
   if (In && !In->State)
     skip(SkipReason::RaceShadowLimit, std::to_string(Memory::Limit >> 30));
-  if (!In || !In->State)
+  if (!In)
+    return windowOfOwn(Site, Target, Range);
+  if (!In->State)
     return {Range};
   All.lock()->Regions.insert(In);
   return {Range, In->State->Cells.get(), In.get()};

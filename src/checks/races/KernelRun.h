@@ -31,6 +31,9 @@ public:
   /// above StackTop.
   void followHostMemory(std::vector<SharedObject> Given, Address StackTop);
 
+  /// The frames of the kernel's initial thread, before it starts its teams.
+  void shareFrames(AddressRange Frames) { All.lock()->Frames = Frames; }
+
   /// Among the cells of a by-value scalar: not 0 once it has had a race.
   static constexpr unsigned ReportedCell = 2;
 
@@ -80,14 +83,21 @@ private:
     std::vector<Touches::Run> Runs;
     /// The host's variables, whose end nothing tells of.
     std::vector<AddressRange> Borrowed;
+    /// The kernel's own memory that all teams can reach, with the shadows of
+    /// those parts that are not mapped.
+    AddressRange Frames, Statics;
+    RangeMap<std::shared_ptr<Shadow>> Own;
     bool IsPartial = false;
   };
 
   Memory::Found addHostObject(Address Inside, AddressRange Gap);
+  Window windowOfOwn(const layout::RaceSite &Site, Address Target,
+                     AddressRange Gap);
 
   Guarded<Collected> All;
   /// The launching thread's frames, with unified shared memory.
   AddressRange HostStack;
+  const AddressRange LaunchersStack;
 };
 
 } // namespace ompxray::races

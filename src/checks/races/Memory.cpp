@@ -8,10 +8,11 @@ void Memory::add(const Allocation &New) {
                                std::make_shared<Region>(New));
 }
 
-void Memory::addIfFree(const Allocation &New) {
+void Memory::addIfFree(const Allocation &New, bool IsWhole) {
   if (const auto Locked = All.lock();
       !Locked->ByTarget.firstIn(New.targetRange()))
-    Locked->ByTarget.emplace(New.targetRange(), std::make_shared<Region>(New));
+    Locked->ByTarget.emplace(New.targetRange(),
+                             std::make_shared<Region>(New, IsWhole));
 }
 
 void Memory::addOrRename(const Allocation &New) {

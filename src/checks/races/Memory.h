@@ -14,6 +14,8 @@ namespace ompxray::races {
 
 struct Region {
   Allocation Alloc;
+  /// False for a piece of the host's memory whose objects are not known.
+  bool IsWhole = true;
   /// Made when a kernel first touches it.
   std::unique_ptr<Shadow> State;
   /// The KernelRun::Identity of the last launch that wrote to it.
@@ -28,7 +30,7 @@ public:
 
   void add(const Allocation &New);
   /// Does nothing if it overlaps a region.
-  void addIfFree(const Allocation &New);
+  void addIfFree(const Allocation &New, bool IsWhole);
   /// A region that has the same range stays, with its shadow.
   void addOrRename(const Allocation &New);
   void remove(AddressRange Target);

@@ -47,11 +47,23 @@ public:
     const Operation Kind = C.L.Where->Kind;
     if (Kind != Operation::Exit && Kind != Operation::Update)
       return;
-    if (const void *Task = Between.ifCompared(Event.Task))
+    const void *Task = Between.ifCompared(Event.Task);
+    if (Task && Kind == Operation::Exit)
+      compareHeld(Task, C, {.Uses = dataLoweredBy(Ctx, C)});
+    else if (Task)
       Between.compare(Task,
-                      {.Construct = C.L.Where,
-                       .Uses = Kind == Operation::Exit ? dataLoweredBy(Ctx, C)
-                                                       : dataGivenTo(Ctx, C)});
+                      {.Construct = C.L.Where, .Uses = dataGivenTo(Ctx, C)});
+  }
+
+  // On a GPU, the memory of a nowait construct is released after its end.
+  void onDirectiveEnd(const DirectiveEnd &Event) override {
+    Holder *Open = ThreadLocal<Holder>::peek();
+    if (!Open || Open->C != &Event.C)
+      return;
+    const Holder Done = std::exchange(*Open, {});
+    if (auto Ended = dataEndedAmong(Ctx, Done.Uses); !Ended.empty())
+      Between.compare(Done.Task,
+                      {.Construct = Event.C.L.Where, .Uses = std::move(Ended)});
   }
 
   Address startKernel(const LaunchBegin &Event, bool ChecksAccesses) override {
@@ -66,11 +78,10 @@ public:
         IsAsked || (FollowsMemory && L.On.IsCpu && isRebuilt(L));
     const void *Task = Between.ifCompared(Event.Task);
     if (Task)
-      Between.compare(
-          Task, {.Construct = L.Where,
-                 .Uses = dataGivenTo(Ctx, Event.C),
-                 .HasFootprint = IsChecked &&
-                                 (L.On.IsCpu ? isRebuilt(L) : ChecksAccesses)});
+      compareHeld(Task, Event.C,
+                  {.Uses = dataGivenTo(Ctx, Event.C),
+                   .HasFootprint = IsChecked && (L.On.IsCpu ? isRebuilt(L)
+                                                            : ChecksAccesses)});
     return IsChecked ? follow(Event, Task, ChecksAccesses) : 0;
   }
 
@@ -105,19 +116,8 @@ public:
   }
 
   void onRelease(const Release &Event) override {
-    const Allocation &Gone = Event.Gone;
     if (FollowsMemory)
-      Shared.remove(Gone.targetRange());
-    if (!Event.At || Gone.isBlock() || !Gone.CreatedAt ||
-        Gone.CreatedAt->Kind != Operation::Enter)
-      return;
-    if (const void *Task = Between.ifCompared(Event.Task))
-      Between.compare(Task, {.Construct = Event.At,
-                             .Uses = {{Event.At->Kind == Operation::Exit
-                                           ? DataUse::Role::Unmaps
-                                           : DataUse::Role::Inherits,
-                                       Gone.Device, Gone.hostRange(),
-                                       std::make_shared<Allocation>(Gone)}}});
+      Shared.remove(Event.Gone.targetRange());
   }
 
   void onTaskSpawn(const TaskSpawn &Event) override { Between.spawn(Event); }
@@ -138,6 +138,19 @@ private:
     std::optional<KernelRun> OnCpu;
     std::optional<GpuTrace> OnGpu;
   };
+
+  /// A construct that may turn out to have the last reference to its data.
+  struct Holder {
+    const Construct *C = nullptr;
+    const void *Task = nullptr;
+    std::vector<DataUse> Uses;
+  };
+
+  void compareHeld(const void *Task, const Construct &C, Footprint Work) {
+    ThreadLocal<Holder>::get() = {&C, Task, Work.Uses};
+    Work.Construct = C.L.Where;
+    Between.compare(Task, std::move(Work));
+  }
 
   static bool isRebuilt(const Launch &L) {
     return access::findRebuiltKernel(L.Where->Kernel) != nullptr;

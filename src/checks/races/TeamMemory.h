@@ -16,6 +16,8 @@ public:
   /// An empty range ends the block that begins there.
   void setBlock(AddressRange Range);
   bool hasBlocks() const { return !Blocks.empty(); }
+  /// Each makes all of the team's accesses slower.
+  bool hasManyBlocks() const { return Blocks.size() >= 16; }
   /// Null if it lies in none.
   const Window *blockAt(Address Inside) const {
     for (const Block &Each : Blocks)

@@ -23,7 +23,7 @@ void Worker::begin(KernelRun &Kernel, Team &In) {
   TeamConstructs = ThreadConstructs = SimdLoops = 0;
   HasSeveralTeams = HasSeveralThreads = KnowsTeam = KnowsThread = false;
   HasAcquired = StartsAcquired = HasAssumedBarrier = false;
-  IsInParallel = IsNested = IsSharing = Distributes = false;
+  StartsKernel = IsInParallel = IsNested = IsSharing = Distributes = false;
   Combined.reset();
   if (Kernel.WantsFootprint)
     Touched.start();
@@ -34,12 +34,14 @@ void Worker::beginKernel(KernelRun &Kernel, Team &Initial, Address Frame) {
   Initial.restart(Kernel.Shared.generation());
   By = {};
   StackTop = Frame;
+  StartsKernel = true;
 }
 
 void Worker::beginTeam(const Worker &Parent, Team &New, std::uint32_t Number,
                        Address Frame) {
   beginKernel(*Parent.Run, New, Frame);
   By.Team = Number;
+  StartsKernel = false;
   HasSeveralTeams = !Run->L.HasOneTeam;
 }
 
@@ -47,6 +49,8 @@ void Worker::fork(bool MayHaveSeveral, Address Frame) {
   Forked = strand();
   Forked.StepsTeams = Forked.StepsThreads = Forked.StepsLanes = false;
   ForksSeveral = MayHaveSeveral;
+  if (StartsKernel)
+    Run->shareFrames({Frame, StackTop - Frame});
   if (!IsInParallel)
     SharedStack = Own->Memory.shareStack({Frame, StackTop - Frame});
   else if (ForksSeveral)
@@ -312,6 +316,11 @@ void Worker::take(RaceStep Step, std::uint64_t First, std::uint64_t Second) {
     break;
   case TeamBlock:
     Own->Memory.setBlock({First, Second});
+    break;
+  case HeapBlock:
+    Own->Memory.setBlock(
+        {First,
+         IsInParallel || !First || Own->Memory.hasManyBlocks() ? 0 : Second});
     break;
   case LanesBegin:
     beginLanes(First);

@@ -138,7 +138,7 @@ private:
   bool HasSeveralTeams = false, HasSeveralThreads = false;
   bool KnowsTeam = false, KnowsThread = false;
   bool HasAcquired = false, StartsAcquired = false;
-  bool IsInParallel = false, HasAssumedBarrier = false;
+  bool StartsKernel = false, IsInParallel = false, HasAssumedBarrier = false;
   /// The worker's region is inside another parallel region, and counts as
   /// serial code of the thread that started it.
   bool IsNested = false;

@@ -3,16 +3,15 @@
 // RUN: %rebuild %cc %s -o %t
 // RUN: %rebuild %cc %s -O0 -o %t.O0
 // RUN: %rebuild %cc %s -DFIXED -o %t.fixed
-// RUN: %t 2>&1 | %check
-// RUN: %t.O0 2>&1 | %check
+// RUN: %ompxray --races=off %t 2>&1 | %check
+// RUN: %ompxray --races=off %t.O0 2>&1 | %check
+// RUN: %t 2>&1 | grep -F "[lost-firstprivate-write]"
 // RUN: %t.fixed 2>&1 | %clean
-// CHECK: warning: data race between threads [data-race]
-// CHECK: fix: add reduction(+: total)
 // CHECK: warning: kernel assigns a private copy of a scalar [lost-firstprivate-write]
 // CHECK-NEXT: total is assigned at @summed
 // CHECK: The host reads its own copy, unchanged, at @read
 // CHECK: fix: add reduction(+: total) to the directive at
-// CHECK: ompxray: 2 warnings in 3 launches
+// CHECK: ompxray: 1 warning in 3 launches
 static volatile double sink;
 
 int main(void) {

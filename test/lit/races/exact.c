@@ -8,6 +8,7 @@
 // RUN: %status 66 %t.O0 2>&1 | %check
 // RUN: %t.fixed 2>&1 | %clean
 #include <omp.h>
+#include <stdlib.h>
 
 #ifdef FIXED
 #define EITHER(Bug, Fix) Fix
@@ -100,6 +101,51 @@ static void oneIterationEach(void) {
   }
 }
 
+// CHECK: an element of work at @copy in kernelsOwnMemory
+// CHECK: error: data race between threads
+// CHECK-NEXT: updates total at @heap in kernelsOwnMemory
+// CHECK: fix: make the update atomic
+// CHECK: updates calls at @static in kernelsOwnMemory
+static void kernelsOwnMemory(void) {
+  int work[N] = {0};
+#pragma omp target firstprivate(work) map(results)
+#pragma omp teams distribute
+  for (int i = 0; i < N; i++) {
+    work[EITHER(0, i)] = i; // @copy
+    results[i] = work[values[N] + EITHER(0, i)];
+  }
+#pragma omp target map(results)
+  {
+    int *total = calloc(1, sizeof *total);
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) {
+      EITHER(, _Pragma("omp atomic"))
+      *total += i; // @heap
+    }
+    results[0] = *total;
+    free(total);
+  }
+#pragma omp target parallel for map(results)
+  for (int i = 0; i < N; i++) {
+    EITHER(static, ) int calls = 0;
+    calls += i; // @static
+    results[i] = calls;
+  }
+}
+
+// CHECK: updates next at @cursor in cursor
+// CHECK: [out-of-section]
+// CHECK-NEXT: writes results[64] (4 bytes) at @cursor
+static void cursor(void) {
+#pragma omp target map(results)
+  {
+    int *next = results;
+#pragma omp parallel for EITHER(, num_threads(1))
+    for (int i = 0; i < EITHER(2 * N, N); i++)
+      *next++ = i; // @cursor
+  }
+}
+
 static void correct(void) {
   int scratch = 0, count = 0;
 #pragma omp target teams distribute parallel for default(private)              \
@@ -111,9 +157,21 @@ static void correct(void) {
 #pragma omp target parallel for thread_limit(1) map(count)
   for (int i = 0; i < N; i++)
     count += i;
+#pragma omp target simd map(values)
+  for (int i = 1; i < N; i++) {
+#pragma omp ordered simd
+    values[i] += values[i - 1] % 2;
+  }
+#pragma omp target teams distribute parallel for map(results)
+  for (int i = 0; i < N; i++) {
+    int *own = malloc(sizeof *own);
+    *own = i;
+    results[i] = *own;
+    free(own);
+  }
 }
 
-// CHECK: ompxray: 5 errors and 1 warning in 8 launches
+// CHECK: ompxray: 10 errors and 1 warning in 14 launches
 int main(void) {
   manyLocks();
   lanes();
@@ -121,5 +179,7 @@ int main(void) {
   schedules();
   append();
   oneIterationEach();
+  kernelsOwnMemory();
+  cursor();
   correct();
 }

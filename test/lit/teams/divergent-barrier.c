@@ -32,6 +32,17 @@ int main(void) {
 #pragma omp barrier // @second
   }
 
+  // CHECK: 3 of the 4 threads of team 0 wait at @ordered in main
+#pragma omp target parallel num_threads(4)
+  if (Fixed || omp_get_thread_num() != 0) {
+#pragma omp for ordered schedule(static, 1) // @ordered
+    for (int i = 0; i < 100; i++) {
+#pragma omp ordered
+      {
+      }
+    }
+  }
+
   // CHECK: error: only some threads reach a barrier
   // CHECK: One of them holds a lock
 #pragma omp target
@@ -48,5 +59,5 @@ int main(void) {
         omp_unset_lock(&lock);
     }
   }
-  // CHECK: ompxray: 1 error and 2 warnings in 3 launches
+  // CHECK: ompxray: 1 error and 3 warnings in 4 launches
 }

@@ -64,7 +64,7 @@ bool isOutsideRuntime(const Function &Code) {
   return !Code.isIntrinsic() && !Name.starts_with("__kmpc_") &&
          !Name.starts_with("__tgt_") && !Name.starts_with("__ompxray_") &&
          !Name.starts_with("omp_") && !Name.starts_with("ompx") &&
-         !Name.contains("printf");
+         !Name.starts_with("llvm_omp_") && !Name.contains("printf");
 }
 
 Operations operationsOf(Function &Code) {

@@ -78,6 +78,8 @@ StringRef kernelNameOf(const Function &Code) {
 }
 
 std::string sourceNameOf(const Function &Code) {
+  if (Code.getName().starts_with("__kmpc_"))
+    return "the OpenMP runtime";
   return kernelNameOf(Code).empty() ? demangle(Code.getName().split('.').first)
                                     : "a part of their region";
 }

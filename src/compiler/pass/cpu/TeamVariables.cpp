@@ -88,6 +88,17 @@ void moveLocal(CallBase &Allocation, SourceTable &Sources) {
   Allocation.eraseFromParent();
 }
 
+/// libomp lacks the allocators of a contention group, a team and a thread, and
+/// would warn of them.
+void useDefaultAllocator(CallBase &Routine) {
+  constexpr uint64_t Default = 1, OfGroup = 6, OfThread = 8;
+  Use &Last = Routine.getArgOperandUse(Routine.arg_size() - 1);
+  if (const auto *Handle = dyn_cast<ConstantInt>(Last);
+      Handle && Handle->getZExtValue() >= OfGroup &&
+      Handle->getZExtValue() <= OfThread)
+    Last.set(ConstantInt::get(Handle->getType(), Default));
+}
+
 } // namespace
 
 void moveTeamVariables(Module &Unit) {
@@ -101,6 +112,12 @@ void moveTeamVariables(Module &Unit) {
       for (User *By : make_early_inc_range(Allocate->users()))
         if (calleeNameOf(*By) == Name)
           moveLocal(*cast<CallBase>(By), Sources);
+  for (const StringRef Name : {"omp_alloc", "omp_calloc", "omp_aligned_alloc",
+                               "omp_aligned_calloc", "omp_free"})
+    if (Function *Routine = Unit.getFunction(Name))
+      for (User *By : Routine->users())
+        if (calleeNameOf(*By) == Name)
+          useDefaultAllocator(*cast<CallBase>(By));
 }
 
 } // namespace ompxray::pass

@@ -25,14 +25,24 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
+/// As in p++, for a pointer that lies in memory.
+bool stepsInPlace(const Use &Pointer, const Value &Base) {
+  const auto *Store = dyn_cast<StoreInst>(Pointer.getUser());
+  const auto *Load = dyn_cast<LoadInst>(&Base);
+  // Unoptimized code may compute the place twice.
+  return Store && Load && Pointer != Load &&
+         (Store->getPointerOperand() == Load->getPointerOperand() ||
+          Store->getFunction()->hasOptNone());
+}
+
 /// The address of a member stays with its object.
-bool mayLeaveSection(Value &Pointer, const DataLayout &Layout) {
-  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
-  Value *Base = baseOf(&Pointer);
+bool mayLeaveSection(const Use &Pointer, const DataLayout &Layout) {
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  Value *Base = baseOf(Pointer);
   return mayBeMapped(*Base) && !isa<Constant>(Base) &&
-         (Pointer.stripAndAccumulateConstantOffsets(Layout, Offset, true) !=
+         (Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true) !=
               Base ||
-          Offset.isNegative());
+          Offset.isNegative() || stepsInPlace(Pointer, *Base));
 }
 
 /// Whether it can touch a part of a word. A copy of words has their alignment.
@@ -279,7 +289,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
     }
   std::vector<std::pair<Use *, Value *>> Escapes;
   for (Use *Pointer : Found.Escapes)
-    if (mayLeaveSection(**Pointer, Code.getDataLayout()))
+    if (mayLeaveSection(*Pointer, Code.getDataLayout()))
       Escapes.emplace_back(Pointer, Bases.emplace_back(baseOf(*Pointer)));
 
   for (const SweepCheck &Each : Sweeps)

@@ -118,6 +118,7 @@ void prepareRaceChecks(Module &Unit, FunctionAnalysisManager &Facts) {
     keepByValueScalars(*Twin);
     takeVariablesApart(*Twin, Facts);
     keepSharedScalars(*Twin);
+    announceHeapBlocks(*Twin);
   }
   announceLocals(Twins, Sources);
 }

@@ -23,12 +23,22 @@ bool isSharedOut(const Loop &Around) {
   return false;
 }
 
+/// clang makes a function of the block of an `ordered simd`.
+bool hasOrderedBlock(const Loop &Around) {
+  return any_of(Around.blocks(), [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &Step) {
+      return calleeNameOf(Step).starts_with("__captured_stmt");
+    });
+  });
+}
+
 bool isSimdLoop(const Loop &Around) {
   const StringRef Name = Around.getHeader()->getName();
   return (Name.starts_with("omp.inner.for.cond") ||
           Name.starts_with("omp_loop.header")) &&
          getBooleanLoopAttribute(&Around, "llvm.loop.vectorize.enable") &&
-         Around.getLoopPredecessor() && !isSharedOut(Around);
+         Around.getLoopPredecessor() && !isSharedOut(Around) &&
+         !hasOrderedBlock(Around);
 }
 
 /// 0 if the loop has no safelen. Only then are all its accesses called

@@ -82,6 +82,8 @@ Order orderOf(StringRef Name) {
       .Case("ompx_grid_dim", Order::TeamQuery)
       .Case("ompx_ballot_sync", Order::Flush)
       .StartsWith("ompx_shfl_", Order::Flush)
+      .Case("__cxa_guard_acquire", Order::Flush)
+      .Case("__cxa_guard_release", Order::Flush)
       .StartsWith("__atomic_", Order::Flush)
       .Default(Order::None);
 }
@@ -185,7 +187,7 @@ void markRaceOrder(Function &Twin, SourceTable &Sources) {
     Call->addFnAttr(Attribute::get(At.getContext(), MarkedAttribute));
     if (!mark(*Call, Meaning))
       addRaceStep(At, layout::RaceStep::Unknown,
-                  Sources.text(Call->getCalledFunction()->getName()));
+                  Sources.text(sourceNameOf(*Call->getCalledFunction())));
   }
 }
 

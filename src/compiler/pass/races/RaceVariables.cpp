@@ -165,6 +165,29 @@ bool isFinalValueOfCounter(const Instruction &Access) {
   return Access.hasMetadata(FinalValueMetadata);
 }
 
+void announceHeapBlocks(Function &Twin) {
+  for (Instruction *Step : to_vector(make_pointer_range(instructions(Twin)))) {
+    const StringRef Name = calleeNameOf(*Step);
+    IRBuilder<> At(Step);
+    if (is_contained({"free", "realloc", "omp_free", "omp_realloc"}, Name) ||
+        Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv"))
+      addRaceStep(At, layout::RaceStep::HeapBlock, Step->getOperand(0));
+    const bool HasCount = Name == "calloc" || Name == "omp_calloc";
+    if (!HasCount &&
+        !is_contained({"malloc", "omp_alloc", "_Znwm", "_Znam"}, Name))
+      continue;
+    auto *MayThrow = dyn_cast<InvokeInst>(Step);
+    if (MayThrow && !MayThrow->getNormalDest()->getSinglePredecessor())
+      continue;
+    At.SetInsertPoint(MayThrow
+                          ? &*MayThrow->getNormalDest()->getFirstInsertionPt()
+                          : Step->getNextNode());
+    Value *Size = Step->getOperand(0);
+    addRaceStep(At, layout::RaceStep::HeapBlock, Step,
+                HasCount ? At.CreateMul(Size, Step->getOperand(1)) : Size);
+  }
+}
+
 void announceLocals(ArrayRef<Function *> Twins, SourceTable &Sources) {
   SetVector<Function *> Forking;
   for (Function *Twin : Twins)

@@ -20,6 +20,9 @@ void keepSharedScalars(llvm::Function &Twin);
 /// variable, which programs do not mean as a write.
 bool isFinalValueOfCounter(const llvm::Instruction &Access);
 
+/// Tells the library what the twin allocates and frees.
+void announceHeapBlocks(llvm::Function &Twin);
+
 /// Tells the library the names of the variables in the twins that start
 /// regions.
 void announceLocals(llvm::ArrayRef<llvm::Function *> Twins,
