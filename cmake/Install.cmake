@@ -1,8 +1,8 @@
 # The installed tree. Its bin and lib are siblings, as in the build tree, so the
 # commands find the libraries wherever it is moved.
-install(TARGETS ompxray ompxray-launcher EXPORT ompxray
+install(TARGETS ompxray ompxray-launcher ompxray-cc EXPORT ompxray
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(TARGETS ompxray-cc ompxray-fix ompxray-report DESTINATION bin)
+install(TARGETS ompxray-fix ompxray-report DESTINATION bin)
 install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include share DESTINATION . PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/ompxray PATTERN .* EXCLUDE)
@@ -13,8 +13,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ompxray-config-version.cmake COMPATIBILITY AnyNewerVersion)
 export(EXPORT ompxray NAMESPACE ompxray:: FILE ompxray-targets.cmake)
 install(EXPORT ompxray NAMESPACE ompxray:: FILE ompxray-targets.cmake DESTINATION lib/cmake/ompxray)
-file(COPY cmake/ompxray-config.cmake cmake/AddTest.cmake DESTINATION .)
-install(FILES cmake/ompxray-config.cmake cmake/AddTest.cmake
+file(COPY cmake/ompxray-config.cmake cmake/AddTest.cmake cmake/Rebuild.cmake DESTINATION .)
+install(FILES cmake/ompxray-config.cmake cmake/AddTest.cmake cmake/Rebuild.cmake
               ${PROJECT_BINARY_DIR}/ompxray-config-version.cmake DESTINATION lib/cmake/ompxray)
 
 configure_file(cmake/ompxray.pc.in ompxray.pc @ONLY)

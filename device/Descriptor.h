@@ -13,7 +13,7 @@ struct Dimension {
   int64_t Stride;
 };
 
-inline constexpr unsigned MaxRank = 15;
+inline constexpr unsigned MaxRank = 15, PointerAttribute = 1;
 
 constexpr bool isDescriptorVersion(int32_t Version) {
   return Version == 20180515 || Version == 20240719;
@@ -71,6 +71,8 @@ enum class ArrayUse : uint32_t { // NOLINT(performance-enum-size): an argument
   /// As Copy, into the array of the first argument, or out of the program.
   Assign,
   Output,
+  /// As Copy, of only as many bytes as the result in the first argument has.
+  CopyFront,
 };
 
 constexpr bool isWrite(ArrayUse Use) {

@@ -162,6 +162,14 @@ struct Source {
   uint32_t Kernel;
 };
 
+/// In the last field of a map item's name: the kernel uses only private copies
+/// of the variable.
+inline constexpr char PrivateItemMark[] = "private";
+
+/// Stands in for the reduction identifier of a scalar that a reduction clause
+/// inside the region assigns.
+inline constexpr char AlreadyReduced[] = "reduced";
+
 /// A hash of a kernel's linker name, which is never 0.
 constexpr uint32_t kernelIdOf(const char *Name, uint64_t Length) {
   uint32_t Hash = 0x811c9dc5;

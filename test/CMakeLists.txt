@@ -52,7 +52,7 @@ set(long "proof/|stress/|hip/|mpi/|random-")
 ompxray_add_lit_suite(lit-llvm19 --param llvm=19 --filter-out ${long})
 ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
 # What flang 19 cannot compile, or LLVM 19's runtime cannot do.
-set(needs_22 "F90$|amd-fork|attaching-mapper")
+set(needs_22 "F90$|fortran/|amd-fork|attaching-mapper")
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
 ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out ${needs_22})
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)

@@ -273,6 +273,11 @@ bool copiesPartUnderKernel(const ConstructRace &Race) {
   return copiesUnderKernel(Race) && Race.Bytes.Size < Race.Holder.Size;
 }
 
+bool isMappedOnlyByFlang(const MappedDataFreed &Freed) {
+  return Freed.Mapping.Name && Freed.Mapping.Name->IsPointerComponent &&
+         Freed.Mapping.references() == 1;
+}
+
 bool mayLetThreadsGo(const DivergentBarrier &Barrier) {
   return !Barrier.OthersNeedLock;
 }

@@ -1,6 +1,7 @@
 #include "explain/Describer.h"
 
 #include "checks/DeviceSymbols.h"
+#include "findings/ItemTypes.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
 
@@ -65,12 +66,18 @@ std::string Describer::device(int Number) {
   return fmt::format("device {} ({})", Number, Tables->deviceName(Number));
 }
 
+std::string Describer::itemOf(const Allocation &Mapping) {
+  const std::string Item = itemThatCopies(Ctx.Program, Mapping);
+  return Item.empty() && Mapping.Name ? Mapping.Name->Name : Item;
+}
+
 std::string Describer::allocation(const Allocation &Alloc) {
   const std::string Size = countOf(Alloc.Size, "byte");
   const Variable *Given = Ctx.Names.of(Alloc),
                  *Name = Given ? Given : Alloc.Name;
-  const std::string Subject = Name ? fmt::format("{} ({})", Name->Name, Size)
-                                   : fmt::format("a mapping of {}", Size);
+  const std::string Subject =
+      Name ? fmt::format("{} ({})", Given ? Given->Name : itemOf(Alloc), Size)
+           : fmt::format("a mapping of {}", Size);
   switch (Alloc.From) {
   case Origin::Block:
     return fmt::format("{} from omp_target_alloc {}{}",

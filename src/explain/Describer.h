@@ -20,6 +20,8 @@ public:
 
   /// "storage[0:n] (512 bytes), mapped at hydro.cpp:71"
   std::string allocation(const Allocation &Alloc);
+  /// Its name, down to the Fortran component that it holds; may be empty.
+  std::string itemOf(const Allocation &Mapping);
 
   /// Whether it was made in a header, or by code that does so for several
   /// callers. Its own name and place then say little.

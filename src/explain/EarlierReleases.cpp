@@ -22,6 +22,9 @@ std::optional<FormerNames> formerNamesOf(const DiagnosticBuilder &Worded) {
     Then = {FindingKind::KernelFault, ""};
   else if (std::holds_alternative<ompxray::OverwrittenResult>(Facts))
     Then = {FindingKind::StaleHostRead, Now.Variable};
+  else if (const auto *Freed = std::get_if<MappedDataFreed>(&Facts);
+           Freed && Freed->Mapping.Name)
+    Then.Variable = Freed->Mapping.Name->Name;
   return Then.Kind == Now.Kind && (Then.Variable == Now.Variable ||
                                    Then.Variable == Now.variableInBinary())
              ? std::nullopt

@@ -72,11 +72,13 @@ void DiagnosticBuilder::locate(const Site &Where, int DeviceNumber) {
 std::string DiagnosticBuilder::updateOf(const Allocation &Mapping,
                                         const char *Direction,
                                         const Place &Where) {
-  const std::string Update = Vocabulary(Mapping.CreatedAt).update();
+  const Vocabulary Language =
+      Where.File.empty() ? Vocabulary(Mapping.CreatedAt) : Vocabulary(Where);
+  const std::string Update = Language.update();
   if (const std::string Item = itemThatCopies(Ctx.Program, Mapping);
       !Item.empty() && (!Mapping.CreatedAt || Mapping.isPermanent() ||
                         sharesFunction(*Mapping.CreatedAt, Where)))
-    return fmt::format("{} {}({})", Update, Direction, Item);
+    return fmt::format("{} {}({})", Update, Direction, Language.listItem(Item));
   const std::string Own = Variable(Result.Variable).Parts.Root;
   return fmt::format(
       "a {} {} the device for {}", Update, Direction,

@@ -216,8 +216,11 @@ void describe(DiagnosticBuilder &Out, const LostPrivateWrite &Facts) {
   Out.Result.Device = Facts.DeviceNumber;
   Place &Assigned = Out.Result.Location =
       Out.Ctx.Program.locate(*Facts.Launched);
-  Assigned.File = Facts.Assigned.File;
-  Assigned.Line = Facts.Assigned.Line;
+  // flang gives the end of a reduction no line.
+  if (Facts.Assigned.Line) {
+    Assigned.File = Facts.Assigned.File;
+    Assigned.Line = Facts.Assigned.Line;
+  }
   Out.detail("{} is assigned {}", Name, phraseWithFunction(Assigned));
   Out.detail("launched on {} {}", Out.device(Facts.DeviceNumber),
              Out.at("launched", Facts.Launched));

@@ -1,9 +1,13 @@
 // Words a rebuilt kernel's bad accesses.
+#include "checks/Descriptors.h"
 #include "explain/AccessNames.h"
 #include "explain/ClauseAdvice.h"
 #include "explain/Explain.h"
 #include "explain/MissedCopies.h"
 #include "explain/Wording.h"
+#include "source/SourceFile.h"
+#include "source/Tokens.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 
 namespace ompxray {
@@ -136,6 +140,44 @@ void describeIfSkipped(DiagnosticBuilder &Out, const KernelAccess &Access) {
                    : "ompxray skipped the access.");
 }
 
+/// The declare target array with no data on the device that the access's line
+/// names; or empty.
+std::string unmappedArrayAt(DiagnosticBuilder &Out, const NullAccess &Access) {
+  const std::string Line = lowercase(sourceLinesFrom(Out.Result.Location, 1));
+  const Tokens Words = tokensOf(Line);
+  for (const Variable *Array :
+       unmappedGlobalArrays(Out.Ctx, Access.L.DeviceNumber))
+    if (Line.empty() || std::ranges::count(Words, withoutModule(Array->Name)))
+      return withoutModule(Array->Name);
+  return {};
+}
+
+std::string textOf(const ArrayBounds &Bounds) {
+  std::vector<std::string> Ranges;
+  for (const auto &[Lower, Extent, Stride] : Bounds)
+    Ranges.push_back(fmt::format("{}:{}", Lower, Lower + Extent - 1));
+  return fmt::format("({})", fmt::join(Ranges, ", "));
+}
+
+/// False if the device has the host's bounds for the array.
+bool describeStaleBounds(DiagnosticBuilder &Out,
+                         const OutOfSectionAccess &Facts) {
+  const auto OnDevice = staleBoundsOf(Out.Ctx, Facts.L, Facts.Section);
+  if (!OnDevice)
+    return false;
+  const std::string Name = variableOf(Facts.Section);
+  Out.headline("kernel uses an array's old bounds", Name, Facts.Bytes.Begin);
+  describeAccess(Out, Facts, "outside " + Name);
+  Out.detail("The host's bounds are {}, but the device's descriptor has {}.",
+             textOf(*Facts.Section.Bounds), textOf(*OnDevice));
+  Out.detail("The descriptor was copied before {} was allocated; mapping its "
+             "data has changed only the address.",
+             Name);
+  describeIfSkipped(Out, Facts);
+  Out.fix("map what holds {} only after that is allocated", Name);
+  return true;
+}
+
 void describeOverwritten(DiagnosticBuilder &Out, const StaleDeviceRead &Facts) {
   const HostRead &Lost = *Facts.LostEarlier;
   describeByElement(Out, Facts, OverwrittenResultHeadline);
@@ -200,8 +242,16 @@ void describe(DiagnosticBuilder &Out, const NullAccess &Facts) {
       if (Out.Result.Variable.empty())
         Out.Result.Variable = pathOf(Facts.L, Item);
     }
+  const std::string Array = unmappedArrayAt(Out, Facts);
   describeIfSkipped(Out, Facts);
-  Out.fix("set the pointer and map its data, or test it before use");
+  if (Array.empty())
+    return Out.fix("set the pointer and map its data, or test it before use");
+  Out.Result.Variable = Array;
+  Out.detail(
+      "The host has allocated {}, but declare target maps only its descriptor.",
+      Array);
+  Out.fix("add {} map(always, to: {}) after it is allocated and set",
+          Vocabulary(Facts.L.Where).enterData(), Array);
 }
 
 void describe(DiagnosticBuilder &Out, const UnlinkedAccess &Facts) {
@@ -215,6 +265,8 @@ void describe(DiagnosticBuilder &Out, const UnlinkedAccess &Facts) {
 }
 
 void describe(DiagnosticBuilder &Out, const OutOfSectionAccess &Facts) {
+  if (describeStaleBounds(Out, Facts))
+    return;
   const Allocation &Section = Facts.Section;
   const AddressRange Bytes = Facts.Bytes, Own = Section.targetRange();
   describeByElement(

@@ -14,8 +14,7 @@ constexpr const char *Consequence = "The device copy stays, and whatever comes "
 
 void headline(DiagnosticBuilder &Out, std::string Title,
               const Allocation &Mapping) {
-  Out.headline(std::move(Title), Mapping.Name ? Mapping.Name->Name : "",
-               Mapping.Host);
+  Out.headline(std::move(Title), Out.itemOf(Mapping), Mapping.Host);
 }
 
 /// The name that the program gave, or the variable that got the block, or else
@@ -44,6 +43,7 @@ void describe(DiagnosticBuilder &Out, const MappedDataFreed &Facts) {
              Out.at("freed", &Where));
   Out.locate(Where, Mapping.Device);
   Out.detail(Consequence);
+  Out.detail(Out.downgradeReason());
   Out.Result.Doubt = "That is harmless if nothing is mapped at this address "
                      "later, as at the end of a program.";
   Out.Result.Fix =
@@ -52,7 +52,7 @@ void describe(DiagnosticBuilder &Out, const MappedDataFreed &Facts) {
           : fmt::format("unmap it first, with {}{}; map it again after {}",
                         Language.exitData(),
                         Mapping.Name && !Out.isFromAllocator(Mapping)
-                            ? " " + deleteClause(Mapping.Name->Name)
+                            ? " " + deleteClause(Out.itemOf(Mapping))
                             : "",
                         Language.IsFortran ? "an assignment that reallocates it"
                                            : "a realloc or a vector's growth");

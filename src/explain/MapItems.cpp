@@ -12,7 +12,9 @@ constexpr const char *UnmapOldDataFix =
 void describeItem(DiagnosticBuilder &Out, const DirectiveItem &Facts,
                   std::string Title) {
   const auto [Begin, Size] = Facts.Item.Section;
-  const std::string Name = nameOf(Facts.Item);
+  const std::string Name = Facts.Item.Name || !Facts.Where.IsFortran
+                               ? nameOf(Facts.Item)
+                               : "an unnamed variable";
   Out.headline(std::move(Title), Name, Begin);
   if (Size)
     Out.detail("{} is {} bytes at {:#x}", Name, static_cast<std::int64_t>(Size),
@@ -194,6 +196,10 @@ void describe(DiagnosticBuilder &Out, const TaskOutlivedStorage &Facts) {
   Out.detail("{} while the nowait task was waiting to run.",
              Facts.FreedAt ? "It was freed " + Out.at("freed", Facts.FreedAt)
                            : "Its function returned");
+  if (Facts.Item.Name && Facts.Item.Name->IsOnlyPrivate)
+    Out.detail("{} is private, so it needs no mapping. That flang maps it all "
+               "the same is flang's fault.",
+               Facts.Item.Name->Name);
   Out.fix("wait for the task, with taskwait, before the data is freed or goes "
           "out of scope");
 }

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "model/Site.h"
+#include "source/Suffixes.h"
+#include "support/Demangle.h"
 
 namespace ompxray {
 
@@ -12,6 +14,13 @@ public:
   /// Where may be null, for C.
   explicit Vocabulary(const Site *Where)
       : IsFortran(Where && Where->IsFortran) {}
+  explicit Vocabulary(const Place &Where)
+      : IsFortran(isFortranFile(Where.File)) {}
+
+  /// A variable as a clause names it.
+  std::string listItem(const std::string &Name) const {
+    return IsFortran ? withoutModule(Name) : Name;
+  }
 
   std::string dataRegion() const { return directive("target data"); }
   std::string enterData() const { return directive("target enter data"); }

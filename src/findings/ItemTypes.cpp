@@ -70,6 +70,13 @@ std::string itemThatCopies(Symbols &Program, const Allocation &Mapping) {
   std::string Path = withoutModule(Mapping.Name->Name);
   std::uint64_t Offset = *Mapping.Name->DescriptorOffset;
   const Type *Of = typeOf(Program, Mapping, Mapping.Name->Name);
+  // The mapping is of the elements, even if a descriptor declares them.
+  if (const Type *Element = Of ? elementOf(Program, *Of) : nullptr;
+      Element && Element->Kind == TypeKind::Record && Element->Size) {
+    Of = Element;
+    Offset %= Of->Size;
+    Path = Mapping.Name->Parts.Base + "(i)";
+  }
   while (Of && Of->Kind == TypeKind::Record) {
     const auto Part =
         std::ranges::find_if(Of->Fields, [Offset](const Field &Next) {

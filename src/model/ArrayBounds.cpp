@@ -1,6 +1,7 @@
 #include "model/ArrayBounds.h"
 
 #include "support/Guarded.h"
+#include "support/SafeRead.h"
 
 #include <fmt/ranges.h>
 
@@ -35,6 +36,19 @@ std::optional<std::string> subscriptsOf(const ArrayBounds &Bounds,
     Offset -= Steps * Stride;
   }
   return fmt::format("({})", fmt::join(Indices, ", "));
+}
+
+std::optional<fortran::Descriptor> descriptorAt(Address Begin) {
+  constexpr std::size_t Header = offsetof(fortran::Descriptor, Dimensions);
+  fortran::Descriptor Found{};
+  const auto Bytes = as_writable_bytes(std::span(&Found, 1));
+  if (!safeRead(Begin, Bytes.first(Header)) ||
+      !fortran::isDescriptorVersion(Found.Version) ||
+      Found.Rank > fortran::MaxRank ||
+      !safeRead(Begin,
+                Bytes.first(Header + Found.Rank * sizeof(fortran::Dimension))))
+    return std::nullopt;
+  return Found;
 }
 
 } // namespace ompxray

@@ -22,6 +22,9 @@ const ArrayBounds *intern(std::span<const fortran::Dimension> Bounds);
 std::optional<std::string> subscriptsOf(const ArrayBounds &Bounds,
                                         std::int64_t &Offset);
 
+/// Empty unless the host has a valid one there.
+std::optional<fortran::Descriptor> descriptorAt(std::uintptr_t Begin);
+
 /// Whether Offset is inside a contiguous array.
 inline bool isWithin(const ArrayBounds &Bounds, std::int64_t Offset) {
   return !Bounds.empty() && Offset >= 0 &&

@@ -20,6 +20,8 @@ std::string pathOf(const Launch &L, const Argument &Item) {
     return Item.Name->Name;
   if (Item.Declared)
     return Item.Declared->Name;
+  if (L.Where->IsFortran)
+    return "an unnamed variable";
   if (Item.Position != Argument::None)
     return fmt::format("argument {}", Item.Position + 1);
   return fmt::format("map item {}", Item.Ordinal + 1);

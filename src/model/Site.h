@@ -25,6 +25,10 @@ struct Variable {
   /// For the data of a Fortran component that is mapped with this variable:
   /// where in the variable its descriptor is.
   std::optional<std::uint64_t> DescriptorOffset;
+  /// That component is a pointer, whose target OpenMP does not map with it.
+  bool IsPointerComponent = false;
+  /// The kernel uses only private copies of it.
+  bool IsOnlyPrivate = false;
 
   auto operator<=>(const Variable &) const = default;
 };

@@ -1,5 +1,6 @@
 #include "report/Suppressions.h"
 
+#include "explain/EarlierReleases.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -156,7 +157,9 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line,
 
 bool Suppressions::Rule::matches(const Diagnostic &Found) const {
   const auto FitsPlace = [this](const Place &Where) {
-    return (!Line || Line == Where.Line) && fits(Function, Where.Function) &&
+    return (!Line || Line == Where.Line) &&
+           (fits(Function, Where.Function) ||
+            fits(Function, formerFunctionOf(Where))) &&
            (fits(File, Where.File) || fits("*/" + File, Where.File));
   };
   // Where data was mapped or freed is history, not where the finding is.
@@ -184,9 +187,10 @@ bool Suppressions::matches(const Diagnostic &Found) {
       if (Rule &Entry = Rules[Next->second]; Entry.matches(Found))
         Any = Entry.WasUsed = true;
   };
-  std::set<std::string> Functions{"", Found.Location.Function};
+  std::set<std::string> Functions{"", Found.Location.Function,
+                                  formerFunctionOf(Found.Location)};
   for (const RelatedPlace &Other : Found.Related)
-    Functions.insert(Other.Where.Function);
+    Functions.insert({Other.Where.Function, formerFunctionOf(Other.Where)});
   for (const std::string &Function : Functions) {
     Try(ByFunction, Function);
     Try(ByVariable, stemOf(Found.Variable) + ' ' + Function);

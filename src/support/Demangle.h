@@ -15,7 +15,15 @@ std::string shortFunctionName(std::string_view Demangled);
 
 /// "heat" for Fortran's "physics::heat".
 inline std::string withoutModule(const std::string &Name) {
-  return Name.substr(Name.rfind(':') + 1);
+  const std::size_t Colons = Name.substr(0, Name.find('(')).rfind("::");
+  return Colons == std::string::npos ? Name : Name.substr(Colons + 2);
+}
+
+/// "solve" for "solve_", the linker's name of an external procedure.
+inline std::string fortranProcedureOf(std::string Name) {
+  if (Name.ends_with('_') && Name.find("::") == std::string::npos)
+    Name.pop_back();
+  return Name;
 }
 
 } // namespace ompxray

@@ -68,6 +68,10 @@ std::vector<Place> placesAt(ObjectFile &File, Address Code) {
            static_cast<unsigned>(
                numberOf(*Scope, DW_AT_call_column).value_or(0))});
     }
+    // flang's main only calls the main program.
+    if (Places.size() > 1 && Places.end()[-2].Function == "main" &&
+        Places.back().Function == "main")
+      Places.pop_back();
     for (Place &Call : Places)
       Call.Folder = stringOf(Unit->Skeleton, DW_AT_comp_dir);
   }

@@ -22,8 +22,8 @@ constexpr const char *Usage =
     "Usage: ompxray-cc [launcher] compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
-    "checked. The compiler is a clang or a flang. For CMake, set\n"
-    "CMAKE_<LANG>_COMPILER_LAUNCHER and CMAKE_<LANG>_LINKER_LAUNCHER to it.\n";
+    "checked. The compiler is a clang or a flang. It can be an MPI\n"
+    "wrapper of one. For CMake, the package has ompxray_rebuild(target).\n";
 
 /// Command is the compiler, with any launchers in front.
 std::string versionTextOf(Words Command) {

@@ -153,6 +153,7 @@ config.substitutions += [
     ("%report", words(product / "bin/ompxray-report")),
     ("%library", words(product / "lib/libompxray.so")),
     ("%root", words(root)),
+    ("%llvm", llvm),
     ("%check", words(sys.executable, here / "Inputs/label_lines.py") + " %s | FileCheck %s"),
     ("%clean", words("FileCheck", here / "Inputs/clean.check", "--match-full-lines",
                      "--implicit-check-not=ompxray:{{.*}}")),

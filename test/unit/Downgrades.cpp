@@ -216,6 +216,12 @@ Downgrade verdictFor(Downgrade Rule, bool Applies) {
     Race.Second.Does = Applies ? ConstructUse::Accesses : ConstructUse::Unmaps;
     return Situation::ofAccess(Race);
   }
+  case Downgrade::PointerComponent: {
+    Variable Name("q");
+    Name.IsPointerComponent = Applies;
+    return Situation::ofAccess(
+        MappedDataFreed{{.Name = &Name, .DynamicRefs = 1}, *S.L.Where});
+  }
   case Downgrade::BarrierLetsGo:
     return Situation::ofAccess(
         DivergentBarrier{.L = S.L, .OthersNeedLock = !Applies});

@@ -202,9 +202,13 @@ void LaunchAccessState::notePrivateWrites(Checker &Checks,
     const auto Assigned = Rebuilt->Assignments.find(Item.Name->Name);
     if (Assigned == Rebuilt->Assignments.end())
       continue;
-    const PrivateWrite Write{L.Where,      Assigned->second.Where,
-                             Item.Name,    !L.IsSerial,
-                             std::nullopt, Assigned->second.Operator};
+    const PrivateWrite Write{L.Where,
+                             Assigned->second.Where,
+                             Item.Name,
+                             !L.IsSerial && Assigned->second.Operator !=
+                                                layout::AlreadyReduced,
+                             std::nullopt,
+                             Assigned->second.Operator};
     for (const PrivateScalar &Scalar : Scalars)
       if (Scalar.Kernel == L.Where->Kernel && Scalar.Name == Item.Name->Name)
         trapScalar(Checks, Write, Scalar.Host, L.DeviceNumber);

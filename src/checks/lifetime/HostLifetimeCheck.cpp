@@ -1,4 +1,5 @@
 // Finds mappings that outlive their host data, or the program.
+#include "checks/Downgrades.h"
 #include "events/Subscriber.h"
 #include "support/OwnStack.h"
 #include "symbols/CallStack.h"
@@ -12,8 +13,8 @@ public:
 
   void onMappedDataFree(const MappedDataFree &Event) override {
     if (Event.Mapping.isProgramsOwn())
-      Ctx.report(warning(
-          MappedDataFreed{Event.Mapping, Event.Where, Event.Deallocator}));
+      Ctx.report(downgraded(warning(
+          MappedDataFreed{Event.Mapping, Event.Where, Event.Deallocator})));
   }
 
   void onMappedLocalReturn(const MappedLocalReturn &Event) override {

@@ -113,7 +113,8 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
   for (Argument &Item : Typed) {
     if (Item.Ordinal < static_cast<int>(ByOrdinal.size()))
       break; // What mappers added differs from launch to launch.
-    if (Parameters.empty() && Item.Position != Argument::None)
+    if ((Parameters.empty() || (Sample.Where->IsFortran && !Item.Declared)) &&
+        Item.Position != Argument::None)
       if (auto Found = declarationByName(Program, Sample, Item))
         Item.Declared = &Variables.emplace_back(std::move(*Found));
     if (isCapture(Item.PassedAs) && Item.Parent != Argument::None) {

@@ -362,7 +362,8 @@ void Detector::report(const Access &Made, KernelRace Found) {
   else if (Made.site().ByValue)
     Found.Local = {.Name = Made.site().ByValue, .IsByValue = true};
   else
-    Found.Local = Made.By.Own->Memory.localAt(Made.Bytes.Begin);
+    Found.Local = Made.By.Own->Memory.localAt(Made.Bytes.Begin)
+                      .value_or(SharedLocal{Made.site().Where->Variable});
   if (Made.site().ByValue && !Found.isHarmless())
     Made.Around.Cells[KernelRun::ReportedCell] = 1;
   Made.State.Worst = Found.isHarmless() ? Reported::Harmless : Reported::Race;

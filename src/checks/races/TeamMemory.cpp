@@ -49,14 +49,14 @@ void TeamMemory::name(Address Begin, const layout::RaceLocal &Local) {
   Locals.emplace_back(Begin, &Local);
 }
 
-SharedLocal TeamMemory::localAt(Address Inside) const {
+std::optional<SharedLocal> TeamMemory::localAt(Address Inside) const {
   for (const auto &[Begin, Local] : Locals)
     if (AddressRange{Begin, Local->Size}.contains(Inside))
-      return {Local->Name,
-              Local->ElementSize
-                  ? std::optional((Inside - Begin) / Local->ElementSize)
-                  : std::nullopt};
-  return {};
+      return SharedLocal{Local->Name, Local->ElementSize
+                                          ? std::optional((Inside - Begin) /
+                                                          Local->ElementSize)
+                                          : std::nullopt};
+  return std::nullopt;
 }
 
 } // namespace ompxray::races

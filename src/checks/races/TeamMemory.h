@@ -27,7 +27,7 @@ public:
   }
 
   void name(Address Begin, const layout::RaceLocal &Local);
-  SharedLocal localAt(Address Inside) const;
+  std::optional<SharedLocal> localAt(Address Inside) const;
 
 private:
   struct Block {

@@ -8,7 +8,9 @@
 #include "compiler/pass/device/RegisterLimits.h"
 #include "compiler/pass/fortran/CpuKernelEntries.h"
 #include "compiler/pass/fortran/FortranVariables.h"
+#include "compiler/pass/fortran/ItemNames.h"
 #include "compiler/pass/host/DeferredTasks.h"
+#include "compiler/pass/host/FortranCopies.h"
 #include "compiler/pass/host/HostAllocators.h"
 #include "compiler/pass/host/HostChecks.h"
 #include "compiler/pass/host/PrivateScalars.h"
@@ -63,7 +65,13 @@ struct PreparePass : PassInfoMixin<PreparePass> {
       }
       keepRegionCalls(Unit);
     } else {
-      addRegistration(Unit);
+      std::vector<Assignment> Assigned = takeImplicitAssignments(Unit);
+      for (const HostRegion &Region : hostRegionsOf(Unit)) {
+        nameImplicitItems(Region);
+        append_range(Assigned, announceByValueScalars(Region));
+        announcePrivateResults(Region);
+      }
+      addRegistration(Unit, Assigned);
       announcePrivateScalars(Unit);
       announceDeferredTasks(Unit);
       announceSkippedUpdates(Unit);

@@ -37,7 +37,7 @@ struct ItemLabel {
   const Variable *Name = nullptr;
   Origin From = Origin::Clause;
   /// As in RawMapItem.
-  bool IsCompilersOwn = false;
+  bool IsCompilersOwn = false, IsFortran = false;
 
   auto operator<=>(const ItemLabel &) const = default;
 };

@@ -21,14 +21,27 @@ const Variable *variableNamed(std::string Name) {
 } // namespace
 
 void completeFortranDirective(DirectiveInfo &Directive,
-                              std::span<const RawMapItem> Items) {
+                              std::span<const RawMapItem> Items,
+                              void *const *ItemNames) {
   Site &Where = Directive.Where;
+  const std::string File =
+      ItemNames && !Items.empty() && ItemNames[0]
+          ? fortranFileIn(static_cast<const char *>(ItemNames[0]))
+          : "";
+  Where.IsFortran |= !File.empty();
   // Without -g, only the caller's name shows the language.
   if (Where.Kind != Operation::ApiCall && Where.Recorded.File.empty() &&
       !Where.IsFortran)
     Where.IsFortran = flangSymbolAt(Where.ReturnAddress - 1).has_value();
   if (!Where.IsFortran)
     return;
+  // The code of a task has no lines.
+  if (state().Program.locate(Where).File.empty())
+    Where.Recorded.File = File;
+  if (Where.Kind == Operation::Launch)
+    Where.Recorded.Function = fortranProcedureOf(Where.Recorded.Function);
+  for (ItemLabel &Label : Directive.Items)
+    Label.IsFortran = true;
   const std::vector<std::string> Names =
       nameFortranItems(Items, state().Program.parametersOf(Where));
   for (const RawMapItem &Item : Items)
@@ -51,6 +64,9 @@ void markComponent(RawMapItem &Component, const RawMapItem &Owner) {
     return;
   Variable Marked = *Owner.Name;
   Marked.DescriptorOffset = Component.Base - Owner.Section.Begin;
+  const auto Array = descriptorAt(Component.Base);
+  Marked.IsPointerComponent =
+      Array && Array->Attribute == fortran::PointerAttribute;
   Component.Name = lockTheOnly<Catalog>()->intern(std::move(Marked));
 }
 

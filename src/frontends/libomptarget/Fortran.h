@@ -10,7 +10,8 @@ namespace ompxray {
 /// For a directive that runs for the first time, with these items. It leaves
 /// those of other compilers alone.
 void completeFortranDirective(DirectiveInfo &Directive,
-                              std::span<const RawMapItem> Items);
+                              std::span<const RawMapItem> Items,
+                              void *const *ItemNames);
 
 /// For a new mapping of one of Items.
 void completeFortranMapping(Allocation &Mapping,

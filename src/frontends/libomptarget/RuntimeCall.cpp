@@ -32,6 +32,7 @@ void label(std::span<RawMapItem> Items, const DirectiveInfo &Directive) {
     Item.Name = Label.Name;
     Item.From = Label.From;
     Item.IsCompilersOwn = Label.IsCompilersOwn;
+    Item.IsFortran = Label.IsFortran;
   }
 }
 
@@ -53,7 +54,7 @@ const DirectiveInfo &directiveAt(const CallSite &Call,
     return *Known;
   DirectiveInfo New = lockTheOnly<Catalog>()->read(Call, Arrays);
   label(Items, New);
-  completeFortranDirective(New, Items);
+  completeFortranDirective(New, Items, Arrays.Names);
   return lockTheOnly<Catalog>()->add(Call, std::move(New));
 }
 

@@ -44,8 +44,10 @@ OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
   write({addressOf(Begin), Size}, addressOf(__builtin_return_address(0)));
 }
 
+/// Result is read only for ArrayUse::CopyFront.
 OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
-                                     fortran::ArrayUse Use) {
+                                     fortran::ArrayUse Use,
+                                     const fortran::Descriptor *Result) {
   using fortran::ArrayUse;
   if (!Array || !mayHaveTraps())
     return;
@@ -53,10 +55,15 @@ OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
   if ((Use == ArrayUse::CopyIn || Use == ArrayUse::CopyOut) &&
       CheckerLock::isAvailable())
     runGuarded([Code] { publish(ArgumentCopy{Code}); });
+  std::uint64_t Left = Use == ArrayUse::CopyFront ? 0 : ~std::uint64_t{0};
+  if (!Left)
+    forEachRun(*Result, [&Left](Address, std::uint64_t Size) { Left += Size; });
   forEachRun(*Array, [&](Address Begin, std::uint64_t Size) {
+    Size = std::min(Size, Left);
+    Left -= Size;
     if (isWrite(Use))
       write({Begin, Size}, Code);
-    else
+    else if (Size)
       read({{Begin, Size},
             Array->ElementSize,
             Use != ArrayUse::Read,

@@ -1,8 +1,9 @@
 ! Where a new Fortran directive goes, and what it names.
 ! REQUIRES: !llvm19
 ! UNSUPPORTED: sanitized
-! RUN: env OMPXRAY_OPTIONS=races=on %mend %rebuild %flang -O1 | FileCheck %s
-! RUN: FileCheck %s --check-prefix=SOURCE --input-file=%t.dir/fortran-places.F90
+! RUN: %mend %rebuild %flang -O1 | FileCheck %s
+! RUN: FileCheck %s %if llvm22 %{--check-prefixes=SOURCE,SOURCE22%} %else %{--check-prefix=SOURCE%} \
+! RUN:   --input-file=%t.dir/fortran-places.F90
 ! RUN: not grep -E '^.{133}' %t.dir/fortran-places.F90
 module weather
   implicit none
@@ -46,7 +47,8 @@ contains
     call expect(sum(b) == 5)
   end subroutine
 
-  ! SOURCE: {{^}}    !$omp target update to(air%heat)
+  ! Only flang 22 maps the component here with its parent.
+  ! SOURCE22: {{^}}    !$omp target update to(air%heat)
   subroutine component()
     type(column) :: air
     integer :: seen

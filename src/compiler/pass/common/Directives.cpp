@@ -68,18 +68,26 @@ void removeDirectiveMarks(Module &Unit) {
       All->addOperand(Entry);
 }
 
-bool hasMark(const CallBase &Call, DirectiveMark Kind) {
+std::optional<DirectivePlace> placeIn(const CallBase &Call) {
   const ConstantStruct *Ident = identOf(Call);
   StringRef Text;
   if (!Ident || !getConstantStringInfo(Ident->getOperand(4), Text))
-    return false;
+    return std::nullopt;
   // ";file;function;line;column;;"
   SmallVector<StringRef> Parts;
   Text.split(Parts, ';');
-  unsigned Line = 0, Column = 0;
-  return Parts.size() >= 7 && !Parts.end()[-4].getAsInteger(10, Line) &&
-         !Parts.end()[-3].getAsInteger(10, Column) &&
-         hasMark(*Call.getModule(), Kind, directiveAt(Parts[1], Line, Column));
+  DirectivePlace Found;
+  if (Parts.size() < 7 || Parts.end()[-4].getAsInteger(10, Found.Line) ||
+      Parts.end()[-3].getAsInteger(10, Found.Column))
+    return std::nullopt;
+  Found.File = Parts[1];
+  return Found;
+}
+
+bool hasMark(const CallBase &Call, DirectiveMark Kind) {
+  const auto At = placeIn(Call);
+  return At && hasMark(*Call.getModule(), Kind,
+                       directiveAt(At->File, At->Line, At->Column));
 }
 
 void addHints(CallBase &Call, uint32_t Hints) {

@@ -19,6 +19,13 @@ bool hasMark(const llvm::Module &Unit, DirectiveMark Kind,
 /// Call's first argument is an ident_t.
 bool hasMark(const llvm::CallBase &Call, DirectiveMark Kind);
 void removeDirectiveMarks(llvm::Module &Unit);
+
+struct DirectivePlace {
+  llvm::StringRef File;
+  unsigned Line = 0, Column = 0;
+};
+/// What the ident_t of a call of the runtime says.
+std::optional<DirectivePlace> placeIn(const llvm::CallBase &Call);
 /// Gives Call an ident_t of its own, with these layout::Hint bits added.
 void addHints(llvm::CallBase &Call, uint32_t Hints);
 

@@ -14,8 +14,13 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-/// clang shortens a path that it was given in full. Reports undo that, so that
-/// they agree with the places of directives.
+bool isWorthNaming(const DILocation &Where) {
+  return Where.getLine() != 0 &&
+         !isInNamespaceStd(Where.getScope()->getSubprogram()->getLinkageName());
+}
+
+} // namespace
+
 std::string pathOf(const DILocation &Where) {
   const DICompileUnit *Unit = Where.getScope()->getSubprogram()->getUnit();
   SmallString<256> Path = Where.getFilename();
@@ -27,13 +32,6 @@ std::string pathOf(const DILocation &Where) {
   }
   return Path.str().str();
 }
-
-bool isWorthNaming(const DILocation &Where) {
-  return Where.getLine() != 0 &&
-         !isInNamespaceStd(Where.getScope()->getSubprogram()->getLinkageName());
-}
-
-} // namespace
 
 const DILocation *locationOf(const Instruction &Step) {
   const auto HasLine = [](const Instruction *Other) {

@@ -10,6 +10,10 @@ namespace ompxray::pass {
 /// The kernel that a function is, or was outlined from; empty for any other.
 llvm::StringRef kernelNameOf(const llvm::Function &Code);
 
+/// clang shortens a path that it was given in full. This undoes that, so that
+/// it agrees with the places of directives.
+std::string pathOf(const llvm::DILocation &Where);
+
 /// What a report calls the function.
 std::string sourceNameOf(const llvm::Function &Code);
 

@@ -53,6 +53,21 @@ StringRef identifierThrough(const Instruction &Step, const Use &Operand) {
   return Accumulates ? reductionIdentifierOf(Step) : "";
 }
 
+/// flang's max and min compare their two operands, and select one.
+StringRef extremeOf(const StoreInst &Store) {
+  const auto *Choice = dyn_cast<SelectInst>(Store.getValueOperand());
+  const auto *Test =
+      Choice ? dyn_cast<CmpInst>(Choice->getCondition()) : nullptr;
+  if (!Test || Test->isEquality() ||
+      Test->getOperand(0) != Choice->getTrueValue() ||
+      Test->getOperand(1) != Choice->getFalseValue() ||
+      loadsFrom(Test->getOperand(0), Store) ==
+          loadsFrom(Test->getOperand(1), Store))
+    return "";
+  return CmpInst::getPredicateName(Test->getPredicate()).contains('g') ? "max"
+                                                                       : "min";
+}
+
 /// Empty unless the stored value is computed from the old one.
 std::optional<StringRef> updateOf(const StoreInst &Store, const Value *Stored,
                                   unsigned Depth = 3) {
@@ -75,7 +90,8 @@ std::optional<StringRef> updateOf(const StoreInst &Store, const Value *Stored,
 } // namespace
 
 std::optional<StringRef> updateOperatorOf(const StoreInst &Store) {
-  return updateOf(Store, Store.getValueOperand());
+  const StringRef Extreme = extremeOf(Store);
+  return Extreme.empty() ? updateOf(Store, Store.getValueOperand()) : Extreme;
 }
 
 StringRef reductionOperatorOf(const StoreInst &Store) {

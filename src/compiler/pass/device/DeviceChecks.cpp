@@ -248,11 +248,12 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
   }
   const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
   for (const auto &[Descriptor, Use] : Arrays)
-    Runtime.call(At, "check_array", At.getVoidTy(),
-                 {asGeneric(At, Descriptor),
-                  At.getInt32(static_cast<uint32_t>(Use)),
-                  Sources.placeOf(Call)},
-                 DeviceRuntime::OutOfLine);
+    if (Use != fortran::ArrayUse::CopyFront)
+      Runtime.call(At, "check_array", At.getVoidTy(),
+                   {asGeneric(At, Descriptor),
+                    At.getInt32(static_cast<uint32_t>(Use)),
+                    Sources.placeOf(Call)},
+                   DeviceRuntime::OutOfLine);
   if (!Arrays.empty())
     return;
   for (const auto &[Index, Given] : enumerate(Call.args()))

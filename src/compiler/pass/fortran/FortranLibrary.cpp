@@ -9,52 +9,17 @@ using fortran::ArrayUse;
 
 namespace {
 
-struct Routine {
-  /// A regular expression for the name, less "_FortranA".
-  const char *Name;
-  /// A letter for each argument: Read, Copy, Write, copy In, copy Out, Assign
-  /// from, Put out, or '-'. M is an optional mask, which leaves open which
-  /// elements of the rest are read.
-  const char *Roles;
-};
-
-/// The first that matches counts.
-constexpr Routine Routines[] = {
-    {"Assign(Temporary|ExplicitLengthCharacter|Polymorphic)?", "WA"},
-    {"ShallowCopyDirect", "WA"},
-    {"CopyInAssign", "-I"},
-    {"CopyOutAssign", "O"},
-    {"(Allocatable|Pointer)AllocateSource", "-A"},
-    {"ShallowCopy|Reshape|[CE]o?shift(Vector)?|Spread|Transpose|Transfer(Size)"
-     "?",
-     "-C"},
-    {"Pack|Unpack", "--R"},
-    {"RandomNumber", "W"},
-    {"(Sum|Product|IAll|IAny|IParity|M..val)Dim", "-R---M"},
-    {"(All|Any|Count|Parity|Norm2)Dim", "-R"},
-    {"M..valCharacter", "-R--M"},
-    {"(Sum|Product|M..val)(Integer|Unsigned|Real)[0-9]+|I(All|Any|Parity)[0-9]"
-     "+",
-     "R---M"},
-    {"Cpp(Sum|Product)Complex[0-9]+", "-R---M"},
-    {"All|Any|Count|Parity|Norm2_[0-9]+", "R"},
-    {"M..locDim", "-R----M"},
-    {"M..loc.+", "-R---M"},
-    {"Findloc", "-R----M"},
-    {"FindlocDim", "-R-----M"},
-    {"DotProduct.+", "RR"},
-    {"Matmul(Transpose)?Direct.*", "WRR"},
-    {"CppDotProduct.+|Matmul.*", "-RR"},
-    {"ioOutput(Descriptor|DerivedType)", "-P"},
-    {"ioInput(Descriptor|DerivedType)", "-W"},
-};
-
 StringRef rolesOf(const CallBase &Call) {
+  static const std::pair<Regex, StringRef> Routines[] = {
+#define OMPXRAY_ROUTINE(Pattern, Roles) {Regex("^(" Pattern ")$"), Roles},
+#include "compiler/pass/fortran/FortranLibrary.def"
+#undef OMPXRAY_ROUTINE
+  };
   StringRef Name =
       Call.getCalledFunction() ? Call.getCalledFunction()->getName() : "";
   if (Name.consume_front("_FortranA"))
     for (const auto &[Pattern, Roles] : Routines)
-      if (Regex(("^(" + Twine(Pattern) + ")$").str()).match(Name))
+      if (Pattern.match(Name))
         return Roles;
   return "";
 }
@@ -75,7 +40,7 @@ std::vector<ArrayArgument> arrayArgumentsOf(CallBase &Call) {
   for (size_t Index = Roles.size(); Index-- > 0;) {
     Value *Array = Given(Index);
     const size_t Use =
-        StringRef("RCWIOAP").find(Roles[Index] == 'M' ? 'R' : Roles[Index]);
+        StringRef("RCWIOAPF").find(Roles[Index] == 'M' ? 'R' : Roles[Index]);
     if (!Array || Use == StringRef::npos)
       continue;
     if (Mask && Array != Mask)

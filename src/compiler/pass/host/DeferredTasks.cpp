@@ -10,18 +10,19 @@ using namespace llvm;
 namespace ompxray::pass {
 namespace {
 
-/// The map types are a constant that the task's code, or what it calls, uses.
-/// Guess: clang names the map arrays ".offload_maptypes", ".offload_ptrs" and
+/// A map array that is a constant, which the task's code, or what it calls,
+/// uses. Guess: compilers name the map arrays ".offload_maptypes",
+/// ".offload_ptrs" and
 /// ".offload_sizes". With other names the task's items are not announced, and a
 /// host read that comes too early may be missed.
-Value *mapTypesIn(Function &Code, unsigned Depth) {
+Value *constantIn(Function &Code, StringRef Array, unsigned Depth = 2) {
   for (Instruction &Step : instructions(Code))
     for (Value *Operand : Step.operands()) {
-      if (Operand->getName().starts_with(".offload_maptypes"))
+      if (isa<GlobalVariable>(Operand) && Operand->getName().starts_with(Array))
         return Operand;
       if (auto *Callee = dyn_cast<Function>(Operand); Callee && Depth > 0)
-        if (Value *Types = mapTypesIn(*Callee, Depth - 1))
-          return Types;
+        if (Value *Found = constantIn(*Callee, Array, Depth - 1))
+          return Found;
     }
   return nullptr;
 }
@@ -42,18 +43,22 @@ MemCpyInst *copyOf(StringRef Array, CallBase &Allocation) {
 void announce(CallBase &Allocation) {
   constexpr unsigned EntryParameter = 5;
   auto *Entry = dyn_cast<Function>(Allocation.getArgOperand(EntryParameter));
-  Value *Types = Entry ? mapTypesIn(*Entry, 2) : nullptr;
   MemCpyInst *Begins = copyOf(".offload_ptrs", Allocation),
-             *Sizes = copyOf(".offload_sizes", Allocation);
-  if (!Types || !Begins || !Sizes)
+             *OfSizes = copyOf(".offload_sizes", Allocation);
+  if (!Entry || !Begins)
     return;
-  IRBuilder<> At(Sizes->getNextNode());
+  Value *Types = constantIn(*Entry, ".offload_maptypes"),
+        *Sizes =
+            OfSizes ? OfSizes->getDest() : constantIn(*Entry, ".offload_sizes");
+  if (!Types || !Sizes)
+    return;
+  IRBuilder<> At((OfSizes ? OfSizes : Begins)->getNextNode());
   Type *Pointer = At.getPtrTy();
   At.CreateCall(Allocation.getModule()->getOrInsertFunction(
                     "ompxray_task_maps", At.getVoidTy(), At.getInt64Ty(),
                     Pointer, Pointer, Pointer),
                 {At.CreateLShr(Begins->getLength(), 3), Begins->getDest(),
-                 Sizes->getDest(), Types})
+                 Sizes, Types})
       ->setDoesNotThrow();
 }
 

@@ -251,9 +251,12 @@ void HostInstrumenter::checkCall(CallBase &Call,
                                  const TargetLibraryInfo &Library) {
   const std::vector<ArrayArgument> Arrays = arrayArgumentsOf(Call);
   for (const auto &[Descriptor, Use] : Arrays)
-    callHook(
-        &Call, Call, "host_array",
-        {Descriptor, IRBuilder<>(&Call).getInt32(static_cast<uint32_t>(Use))});
+    callHook(Use == fortran::ArrayUse::CopyFront ? afterReturnOf(Call) : &Call,
+             Call, "host_array",
+             {Descriptor,
+              IRBuilder<>(&Call).getInt32(static_cast<uint32_t>(Use)),
+              Use == fortran::ArrayUse::CopyFront ? Call.getArgOperand(0)
+                                                  : Descriptor});
   const auto Hook = [&](Instruction *Before, StringRef Name,
                         ArrayRef<Value *> Arguments) {
     callHook(Before, Call, Name, Arguments);

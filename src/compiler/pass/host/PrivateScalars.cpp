@@ -114,6 +114,19 @@ StringRef kernelGiven(const Instruction &Argument) {
 
 } // namespace
 
+void announcePrivateScalar(LoadInst &Passing, const Assignment &Assigned,
+                           SourceTable &Sources) {
+  IRBuilder<> At(&Passing);
+  At.CreateCall(Passing.getModule()->getOrInsertFunction(
+                    "ompxray_private_write", At.getVoidTy(), At.getPtrTy(),
+                    At.getPtrTy(), At.getPtrTy(), At.getInt64Ty()),
+                {Sources.text(Assigned.Kernel), Sources.text(Assigned.Variable),
+                 Passing.getPointerOperand(),
+                 At.getInt64(Passing.getDataLayout().getTypeStoreSize(
+                     Passing.getType()))})
+      ->setDoesNotThrow();
+}
+
 std::vector<Assignment> takeImplicitAssignments(Module &Unit) {
   std::set<std::pair<StringRef, uint64_t>> Requested;
   if (Function *Marker = Unit.getFunction(RequestedCopyMarker)) {
@@ -140,8 +153,8 @@ std::vector<Assignment> takeImplicitAssignments(Module &Unit) {
 void announcePrivateScalars(Module &Unit) {
   SourceTable Sources(Unit);
   StringSet<> Assigned;
-  for (const auto &[Kernel, Variable, By] : assignmentsIn(Unit)) {
-    Function *Fallback = Unit.getFunction(Kernel);
+  for (const Assignment &Next : assignmentsIn(Unit)) {
+    Function *Fallback = Unit.getFunction(Next.Kernel);
     if (!Fallback)
       continue;
     for (const Argument &Parameter : Fallback->args())
@@ -149,22 +162,13 @@ void announcePrivateScalars(Module &Unit) {
         auto *Call = dyn_cast<CallBase>(Caller);
         LoadInst *Scalar =
             Call && Call->getCalledFunction() == Fallback &&
-                    Parameter.getName() == Variable
+                    Parameter.getName() == Next.Variable
                 ? scalarBehind(Call->getArgOperand(Parameter.getArgNo()))
                 : nullptr;
         if (!Scalar)
           continue;
-        Assigned.insert(Variable);
-        IRBuilder<> At(Scalar);
-        At.CreateCall(
-              Unit.getOrInsertFunction("ompxray_private_write", At.getVoidTy(),
-                                       At.getPtrTy(), At.getPtrTy(),
-                                       At.getPtrTy(), At.getInt64Ty()),
-              {Sources.text(Kernel), Sources.text(Variable),
-               Scalar->getPointerOperand(),
-               At.getInt64(
-                   Unit.getDataLayout().getTypeStoreSize(Scalar->getType()))})
-            ->setDoesNotThrow();
+        Assigned.insert(Next.Variable);
+        announcePrivateScalar(*Scalar, Next, Sources);
       }
   }
 

@@ -1,6 +1,9 @@
 // Finds the scalars that a kernel gets by value, and then assigns.
 #pragma once
 
+#include "compiler/pass/common/Sources.h"
+
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 #include <vector>
@@ -11,7 +14,13 @@ struct Assignment {
   llvm::StringRef Kernel, Variable;
   /// The first that assigns it.
   const llvm::Instruction *By;
+  /// That is the end of a reduction, on a construct inside the region.
+  bool IsReduced = false;
 };
+
+/// Passing loads the scalar for a launch.
+void announcePrivateScalar(llvm::LoadInst &Passing, const Assignment &Assigned,
+                           SourceTable &Sources);
 
 // Call these before the optimizer has run. They read the host's copy of each
 // region, which is the same code.

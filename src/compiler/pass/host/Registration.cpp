@@ -3,7 +3,6 @@
 #include "Layout.h"
 #include "compiler/pass/common/Sources.h"
 #include "compiler/pass/common/Updates.h"
-#include "compiler/pass/host/PrivateScalars.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Config/llvm-config.h>
@@ -62,7 +61,7 @@ Constant *listOf(ArrayRef<Constant *> Elements, SourceTable &Sources) {
 
 } // namespace
 
-void addRegistration(Module &Unit) {
+void addRegistration(Module &Unit, ArrayRef<Assignment> Assigned) {
   SourceTable Sources(Unit);
   SetVector<Constant *> Kernels;
   bool HasHostVersions = true;
@@ -75,11 +74,13 @@ void addRegistration(Module &Unit) {
   if (!Kernels.empty())
     addTableEntry(Unit, Sources);
   std::vector<Constant *> Assignments;
-  for (const auto &[Kernel, Variable, By] : takeImplicitAssignments(Unit)) {
+  for (const auto &[Kernel, Variable, By, IsReduced] : Assigned) {
     const auto *Store = dyn_cast<StoreInst>(By);
     Assignments.push_back(ConstantStruct::getAnon(
         {Sources.text(Kernel), Sources.text(Variable), Sources.placeOf(*By),
-         Sources.text(Store ? reductionOperatorOf(*Store) : "")}));
+         Sources.text(IsReduced ? layout::AlreadyReduced
+                      : Store   ? reductionOperatorOf(*Store)
+                                : "")}));
   }
 
   IRBuilder<> At(Unit.getContext());

@@ -38,7 +38,9 @@ bool capturesValue(const Access &Update) {
   return Store &&
          (!Store->getValueOperand()->hasOneUse() ||
           any_of(Update.Pointer->get()->users(), [Store](const User *By) {
-            return isa<LoadInst>(By) && By->hasNUsesOrMore(2) &&
+            return isa<LoadInst>(By) &&
+                   By->hasNUsesOrMore(
+                       isa<SelectInst>(Store->getValueOperand()) ? 3 : 2) &&
                    is_contained(By->users(), Store->getValueOperand());
           }));
 }
@@ -149,7 +151,8 @@ void RaceInstrumenter::plan(Function &Twin) {
         raceFlagsOf(Item, After) | (Update ? layout::RaceUpdates : 0U) |
         (Update && capturesValue(Item) ? layout::RaceCaptures : 0U);
     Constant *Contents = ConstantStruct::getAnon(
-        {Sources.placeOf(*Item.By), Sources.text(Update.value_or("")),
+        {Sources.placeOf(*Item.By, sharedNameOf(*Item.By)),
+         Sources.text(Update.value_or("")),
          ByValue.empty()
              ? Constant::getNullValue(PointerType::get(Unit.getContext(), 0))
              : Sources.text(ByValue),

@@ -12,7 +12,8 @@ namespace ompxray::pass {
 namespace {
 
 constexpr StringLiteral ByValueMetadata = "ompxray.by_value",
-                        FinalValueMetadata = "ompxray.final_value";
+                        FinalValueMetadata = "ompxray.final_value",
+                        SharedNameMetadata = "ompxray.shared_name";
 
 bool isOutlinedRegion(const Function &Code) {
   return Code.getName().contains("omp_outlined") ||
@@ -57,6 +58,16 @@ SmallVector<Instruction *> programsAccessesTo(Value &Variable) {
 
 bool hasStore(ArrayRef<Instruction *> Accesses) {
   return any_of(Accesses, IsaPred<StoreInst>);
+}
+
+void attachText(Instruction &Access, StringRef Kind, StringRef Text) {
+  LLVMContext &Context = Access.getContext();
+  Access.setMetadata(Kind, MDNode::get(Context, MDString::get(Context, Text)));
+}
+
+StringRef textOn(const Instruction &Access, StringRef Kind) {
+  const MDNode *Text = Access.getMetadata(Kind);
+  return Text ? cast<MDString>(Text->getOperand(0))->getString() : "";
 }
 
 void makeVolatile(Instruction &Access) {
@@ -124,19 +135,19 @@ void keepByValueScalars(Function &Twin) {
       continue;
     IRBuilder<> At(Spill);
     addRaceStep(At, layout::RaceStep::Keep, Spill->getPointerOperand());
-    LLVMContext &Context = Twin.getContext();
     for (Instruction *Access : Accesses) {
       makeVolatile(*Access);
-      Access->setMetadata(
-          ByValueMetadata,
-          MDNode::get(Context, MDString::get(Context, Parameter.getName())));
+      attachText(*Access, ByValueMetadata, Parameter.getName());
     }
   }
 }
 
 StringRef byValueNameOf(const Instruction &Access) {
-  const MDNode *Name = Access.getMetadata(ByValueMetadata);
-  return Name ? cast<MDString>(Name->getOperand(0))->getString() : "";
+  return textOn(Access, ByValueMetadata);
+}
+
+StringRef sharedNameOf(const Instruction &Access) {
+  return textOn(Access, SharedNameMetadata);
 }
 
 void keepSharedScalars(Function &Twin) {
@@ -148,6 +159,7 @@ void keepSharedScalars(Function &Twin) {
     if (auto *Load = dyn_cast<LoadInst>(&Step);
         Load && Load->getName().starts_with("loadgep_"))
       Shared.push_back(Load);
+  const DenseMap<const Value *, StringRef> Names = describedNamesIn(Twin);
   for (Value *Variable : Shared)
     if (const SmallVector<Instruction *> Accesses =
             programsAccessesTo(*Variable);
@@ -155,6 +167,7 @@ void keepSharedScalars(Function &Twin) {
       for (Instruction *Access : Accesses)
         if (isa<StoreInst>(Access) || !Access->use_empty()) {
           makeVolatile(*Access);
+          attachText(*Access, SharedNameMetadata, Names.lookup(Variable));
           if (leavesSimdLoop(*Access))
             Access->setMetadata(FinalValueMetadata,
                                 MDNode::get(Twin.getContext(), {}));

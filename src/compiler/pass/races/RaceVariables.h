@@ -16,6 +16,9 @@ llvm::StringRef byValueNameOf(const llvm::Instruction &Access);
 /// would leave only the last store, which may be the same for all threads.
 void keepSharedScalars(llvm::Function &Twin);
 
+/// For such an access, the name of the scalar, if it is known; else empty.
+llvm::StringRef sharedNameOf(const llvm::Instruction &Access);
+
 /// flang gives the counter of a simd loop its last value in the shared
 /// variable, which programs do not mean as a write.
 bool isFinalValueOfCounter(const llvm::Instruction &Access);

@@ -33,6 +33,9 @@ Route routeOf(const RawMapItem &Item) {
     return Route::Storage;
   if (Item.hasAny(abi::ReturnParameter))
     return Route::UseDevicePointer;
+  // The data of an array that is empty, absent or not allocated.
+  if (Item.IsFortran && !Item.hasAny(abi::Parameter))
+    return Route::Scalar;
   // flang splits a descriptor into members, one of them empty.
   if (Item.hasAny(abi::MemberOf) && !Item.hasAny(abi::PointerAndObject))
     return Route::Scalar;
@@ -58,8 +61,11 @@ Argument decode(const RawMapItem &Item, MappingTable &Table) {
   if (Result.PassedAs == Route::ThisCapture)
     Result.Value = *pointerTo<Address>(Item.Base);
   if (isTranslated(Result.PassedAs) || Result.PassedAs == Route::Storage)
-    if (const Allocation *Entry = Table.lookup(Item.Section).Entry)
+    if (const Allocation *Entry = Table.lookup(Item.Section).Entry) {
       Result.Target = Entry->translate(Result.Value);
+      if (!Item.Name && Item.IsFortran && Entry->hostRange() == Item.Section)
+        Result.Name = Entry->Name;
+    }
   if (Result.PassedAs == Route::ExplicitSection && !Result.Target)
     Result.Empty = !Item.Name                       ? Emptiness::Unknown
                    : Item.Name->Parts.Length == "0" ? Emptiness::Written

@@ -1,6 +1,5 @@
 #include "frontends/libomptarget/abi/FortranArrays.h"
 
-#include "support/SafeRead.h"
 #include "support/ThreadLocal.h"
 
 namespace ompxray {
@@ -16,19 +15,6 @@ struct AnnouncedArrays {
 };
 
 } // namespace
-
-std::optional<fortran::Descriptor> descriptorAt(Address Begin) {
-  constexpr std::size_t Header = offsetof(fortran::Descriptor, Dimensions);
-  fortran::Descriptor Found{};
-  const auto Bytes = as_writable_bytes(std::span(&Found, 1));
-  if (!safeRead(Begin, Bytes.first(Header)) ||
-      !fortran::isDescriptorVersion(Found.Version) ||
-      Found.Rank > fortran::MaxRank ||
-      !safeRead(Begin,
-                Bytes.first(Header + Found.Rank * sizeof(fortran::Dimension))))
-    return std::nullopt;
-  return Found;
-}
 
 std::uint64_t sizeOfDescriptorAt(Address Begin) {
   // After the dimensions come the type and length parameters of a derived type.

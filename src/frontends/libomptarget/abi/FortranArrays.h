@@ -5,9 +5,6 @@
 
 namespace ompxray {
 
-/// Empty unless a descriptor lies there.
-std::optional<fortran::Descriptor> descriptorAt(Address Begin);
-
 /// At most; 0 if there is none.
 std::uint64_t sizeOfDescriptorAt(Address Begin);
 

@@ -19,6 +19,7 @@ struct RawMapItem {
   /// The compiler passes it for its own use, so it is none of the program's
   /// pointers.
   bool IsCompilersOwn = false;
+  bool IsFortran = false;
 
   bool hasAny(std::uint64_t Bits) const { return (Type & Bits) != 0; }
 

@@ -1,11 +1,14 @@
 #include "frontends/libomptarget/abi/SourceStrings.h"
 
+#include "Layout.h"
 #include "source/Suffixes.h"
 #include "support/Demangle.h"
 #include "support/Text.h"
 
 #include <algorithm>
 #include <array>
+#include <regex>
+#include <utility>
 
 namespace ompxray {
 namespace {
@@ -34,6 +37,16 @@ bool isFortranItem(std::string_view Text) {
   const auto Parts = split(Text, ';');
   return Parts.size() > 2 && isFortranFile(Parts[1]) &&
          Parts[2].find('.') == std::string_view::npos;
+}
+
+/// flang spells out the kinds in a subscript: "q(int(e,kind=8)+1_8)".
+std::string asWritten(const std::string &Item) {
+  static const std::regex Kinds(
+      R"(\bint\(((?:[^()]|\([^()]*\))*),kind=\d+\)|\b(\d+)_\d+\b)");
+  const std::string Plainer = Item.find('(') == std::string::npos
+                                  ? Item
+                                  : std::regex_replace(Item, Kinds, "$1$2");
+  return Plainer == Item ? Item : asWritten(Plainer);
 }
 
 } // namespace
@@ -67,10 +80,17 @@ std::optional<Variable> parseItemName(std::string_view Text) {
   std::string Name = known(Parts->Text.substr(0, Split));
   std::string File = known(Parts->Text.substr(Split + 1));
   if (isFortranItem(Text))
-    std::swap(Name, File);
+    File = std::exchange(Name, asWritten(File));
   if (Name.empty())
     return std::nullopt;
-  return Variable{std::move(Name), {std::move(File), Parts->Line, {}}};
+  Variable Named{std::move(Name), {std::move(File), Parts->Line, {}}};
+  Named.IsOnlyPrivate =
+      Text.ends_with(std::string(";") + layout::PrivateItemMark + ";");
+  return Named;
+}
+
+std::string fortranFileIn(std::string_view ItemName) {
+  return isFortranItem(ItemName) ? std::string(split(ItemName, ';')[1]) : "";
 }
 
 std::string outermostObject(std::string_view Member) {

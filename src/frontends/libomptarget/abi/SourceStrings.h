@@ -21,4 +21,8 @@ bool isFortranLocation(std::string_view Text);
 /// "s" for "s.p[0:n]".
 std::string outermostObject(std::string_view Member);
 
+/// The file in that string of a map item, named or not, if flang wrote it; else
+/// empty.
+std::string fortranFileIn(std::string_view ItemName);
+
 } // namespace ompxray

@@ -10,12 +10,13 @@ else()
 endif()
 
 set(offload -g -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu)
-foreach(name linked plain fixed)
+foreach(name linked plain fixed rebuilt)
   add_executable(${name} ${SOURCE})
   target_compile_options(${name} PRIVATE ${offload})
   target_link_options(${name} PRIVATE ${offload} LINKER:--as-needed LINKER:-rpath,/usr/lib/llvm-19/lib)
 endforeach()
 target_compile_definitions(fixed PRIVATE FIXED)
+ompxray_rebuild(rebuilt)
 # In the wrong order, on purpose.
 target_link_libraries(linked PRIVATE omptarget -Wl,--as-needed ompxray::ompxray)
 

@@ -1,0 +1,27 @@
+# ompxray_rebuild(target...)
+#
+# Compiles and links the targets' C, C++ and Fortran through ompxray-cc. A compiler
+# launcher that a target has already, such as ccache, stays.
+function(ompxray_rebuild)
+  get_target_property(is_imported ompxray::cc IMPORTED)
+  if(is_imported)
+    get_target_property(command ompxray::cc LOCATION)
+  else()
+    get_target_property(folder ompxray::cc RUNTIME_OUTPUT_DIRECTORY)
+    set(command "${folder}/ompxray-cc")
+  endif()
+  foreach(target IN LISTS ARGN)
+    if(NOT is_imported)
+      add_dependencies(${target} ompxray-cc-with-parts)
+    endif()
+    foreach(language C CXX Fortran)
+      get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER "${command}" ${launcher})
+    endforeach()
+    # Before CMake 4.1, Fortran has no linker launcher. This rule would also go in front of ar.
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "EXECUTABLE|SHARED|MODULE")
+      set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "\"${command}\"")
+    endif()
+  endforeach()
+endfunction()
