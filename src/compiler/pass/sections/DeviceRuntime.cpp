@@ -118,7 +118,16 @@ std::vector<Function *> DeviceRuntime::link() {
       Code.addFnAttr(CheckAttribute);
   Linker::linkModules(Unit, std::move(Checks), Linker::LinkOnlyNeeded,
                       internalize);
+  // flang's code reaches even its scalars and bounds through pointers. With all
+  // those checks inlined, it takes many times as long to compile.
+  constexpr unsigned MostInFortran = 48;
+  DenseMap<const Function *, unsigned> Counts;
+  if (isForCpu(Unit) && isFromFlang(Unit))
+    for (const CallInst *Call : ToInline)
+      ++Counts[Call->getFunction()];
   for (CallInst *Call : ToInline) {
+    if (Counts.lookup(Call->getFunction()) > MostInFortran)
+      continue;
     InlineFunctionInfo Ignored;
     InlineFunction(*Call, Ignored);
   }
