@@ -9,6 +9,7 @@
 #include "compiler/pass/fortran/CpuKernelEntries.h"
 #include "compiler/pass/fortran/FortranVariables.h"
 #include "compiler/pass/fortran/ItemNames.h"
+#include "compiler/pass/fortran/OutlinedParts.h"
 #include "compiler/pass/host/DeferredTasks.h"
 #include "compiler/pass/host/FortranCopies.h"
 #include "compiler/pass/host/HostAllocators.h"
@@ -53,6 +54,8 @@ struct PreparePass : PassInfoMixin<PreparePass> {
     prepareStandardChoices(Unit);
     prepare(Unit);
     if (isForDevice(Unit)) {
+      if (isFromFlang(Unit) && isForCpu(Unit))
+        moveTemporariesIntoParts(Unit);
       adaptCpuKernelEntries(Unit);
       addLimitingKernel(Unit);
       if (isForCpu(Unit))

@@ -3,6 +3,7 @@
 #include "compiler/pass/common/Directives.h"
 #include "compiler/pass/common/Preparation.h"
 #include "compiler/pass/common/Sources.h"
+#include "compiler/pass/fortran/OutlinedParts.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,41 +17,6 @@ namespace {
 /// libomptarget's map types.
 constexpr uint64_t PointerAndObjectBit = 0x10, ParameterBit = 0x20,
                    AttachBit = 0x4000;
-
-std::pair<Value *, int64_t> baseAndOffsetOf(Value *Pointer,
-                                            const DataLayout &Layout) {
-  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
-  Value *Base =
-      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true);
-  return {Base, Offset.getSExtValue()};
-}
-
-/// The loads or stores at a fixed offset from Holder.
-template <class Step>
-SmallVector<Step *> accessesAt(Value &Holder, int64_t Offset) {
-  SmallVector<Value *> Pointers{&Holder};
-  for (User *By : Holder.users())
-    if (isa<GetElementPtrInst>(By))
-      Pointers.push_back(By);
-  SmallVector<Step *> Found;
-  for (Value *Pointer : Pointers)
-    for (User *By : Pointer->users())
-      if (auto *Access = dyn_cast<Step>(By);
-          Access && Access->getPointerOperand() == Pointer &&
-          baseAndOffsetOf(Pointer, Access->getDataLayout()) ==
-              std::pair(&Holder, Offset))
-        Found.push_back(Access);
-  return Found;
-}
-
-/// The part of the same region that Call runs or forks; or null.
-Function *partStartedBy(const CallBase &Call) {
-  for (Value *Operand : Call.operands())
-    if (auto *Part = dyn_cast<Function>(Operand);
-        Part && !Part->isDeclaration() && !kernelNameOf(*Part).empty())
-      return Part;
-  return nullptr;
-}
 
 class UseSearch {
 public:
@@ -99,21 +65,11 @@ private:
       Found.IsRead |= isa<CallBase>(By);
   }
 
-  /// An outlined part gets a struct of addresses as its last argument.
   void followIntoParts(StoreInst &Store, bool IsDescriptor) {
-    const auto [Holder, Offset] =
-        baseAndOffsetOf(Store.getPointerOperand(), Store.getDataLayout());
-    bool IsPassed = false;
-    for (User *By : Holder->users())
-      if (Function *Part = isa<CallBase>(By)
-                               ? partStartedBy(*cast<CallBase>(By))
-                               : nullptr) {
-        IsPassed = true;
-        for (LoadInst *Load :
-             accessesAt<LoadInst>(*Part->getArg(Part->arg_size() - 1), Offset))
-          Pending.insert({Load, IsDescriptor});
-      }
-    Found.IsRead |= !IsPassed;
+    const auto Arrivals = arrivalsOf(Store);
+    Found.IsRead |= !Arrivals;
+    for (LoadInst *Load : Arrivals.value_or(SmallVector<LoadInst *>()))
+      Pending.insert({Load, IsDescriptor});
   }
 
   void addWrite(Instruction &Write) {
@@ -141,7 +97,7 @@ declarationsIn(Function &Code) {
 
 /// What the launch's arguments hold in that field; or null.
 Value *launchField(const CallBase &Launch, unsigned Offset) {
-  const auto Stores = accessesAt<StoreInst>(*Launch.getArgOperand(5), Offset);
+  const auto Stores = storesAt(*Launch.getArgOperand(5), Offset);
   return Stores.size() == 1 ? Stores[0]->getValueOperand()->stripPointerCasts()
                             : nullptr;
 }
@@ -156,8 +112,7 @@ Value *elementOf(Value *Array, unsigned Index) {
     return Fixed->getInitializer()->getAggregateElement(Index);
   if (!isa_and_nonnull<AllocaInst>(Array))
     return nullptr;
-  if (const auto Stores = accessesAt<StoreInst>(*Array, int64_t{8} * Index);
-      !Stores.empty())
+  if (const auto Stores = storesAt(*Array, int64_t{8} * Index); !Stores.empty())
     return Stores[0]->getValueOperand();
   for (User *By : Array->users())
     if (auto *Copy = dyn_cast<MemCpyInst>(By); Copy && Copy->getDest() == Array)
@@ -176,7 +131,7 @@ LoadInst *scalarLoadBehind(Value *Passed) {
   if (!Widened ||
       !Widened->getPointerOperand()->getName().starts_with(".casted"))
     return nullptr;
-  const auto Stores = accessesAt<StoreInst>(*Widened->getPointerOperand(), 0);
+  const auto Stores = storesAt(*Widened->getPointerOperand(), 0);
   return Stores.size() == 1 ? dyn_cast<LoadInst>(Stores[0]->getValueOperand())
                             : nullptr;
 }
@@ -213,9 +168,7 @@ void addCopies(HostRegion &Region) {
           Storage && Storage->getName().starts_with("omp.private.alloc") &&
           Declarations.contains(Storage))
         Region.Copies.push_back({Storage, Declarations.at(Storage)});
-      else if (Function *Part = isa<CallBase>(Step)
-                                    ? partStartedBy(cast<CallBase>(Step))
-                                    : nullptr)
+      else if (Function *Part = partStartedBy(Step))
         Parts.insert(Part);
   }
 }
