@@ -232,7 +232,8 @@ bool League::isOldest(std::uint32_t Team) const {
 }
 
 void League::countWaiting(int Change) {
-  if ((Waiting += Change) == TakenSeats && NextTeam < Teams)
+  const auto Now = Waiting += Change;
+  if (Now == TakenSeats && NextTeam < Teams)
     TheHelpers.addSeat(*this);
 }
 

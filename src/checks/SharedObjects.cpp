@@ -68,7 +68,7 @@ std::vector<SharedObject> sharedObjectsOf(CheckContext &Ctx, const Launch &L) {
     if (auto Object = sharedObjectFor(Ctx, Item)) {
       Object->AsMapping.Name = Item.Name;
       Object->AsMapping.CreatedAt = L.Where;
-      Found.push_back(std::move(*Object));
+      Found.push_back(*Object);
     }
   }
   return Found;

@@ -144,9 +144,9 @@ std::vector<ConstructRace> conflictsBetween(ConstructUses First,
     for (const DataUse &Later : Second.All)
       if (auto Race = raceOn(Earlier, First, Later, Second)) {
         Found.push_back(std::move(*Race));
-      } else if ((Race = raceOn(Later, Second, Earlier, First))) {
-        std::swap(Race->First, Race->Second);
-        Found.push_back(std::move(*Race));
+      } else if (auto Reversed = raceOn(Later, Second, Earlier, First)) {
+        std::swap(Reversed->First, Reversed->Second);
+        Found.push_back(std::move(*Reversed));
       }
   return Found;
 }

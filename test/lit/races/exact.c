@@ -30,9 +30,9 @@ static void manyLocks(void) {
       omp_init_lock(&locks[i]);
 #pragma omp parallel for
     for (int i = 0; i < 2; i++) {
-      omp_set_lock(&locks[EITHER(31 * i, 0)]);
+      omp_set_lock(&locks[EITHER(31L * i, 0)]);
       stock += i + 1; // @stock
-      omp_unset_lock(&locks[EITHER(31 * i, 0)]);
+      omp_unset_lock(&locks[EITHER(31L * i, 0)]);
     }
   }
 }

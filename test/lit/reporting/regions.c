@@ -15,7 +15,7 @@
 // BOTH: 2 of 3 target regions ran
 int main(int argc, char **argv) {
   int value = 0;
-  if (argc == 1) {
+  if (argc == 1) { // NOLINT(bugprone-branch-clone): it sees no region's body
 #pragma omp target map(value)
     value = 1;
   } else if (argc == 2) {

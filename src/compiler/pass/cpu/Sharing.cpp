@@ -166,11 +166,11 @@ bool onlySharesWork(Function &Body, Members Among) {
       for (const Instruction &Step : Block)
         if (runsFlangShare(Step, Among))
           HasShare = true;
-        else if (Among == Members::Threads && parallelBodyOf(Step))
-          return false;
-        else if (Function *Inner = partRunBy(Step))
+        else if (Function *Inner = partRunBy(Step);
+                 Inner && !(Among == Members::Threads && parallelBodyOf(Step)))
           Parts.insert(Inner);
-        else if (hasEffect(Step))
+        else if (hasEffect(Step) ||
+                 (Among == Members::Threads && parallelBodyOf(Step)))
           return false;
     }
   }
