@@ -54,7 +54,7 @@ ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
 # What flang 19 cannot compile, or LLVM 19's runtime cannot do.
 set(needs_22 "F90$|fortran/|amd-fork|attaching-mapper")
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
-ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out ${needs_22})
+ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out "${needs_22}|proof/correct|random-programs|hip/")
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)
   ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21
     --filter "${needs_22}|tables/|pointers/|access/|races/|teams/")

@@ -44,6 +44,11 @@ void *mapPages(MapCall *Real, const void *Caller, void *Hint, size_t Size,
   if (Result != MAP_FAILED && !Hint && Access != PROT_NONE &&
       !isInAllocator(addressOf(Caller)))
     noteAllocation(Result, pagesOf(Result, Size).Size, Caller);
+  // The stacks of the CPU device's threads, even if another wrapper hides who
+  // asks for them.
+  if (Result != MAP_FAILED && (Flags & MAP_STACK) &&
+      TheHostHeap.isKernelRunning())
+    TheHostHeap.markOnDevice(addressOf(Result));
   return Result;
 }
 

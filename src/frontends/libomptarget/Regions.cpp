@@ -3,6 +3,8 @@
 #include "frontends/libomptarget/abi/OffloadEntries.h"
 #include "frontends/libomptarget/abi/SourceStrings.h"
 #include "runtime/State.h"
+#include "source/Suffixes.h"
+#include "support/Demangle.h"
 #include "support/Text.h"
 #include "symbols/KernelNames.h"
 #include "symbols/LlvmNames.h"
@@ -60,6 +62,8 @@ Place withFile(Place Named, const std::string &Kernel,
       });
   if (Best != End)
     Named.File = Best->second.File;
+  if (isFortranFile(Named.File))
+    Named.Function = fortranProcedureOf(Named.Function);
   return Named;
 }
 

@@ -178,11 +178,11 @@ contains
   end subroutine
 
   ! CHECK: [map-overruns-object]
-  ! CHECK-NEXT: short is 512 bytes
+  ! CHECK-NEXT: short{{.*}} is 512 bytes
   subroutine overrun(count)
     integer :: count
     real(8), allocatable :: short(:)
-    allocate(short(EITHER(count - 2, count)), source=1d0)
+    allocate(short(EITHER(count - 16, count)), source=1d0)
     !$omp target map(to: short(1:count))
     short(1) = 2
     !$omp end target

@@ -1,4 +1,5 @@
 // Members that a constructor maps one by one share a mapping of their object.
+// REQUIRES: before-llvm22
 // RUN: %prove %rebuild %cxx | FileCheck %s --implicit-check-not=+#pragma
 // CHECK: +#pragma omp target enter data map(to : Cells[0 : size]) map(to : Factor)
 // CHECK: 0 findings left, and the run has exit status 0

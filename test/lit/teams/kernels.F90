@@ -31,6 +31,12 @@ program teams
   !$omp end target
   if (second(1) /= n .or. second(n) /= 1) error stop 3
 
+  !$omp target teams distribute parallel do map(from: thread)
+  do i = 1, n
+    thread(i) = omp_get_num_threads()
+  end do
+  if (thread(1) < 32) error stop 5
+
   total = 0
   !$omp target teams distribute parallel do reduction(+: total) map(to: first)
   do i = 1, n

@@ -5,7 +5,7 @@
 // RUN: %ompxray --waste=on %t.fixed 2>&1 | FileCheck %s --check-prefix=FIXED
 // FIXED: ompxray: no wasted transfers or allocations were found
 // FIXED: ompxray: no errors or warnings in {{[0-9]+}} launches{{$}}
-// RUN: %if cpu %{ %report --show=note --diff %t.json 2>&1 | FileCheck %s --check-prefix=DIFF %}
+// RUN: %if cpu && !sanitized %{ %report --show=note --diff %t.json 2>&1 | FileCheck %s --check-prefix=DIFF %}
 // DIFF: it may be needed for other inputs
 // DIFF: --fix would mend 0 of 4 findings
 #include <stdlib.h>

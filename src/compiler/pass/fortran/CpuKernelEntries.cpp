@@ -113,6 +113,9 @@ Function &addEntry(Function &Body, bool TakesList, bool HasTeams) {
 /// flang tells a GPU of a constant thread_limit in the kernel, not at the
 /// launch.
 void limitThreads(Function &Entry, uint32_t Limit) {
+  // flang 23 gives a CPU's kernel this limit if it has no clause.
+  if (LLVM_VERSION_MAJOR >= 23 && Limit == 1)
+    Limit = 0;
   IRBuilder<> At(&*Entry.front().getFirstNonPHIOrDbgOrAlloca());
   At.CreateCall(Entry.getParent()->getOrInsertFunction(
                     "__ompxray_limit_threads", At.getVoidTy(), At.getInt32Ty()),
