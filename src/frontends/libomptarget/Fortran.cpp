@@ -36,7 +36,7 @@ void completeFortranDirective(DirectiveInfo &Directive,
   if (!Where.IsFortran)
     return;
   // The code of a task has no lines.
-  if (state().Program.locate(Where).File.empty())
+  if (Where.Recorded.Line && state().Program.locate(Where).File.empty())
     Where.Recorded.File = File;
   if (Where.Kind == Operation::Launch)
     Where.Recorded.Function = fortranProcedureOf(Where.Recorded.Function);

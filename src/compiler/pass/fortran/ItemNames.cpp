@@ -4,6 +4,7 @@
 #include "compiler/pass/common/Sources.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/Path.h>
 
 using namespace llvm;
 
@@ -33,6 +34,12 @@ void nameImplicitItems(const HostRegion &Region) {
   if (!Region.Names)
     return;
   SourceTable Sources(*Region.Fallback->getParent());
+  SmallString<256> File;
+  if (const DISubprogram *Described = Region.Fallback->getSubprogram()) {
+    File = Described->getFilename();
+    if (sys::path::is_relative(File))
+      File = (Described->getDirectory() + "/" + Described->getFilename()).str();
+  }
   auto *Old = cast<ConstantArray>(Region.Names->getInitializer());
   SmallVector<Constant *> Names;
   for (const Use &Name : Old->operands())
@@ -45,8 +52,7 @@ void nameImplicitItems(const HostRegion &Region) {
         !Text.contains(";unknown;"))
       continue;
     Names[Variable.Item] = Sources.text(
-        (";" + Region.Fallback->getSubprogram()->getFilename() + ";" +
-         Variable.Declared->getName() + ";" +
+        (";" + File + ";" + Variable.Declared->getName() + ";" +
          Twine(Variable.Declared->getLine()) + ";0;" +
          (isOnlyPrivate(Region, Variable) ? layout::PrivateItemMark : "") + ";")
             .str());

@@ -90,7 +90,12 @@ std::optional<Variable> parseItemName(std::string_view Text) {
 }
 
 std::string fortranFileIn(std::string_view ItemName) {
-  return isFortranItem(ItemName) ? std::string(split(ItemName, ';')[1]) : "";
+  // flang 23 has the fields in clang's order.
+  const auto Parts = split(ItemName, ';');
+  const std::size_t File = isFortranItem(ItemName) ? 1 : 2;
+  return Parts.size() > File && isFortranFile(Parts[File])
+             ? std::string(Parts[File])
+             : "";
 }
 
 std::string outermostObject(std::string_view Member) {
