@@ -94,6 +94,14 @@ void describe(DiagnosticBuilder &Out, const KernelFault &Facts) {
                  Out.address(Pointer.Facts), nameOf(Pointer.Kind));
     Out.Result.Variable = Facts.BadPointers[0].path(L);
     Out.Result.Fix = explain(Out.Ctx, findingFor(L, Facts.BadPointers[0])).Fix;
+  } else if (!Facts.KernelStarted && L.Where->IsFortran &&
+             Facts.Signal == SIGSEGV && !couldBeAddress(Facts.Accessed)) {
+    Out.detail("No kernel had started. The runtime was copying an array that "
+               "has no address.");
+    Out.detail("flang asks for that if an optional array of explicit shape is "
+               "absent.");
+    Out.fix("give an optional array an assumed shape, or launch only if it is "
+            "present");
   } else if (!Facts.KernelStarted) {
     Out.detail("No kernel had started.");
     Out.fix("see the runtime's own message above{}",

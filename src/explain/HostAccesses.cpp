@@ -4,6 +4,8 @@
 #include "explain/MissedCopies.h"
 #include "explain/Wording.h"
 #include "model/HostHeap.h"
+#include "source/SourceFile.h"
+#include "support/Text.h"
 
 namespace ompxray {
 namespace {
@@ -89,6 +91,12 @@ void describePrivateResult(DiagnosticBuilder &Out,
           "same part of it, use a reduction or lastprivate clause",
           Name, Kind);
   Out.Result.Doubt = "The program may mean the kernel to work on a copy.";
+}
+
+bool isDoConcurrent(const Place &Launch) {
+  const std::string Line = lowercase(sourceLinesFrom(Launch, 1));
+  return Line.find("$omp") == std::string::npos &&
+         Line.find("concurrent") != std::string::npos;
 }
 
 } // namespace
@@ -231,10 +239,19 @@ void describe(DiagnosticBuilder &Out, const LostPrivateWrite &Facts) {
   const std::string Directive = "to the directive " +
                                 Out.at("launched", Facts.Launched),
                     Map = mapClause(true, true, Name);
-  if (!Facts.IsParallel)
+  if (Facts.Launched->IsFortran &&
+      isDoConcurrent(Out.Ctx.Program.locate(*Facts.Launched))) {
+    Out.detail("flang 22 loses the result of a do concurrent even if that has "
+               "a reduce clause.");
+    Out.fix("write the loop {} as a target teams distribute parallel do, with "
+            "a reduction clause for {}",
+            Out.at("launched", Facts.Launched), Name);
+  } else if (!Facts.IsParallel)
     Out.fix("add {} {}", Map, Directive);
   else if (!Facts.Operator.empty())
-    Out.fix("add reduction({}: {}) {}", Facts.Operator, Name, Directive);
+    Out.fix("add {} {}",
+            Vocabulary(Facts.Launched).reduction(Facts.Operator, Name),
+            Directive);
   else
     Out.fix("add a reduction clause for {} {}; if only one thread assigns it, "
             "add {}",

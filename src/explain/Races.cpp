@@ -99,10 +99,19 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
            (Writer.HasFixedAddress || AllUpdate))
     Out.fix("read and update {} in one step, with atomic capture", Name);
   else if (AllUpdate && IsScalar && !Writer.Operator.empty())
-    Out.fix("add reduction({}: {}) to {}", Writer.Operator, Name, Directive);
+    Out.fix("add {} to {}",
+            Vocabulary(Race.L.Where).reduction(Writer.Operator, Name),
+            Directive);
   else if (AllUpdate && Race.IsBetweenTeams && Writer.Share == ShareKind::None)
     Out.fix("share the work among the teams with distribute, or make the "
             "update atomic");
+  else if (AllUpdate && IsScalar && isOfOneConstruct(Race))
+    Out.fix("add a reduction clause for {} to {}, or make the update atomic",
+            Name, Directive);
+  else if (AllUpdate && isOfOneConstruct(Race) && !Root.empty() &&
+           Race.L.Where->IsFortran &&
+           (Writer.Operator == "max" || Writer.Operator == "min"))
+    Out.fix("add reduction({}: {}) to {}", Writer.Operator, Root, Directive);
   else if (AllUpdate && isOfOneConstruct(Race))
     Out.fix("make the update atomic");
   else if (Race.IsBetweenLanes && !IsScalar)
@@ -115,8 +124,8 @@ void describeFixOf(DiagnosticBuilder &Out, const KernelRace &Race,
     Out.fix(
         "put a barrier between the two, or remove the nowait that drops it");
   else if (IsScalar && First.Writes && !First.Updates)
-    Out.fix("add private({}) to {}, or lastprivate or a reduction if its "
-            "value is needed afterwards",
+    Out.fix("if {0} gathers a result, add a reduction clause for it to {1}; if "
+            "it is a temporary, add private({0})",
             Name, Directive);
   else if (IsScalar)
     Out.fix("add a reduction clause for {} to {}, or make the accesses atomic",

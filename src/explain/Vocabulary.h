@@ -39,6 +39,16 @@ public:
            ", omp_get_default_device())";
   }
 
+  /// Operator is a reduction identifier of C.
+  std::string reduction(std::string Operator, const std::string &Name) const {
+    if (IsFortran)
+      Operator = Operator == "&"   ? "iand"
+                 : Operator == "|" ? "ior"
+                 : Operator == "^" ? "ieor"
+                                   : Operator;
+    return "reduction(" + Operator + ": " + Name + ")";
+  }
+
   const bool IsFortran;
 
 private:

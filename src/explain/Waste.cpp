@@ -34,6 +34,21 @@ WasteWords resetWords(const WastedWork &Facts) {
                   regionAdvice(Facts), Update)};
 }
 
+/// By its first and last elements, where the array's bounds are known.
+std::string touchedPartOf(const WastedWork &Facts) {
+  const std::uint64_t First = Facts.Touched.Begin,
+                      Last = Facts.Touched.end() - 1;
+  const auto Element = [&Facts](std::uint64_t InData) {
+    auto Offset =
+        static_cast<std::int64_t>(Facts.Data.Begin + InData - Facts.HostBase);
+    return subscriptsOf(*Facts.Bounds, Offset);
+  };
+  if (Facts.Bounds && Facts.Name && Element(First) && Element(Last))
+    return fmt::format("{0}{1} to {0}{2}", Facts.Name->Parts.Base,
+                       Element(First).value_or(""), Element(Last).value_or(""));
+  return fmt::format("bytes {} to {} of {}", First, Last, Facts.Data.Size);
+}
+
 WasteWords wordsFor(const WastedWork &Facts) {
   const bool IsUpdate = Facts.Where.Kind == Operation::Update ||
                         Facts.Where.Kind == Operation::ApiCall;
@@ -105,9 +120,7 @@ WasteWords wordsFor(const WastedWork &Facts) {
   case WasteReason::PartlyTouched:
     break;
   }
-  const std::string Part =
-      fmt::format("bytes {} to {} of {}", Facts.Touched.Begin,
-                  Facts.Touched.end() - 1, Facts.Data.Size);
+  const std::string Part = touchedPartOf(Facts);
   return {"kernels touch a small part of a section",
           "The last time, they stayed within " + Part + ".",
           "map only the part that kernels use: " + Part};

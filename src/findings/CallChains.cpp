@@ -17,9 +17,14 @@ std::vector<Place> callChainOf(CheckContext &Ctx, const Site &Where) {
   }
   std::vector<Place> Chain = Ctx.Program.inlinedCallersOf(Where);
   Chain.insert(Chain.begin(), Ctx.Program.locate(Where));
+  // flang's data directives know the main program by its own name.
+  const std::vector<Place> Own = Where.IsFortran
+                                     ? Ctx.Program.callsAt(Where.ReturnAddress)
+                                     : std::vector<Place>();
+  const bool IsInMain = !Own.empty() && Own.back().Function == "main";
   for (const Address Caller :
        Where.Stack.empty() ? callersOf(Where.ReturnAddress) : Where.Stack) {
-    if (Chain.back().Function == "main")
+    if (IsInMain || Chain.back().Function == "main")
       break;
     if (!isInSystemLibrary(Caller))
       for (Place &Call : Ctx.Program.callsAt(Caller))

@@ -1,6 +1,7 @@
 // What the waste check finds, over a whole run.
 #pragma once
 
+#include "model/ArrayBounds.h"
 #include "model/IgnoredRanges.h"
 #include "model/Site.h"
 
@@ -70,6 +71,9 @@ struct WastedWork {
   std::uint64_t WastedCopies = 0;
   /// For PartlyTouched: offsets in Data.
   AddressRange Touched;
+  /// For PartlyTouched, as in Allocation.
+  const ArrayBounds *Bounds = nullptr;
+  Address HostBase = 0;
   /// For Reallocated.
   Reset Resets = Reset::None;
 };

@@ -22,6 +22,9 @@ TEST_CASE("item names of clang and flang") {
   CHECK(parseItemName(";s.f;a.c;3;9;;") == Variable{"s.f", {"a.c", 3, ""}});
   CHECK(parseItemName(";/x/a.F90;p%flux;3;9;;") ==
         Variable{"p%flux", {"/x/a.F90", 3, ""}});
+  CHECK(parseItemName(";a.f90;b(lbound(b,dim=1,kind=8):size(b,dim=1,kind=8)+"
+                      "lbound(b,dim=1,kind=8)-1_8);3;9;;") ==
+        Variable{"b(lbound(b,1):ubound(b,1))", {"a.f90", 3, ""}});
   CHECK_FALSE(parseItemName(";a.f90;unknown;3;9;;"));
   CHECK_FALSE(parseItemName(";unknown;unknown;0;0;;"));
 }

@@ -30,6 +30,8 @@ void Ledger::allocated(const Allocation &New, double Seconds) {
   Live[New.Device].emplace(
       New.targetRange(),
       Lifetime{.Whole = Whole,
+               .Bounds = New.Bounds,
+               .HostBase = New.HostBase,
                .IsRepeat = Released.contains(identityOf(Whole)),
                .IsReachable = New.From != Origin::Clause,
                .HasEscaped = New.isBlock()});
@@ -211,12 +213,15 @@ void Ledger::judge(Lifetime Ended, double Seconds) {
       Ended.Touched.Size * SmallPart <= Whole.Target.Size) {
     const double Share =
         1 - static_cast<double>(Ended.Touched.Size) / Whole.Target.Size;
-    Sums.add(WasteReason::PartlyTouched, Whole,
-             {Ended.Needed.Count,
-              static_cast<std::uint64_t>(Ended.Needed.Bytes * Share),
-              Ended.Needed.Seconds * Share})
-        .Touched = {Ended.Touched.Begin - Whole.Target.Begin,
-                    Ended.Touched.Size};
+    WastedWork &Sum =
+        Sums.add(WasteReason::PartlyTouched, Whole,
+                 {Ended.Needed.Count,
+                  static_cast<std::uint64_t>(Ended.Needed.Bytes * Share),
+                  Ended.Needed.Seconds * Share});
+    Sum.Touched = {Ended.Touched.Begin - Whole.Target.Begin,
+                   Ended.Touched.Size};
+    Sum.Bounds = Ended.Bounds;
+    Sum.HostBase = Ended.HostBase;
     Unread.take(Whole.hostRange());
   }
 }

@@ -25,6 +25,9 @@ struct Upload {
 struct Lifetime {
   /// Whole.Seconds is the time that allocating took.
   Copy Whole;
+  /// As in Allocation.
+  const ArrayBounds *Bounds = nullptr;
+  Address HostBase = 0;
   /// The same data was allocated before.
   bool IsRepeat = false;
   /// A kernel got a pointer to it.

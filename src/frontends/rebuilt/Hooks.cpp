@@ -48,30 +48,28 @@ OMPXRAY_HOOK void ompxray_host_write(const void *Begin, std::uint64_t Size) {
 OMPXRAY_HOOK void ompxray_host_array(const fortran::Descriptor *Array,
                                      fortran::ArrayUse Use,
                                      const fortran::Descriptor *Result) {
-  using fortran::ArrayUse;
-  if (!Array || !mayHaveTraps())
-    return;
-  const Address Code = addressOf(__builtin_return_address(0));
-  if ((Use == ArrayUse::CopyIn || Use == ArrayUse::CopyOut) &&
-      CheckerLock::isAvailable())
-    runGuarded([Code] { publish(ArgumentCopy{Code}); });
-  std::uint64_t Left = Use == ArrayUse::CopyFront ? 0 : ~std::uint64_t{0};
-  if (!Left)
-    forEachRun(*Result, [&Left](Address, std::uint64_t Size) { Left += Size; });
-  forEachRun(*Array, [&](Address Begin, std::uint64_t Size) {
-    Size = std::min(Size, Left);
-    Left -= Size;
-    if (isWrite(Use))
-      write({Begin, Size}, Code);
-    else if (Size)
-      read({{Begin, Size},
-            Array->ElementSize,
-            Use != ArrayUse::Read,
-            Code,
-            true,
-            Use != ArrayUse::Output,
-            Use == ArrayUse::Assign});
-  });
+  if (Array && mayHaveTraps())
+    useArray(*Array, Use, *Result, addressOf(__builtin_return_address(0)));
+}
+
+/// flang's NamelistGroup.
+struct OmpxrayNamelist {
+  struct Item {
+    const char *Name;
+    const fortran::Descriptor *Variable;
+  };
+  const char *Name;
+  std::size_t Count;
+  const Item *Items;
+};
+
+OMPXRAY_HOOK void ompxray_host_namelist(const OmpxrayNamelist *Group,
+                                        int IsInput) {
+  using enum fortran::ArrayUse;
+  if (mayHaveTraps())
+    for (const auto &[Name, Each] : std::span(Group->Items, Group->Count))
+      useArray(*Each, IsInput ? Write : Output, *Each,
+               addressOf(__builtin_return_address(0)));
 }
 
 /// Size is negative for a call that has failed.

@@ -31,4 +31,29 @@ Address ownCallerOf(Address Code) {
   return Known.IsStandard ? state().siteOf(Code).ReturnAddress : Code;
 }
 
+void useArray(const fortran::Descriptor &Array, fortran::ArrayUse Use,
+              const fortran::Descriptor &Result, Address Code) {
+  using fortran::ArrayUse;
+  if ((Use == ArrayUse::CopyIn || Use == ArrayUse::CopyOut) &&
+      access::CheckerLock::isAvailable())
+    runGuarded([Code] { publish(ArgumentCopy{Code}); });
+  std::uint64_t Left = Use == ArrayUse::CopyFront ? 0 : ~std::uint64_t{0};
+  if (!Left)
+    forEachRun(Result, [&Left](Address, std::uint64_t Size) { Left += Size; });
+  forEachRun(Array, [&](Address Begin, std::uint64_t Size) {
+    Size = std::min(Size, Left);
+    Left -= Size;
+    if (isWrite(Use))
+      write({Begin, Size}, Code);
+    else if (Size)
+      read({{Begin, Size},
+            Array.ElementSize,
+            Use != ArrayUse::Read,
+            Code,
+            true,
+            Use != ArrayUse::Output,
+            Use == ArrayUse::Assign});
+  });
+}
+
 } // namespace ompxray::rebuilt

@@ -2,6 +2,7 @@
 // since hooks run inside the program's loops.
 #pragma once
 
+#include "Descriptor.h"
 #include "checks/access/Checker.h"
 #include "checks/access/Modules.h"
 #include "checks/access/host/UnsetOnHost.h"
@@ -70,6 +71,11 @@ inline void wrote(AddressRange Bytes, Address Code) {
   traps::untrapReads(Bytes);
   write(Bytes, Code);
 }
+
+/// A routine of Fortran's library uses Array. Result is read only for
+/// ArrayUse::CopyFront.
+void useArray(const fortran::Descriptor &Array, fortran::ArrayUse Use,
+              const fortran::Descriptor &Result, Address Code);
 
 /// A library takes all these bytes elsewhere.
 inline void copyOut(AddressRange Bytes, std::uint64_t ElementSize,

@@ -2,6 +2,7 @@
 
 #include "offline/analysis/Ranking.h"
 #include "offline/fixes/Columns.h"
+#include "source/Suffixes.h"
 
 namespace ompxray {
 
@@ -40,7 +41,8 @@ std::optional<SourceDirective> Plan::directiveAt(const Place &Where) {
     if (!Next->IsInMacro && Next.At.line() <= Where.Line &&
         Where.Line <= Point->source().lineAt(Next->Where.End))
       return Next;
-  noteLack(!Point->unit().HasCommand && Point->Function->HasConditionalCode
+  noteLack(isFortranFile(Where.File) ? Obstacle::NoFortranDirective
+           : !Point->unit().HasCommand && Point->Function->HasConditionalCode
                ? Obstacle::NoCommand
                : Obstacle::InMacro);
   return std::nullopt;

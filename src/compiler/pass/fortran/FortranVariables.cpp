@@ -46,8 +46,28 @@ Locations locationsIn(Function &Code) {
   return Known;
 }
 
+/// The members of the common blocks that Code declares.
+void addCommonMembers(Function &Code, Locations &Into) {
+  for (GlobalVariable &Block : Code.getParent()->globals()) {
+    SmallVector<DIGlobalVariableExpression *> Members;
+    Block.getDebugInfo(Members);
+    for (const DIGlobalVariableExpression *Member : Members)
+      if (int64_t Offset = 0;
+          isa_and_nonnull<DICommonBlock>(Member->getVariable()->getScope()) &&
+          Member->getVariable()->getScope()->getScope() ==
+              Code.getSubprogram() &&
+          Member->getExpression()->extractIfOffset(Offset))
+        Into.insert({Member->getVariable(),
+                     IRBuilder<>(Code.getContext())
+                         .CreateConstGEP1_64(Type::getInt8Ty(Code.getContext()),
+                                             &Block, Offset)});
+  }
+}
+
+/// A variable of its own that has constant bounds is named by its type.
 std::vector<ExplicitShape> explicitShapesIn(Function &Code) {
-  const Locations Known = locationsIn(Code);
+  Locations Known = locationsIn(Code);
+  addCommonMembers(Code, Known);
   std::vector<ExplicitShape> Arrays;
   for (const auto &[Variable, Data] : Known) {
     const auto *Of = dyn_cast_or_null<DICompositeType>(Variable->getType());
@@ -62,7 +82,8 @@ std::vector<ExplicitShape> explicitShapesIn(Function &Code) {
             {valueOf(Range->getLowerBound(), 1, Known, Code.getContext()),
              valueOf(Range->getCount(), 0, Known, Code.getContext())});
     if (!is_contained(Next.Bounds, nullptr) &&
-        !all_of(Next.Bounds, IsaPred<Constant>))
+        (!all_of(Next.Bounds, IsaPred<Constant>) ||
+         isa_and_nonnull<DICommonBlock>(Variable->getScope())))
       Arrays.push_back(std::move(Next));
   }
   return Arrays;

@@ -6,6 +6,7 @@
 #include "compiler/pass/fortran/OutlinedParts.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -44,9 +45,11 @@ private:
     else if (Store || isa<AtomicRMWInst, AtomicCmpXchgInst>(By) ||
              (isa<MemIntrinsic>(By) && Mention.getOperandNo() == 0))
       addWrite(*By);
+    else if (isa<LoadInst>(By))
+      Found.Loads.push_back(By);
     else if (!isa<PtrToIntInst, ICmpInst>(By) && calleeNameOf(*By) != "free" &&
              !By->isLifetimeStartOrEnd())
-      Found.IsRead = true;
+      Found.HasOtherReads = true;
   }
 
   void followDescriptor(Use &Mention) {
@@ -60,14 +63,14 @@ private:
     else if (IsFirst && calleeNameOf(*By).starts_with("_FortranAAssign"))
       addWrite(*By);
     else if (!isa<StoreInst>(By) && !By->getType()->isIntegerTy())
-      Found.IsRead = true;
+      Found.HasOtherReads = true;
     else
-      Found.IsRead |= isa<CallBase>(By);
+      Found.HasOtherReads |= isa<CallBase>(By);
   }
 
   void followIntoParts(StoreInst &Store, bool IsDescriptor) {
     const auto Arrivals = arrivalsOf(Store);
-    Found.IsRead |= !Arrivals;
+    Found.HasOtherReads |= !Arrivals;
     for (LoadInst *Load : Arrivals.value_or(SmallVector<LoadInst *>()))
       Pending.insert({Load, IsDescriptor});
   }
@@ -174,6 +177,22 @@ void addCopies(HostRegion &Region) {
 }
 
 } // namespace
+
+Instruction *VariableUses::unreadWrite() const {
+  const auto *Found = find_if(Writes, [this](Instruction *Write) {
+    // LLVM's OpenMP builder gives this name to the end of an iteration.
+    SmallPtrSet<BasicBlock *, 4> Ends;
+    for (BasicBlock &Block : *Write->getFunction())
+      if (Block.getName().starts_with("omp_") &&
+          Block.getName().contains(".inc"))
+        Ends.insert(&Block);
+    return none_of(Loads, [&](const Instruction *Load) {
+      return Load->getFunction() != Write->getFunction() ||
+             isPotentiallyReachable(Write, Load, &Ends);
+    });
+  });
+  return HasOtherReads || Found == Writes.end() ? nullptr : *Found;
+}
 
 VariableUses usesOf(Value &Address, bool HoldsDescriptor) {
   return UseSearch().run(Address, HoldsDescriptor);

@@ -13,10 +13,15 @@ namespace ompxray::pass {
 /// What a region does with one variable.
 struct VariableUses {
   llvm::SmallVector<llvm::Instruction *> Writes;
+  llvm::SmallVector<llvm::Instruction *> Loads;
   /// Also set if the address goes where it is not followed.
-  bool IsRead = false;
+  bool HasOtherReads = false;
   /// It is a private copy that starts with the original's value.
   bool IsCopiedIn = false;
+
+  bool isRead() const { return HasOtherReads || !Loads.empty(); }
+  /// One of Writes that no read can follow in its iteration, or null.
+  llvm::Instruction *unreadWrite() const;
 };
 
 /// Follows the address into the functions that flang outlines. With

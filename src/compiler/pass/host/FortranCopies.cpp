@@ -47,7 +47,7 @@ std::vector<Assignment> announceByValueScalars(const HostRegion &Region) {
       continue;
     const VariableUses Uses = usesOf(*Scalar.Parameter);
     // Handing it to a region that ignores or assigns it is no use of its value.
-    if (!Uses.IsRead || !Uses.Writes.empty()) {
+    if (!Uses.isRead() || !Uses.Writes.empty()) {
       Scalar.Passing->setVolatile(true);
       Scalar.Passing->setNoSanitizeMetadata();
     }
@@ -74,9 +74,9 @@ void announcePrivateResults(const HostRegion &Region) {
           return Variable.Declared &&
                  Variable.Declared->getName() == Declared->getName();
         });
-    const DILocation *Written =
-        Uses.Writes.empty() ? nullptr : locationOf(*Uses.Writes.front());
-    if (Uses.IsRead || !Written || Original == Region.Captures.end())
+    const Instruction *Result = Uses.unreadWrite();
+    const DILocation *Written = Result ? locationOf(*Result) : nullptr;
+    if (!Written || Original == Region.Captures.end())
       continue;
     const auto [Begin, Size] = Region.sectionOf(*Original);
     if (!Begin || !Size)

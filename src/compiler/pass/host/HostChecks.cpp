@@ -261,6 +261,11 @@ void HostInstrumenter::checkCall(CallBase &Call,
                         ArrayRef<Value *> Arguments) {
     callHook(Before, Call, Name, Arguments);
   };
+  if (const StringRef Name = calleeNameOf(Call);
+      Name.starts_with("_FortranAio") && Name.ends_with("putNamelist"))
+    Hook(&Call, "host_namelist",
+         {Call.getArgOperand(1),
+          IRBuilder<>(&Call).getInt32(Name.contains("Input"))});
   for (const auto &[Descriptor, Use] : Arrays)
     if (Use == fortran::ArrayUse::Assign)
       Hook(afterReturnOf(Call), "unset_assigned",

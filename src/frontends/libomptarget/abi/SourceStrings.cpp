@@ -39,13 +39,19 @@ bool isFortranItem(std::string_view Text) {
          Parts[2].find('.') == std::string_view::npos;
 }
 
-/// flang spells out the kinds in a subscript: "q(int(e,kind=8)+1_8)".
+/// flang spells out the kinds in a subscript, as in "q(int(e,kind=8)+1_8)", and
+/// writes ubound in terms of size and lbound.
 std::string asWritten(const std::string &Item) {
   static const std::regex Kinds(
-      R"(\bint\(((?:[^()]|\([^()]*\))*),kind=\d+\)|\b(\d+)_\d+\b)");
-  const std::string Plainer = Item.find('(') == std::string::npos
-                                  ? Item
-                                  : std::regex_replace(Item, Kinds, "$1$2");
+      R"(\bint\(((?:[^()]|\([^()]*\))*),kind=\d+\)|\b(\d+)_\d+\b)"),
+      Inquiry(R"((,)dim=(\d+),kind=\d+)"),
+      Upper(R"(\bsize(\([^()]*\))\+lbound\1-1\b)");
+  if (Item.find('(') == std::string::npos)
+    return Item;
+  const std::string Plainer = std::regex_replace(
+      std::regex_replace(std::regex_replace(Item, Inquiry, "$1$2"), Kinds,
+                         "$1$2"),
+      Upper, "ubound$1");
   return Plainer == Item ? Item : asWritten(Plainer);
 }
 
