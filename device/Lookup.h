@@ -8,7 +8,14 @@ namespace ompxray::device {
 
 using namespace layout;
 
+#ifdef OMPXRAY_CHECKS_IN_LIBRARY
+/// One copy of the checks serves all devices.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local const Table *CurrentTable =
+    nullptr;
+#else
 extern "C" const Table *const CurrentTable asm("__ompxray_table");
+#endif
 
 /// Stands in for a section, and every access leaves it.
 inline constexpr Section Unknown{};

@@ -51,10 +51,15 @@ inline uint64_t threadIdentity() { return teamIdentity() << 10 | thread(); }
 template <class T> const T *inMainMemory(const T *Pointer) { return Pointer; }
 #else
 inline constexpr bool IsGpu = false;
+#ifdef OMPXRAY_CHECKS_IN_LIBRARY
+inline uint32_t team() { return 0; }
+inline uint32_t thread() { return 0; }
+#else
 extern "C" int omp_get_team_num();
 extern "C" int omp_get_thread_num();
 inline uint32_t team() { return omp_get_team_num(); }
 inline uint32_t thread() { return omp_get_thread_num(); }
+#endif
 inline void flushToHost() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline bool isOnChip(const void *) { return false; }
 inline bool isOnStack(const void *) { return false; }
@@ -74,11 +79,16 @@ template <class T> void post(T &Into, T Value) {
   *static_cast<volatile T *>(&Into) = Value;
 }
 
+#ifdef OMPXRAY_CHECKS_IN_LIBRARY
+using ompxray::addressOf;
+using ompxray::pointerTo;
+#else
 inline uint64_t addressOf(const void *Pointer) {
   return reinterpret_cast<uint64_t>(Pointer);
 }
 template <class T = void> T *pointerTo(uint64_t Address) {
   return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
 }
+#endif
 
 } // namespace ompxray::device

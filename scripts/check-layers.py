@@ -17,13 +17,14 @@ UNITS = ["support", "options", "source", "model", "symbols", "findings", "events
          "report", "verdict", "offline/outline", "offline/analysis", "offline/fixes",
          "offline/merge", "offline/proof", "runtime",
          "frontends", "frontends/libomptarget/abi", "frontends/native", "frontends/cuda",
-         "frontends/hip", "frontends/libomptarget", "frontends/libgomp", "frontends/libc",
-         "frontends/kokkos", "frontends/rebuilt", "api"]
+         "frontends/hip", "frontends/libomptarget", "frontends/libc", "frontends/kokkos",
+         "frontends/rebuilt", "frontends/libgomp", "frontends/gcc", "api"]
 PASS = [f"compiler/pass/{part}" for part in
         ("common", "unset", "loops", "fortran", "cpu", "sections", "races", "device", "host")]
-LAYERS = [*UNITS, "tools", *PASS, "compiler/pass", "compiler/plugin", "offline/clang"]
+LAYERS = [*UNITS, "tools", "compiler/roles", *PASS, "compiler/pass", "compiler/plugin",
+          "compiler/gcc", "offline/clang"]
 # These run inside the compiler, or link it, and see nothing of the rest.
-APART = ("compiler/pass", "compiler/plugin", "offline/clang")
+APART = ("compiler/roles", "compiler/pass", "compiler/plugin", "compiler/gcc", "offline/clang")
 WORDLESS = ("events", "checks", "remedies", "frontends")
 
 
@@ -34,7 +35,7 @@ def layer_of(path: str) -> str:
 
 def may_use(user: str, used: str) -> bool:
     for own in APART:
-        if user.startswith(own) and not used.startswith(own):
+        if user.startswith(own) and not used.startswith((own, "compiler/roles")):
             return False
     if used.startswith("offline") and not user.startswith(("offline", "tools")):
         return False  # The library plans nothing.

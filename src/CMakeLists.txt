@@ -46,6 +46,11 @@ set_target_properties(ompxray-omp-alias PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
 target_link_options(ompxray-omp-alias PRIVATE LINKER:-soname,libomp.so)
 
+add_library(ompxray-gomp-plugin MODULE frontends/libgomp/StandIn.c)
+set_target_properties(ompxray-gomp-plugin PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray)
+target_link_options(ompxray-gomp-plugin PRIVATE LINKER:-soname,libgomp-plugin-nvptx.so.1)
+
 # The tool that Kokkos loads. It finds the library's functions in the process.
 add_library(ompxray-kokkos MODULE frontends/kokkos/Tool.c)
 set_target_properties(ompxray-kokkos PROPERTIES C_VISIBILITY_PRESET hidden
@@ -54,7 +59,7 @@ target_link_libraries(ompxray-kokkos PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(ompxray SHARED)
 ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hip
-  frontends/libomptarget frontends/libgomp frontends/libc frontends/kokkos frontends/rebuilt api)
+  frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt frontends/libgomp frontends/gcc api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
 if(OMPXRAY_SANITIZERS STREQUAL thread)
@@ -64,12 +69,13 @@ if(OMPXRAY_SANITIZERS STREQUAL thread)
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 add_library(ompxray::ompxray ALIAS ompxray)
-add_dependencies(ompxray ompxray-omp-alias ompxray-kokkos ompxray-stand-in)
+add_dependencies(ompxray ompxray-omp-alias ompxray-gomp-plugin ompxray-kokkos ompxray-stand-in)
 target_include_directories(ompxray PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
 target_compile_definitions(ompxray
   PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>"
+          OMPXRAY_GOMP_PLUGIN_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-gomp-plugin>"
           OMPXRAY_KOKKOS_TOOL_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-kokkos>"
           OMPXRAY_STAND_IN_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-stand-in>")
 target_link_libraries(ompxray PRIVATE ompxray-core)
@@ -85,5 +91,6 @@ set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/expo
 
 add_subdirectory(compiler/pass)
 add_subdirectory(compiler/plugin)
+add_subdirectory(compiler/gcc)
 add_subdirectory(offline/clang)
 add_subdirectory(tools)

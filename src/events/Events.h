@@ -249,6 +249,17 @@ struct TaskCreate {
   std::weak_ptr<const void> Unawaited;
 };
 
+/// A deferred construct has run at once, and has copied the host's data of
+/// these items. It might have done so as late as its wait.
+struct TaskRanEarly {
+  const Construct &C;
+  std::span<const MapItem> Copied;
+  /// As TaskSpawn::Unawaited.
+  std::weak_ptr<const void> Unawaited;
+};
+/// The thread is about to wait for such tasks.
+struct WaitBegin {};
+
 // What orders the host's tasks. These come only once the program has deferred a
 // construct, or detached a task.
 

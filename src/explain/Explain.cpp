@@ -1,6 +1,7 @@
 #include "explain/Explain.h"
 
 #include "explain/EarlierReleases.h"
+#include "explain/OpenAcc.h"
 #include "explain/Wording.h"
 #include "findings/ItemTypes.h"
 
@@ -111,6 +112,12 @@ Diagnostic explain(CheckContext &Ctx, const Finding &Found) {
   Result.DowngradedBy = wordsOf(Found.DowngradedBy).Name;
   Result.Cause = causeOf(Ctx, Found);
   std::visit([&Out](const auto &Facts) { describe(Out, Facts); }, Found.Facts);
+  if (Ctx.SpeaksOpenAcc) {
+    for (std::string *Text : {&Result.Title, &Result.Fix, &Result.Doubt})
+      *Text = inOpenAccWords(std::move(*Text));
+    for (std::string &Line : Result.Details)
+      Line = inOpenAccWords(std::move(Line));
+  }
   Result.Related = std::move(Out.Related);
   Result.Formerly = formerNamesOf(Out);
   return std::move(Result);

@@ -23,7 +23,11 @@ void describeAccess(DiagnosticBuilder &Out, const KernelAccess &Access,
                     const std::string &Object) {
   const std::vector<Place> Frames =
       framesOf(Out.Ctx, Access.Where, *Access.L.Where);
-  Out.detail("thread {} of team {} {} {} {}", Access.Thread, Access.Team,
+  // One thread runs all iterations of GCC's kernels.
+  Out.detail("{} {} {} {}",
+             Access.L.Where->IsOfGcc ? "the kernel"
+                                     : fmt::format("thread {} of team {}",
+                                                   Access.Thread, Access.Team),
              verbOf(Access), Object, phraseWithFunction(Frames[0]));
   for (const Place &Call : std::span(Frames).subspan(1))
     Out.detail(Out.callerLine(Call));

@@ -1,6 +1,5 @@
 // The directives, clauses and routines that advice names. They are OpenMP's, as
-// the language of a site spells them. Another programming model needs other
-// words here, and the same sentences.
+// the language of a site spells them. OpenAcc.def has the other model's.
 #pragma once
 
 #include "model/Site.h"

@@ -64,6 +64,8 @@ struct CheckContext {
   }
 
   const Options Chosen;
+  /// The latest directive was one of OpenACC, so findings use its words.
+  std::atomic<bool> SpeaksOpenAcc = false;
   Guarded<DeviceTables> Tables;
   Guarded<UnmappedSections> Sections;
   IgnoredRanges Ignored;

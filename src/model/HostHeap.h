@@ -83,16 +83,19 @@ public:
     return Object.has_value();
   }
 
-  /// While one lives, what its thread allocates is OfRuntime.
-  class RuntimeScope {
+  /// While one lives, what its thread allocates has that state.
+  template <unsigned State> class AllocationScope {
   public:
-    RuntimeScope() : Outer(std::exchange(NewState, OfRuntimeBit)) {}
-    ~RuntimeScope() { NewState = Outer; }
-    RuntimeScope(const RuntimeScope &) = delete;
+    AllocationScope() : Outer(std::exchange(NewState, State)) {}
+    ~AllocationScope() { NewState = Outer; }
+    AllocationScope(const AllocationScope &) = delete;
 
   private:
     unsigned Outer;
   };
+  static constexpr unsigned OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000;
+  using RuntimeScope = AllocationScope<OfRuntimeBit>;
+  using DeviceScope = AllocationScope<OnDeviceBit>;
 
   /// Code is an image of the CPU device, and what it allocates is OnDevice.
   void addKernelCode(AddressRange Code);
@@ -120,7 +123,6 @@ private:
 
   // A size of SizeMask means that the next three cells hold 14 bits of it each.
   static constexpr unsigned Live = 0x8000, WatchedBit = 0x4000,
-                            OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000,
                             SizeMask = 0xfff, Freed = 0x4000;
   static constexpr unsigned Granule = 16, RegionBits = 28, AddressBits = 48;
   /// The allocator's cells follow those of the size, and hold 14 bits each too.

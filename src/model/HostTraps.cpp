@@ -16,13 +16,8 @@ namespace {
 constinit std::uint64_t NoTraps = 0;
 } // namespace
 
-/// Until start(), every address has the one empty cell.
-extern "C" {
-[[gnu::visibility("default")]] constinit struct {
-  std::uint64_t *Cells;
-  std::uint64_t Mask;
-} ompxray_host_cells{&NoTraps, 0}; // NOLINT(readability-identifier-naming)
-}
+// NOLINTNEXTLINE(readability-identifier-naming)
+constinit OmpxrayHostCells ompxray_host_cells{&NoTraps, 0};
 
 namespace ompxray::traps {
 namespace {

@@ -8,6 +8,14 @@
 
 #include "model/Lines.h"
 
+/// As layout::HostCells. Until start(), every address has the one empty cell.
+struct OmpxrayHostCells {
+  std::uint64_t *Cells;
+  std::uint64_t Mask;
+};
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] OmpxrayHostCells ompxray_host_cells;
+
 namespace ompxray::traps {
 
 /// False if the address space for the cells cannot be had.

@@ -29,6 +29,8 @@ struct Variable {
   bool IsPointerComponent = false;
   /// The kernel uses only private copies of it.
   bool IsOnlyPrivate = false;
+  /// The compiler has said that its data holds no pointer.
+  bool HasOnlyNumbers = false;
 
   auto operator<=>(const Variable &) const = default;
 };
@@ -43,8 +45,9 @@ struct Site {
   Address ReturnAddress = 0;
   /// The linker name of the kernel that is launched here.
   std::string Kernel;
-  /// flang compiled it.
   bool IsFortran = false;
+  /// GCC has compiled it, and not clang or flang.
+  bool IsOfGcc = false;
   /// Set for CUDA and HIP. Their calls reach us through the vendor's own code,
   /// so the place comes from a whole stack.
   Vendor Api = Vendor::None;

@@ -45,7 +45,6 @@ public:
   std::atomic<bool> SawOffloadCode = false;
   /// Set when it starts CUDA, or calls HIP.
   std::atomic<bool> SawNativeCode = false;
-  std::atomic<bool> SawLibgompKernel = false;
   /// Set for a launch whose arguments we cannot read.
   std::atomic<bool> SawOpaqueLaunch = false;
   /// How often a check has been switched off because it failed.

@@ -30,6 +30,13 @@ std::string demangleFortran(std::string_view Name) {
 std::string demangle(const std::string &Name) {
   if (Name.starts_with("_Q"))
     return demangleFortran(Name);
+  // gfortran's main program, and its "__module_MOD_name".
+  if (Name == "MAIN__")
+    return "main";
+  if (const std::size_t Tag = Name.find("_MOD_");
+      Name.starts_with("__") && Tag != std::string::npos)
+    return Name.substr(2, Tag - 2) +
+           "::" + Name.substr(Tag + std::string_view("_MOD_").size());
   // The demangler would also read a global named "i" as the type int.
   if (!Name.starts_with("_Z"))
     return Name;

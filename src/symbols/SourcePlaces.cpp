@@ -17,11 +17,15 @@ std::string asCompiled(Dwarf_Die Unit, const char *Path) {
 
 /// An outlined parallel region counts as the function that it is written in.
 std::string functionOfSymbol(std::string_view Name) {
+  Name = Name.substr(0, Name.find("._omp_fn."));
   return shortFunctionName(demangle(std::string(
       Name.substr(0, Name.find("." + std::string(llvm_names::Outlined))))));
 }
 
 std::string functionName(Dwarf_Die Function) {
+  // flang's is named main in any case.
+  if (dwarf_hasattr_integrate(&Function, DW_AT_main_subprogram))
+    return "main";
   const std::string_view Linker = stringOf(Function, DW_AT_linkage_name);
   const bool Mangled = Linker.starts_with("_Z") || Linker.starts_with("_Q");
   return functionOfSymbol(Mangled ? Linker : nameOf(Function));

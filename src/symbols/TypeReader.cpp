@@ -89,8 +89,13 @@ bool nameNvccCapture(std::string_view Closure, std::string &Name,
 
 bool isClosure(Dwarf_Die Record) {
   const std::string_view Name = nameOf(Record);
-  if (Name.empty())
-    return tagOf(Record) == DW_TAG_class_type;
+  // GCC's is a struct, with two underscores in front of each capture's name.
+  if (Name.empty() || Name.starts_with("<lambda"))
+    return tagOf(Record) == DW_TAG_class_type ||
+           std::ranges::any_of(childrenOf(Record), [](Dwarf_Die Member) {
+             return tagOf(Member) == DW_TAG_subprogram &&
+                    nameOf(Member).starts_with("operator()");
+           });
   // In a cubin, a local type goes by its mangled name.
   return isNvccWrapper(Name) || (Name.starts_with("_ZZ") &&
                                  demangle(std::string(Name)).ends_with('}'));
@@ -259,6 +264,9 @@ void TypeReader::readRecord(Dwarf_Die Die, Type &Into) {
     if (Into.Kind == TypeKind::Closure &&
         !nameNvccCapture(Into.Name, Name, Spelling))
       continue;
+    if (Into.Kind == TypeKind::Closure && tagOf(Die) == DW_TAG_structure_type &&
+        Name.starts_with("__"))
+      Name.erase(0, 2);
     const bool IsVtable = Name.starts_with("_vptr");
     if (IsVtable || (InStandardLibrary && Name.starts_with('_')))
       Name.clear();

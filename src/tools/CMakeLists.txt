@@ -32,6 +32,8 @@ add_executable(ompxray::cc ALIAS ompxray-cc)
 set_target_properties(ompxray-cc PROPERTIES EXPORT_NAME cc)
 # For ompxray_rebuild() in a project that builds ompxray too.
 add_custom_target(ompxray-cc-with-parts DEPENDS ompxray-cc ompxray ompxray-cpu-device)
+get_property(gcc_plugins GLOBAL PROPERTY OMPXRAY_GCC_PLUGINS)
+add_dependencies(ompxray-cc-with-parts ompxray ${gcc_plugins})
 foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
   foreach(part pass plugin)
     if(TARGET ompxray-${part}-${major})

@@ -22,12 +22,14 @@ constexpr const char *Usage =
     "Usage: ompxray-cc [launcher] compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
-    "checked. The compiler is a clang or a flang. It can be an MPI\n"
-    "wrapper of one. For CMake, the package has ompxray_rebuild(target).\n";
+    "checked. The compiler is a clang, a flang, a gcc, a g++ or a gfortran. It "
+    "can be\n"
+    "an MPI wrapper of one. For CMake, the package has "
+    "ompxray_rebuild(target).\n";
 
 /// Command is the compiler, with any launchers in front.
-std::string versionTextOf(Words Command) {
-  Command.emplace_back("--version");
+std::string firstLineFor(Words Command, const char *Flag) {
+  Command.emplace_back(Flag);
   const auto [Text, Error] = outputOf(Command);
   if (Error)
     failToRun(Command[0], Error);
@@ -36,13 +38,14 @@ std::string versionTextOf(Words Command) {
 
 struct Compiler {
   fs::path Plugin;
-  bool IsFlang = false;
+  bool IsFlang = false, IsGcc = false;
 };
 
 /// How many words name the compiler. A launcher such as ccache is followed by
 /// another program, and a compiler by a flag or an input.
 std::size_t lengthOfCompiler(const Words &Command) {
-  const std::regex Name(R"((.*/)?(.*-)?(clang|flang)(\+\+|-new)?(-[0-9.]+)?)");
+  const std::regex Name(
+      R"((.*/)?(.*-)?(clang|flang|gcc|g\+\+|gfortran)(\+\+|-new)?(-[0-9.]+)?)");
   const auto FirstFlag = std::ranges::find_if(
       Command, [](const std::string &Word) { return Word.starts_with('-'); });
   const auto Found =
@@ -55,10 +58,37 @@ std::size_t lengthOfCompiler(const Words &Command) {
   return Command.size() > 1 && std::regex_match(Command[0], Launcher) ? 2 : 1;
 }
 
+/// A plugin fits only the very version whose headers it was built with.
+Compiler identifyGcc(const Words &Command, const std::string &Version,
+                     const fs::path &Libraries) {
+  const fs::path Plugin =
+      Libraries / "ompxray" / ("gcc" + Version) / "ompxray.so";
+  if (exists(Plugin))
+    return {.Plugin = Plugin, .IsGcc = true};
+  const int Major = std::stoi(Version);
+  constexpr int Oldest = 12;
+  if (Major < Oldest)
+    fail(BadUsage,
+         fmt::format("{} is GCC {}, but ompxray-cc needs GCC {} or later",
+                     Command.back(), Version, Oldest));
+  fail(BadUsage,
+       fmt::format("this ompxray has no plugin for GCC {}; install that GCC's "
+                   "plugin headers (gcc-{}-plugin-dev on "
+                   "Debian, gcc-plugin-devel on RHEL), and build ompxray again "
+                   "with its gcc in -DOMPXRAY_GCC_COMPILERS",
+                   Version, Major));
+}
+
 /// A vendor's fork has the version numbers of LLVM, but not its classes.
 Compiler identify(const Words &Command, const fs::path &Libraries) {
   const std::string &Name = Command.back();
-  const std::string Version = versionTextOf(Command);
+  const std::string Version = firstLineFor(Command, "--version");
+  // GCC names itself after its file, and no other compiler has this form.
+  if (std::regex_search(Version,
+                        std::regex(R"(^(GNU Fortran|\S+) \(.*\) \d+\.\d+)")))
+    if (const std::string Full = firstLineFor(Command, "-dumpfullversion");
+        std::regex_match(Full, std::regex(R"(\d+\.\d+\.\d+)")))
+      return identifyGcc(Command, Full, Libraries);
   std::smatch Parts;
   if (std::regex_search(
           Version, Parts,
@@ -77,11 +107,12 @@ Compiler identify(const Words &Command, const fs::path &Libraries) {
       Majors.insert(
           Folder.path().filename().string().substr(std::strlen("llvm")));
   fail(BadUsage,
-       fmt::format("{} is '{}', but ompxray-cc needs the clang or flang of "
-                   "LLVM {}; the ompxray command needs no rebuild",
-                   Name, Version,
-                   Majors.empty() ? "whose headers it was built with"
-                                  : fmt::to_string(fmt::join(Majors, ", "))));
+       fmt::format(
+           "{} is '{}', but ompxray-cc needs GCC, or the clang or flang of "
+           "LLVM {}; the ompxray command needs no rebuild",
+           Name, Version,
+           Majors.empty() ? "whose headers it was built with"
+                          : fmt::to_string(fmt::join(Majors, ", "))));
 }
 
 /// Places in reports come from line tables.
@@ -140,6 +171,27 @@ bool links(const Words &Command) {
          });
 }
 
+/// Rebuilt kernels run only on the CPU device, so no other is compiled for. The
+/// plugin's last step would not run in a link.
+Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
+                    const fs::path &Libraries) {
+  Whole.push_back("-fplugin=" + Plugin.string());
+  // We must come before libgomp, and would make it look unused.
+  if (links(Command))
+    Whole.insert(Whole.end(), {"-Wl,--push-state,--no-as-needed",
+                               Libraries / "libompxray.so", "-Wl,--pop-state",
+                               "-Xlinker", "-rpath", "-Xlinker", Libraries});
+  Whole.insert(Whole.end(), Command.begin(), Command.end());
+  Whole.insert(Whole.end(),
+               {"-foffload=disable", "-fno-lto", "-fno-ipa-icf", "-idirafter",
+                Libraries.parent_path() / "include"});
+  if (links(Command))
+    Whole.emplace_back("-Wl,--no-as-needed");
+  if (!hasLineTables(Command))
+    Whole.emplace_back("-g1");
+  return Whole;
+}
+
 } // namespace
 
 int ompxray::runCommand(int Count, char **Arguments) {
@@ -158,6 +210,8 @@ int ompxray::runCommand(int Count, char **Arguments) {
   Words Whole(Command.begin(), Flags);
   Command.erase(Command.begin(), Flags);
   const Compiler Chosen = identify(Whole, Libraries);
+  if (Chosen.IsGcc)
+    become(withGccPlugin(Whole, Command, Chosen.Plugin, Libraries));
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
   if (!Chosen.IsFlang) {

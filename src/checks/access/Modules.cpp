@@ -54,6 +54,10 @@ void addModule(const layout::Module &Loaded) {
   All->Kernels.merge(Kernels);
 }
 
+void addRebuiltKernel(const std::string &LinkerName, RebuiltKernel Kernel) {
+  lockTheOnly<Registry>()->Kernels.try_emplace(LinkerName, std::move(Kernel));
+}
+
 const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName) {
   const auto All = lockTheOnly<Registry>();
   const auto Found = All->Kernels.find(LinkerName);

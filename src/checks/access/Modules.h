@@ -36,6 +36,9 @@ struct RebuiltKernel {
 /// This function may be called before anything else of the library.
 void addModule(const layout::Module &Loaded);
 
+/// For one that no module lists.
+void addRebuiltKernel(const std::string &LinkerName, RebuiltKernel Kernel);
+
 /// Null for a kernel that was not rebuilt. The result lives for good.
 const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName);
 

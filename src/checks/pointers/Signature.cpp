@@ -83,6 +83,8 @@ std::optional<Route> settledRoute(Symbols &Program, const Argument &Item) {
 
 bool mayLeadToPointers(Symbols &Program, const Launch &Sample,
                        const Argument &Item) {
+  if (Item.Name && Item.Name->HasOnlyNumbers)
+    return false;
   const Type *Of = Program.referentOf(Item);
   if (!Of || !Of->HasPointers || Of->Kind != TypeKind::Closure)
     return Of ? Of->HasPointers
@@ -128,7 +130,7 @@ Signature::Signature(Symbols &Program, const Launch &Sample,
     ByOrdinal.back().MayLeadToPointers =
         mayLeadToPointers(Program, Sample, Item);
     Untyped |= Item.Position != Argument::None && !Item.Declared &&
-               Item.PassedAs != Route::Scalar &&
+               ByOrdinal.back().MayLeadToPointers &&
                (Item.PassedAs != Route::Storage || !Item.Size ||
                 Item.Size >= sizeof(Address));
   }

@@ -33,8 +33,7 @@ void noteWhatWasMissed(State &Run, std::optional<Skip> CudaMissed) {
     Run.noteSkippedCheck(*CudaMissed);
   }
   const bool UsesNative = Run.SawNativeCode || CudaMissed;
-  if (Run.SawLibgompKernel && (Run.SawOffloadCode || UsesNative))
-    Run.noteSkippedCheck({SkipReason::LibgompKernels});
+
   if (Run.SawOffloadCode) {
     if (!TheHostHeap.isOn())
       Run.noteSkippedCheck({whyHostObjectsAreOff()});
@@ -45,9 +44,7 @@ void noteWhatWasMissed(State &Run, std::optional<Skip> CudaMissed) {
     Run.noteSkippedCheck(
         {SkipReason::Bypassed, UsesNative ? "OpenMP" : "everything"});
   } else if (!UsesNative) {
-    Run.noteSkippedCheck({isLibraryLoaded("libgomp")
-                              ? SkipReason::Libgomp
-                              : SkipReason::NoOffloadCode});
+    Run.noteSkippedCheck({SkipReason::NoOffloadCode});
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include "support/Address.h"
 
+#include <atomic>
+
 namespace ompxray {
 
 /// Call it before any of the rest. It takes the version from the library's file
@@ -13,6 +15,8 @@ void bindLibomptarget();
 int defaultDevice();
 /// Stands for the OpenMP task that the calling thread runs; may be null.
 const void *currentTask();
+/// Answers in its place, once the program has deferred a construct of libgomp.
+inline constinit std::atomic<const void *(*)()> TaskOfOtherRuntime = nullptr;
 /// currentTask() once the host's tasks are followed, and else null.
 const void *comparedTask();
 

@@ -1,13 +1,13 @@
-// Wrappers for OpenMP's device memory routines. GCC's libgomp has the same
-// names, and its programs pass through here untouched.
+// Wrappers for OpenMP's device memory routines, of libomptarget and of libgomp.
 #include "checks/access/Announcements.h"
 #include "checks/access/Modules.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/Libomptarget.h"
-#include "frontends/libomptarget/RuntimeCall.h"
+#include "frontends/libomptarget/RoutineScope.h"
 #include "model/HostHeap.h"
 #include "runtime/CrashHandler.h"
+#include "support/LoadedObjects.h"
 
 using namespace ompxray;
 
@@ -42,48 +42,6 @@ struct Rectangle {
   std::size_t ElementSize;
   int Rank;
   const std::size_t *Volume;
-};
-
-/// Lets the events of one routine know their caller.
-class RoutineScope : public CallScope {
-public:
-  explicit RoutineScope(Address Caller) {
-    runGuarded([&] { (*this)->open({.ReturnAddress = Caller}, {}); });
-  }
-
-  ~RoutineScope() {
-    runGuarded([&] { (*this)->waited(); });
-  }
-
-  /// For a call that is about to run. Make(const Site &) gives the event.
-  void announce(auto Make) const {
-    runGuarded([&] {
-      if (!state().isTracking() || !state().SawOffloadCode)
-        return;
-      refreshGlobals();
-      publish(Make(*(*this)->site()));
-    });
-  }
-
-  void announce(const char *Routine,
-                std::initializer_list<RoutineCall::Buffer> Buffers) const {
-    announce([&](const Site &Where) {
-      return RoutineCall{Where, Routine, Buffers};
-    });
-  }
-
-  /// For a copy that a task will make.
-  void announceAsync(const RoutineCall::Buffer &Into) const {
-    if (access::keepsState())
-      announce([&](const Site &Where) {
-        const bool ToHost =
-            !state().Tables.lock()->hasDevice(Into.DeviceNumber);
-        return AsyncCopyBack{
-            Where,
-            {Into.Pointer + Into.Offset, ToHost ? Into.Size : 0},
-            currentTask()};
-      });
-  }
 };
 
 /// Older runtimes fill by a copy, which OMPT reports. Newer ones make none.
@@ -199,7 +157,16 @@ void *omp_target_memset_async(void *Target, int Value, std::size_t Size,
 }
 
 void *omp_get_mapped_ptr(const void *Host, int Device) {
-  void *Target = real::omp_get_mapped_ptr(Host, Device);
+  void *Target = nullptr;
+  // libgomp 12 lacks it, but with ours the program links.
+  if (real::omp_get_mapped_ptr.get() || !isLibraryLoaded("libgomp"))
+    Target = real::omp_get_mapped_ptr(Host, Device);
+  else if (const auto Tables = state().Tables.lock();
+           !Tables->hasDevice(Device))
+    return const_cast<void *>(Host);
+  else if (const Allocation *Entry =
+               Tables->table(Device).find({addressOf(Host), 1}))
+    Target = pointerTo(Entry->translate(addressOf(Host)));
   if (Target && stateIfStarted())
     runGuarded([&] {
       refreshGlobals();
@@ -218,17 +185,9 @@ int omp_target_associate_ptr(const void *Host, const void *Target,
                   {addressOf(Host), 0, Size, TheHost, "host_ptr", 0}});
   const int Failed =
       real::omp_target_associate_ptr(Host, Target, Size, Offset, Device);
-  runGuarded([&] {
-    refreshGlobals();
-    if (!Failed)
-      publish(Allocate{{.Host = addressOf(Host),
-                        .HostBase = addressOf(Host),
-                        .Target = addressOf(Target) + Offset,
-                        .Size = Size,
-                        .CreatedAt = Scope->site(),
-                        .Device = static_cast<std::int16_t>(Device),
-                        .From = Origin::Association}});
-  });
+  if (!Failed)
+    Scope.associated({addressOf(Host), Size}, addressOf(Target) + Offset,
+                     Device);
   return Failed;
 }
 

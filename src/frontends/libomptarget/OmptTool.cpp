@@ -2,6 +2,7 @@
 // that is open.
 #include "frontends/Quirks.h"
 #include "frontends/libomptarget/Coverage.h"
+#include "frontends/libomptarget/DataOperations.h"
 #include "frontends/libomptarget/Devices.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/libomptarget/GuestTool.h"
@@ -17,18 +18,6 @@ namespace ompxray {
 namespace {
 
 ompt_get_task_info_t GetTaskInfo = nullptr;
-
-template <class Work> void whileTracking(Work Run) {
-  runGuarded([&] {
-    if (state().isTracking())
-      Run();
-  });
-}
-
-const Site *currentSite() {
-  const RuntimeCall *Open = CallScope::current();
-  return Open ? Open->site() : nullptr;
-}
 
 void onDeviceInitialize(int Number, const char *Type, ompt_device_t *,
                         ompt_function_lookup_t, const char *) {
@@ -59,90 +48,11 @@ void onTarget(ompt_target_t, ompt_scope_endpoint_t Endpoint, int Number,
   });
 }
 
-void allocated(Address Source, AddressRange Range, int Number) {
-  TheHostHeap.markOnDevice(Range.Begin);
-  RuntimeCall *Open = CallScope::current();
-  if (Source && Open)
-    Open->allocated(Source, Range);
-  if (Source)
-    return;
-  const Site *Caller = currentSite();
-  const bool ByTargetAlloc = Caller && Caller->Kind == Operation::ApiCall;
-  publish(Allocate{
-      {.Target = Range.Begin,
-       .Size = Range.Size,
-       .CreatedAt = ByTargetAlloc ? Caller : nullptr,
-       .CreatedThrough = ByTargetAlloc ? Open->siteWithCallers() : nullptr,
-       .Device = static_cast<std::int16_t>(Number),
-       .From = ByTargetAlloc ? Origin::Block : Origin::OtherBlock}});
-}
-
 /// Only a routine can name two devices.
 bool isDevice(int Number) {
   const Site *Caller = currentSite();
   return Caller && Caller->Kind == Operation::ApiCall &&
          state().Tables.lock()->hasDevice(Number);
-}
-
-void copyingBack(const CopyBack &Copy) {
-  RuntimeCall *Open = CallScope::current();
-  publish(CopyFromDevice{Copy, currentSite(), Open && Open->queueCopyBack(Copy),
-                         comparedTask()});
-}
-
-/// A routine fetches before it sends only to stage a copy between devices.
-std::optional<CopyBack> stagedAt(Address Host) {
-  const Site *Caller = currentSite();
-  if (!Caller || Caller->Kind != Operation::ApiCall)
-    return std::nullopt;
-  const auto &Fetched = CallScope::current()->construct().CopiesBack;
-  return !Fetched.empty() && Fetched.back().Destination == Host
-             ? std::optional(Fetched.back())
-             : std::nullopt;
-}
-
-/// The mapping in which a copy sets a pointer. A directive copies from
-/// elsewhere than a mapping's host data only for that.
-std::optional<Allocation> attachedInto(const Transfer &Copy, const Site *At) {
-  if (!At || At->Kind == Operation::ApiCall)
-    return std::nullopt;
-  const auto Tables = state().Tables.lock();
-  const Allocation *Holder = Tables->findHolder(Copy.Target.Begin);
-  return Holder && !Holder->isBlock() &&
-                 Holder->targetRange().contains(Copy.Target.Begin) &&
-                 Holder->translate(Copy.Source) != Copy.Target.Begin
-             ? std::optional(*Holder)
-             : std::nullopt;
-}
-
-void transferring(const Transfer &Copy, int Number,
-                  const std::optional<CopyBack> &FromDevice) {
-  const Site *At = currentSite();
-  if (const auto Holder = attachedInto(Copy, At))
-    publish(Attach{*Holder, Copy, *At});
-  else
-    publish(CopyToDevice{Number, Copy, At, FromDevice, comparedTask()});
-  if (RuntimeCall *Open = CallScope::current())
-    Open->transferring(Copy);
-}
-
-Device propertiesOf(int Number, const RuntimeCall *Open) {
-  if (Open && Open->isReplaying())
-    return Open->construct().L.On;
-  const auto Tables = state().Tables.lock();
-  return Tables->hasDevice(Number) ? Tables->device(Number) : Device{};
-}
-
-void deleting(Address Target, int Number) {
-  RuntimeCall *Open = CallScope::current();
-  if (Open)
-    Open->waited();
-  const auto Gone = state().copyOf(&DeviceTables::findAllocatedAt, Target);
-  if (!Gone)
-    return;
-  const auto Attributes = propertiesOf(Number, Open).attributesOf(Target);
-  publish(Release{*Gone, currentSite(), Attributes ? Attributes->Identity : 0,
-                  comparedTask()});
 }
 
 void publishDataOperation(ompt_scope_endpoint_t Endpoint,
@@ -152,8 +62,8 @@ void publishDataOperation(ompt_scope_endpoint_t Endpoint,
   if (Kind == ompt_target_data_alloc && Endpoint == ompt_scope_end &&
       Destination)
     whileTracking([&] {
-      allocated(addressOf(Source), {addressOf(Destination), Bytes},
-                DestinationDevice);
+      publishAllocation(addressOf(Source), {addressOf(Destination), Bytes},
+                        DestinationDevice);
     });
   else if (Kind == ompt_target_data_transfer_to_device ||
            Kind == ompt_target_data_transfer_from_device)
@@ -164,18 +74,18 @@ void publishDataOperation(ompt_scope_endpoint_t Endpoint,
       if (Endpoint == ompt_scope_end)
         publish(CopyEnd{ToDevice ? DestinationDevice : SourceDevice});
       else if (FromHost)
-        transferring({{addressOf(Destination), Bytes}, addressOf(Source)},
-                     DestinationDevice, stagedAt(addressOf(Source)));
+        publishTransfer({{addressOf(Destination), Bytes}, addressOf(Source)},
+                        DestinationDevice, stagedAt(addressOf(Source)));
       else if (ToDevice)
-        transferring({{addressOf(Destination), Bytes}}, DestinationDevice,
-                     CopyBack{{addressOf(Source), Bytes}, 0, SourceDevice});
+        publishTransfer({{addressOf(Destination), Bytes}}, DestinationDevice,
+                        CopyBack{{addressOf(Source), Bytes}, 0, SourceDevice});
       else
-        copyingBack(
+        publishCopyBack(
             {{addressOf(Source), Bytes}, addressOf(Destination), SourceDevice});
     });
   // At the beginning: by the end another thread may have the address.
   else if (Kind == ompt_target_data_delete && Endpoint == ompt_scope_begin)
-    whileTracking([&] { deleting(addressOf(Source), SourceDevice); });
+    whileTracking([&] { publishRelease(addressOf(Source), SourceDevice); });
 }
 
 [[gnu::tls_model(
@@ -265,6 +175,8 @@ int initialize(ompt_function_lookup_t Lookup, int InitialDevice,
 } // namespace
 
 const void *currentTask() {
+  if (const auto Other = TaskOfOtherRuntime.load())
+    return Other();
   ompt_data_t *Task = nullptr;
   if (GetTaskInfo)
     GetTaskInfo(0, nullptr, &Task, nullptr, nullptr, nullptr);
@@ -272,7 +184,7 @@ const void *currentTask() {
 }
 
 const void *comparedTask() {
-  return tasks::areFollowed() ? currentTask() : nullptr;
+  return tasks::areFollowed() || TaskOfOtherRuntime ? currentTask() : nullptr;
 }
 
 } // namespace ompxray

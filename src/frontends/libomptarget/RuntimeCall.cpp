@@ -126,6 +126,17 @@ void RuntimeCall::open(const CallSite &Call, const abi::MapArrays &Arrays,
   Current.L.Where = &Source.Where;
 }
 
+void RuntimeCall::open(const Site &Where, std::span<const RawMapItem> Given,
+                       Address MapArrays, LaunchShape NewShape) {
+  Items.assign(Given.begin(), Given.end());
+  Directive = nullptr;
+  Shape = NewShape;
+  Sizes = 0;
+  OnCpu = {};
+  Current.MapArrays = MapArrays;
+  Current.L.Where = &Where;
+}
+
 void RuntimeCall::collectItems(bool WithBarePointers) {
   for (const RawMapItem &Item : Items)
     if (isCheckable(Item) &&
@@ -157,7 +168,7 @@ void RuntimeCall::deviceChosen(int DeviceNumber) {
   // From here on, since the runtime may abort before it submits the kernel.
   if (site()->Kind == Operation::Launch && !std::exchange(IsCounted, true))
     state().Report.countLaunch();
-  if (site()->Kind == Operation::Launch &&
+  if (site()->Kind == Operation::Launch && Directive &&
       !std::exchange(Directive->HasLaunched, true))
     countRegionAsRun(site()->Kernel);
   publish(DirectiveBegin{Current, Seen, Returned ? StackPointer : 0,

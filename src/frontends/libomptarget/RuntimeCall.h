@@ -29,6 +29,10 @@ public:
   /// Copies the items, which the runtime changes in place.
   void open(const CallSite &Call, const abi::MapArrays &Arrays,
             LaunchShape Shape = {});
+  /// For libgomp, whose front end has put its items into this form. MapArrays
+  /// is as in Construct.
+  void open(const Site &Where, std::span<const RawMapItem> Given,
+            Address MapArrays, LaunchShape Shape);
   /// For a launch whose arguments we cannot read: its events are ignored.
   void openOpaque();
 

@@ -1,11 +1,13 @@
 // The host's side of the calls that pass/UnsetFlow.h describes.
 #include "Descriptor.h"
 #include "checks/access/host/UnsetOnHost.h"
-#include "frontends/rebuilt/HostAccess.h"
+#include "frontends/rebuilt/UnsetOfHost.h"
 #include "model/HostHeap.h"
 #include "support/ThreadLocal.h"
 
 using namespace ompxray;
+using rebuilt::hasReadTraps;
+using rebuilt::whileChecking;
 
 namespace {
 
@@ -44,36 +46,17 @@ std::uint32_t bytesWith(std::uint64_t Bits, std::uint8_t Wanted = 0) {
   return Bytes;
 }
 
-/// Returns what Work() does, or 0 if the checks cannot run now.
-template <class Function> std::uint64_t whileChecking(Function Work) {
-  std::uint64_t Result = 0;
-  if (rebuilt::mayHaveTraps() && access::CheckerLock::isAvailable())
-    runGuarded([&] {
-      if constexpr (std::is_void_v<decltype(Work())>)
-        Work();
-      else
-        Result = Work();
-    });
-  return Result;
-}
-
-bool hasReadTraps(AddressRange Range) {
-  return access::mayHaveUnset() && traps::readTrapsIn(Range).TrappedWords;
-}
-
 } // namespace
 
 OMPXRAY_HOOK void ompxray_unset_use(std::uint64_t Token) {
-  const Address Code = addressOf(__builtin_return_address(0));
   if (Token)
-    whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
+    rebuilt::reportUnsetUse(Token, addressOf(__builtin_return_address(0)));
 }
 
 /// The host does not follow a value through an atomic update.
 OMPXRAY_HOOK void ompxray_unset_update(const void *, std::uint64_t,
                                        std::uint64_t Token) {
-  const Address Code = addressOf(__builtin_return_address(0));
-  whileChecking([=] { access::reportUnsetUse(state(), Token, Code); });
+  rebuilt::reportUnsetUse(Token, addressOf(__builtin_return_address(0)));
 }
 
 /// For a scalar that a kernel gets by value, and may not use.
@@ -95,7 +78,7 @@ OMPXRAY_HOOK void ompxray_unset_store(const void *At, std::uint64_t,
                                       std::uint32_t IsComputed) {
   if (const std::uint64_t Token =
           layout::unsetToken(bytesWith(Bits, IsComputed ? 0 : 0xff), Origin))
-    whileChecking([=] { access::noteUnsetStore(addressOf(At), Token); });
+    rebuilt::noteUnsetStore(addressOf(At), Token);
 }
 
 OMPXRAY_HOOK void ompxray_unset_forget(const void *At, std::uint64_t Size) {

@@ -77,7 +77,7 @@ std::optional<HostRead> checkStale(Checker &Checks, AddressRange Bytes) {
   bool IsMapped = false;
   Checks.atHost({Bytes.Begin, 1},
                 [&](DeviceChecker &, TrackedSection &Section) {
-                  IsMapped = true;
+                  IsMapped |= Section.KernelWriter || !Section.LostEarlier;
                   if (Section.KernelWriter && !Found)
                     Found = checkMapped(Checks, Section, Bytes);
                 });

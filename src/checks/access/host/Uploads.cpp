@@ -76,9 +76,11 @@ void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
   if (!Lost || !wasDiscardedByMistake(*Lost, Into))
     return Into.received(Part);
   Into.received(Part, Kept::Unchanged);
+  // Both sides have the old values now, so the host's traps stay as well.
   if (Into.inheritStaleness(Part.intersection(Lost->Host)))
     Into.LostEarlier = std::make_shared<HostRead>(Lost->Read);
-  traps::untrapReads(Part);
+  else
+    traps::untrapReads(Part);
 }
 
 } // namespace ompxray::access

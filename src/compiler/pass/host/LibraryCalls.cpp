@@ -2,32 +2,12 @@
 
 #include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/host/MpiCalls.h"
-
-#include <llvm/Support/Regex.h>
+#include "compiler/roles/Roles.h"
 
 namespace ompxray::pass {
 using namespace llvm;
 
 namespace {
-
-/// A function copies from C, writes to W, and does both with X. It fills F, as
-/// far as its result says. It compares the two '='. The size is the product of
-/// each n; F takes the result for the last. '-' is anything else.
-constexpr LibraryFunction LibraryFunctions[] = {
-    {"write|pwrite(64)?|send(to)?", "-Cn"},
-    {"read|pread(64)?|recv(from)?|__(read|pread|pread64|recv)_chk", "-Fn"},
-    {"fwrite(_unlocked)?", "Cnn"},
-    {"fread(_unlocked)?", "Fnn"},
-    {"__fread_chk", "F-nn"},
-    {"memcmp|bcmp", "==n"},
-    {"memset|__memset_chk", "W-n"},
-    {"qsort(_r)?", "Xnn"},
-    // std::ostream::write and std::istream::read.
-    {"_ZNSo5writeEPKcl", "-Cn"},
-    {"_ZNSi4readEPcl", "-Wn"},
-    {"_FortranAioOutputAscii", "-Cn"},
-    {"_FortranAioInputAscii", "-Wn"},
-};
 
 bool fits(const CallBase &Call, StringRef Roles) {
   return !Roles.empty() && Call.arg_size() >= Roles.size() &&
@@ -63,21 +43,12 @@ void checkPlainCall(CallBase &Call, StringRef Roles, HookCaller Hook) {
 
 } // namespace
 
-StringRef rolesIn(ArrayRef<LibraryFunction> Table, StringRef Name) {
-  thread_local StringMap<Regex> Compiled;
-  for (const auto &[Pattern, Roles] : Table)
-    if (Compiled.try_emplace(Pattern, ("^(" + Twine(Pattern) + ")$").str())
-            .first->second.match(Name))
-      return Roles;
-  return "";
-}
-
 bool checkLibraryCall(CallBase &Call, HookCaller Hook) {
   // A call of a function with no prototype has another type than its callee.
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee || Call.isMustTailCall())
     return false;
-  const StringRef Roles = rolesIn(LibraryFunctions, Callee->getName());
+  const StringRef Roles = roles::ofLibraryFunction(Callee->getName());
   if (!fits(Call, Roles))
     return checkMpiCall(Call, Callee->getName(), Hook);
   checkPlainCall(Call, Roles, Hook);

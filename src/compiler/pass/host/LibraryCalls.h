@@ -12,17 +12,6 @@ using HookCaller =
     llvm::function_ref<void(llvm::Instruction *Before, llvm::StringRef Name,
                             llvm::ArrayRef<llvm::Value *> Arguments)>;
 
-struct LibraryFunction {
-  /// A regular expression.
-  const char *Name;
-  /// A letter for each argument, which its table explains.
-  const char *Roles;
-};
-
-/// The roles of the first row that matches; empty if none does.
-llvm::StringRef rolesIn(llvm::ArrayRef<LibraryFunction> Table,
-                        llvm::StringRef Name);
-
 /// False, with nothing changed, for a function that is not known.
 bool checkLibraryCall(llvm::CallBase &Call, HookCaller Hook);
 

@@ -1,0 +1,39 @@
+#include "frontends/gcc/Kernel.h"
+
+#include "frontends/libgomp/Declared.h"
+#include "runtime/State.h"
+
+namespace ompxray::gcc {
+
+Kernel::Kernel(const gomp::KernelContext &Context)
+    : Loops(Context.IsLauncher), DeviceNumber(Context.DeviceNumber),
+      Outer(std::exchange(Current, this)),
+      OuterTable(std::exchange(device::CurrentTable, Context.Table)) {}
+
+Kernel::~Kernel() {
+  Current = Outer;
+  device::CurrentTable = OuterTable;
+}
+
+/// Host and device share one version of the code, which names the host's
+/// global. A `declare target link` variable has a copy only while it is mapped.
+Kernel::Target Kernel::lookUp(Address Base, std::uint64_t Flags) const {
+  Address Distance = 0;
+  if ((Flags & layout::BaseIsGlobal) || gomp::mayBeDeclared(Base))
+    runGuarded([&] {
+      Distance = gomp::distanceToCopyOf(DeviceNumber, Base);
+      if (Distance || !(Flags & layout::BaseIsGlobal))
+        return;
+      const auto Tables = state().Tables.lock();
+      if (const Allocation *Mapping =
+              Tables->table(DeviceNumber).lookup({Base, 0}).Entry;
+          Mapping && Mapping->HostBase == Base)
+        Distance = Mapping->Target - Mapping->Host;
+    });
+  return {Base,
+          __ompxray_resolve(pointerTo(Base + Distance),
+                            static_cast<std::uint32_t>(Flags)),
+          Distance};
+}
+
+} // namespace ompxray::gcc

@@ -1,0 +1,49 @@
+// One thread of a rebuilt kernel that GCC has compiled: its checks of accesses,
+// and the loops that it is in.
+#pragma once
+
+#include "frontends/gcc/DeviceChecks.h"
+#include "frontends/gcc/SharedLoops.h"
+#include "frontends/libgomp/CpuDevice.h"
+
+namespace ompxray::gcc {
+
+class Kernel {
+public:
+  /// Makes it the calling thread's, for its own lifetime.
+  explicit Kernel(const gomp::KernelContext &Context);
+  ~Kernel();
+  Kernel(const Kernel &) = delete;
+
+  /// Null while the thread runs host code.
+  static Kernel *current() { return Current; }
+
+  /// What a base pointer leads to.
+  struct Target {
+    Address Base = 0;
+    const layout::Section *Section = nullptr;
+    /// From a variable of the host to its copy on the device; else 0.
+    Address Distance = 0;
+  };
+  const Target &resolve(Address Base, std::uint64_t Flags) {
+    Target &Known = Targets[(Base >> 3 ^ Base >> 11) % Targets.size()];
+    if (Known.Base != Base || !Known.Section) [[unlikely]]
+      Known = lookUp(Base, Flags);
+    return Known;
+  }
+
+  SharedLoops Loops;
+
+private:
+  Target lookUp(Address Base, std::uint64_t Flags) const;
+
+  [[gnu::tls_model(
+      "initial-exec")]] static inline constinit thread_local Kernel *Current =
+      nullptr;
+  const int DeviceNumber;
+  Kernel *const Outer;
+  const layout::Table *const OuterTable;
+  std::array<Target, 256> Targets{};
+};
+
+} // namespace ompxray::gcc
