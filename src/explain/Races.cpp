@@ -237,6 +237,8 @@ void describe(DiagnosticBuilder &Out, const ConstructRace &Facts) {
   if (Facts.Second.Does == ConstructUse::Unmaps && !Facts.SecondIsDeferred)
     Out.fix("put a taskwait before the exit data directive, or before the end "
             "of the data region");
+  else if (Out.Ctx.SpeaksOpenAcc)
+    Out.fix("give both the same async queue, or put a wait between them");
   else if (Item.empty() || !TakesDepend(Facts.First) ||
            !TakesDepend(Facts.Second) ||
            Facts.Second.Construct->Kind == Operation::Exit)

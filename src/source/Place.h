@@ -32,6 +32,9 @@ struct CompileUnit {
   /// The compiler's version and, with -grecord-command-line, its command.
   std::string Producer;
 
+  bool isOpenAcc() const {
+    return Producer.find(" -fopenacc") != std::string::npos;
+  }
   auto operator<=>(const CompileUnit &) const = default;
 };
 

@@ -59,6 +59,8 @@ public:
 
   std::string Path, Text;
   bool IsFortran;
+  /// Whether its OpenACC directives count, and not its OpenMP ones.
+  bool IsOpenAcc = false;
 
 private:
   std::vector<std::size_t> LineStarts;

@@ -140,6 +140,12 @@ std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
   });
 }
 
+std::vector<LiveVariable> Symbols::liveVariablesAt(Address ReturnAddress) {
+  return askUnit(ReturnAddress, [&](OpenFile &Open, Dwarf_Die, Address Code) {
+    return ompxray::liveVariablesAt(Open.File.scopesAt(Code), Open.Types, Code, ReturnAddress);
+  });
+}
+
 Site Symbols::firstOwnCall(std::span<const Address> Stack) {
   for (const Address Frame : Stack)
     for (Place &Call : callsAt(Frame))

@@ -6,6 +6,7 @@
 #include "model/Type.h"
 #include "support/Guarded.h"
 #include "symbols/DeviceTypes.h"
+#include "symbols/LiveVariables.h"
 #include "symbols/ObjectFile.h"
 #include "symbols/TypeReader.h"
 
@@ -74,6 +75,9 @@ public:
 
   std::optional<AddressRange> stackVariableAt(const StackFrame &Frame,
                                               Address Inside);
+
+  /// At the call on this thread's stack that returns to ReturnAddress.
+  std::vector<LiveVariable> liveVariablesAt(Address ReturnAddress);
 
   /// The first call in a stack of return addresses that is in the program's own
   /// source, not the standard library's; or else the first of all.

@@ -171,11 +171,30 @@ bool links(const Words &Command) {
          });
 }
 
+/// ompxray-report parses a unit again, with these flags and GCC's own openacc.h.
+/// GCC leaves them out of the debug information, but records the arguments of a
+/// plugin. Blanks are escaped as clang does it.
+std::string argumentToRecord(const Words &Compiler, const Words &Command) {
+  const std::regex Flag("-([IDU]|isystem|iquote|idirafter|include|imacros)(.*)"), Special(R"([ \\])");
+  Words Kept{"-idirafter" + firstLineFor(Compiler, "-print-file-name=include")};
+  if (Compiler.back().find("++") != std::string::npos)
+    Kept.emplace_back("--driver-mode=g++");
+  for (auto Next = Command.begin(); Next != Command.end(); ++Next)
+    if (std::smatch Parts; std::regex_match(*Next, Parts, Flag)) {
+      Kept.push_back(*Next);
+      if (!Parts.length(2) && Next + 1 != Command.end())
+        Kept.push_back(*++Next);
+    }
+  for (std::string &Word : Kept)
+    Word = std::regex_replace(Word, Special, R"(\$&)");
+  return fmt::format("-fplugin-arg-ompxray-flags={}", fmt::join(Kept, " "));
+}
+
 /// Rebuilt kernels run only on the CPU device, so no other is compiled for. The
 /// plugin's last step would not run in a link.
 Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
                     const fs::path &Libraries) {
-  Whole.push_back("-fplugin=" + Plugin.string());
+  Whole.insert(Whole.end(), {"-fplugin=" + Plugin.string(), argumentToRecord(Whole, Command)});
   // We must come before libgomp, and would make it look unused.
   if (links(Command))
     Whole.insert(Whole.end(), {"-Wl,--push-state,--no-as-needed",

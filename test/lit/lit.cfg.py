@@ -3,6 +3,7 @@
 Parameters (--param NAME=VALUE):
   build   the build folder
   llvm    the major version of compiler and runtime
+  gcc     12, or 16 once scripts/prepare-gcc16.sh has run; only the folder gcc uses it
   device  cpu, or a GPU architecture such as sm_90
   cuda    the CUDA prefix, for a GPU
   slow    if set, also runs the tests that require it
@@ -36,7 +37,7 @@ if is_private:
     prefix = (build / f"llvm{llvm}").resolve()
 libdir = prefix / "lib"
 
-config.name = f"{device}-llvm{llvm}"
+config.name = f"{device}-gcc{params['gcc']}" if "gcc" in params else f"{device}-llvm{llvm}"
 config.test_format = lit.formats.ShTest(execute_external=True)
 globals()["lit_config"].bashPath = str(here / "Inputs/bounded-shell.sh")
 config.suffixes = [".c", ".cpp", ".cu", ".hip", ".F90", ".test"]
@@ -104,7 +105,7 @@ else:
 flags = ["-g", "-O1", "-fopenmp", *offload, f"-Wl,-rpath,{libdir}",
          f"-I{root}/include", f"-I{here}/Inputs"]
 
-compiles = r"%(cc|cxx|fc|hipcc|nvcc|cudacc|build|rebuild)\b"
+compiles = r"%(cc|cxx|fc|gcc|gxx|gfortran|hipcc|nvcc|cudacc|build|rebuild)\b"
 line_start = r"^(%dbg\([^)]*\))?\s*"
 if phase == "build":
     config.substitutions.insert(0, (rf"{line_start}(?!\s|%dbg|{compiles}).*", r"\1 true"))
@@ -129,6 +130,26 @@ if device == "cpu":
 else:
     # ptxas takes flang's derived types only once optimized, and then takes no -g.
     fortran += ["-O2", f"-Wl,--cuda-path={cuda}"]
+
+gcc = params.get("gcc", "12")
+if llvm == "19":
+    config.available_features |= {"gcc", f"gcc{gcc}"}
+gcc_flags = ["-g", f"-I{root}/include", f"-I{here}/Inputs"]
+if device == "cpu":
+    gcc_flags.append("-foffload=disable")
+else:
+    # scripts/gpu-bundle.sh unpacks the offload compiler.
+    prepend("PATH", build / "gcc-nvptx/usr/bin")
+    gcc_flags += [f"-B{build}/gcc-nvptx/usr/lib/gcc/x86_64-linux-gnu/12", "-no-pie",
+                  "-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80"]
+for name, driver in (("gcc", "gcc"), ("gxx", "g++"), ("gfortran", "gfortran")):
+    command = words(f"{driver}-12" if gcc == "12" else build / f"gcc{gcc}/bin/{driver}", *gcc_flags)
+    # LLVM's library folder has a libgomp.so of its own.
+    start = "mkdir -p %t.mod && cd %t.mod && env -u LIBRARY_PATH "
+    config.substitutions += [
+        (f"%rebuild-{name}", f"{start}{words(build / 'bin/ompxray-cc')} {command}"),
+        (f"%bare-{name}", f"env -u LIBRARY_PATH {words(build / 'bin/ompxray-cc')} {command}"),
+        (f"%{name}", start + command)]
 
 config.substitutions += [
     # Module files land in the working folder, so each test needs its own.

@@ -197,6 +197,20 @@ void announceRoutine(gimple_stmt_iterator &At, const PathFinder &Paths) {
       GSI_SAME_STMT);
 }
 
+/// GCC 12 leaves a `declare` variable out of an update, unless it is told that
+/// the variable has no version on the device. Unit.h registers it all the same.
+void keepDeclaredItems(const gomp_target &Directive) {
+  for (tree Clause = gimple_omp_target_clauses(&Directive);
+       Clause && gimple_omp_target_kind(&Directive) == GF_OMP_TARGET_KIND_OACC_UPDATE;
+       Clause = OMP_CLAUSE_CHAIN(Clause))
+    if (varpool_node *Node = OMP_CLAUSE_CODE(Clause) == OMP_CLAUSE_MAP &&
+                                     VAR_P(OMP_CLAUSE_DECL(Clause)) &&
+                                     is_global_var(OMP_CLAUSE_DECL(Clause))
+                                 ? varpool_node::get(OMP_CLAUSE_DECL(Clause))
+                                 : nullptr)
+      Node->offloadable = 0;
+}
+
 void readIn(gimple_seq *Body, PathFinder &Paths, bool SeesOwnVariables) {
   forEachStatement(Body, [&](gimple_stmt_iterator &At) {
     gimple *Statement = gsi_stmt(At);
@@ -210,6 +224,7 @@ void readIn(gimple_seq *Body, PathFinder &Paths, bool SeesOwnVariables) {
         readIn(gimple_omp_body_ptr(Statement), Paths, false);
       return !IsOutlined;
     }
+    keepDeclaredItems(*Directive);
     ReadDirectives[Directive] = factsOf(*Directive, Paths);
     for (tree Clause = gimple_omp_target_clauses(Directive); Clause;
          Clause = OMP_CLAUSE_CHAIN(Clause))

@@ -87,6 +87,11 @@ gcall *hookCall(const char *Name, const std::vector<tree> &Arguments,
   return Call;
 }
 
+tree hookExpression(const char *Name, std::vector<tree> Arguments, location_t Where) {
+  return build_call_expr_loc_array(Where, hook(Name, void_type_node, Arguments),
+                                   static_cast<int>(Arguments.size()), Arguments.data());
+}
+
 tree staticWords(std::size_t Count,
                  const std::function<std::vector<tree>(tree)> &Make) {
   tree Type = build_array_type_nelts(ptr_type_node, Count);
@@ -131,6 +136,8 @@ std::string nameOfFunction(tree Function) {
   if (DECL_ASSEMBLER_NAME_SET_P(Function) &&
       id_equal(DECL_ASSEMBLER_NAME(Function), "MAIN__"))
     return "main";
+  if (isFortran())
+    return nameOfDeclaration(Function).substr(0, nameOfDeclaration(Function).find('.'));
   // Less the arguments of templates, and the suffix of a clone.
   std::string Name;
   int Depth = 0;

@@ -79,6 +79,17 @@ inline bool isNumber(tree Type) {
          TREE_CODE(Type) == COMPLEX_TYPE;
 }
 
+/// Calls Visit(tree &) for each node, which returns whether to enter it.
+inline void forEachNode(tree &Root, std::function<bool(tree &)> Visit) {
+  walk_tree_without_duplicates(
+      &Root,
+      [](tree *Node, int *Enters, void *Own) -> tree {
+        *Enters = (*static_cast<decltype(Visit) *>(Own))(*Node);
+        return nullptr;
+      },
+      &Visit);
+}
+
 /// Calls Visit(gimple_stmt_iterator &) for each statement of a body that has no
 /// flow graph yet. It returns whether to enter the statement.
 inline void

@@ -3,6 +3,7 @@
 #include "compiler/gcc/Directives.h"
 #include "compiler/gcc/Emit.h"
 #include "compiler/gcc/Loops.h"
+#include "compiler/gcc/PrivateResults.h"
 #include "compiler/gcc/Scalars.h"
 #include "compiler/gcc/Unit.h"
 
@@ -48,6 +49,7 @@ void parseAndAnnounce() {
   if (DECL_SAVED_TREE(Node->decl) && !seen_error())
     Functions.push_back(Node->decl);
   std::ranges::for_each(Functions, announceAssignedScalars);
+  std::ranges::for_each(Functions, announcePrivateResults);
 }
 
 void addSteps(const char *Plugin) {

@@ -2,20 +2,10 @@
 
 #include "compiler/gcc/Emit.h"
 #include "compiler/gcc/Updates.h"
+#include "compiler/roles/Roles.h"
 
 namespace ompxray::plugin {
 namespace {
-
-/// Calls Visit(tree &) for each node, which returns whether to enter it.
-void forEachNode(tree &Root, std::function<bool(tree &)> Visit) {
-  walk_tree_without_duplicates(
-      &Root,
-      [](tree *Node, int *Enters, void *Own) -> tree {
-        *Enters = (*static_cast<decltype(Visit) *>(Own))(*Node);
-        return nullptr;
-      },
-      &Visit);
-}
 
 /// A kernels construct copies its scalars back.
 bool passesByValue(tree Node) {
@@ -39,15 +29,48 @@ tree variableIn(tree Object) {
              : nullptr;
 }
 
-std::string operatorIn(tree Value, tree Variable) {
+/// What the front end has assigned to its own temporaries so far.
+using Temporaries = std::multimap<tree, tree>;
+
+std::string identifierOf(tree Value, unsigned Index) {
+  if (BINARY_CLASS_P(Value))
+    return reductionIdentifierOf(TREE_CODE(Value), Index);
+  tree Callee =
+      TREE_CODE(Value) == CALL_EXPR ? get_callee_fndecl(Value) : nullptr;
+  const std::string Name = Callee ? nameOfDeclaration(Callee) : "";
+  return roles::matches("(__builtin_)?f?max[fl]?", Name)   ? "max"
+         : roles::matches("(__builtin_)?f?min[fl]?", Name) ? "min"
+                                                           : "";
+}
+
+/// Empty unless Value is computed from Variable; "" if by no reduction.
+std::optional<std::string> operatorIn(tree Value, tree Variable,
+                                      const Temporaries &Known, int DepthLeft) {
+  constexpr const char *Itself = "=";
   STRIP_NOPS(Value);
-  for (unsigned Index = 0; BINARY_CLASS_P(Value) && Index < 2; ++Index) {
-    const std::string Own = reductionIdentifierOf(TREE_CODE(Value), Index);
-    tree Operand = TREE_OPERAND(Value, Index);
-    if (variableIn(Operand) == Variable || operatorIn(Operand, Variable) == Own)
-      return Own;
-  }
-  return "";
+  if (variableIn(Value) == Variable)
+    return Itself;
+  std::optional<std::string> Found;
+  for (auto [Next, End] = Known.equal_range(Value); DepthLeft && Next != End; ++Next)
+    if (const auto Inner = operatorIn(Next->second, Variable, Known, DepthLeft - 1);
+        Inner && (!Found || Found == Itself))
+      Found = Inner;
+  const bool IsCall = TREE_CODE(Value) == CALL_EXPR && call_expr_nargs(Value) == 2;
+  for (unsigned Index = 0;
+       DepthLeft && (IsCall || BINARY_CLASS_P(Value)) && Index < 2 && !Found; ++Index)
+    if (const auto Inner = operatorIn(
+            IsCall ? CALL_EXPR_ARG(Value, Index) : TREE_OPERAND(Value, Index),
+            Variable, Known, DepthLeft - 1)) {
+      const std::string Own = identifierOf(Value, Index);
+      Found = Inner == Itself || Inner == Own ? Own : "";
+    }
+  return Found;
+}
+
+std::string operatorIn(tree Value, tree Variable, const Temporaries &Known) {
+  constexpr int MaxDepth = 6;
+  const std::string Found = operatorIn(Value, Variable, Known, MaxDepth).value_or("");
+  return Found == "=" ? "" : Found;
 }
 
 struct AssignedScalar {
@@ -59,6 +82,7 @@ struct AssignedScalar {
 std::vector<AssignedScalar> scalarsAssignedIn(tree Region) {
   std::vector<AssignedScalar> All;
   std::set<tree> Own, Reduced;
+  Temporaries Known;
   forEachNode(Region, [&](tree &Node) {
     const tree_code Code = TREE_CODE(Node);
     if (Code == BIND_EXPR)
@@ -72,6 +96,9 @@ std::vector<AssignedScalar> scalarsAssignedIn(tree Region) {
     if (Code >= OMP_FOR && Code <= OACC_LOOP && OMP_FOR_INIT(Node))
       for (int Index = 0; Index < TREE_VEC_LENGTH(OMP_FOR_INIT(Node)); ++Index)
         Own.insert(TREE_OPERAND(TREE_VEC_ELT(OMP_FOR_INIT(Node), Index), 0));
+    if (Code == MODIFY_EXPR && VAR_P(TREE_OPERAND(Node, 0)) &&
+        DECL_ARTIFICIAL(TREE_OPERAND(Node, 0)))
+      Known.emplace(TREE_OPERAND(Node, 0), TREE_OPERAND(Node, 1));
     const bool Counts = Code == PREINCREMENT_EXPR ||
                         Code == POSTINCREMENT_EXPR ||
                         Code == PREDECREMENT_EXPR || Code == POSTDECREMENT_EXPR;
@@ -84,7 +111,7 @@ std::vector<AssignedScalar> scalarsAssignedIn(tree Region) {
       All.push_back(
           {Variable, tree_strip_nop_conversions(TREE_OPERAND(Node, 0)),
            LOCATION_LINE(EXPR_LOC_OR_LOC(Node, EXPR_LOCATION(Region))),
-           Counts ? "+" : operatorIn(TREE_OPERAND(Node, 1), Variable)});
+           Counts ? "+" : operatorIn(TREE_OPERAND(Node, 1), Variable, Known)});
     }
     return true;
   });
@@ -120,14 +147,10 @@ void announceAssignedScalars(tree Function) {
         continue;
       if (Object == Variable)
         TREE_ADDRESSABLE(Variable) = 1;
-      std::vector<tree> Arguments{build_fold_addr_expr(unshare_expr(Object)),
+      tree Call = hookExpression("gcc_assigned_scalar", {build_fold_addr_expr(unshare_expr(Object)),
                                   word(int_size_in_bytes(TREE_TYPE(Object))),
                                   text(nameOfDeclaration(Variable)), word(Line),
-                                  text(Operator)};
-      tree Call = build_call_expr_loc_array(
-          EXPR_LOCATION(Directive),
-          hook("gcc_assigned_scalar", void_type_node, Arguments),
-          static_cast<int>(Arguments.size()), Arguments.data());
+                                  text(Operator)}, EXPR_LOCATION(Directive));
       *Region = build2(COMPOUND_EXPR, void_type_node, Call, *Region);
     }
 }

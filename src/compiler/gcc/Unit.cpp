@@ -85,7 +85,7 @@ std::vector<tree> takeDeclaredVariables() {
 
 void registerUnit() {
   const std::vector<tree> Variables = takeDeclaredVariables();
-  std::vector<tree> Arguments{
+  cgraph_build_static_cdtor('I', hookExpression("gcc_unit", {
       word(gcc::Version),
       Variables.empty()
           ? null_pointer_node
@@ -93,13 +93,7 @@ void registerUnit() {
       word(Variables.size() * sizeof(void *) / sizeof(gcc::DeclaredVariable)),
       word(std::ranges::any_of(reachedFromKernels(), [](cgraph_node *Each) {
         return accessesBytes(*Each);
-      }))};
-  cgraph_build_static_cdtor(
-      'I',
-      build_call_expr_loc_array(
-          UNKNOWN_LOCATION, hook("gcc_unit", void_type_node, Arguments),
-          static_cast<int>(Arguments.size()), Arguments.data()),
-      MAX_RESERVED_INIT_PRIORITY - 1);
+      }))}, UNKNOWN_LOCATION), MAX_RESERVED_INIT_PRIORITY - 1);
   symtab->process_new_functions();
 }
 

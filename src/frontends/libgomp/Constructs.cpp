@@ -117,7 +117,7 @@ void runConstruct(const ConstructCall &Call,
   runGuarded([&] {
     const Directive &Source =
         directiveAt(Call.Caller, Call.Kind, Call.Text,
-                    reinterpret_cast<Address>(Call.Kernel), Call.Scalars);
+                    reinterpret_cast<Address>(Call.Kernel), Call.Arrays, Call.Scalars);
     const bool IsOpenAcc = Call.Of == Model::OpenAcc,
                IsStructured = Call.IsRegion || Call.Kernel;
     Items = decodeItems(Call.Arrays, Source, IsOpenAcc && IsStructured);

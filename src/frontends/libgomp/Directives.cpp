@@ -2,6 +2,7 @@
 
 #include "GccHooks.h"
 #include "checks/access/Modules.h"
+#include "frontends/libgomp/PlainNames.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "runtime/State.h"
 #include "source/Suffixes.h"
@@ -65,13 +66,15 @@ using DirectiveKey = std::tuple<Address, Operation, const char *, Address>;
 } // namespace
 
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
-                             Address Kernel,
-                             std::span<const AssignedScalar> Scalars) {
+                             Address Kernel, const MapArrays &Arrays, std::span<const AssignedScalar> Scalars) {
   using Known = std::map<DirectiveKey, Directive>;
   const DirectiveKey Key{Caller, Kind, Text, Kernel};
   if (const auto All = lockTheOnly<Known>(); All->contains(Key))
     return (*All)[Key];
   Directive New = describe(Caller, Kind, Text, Kernel, Scalars);
+  New.IsRebuilt = Text != nullptr;
+  if (!Text)
+    New.Items = nameByAddress(Arrays, Caller, New.Where.IsFortran);
   return lockTheOnly<Known>()->try_emplace(Key, std::move(New)).first->second;
 }
 
@@ -82,7 +85,7 @@ const Site &endOf(const Directive &Region, Address Caller) {
   if (IsNew)
     Entry->second.Kind = Operation::Exit;
   // With no plugin, only the start's own call has the directive's line.
-  if (IsNew && !Region.Items.empty())
+  if (IsNew && Region.IsRebuilt)
     Entry->second.ReturnAddress = Caller;
   return Entry->second;
 }

@@ -2,6 +2,7 @@
 // names and no places, so those come from the plugin or from debug information.
 #pragma once
 
+#include "frontends/libgomp/Abi.h"
 #include "frontends/libgomp/Libgomp.h"
 #include "model/Site.h"
 
@@ -23,8 +24,9 @@ struct ItemDescription {
 
 struct Directive {
   Site Where;
-  /// Empty unless it was rebuilt.
+    /// Unless it was rebuilt, they have at most a name.
   std::vector<ItemDescription> Items;
+  bool IsRebuilt = false;
   /// One thread runs all of the kernel.
   bool IsSerial = false;
 };
@@ -46,8 +48,7 @@ struct AssignedScalar {
 /// Text may be null. Kernel is the function that a launch runs. The result
 /// lives for good.
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
-                             Address Kernel,
-                             std::span<const AssignedScalar> Scalars);
+                             Address Kernel, const MapArrays &Arrays, std::span<const AssignedScalar> Scalars);
 
 /// The same place as a data region's start, for the call that ends it.
 const Site &endOf(const Directive &Region, Address Caller);

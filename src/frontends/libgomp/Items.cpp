@@ -139,7 +139,7 @@ void Decoder::decodeData(RawMapItem &Item, std::uint64_t Type) const {
   const std::size_t Index = Item.Ordinal;
   Item.Type |= Type;
   Item.Base -= biasOf(Index);
-  if (kindAt(Index) == ZeroLength && !Item.Name)
+  if (kindAt(Index) == ZeroLength && (!Item.Name || !Source.IsRebuilt))
     Item.Type |= abi::Implicit;
   if (!Item.Section.Size) {
     Item.Type &= ~(abi::Present | abi::To | abi::From);

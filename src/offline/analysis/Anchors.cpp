@@ -44,7 +44,7 @@ std::vector<unsigned> conditionsAt(const SourceFile &File, unsigned First,
   return Open;
 }
 
-/// Whether the line has no Fortran statement and no OpenMP directive.
+/// Whether the line has no Fortran statement and no directive of its model.
 bool isBetweenStatements(const SourceFile &File, unsigned Line) {
   const std::string_view Code = codeOf(File, Line);
   return Code.empty() || Code[0] == '#' ||

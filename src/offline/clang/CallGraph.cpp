@@ -20,7 +20,7 @@ CallGraph::CallGraph(const ASTContext &AST) : AST(AST) {
 void CallGraph::addCalls(const FunctionDecl &Function) {
   HasMain |= Function.isMain();
   const auto Visit = [&](const Stmt &Step) {
-    if (asTargetDirective(Step))
+    if (mayOffload(Step))
       Offloading.insert(&Function);
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&Step))
       collect(*Lambda->getLambdaClass());

@@ -56,6 +56,14 @@ public:
   }
   unsigned endOf(StringRef Token) const { return Token.end() - Text.begin(); }
 
+  bool isOpenAcc() const { return All.size() > 2 && All[2] == "acc"; }
+  /// With a blank in place of each byte that is not ASCII.
+  std::string asciiText() const {
+    std::string Whole(All.front().begin(), All.back().end());
+    std::ranges::replace_if(Whole, [](char Byte) { return !llvm::isASCII(Byte); }, ' ');
+    return Whole;
+  }
+
   json::Object itemOf(ArrayRef<StringRef> Words) const {
     std::string Line;
     for (const auto &[Index, Word] : llvm::enumerate(Words))
@@ -135,7 +143,7 @@ void ClauseOutliner::addMapType(const OMPMapClause &Map) {
   addModifier(Type);
 }
 
-void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
+json::Object withStorage(json::Object Written, UseFinder &Storage, const Expr &Item) {
   const bool IsSection = isa<ArraySectionExpr>(Item.IgnoreParens());
   Written["Storage"] = Storage.place(Item);
   Written["Type"] = UseFinder::typeNameOf(
@@ -143,7 +151,11 @@ void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
                 : Item.getType());
   Written["IsScalar"] =
       isa<DeclRefExpr>(Item) && Item.getType()->isScalarType();
-  Items.push_back(std::move(Written));
+    return Written;
+}
+
+void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
+  Items.push_back(withStorage(std::move(Written), Storage, Item));
 }
 
 void ClauseOutliner::addItems() {
@@ -205,6 +217,20 @@ json::Object ClauseOutliner::outline() {
                       {"IsOpaque", IsOpaque}};
 }
 
+/// For the stand-in of an OpenACC directive.
+json::Array dependencesOf(const Spelling &Source, UseFinder &Storage,
+                          const OMPExecutableDirective &Directive) {
+  json::Array Clauses;
+  for (const auto *Clause : Directive.getClausesOfKind<OMPDependClause>()) {
+    const Expr &Item = **Clause->varlist_begin();
+    const unsigned At = Source.beginOf(Item);
+    Clauses.push_back(json::Object{
+        {"Items", json::Array{withStorage(json::Object{{"Where", json::Array{At, At}}},
+                                          Storage, Item)}}});
+  }
+  return Clauses;
+}
+
 } // namespace
 
 json::Object directiveOf(const Spelling &Source, UseFinder &Storage,
@@ -225,6 +251,12 @@ json::Object directiveOf(const Spelling &Source, UseFinder &Storage,
 
   const PragmaTokens Tokens(Source, Directive);
   const unsigned End = Source.offsetOf(Directive.getEndLoc());
+  Outline["InLastLine"] = End;
+  if (Tokens.isOpenAcc()) {
+    Outline["OpenAccText"] = Tokens.asciiText();
+    Outline["Clauses"] = dependencesOf(Source, Storage, Directive);
+    return Outline;
+  }
   SmallVector<const OMPClause *> Written;
   for (const OMPClause *Clause : Directive.clauses())
     if (!Clause->isImplicit() &&
@@ -240,7 +272,6 @@ json::Object directiveOf(const Spelling &Source, UseFinder &Storage,
             .outline());
   Outline["Clauses"] = std::move(Clauses);
   Outline["Where"] = json::Array{Begin, Tokens.endBefore(End)};
-  Outline["InLastLine"] = End;
   return Outline;
 }
 

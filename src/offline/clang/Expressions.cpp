@@ -99,12 +99,11 @@ StringRef nameOfCallee(const CallExpr &Call) {
   return Callee && Callee->getIdentifier() ? Callee->getName() : "";
 }
 
-const OMPExecutableDirective *asTargetDirective(const Stmt &Step) {
+bool mayOffload(const Stmt &Step) {
   const auto *Directive = dyn_cast<OMPExecutableDirective>(&Step);
-  return Directive && (isKernel(Step) || isOpenMPTargetDataManagementDirective(
-                                             Directive->getDirectiveKind()))
-             ? Directive
-             : nullptr;
+  return Directive &&
+         (isKernel(Step) || Directive->hasClausesOfKind<OMPDependClause>() ||
+          isOpenMPTargetDataManagementDirective(Directive->getDirectiveKind()));
 }
 
 bool isKernel(const Stmt &Step) {

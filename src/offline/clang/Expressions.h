@@ -50,8 +50,9 @@ const Expr *targetOf(const Stmt &Step);
 /// Empty for an operator, and for a call through a pointer.
 StringRef nameOfCallee(const CallExpr &Call);
 
-/// Null unless it is a target construct or a target data directive.
-const OMPExecutableDirective *asTargetDirective(const Stmt &Step);
+/// A target construct, a target data directive, or what may stand in for one of
+/// OpenACC.
+bool mayOffload(const Stmt &Step);
 bool isKernel(const Stmt &Step);
 bool isLoop(const Stmt &Step);
 

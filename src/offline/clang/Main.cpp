@@ -1,6 +1,7 @@
 // ompxray-outline: parses one unit of C or C++ for ompxray-report, and prints
 // its UnitOutline (offline/outline/Outline.h) as JSON.
 #include "CompileFlags.h"
+#include "OpenAccPragmas.h"
 #include "UnitOutline.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -35,8 +36,8 @@ public:
 class OutlineAction final : public ASTFrontendAction {
 public:
   /// Replaced has pairs of a source's path, and a file to read in its place.
-  OutlineAction(json::Object &Into, ArrayRef<char *> Replaced)
-      : Into(Into), Replaced(Replaced) {}
+  OutlineAction(json::Object &Into, ArrayRef<char *> Replaced, bool IsOpenAcc)
+      : Into(Into), Replaced(Replaced), IsOpenAcc(IsOpenAcc) {}
 
 private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
@@ -50,6 +51,8 @@ private:
                                                  StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<PreprocessorListener>(Preprocessed));
+    if (IsOpenAcc)
+      readOpenAccAsOpenMp(Compiler.getPreprocessor());
     return std::make_unique<ASTConsumer>();
   }
 
@@ -63,6 +66,7 @@ private:
 
   json::Object &Into;
   ArrayRef<char *> Replaced;
+  bool IsOpenAcc;
   PreprocessorFacts Preprocessed;
 };
 
@@ -80,6 +84,11 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
   std::ignore = llvm::sys::fs::set_current_path(Flags->Folder);
   std::vector<std::string> Command{OMPXRAY_CLANG};
   llvm::append_range(Command, Flags->Words);
+  const bool IsOpenAcc = Producer.contains(" -fopenacc");
+  if (IsOpenAcc)
+    Command.emplace_back("-D_OPENACC=201711");
+  if (IsOpenAcc && !Producer.contains(" -fopenmp"))
+    Command.emplace_back("-U_OPENMP");
   Command.insert(Command.end(), {"-fsyntax-only", "-fopenmp", "-Wno-everything",
                                  "-fno-caret-diagnostics", "--",
                                  Here.moved(File.str().str())});
@@ -89,7 +98,7 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   tooling::ToolInvocation Parse(
-      Command, std::make_unique<OutlineAction>(Outline, Replaced), Files.get());
+      Command, std::make_unique<OutlineAction>(Outline, Replaced, IsOpenAcc), Files.get());
   Parse.setDiagnosticConsumer(&Problem);
   Parse.run();
   Outline["HasCommand"] = Flags->AreKnown;

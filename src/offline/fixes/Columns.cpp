@@ -36,7 +36,7 @@ SourceFile withEdits(const SourceFile &File, std::vector<Edit> &Edits,
 std::optional<std::size_t> breakIn(const SourceFile &File, unsigned Line) {
   constexpr std::size_t SentinelTokens = 3;
   const Span Whole = File.line(Line);
-  if (Whole.size() <= MaxColumns || !hasSentinel(File, Line))
+  if (Whole.size() <= MaxColumns || sentinelOn(File, Line).empty())
     return std::nullopt;
   const std::size_t Code = Whole.Begin + File.indentationOf(Line).size() + 1;
   const Tokens Words = tokensOf(File.textOf({Code, Whole.End}), true);
@@ -66,8 +66,7 @@ bool breakOneLine(const SourceFile &File, std::vector<Edit> &Edits) {
       const auto At = breakIn(New, Line);
       if (!At)
         continue;
-      const std::string Break = fmt::format("&{}{}!$omp ", New.lineEndOf(Line),
-                                            New.indentationOf(Line));
+      const std::string Break = fmt::format("&{}{}{} ", New.lineEndOf(Line), New.indentationOf(Line), sentinelOn(New, Line));
       std::size_t InOld = *At;
       for (const auto &[Change, InNew] : Placed) {
         if (InNew.contains(*At)) {

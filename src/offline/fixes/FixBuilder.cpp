@@ -1,5 +1,7 @@
 #include "offline/fixes/FixBuilder.h"
 
+#include "explain/OpenAcc.h"
+#include "offline/outline/OpenAccDirective.h"
 #include "source/Tokens.h"
 
 #include <fmt/format.h>
@@ -10,8 +12,10 @@ namespace {
 using Action = FixStep::Action;
 
 /// The clause with only one item, and that map type.
-std::string clauseWith(const Clause &Old, const std::string &Type,
+std::string clauseWith(const Directive &In, const Clause &Old, const std::string &Type,
                        const std::string &Item) {
+  if (In.IsOpenAcc)
+    return fmt::format("{}({})", openAccClauseFor(Old, Type), Item);
   std::vector<std::string> Modifiers;
   for (const WrittenItem &Word : Old.Modifiers)
     if (&Word != Old.writtenMapType())
@@ -36,7 +40,29 @@ bool isThereAlready(Anchor Where, const std::string &Text) {
 }
 
 std::string withSentinel(const SourcePoint &In, const std::string &Text) {
-  return (In.isFortran() ? "!$omp " : "#pragma omp ") + Text;
+  const std::string Whole = In.source().IsOpenAcc
+                                ? inOpenAccWords("!$omp " + Text)
+                                : "!$omp " + Text;
+  return In.isFortran() ? Whole : "#pragma " + Whole.substr(2);
+}
+
+bool hasQueues(const SourcePoint &In) {
+  return In.source().IsOpenAcc &&
+         std::ranges::any_of(In.directivesOfFile(), [](const auto &Other) {
+           return Other->has("nowait");
+         });
+}
+
+bool lacksCounterpart(const SourcePoint &In, std::string_view Text) {
+  return In.source().IsOpenAcc &&
+         (Text.starts_with("depend(") || Text.starts_with("lastprivate(") ||
+          Text.starts_with("device(") || Text == "atomic compare");
+}
+
+/// What stands in the source for a map type.
+std::string wordFor(const Directive &In, const Clause &Old,
+                    const std::string &Type) {
+  return In.IsOpenAcc ? openAccClauseFor(Old, Type) : Type;
 }
 
 } // namespace
@@ -84,7 +110,10 @@ void FixBuilder::step(Action What, const SourcePoint &Where, std::string Text,
       {What, {Where.Name, Where.line()}, std::move(Text), std::move(Old)});
 }
 
-void FixBuilder::addClause(const SourceDirective &To, const std::string &Text) {
+void FixBuilder::addClause(const SourceDirective &To, const std::string &Given) {
+  if (lacksCounterpart(To.At, Given))
+    return giveUp(Obstacle::NotInOpenAcc);
+  const std::string Text = To->IsOpenAcc ? inOpenAccWords(Given) : Given;
   step(Action::AddClause, To.At, Text);
   if (To->IsInMacro)
     return giveUp(Obstacle::InMacro);
@@ -106,13 +135,13 @@ void FixBuilder::addItem(const SourceDirective &To, const std::string &Type,
         To->mapTypeOf(Other) == Type && !To.Step->isKernel()) {
       const std::size_t End = Other.Items.back().Where.End;
       edit(To.At, {End, End}, ", " + Item);
-      return step(Action::AddClause, To.At, Own);
+      return step(Action::AddClause, To.At, clauseWith(To.Step->Omp, Other, Type, Item));
     }
   addClause(To, Own);
 }
 
 void FixBuilder::removeClause(const SourceDirective &In, const Clause &Old) {
-  step(Action::RemoveClause, In.At, Old.Name);
+  step(Action::RemoveClause, In.At, In->IsOpenAcc && Old.Name == "nowait" ? "async" : Old.Name);
   if (Old.IsOpaque)
     return giveUp(Obstacle::InMacro);
   edit(In.At, {Old.PreviousEnd, Old.Where.End}, "");
@@ -139,7 +168,9 @@ void FixBuilder::removeItem(const SourceDirective &In, ClauseItem Old) {
     return removeDirective(In);
   cutItem(In, Old);
   step(Action::RemoveClause, In.At,
-       fmt::format("{}({})", Old.In.Name, Old.Item.Text));
+       In->IsOpenAcc && Old.In.movesData()
+           ? clauseWith(In.Step->Omp, Old.In, In->mapTypeOf(Old.In), Old.Item.Text)
+           : fmt::format("{}({})", Old.In.Name, Old.Item.Text));
 }
 
 void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
@@ -147,7 +178,7 @@ void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
   if (Old.In.IsOpaque)
     return giveUp(Obstacle::InMacro);
   const std::string OldType = In->mapTypeOf(Old.In),
-                    New = clauseWith(Old.In, Type, Text);
+                    New = clauseWith(In.Step->Omp, Old.In, Type, Text);
   if (Type == OldType) {
     if (normalized(Text, In->IsFortran) ==
         normalized(Old.Item.Text, In->IsFortran))
@@ -160,11 +191,11 @@ void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
     cutItem(In, Old);
     edit(In.At, {Old.In.Where.End, Old.In.Where.End}, " " + New);
   } else if (Written && Text == Old.Item.Text) {
-    edit(In.At, Written->Where, Type);
+    edit(In.At, Written->Where, wordFor(In.Step->Omp, Old.In, Type));
   } else {
     edit(In.At, Old.In.Where, New);
   }
-  step(Action::Replace, In.At, New, clauseWith(Old.In, OldType, Old.Item.Text));
+  step(Action::Replace, In.At, New, clauseWith(In.Step->Omp, Old.In, OldType, Old.Item.Text));
 }
 
 void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
@@ -172,8 +203,9 @@ void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
   const WrittenItem *Written = Old.writtenMapType();
   if (Old.IsOpaque || !Written)
     return giveUp(Obstacle::InMacro);
-  edit(In.At, Written->Where, Type);
-  step(Action::Replace, In.At, Type, Written->Text);
+  const std::string New = wordFor(In.Step->Omp, Old, Type);
+  edit(In.At, Written->Where, New);
+  step(Action::Replace, In.At, New, std::string(In.At.source().textOf(Written->Where)));
 }
 
 void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
@@ -195,7 +227,9 @@ void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
 
 void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text,
                                  const std::string &Declaration) {
-  const std::string Whole = withSentinel(Where.In, Text);
+  // A copy has to wait for the queues that may still use its data.
+  const std::string Whole = withSentinel(Where.In, Text) +
+      (Text != "taskwait" && hasQueues(Where.In) ? " wait" : "");
   step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore,
        Where.point(),
        Declaration.empty() ? Whole : Declaration + " and " + Whole);
@@ -213,6 +247,8 @@ void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text,
 }
 
 void FixBuilder::wrap(const SourcePoint &Start, const std::string &Text) {
+  if (lacksCounterpart(Start, Text))
+    return giveUp(Obstacle::NotInOpenAcc);
   const SourceFile &File = Start.source();
   const std::size_t At = File.line(Start.line()).Begin;
   step(Action::InsertBefore, Start, withSentinel(Start, Text));

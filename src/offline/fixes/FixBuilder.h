@@ -1,4 +1,5 @@
-// Turns changes to clauses and directives into the edits of a Fix.
+// Turns changes to clauses and directives into the edits of a Fix. It is given
+// OpenMP's words, and writes those of the file's model.
 #pragma once
 
 #include "offline/analysis/Anchors.h"

@@ -3,6 +3,7 @@
 #include "offline/outline/FortranDirective.h"
 #include "offline/outline/FortranLines.h"
 #include "offline/outline/FortranOutline.h"
+#include "offline/outline/OpenAccDirective.h"
 #include "source/Suffixes.h"
 
 #include <algorithm>
@@ -45,7 +46,8 @@ std::vector<CompileUnit> unitsAround(const Remedy &Of,
 
 /// What edits must keep of a Fortran file: the statements, and how many lines
 /// look like a directive without being part of one.
-std::pair<std::vector<std::string>, int> shapeOf(const SourceFile &File) {
+std::pair<std::vector<std::string>, int> shapeOf(SourceFile File, bool IsOpenAcc) {
+  File.IsOpenAcc = IsOpenAcc;
   const FortranLines Lines(File);
   std::vector<std::string> Statements;
   std::set<unsigned> InDirectives;
@@ -72,6 +74,8 @@ ProgramSources::outlineOf(const CompileUnit &Unit,
   if (Parsed && !Parsed->Error.empty())
     Tell(fmt::format("cannot parse {}: {}", withinWorkingFolder(Unit.File),
                      Parsed->Error));
+  if (Parsed && Unit.isOpenAcc())
+    translateOpenAcc(*Parsed);
   if (Parsed)
     Entry->second = std::make_shared<OutlinedUnit>(std::move(*Parsed));
   return Entry->second;
@@ -80,7 +84,7 @@ ProgramSources::outlineOf(const CompileUnit &Unit,
 std::string ProgramSources::errorAfterEdits(const SourceFile &Old,
                                             const SourceFile &New) {
   if (Old.IsFortran)
-    return shapeOf(Old) == shapeOf(New)
+    return shapeOf(Old, false) == shapeOf(New, false) && shapeOf(Old, true) == shapeOf(New, true)
                ? ""
                : "its statements would no longer be read as they are";
   // The edits of a merged report come with no compile command.
@@ -103,7 +107,10 @@ Obstacle ProgramSources::addOutline(const Remedy &Of,
   if (kindOfFile(Recorded.Path) == FileKind::FixedFormFortran)
     return Obstacle::FixedForm;
   if (Into.Source.IsFortran) {
-    Into.Unit = std::make_shared<OutlinedUnit>(outlineFortran(Into.Source));
+    UnitOutline Read = outlineFortran(Into.Source);
+    if (Into.Source.IsOpenAcc)
+      translateOpenAcc(Read);
+    Into.Unit = std::make_shared<OutlinedUnit>(std::move(Read));
     return Obstacle::None;
   }
   Obstacle Why = Obstacle::NotInOutline;
@@ -148,6 +155,7 @@ ProgramSources::Opened ProgramSources::open(const Remedy &Of,
     return Result = {nullptr, Obstacle::NoSource};
   if (Recorded->IsNewer)
     return Result = {nullptr, Obstacle::SourceIsNewer};
+  Source->IsOpenAcc = std::ranges::any_of(Of.Units, &CompileUnit::isOpenAcc);
   const std::uint64_t Checksum = Source->checksum();
   if (Recorded->Checksum != fmt::format("{:016x}", Checksum))
     return Result = {nullptr, Obstacle::SourceHasChanged};

@@ -1,5 +1,6 @@
 #include "offline/outline/ClangOutline.h"
 
+#include "offline/outline/DirectiveText.h"
 #include "support/Subprocess.h"
 #include "support/Text.h"
 
@@ -51,7 +52,35 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Statement::Kind,
                               {Statement::Kind::Construct, "Construct"}})
 OMPXRAY_READS(WrittenItem, Where, Text, Storage, Type, IsScalar)
 OMPXRAY_READS(Clause, Name, Where, PreviousEnd, Modifiers, Items, IsOpaque)
-OMPXRAY_READS(Directive, Words, Clauses, Where, InLastLine, IsInMacro)
+
+/// Of an OpenACC directive, clang knows only the text and the list items.
+static void readOpenAccPragma(std::string_view Text, Directive &Into) {
+  constexpr std::size_t SentinelTokens = 3;
+  const std::vector<Clause> OfClang = std::exchange(Into.Clauses, {});
+  const Tokens Words = tokensOf(Text);
+  Into.Words.clear();
+  Into.IsOpenAcc = readDirective(TokenSpan(Words).subspan(SentinelTokens), Text,
+                                 Into.Where.Begin, Into);
+  for (Clause &In : Into.Clauses)
+    for (WrittenItem &Item : In.Items)
+      for (const Clause &Dependence : OfClang)
+        if (const WrittenItem &Known = Dependence.Items.at(0);
+            Item.Where.contains(Known.Where.Begin)) {
+          // A macro can make several items.
+          In.IsOpaque |= !Item.Type.empty();
+          Item = {Item.Where, Item.Text, Known.Storage, Known.Type,
+                  Known.IsScalar};
+        }
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): as above
+void from_json(const nlohmann::json &Fields, Directive &Into) {
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(OMPXRAY_READ, Words, Clauses, Where,
+                                           InLastLine, IsInMacro))
+  if (const auto Text = Fields.find("OpenAccText"); Text != Fields.end())
+    readOpenAccPragma(Text->get<std::string>(), Into);
+}
+
 OMPXRAY_READS(Use, Storage, Type, Reads, Writes, Escapes)
 OMPXRAY_READS(Call::Argument, Text, Storage)
 OMPXRAY_READS(Call, Name, Callee, Arguments, Object)

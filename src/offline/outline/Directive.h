@@ -77,6 +77,8 @@ struct Directive {
   /// An offset in its last line, which a comment can put after Where.
   std::size_t InLastLine = 0;
   bool IsFortran = false;
+  /// See OpenAccDirective.h.
+  bool IsOpenAcc = false;
   /// A directive in a macro has only its Words and Where.Begin.
   bool IsInMacro = false;
 };

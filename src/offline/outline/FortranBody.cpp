@@ -188,7 +188,7 @@ Statement FortranBody::takeDirective(const FortranLine &First) {
   const auto Has = [&First](auto... Names) {
     return (std::ranges::count(First.Omp.Words, Names) || ...);
   };
-  if (Has("enter", "exit", "update", "declare") && !Has("atomic"))
+  if (Has("enter", "exit", "update", "declare", "routine") && !Has("atomic"))
     return Whole;
   ++Depth;
   if (Has("do", "distribute", "simd", "loop", "taskloop", "atomic")) {
@@ -196,8 +196,7 @@ Statement FortranBody::takeDirective(const FortranLine &First) {
          Left && Depth <= MaxDepth && !isAtEndOfBlock(); --Left)
       takeStatement(Whole.Parts);
   } else if (Has("target", "teams", "parallel", "task", "single", "master",
-                 "masked", "critical", "sections", "taskgroup", "workshare",
-                 "ordered")) {
+                 "masked", "critical", "sections", "taskgroup", "workshare", "ordered", "kernels", "serial", "data", "host_data")) {
     Whole.Parts.push_back(takeBlock());
   }
   --Depth;

@@ -6,10 +6,12 @@
 
 namespace ompxray {
 
-/// Whether the line starts with !$omp.
+/// "!$omp" or "!$acc", if the line starts with that in any letter case.
+std::string_view sentinelOn(const SourceFile &File, unsigned Line);
+/// Whether it is that of the file's model.
 bool hasSentinel(const SourceFile &File, unsigned Line);
 
-/// The OpenMP directive that starts on that line, with its continuation lines.
+/// The directive that starts on that line, with its continuation lines.
 std::optional<Directive> readFortranDirective(const SourceFile &File,
                                               unsigned Line);
 

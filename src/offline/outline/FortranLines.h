@@ -1,4 +1,4 @@
-// Splits free-form Fortran into its statements and OpenMP directives.
+// Splits free-form Fortran into its statements and directives.
 #pragma once
 
 #include "offline/outline/Directive.h"

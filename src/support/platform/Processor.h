@@ -15,6 +15,8 @@ inline constexpr const char *ProcessorName = "x86_64";
 
 /// DWARF's numbers for two registers.
 inline constexpr unsigned FramePointerRegister = 6, StackPointerRegister = 7;
+/// And for those that a call leaves as they are.
+inline constexpr int PreservedRegisters[] = {3, 6, 12, 13, 14, 15};
 
 /// Calls Run(Data, the caller's stack pointer) on the stack that ends at Top.
 /// An unwinder finds the callers, which it would not after swapcontext(). gdb

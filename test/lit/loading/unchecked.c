@@ -18,8 +18,7 @@
 // RUN: %ompxray %t.host 2>&1 | FileCheck %s --check-prefixes=HOST,LOUD
 // HOST: the program has no offload code
 // RUN: %build env -u CPATH -u LIBRARY_PATH gcc -fopenmp -foffload=disable %s -o %t.gcc
-// RUN: %status 66 %ompxray %t.gcc 2>&1 | FileCheck %s --check-prefixes=GCC,LOUD
-// GCC: the program uses GCC's libgomp
+// RUN: env OMP_DEFAULT_DEVICE=4 OMP_TARGET_OFFLOAD=default %status 66 %ompxray %t.gcc 2>&1 | FileCheck %s --check-prefixes=FALLBACK,LOUD
 // LOUD: ompxray: NO LAUNCH WAS CHECKED
 #include <omp.h>
 

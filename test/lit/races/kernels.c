@@ -58,7 +58,7 @@ static void sharedCounter(void) {
 
 // CHECK: error: data race between threads
 // CHECK-NEXT: writes scratch at @scratch
-// CHECK: fix: add private(scratch) to the parallel or loop directive
+// CHECK: fix: {{.*}} to the parallel or loop directive; if it is a temporary, add private(scratch)
 static void sharedTemporary(void) {
 #pragma omp target
   {

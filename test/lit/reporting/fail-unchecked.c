@@ -11,8 +11,8 @@
 //
 // RUN: %ompxray --json=%t.checked %t kernel 2>&1 | %clean
 // RUN: env OMP_TOOL=disabled %status 66 %ompxray --json=%t.unchecked %t kernel 2>&1 | FileCheck %s
-// RUN: %status 66 %ompxray %t.gcc kernel 2>&1 | FileCheck %s
-// RUN: %status 66 %ompxray %t.acc kernel 2>&1 | FileCheck %s
+// RUN: env OMP_TARGET_OFFLOAD=disabled %status 66 %ompxray %t.gcc kernel 2>&1 | FileCheck %s
+// RUN: env ACC_DEVICE_TYPE=host %status 66 %ompxray %t.acc kernel 2>&1 | FileCheck %s
 // The packages of LLVM 23 need a newer glibc than the loader has.
 // RUN: %if before-llvm23 %{ %status 66 %ompxray %t.loader %t.so 2>&1 | FileCheck %s %}
 // RUN: %status 66 %ompxray sh -ec 'OMP_TARGET_OFFLOAD=disabled %t kernel; true' 2>&1 | FileCheck %s
@@ -20,8 +20,8 @@
 // CHECK-NEXT: ompxray: failing, as fail-unchecked asks: no launch was checked
 //
 // RUN: for program in %t %t.gcc %t.acc; do OMP_TOOL=disabled %ompxray --json=%t.none $program || exit 1; done
-// RUN: %ompxray sh -ec '%t.gcc kernel; %t kernel; true'
-// RUN: %ompxray --fail-unchecked=off %t.gcc kernel
+// RUN: %ompxray sh -ec 'ACC_DEVICE_TYPE=host %t.acc kernel; %t kernel; true'
+// RUN: env ACC_DEVICE_TYPE=host %ompxray --fail-unchecked=off %t.acc kernel
 // RUN: env OMP_TOOL=disabled %t.linked kernel
 //
 // RUN: %status 66 %report %t.unchecked

@@ -1,0 +1,141 @@
+#include "frontends/libgomp/PlainNames.h"
+
+#include "model/HostHeap.h"
+#include "runtime/State.h"
+#include "support/Demangle.h"
+#include "support/SafeRead.h"
+
+namespace ompxray::gomp {
+namespace {
+
+/// A variable, a member of one, or a member of the struct that one points to.
+struct NamedObject {
+  std::string Path;
+  /// At is 0 for a pointer in a register.
+  Address At;
+  const Type *Of;
+  /// Of a pointer or a descriptor.
+  Address Pointee = 0;
+};
+
+class ObjectsInScope {
+public:
+  ObjectsInScope(Address Caller, bool IsFortran) : IsFortran(IsFortran) {
+    constexpr int MaxDepth = 3;
+    for (const auto &[Declared, At, Value] :
+         state().Program.liveVariablesAt(Caller))
+      add({Declared.Name, At, Declared.Of, Value}, MaxDepth);
+  }
+
+  /// Slot is where the pointer to the section lies, or 0 if that is not known.
+  /// Empty if nothing fits.
+  std::string nameOf(AddressRange Section, Address Slot) const;
+
+private:
+  void add(NamedObject New, int DepthLeft);
+  void addMembers(const std::string &Start, Address At, const Type &Of,
+                  int DepthLeft);
+  /// The one with the shortest path.
+  const NamedObject *find(const auto &Test) const {
+    const NamedObject *Best = nullptr;
+    for (const NamedObject &Next : All)
+      if (Test(Next) && (!Best || levelsOf(Next) < levelsOf(*Best)))
+        Best = &Next;
+    return Best;
+  }
+  static std::ptrdiff_t levelsOf(const NamedObject &Named) {
+    return std::ranges::count_if(Named.Path, [](char Sign) {
+      return Sign == '.' || Sign == '>' || Sign == '%';
+    });
+  }
+
+  const bool IsFortran;
+  std::vector<NamedObject> All;
+};
+
+void ObjectsInScope::addMembers(const std::string &Start, Address At,
+                                const Type &Of, int DepthLeft) {
+  for (const Field &Member : Of.Fields)
+    if (Of.Kind == TypeKind::Record && DepthLeft && At && !Member.Name.empty())
+      add({Start + Member.Name, At + Member.Offset, Member.Of}, DepthLeft - 1);
+}
+
+void ObjectsInScope::add(NamedObject New, int DepthLeft) {
+  if (!New.Of->isPointer()) {
+    addMembers(New.Path + (IsFortran ? "%" : "."), New.At, *New.Of, DepthLeft);
+    New.Pointee = 0;
+  } else if (New.At &&
+             !safeRead(New.At, as_writable_bytes(std::span(&New.Pointee, 1)))) {
+    return;
+  } else if (const Type &Pointee = state().Program.pointeeOf(*New.Of);
+             New.Of->Kind == TypeKind::Reference) {
+    return add({New.Path, New.Pointee, &Pointee}, DepthLeft);
+  } else if (!New.Of->IsDescriptor) {
+    addMembers(New.Path == "this" ? "" : New.Path + (IsFortran ? "%" : "->"),
+               New.Pointee, Pointee, std::min(DepthLeft, 2));
+  }
+  All.push_back(std::move(New));
+}
+
+std::string ObjectsInScope::nameOf(AddressRange Section, Address Slot) const {
+  const auto AsSection = [&](const NamedObject &Named) {
+    return IsFortran || !Section.Size ? Named.Path : Named.Path + "[:]";
+  };
+  if (const auto *Pointer = find([Slot](const NamedObject &Next) {
+        return Slot && Next.At == Slot && Next.Of->isPointer();
+      }))
+    return AsSection(*Pointer);
+  if (const auto *Whole = find([Section](const NamedObject &Next) {
+        return Next.At == Section.Begin && !Next.Of->IsDescriptor &&
+               Next.Of->Size == Section.Size && Section.Size;
+      }))
+    return Whole->Path;
+  if (const auto *Start = find([Section](const NamedObject &Next) {
+        return Next.Of->Kind == TypeKind::Array
+                   ? Next.At == Section.Begin ||
+                         AddressRange{Next.At, Next.Of->Size}.contains(Section.Begin)
+                   : Next.Pointee == Section.Begin;
+      }))
+    return AsSection(*Start);
+  const auto Block = TheHostHeap.containing(Section.Begin);
+  if (const auto *Earlier = find([&](const NamedObject &Next) {
+        return Block && Next.Pointee == Block->Range.Begin;
+      }))
+    return AsSection(*Earlier);
+  // Another unit has the debug information of its globals.
+  for (const Address Inside : {Slot, Section.Begin})
+    if (const auto Global = state().Program.symbolAt(Inside);
+        Global && Global->Range.Begin == Inside)
+      return withoutModule(demangle(Global->LinkerName));
+  return "";
+}
+
+} // namespace
+
+std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
+                                           Address Caller, bool IsFortran) {
+  const ObjectsInScope Objects(Caller, IsFortran);
+  const auto IsSlot = [&Arrays](std::size_t Index) {
+    return Index < Arrays.Count &&
+           std::ranges::count(
+               std::array<unsigned, 6>{Pointer, PointerSet, AlwaysPointer,
+                                       AttachPointer, DetachPointer, FinalDetach},
+               Arrays.Kinds[Index] & 0xffU);
+  };
+  std::vector<ItemDescription> Items(Arrays.Count);
+  for (std::size_t Index = 0; Index < Arrays.Count; ++Index) {
+    const unsigned Kind = Arrays.Kinds[Index] & 0xff;
+    const Address Begin = addressOf(Arrays.Begins[Index]);
+    if (!Begin || IsSlot(Index) || Kind == FirstprivateWord || Kind == Struct ||
+        Kind == UnorderedStruct)
+      continue;
+    if (std::string Name = Objects.nameOf(
+            {Begin, Arrays.Sizes[Index]},
+            IsSlot(Index + 1) ? addressOf(Arrays.Begins[Index + 1]) : 0);
+        !Name.empty())
+      Items[Index].Name = variableNamed(std::move(Name));
+  }
+  return Items;
+}
+
+} // namespace ompxray::gomp

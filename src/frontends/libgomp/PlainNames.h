@@ -1,0 +1,14 @@
+// Names the items of a directive that was not rebuilt. libgomp is given only
+// addresses, so they are held against those of the variables in scope.
+#pragma once
+
+#include "frontends/libgomp/Abi.h"
+#include "frontends/libgomp/Directives.h"
+
+namespace ompxray::gomp {
+
+/// One for each item. The call that returns to Caller must be on the stack.
+std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays, Address Caller,
+                                           bool IsFortran);
+
+} // namespace ompxray::gomp
