@@ -21,6 +21,14 @@ clang-tidy-19 --quiet test/lit/gpu/*.c -- -fopenmp -Wall -Iinclude \
   -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
 find test -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} -- -x cuda \
   --cuda-host-only "--cuda-path=$cuda" -Wno-unknown-cuda-version -Iinclude 2>/dev/null
+# Installed, GCC's offload compiler would take part in every link on this machine.
+if [[ ! -e build/gcc-nvptx ]]; then
+  packages=$(mktemp -d)
+  chmod a+rwx "$packages" # apt downloads as an unprivileged user.
+  (cd "$packages" && apt-get download -qq gcc-12-offload-nvptx nvptx-tools libgomp-plugin-nvptx1)
+  for package in "$packages"/*.deb; do dpkg -x "$package" build/gcc-nvptx; done
+  rm -r "$packages"
+fi
 rm -rf "build/lit/$architecture-llvm19"
 python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
   --param phase=build --param "device=$architecture" --param "cuda=$cuda"
@@ -45,6 +53,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
     $llvm/bin/FileCheck |
     awk '$2 == "=>" && $1 !~ /^lib(c|m|gcc_s|stdc\+\+)\.so/ { print $3 }' |
     xargs -n 1 cp -Lf -t "$scratch/runtime"
+  cp -L {,build/gcc-nvptx}/usr/lib/x86_64-linux-gnu/libgomp*.so.1 "$scratch/runtime"
   cp -r $llvm/bin/FileCheck $llvm/build/utils/lit/{lit,lit.py} "$scratch/runtime"
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi

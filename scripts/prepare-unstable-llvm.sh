@@ -33,7 +33,7 @@ update_lists() {
 # headers and linker.
 unpack() {
   local major=$1 root=$2 package
-  private_apt install -y --download-only --no-install-recommends libomp5 libquadmath0 \
+  private_apt install -y --download-only --no-install-recommends libomp5 libquadmath0 libgomp1 \
     {libclang-cpp,libmlir-,liboffload-}"$major"
   (cd "$state/cache/archives" && private_apt download {clang,clang-tools,flang,llvm}"-$major" \
     {llvm,libclang,libclang-common,libclang-rt,libflang,liboffload,libomp}"-$major-dev" \

@@ -9,10 +9,14 @@ std::string inOpenAccWords(std::string Sentence) {
 #define OMPXRAY_PHRASE(OfOpenMp, OfOpenAcc) {OfOpenMp, OfOpenAcc},
 #include "explain/OpenAcc.def"
   };
-  const auto IsLetter = [](unsigned char Byte) { return std::isalnum(Byte) || Byte == '_'; };
+  const auto IsLetter = [](unsigned char Byte) {
+    return std::isalnum(Byte) || Byte == '_';
+  };
   for (const auto &[Old, New] : Phrases)
-    for (std::size_t At = 0; (At = Sentence.find(Old, At)) != std::string::npos;) {
-      const bool IsInWord = At && IsLetter(Old[0]) && IsLetter(Sentence[At - 1]);
+    for (std::size_t At = 0;
+         (At = Sentence.find(Old, At)) != std::string::npos;) {
+      const bool IsInWord =
+          At && IsLetter(Old[0]) && IsLetter(Sentence[At - 1]);
       if (!IsInWord)
         Sentence.replace(At, Old.size(), New);
       At += IsInWord ? Old.size() : New.size();

@@ -91,8 +91,11 @@ std::vector<LiveVariable> liveVariablesAt(const Scopes &Around,
       }
     return tagOf(Entry) == DW_TAG_module || tagOf(Entry) == DW_TAG_common_block;
   };
-  for (const Dwarf_Die Scope : Around | std::views::reverse)
+  for (const Dwarf_Die Scope : Around | std::views::reverse) {
     visitTree(Scope, Add);
+    if (tagOf(Scope) == DW_TAG_inlined_subroutine)
+      break;
+  }
   visitTree(unitOf(Around[0]), Add);
   return All;
 }

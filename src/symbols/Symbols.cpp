@@ -142,7 +142,8 @@ std::optional<AddressRange> Symbols::stackVariableAt(const StackFrame &Frame,
 
 std::vector<LiveVariable> Symbols::liveVariablesAt(Address ReturnAddress) {
   return askUnit(ReturnAddress, [&](OpenFile &Open, Dwarf_Die, Address Code) {
-    return ompxray::liveVariablesAt(Open.File.scopesAt(Code), Open.Types, Code, ReturnAddress);
+    return ompxray::liveVariablesAt(Open.File.scopesAt(Code), Open.Types, Code,
+                                    ReturnAddress);
   });
 }
 

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fmt/format.h>
+#include <fstream>
 #include <regex>
 #include <set>
 
@@ -171,11 +172,13 @@ bool links(const Words &Command) {
          });
 }
 
-/// ompxray-report parses a unit again, with these flags and GCC's own openacc.h.
-/// GCC leaves them out of the debug information, but records the arguments of a
-/// plugin. Blanks are escaped as clang does it.
+/// ompxray-report parses a unit again, with these flags and GCC's own
+/// openacc.h. GCC leaves them out of the debug information, but records the
+/// arguments of a plugin. Blanks are escaped as clang does it.
 std::string argumentToRecord(const Words &Compiler, const Words &Command) {
-  const std::regex Flag("-([IDU]|isystem|iquote|idirafter|include|imacros)(.*)"), Special(R"([ \\])");
+  const std::regex Flag(
+      "-([IDU]|isystem|iquote|idirafter|include|imacros)(.*)"),
+      Special(R"([ \\])");
   Words Kept{"-idirafter" + firstLineFor(Compiler, "-print-file-name=include")};
   if (Compiler.back().find("++") != std::string::npos)
     Kept.emplace_back("--driver-mode=g++");
@@ -190,11 +193,26 @@ std::string argumentToRecord(const Words &Compiler, const Words &Command) {
   return fmt::format("-fplugin-arg-ompxray-flags={}", fmt::join(Kept, " "));
 }
 
+/// A GCC that was configured with no offload target, as conda-forge's is, has a
+/// libgomp that loads no plugin.
+bool hasLibgompWithPlugins(const Words &Compiler) {
+  std::ifstream Library(firstLineFor(Compiler, "-print-file-name=libgomp.so"),
+                        std::ios::binary);
+  const std::string Bytes(std::istreambuf_iterator<char>(Library), {});
+  return Bytes.empty() ||
+         Bytes.find("GOMP_OFFLOAD_version") != std::string::npos;
+}
+
 /// Rebuilt kernels run only on the CPU device, so no other is compiled for. The
 /// plugin's last step would not run in a link.
 Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
                     const fs::path &Libraries) {
-  Whole.insert(Whole.end(), {"-fplugin=" + Plugin.string(), argumentToRecord(Whole, Command)});
+  const fs::path OtherLibgomp = Libraries / "ompxray" / "system-libgomp";
+  const bool TakesOtherLibgomp = links(Command) &&
+                                 exists(OtherLibgomp / "libgomp.so") &&
+                                 !hasLibgompWithPlugins(Whole);
+  Whole.insert(Whole.end(), {"-fplugin=" + Plugin.string(),
+                             argumentToRecord(Whole, Command)});
   // We must come before libgomp, and would make it look unused.
   if (links(Command))
     Whole.insert(Whole.end(), {"-Wl,--push-state,--no-as-needed",
@@ -204,8 +222,13 @@ Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
   Whole.insert(Whole.end(),
                {"-foffload=disable", "-fno-lto", "-fno-ipa-icf", "-idirafter",
                 Libraries.parent_path() / "include"});
+  // A compiler with a sysroot of its own does not see the libraries that we
+  // need.
   if (links(Command))
-    Whole.emplace_back("-Wl,--no-as-needed");
+    Whole.emplace_back("-Wl,--no-as-needed,--allow-shlib-undefined");
+  if (TakesOtherLibgomp)
+    Whole.insert(Whole.end(), {"-L", OtherLibgomp, "-Xlinker", "-rpath",
+                               "-Xlinker", OtherLibgomp});
   if (!hasLineTables(Command))
     Whole.emplace_back("-g1");
   return Whole;

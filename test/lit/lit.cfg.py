@@ -4,6 +4,7 @@ Parameters (--param NAME=VALUE):
   build   the build folder
   llvm    the major version of compiler and runtime
   gcc     12, or 16 once scripts/prepare-gcc16.sh has run; only the folder gcc uses it
+  libgomp  unstable: with the libgomp that scripts/prepare-unstable-llvm.sh 23 has unpacked
   device  cpu, or a GPU architecture such as sm_90
   cuda    the CUDA prefix, for a GPU
   slow    if set, also runs the tests that require it
@@ -37,7 +38,9 @@ if is_private:
     prefix = (build / f"llvm{llvm}").resolve()
 libdir = prefix / "lib"
 
-config.name = f"{device}-gcc{params['gcc']}" if "gcc" in params else f"{device}-llvm{llvm}"
+config.name = f"{device}-llvm{llvm}"
+if "gcc" in params:
+    config.name = f"{device}-gcc{params['gcc']}-{params.get('libgomp', 'system')}"
 config.test_format = lit.formats.ShTest(execute_external=True)
 globals()["lit_config"].bashPath = str(here / "Inputs/bounded-shell.sh")
 config.suffixes = [".c", ".cpp", ".cu", ".hip", ".F90", ".test"]
@@ -142,6 +145,11 @@ else:
     prepend("PATH", build / "gcc-nvptx/usr/bin")
     gcc_flags += [f"-B{build}/gcc-nvptx/usr/lib/gcc/x86_64-linux-gnu/12", "-no-pie",
                   "-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80"]
+if params.get("libgomp") == "unstable":
+    gcc_flags += [f"-Wl,--dynamic-linker={build}/llvm23/lib/ld-linux-x86-64.so.2",
+                  f"-Wl,--disable-new-dtags,-rpath,{build}/unstable/root23/usr/lib/x86_64-linux-gnu"]
+if gcc != "12":
+    gcc_flags.append(f"-Wl,--allow-shlib-undefined,-rpath,{build}/lib/ompxray/system-libgomp")
 for name, driver in (("gcc", "gcc"), ("gxx", "g++"), ("gfortran", "gfortran")):
     command = words(f"{driver}-12" if gcc == "12" else build / f"gcc{gcc}/bin/{driver}", *gcc_flags)
     # LLVM's library folder has a libgomp.so of its own.

@@ -27,3 +27,15 @@ foreach(compiler IN LISTS OMPXRAY_GCC_COMPILERS)
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/gcc${version})
   set_property(GLOBAL APPEND PROPERTY OMPXRAY_GCC_PLUGINS ompxray-gcc-${version})
 endforeach()
+
+# For a GCC whose own libgomp loads no plugin. The system's folder cannot go on a
+# program's search path, since its other libraries are older than that GCC's.
+find_file(OMPXRAY_SYSTEM_LIBGOMP libgomp.so.1
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 NO_DEFAULT_PATH)
+if(OMPXRAY_SYSTEM_LIBGOMP)
+  set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/system-libgomp)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(name libgomp.so libgomp.so.1)
+    file(CREATE_LINK ${OMPXRAY_SYSTEM_LIBGOMP} ${folder}/${name} SYMBOLIC)
+  endforeach()
+endif()

@@ -197,18 +197,18 @@ void announceRoutine(gimple_stmt_iterator &At, const PathFinder &Paths) {
       GSI_SAME_STMT);
 }
 
-/// GCC 12 leaves a `declare` variable out of an update, unless it is told that
-/// the variable has no version on the device. Unit.h registers it all the same.
+/// GCC 12 drops a `declare` variable from an update, but not the bytes at its
+/// address.
 void keepDeclaredItems(const gomp_target &Directive) {
-  for (tree Clause = gimple_omp_target_clauses(&Directive);
-       Clause && gimple_omp_target_kind(&Directive) == GF_OMP_TARGET_KIND_OACC_UPDATE;
+  if (gimple_omp_target_kind(&Directive) != GF_OMP_TARGET_KIND_OACC_UPDATE)
+    return;
+  for (tree Clause = gimple_omp_target_clauses(&Directive); Clause;
        Clause = OMP_CLAUSE_CHAIN(Clause))
-    if (varpool_node *Node = OMP_CLAUSE_CODE(Clause) == OMP_CLAUSE_MAP &&
-                                     VAR_P(OMP_CLAUSE_DECL(Clause)) &&
-                                     is_global_var(OMP_CLAUSE_DECL(Clause))
-                                 ? varpool_node::get(OMP_CLAUSE_DECL(Clause))
-                                 : nullptr)
-      Node->offloadable = 0;
+    if (isMap(Clause, {GOMP_MAP_TO, GOMP_MAP_FROM, GOMP_MAP_FORCE_TO,
+                       GOMP_MAP_FORCE_FROM}))
+      if (tree &Object = OMP_CLAUSE_DECL(Clause);
+          VAR_P(Object) && hasAttribute(Object, "omp declare target"))
+        Object = build_simple_mem_ref(build_fold_addr_expr(Object));
 }
 
 void readIn(gimple_seq *Body, PathFinder &Paths, bool SeesOwnVariables) {

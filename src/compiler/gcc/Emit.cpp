@@ -87,9 +87,11 @@ gcall *hookCall(const char *Name, const std::vector<tree> &Arguments,
   return Call;
 }
 
-tree hookExpression(const char *Name, std::vector<tree> Arguments, location_t Where) {
+tree hookExpression(const char *Name, std::vector<tree> Arguments,
+                    location_t Where) {
   return build_call_expr_loc_array(Where, hook(Name, void_type_node, Arguments),
-                                   static_cast<int>(Arguments.size()), Arguments.data());
+                                   static_cast<int>(Arguments.size()),
+                                   Arguments.data());
 }
 
 tree staticWords(std::size_t Count,
@@ -137,11 +139,15 @@ std::string nameOfFunction(tree Function) {
       id_equal(DECL_ASSEMBLER_NAME(Function), "MAIN__"))
     return "main";
   if (isFortran())
-    return nameOfDeclaration(Function).substr(0, nameOfDeclaration(Function).find('.'));
+    return nameOfDeclaration(Function).substr(
+        0, nameOfDeclaration(Function).find('.'));
   // Less the arguments of templates, and the suffix of a clone.
   std::string Name;
   int Depth = 0;
-  const std::string Whole = lang_hooks.decl_printable_name(Function, 1);
+  std::string Whole = lang_hooks.decl_printable_name(Function, 1);
+  if (const std::string_view Unnamed = "{anonymous}::";
+      Whole.starts_with(Unnamed))
+    Whole.erase(0, Unnamed.size());
   const std::size_t Operator = Whole.rfind("operator");
   for (const char Letter : Whole.substr(0, Operator)) {
     Depth += Letter == '<';

@@ -27,7 +27,8 @@ gcall *hookCall(const char *Name, const std::vector<tree> &Arguments,
                 location_t Where);
 
 /// For a function that is still its front end's tree.
-tree hookExpression(const char *Name, std::vector<tree> Arguments, location_t Where);
+tree hookExpression(const char *Name, std::vector<tree> Arguments,
+                    location_t Where);
 
 /// The address of a new static array of these words, which are numbers or
 /// addresses. Make(tree Address) returns them.

@@ -51,16 +51,20 @@ std::optional<std::string> operatorIn(tree Value, tree Variable,
   if (variableIn(Value) == Variable)
     return Itself;
   std::optional<std::string> Found;
-  for (auto [Next, End] = Known.equal_range(Value); DepthLeft && Next != End; ++Next)
-    if (const auto Inner = operatorIn(Next->second, Variable, Known, DepthLeft - 1);
+  for (auto [Next, End] = Known.equal_range(Value); DepthLeft && Next != End;
+       ++Next)
+    if (const auto Inner =
+            operatorIn(Next->second, Variable, Known, DepthLeft - 1);
         Inner && (!Found || Found == Itself))
       Found = Inner;
-  const bool IsCall = TREE_CODE(Value) == CALL_EXPR && call_expr_nargs(Value) == 2;
+  const bool IsCall =
+      TREE_CODE(Value) == CALL_EXPR && call_expr_nargs(Value) == 2;
   for (unsigned Index = 0;
-       DepthLeft && (IsCall || BINARY_CLASS_P(Value)) && Index < 2 && !Found; ++Index)
-    if (const auto Inner = operatorIn(
-            IsCall ? CALL_EXPR_ARG(Value, Index) : TREE_OPERAND(Value, Index),
-            Variable, Known, DepthLeft - 1)) {
+       DepthLeft && (IsCall || BINARY_CLASS_P(Value)) && Index < 2 && !Found;
+       ++Index)
+    if (const auto Inner = operatorIn(IsCall ? CALL_EXPR_ARG(Value, Index)
+                                             : TREE_OPERAND(Value, Index),
+                                      Variable, Known, DepthLeft - 1)) {
       const std::string Own = identifierOf(Value, Index);
       Found = Inner == Itself || Inner == Own ? Own : "";
     }
@@ -69,7 +73,8 @@ std::optional<std::string> operatorIn(tree Value, tree Variable,
 
 std::string operatorIn(tree Value, tree Variable, const Temporaries &Known) {
   constexpr int MaxDepth = 6;
-  const std::string Found = operatorIn(Value, Variable, Known, MaxDepth).value_or("");
+  const std::string Found =
+      operatorIn(Value, Variable, Known, MaxDepth).value_or("");
   return Found == "=" ? "" : Found;
 }
 
@@ -147,10 +152,12 @@ void announceAssignedScalars(tree Function) {
         continue;
       if (Object == Variable)
         TREE_ADDRESSABLE(Variable) = 1;
-      tree Call = hookExpression("gcc_assigned_scalar", {build_fold_addr_expr(unshare_expr(Object)),
+      tree Call = hookExpression("gcc_assigned_scalar",
+                                 {build_fold_addr_expr(unshare_expr(Object)),
                                   word(int_size_in_bytes(TREE_TYPE(Object))),
                                   text(nameOfDeclaration(Variable)), word(Line),
-                                  text(Operator)}, EXPR_LOCATION(Directive));
+                                  text(Operator)},
+                                 EXPR_LOCATION(Directive));
       *Region = build2(COMPOUND_EXPR, void_type_node, Call, *Region);
     }
 }

@@ -85,15 +85,21 @@ std::vector<tree> takeDeclaredVariables() {
 
 void registerUnit() {
   const std::vector<tree> Variables = takeDeclaredVariables();
-  cgraph_build_static_cdtor('I', hookExpression("gcc_unit", {
-      word(gcc::Version),
-      Variables.empty()
-          ? null_pointer_node
-          : staticWords(Variables.size(), [&](tree) { return Variables; }),
-      word(Variables.size() * sizeof(void *) / sizeof(gcc::DeclaredVariable)),
-      word(std::ranges::any_of(reachedFromKernels(), [](cgraph_node *Each) {
-        return accessesBytes(*Each);
-      }))}, UNKNOWN_LOCATION), MAX_RESERVED_INIT_PRIORITY - 1);
+  cgraph_build_static_cdtor(
+      'I',
+      hookExpression(
+          "gcc_unit",
+          {word(gcc::Version),
+           Variables.empty()
+               ? null_pointer_node
+               : staticWords(Variables.size(), [&](tree) { return Variables; }),
+           word(Variables.size() * sizeof(void *) /
+                sizeof(gcc::DeclaredVariable)),
+           word(std::ranges::any_of(
+               reachedFromKernels(),
+               [](cgraph_node *Each) { return accessesBytes(*Each); }))},
+          UNKNOWN_LOCATION),
+      MAX_RESERVED_INIT_PRIORITY - 1);
   symtab->process_new_functions();
 }
 

@@ -115,9 +115,9 @@ void runConstruct(const ConstructCall &Call,
   DecodedItems Items;
   MapArrays Passed = Call.Arrays;
   runGuarded([&] {
-    const Directive &Source =
-        directiveAt(Call.Caller, Call.Kind, Call.Text,
-                    reinterpret_cast<Address>(Call.Kernel), Call.Arrays, Call.Scalars);
+    const Directive &Source = directiveAt(
+        Call.Caller, Call.Kind, Call.Text,
+        reinterpret_cast<Address>(Call.Kernel), Call.Arrays, Call.Scalars);
     const bool IsOpenAcc = Call.Of == Model::OpenAcc,
                IsStructured = Call.IsRegion || Call.Kernel;
     Items = decodeItems(Call.Arrays, Source, IsOpenAcc && IsStructured);
@@ -171,10 +171,12 @@ void endRegion(Model Of, Address Caller, FunctionRef<void()> Real) {
     return Real();
   OpenConstruct Open(Of, Ended.DeviceNumber);
   runGuarded([&] {
-    // Nothing is left to say of what was only looked up.
+    // What was only looked up gives its count back, and is not looked at again.
     for (RawMapItem &Item : Ended.Items.All)
-      if (Item.hasAny(abi::ReturnParameter))
-        Item.Type = abi::Literal;
+      if (Item.hasAny(abi::ReturnParameter)) {
+        Item.Type &= ~abi::ReturnParameter;
+        Item.IsCompilersOwn = true;
+      }
     Open.open(endOf(*Ended.Source, Caller), std::move(Ended.Items), 0);
   });
   Real();

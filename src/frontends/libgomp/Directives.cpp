@@ -66,7 +66,8 @@ using DirectiveKey = std::tuple<Address, Operation, const char *, Address>;
 } // namespace
 
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
-                             Address Kernel, const MapArrays &Arrays, std::span<const AssignedScalar> Scalars) {
+                             Address Kernel, const MapArrays &Arrays,
+                             std::span<const AssignedScalar> Scalars) {
   using Known = std::map<DirectiveKey, Directive>;
   const DirectiveKey Key{Caller, Kind, Text, Kernel};
   if (const auto All = lockTheOnly<Known>(); All->contains(Key))
@@ -74,7 +75,7 @@ const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
   Directive New = describe(Caller, Kind, Text, Kernel, Scalars);
   New.IsRebuilt = Text != nullptr;
   if (!Text)
-    New.Items = nameByAddress(Arrays, Caller, New.Where.IsFortran);
+    New.Items = nameByAddress(Arrays, New.Where);
   return lockTheOnly<Known>()->try_emplace(Key, std::move(New)).first->second;
 }
 

@@ -24,7 +24,7 @@ struct ItemDescription {
 
 struct Directive {
   Site Where;
-    /// Unless it was rebuilt, they have at most a name.
+  /// Unless it was rebuilt, they have at most a name.
   std::vector<ItemDescription> Items;
   bool IsRebuilt = false;
   /// One thread runs all of the kernel.
@@ -48,7 +48,8 @@ struct AssignedScalar {
 /// Text may be null. Kernel is the function that a launch runs. The result
 /// lives for good.
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
-                             Address Kernel, const MapArrays &Arrays, std::span<const AssignedScalar> Scalars);
+                             Address Kernel, const MapArrays &Arrays,
+                             std::span<const AssignedScalar> Scalars);
 
 /// The same place as a data region's start, for the call that ends it.
 const Site &endOf(const Directive &Region, Address Caller);

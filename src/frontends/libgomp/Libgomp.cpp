@@ -28,6 +28,11 @@ void *symbolOfLibgomp(const char *Name) {
   return Library ? dlsym(Library, Name) : nullptr;
 }
 
+void restoreLibgomp(const char *Name) {
+  if (!dlsym(RTLD_NEXT, Name))
+    dlopen("libgomp.so.1", RTLD_LAZY);
+}
+
 bool isInLibgomp(Address Code) {
   static const AddressRange Own =
       findLoadedSegment(addressOf(symbolOfLibgomp("GOMP_target_ext")))
@@ -46,6 +51,8 @@ unsigned pluginVersion() {
 }
 
 std::optional<int> deviceFor(Model Of, int Asked) {
+  if (!offerPlugin())
+    restoreLibgomp("GOMP_target_ext");
   if (Asked == KeptOnHost || !offerPlugin() || !DeviceCount())
     return std::nullopt;
   const int Number =

@@ -14,6 +14,10 @@ enum class Model : std::uint8_t { OpenMp, OpenAcc };
 /// names. Null if it has none, or is not loaded.
 void *symbolOfLibgomp(const char *Name);
 
+/// A linker drops libgomp from a program that takes all its calls from us. This
+/// loads it, unless another library defines Name.
+void restoreLibgomp(const char *Name);
+
 /// A function of libgomp, which is looked up at its first call. Another library
 /// may stand in for it, as LLVM's libomp does.
 template <class Function> class Original {
@@ -22,9 +26,11 @@ public:
 
   template <class... Parameters> auto operator()(Parameters... Values) {
     Function *Known = Cached.load(std::memory_order_acquire);
-    if (!Known)
+    if (!Known) {
+      restoreLibgomp(Next.name());
       Cached = Known =
           reinterpret_cast<Function *>(symbolOfLibgomp(Next.name()));
+    }
     return Known ? Known(Values...) : Next(Values...);
   }
 

@@ -2,8 +2,11 @@
 
 #include "model/HostHeap.h"
 #include "runtime/State.h"
+#include "source/SourceFile.h"
+#include "source/Tokens.h"
 #include "support/Demangle.h"
 #include "support/SafeRead.h"
+#include "support/Text.h"
 
 namespace ompxray::gomp {
 namespace {
@@ -93,7 +96,8 @@ std::string ObjectsInScope::nameOf(AddressRange Section, Address Slot) const {
   if (const auto *Start = find([Section](const NamedObject &Next) {
         return Next.Of->Kind == TypeKind::Array
                    ? Next.At == Section.Begin ||
-                         AddressRange{Next.At, Next.Of->Size}.contains(Section.Begin)
+                         AddressRange{Next.At, Next.Of->Size}.contains(
+                             Section.Begin)
                    : Next.Pointee == Section.Begin;
       }))
     return AsSection(*Start);
@@ -110,16 +114,67 @@ std::string ObjectsInScope::nameOf(AddressRange Section, Address Slot) const {
   return "";
 }
 
+/// The list items of the data directive that starts on that line.
+std::vector<std::string> itemsWrittenAt(const Place &Where, bool IsFortran) {
+  constexpr unsigned MaxLines = 16;
+  const std::string Lines = sourceLinesFrom(Where, MaxLines);
+  std::string Text;
+  for (const std::string_view Line : split(Lines, '\n')) {
+    const std::string_view Code =
+        Line.substr(0, Line.find_last_not_of(" \r") + 1);
+    Text += IsFortran ? lowercase(Code.substr(Code.find('$') + 1))
+                      : std::string(Code);
+    if (!Text.ends_with(IsFortran ? '&' : '\\'))
+      break;
+    Text.back() = ' ';
+  }
+  const Tokens Words = tokensOf(Text, IsFortran);
+  const bool IsWhole =
+      std::ranges::count(Words, "data") || std::ranges::count(Words, "update");
+  std::vector<std::string> Items;
+  for (std::size_t Next = 1; IsWhole && Next < Words.size(); ++Next)
+    for (const bool IsList = Words[Next] == "(" && Words[Next - 1] != "if" &&
+                             Words[Next - 1] != "async" &&
+                             Words[Next - 1] != "wait";
+         IsList && Next + 1 < Words.size() && Words[Next] != ")";) {
+      const std::size_t First = Next + 1;
+      Next = endOfOperand(Words, First, ",:");
+      if (Next > First && Next < Words.size() && Words[Next] != ":")
+        Items.push_back(normalized(
+            textOf(TokenSpan(Words).subspan(First, Next - First)), IsFortran));
+    }
+  return Items;
+}
+
+/// The optimizer often drops a variable at the very call. If one item is left
+/// over, and one of the source's, they are the same.
+void nameLastItem(std::span<ItemDescription> Items, ItemDescription &Unnamed,
+                  const Site &Where) {
+  std::vector<std::string> Written =
+      itemsWrittenAt(state().Program.locate(Where), Where.IsFortran);
+  for (const ItemDescription &Known : Items)
+    std::erase_if(Written, [&Known](const std::string &Item) {
+      return Known.Name && partsOfItem(Item).Base == Known.Name->Parts.Base;
+    });
+  if (Written.size() != 1)
+    return;
+  const ListItem Parts = partsOfItem(Written[0]);
+  Unnamed.Name = variableNamed(Parts.Base +
+                               (Parts.Length && !Where.IsFortran ? "[:]" : ""));
+}
+
 } // namespace
 
 std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
-                                           Address Caller, bool IsFortran) {
-  const ObjectsInScope Objects(Caller, IsFortran);
+                                           const Site &Where) {
+  const ObjectsInScope Objects(Where.ReturnAddress, Where.IsFortran);
+  std::vector<std::size_t> Unnamed;
   const auto IsSlot = [&Arrays](std::size_t Index) {
     return Index < Arrays.Count &&
            std::ranges::count(
                std::array<unsigned, 6>{Pointer, PointerSet, AlwaysPointer,
-                                       AttachPointer, DetachPointer, FinalDetach},
+                                       AttachPointer, DetachPointer,
+                                       FinalDetach},
                Arrays.Kinds[Index] & 0xffU);
   };
   std::vector<ItemDescription> Items(Arrays.Count);
@@ -134,7 +189,12 @@ std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
             IsSlot(Index + 1) ? addressOf(Arrays.Begins[Index + 1]) : 0);
         !Name.empty())
       Items[Index].Name = variableNamed(std::move(Name));
+    else
+      Unnamed.push_back(Index);
   }
+  // A launch also has items that no clause names.
+  if (Unnamed.size() == 1 && Where.Kind != Operation::Launch)
+    nameLastItem(Items, Items[Unnamed[0]], Where);
   return Items;
 }
 

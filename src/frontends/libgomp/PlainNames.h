@@ -7,8 +7,8 @@
 
 namespace ompxray::gomp {
 
-/// One for each item. The call that returns to Caller must be on the stack.
-std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays, Address Caller,
-                                           bool IsFortran);
+/// One for each item. The site's call must be on the stack.
+std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
+                                           const Site &Where);
 
 } // namespace ompxray::gomp

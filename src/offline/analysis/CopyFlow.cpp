@@ -381,7 +381,8 @@ void CopyWalker::checkClauses(const Statement &Construct) {
   };
   doubt(FlowDoubt::DeferredWork, Omp.has("nowait"));
   doubt(FlowDoubt::NotFollowed,
-        Omp.IsInMacro || Omp.has("defaultmap") || Omp.has("finalize") || (Omp.has("kernels") && Asked.Data.IsScalar) ||
+        Omp.IsInMacro || Omp.has("defaultmap") || Omp.has("finalize") ||
+            (Omp.has("kernels") && Asked.Data.IsScalar) ||
             (Omp.has("if") && !Omp.has("update")) ||
             ValueOf(Omp, "device") !=
                 (Asked.Maps ? ValueOf(Asked.Maps->Omp, "device") : ""));

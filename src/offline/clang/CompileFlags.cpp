@@ -125,7 +125,8 @@ Expected<CompileFlags> flagsFor(const Checkout &Here, const std::string &Folder,
   if (const auto Recorded = wordsOf(Producer);
       is_contained(Recorded, "-grecord-command-line"))
     return Moved(Folder, Recorded);
-  if (const StringRef OfGcc = Producer.split("-fplugin-arg-ompxray-flags=").second;
+  if (const StringRef OfGcc =
+          Producer.split("-fplugin-arg-ompxray-flags=").second;
       !OfGcc.empty())
     return Moved(Folder, wordsOf(OfGcc));
   auto Commands = databaseFor(Database, Here.moved(Folder), Here.moved(File));

@@ -60,7 +60,8 @@ public:
   /// With a blank in place of each byte that is not ASCII.
   std::string asciiText() const {
     std::string Whole(All.front().begin(), All.back().end());
-    std::ranges::replace_if(Whole, [](char Byte) { return !llvm::isASCII(Byte); }, ' ');
+    std::ranges::replace_if(
+        Whole, [](char Byte) { return !llvm::isASCII(Byte); }, ' ');
     return Whole;
   }
 
@@ -143,7 +144,8 @@ void ClauseOutliner::addMapType(const OMPMapClause &Map) {
   addModifier(Type);
 }
 
-json::Object withStorage(json::Object Written, UseFinder &Storage, const Expr &Item) {
+json::Object withStorage(json::Object Written, UseFinder &Storage,
+                         const Expr &Item) {
   const bool IsSection = isa<ArraySectionExpr>(Item.IgnoreParens());
   Written["Storage"] = Storage.place(Item);
   Written["Type"] = UseFinder::typeNameOf(
@@ -151,7 +153,7 @@ json::Object withStorage(json::Object Written, UseFinder &Storage, const Expr &I
                 : Item.getType());
   Written["IsScalar"] =
       isa<DeclRefExpr>(Item) && Item.getType()->isScalarType();
-    return Written;
+  return Written;
 }
 
 void ClauseOutliner::addItem(json::Object Written, const Expr &Item) {
@@ -225,8 +227,9 @@ json::Array dependencesOf(const Spelling &Source, UseFinder &Storage,
     const Expr &Item = **Clause->varlist_begin();
     const unsigned At = Source.beginOf(Item);
     Clauses.push_back(json::Object{
-        {"Items", json::Array{withStorage(json::Object{{"Where", json::Array{At, At}}},
-                                          Storage, Item)}}});
+        {"Items",
+         json::Array{withStorage(json::Object{{"Where", json::Array{At, At}}},
+                                 Storage, Item)}}});
   }
   return Clauses;
 }

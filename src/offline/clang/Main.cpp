@@ -98,7 +98,8 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   tooling::ToolInvocation Parse(
-      Command, std::make_unique<OutlineAction>(Outline, Replaced, IsOpenAcc), Files.get());
+      Command, std::make_unique<OutlineAction>(Outline, Replaced, IsOpenAcc),
+      Files.get());
   Parse.setDiagnosticConsumer(&Problem);
   Parse.run();
   Outline["HasCommand"] = Flags->AreKnown;

@@ -73,7 +73,8 @@ void addListItems(ArrayRef<Token> Given, StandIn &Into) {
     Depth -= Word.isOneOf(tok::r_paren, tok::r_square);
     if (!Depth && Word.getLocation().isMacroID())
       Into.moveIntoMacro(Word.getLocation());
-    if (IsInList && (Depth == 1 ? Word.is(tok::comma) : Word.is(tok::r_paren) && !Depth))
+    if (IsInList &&
+        (Depth == 1 ? Word.is(tok::comma) : Word.is(tok::r_paren) && !Depth))
       Into.addDependence(Given.slice(First, Next - First));
     if (!Depth && Word.isNot(tok::l_paren))
       IsInList = HasList.match(wordOf(Word));
@@ -89,14 +90,17 @@ public:
       : PragmaHandler("acc"), Macros(Macros) {}
 
 private:
-  // The parser has put a handler of its own under that name by now. It takes
-  // this one away in the end, since both go by their name alone.
+  // The parser has put handlers of its own under these names by now. It takes
+  // ours away in the end, since handlers go by their names alone.
   void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
                    FileID) override {
     if (std::exchange(IsInPlace, true))
       return;
-    Macros.RemovePragmaHandler(this);
-    Macros.AddPragmaHandler(this);
+    for (PragmaHandler *Own :
+         std::initializer_list<PragmaHandler *>{this, &OfOpenMp}) {
+      Macros.RemovePragmaHandler(Own);
+      Macros.AddPragmaHandler(Own);
+    }
   }
 
   void HandlePragma(Preprocessor &, PragmaIntroducer Introducer,
@@ -106,7 +110,9 @@ private:
     for (Macros.Lex(Last); Last.isNot(tok::eod); Macros.Lex(Last))
       Given.push_back(Last);
     const StringRef Word = Given.empty() ? "" : wordOf(Given[0]);
-    const auto IsOneOf = [Word](auto... Names) { return ((Word == Names) || ...); };
+    const auto IsOneOf = [Word](auto... Names) {
+      return ((Word == Names) || ...);
+    };
     StandIn Directive(Macros, Introducer.Loc);
     if (IsOneOf("parallel", "kernels", "serial")) {
       Directive.addWord("target");
@@ -126,6 +132,7 @@ private:
   }
 
   Preprocessor &Macros;
+  EmptyPragmaHandler OfOpenMp{"omp"};
   bool IsInPlace = false;
 };
 

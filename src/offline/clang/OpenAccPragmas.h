@@ -6,10 +6,11 @@
 
 namespace ompxray::outline {
 
-/// From then on, the parser sees an OpenMP directive in place of each OpenACC
-/// one: target for a compute construct, task for any other with a statement,
-/// and taskwait for the rest. All list items are in depend clauses, which take
-/// any. What the words mean is left to offline/outline/OpenAccDirective.h.
+/// From then on, the parser sees none of the source's OpenMP, but an OpenMP
+/// directive in place of each OpenACC one: target for a compute construct, task
+/// for any other with a statement, and taskwait for the rest. All list items
+/// are in depend clauses, which take any. What the words mean is left to
+/// offline/outline/OpenAccDirective.h.
 void readOpenAccAsOpenMp(clang::Preprocessor &Macros);
 
 } // namespace ompxray::outline

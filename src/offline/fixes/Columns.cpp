@@ -66,7 +66,9 @@ bool breakOneLine(const SourceFile &File, std::vector<Edit> &Edits) {
       const auto At = breakIn(New, Line);
       if (!At)
         continue;
-      const std::string Break = fmt::format("&{}{}{} ", New.lineEndOf(Line), New.indentationOf(Line), sentinelOn(New, Line));
+      const std::string Break =
+          fmt::format("&{}{}{} ", New.lineEndOf(Line), New.indentationOf(Line),
+                      sentinelOn(New, Line));
       std::size_t InOld = *At;
       for (const auto &[Change, InNew] : Placed) {
         if (InNew.contains(*At)) {

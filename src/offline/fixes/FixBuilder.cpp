@@ -12,8 +12,8 @@ namespace {
 using Action = FixStep::Action;
 
 /// The clause with only one item, and that map type.
-std::string clauseWith(const Directive &In, const Clause &Old, const std::string &Type,
-                       const std::string &Item) {
+std::string clauseWith(const Directive &In, const Clause &Old,
+                       const std::string &Type, const std::string &Item) {
   if (In.IsOpenAcc)
     return fmt::format("{}({})", openAccClauseFor(Old, Type), Item);
   std::vector<std::string> Modifiers;
@@ -40,9 +40,8 @@ bool isThereAlready(Anchor Where, const std::string &Text) {
 }
 
 std::string withSentinel(const SourcePoint &In, const std::string &Text) {
-  const std::string Whole = In.source().IsOpenAcc
-                                ? inOpenAccWords("!$omp " + Text)
-                                : "!$omp " + Text;
+  const std::string Whole =
+      In.source().IsOpenAcc ? inOpenAccWords("!$omp " + Text) : "!$omp " + Text;
   return In.isFortran() ? Whole : "#pragma " + Whole.substr(2);
 }
 
@@ -110,7 +109,8 @@ void FixBuilder::step(Action What, const SourcePoint &Where, std::string Text,
       {What, {Where.Name, Where.line()}, std::move(Text), std::move(Old)});
 }
 
-void FixBuilder::addClause(const SourceDirective &To, const std::string &Given) {
+void FixBuilder::addClause(const SourceDirective &To,
+                           const std::string &Given) {
   if (lacksCounterpart(To.At, Given))
     return giveUp(Obstacle::NotInOpenAcc);
   const std::string Text = To->IsOpenAcc ? inOpenAccWords(Given) : Given;
@@ -135,13 +135,15 @@ void FixBuilder::addItem(const SourceDirective &To, const std::string &Type,
         To->mapTypeOf(Other) == Type && !To.Step->isKernel()) {
       const std::size_t End = Other.Items.back().Where.End;
       edit(To.At, {End, End}, ", " + Item);
-      return step(Action::AddClause, To.At, clauseWith(To.Step->Omp, Other, Type, Item));
+      return step(Action::AddClause, To.At,
+                  clauseWith(To.Step->Omp, Other, Type, Item));
     }
   addClause(To, Own);
 }
 
 void FixBuilder::removeClause(const SourceDirective &In, const Clause &Old) {
-  step(Action::RemoveClause, In.At, In->IsOpenAcc && Old.Name == "nowait" ? "async" : Old.Name);
+  step(Action::RemoveClause, In.At,
+       In->IsOpenAcc && Old.Name == "nowait" ? "async" : Old.Name);
   if (Old.IsOpaque)
     return giveUp(Obstacle::InMacro);
   edit(In.At, {Old.PreviousEnd, Old.Where.End}, "");
@@ -169,7 +171,8 @@ void FixBuilder::removeItem(const SourceDirective &In, ClauseItem Old) {
   cutItem(In, Old);
   step(Action::RemoveClause, In.At,
        In->IsOpenAcc && Old.In.movesData()
-           ? clauseWith(In.Step->Omp, Old.In, In->mapTypeOf(Old.In), Old.Item.Text)
+           ? clauseWith(In.Step->Omp, Old.In, In->mapTypeOf(Old.In),
+                        Old.Item.Text)
            : fmt::format("{}({})", Old.In.Name, Old.Item.Text));
 }
 
@@ -195,7 +198,8 @@ void FixBuilder::change(const SourceDirective &In, ClauseItem Old,
   } else {
     edit(In.At, Old.In.Where, New);
   }
-  step(Action::Replace, In.At, New, clauseWith(In.Step->Omp, Old.In, OldType, Old.Item.Text));
+  step(Action::Replace, In.At, New,
+       clauseWith(In.Step->Omp, Old.In, OldType, Old.Item.Text));
 }
 
 void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
@@ -205,7 +209,8 @@ void FixBuilder::retypeAll(const SourceDirective &In, const Clause &Old,
     return giveUp(Obstacle::InMacro);
   const std::string New = wordFor(In.Step->Omp, Old, Type);
   edit(In.At, Written->Where, New);
-  step(Action::Replace, In.At, New, std::string(In.At.source().textOf(Written->Where)));
+  step(Action::Replace, In.At, New,
+       std::string(In.At.source().textOf(Written->Where)));
 }
 
 void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
@@ -228,7 +233,8 @@ void FixBuilder::insertLines(const SourcePoint &Beside, std::size_t LineStart,
 void FixBuilder::insertDirective(const Anchor &Where, const std::string &Text,
                                  const std::string &Declaration) {
   // A copy has to wait for the queues that may still use its data.
-  const std::string Whole = withSentinel(Where.In, Text) +
+  const std::string Whole =
+      withSentinel(Where.In, Text) +
       (Text != "taskwait" && hasQueues(Where.In) ? " wait" : "");
   step(Where.IsAfter ? Action::InsertAfter : Action::InsertBefore,
        Where.point(),

@@ -46,7 +46,8 @@ std::vector<CompileUnit> unitsAround(const Remedy &Of,
 
 /// What edits must keep of a Fortran file: the statements, and how many lines
 /// look like a directive without being part of one.
-std::pair<std::vector<std::string>, int> shapeOf(SourceFile File, bool IsOpenAcc) {
+std::pair<std::vector<std::string>, int> shapeOf(SourceFile File,
+                                                 bool IsOpenAcc) {
   File.IsOpenAcc = IsOpenAcc;
   const FortranLines Lines(File);
   std::vector<std::string> Statements;
@@ -84,7 +85,8 @@ ProgramSources::outlineOf(const CompileUnit &Unit,
 std::string ProgramSources::errorAfterEdits(const SourceFile &Old,
                                             const SourceFile &New) {
   if (Old.IsFortran)
-    return shapeOf(Old, false) == shapeOf(New, false) && shapeOf(Old, true) == shapeOf(New, true)
+    return shapeOf(Old, false) == shapeOf(New, false) &&
+                   shapeOf(Old, true) == shapeOf(New, true)
                ? ""
                : "its statements would no longer be read as they are";
   // The edits of a merged report come with no compile command.

@@ -196,7 +196,8 @@ Statement FortranBody::takeDirective(const FortranLine &First) {
          Left && Depth <= MaxDepth && !isAtEndOfBlock(); --Left)
       takeStatement(Whole.Parts);
   } else if (Has("target", "teams", "parallel", "task", "single", "master",
-                 "masked", "critical", "sections", "taskgroup", "workshare", "ordered", "kernels", "serial", "data", "host_data")) {
+                 "masked", "critical", "sections", "taskgroup", "workshare",
+                 "ordered", "kernels", "serial", "data", "host_data")) {
     Whole.Parts.push_back(takeBlock());
   }
   --Depth;

@@ -123,7 +123,8 @@ void FortranUnits::takeSpecification(FortranScope &Scope) {
     else if (Line.startsWith({"use"}))
       takeUse(Line, Scope);
     else if (!Line.Omp.has("declare") && !Line.Omp.has("requires") &&
-             !Line.Omp.has("threadprivate") && !Line.Omp.has("routine") && !Scope.declare(Line))
+             !Line.Omp.has("threadprivate") && !Line.Omp.has("routine") &&
+             !Scope.declare(Line))
       return;
   }
 }

@@ -8,7 +8,8 @@ struct Counterpart {
 };
 
 constexpr Counterpart Counterparts[] = {
-#define OMPXRAY_CLAUSE(OfOpenAcc, OfOpenMp, MapType) {OfOpenAcc, OfOpenMp, MapType},
+#define OMPXRAY_CLAUSE(OfOpenAcc, OfOpenMp, MapType)                           \
+  {OfOpenAcc, OfOpenMp, MapType},
 #include "explain/OpenAcc.def"
 };
 
@@ -63,12 +64,8 @@ void translate(Statement &Step) {
   Directive &Own = Step.Omp;
   if (Own.IsInMacro && !Own.has("target"))
     Own.Words = {"target", "data"};
-  if (!Own.IsOpenAcc) {
-    // OpenMP's directives are for other builds, or for the host's threads.
-    if (!Own.IsInMacro)
-      std::ranges::replace(Own.Words, "target", "parallel");
+  if (!Own.IsOpenAcc)
     return;
-  }
   const Directive Given = Own;
   Own.Words = openMpWordsOf(Given);
   Own.Clauses.clear();
@@ -87,10 +84,9 @@ void translateOpenAcc(UnitOutline &Unit) {
 }
 
 std::string openAccClauseFor(const Clause &Old, std::string_view Type) {
-  const auto *Row =
-      std::ranges::find(Counterparts, Type,
-                        Old.Name == "map" ? &Counterpart::MapType
-                                          : &Counterpart::OfOpenMp);
+  const auto *Row = std::ranges::find(
+      Counterparts, Type,
+      Old.Name == "map" ? &Counterpart::MapType : &Counterpart::OfOpenMp);
   return std::string(Row == std::end(Counterparts) ? Type : Row->OfOpenAcc);
 }
 

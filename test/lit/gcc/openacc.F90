@@ -189,7 +189,7 @@ contains
 
   ! CHECK: [data-race]
   ! CHECK-NEXT: pair({{[12]}}) at
-  ! CHECK: fix: {{.*}}private(pair)
+  ! CHECK: fix: {{.*}}make pair private
   subroutine shared_temporary(a, b)
     real(8) :: a(n), b(n), pair(2)
     integer :: i, k

@@ -1,9 +1,9 @@
-// The findings that need no rebuild, in both models, on the CPU device or through
-// libgomp's NVIDIA plugin. The argument chooses the mistake.
-// RUN: %gcc -fopenacc %s -O1 -o %t.acc
-// RUN: %gcc -fopenmp %s -O1 -o %t.omp
-// RUN: %gcc -fopenacc %s -O1 -DFIXED -o %t.acc.fixed
-// RUN: %gcc -fopenmp %s -O1 -DFIXED -o %t.omp.fixed
+// The findings that need no rebuild, in both models, on the CPU device or
+// through libgomp's NVIDIA plugin. The argument chooses the mistake.
+// RUN: %gcc -fopenacc %s -O0 -o %t.acc
+// RUN: %gcc -fopenmp %s -O1 -fno-inline -o %t.omp
+// RUN: %gcc -fopenacc %s -O0 -DFIXED -o %t.acc.fixed
+// RUN: %gcc -fopenmp %s -O1 -fno-inline -DFIXED -o %t.omp.fixed
 // RUN: for case in $(seq 8); do %ompxray --show=note %t.acc $case || true; done 2>&1 | %check --check-prefixes=CHECK,ACC
 // RUN: for case in $(seq 8); do %ompxray --show=note %t.omp $case || true; done 2>&1 | %check --check-prefixes=CHECK,OMP
 // RUN: for case in $(seq 8); do %ompxray %t.acc.fixed $case 2>&1 | %clean || exit 1; done
