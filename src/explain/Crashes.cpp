@@ -132,13 +132,24 @@ void describe(DiagnosticBuilder &Out, const ReadOnlyCopyBack &Facts) {
   Out.detail("{}, is copied back to {:#x}", Out.allocation(Source),
              Destination);
   Out.locate(Where, Source.Device);
-  Out.detail("The host's copy cannot be written, as is usual for const data.");
+  Out.detail(
+      "The host's copy cannot be written, as is usual for {}.",
+      Where.IsFortran
+          ? "a parameter or a literal, also one that is passed as an argument"
+          : "const data");
+  if (Where.IsOfGcc)
+    Out.detail("GCC copies back even what has no clause, and crashes on a GPU. "
+               "On the CPU device, ompxray leaves the copy out.");
   if (IsImplicit)
     Out.detail("It has no clause, and so is mapped tofrom.");
   if (Source.isBlock())
     Out.fix("copy to memory that can be written");
   else
-    Out.fix("{} map(to: {})", IsImplicit ? "add" : "use", clauseNameOf(Source));
+    Out.fix("{} map(to: {})",
+            IsImplicit      ? "add"
+            : Where.IsOfGcc ? "give it"
+                            : "use",
+            clauseNameOf(Source));
 }
 
 void describe(DiagnosticBuilder &Out, const UnmappedLinkVariable &Facts) {

@@ -1,9 +1,11 @@
 // Looks for the cause of a crash inside a kernel or the offload runtime.
 #include "checks/Classify.h"
 #include "events/Subscriber.h"
+#include "model/Constants.h"
 #include "support/SafeRead.h"
 
 #include <csignal>
+#include <cstring>
 
 namespace ompxray {
 namespace {
@@ -40,6 +42,25 @@ public:
                               Event.Writes,
                               Event.What.Code + 1,
                               classify(Ctx, Accessed, *Owner, false)}});
+  }
+
+  /// GCC copies constants back, where other compilers do not. Its CPU device
+  /// leaves such a copy out, so that the run can go on.
+  void onCopyFromDevice(const CopyFromDevice &Event) override {
+    const CopyBack &Copy = Event.Copy;
+    if (!Event.At || !Event.At->IsOfGcc || !isConstant(Copy.Destination))
+      return;
+    const auto Source =
+        Ctx.copyOf(&DeviceTables::findTarget, Copy.Target.Begin);
+    if (!Source)
+      return;
+    const bool IsHarmless =
+        Ctx.Tables.lock()->device(Source->Device).IsCpu &&
+        !std::memcmp(pointerTo(Copy.Destination), pointerTo(Copy.Target.Begin),
+                     Copy.Target.Size);
+    Ctx.report({FindingKind::KernelFault,
+                IsHarmless ? Severity::Warning : Severity::Error,
+                ReadOnlyCopyBack{*Event.At, *Source, Copy.Destination, false}});
   }
 
 private:

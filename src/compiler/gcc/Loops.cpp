@@ -18,6 +18,8 @@ struct Nest {
   gimple *Parallel = nullptr;
   /// The variables that the compute construct maps.
   std::set<tree> Mapped;
+  /// Those in the reduction clauses of a kernels construct's loops.
+  std::set<tree> Reduced;
 };
 
 tree clausesOf(gimple *Construct) {
@@ -196,6 +198,32 @@ void markSharedScalars(std::span<gimple *const> Parts, const Nest &Around) {
       });
 }
 
+void markStep(gimple_stmt_iterator &At, layout::RaceStep Step,
+              bool IsAfter = false) {
+  (IsAfter ? gsi_insert_after : gsi_insert_before)(
+      &At,
+      hookCall("gcc_step", {word(static_cast<std::uint64_t>(Step)), word(0)},
+               gimple_location(gsi_stmt(At))),
+      GSI_SAME_STMT);
+}
+
+/// In a kernels construct, GCC drops each reduction clause and updates the
+/// original, which one thread may. Those accesses are no race.
+void excuseReductions(gimple_stmt_iterator &At, const std::set<tree> &Reduced) {
+  gimple *Statement = gsi_stmt(At);
+  for (unsigned Index = 0;
+       is_gimple_assign(Statement) && Index < gimple_num_ops(Statement);
+       ++Index) {
+    tree Object = get_base_address(gimple_op(Statement, Index));
+    if (Object && TREE_CODE(Object) == MEM_REF)
+      Object = TREE_OPERAND(Object, 0);
+    if (Reduced.contains(Object)) {
+      markStep(At, layout::RaceStep::ReduceBegin);
+      return markStep(At, layout::RaceStep::ReduceEnd, true);
+    }
+  }
+}
+
 void markLoop(gimple_stmt_iterator &At, std::span<gimple *const> Parts,
               LoopLevel Level) {
   const location_t Where = gimple_location(gsi_stmt(At));
@@ -221,20 +249,13 @@ void markQuestion(gimple_stmt_iterator &At) {
   tree Callee =
       is_gimple_call(gsi_stmt(At)) ? gimple_call_fndecl(gsi_stmt(At)) : nullptr;
   const std::string Name = Callee ? nameOfDeclaration(Callee) : "";
-  const auto Mark = [&At](layout::RaceStep Step) {
-    gsi_insert_before(
-        &At,
-        hookCall("gcc_step", {word(static_cast<std::uint64_t>(Step)), word(0)},
-                 gimple_location(gsi_stmt(At))),
-        GSI_SAME_STMT);
-  };
   const bool AsksBoth = Name.ends_with("goacc_parlevel_id");
   if (AsksBoth || Name.ends_with("omp_get_thread_num") ||
       Name.ends_with("omp_get_num_threads"))
-    Mark(layout::RaceStep::ThreadQuery);
+    markStep(At, layout::RaceStep::ThreadQuery);
   if (AsksBoth || Name.ends_with("omp_get_team_num") ||
       Name.ends_with("omp_get_num_teams"))
-    Mark(layout::RaceStep::TeamQuery);
+    markStep(At, layout::RaceStep::TeamQuery);
 }
 
 void markIn(gimple_seq *Body, const Nest &Around, bool MayBeKernel) {
@@ -263,12 +284,18 @@ void markIn(gimple_seq *Body, const Nest &Around, bool MayBeKernel) {
         markSharedScalars(Parts, Around);
       Inner.Level = Level ? Level : Around.Level;
       Inner.Parallel = nullptr;
+      for (tree Clause = clausesOf(Loop); Clause;
+           Clause = OMP_CLAUSE_CHAIN(Clause))
+        if (Around.Region == GF_OMP_TARGET_KIND_OACC_KERNELS &&
+            OMP_CLAUSE_CODE(Clause) == OMP_CLAUSE_REDUCTION)
+          Inner.Reduced.insert(OMP_CLAUSE_DECL(Clause));
       markIn(gimple_omp_body_ptr(Parts.back()), Inner, true);
       if (Level)
         markLoop(At, Parts, *Level);
     } else {
       if (MayBeKernel)
         markQuestion(At);
+      excuseReductions(At, Around.Reduced);
       return true;
     }
     return false;

@@ -115,9 +115,10 @@ void runConstruct(const ConstructCall &Call,
   DecodedItems Items;
   MapArrays Passed = Call.Arrays;
   runGuarded([&] {
-    const Directive &Source = directiveAt(
-        Call.Caller, Call.Kind, Call.Text,
-        reinterpret_cast<Address>(Call.Kernel), Call.Arrays, Call.Scalars);
+    const Directive &Source =
+        directiveAt(Call.Caller, Call.Kind, Call.Text,
+                    reinterpret_cast<Address>(Call.Kernel), Call.Arrays,
+                    *DeviceNumber, Call.Scalars);
     const bool IsOpenAcc = Call.Of == Model::OpenAcc,
                IsStructured = Call.IsRegion || Call.Kernel;
     Items = decodeItems(Call.Arrays, Source, IsOpenAcc && IsStructured);

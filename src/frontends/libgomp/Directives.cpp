@@ -67,6 +67,7 @@ using DirectiveKey = std::tuple<Address, Operation, const char *, Address>;
 
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
                              Address Kernel, const MapArrays &Arrays,
+                             int DeviceNumber,
                              std::span<const AssignedScalar> Scalars) {
   using Known = std::map<DirectiveKey, Directive>;
   const DirectiveKey Key{Caller, Kind, Text, Kernel};
@@ -75,7 +76,7 @@ const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
   Directive New = describe(Caller, Kind, Text, Kernel, Scalars);
   New.IsRebuilt = Text != nullptr;
   if (!Text)
-    New.Items = nameByAddress(Arrays, New.Where);
+    New.Items = nameByAddress(Arrays, New.Where, DeviceNumber);
   return lockTheOnly<Known>()->try_emplace(Key, std::move(New)).first->second;
 }
 

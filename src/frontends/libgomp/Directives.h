@@ -24,7 +24,7 @@ struct ItemDescription {
 
 struct Directive {
   Site Where;
-  /// Unless it was rebuilt, they have at most a name.
+  /// Unless it was rebuilt, they say only what addresses can show.
   std::vector<ItemDescription> Items;
   bool IsRebuilt = false;
   /// One thread runs all of the kernel.
@@ -49,6 +49,7 @@ struct AssignedScalar {
 /// lives for good.
 const Directive &directiveAt(Address Caller, Operation Kind, const char *Text,
                              Address Kernel, const MapArrays &Arrays,
+                             int DeviceNumber,
                              std::span<const AssignedScalar> Scalars);
 
 /// The same place as a data region's start, for the call that ends it.

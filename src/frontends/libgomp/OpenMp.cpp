@@ -218,12 +218,22 @@ OMPXRAY_WRAPPER void GOMP_offload_register_ver(unsigned Version,
                                                const void *Image) {
   static constinit Original<decltype(GOMP_offload_register_ver)> Real{
       "GOMP_offload_register_ver"};
+  restoreLibgomp("GOMP_offload_register_ver");
   if (Type == NvidiaType)
     runGuarded([=] {
       offerPlugin();
       noteGpuImage();
       addImage(HostTable, Image);
     });
+  Real(Version, HostTable, Type, Image);
+}
+
+/// A link that takes the registration from us alone must find this too.
+OMPXRAY_WRAPPER void GOMP_offload_unregister_ver(unsigned Version,
+                                                 const void *HostTable,
+                                                 int Type, const void *Image) {
+  static constinit Original<decltype(GOMP_offload_unregister_ver)> Real{
+      "GOMP_offload_unregister_ver"};
   Real(Version, HostTable, Type, Image);
 }
 

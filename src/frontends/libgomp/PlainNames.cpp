@@ -1,5 +1,7 @@
 #include "frontends/libgomp/PlainNames.h"
 
+#include "GccHooks.h"
+#include "frontends/libgomp/Plugin.h"
 #include "model/HostHeap.h"
 #include "runtime/State.h"
 #include "source/SourceFile.h"
@@ -33,6 +35,16 @@ public:
   /// Slot is where the pointer to the section lies, or 0 if that is not known.
   /// Empty if nothing fits.
   std::string nameOf(AddressRange Section, Address Slot) const;
+
+  /// The pointer variable whose value lies there; null if there is none.
+  const NamedObject *pointerCopiedTo(Address Copy) const {
+    return find([Copy](const NamedObject &Next) {
+      return Next.Of->Kind == TypeKind::Pointer &&
+             (Next.At == Copy ||
+              (Next.Pointee &&
+               Next.Pointee == *pointerTo<const Address>(Copy)));
+    });
+  }
 
 private:
   void add(NamedObject New, int DepthLeft);
@@ -114,6 +126,17 @@ std::string ObjectsInScope::nameOf(AddressRange Section, Address Slot) const {
   return "";
 }
 
+/// GCC passes OpenACC's pointer with no clause as a copyin of its value. The
+/// CPU device must look it up, as other compilers' runtimes do, or the kernel
+/// would work on the host's data. On a GPU, the program does what it would do
+/// without us.
+bool mayBePointerWithNoClause(const MapArrays &Arrays, std::size_t Index,
+                              const Site &Where) {
+  return Where.Kind == Operation::Launch && !Where.IsFortran && offersCpu() &&
+         state().SpeaksOpenAcc && Arrays.Sizes[Index] == sizeof(Address) &&
+         ((Arrays.Kinds[Index] & 0xff) | CopiesFrom) == (CopiesTo | CopiesFrom);
+}
+
 /// The list items of the data directive that starts on that line.
 std::vector<std::string> itemsWrittenAt(const Place &Where, bool IsFortran) {
   constexpr unsigned MaxLines = 16;
@@ -165,9 +188,13 @@ void nameLastItem(std::span<ItemDescription> Items, ItemDescription &Unnamed,
 
 } // namespace
 
-std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
-                                           const Site &Where) {
+std::vector<ItemDescription>
+nameByAddress(const MapArrays &Arrays, const Site &Where, int DeviceNumber) {
   const ObjectsInScope Objects(Where.ReturnAddress, Where.IsFortran);
+  const auto IsMapped = [DeviceNumber](Address Host) {
+    return state().Tables.lock()->table(DeviceNumber).lookup({Host, 0}).Entry !=
+           nullptr;
+  };
   std::vector<std::size_t> Unnamed;
   const auto IsSlot = [&Arrays](std::size_t Index) {
     return Index < Arrays.Count &&
@@ -184,6 +211,13 @@ std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
     if (!Begin || IsSlot(Index) || Kind == FirstprivateWord || Kind == Struct ||
         Kind == UnorderedStruct)
       continue;
+    if (mayBePointerWithNoClause(Arrays, Index, Where) && !IsMapped(Begin))
+      if (const NamedObject *Pointer = Objects.pointerCopiedTo(Begin);
+          Pointer || IsMapped(*pointerTo<const Address>(Begin))) {
+        Items[Index] = {Pointer ? variableNamed(Pointer->Path) : nullptr,
+                        {gcc::IsPrivateCopy, gcc::IsPointer, gcc::IsImplicit}};
+        continue;
+      }
     if (std::string Name = Objects.nameOf(
             {Begin, Arrays.Sizes[Index]},
             IsSlot(Index + 1) ? addressOf(Arrays.Begins[Index + 1]) : 0);

@@ -9,6 +9,6 @@ namespace ompxray::gomp {
 
 /// One for each item. The site's call must be on the stack.
 std::vector<ItemDescription> nameByAddress(const MapArrays &Arrays,
-                                           const Site &Where);
+                                           const Site &Where, int DeviceNumber);
 
 } // namespace ompxray::gomp

@@ -5,6 +5,7 @@
 #include "frontends/libgomp/Declared.h"
 #include "frontends/libgomp/OpenConstruct.h"
 #include "frontends/libomptarget/DataOperations.h"
+#include "model/Constants.h"
 #include "support/LoadedObjects.h"
 #include "support/Text.h"
 
@@ -140,7 +141,11 @@ Word copy(PluginCall Call, bool ToDevice, bool FromDevice, bool IsQueued) {
           Number, stagedAt(From));
   });
   const OperationTimer Timer;
-  const Word Result = IsQueued ? finishInQueue(Call, 4) : callDevice(Call);
+  // A check has reported it.
+  const bool WouldCrash = !ToDevice && offersCpu() && isConstant(Into);
+  const Word Result = WouldCrash ? 1
+                      : IsQueued ? finishInQueue(Call, 4)
+                                 : callDevice(Call);
   whileTracking([&] {
     if (!IsKnown)
       return OpenConstruct::current()->filledNewBlock(Timer.elapsed());
