@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs two programs with mapping bugs on
-# LLVM's CPU offload device. ompxray names the bug of one, and mends the other.
+# Installs what is missing, builds, and runs three programs with mapping bugs on a
+# CPU device. ompxray names the bugs of two, one of them OpenACC, and mends the third.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -17,6 +17,9 @@ show build/hydro
 show ompxray build/hydro
 
 mkdir -p build/demo
+show ompxray-cc gfortran -g -fopenacc examples/wave.f90 -o build/demo/wave
+show build/demo/wave
+
 cp examples/heat.c build/demo
 cd build/demo
 show ompxray-fix --build "ompxray-cc clang-19 ${flags[*]} heat.c -o heat" --run ./heat

@@ -10,12 +10,12 @@ for purpose in "$@"; do
     packages+=(cmake ninja-build pkg-config g++ clang-19 clang-tools-19
       libomp-19-dev llvm-19-dev libdw-dev libfmt-dev nlohmann-json3-dev libcli11-dev
       libclang-19-dev libxxhash-dev libboost-context-dev help2man
-      gcc-12-plugin-dev libgmp-dev libmpc-dev)
+      gfortran gcc-12-plugin-dev libgmp-dev libmpc-dev)
     ;;
   test)
     packages+=(python3 llvm-19 llvm-19-tools catch2 librapidcheck-dev flang-19
       libjemalloc2 libclang-rt-19-dev gdb libamdhip64-dev rocm-device-libs lld-19
-      clang-22 clang-tools-22 liboffload-22-dev llvm-22 llvm-22-dev libclang-22-dev flang-22 gfortran
+      clang-22 clang-tools-22 liboffload-22-dev llvm-22 llvm-22-dev libclang-22-dev flang-22
       git make patch procps file dpkg-dev openmpi-bin libopenmpi-dev mpich libmpich-dev)
     ;;
   lint)
