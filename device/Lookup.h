@@ -150,8 +150,10 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
   // The program can shift an address that it has into the middle of anything.
   if (Hit->HasEscaped && Base != Own->Begin && Base != Own->Base)
     return Hit;
-  // An end pointer, or one that lets indices start at 1.
-  const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End;
+    // An end pointer, or one that lets indices start at 1. The start of a small
+  // neighbour is not that: libgomp puts sections right next to each other.
+  const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End &&
+                        (Base != Own->Begin || Base > Hit->Begin);
   const bool IsTowardsBase = (Base >= Hit->Base && Base < Hit->Begin) ||
                              (Base <= Hit->Base && Base >= Hit->End);
   return (Flags & BaseIsDerived) && (IsAtEdge || IsTowardsBase) ? Hit : nullptr;

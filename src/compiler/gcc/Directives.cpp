@@ -72,6 +72,7 @@ std::string traitsOf(tree Clause, bool IsOpenAcc) {
   std::string Traits(IsOpenAcc, gcc::IsPrivateCopy);
   Traits.append(OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(Clause), gcc::IsImplicit);
   Traits.append(POINTER_TYPE_P(Type) && !isFortran(), gcc::IsPointer);
+  Traits.append(hasOnlyNumbers(POINTER_TYPE_P(Type) ? TREE_TYPE(Type) : Type), gcc::HasOnlyNumbers);
   return Traits.append(isNumber(Type), gcc::IsScalar);
 }
 
@@ -108,6 +109,7 @@ DirectiveFacts factsOf(gomp_target &Directive, const PathFinder &Paths) {
               (DECL_P(Object) || !integer_zerop(OMP_CLAUSE_SIZE(Clause))) &&
               !isMap(Clause, {GOMP_MAP_STRUCT}),
           gcc::HasOnlyNumbers);
+      New.Traits.append(isHostAssociation(Object), gcc::HasOnlyNumbers);
       // A kernels construct copies such a pointer, and a parallel one makes it
       // firstprivate.
       if (DECL_P(Object) && POINTER_TYPE_P(TREE_TYPE(Object)) && !isFortran() &&

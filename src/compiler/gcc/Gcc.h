@@ -74,6 +74,14 @@ inline bool isDescriptor(tree Type) {
          nameOfDeclaration(DECL_CHAIN(First)) == "offset";
 }
 
+/// The record of the variables that a procedure shares with those that it
+/// contains, or their pointer to it.
+inline bool isHostAssociation(tree Object) {
+  return DECL_P(Object) && DECL_ARTIFICIAL(Object) &&
+         (nameOfDeclaration(Object).starts_with("FRAME.") ||
+          nameOfDeclaration(Object).starts_with("CHAIN."));
+}
+
 inline bool isNumber(tree Type) {
   return INTEGRAL_TYPE_P(Type) || SCALAR_FLOAT_TYPE_P(Type) ||
          TREE_CODE(Type) == COMPLEX_TYPE;

@@ -24,7 +24,9 @@ std::string programsNameOf(tree Declared) {
   std::string Name = nameOfDeclaration(Declared);
   Name.resize(std::min(Name.size(), Name.find('.')));
   if (DECL_ARTIFICIAL(Declared) && (Name == "parm" || Name == "atmp" ||
-                                    Name == "iftmp" || Name == "__closure"))
+                                    Name == "iftmp" || Name == "__closure" || isHostAssociation(Declared)))
+    return "";
+  if (Name == "__chain")
     return "";
   for (const std::string_view Prefix : {"__result_", "__"})
     if (Name.starts_with(Prefix) &&
