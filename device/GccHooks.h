@@ -28,6 +28,8 @@ enum ItemTrait : char {
   IsImplicit = 'i',
   /// OpenACC's firstprivate, which libgomp is given as a copyin.
   IsPrivateCopy = 'c',
+  /// A contained procedure's pointer to the variables of its host.
+  IsCompilersOwn = 'o',
   IsPointer = 'p',
   /// A number, or a logical value.
   IsScalar = 's',

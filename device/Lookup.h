@@ -150,7 +150,7 @@ inline const Section *otherOriginOf(const Table &Known, uint64_t Base,
   // The program can shift an address that it has into the middle of anything.
   if (Hit->HasEscaped && Base != Own->Begin && Base != Own->Base)
     return Hit;
-    // An end pointer, or one that lets indices start at 1. The start of a small
+  // An end pointer, or one that lets indices start at 1. The start of a small
   // neighbour is not that: libgomp puts sections right next to each other.
   const bool IsAtEdge = Base + LineSize >= Hit->Begin && Base <= Hit->End &&
                         (Base != Own->Begin || Base > Hit->Begin);

@@ -3,6 +3,7 @@
 #include "compiler/gcc/Emit.h"
 #include "compiler/gcc/Loops.h"
 #include "compiler/gcc/Paths.h"
+#include "compiler/gcc/Sections.h"
 #include "compiler/gcc/Written.h"
 #include "compiler/roles/Roles.h"
 
@@ -72,7 +73,8 @@ std::string traitsOf(tree Clause, bool IsOpenAcc) {
   std::string Traits(IsOpenAcc, gcc::IsPrivateCopy);
   Traits.append(OMP_CLAUSE_FIRSTPRIVATE_IMPLICIT(Clause), gcc::IsImplicit);
   Traits.append(POINTER_TYPE_P(Type) && !isFortran(), gcc::IsPointer);
-  Traits.append(hasOnlyNumbers(POINTER_TYPE_P(Type) ? TREE_TYPE(Type) : Type), gcc::HasOnlyNumbers);
+  Traits.append(hasOnlyNumbers(POINTER_TYPE_P(Type) ? TREE_TYPE(Type) : Type),
+                gcc::HasOnlyNumbers);
   return Traits.append(isNumber(Type), gcc::IsScalar);
 }
 
@@ -109,7 +111,9 @@ DirectiveFacts factsOf(gomp_target &Directive, const PathFinder &Paths) {
               (DECL_P(Object) || !integer_zerop(OMP_CLAUSE_SIZE(Clause))) &&
               !isMap(Clause, {GOMP_MAP_STRUCT}),
           gcc::HasOnlyNumbers);
-      New.Traits.append(isHostAssociation(Object), gcc::HasOnlyNumbers);
+      New.Traits.append(isHostAssociation(Object) &&
+                            POINTER_TYPE_P(TREE_TYPE(Object)),
+                        gcc::IsCompilersOwn);
       // A kernels construct copies such a pointer, and a parallel one makes it
       // firstprivate.
       if (DECL_P(Object) && POINTER_TYPE_P(TREE_TYPE(Object)) && !isFortran() &&
@@ -213,6 +217,16 @@ void keepDeclaredItems(const gomp_target &Directive) {
         Object = build_simple_mem_ref(build_fold_addr_expr(Object));
 }
 
+/// GCC would copy a constant back, and crash.
+void keepConstants(const gomp_target &Directive) {
+  for (tree Clause = gimple_omp_target_clauses(&Directive); Clause;
+       Clause = OMP_CLAUSE_CHAIN(Clause))
+    if (isMap(Clause, {GOMP_MAP_TOFROM}) && VAR_P(OMP_CLAUSE_DECL(Clause)) &&
+        TREE_READONLY(OMP_CLAUSE_DECL(Clause)) &&
+        is_global_var(OMP_CLAUSE_DECL(Clause)))
+      OMP_CLAUSE_SET_MAP_KIND(Clause, GOMP_MAP_TO);
+}
+
 void readIn(gimple_seq *Body, PathFinder &Paths, bool SeesOwnVariables) {
   forEachStatement(Body, [&](gimple_stmt_iterator &At) {
     gimple *Statement = gsi_stmt(At);
@@ -227,6 +241,7 @@ void readIn(gimple_seq *Body, PathFinder &Paths, bool SeesOwnVariables) {
       return !IsOutlined;
     }
     keepDeclaredItems(*Directive);
+    keepConstants(*Directive);
     ReadDirectives[Directive] = factsOf(*Directive, Paths);
     for (tree Clause = gimple_omp_target_clauses(Directive); Clause;
          Clause = OMP_CLAUSE_CHAIN(Clause))
@@ -299,7 +314,11 @@ void changeBody(function &Code, auto Change) {
 void readDirectives(function &Code) {
   ReadDirectives.clear();
   PathFinder Paths;
-  changeBody(Code, [&](gimple_seq *Body) { readIn(Body, Paths, true); });
+  changeBody(Code, [&](gimple_seq *Body) {
+    readIn(Body, Paths, true);
+    if (isFortran())
+      announceSections(Body);
+  });
 }
 
 void announceDirectives(function &Code) {

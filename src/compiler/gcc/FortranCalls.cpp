@@ -47,6 +47,14 @@ bool checkFortranCall(gcall *Call, std::string_view Name, bool InKernel) {
   if (!Name.starts_with(Prefix))
     return false;
   Name.remove_prefix(Prefix.size());
+  if (roles::matches("transfer_(integer|real|complex|logical|array)_write",
+                     Name))
+    Inserter(Call).call(
+        "gcc_output",
+        {gimple_call_arg(Call, 0), gimple_call_arg(Call, 1),
+         Name == "transfer_array_write"
+             ? word(0)
+             : fold_convert(wordType(), gimple_call_arg(Call, 2))});
   if (roles::matches(
           "transfer_(integer|real|complex|logical|character)(128)?(_write)?",
           Name))

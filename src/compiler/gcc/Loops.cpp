@@ -18,8 +18,8 @@ struct Nest {
   gimple *Parallel = nullptr;
   /// The variables that the compute construct maps.
   std::set<tree> Mapped;
-  /// Those in the reduction clauses of a kernels construct's loops.
-  std::set<tree> Reduced;
+  /// Those of which a kernels construct's threads would have copies.
+  std::set<tree> Copied;
 };
 
 tree clausesOf(gimple *Construct) {
@@ -209,7 +209,7 @@ void markStep(gimple_stmt_iterator &At, layout::RaceStep Step,
 
 /// In a kernels construct, GCC drops each reduction clause and updates the
 /// original, which one thread may. Those accesses are no race.
-void excuseReductions(gimple_stmt_iterator &At, const std::set<tree> &Reduced) {
+void excuseOriginals(gimple_stmt_iterator &At, const std::set<tree> &Copied) {
   gimple *Statement = gsi_stmt(At);
   for (unsigned Index = 0;
        is_gimple_assign(Statement) && Index < gimple_num_ops(Statement);
@@ -217,11 +217,30 @@ void excuseReductions(gimple_stmt_iterator &At, const std::set<tree> &Reduced) {
     tree Object = get_base_address(gimple_op(Statement, Index));
     if (Object && TREE_CODE(Object) == MEM_REF)
       Object = TREE_OPERAND(Object, 0);
-    if (Reduced.contains(Object)) {
+    if (Copied.contains(Object)) {
       markStep(At, layout::RaceStep::ReduceBegin);
       return markStep(At, layout::RaceStep::ReduceEnd, true);
     }
   }
+}
+
+/// The scalars that an iteration assigns before it reads them. Other compilers
+/// make them private, also in a kernels construct.
+void addTemporaries(gomp_for *Loop, std::set<tree> &Into) {
+  std::set<tree> Read;
+  forEachStatement(gimple_omp_body_ptr(Loop), [&](gimple_stmt_iterator &At) {
+    gimple *Statement = gsi_stmt(At);
+    tree Target =
+        is_gimple_assign(Statement) ? gimple_assign_lhs(Statement) : nullptr;
+    for (unsigned Index = Target ? 1 : 0;
+         gimple_has_ops(Statement) && Index < gimple_num_ops(Statement);
+         ++Index)
+      Read.insert(gimple_op(Statement, Index));
+    if (Target && DECL_P(Target) && !DECL_ARTIFICIAL(Target) &&
+        isNumber(TREE_TYPE(Target)) && !Read.contains(Target))
+      Into.insert(Target);
+    return true;
+  });
 }
 
 void markLoop(gimple_stmt_iterator &At, std::span<gimple *const> Parts,
@@ -284,18 +303,20 @@ void markIn(gimple_seq *Body, const Nest &Around, bool MayBeKernel) {
         markSharedScalars(Parts, Around);
       Inner.Level = Level ? Level : Around.Level;
       Inner.Parallel = nullptr;
+      if (Level && Around.Region == GF_OMP_TARGET_KIND_OACC_KERNELS)
+        addTemporaries(Loop, Inner.Copied);
       for (tree Clause = clausesOf(Loop); Clause;
            Clause = OMP_CLAUSE_CHAIN(Clause))
         if (Around.Region == GF_OMP_TARGET_KIND_OACC_KERNELS &&
             OMP_CLAUSE_CODE(Clause) == OMP_CLAUSE_REDUCTION)
-          Inner.Reduced.insert(OMP_CLAUSE_DECL(Clause));
+          Inner.Copied.insert(OMP_CLAUSE_DECL(Clause));
       markIn(gimple_omp_body_ptr(Parts.back()), Inner, true);
       if (Level)
         markLoop(At, Parts, *Level);
     } else {
       if (MayBeKernel)
         markQuestion(At);
-      excuseReductions(At, Around.Reduced);
+      excuseOriginals(At, Around.Copied);
       return true;
     }
     return false;

@@ -23,8 +23,9 @@ bool isTemporary(tree Object) {
 std::string programsNameOf(tree Declared) {
   std::string Name = nameOfDeclaration(Declared);
   Name.resize(std::min(Name.size(), Name.find('.')));
-  if (DECL_ARTIFICIAL(Declared) && (Name == "parm" || Name == "atmp" ||
-                                    Name == "iftmp" || Name == "__closure" || isHostAssociation(Declared)))
+  if (DECL_ARTIFICIAL(Declared) &&
+      (Name == "parm" || Name == "atmp" || Name == "iftmp" ||
+       Name == "__closure" || isHostAssociation(Declared)))
     return "";
   if (Name == "__chain")
     return "";

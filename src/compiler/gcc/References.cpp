@@ -62,10 +62,11 @@ bool isChecked(tree Variable, bool InKernel) {
     return false;
   if (is_global_var(Variable))
     return !DECL_ARTIFICIAL(Variable);
-    // Fortran passes the value of an expression in a temporary.
+  // Fortran passes the value of an expression in a temporary.
   return !isDescriptor(TREE_TYPE(Variable)) && !is_gimple_reg(Variable) &&
-         (TREE_CODE(TREE_TYPE(Variable)) == ARRAY_TYPE || (isFortran() && isNumber(TREE_TYPE(Variable))) || isHostAssociation(Variable) ||
-          !DECL_ARTIFICIAL(Variable)) &&
+         (TREE_CODE(TREE_TYPE(Variable)) == ARRAY_TYPE ||
+          (isFortran() && isNumber(TREE_TYPE(Variable))) ||
+          isHostAssociation(Variable) || !DECL_ARTIFICIAL(Variable)) &&
          (TREE_ADDRESSABLE(Variable) ||
           (InKernel && TREE_CODE(TREE_TYPE(Variable)) == ARRAY_TYPE));
 }

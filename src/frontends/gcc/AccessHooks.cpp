@@ -251,3 +251,33 @@ OMPXRAY_HOOK void ompxray_gcc_item(Address At, std::uint64_t Size,
   else
     rebuilt::write({At, Size}, OMPXRAY_CALLER);
 }
+
+/// Before a number is written, or with no Size all of an array. Formatting one
+/// is a use of it, unlike writing its bytes.
+OMPXRAY_HOOK void ompxray_gcc_output(const std::int32_t *Statement, Address At,
+                                     std::uint64_t Size) {
+  constexpr std::int32_t IsListDirected = 1 << 7, HasFormat = 1 << 12;
+  constexpr int LastNumericType = 4;
+  if (Kernel::current() || !At || !access::mayHaveUnset() ||
+      !(*Statement & (IsListDirected | HasFormat)))
+    return;
+  const Address Code = OMPXRAY_CALLER;
+  std::uint64_t Token = 0;
+  const auto Take = [&](Address Begin, std::uint64_t Bytes,
+                        std::uint64_t Step) {
+    if (Step && Step <= layout::BytesInToken &&
+        rebuilt::hasReadTraps({Begin, Bytes}))
+      for (std::uint64_t Offset = 0; Offset < Bytes && !Token; Offset += Step)
+        Token =
+            ifWhollyUnset(rebuilt::tokenOf({Begin + Offset, Step}, Code), Step);
+  };
+  if (const auto *Array = pointerTo<const gcc::ArrayDescriptor>(At); Size)
+    Take(At, Size, Size);
+  else if (Array->Type <= LastNumericType)
+    forEachRun(gomp::descriptorOf(*Array),
+               [&](Address Begin, std::uint64_t Bytes) {
+                 Take(Begin, Bytes, Array->ElementSize);
+               });
+  if (Token)
+    rebuilt::reportUnsetUse(Token, Code);
+}

@@ -3,8 +3,10 @@
 #include "frontends/gcc/Kernel.h"
 #include "frontends/libc/Allocator.h"
 #include "frontends/libgomp/Declared.h"
+#include "frontends/libgomp/Descriptors.h"
 #include "frontends/libgomp/Directives.h"
 #include "frontends/libgomp/Plugin.h"
+#include "frontends/libgomp/Sections.h"
 #include "frontends/libomptarget/abi/FortranArrays.h"
 #include "frontends/rebuilt/HostAccess.h"
 
@@ -42,7 +44,8 @@ OMPXRAY_HOOK void ompxray_gcc_assigned_scalar(Address Scalar,
   if (!Scalar || !access::keepsState())
     return;
   runGuarded([=] {
-    traps::untrapReads({Scalar, Size});
+    if (!gomp::isMappedAnywhere(Scalar))
+      traps::untrapReads({Scalar, Size});
     ThreadLocal<std::vector<gomp::AssignedScalar>>::get().push_back(
         {{Scalar, Size}, Name, static_cast<unsigned>(Line), Operator});
   });
@@ -64,6 +67,10 @@ OMPXRAY_HOOK void ompxray_gcc_dimension(Address Data, std::int64_t ElementSize,
     announceBounds(Data, Bounds);
     Bounds.clear();
   });
+}
+
+OMPXRAY_HOOK void ompxray_gcc_section(const gcc::ArrayDescriptor *Section) {
+  runGuarded([=] { gomp::announceSection(gomp::descriptorOf(*Section)); });
 }
 
 OMPXRAY_HOOK void ompxray_gcc_reallocation(Address Array) {

@@ -99,9 +99,10 @@ bool AmendedItems::isAttached(Address Slot) const {
 bool AmendedItems::holdsOnlyPointer(std::size_t Index) const {
   for (std::size_t Other = 0; Other < Given.Count; ++Other)
     if (attachesOrDetaches(kindAt(Other)) && beginAt(Other) == beginAt(Index))
-      return Given.Sizes[Index] == (kindAt(Other - 1) == PointerSet
-                                        ? Given.Sizes[Other - 1]
-                                        : sizeof(Address)) &&
+      return (kindAt(Index) == PointerSet ||
+              Given.Sizes[Index] == (kindAt(Other - 1) == PointerSet
+                                         ? Given.Sizes[Other - 1]
+                                         : sizeof(Address))) &&
              std::ranges::count(
                  std::array<unsigned, 4>{Alloc, PointerSet, Release, Delete},
                  kindAt(Index));
@@ -118,14 +119,19 @@ void AmendedItems::amendForOpenAcc(std::size_t Index) {
   const bool Enters = Source.Where.Kind == Operation::Enter;
   RawMapItem &Own = Decoded.All[Index];
   if (Kind == Pointer || attachesOrDetaches(Kind)) {
-    const bool HasDescriptor = kindAt(Index - 1) == PointerSet,
+    // Later versions of GCC put the descriptor before the data.
+    const std::size_t Set = Index > 1 && kindAt(Index - 2) == PointerSet &&
+                                    beginAt(Index - 2) == Begin
+                                ? Index - 2
+                                : Index - 1;
+    const bool HasDescriptor = kindAt(Set) == PointerSet,
                IsPresent = entryAt({Begin, 1}).has_value();
     if (!Begin || !*pointerTo<const Address>(Begin) ||
         (Kind == Pointer && !HasDescriptor))
       return;
     if (Enters && IsPresent && HasDescriptor)
       BoundsToSend.push_back(
-          {Begin + sizeof(Address), Given.Sizes[Index - 1] - sizeof(Address)});
+          {Begin + sizeof(Address), Given.Sizes[Set] - sizeof(Address)});
     const bool IsNew = std::ranges::any_of(
         std::span(Decoded.All).first(Index), [Begin](const RawMapItem &Other) {
           return Other.usesTable() && Other.Section.contains(Begin);

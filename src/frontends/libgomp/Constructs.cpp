@@ -3,6 +3,7 @@
 #include "GccHooks.h"
 #include "frontends/libgomp/Amendments.h"
 #include "frontends/libgomp/Plugin.h"
+#include "frontends/libgomp/Sections.h"
 #include "frontends/libomptarget/abi/FortranArrays.h"
 #include "frontends/rebuilt/HostAccess.h"
 #include "runtime/State.h"
@@ -60,6 +61,16 @@ void demandWholeItems(DecodedItems &Items, int DeviceNumber) {
         Item.Type &= ~abi::Implicit;
 }
 
+/// OpenACC counts references when work enters a queue, so a kernel never has
+/// the last one of present data, however late it runs.
+void dropCopiesOfPresentData(DecodedItems &Items, int DeviceNumber) {
+  const auto Tables = state().Tables.lock();
+  for (RawMapItem &Item : Items.All)
+    if (Item.usesTable() && Item.hasAny(abi::From) &&
+        Tables->table(DeviceNumber).find(Item.Section))
+      Item.Type = (Item.Type & ~abi::From) | abi::To;
+}
+
 /// With if_present, OpenACC passes over what is not mapped.
 void dropAbsentItems(DecodedItems &Items, int DeviceNumber) {
   const auto Tables = state().Tables.lock();
@@ -85,6 +96,18 @@ bool lacksDeviceAddress(const DecodedItems &Items, int DeviceNumber) {
          });
 }
 
+/// GCC copies the scalars of a kernels construct in and out, even its loops'
+/// counters. Other compilers pass them by value, so no program waits for them.
+std::vector<Address> scalarsWithNoClause(const DecodedItems &Items,
+                                         const Directive &Source) {
+  std::vector<Address> Scalars;
+  for (const RawMapItem &Item : Items.All)
+    if (Item.usesTable() && Item.Section.Size <= 2 * sizeof(double) &&
+        (!Source.IsRebuilt || Item.hasAny(abi::Implicit)))
+      Scalars.push_back(Item.Section.Begin);
+  return Scalars;
+}
+
 bool namesDeviceAddresses(const DecodedItems &Items) {
   return std::ranges::any_of(Items.All, [](const RawMapItem &Item) {
     return Item.hasAny(abi::ReturnParameter);
@@ -99,8 +122,8 @@ std::vector<AssignedScalar> takeAssignedScalars() {
                    : std::vector<AssignedScalar>();
 }
 
-void runConstruct(const ConstructCall &Call,
-                  FunctionRef<void(const MapArrays &)> Real) {
+static void runWhole(const ConstructCall &Call,
+                     FunctionRef<void(const MapArrays &)> Real) {
   const std::optional<int> DeviceNumber = deviceFor(Call.Of, Call.Device);
   if (!DeviceNumber) {
     runGuarded([&] {
@@ -140,6 +163,10 @@ void runConstruct(const ConstructCall &Call,
     announceScalars(Call, Source);
     LaunchShape Shape = Call.Shape;
     Shape.Teams = Source.IsSerial ? -1 : Shape.Teams;
+    if (IsOpenAcc && Call.Kernel && Call.Order.IsDeferred) {
+      Task.Unordered = scalarsWithNoClause(Items, Source);
+      dropCopiesOfPresentData(Items, *DeviceNumber);
+    }
     if (!Call.Created)
       Task.create(Call.Of, Call.Order, Call.Arrays, false);
     Task.begin();
@@ -157,6 +184,17 @@ void runConstruct(const ConstructCall &Call,
   runGuarded([&] {
     Open.close();
     Task.end(Open);
+  });
+}
+
+void runConstruct(const ConstructCall &Call,
+                  FunctionRef<void(const MapArrays &)> Real) {
+  if (Call.Kind != Operation::Update || Call.Created)
+    return runWhole(Call, Real);
+  forEachPartOfUpdate(Call.Arrays, [&](const MapArrays &Items) {
+    ConstructCall Part = Call;
+    Part.Arrays = Items;
+    runWhole(Part, Real);
   });
 }
 

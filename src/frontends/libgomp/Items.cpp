@@ -216,7 +216,8 @@ DecodedItems Decoder::decode(bool IsStructured) {
       Item.Section.Size = 0;
       Item.Type |= abi::ReturnParameter;
       Out.DemandsPresence |= Kind == UseDevice;
-    } else if (Item.Base && Type && !isDescriptorOfPrevious(Index)) {
+    } else if (Item.Base && Type && !Own.has(gcc::IsCompilersOwn) &&
+               !isDescriptorOfPrevious(Index)) {
       decodeData(Item, *Type);
     } else if (!isStruct(Kind) || !Item.Base) {
       Item.Type = abi::Literal;

@@ -33,6 +33,8 @@ struct Offer {
       OfGpu{};
   std::atomic<bool> HasGpuImage = false, WasAsked = false;
   std::atomic<int> DeviceCount = 0;
+  /// A bit for each.
+  std::atomic<unsigned> StartedDevices = 0;
   std::optional<SkipReason> Refusal;
 };
 
@@ -95,6 +97,7 @@ void announceDevice(int Number) {
   }
   state().SawOffloadCode = true;
   publish(DeviceInit{Number, Name, Properties});
+  offer().StartedDevices |= 1U << Number;
   if (offersCpu())
     announceCpuDevice(Number);
 }
@@ -265,6 +268,15 @@ bool offerPlugin() {
 }
 
 int offeredDeviceCount() { return offer().DeviceCount; }
+
+bool isMappedAnywhere(Address Host) {
+  const unsigned Started = offer().StartedDevices;
+  const auto Tables = state().Tables.lock();
+  for (int Number = 0; Started >> Number; ++Number)
+    if ((Started >> Number & 1) && Tables->table(Number).find({Host, 1}))
+      return true;
+  return false;
+}
 
 bool offersCpu() { return !offer().OfGpu[0]; }
 

@@ -13,6 +13,8 @@ bool offerPlugin();
 /// 0 until libgomp has asked. Ours are its first devices.
 int offeredDeviceCount();
 
+bool isMappedAnywhere(Address Host);
+
 /// Whether they are CPU devices.
 bool offersCpu();
 

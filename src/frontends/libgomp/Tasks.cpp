@@ -101,8 +101,13 @@ void ConstructTask::create(Model Of, const Ordering &Order,
   (Of == Model::OpenAcc ? HasQueuedWork : HasDeferredTargets) = true;
   TaskOfOtherRuntime = taskOfThisThread;
   const Address Begins = addressOf(static_cast<const void *>(Arrays.Begins));
-  if (access::keepsState() && Begins)
-    publish(TaskMaps{Begins, sectionsCopiedBack(Arrays), creatorFor(Of)});
+  if (access::keepsState() && Begins) {
+    std::vector<AddressRange> Results = sectionsCopiedBack(Arrays);
+    std::erase_if(Results, [this](AddressRange Section) {
+      return std::ranges::count(Unordered, Section.Begin);
+    });
+    publish(TaskMaps{Begins, std::move(Results), creatorFor(Of)});
+  }
   const auto Token = std::make_shared<char>();
   Unawaited = Token;
   StagesUploads = Of == Model::OpenAcc;
@@ -124,7 +129,10 @@ void ConstructTask::end(const OpenConstruct &Open) {
   // CUDA and HIP take a copy of pageable memory before an upload's call
   // returns, and much OpenACC code counts on that.
   if (StagesUploads)
-    std::erase_if(Copied, [](const MapItem &Item) { return !Item.CopiesBack; });
+    std::erase_if(Copied, [this](const MapItem &Item) {
+      return !Item.CopiesBack ||
+             std::ranges::count(Unordered, Item.Section.Begin);
+    });
   if (!Copied.empty())
     publish(TaskRanEarly{Open.construct(), Copied, Unawaited});
   publish(TaskSynchronization{Task, TaskSynchronization::Type::End});

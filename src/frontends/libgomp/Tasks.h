@@ -28,6 +28,9 @@ public:
   void begin();
   void end(const OpenConstruct &Open);
 
+  /// The items that begin there are copied as if at once.
+  std::vector<Address> Unordered;
+
 private:
   /// Null unless the construct is deferred.
   const void *Task = nullptr;

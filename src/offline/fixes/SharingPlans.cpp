@@ -25,7 +25,11 @@ private:
   /// Whether a construct makes several threads share the variable.
   bool isSharedBy(const Statement &Step) const {
     return Step.What == Statement::Kind::Construct && Step.Omp.isParallel() &&
-           !isDeclaredIn(Step);
+           !isDeclaredIn(Step) && !isPrivateAround(Step);
+  }
+  /// OpenACC's private clause gives each iteration of its own loop a copy.
+  bool isPrivateAround(const Statement &Step) const {
+    return Step.Omp.IsOpenAcc && hasClause(Step, Storage, "private");
   }
   bool isDeclaredIn(const Statement &Step) const {
     return Declared && Step.Where.contains(Declared->Scope.Begin);
@@ -84,6 +88,8 @@ void SharingPlan::give(FixBuilder &Way, const Statement &Step,
 /// Without a clause, the kernel would work on a copy of a scalar.
 void SharingPlan::keepValue(FixBuilder &Way) {
   if (IsScalar && !isIndirect(Storage) && !isDeclaredIn(*Kernel.Step) &&
+      !Kernel.Step->any(
+          [this](const Statement &Step) { return isPrivateAround(Step); }) &&
       !hasClause(*Kernel.Step, Storage, "map") &&
       !hasClause(*Kernel.Step, Storage, "reduction"))
     give(Way, *Kernel.Step, fmt::format("map(tofrom: {})", Name));

@@ -5,7 +5,7 @@
 ! RUN: %rebuild-gfortran -fopenacc -O1 %s -DSENT=copyin -o %t.fixed
 ! RUN: { %t 2>&1 || true; } | FileCheck %s --implicit-check-not='{{FRAME|CHAIN}}'
 ! RUN: %t.fixed 2>&1 >/dev/null | %clean
-! CHECK: ompxray: warning: {{.*}} [uninitialized-read]
+! CHECK: ompxray: error: {{.*}} [uninitialized-read]
 ! CHECK: weight(1)
 program main
   implicit none

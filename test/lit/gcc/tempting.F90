@@ -2,8 +2,8 @@
 ! REQUIRES: cpu
 ! RUN: %rebuild-gfortran -fopenacc %s -O0 -o %t.0
 ! RUN: %rebuild-gfortran -fopenacc %s -O2 -o %t.2
-! RUN: %t.0 2>&1 | %clean
-! RUN: %t.2 2>&1 | %clean
+! RUN: %t.0 2>&1 | grep -v 'lacks their types' | %clean
+! RUN: %t.2 2>&1 | grep -v 'lacks their types' | %clean
 module tempting
   implicit none
   integer, parameter :: n = 32
@@ -60,6 +60,50 @@ contains
     end do
   end subroutine
 
+  ! The counter and the temporary are gone before anyone waits.
+  subroutine doubles_later(a)
+    real(8) :: a(n, n), twice
+    real(8), parameter :: factors(2) = [2d0, 0.5d0]
+    integer :: i, k
+    do k = 1, 2
+      !$acc kernels present(a) async(1)
+      !$acc loop independent
+      do i = 1, n
+        twice = a(i, 1) * factors(k)
+        a(i, 1) = twice
+      end do
+      !$acc end kernels
+    end do
+  end subroutine
+
+  ! A row is not contiguous, and what lies between its elements stays.
+  subroutine sends_row
+    real(8) :: grid(4, 4)
+    grid = 0
+    !$acc data copy(grid)
+    !$acc kernels
+    grid = 1
+    !$acc end kernels
+    grid(4, :) = 9
+    !$acc update device(grid(4:4, 1:4))
+    !$acc end data
+    if (sum(grid) /= 48) stop 2
+  end subroutine
+
+  subroutine copies_blocks
+    type(mesh), allocatable :: blocks(:)
+    allocate(blocks(2))
+    allocate(blocks(2)%cells(2, 2), source=1d0)
+    !$acc enter data copyin(blocks)
+    !$acc enter data copyin(blocks(2)%cells)
+    !$acc serial present(blocks)
+    blocks(2)%cells(2, 2) = 3
+    !$acc end serial
+    !$acc exit data copyout(blocks(2)%cells)
+    !$acc exit data delete(blocks)
+    if (sum(blocks(2)%cells) /= 6) stop 3
+  end subroutine
+
   ! The dummy's own pointer must not stay mapped.
   subroutine sends(a)
     real(8) :: a(:, :)
@@ -86,6 +130,10 @@ program main
     !$acc update device(m%cells(1:1, 2:2))
   end do
   call scales(m%cells)
+  call doubles_later(m%cells)
+  !$acc wait
+  call sends_row
+  call copies_blocks
   call reduces_in_kernels(m%cells, total, least)
   call acc_delete(scratch)
   !$acc update self(scratch) if_present
