@@ -53,8 +53,12 @@ struct AccessSite {
   layout::RaceSite Race;
   /// AccessFlag and SiteFlag.
   uint64_t Flags;
+  /// The library's. Optimized code calls no hook for a load, or for a store of
+  /// a set value to a local variable, whose distance from PassedBegin is less
+  /// than both PassedSize and Race.QuietSize.
+  uint64_t PassedBegin, PassedSize;
 };
-static_assert(sizeof(AccessSite) == 14 * sizeof(uint64_t));
+static_assert(sizeof(AccessSite) == 16 * sizeof(uint64_t));
 
 // NOLINTNEXTLINE(performance-enum-size): the type of AccessSite::Flags
 enum SiteFlag : uint64_t {

@@ -1,5 +1,6 @@
 #include "compiler/gcc/Accesses.h"
 
+#include "compiler/gcc/Bypasses.h"
 #include "compiler/gcc/Calls.h"
 #include "compiler/gcc/References.h"
 #include "compiler/gcc/Tokens.h"
@@ -57,6 +58,24 @@ tree bitsOf(tree Value) {
   return SCALAR_FLOAT_TYPE_P(TREE_TYPE(Value))
              ? fold_build1(VIEW_CONVERT_EXPR, Bits, Value)
              : fold_convert(Bits, Value);
+}
+
+/// See AccessSite::PassedBegin.
+tree isPassed(Inserter &At, tree Site, tree Address, tree Token) {
+  const auto Member = [&](std::size_t Offset) {
+    return At.value(
+        build2(MEM_REF, wordType(), Site,
+               build_int_cst(build_pointer_type(char_type_node), Offset)));
+  };
+  tree Distance = build2(MINUS_EXPR, wordType(), Address,
+                         Member(offsetof(gcc::AccessSite, PassedBegin)));
+  tree Size = build2(MIN_EXPR, wordType(),
+                     Member(offsetof(gcc::AccessSite, PassedSize)),
+                     Member(offsetof(gcc::AccessSite, Race.QuietSize)));
+  return At.value(
+      fold_build2(BIT_AND_EXPR, boolean_type_node,
+                  build2(LT_EXPR, boolean_type_node, Distance, Size),
+                  fold_build2(EQ_EXPR, boolean_type_node, Token, word(0))));
 }
 
 class AccessChecker {
@@ -164,16 +183,26 @@ void AccessChecker::check(const Access &Next) {
   } else if (!InKernel) {
     At.call("gcc_host_store", {Address, word(Memory.Size), Bits, OfValue});
   } else if (Operand) {
-    tree Both = At.call(
-        "gcc_load", {accessSite(Statement, Facts), Memory.From.Base, Address},
-        pairType());
+    tree Site = accessSite(Statement, Facts),
+         IsPassed = isPassed(At, Site, Address, word(0));
+    tree Both =
+        At.call("gcc_load", {Site, Memory.From.Base, Address}, pairType());
     Allowed = At.part(Both, REALPART_EXPR);
     Loaded = At.part(Both, IMAGPART_EXPR);
+    planBypass({IsPassed,
+                SSA_NAME_DEF_STMT(Both),
+                At.last(),
+                {{Allowed, Address}, {Loaded, word(0)}}});
   } else {
-    Allowed = At.call("gcc_store",
-                      {accessSite(Statement, Facts), Memory.From.Base, Address,
-                       Bits, OfValue},
-                      wordType());
+    tree Site = accessSite(Statement, Facts),
+         IsPassed = Facts.Flags & gcc::IsLocal
+                        ? isPassed(At, Site, Address, OfValue)
+                        : nullptr;
+    Allowed =
+        At.call("gcc_store", {Site, Memory.From.Base, Address, Bits, OfValue},
+                wordType());
+    if (IsPassed)
+      planBypass({IsPassed, At.last(), At.last()});
   }
   if (Token)
     At.add(gimple_build_assign(Token, Loaded));
@@ -235,6 +264,7 @@ void AccessChecker::run() {
 
 void checkAccesses(function &Code) {
   AccessChecker(Code).run();
+  makeBypasses();
   mark_virtual_operands_for_renaming(&Code);
   cgraph_edge::rebuild_edges();
 }

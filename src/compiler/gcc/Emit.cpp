@@ -125,7 +125,7 @@ tree accessSite(const gimple *At, const SiteFacts &Facts) {
                  {Own, text(Facts.Operator), nullptr,
                   halves(Facts.Size, Facts.RaceFlags),
                   halves(DECL_UID(current_function_decl), ++Position), nullptr,
-                  nullptr, nullptr, word(Facts.Flags)});
+                  nullptr, nullptr, word(Facts.Flags), nullptr, nullptr});
     return Words;
   });
 }

@@ -69,6 +69,7 @@ public:
   tree part(tree Pair, tree_code Which) {
     return value(build1(Which, wordType(), Pair));
   }
+  gimple *last() const { return gimple_seq_last_stmt(Made); }
   void add(gimple *New) { gimple_seq_add_stmt_without_update(&Made, New); }
 
 private:

@@ -25,6 +25,8 @@
 #include <attribs.h>
 #include <ssa.h>
 #include <cfganal.h>
+#include <cfghooks.h>
+#include <cfgloop.h>
 #include <cgraph.h>
 #include <context.h>
 #include <fold-const.h>

@@ -1,5 +1,7 @@
 #include "compiler/gcc/Tokens.h"
 
+#include "compiler/gcc/Bypasses.h"
+
 namespace ompxray::plugin {
 namespace {
 
@@ -168,10 +170,13 @@ void Tokens::checkUses(gimple *Step, bool InKernel) const {
 void checkUse(gimple *Statement, tree Token, bool InKernel) {
   if (integer_zerop(Token))
     return;
+  Inserter At(Statement);
+  tree IsSet = At.value(build2(EQ_EXPR, boolean_type_node, Token, word(0)));
   if (InKernel)
-    Inserter(Statement).call("gcc_use", {accessSite(Statement, {}), Token});
+    At.call("gcc_use", {accessSite(Statement, {}), Token});
   else
-    Inserter(Statement).call("unset_use", {Token});
+    At.call("unset_use", {Token});
+  planBypass({IsSet, At.last(), At.last()});
 }
 
 } // namespace ompxray::plugin

@@ -67,6 +67,12 @@ std::uint64_t ifWhollyUnset(std::uint64_t Token, std::uint64_t Size) {
 
 bool hasUnsetNotes() { return __ompxray_has_unset(__ompxray_unmapped()); }
 
+/// A function's own variables lie close together.
+AddressRange stackAround(Address At) {
+  constexpr std::uint64_t Reach = 4096;
+  return {At - Reach, 2 * Reach};
+}
+
 /// Returns the address to use. Last is as for ompxray_race_access.
 [[gnu::always_inline]] inline Address
 checkInKernel(Kernel &Own, AccessSite &Site, Address Base, Address At,
@@ -86,6 +92,11 @@ checkInKernel(Kernel &Own, AccessSite &Site, Address Base, Address At,
           : 0;
   if (IsMapped && Allowed == At)
     Own.Loops.access(Site.Race, At, Last);
+  const layout::Section &Around = *Found.Section;
+  if (!(Flags & layout::Writes) && IsMapped && !Found.Distance &&
+      Size == Site.Race.Size && Around.QuietEnd >= Around.Begin + Size &&
+      (!Own.Loops.checksRaces() || Site.Race.QuietBegin == Around.Begin))
+    Own.pass(Site, {Around.Begin, Around.QuietEnd - Around.Begin - Size + 1});
   return Allowed;
 }
 
@@ -131,7 +142,9 @@ OMPXRAY_HOOK WordPair ompxray_gcc_load(AccessSite *Site, Address Base,
   std::uint64_t Token = 0;
   if (!(Site->Flags & gcc::IsLocal))
     At = orOriginal(checkInKernel(*Own, *Site, Base, At, Size, 0, Token), At);
-  else if (hasUnsetNotes() && Size <= layout::BytesInToken)
+  else if (!hasUnsetNotes())
+    Own->pass(*Site, stackAround(At));
+  else if (Size <= layout::BytesInToken)
     Token = __ompxray_unset_load(pointerTo(At), Size, &Site->Where);
   return {At, Token ? ifWhollyUnset(Token, Size) : 0};
 }
@@ -152,7 +165,10 @@ OMPXRAY_HOOK Address ompxray_gcc_store(AccessSite *Site, Address Base,
                     At);
   else if (hasUnsetNotes())
     __ompxray_unset_forget(pointerTo(At), Size, &Site->Where);
+  else
+    Own->pass(*Site, stackAround(At));
   if (Token) [[unlikely]] {
+    Own->stopPassing();
     std::memcpy(pointerTo(At), &Value, Size);
     __ompxray_unset_store(pointerTo(At), Size, Token,
                           ~std::uint64_t{0} >> (64 - 8 * Size),
@@ -182,8 +198,9 @@ OMPXRAY_HOOK WordPair ompxray_gcc_range(AccessSite *Site, Address Base,
 OMPXRAY_HOOK void ompxray_gcc_copied(const AccessSite *Site, Address Into,
                                      Address From, std::uint64_t Size) {
   if (!Kernel::current())
-    rebuilt::noteUnsetCopy(Into, {From, Size}, OMPXRAY_CALLER);
-  else if (Site && Size)
+    return rebuilt::noteUnsetCopy(Into, {From, Size}, OMPXRAY_CALLER);
+  Kernel::current()->stopPassing();
+  if (Site && Size)
     __ompxray_unset_copy(pointerTo(Into), nullptr, pointerTo(From), nullptr, 0,
                          Size, &Site->Where);
 }
@@ -191,9 +208,12 @@ OMPXRAY_HOOK void ompxray_gcc_copied(const AccessSite *Site, Address Into,
 /// After an atomic update by a value with that token.
 OMPXRAY_HOOK void ompxray_gcc_updated(const AccessSite *Site, Address At,
                                       std::uint64_t Size, std::uint64_t Token) {
-  if (Token && !Kernel::current())
-    rebuilt::reportUnsetUse(Token, OMPXRAY_CALLER);
-  else if (Token && Site)
+  if (!Token)
+    return;
+  if (!Kernel::current())
+    return rebuilt::reportUnsetUse(Token, OMPXRAY_CALLER);
+  Kernel::current()->stopPassing();
+  if (Site)
     __ompxray_unset_update(pointerTo(At), Size, Token, &Site->Where);
 }
 

@@ -8,9 +8,32 @@ namespace ompxray::gcc {
 Kernel::Kernel(const gomp::KernelContext &Context)
     : Loops(Context.IsLauncher), DeviceNumber(Context.DeviceNumber),
       Outer(std::exchange(Current, this)),
-      OuterTable(std::exchange(device::CurrentTable, Context.Table)) {}
+      OuterTable(std::exchange(device::CurrentTable, Context.Table)),
+      IsLauncher(Context.IsLauncher) {}
+
+void Kernel::pass(AccessSite &Site, AddressRange Range) {
+  if (!IsLauncher || PassedCount == Passed.size())
+    return;
+  if (!Site.PassedSize)
+    Passed[PassedCount++] = &Site;
+  Site.PassedBegin = Range.Begin;
+  Site.PassedSize = Range.Size;
+  // Otherwise that is for the race check to set.
+  if ((Site.Flags & IsLocal) || !Loops.checksRaces())
+    Site.Race.QuietSize = Range.Size;
+}
+
+void Kernel::stopPassing() {
+  while (PassedCount) {
+    AccessSite &Site = *Passed[--PassedCount];
+    Site.PassedSize = 0;
+    if (!Site.Race.QuietBegin)
+      Site.Race.QuietSize = 0;
+  }
+}
 
 Kernel::~Kernel() {
+  stopPassing();
   Current = Outer;
   device::CurrentTable = OuterTable;
 }

@@ -32,6 +32,12 @@ public:
     return Known;
   }
 
+  /// Lets a site's accesses that begin in Range go by without a call, until
+  /// stopPassing() or the kernel's end.
+  void pass(AccessSite &Site, AddressRange Range);
+  /// For when a value may have become unset.
+  void stopPassing();
+
   SharedLoops Loops;
 
 private:
@@ -43,6 +49,9 @@ private:
   const int DeviceNumber;
   Kernel *const Outer;
   const layout::Table *const OuterTable;
+  const bool IsLauncher;
+  std::array<AccessSite *, 1024> Passed;
+  std::size_t PassedCount = 0;
   std::array<Target, 256> Targets{};
 };
 

@@ -14,6 +14,8 @@ public:
   ~SharedLoops();
   SharedLoops(const SharedLoops &) = delete;
 
+  bool checksRaces() const { return Races != nullptr; }
+
   void begin(LoopLevel Level);
   void beginIteration() {
     if (!Races || Open.empty())
