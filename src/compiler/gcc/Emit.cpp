@@ -88,8 +88,8 @@ gcall *hookCall(const char *Name, const std::vector<tree> &Arguments,
 }
 
 tree hookExpression(const char *Name, std::vector<tree> Arguments,
-                    location_t Where) {
-  return build_call_expr_loc_array(Where, hook(Name, void_type_node, Arguments),
+                    location_t Where, tree Result) {
+  return build_call_expr_loc_array(Where, hook(Name, Result, Arguments),
                                    static_cast<int>(Arguments.size()),
                                    Arguments.data());
 }

@@ -28,7 +28,7 @@ gcall *hookCall(const char *Name, const std::vector<tree> &Arguments,
 
 /// For a function that is still its front end's tree.
 tree hookExpression(const char *Name, std::vector<tree> Arguments,
-                    location_t Where);
+                    location_t Where, tree Result = void_type_node);
 
 /// The address of a new static array of these words, which are numbers or
 /// addresses. Make(tree Address) returns them.

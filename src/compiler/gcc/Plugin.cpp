@@ -4,6 +4,7 @@
 #include "compiler/gcc/Emit.h"
 #include "compiler/gcc/Loops.h"
 #include "compiler/gcc/PrivateResults.h"
+#include "compiler/gcc/Questions.h"
 #include "compiler/gcc/Scalars.h"
 #include "compiler/gcc/Unit.h"
 
@@ -50,6 +51,7 @@ void parseAndAnnounce() {
     Functions.push_back(Node->decl);
   std::ranges::for_each(Functions, announceAssignedScalars);
   std::ranges::for_each(Functions, announcePrivateResults);
+  std::ranges::for_each(Functions, redirectDeviceQuestions);
 }
 
 void addSteps(const char *Plugin) {

@@ -93,10 +93,16 @@ checkInKernel(Kernel &Own, AccessSite &Site, Address Base, Address At,
   if (IsMapped && Allowed == At)
     Own.Loops.access(Site.Race, At, Last);
   const layout::Section &Around = *Found.Section;
-  if (!(Flags & layout::Writes) && IsMapped && !Found.Distance &&
-      Size == Site.Race.Size && Around.QuietEnd >= Around.Begin + Size &&
-      (!Own.Loops.checksRaces() || Site.Race.QuietBegin == Around.Begin))
-    Own.pass(Site, {Around.Begin, Around.QuietEnd - Around.Begin - Size + 1});
+  if ((Flags & layout::Writes) || Found.Distance || Size != Site.Race.Size ||
+      Around.QuietEnd < At + Size || At < Around.Begin)
+    return Allowed;
+  // What is not mapped, such as a descriptor, has no known extent.
+  if (!IsMapped)
+    Own.pass(Site, {At, 1}, Kernel::Races::AreNotChecked);
+  else if (!Own.Loops.checksRaces() || Site.Race.QuietBegin == Around.Begin)
+    Own.pass(Site, {Around.Begin, Around.QuietEnd - Around.Begin - Size + 1},
+             Own.Loops.checksRaces() ? Kernel::Races::AreQuiet
+                                     : Kernel::Races::AreNotChecked);
   return Allowed;
 }
 
@@ -143,7 +149,7 @@ OMPXRAY_HOOK WordPair ompxray_gcc_load(AccessSite *Site, Address Base,
   if (!(Site->Flags & gcc::IsLocal))
     At = orOriginal(checkInKernel(*Own, *Site, Base, At, Size, 0, Token), At);
   else if (!hasUnsetNotes())
-    Own->pass(*Site, stackAround(At));
+    Own->pass(*Site, stackAround(At), Kernel::Races::AreNotChecked);
   else if (Size <= layout::BytesInToken)
     Token = __ompxray_unset_load(pointerTo(At), Size, &Site->Where);
   return {At, Token ? ifWhollyUnset(Token, Size) : 0};
@@ -166,7 +172,7 @@ OMPXRAY_HOOK Address ompxray_gcc_store(AccessSite *Site, Address Base,
   else if (hasUnsetNotes())
     __ompxray_unset_forget(pointerTo(At), Size, &Site->Where);
   else
-    Own->pass(*Site, stackAround(At));
+    Own->pass(*Site, stackAround(At), Kernel::Races::AreNotChecked);
   if (Token) [[unlikely]] {
     Own->stopPassing();
     std::memcpy(pointerTo(At), &Value, Size);

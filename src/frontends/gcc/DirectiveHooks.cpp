@@ -79,6 +79,19 @@ OMPXRAY_HOOK void ompxray_gcc_reallocation(Address Array) {
                     addressOf(__builtin_return_address(0)));
 }
 
+/// In place of acc_on_device.
+OMPXRAY_HOOK int ompxray_gcc_on_device(int Type) {
+  constexpr int None = 0, Host = 2, NotHost = 4;
+  return Kernel::current() ? Type == NotHost || Type == gomp::NvidiaType
+                           : Type == Host || Type == None;
+}
+OMPXRAY_HOOK int ompxray_gcc_on_device_at(const int *Type) {
+  return ompxray_gcc_on_device(*Type);
+}
+
+/// In place of omp_is_initial_device.
+OMPXRAY_HOOK int ompxray_gcc_on_host() { return !Kernel::current(); }
+
 OMPXRAY_HOOK void ompxray_gcc_loop(gcc::LoopLevel Level) {
   if (Kernel *Own = Kernel::current())
     Own->Loops.begin(Level);

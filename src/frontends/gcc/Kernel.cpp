@@ -11,15 +11,14 @@ Kernel::Kernel(const gomp::KernelContext &Context)
       OuterTable(std::exchange(device::CurrentTable, Context.Table)),
       IsLauncher(Context.IsLauncher) {}
 
-void Kernel::pass(AccessSite &Site, AddressRange Range) {
+void Kernel::pass(AccessSite &Site, AddressRange Range, Races There) {
   if (!IsLauncher || PassedCount == Passed.size())
     return;
   if (!Site.PassedSize)
     Passed[PassedCount++] = &Site;
   Site.PassedBegin = Range.Begin;
   Site.PassedSize = Range.Size;
-  // Otherwise that is for the race check to set.
-  if ((Site.Flags & IsLocal) || !Loops.checksRaces())
+  if (There == Races::AreNotChecked)
     Site.Race.QuietSize = Range.Size;
 }
 

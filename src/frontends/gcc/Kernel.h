@@ -32,9 +32,11 @@ public:
     return Known;
   }
 
+  /// A quiet site is one that the race check can wake.
+  enum class Races : std::uint8_t { AreNotChecked, AreQuiet };
   /// Lets a site's accesses that begin in Range go by without a call, until
   /// stopPassing() or the kernel's end.
-  void pass(AccessSite &Site, AddressRange Range);
+  void pass(AccessSite &Site, AddressRange Range, Races There);
   /// For when a value may have become unset.
   void stopPassing();
 

@@ -134,6 +134,10 @@ program main
   !$acc wait
   call sends_row
   call copies_blocks
+  !$acc serial copyout(step)
+  step = merge(1, 0, acc_on_device(acc_device_not_host))
+  !$acc end serial
+  if (step /= 1 .or. acc_on_device(acc_device_not_host)) stop 4
   call reduces_in_kernels(m%cells, total, least)
   call acc_delete(scratch)
   !$acc update self(scratch) if_present
