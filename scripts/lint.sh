@@ -16,8 +16,8 @@ scripts/check-layers.py build
   --allow-subclassing-any share/ompxray/ompxray-gdb.py
 
 tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@" 2> >(grep -v 'warnings generated' >&2); }
-# The build's own units, less the further copies of those that are built for each LLVM.
-run-clang-tidy-19 -quiet -p build -config-file=.clang-tidy '^(?!.*(pass|plugin|outline)-2[0-9])' >build/tidy.log 2>&1 ||
+# The build's own units, less the further copies of those that are built for each compiler.
+run-clang-tidy-19 -quiet -p build -config-file=.clang-tidy '^(?!.*((pass|plugin|outline)-2[0-9]|gcc-1[3-9]))' >build/tidy.log 2>&1 ||
   { grep -A 3 'error:' build/tidy.log; exit 1; }
 files device/Checks.cpp | tidy -- -std=c++20 -ffreestanding -Wall -Wextra
 # The GPU tests need CUDA's headers, so gpu-bundle.sh checks those.

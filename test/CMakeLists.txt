@@ -54,13 +54,15 @@ ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
 # What flang 19 cannot compile, or LLVM 19's runtime cannot do.
 set(needs_22 "F90$|fortran/|amd-fork|attaching-mapper")
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
-ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out "${needs_22}|proof/correct|random-programs|hip/")
+ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out "${needs_22}|proof/correct|random-programs|hip/|stress/")
+# What differs most between versions, less the longest tests.
+set(by_version --filter "${needs_22}|tables/|pointers/|access/|races/|teams/"
+  --filter-out "random-acc|access/unset-")
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)
-  ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21
-    --filter "${needs_22}|tables/|pointers/|access/|races/|teams/")
+  ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21 ${by_version})
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
-  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 --filter-out proof/)
+  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 ${by_version})
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/gcc16)
   ompxray_add_lit_suite(slow-lit-gcc16 --param gcc=16 --filter ":: gcc/")

@@ -146,8 +146,9 @@ else:
     gcc_flags += [f"-B{build}/gcc-nvptx/usr/lib/gcc/x86_64-linux-gnu/12", "-no-pie",
                   "-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80"]
 if params.get("libgomp") == "unstable":
+    unstable = build / "unstable/root23/usr/lib/x86_64-linux-gnu"
     gcc_flags += [f"-Wl,--dynamic-linker={build}/llvm23/lib/ld-linux-x86-64.so.2",
-                  f"-Wl,--disable-new-dtags,-rpath,{build}/unstable/root23/usr/lib/x86_64-linux-gnu"]
+                  f"-Wl,--disable-new-dtags,-rpath,{unstable}"]
 if gcc != "12":
     gcc_flags.append(f"-Wl,--allow-shlib-undefined,-rpath,{build}/lib/ompxray/system-libgomp")
 for name, driver in (("gcc", "gcc"), ("gxx", "g++"), ("gfortran", "gfortran")):

@@ -55,7 +55,7 @@ void addModule(const layout::Module &Loaded) {
 }
 
 void addRebuiltKernel(const std::string &LinkerName, RebuiltKernel Kernel) {
-  lockTheOnly<Registry>()->Kernels.try_emplace(LinkerName, std::move(Kernel));
+  lockTheOnly<Registry>()->Kernels.insert({LinkerName, std::move(Kernel)});
 }
 
 const RebuiltKernel *findRebuiltKernel(const std::string &LinkerName) {

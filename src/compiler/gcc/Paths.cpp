@@ -76,7 +76,7 @@ std::string PathFinder::pointeeOf(tree Pointer, int Depth) const {
 std::string PathFinder::memberOf(tree Reference, int Depth) const {
   tree Holder = TREE_OPERAND(Reference, 0), Member = TREE_OPERAND(Reference, 1);
   std::string Path = pathOf(Holder, Depth + 1);
-  const std::string Name = programsNameOf(Member);
+  std::string Name = programsNameOf(Member);
   // A descriptor, a class container and a base class are no part of a name.
   if (isDescriptor(TREE_TYPE(Holder)) || Name.empty() || Name == "_data")
     return Path;

@@ -14,9 +14,8 @@ std::set<cgraph_node *> reachedFromKernels() {
   std::set<cgraph_node *> Reached;
   std::vector<cgraph_node *> Pending;
   const auto Reach = [&](cgraph_node *Function) {
-    if (Function &&
-        Reached.insert(Function = Function->ultimate_alias_target()).second)
-      Pending.push_back(Function);
+    if (Function && Reached.insert(Function->ultimate_alias_target()).second)
+      Pending.push_back(Function->ultimate_alias_target());
   };
   cgraph_node *Node = nullptr;
   FOR_EACH_DEFINED_FUNCTION(Node)
@@ -84,7 +83,7 @@ std::vector<tree> takeDeclaredVariables() {
 } // namespace
 
 void registerUnit() {
-  const std::vector<tree> Variables = takeDeclaredVariables();
+  std::vector<tree> Variables = takeDeclaredVariables();
   cgraph_build_static_cdtor(
       'I',
       hookExpression(

@@ -81,6 +81,7 @@ void waitFor(std::optional<int> Awaited, int Queue) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines functions
 #define OMPXRAY_DATA_ROUTINE(Name, Kind, MapKind)                              \
   OMPXRAY_WRAPPER void *Name(void *Begin, std::size_t Size) {                  \
     static constinit Original<decltype(Name)> Real{#Name};                     \
@@ -97,6 +98,7 @@ void waitFor(std::optional<int> Awaited, int Queue) {
     runAsDirective(Operation::Kind, MapKind, OMPXRAY_CALLER, Begin, Size,      \
                    Queue, [=] { Real(Begin, Size, Queue); });                  \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Only those that map have a result. The others' is never read.
 OMPXRAY_DATA_ROUTINES(acc_copyin, Enter, CopiesTo)

@@ -24,7 +24,7 @@ static void fill(double *field, int n) {
     field[i] = i;
 }
 
-static void show(int n) {
+void show(int n) {
   double *field = malloc(n * sizeof *field);
 #pragma acc data create(field[0 : n])
   {
@@ -34,7 +34,7 @@ static void show(int n) {
   free(field);
 }
 
-static int add(int n) {
+int add(int n) {
   double *field = calloc(n, sizeof *field), *source = calloc(n, sizeof *source);
   source[3] = 2;
 #pragma acc enter data copyin(field[0 : n])
@@ -54,7 +54,7 @@ static int add(int n) {
 int main(void) {
 #ifdef EXACT
   show(COUNT);
-#else
+#elif defined(COUNT)
   return add(COUNT);
 #endif
 }
