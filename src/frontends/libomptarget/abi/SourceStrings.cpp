@@ -87,6 +87,8 @@ std::optional<Variable> parseItemName(std::string_view Text) {
   std::string File = known(Parts->Text.substr(Split + 1));
   if (isFortranItem(Text))
     File = std::exchange(Name, asWritten(File));
+  else if (isFortranFile(File))
+    Name = asWritten(Name);
   if (Name.empty())
     return std::nullopt;
   Variable Named{std::move(Name), {std::move(File), Parts->Line, {}}};
