@@ -4,7 +4,16 @@ project(ompxray VERSION 1.3.0 LANGUAGES C CXX
 
 option(OMPXRAY_BUILD_TESTS "Build the tests" OFF)
 option(OMPXRAY_WERROR "Treat compiler warnings as errors" OFF)
+option(OMPXRAY_SELF_CONTAINED "Link elfutils statically, for an archive that needs only glibc" OFF)
 set(OMPXRAY_SANITIZERS "" CACHE STRING "What to pass to clang's -fsanitize=")
+
+set(ompxray_processor ${CMAKE_SYSTEM_PROCESSOR})
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT ompxray_processor MATCHES "^(x86_64|aarch64)$"
+   OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
+  message(FATAL_ERROR "ompxray needs 64-bit Linux on x86_64 or aarch64, but this build is for "
+                      "${bits}-bit ${CMAKE_SYSTEM_NAME} on ${ompxray_processor}")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,13 +35,15 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 if(OMPXRAY_SANITIZERS)
   add_compile_options(-fsanitize=${OMPXRAY_SANITIZERS} -fno-sanitize-recover=all
                       -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-x86_64.so
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${ompxray_processor}.so
                   OUTPUT_VARIABLE runtime)
   cmake_path(GET runtime PARENT_PATH runtime_folder)
   add_link_options(-fsanitize=${OMPXRAY_SANITIZERS} -shared-libsan LINKER:-rpath,${runtime_folder})
 endif()
 
+include(cmake/Summary.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Llvms.cmake)
 add_subdirectory(device/cpu)
 add_subdirectory(src)
 # ompxray-cc finds the headers beside its bin, as in an installed tree.
@@ -51,3 +62,5 @@ if(OMPXRAY_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+ompxray_print_summary()

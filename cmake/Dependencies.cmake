@@ -1,19 +1,35 @@
-# Finds what the library and the commands are built from.
+# Finds what the library and the commands are built from. The library is loaded into
+# programs that have their own fmt and C++ library, so it keeps its copies to itself.
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
-# Only its header, so that the library loads nothing more.
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw>=0.176 libelf)
+# Of these, only the headers are used.
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
-# It becomes part of users' programs.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.70 REQUIRED CONFIG COMPONENTS context)
+ompxray_summarize("Any compiler" "checks with no rebuild")
 
-# omp-tools.h lies among clang's built-in headers, which another compiler must
-# not see, so it is copied out by itself.
-file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include)
-find_file(OMPXRAY_OMP_TOOLS_HEADER omp-tools.h
-          HINTS ${clang_header_folders} ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
-          DOC "The OMPT header of LLVM 19 or later" REQUIRED)
-configure_file(${OMPXRAY_OMP_TOOLS_HEADER} ompt/omp-tools.h COPYONLY)
+add_library(ompxray-libdw INTERFACE)
+if(OMPXRAY_SELF_CONTAINED)
+  target_include_directories(ompxray-libdw SYSTEM INTERFACE ${libdw_INCLUDE_DIRS})
+  foreach(name dw elf z zstd)
+    find_library(OMPXRAY_STATIC_${name} lib${name}.a HINTS ${libdw_LIBRARY_DIRS} REQUIRED)
+    target_link_libraries(ompxray-libdw INTERFACE ${OMPXRAY_STATIC_${name}})
+  endforeach()
+else()
+  target_link_libraries(ompxray-libdw INTERFACE PkgConfig::libdw)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ OMPXRAY_HAS_STATIC_LIBSTDCXX)
+if(OMPXRAY_SANITIZERS)
+  ompxray_summarize("Any compiler" "a C++ library of its own" "the sanitizers need the shared one")
+elseif(OMPXRAY_HAS_STATIC_LIBSTDCXX)
+  add_link_options("$<$<LINK_LANGUAGE:CXX>:-static-libstdc++;LINKER:--exclude-libs,libstdc++.a>")
+  ompxray_summarize("Any compiler" "a C++ library of its own")
+else()
+  ompxray_summarize("Any compiler" "a C++ library of its own"
+    "no libstdc++.a (libstdc++-static on RHEL), so programs need this compiler's libstdc++.so")
+endif()

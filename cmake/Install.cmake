@@ -20,6 +20,10 @@ install(FILES cmake/ompxray-config.cmake cmake/AddTest.cmake cmake/Rebuild.cmake
 configure_file(cmake/ompxray.pc.in ompxray.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ompxray.pc DESTINATION lib/pkgconfig)
 
+configure_file(cmake/modulefile.in modulefile @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/modulefile DESTINATION share/modulefiles/ompxray
+        RENAME ${PROJECT_VERSION})
+
 # A man page comes from its command's --help, and so from the option table.
 find_program(OMPXRAY_HELP2MAN help2man)
 function(ompxray_add_man_page name target summary)
@@ -29,11 +33,14 @@ function(ompxray_add_man_page name target summary)
   add_custom_target(${name}-man-page ALL DEPENDS ${name}.1)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.1 DESTINATION share/man/man1)
 endfunction()
-if(OMPXRAY_HELP2MAN)
+if(CMAKE_CROSSCOMPILING)
+  ompxray_summarize("Any compiler" "man pages" "the commands do not run here")
+elseif(OMPXRAY_HELP2MAN)
+  ompxray_summarize("Any compiler" "man pages")
   ompxray_add_man_page(ompxray ompxray-launcher "check the mappings of an offload program")
   ompxray_add_man_page(ompxray-cc ompxray-cc "compile with every access to mapped data checked")
   ompxray_add_man_page(ompxray-fix ompxray-fix "edit a program's directives, and prove the edits")
   ompxray_add_man_page(ompxray-report ompxray-report "merge and convert ompxray's reports")
 else()
-  message(STATUS "No help2man: the man pages are left out")
+  ompxray_summarize("Any compiler" "man pages" "help2man was not found")
 endif()

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/build.sh >/dev/null
-compile=(clang++-19 -std=c++17 -g -O2 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu
+compile=(clang++-19 -std=c++17 -g -O2 -fopenmp "-fopenmp-targets=$(clang-19 -dumpmachine)"
   "-Wl,-rpath,/usr/lib/llvm-19/lib")
 mkdir -p build/bench
 if [[ ${1:-} == rebuilt ]]; then

@@ -17,8 +17,8 @@ UNITS = ["support", "options", "source", "model", "symbols", "findings", "events
          "report", "verdict", "offline/outline", "offline/analysis", "offline/fixes",
          "offline/merge", "offline/proof", "runtime",
          "frontends", "frontends/libomptarget/abi", "frontends/native", "frontends/cuda",
-         "frontends/hip", "frontends/libomptarget", "frontends/libc", "frontends/kokkos",
-         "frontends/rebuilt", "frontends/libgomp", "frontends/gcc", "api"]
+         "frontends/hip", "frontends/hsa", "frontends/libomptarget", "frontends/libc",
+         "frontends/kokkos", "frontends/rebuilt", "frontends/libgomp", "frontends/gcc", "api"]
 PASS = [f"compiler/pass/{part}" for part in
         ("common", "unset", "loops", "fortran", "cpu", "sections", "races", "device", "host")]
 LAYERS = [*UNITS, "tools", "compiler/roles", *PASS, "compiler/pass", "compiler/plugin",

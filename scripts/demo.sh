@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 scripts/build.sh
 PATH=$PWD/build/bin:$PATH
-flags=(-g -O1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "-Wl,-rpath,/usr/lib/llvm-19/lib")
+flags=(-g -O1 -fopenmp "-fopenmp-targets=$(clang-19 -dumpmachine)" "-Wl,-rpath,/usr/lib/llvm-19/lib")
 show() {
   printf '\n$ %s\n' "$*"
   "$@" 2>&1

@@ -1,51 +1,57 @@
 #!/usr/bin/env bash
-# Builds the tests and benchmarks for an NVIDIA GPU into build/gpu-bundle, which
-# runs on a node that has a driver, bash, xz and Python, and no compiler.
-# Usage: gpu-bundle.sh CUDA_12_PREFIX [ARCHITECTURE]
+# Builds the tests and benchmarks for a GPU into build/gpu-bundle, which runs on a node
+# that has a driver, bash, xz and Python, and no compiler.
+# Usage: gpu-bundle.sh CUDA_12_PREFIX [sm_90]   or   gpu-bundle.sh gfx90a
 set -euo pipefail
-cuda=$(realpath "${1:?usage: gpu-bundle.sh CUDA_12_PREFIX [ARCHITECTURE]}")
-architecture=${2:-sm_90}
+cuda='' architecture=${1:?usage: gpu-bundle.sh CUDA_12_PREFIX [sm_90], or gpu-bundle.sh gfx90a}
+[[ $1 == gfx* ]] || cuda=$(realpath "$1") architecture=${2:-sm_90}
 cd "$(dirname "$0")/.."
 
 llvm=/usr/lib/llvm-19
 bundle=build/gpu-bundle
-if [[ ! -e $cuda/include/cuda_runtime_api.h ]] ||
-  [[ $("$cuda/bin/ptxas" --version) != *'release 12.'* ]]; then
-  echo "$cuda needs bin/nvcc and include/ of CUDA 12; see docs/gpus.md" >&2
-  exit 2
-fi
+export LIBRARY_PATH=$llvm/lib
+compile=(clang++-19 -std=c++17 -g -O2 -fopenmp "--offload-arch=$architecture")
 
-scripts/install-packages.sh build test lint
+# What only NVIDIA's GPUs run: CUDA, GCC's kernels and the access checks.
+build_for_nvidia() {
+  if [[ ! -e $cuda/include/cuda_runtime_api.h ]] ||
+    [[ $("$cuda/bin/ptxas" --version) != *'release 12.'* ]]; then
+    echo "$cuda needs bin/nvcc and include/ of CUDA 12; see docs/gpus.md" >&2
+    exit 2
+  fi
+  clang-tidy-19 --quiet test/lit/gpu/*.c -- -fopenmp -Wall -Iinclude \
+    -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
+  find test -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} -- -x cuda \
+    --cuda-host-only "--cuda-path=$cuda" -Wno-unknown-cuda-version -Iinclude 2>/dev/null
+  # Installed, GCC's offload compiler would take part in every link on this machine.
+  [[ -e build/gcc-nvptx ]] || scripts/unpack-debian.sh bookworm amd64 build/gcc-nvptx \
+    gcc-12-offload-nvptx nvptx-tools libgomp-plugin-nvptx1
+  PATH=$cuda/bin:$PATH
+  compile+=("--cuda-path=$cuda" -Wno-unknown-cuda-version)
+  build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/gpu-bench/kernels-rebuilt
+  nvcc -std=c++17 -g -O2 "-arch=$architecture" --extended-lambda "-I$cuda/include" \
+    "-L$cuda/lib" test/bench/native.cu -o build/gpu-bench/native
+}
+
+scripts/install-packages.sh build test lint unstable
 scripts/build.sh
-clang-tidy-19 --quiet test/lit/gpu/*.c -- -fopenmp -Wall -Iinclude \
-  -Itest/lit/Inputs -isystem "$cuda/include" 2>/dev/null
-find test -name '*.cu' -print0 | xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} -- -x cuda \
-  --cuda-host-only "--cuda-path=$cuda" -Wno-unknown-cuda-version -Iinclude 2>/dev/null
-# Installed, GCC's offload compiler would take part in every link on this machine.
-if [[ ! -e build/gcc-nvptx ]]; then
-  packages=$(mktemp -d)
-  chmod a+rwx "$packages" # apt downloads as an unprivileged user.
-  (cd "$packages" && apt-get download -qq gcc-12-offload-nvptx nvptx-tools libgomp-plugin-nvptx1)
-  for package in "$packages"/*.deb; do dpkg -x "$package" build/gcc-nvptx; done
-  rm -r "$packages"
+rm -rf build/gpu-bench "build/lit/$architecture-llvm19"
+mkdir build/gpu-bench
+if [[ $cuda ]]; then
+  build_for_nvidia
+else
+  scripts/prepare-amd.sh
+  compile+=("--rocm-path=$PWD/build")
 fi
-rm -rf "build/lit/$architecture-llvm19"
 python3 $llvm/build/utils/lit/lit.py -sv --no-progress-bar test/lit \
   --param phase=build --param "device=$architecture" --param "cuda=$cuda"
-export PATH=$cuda/bin:$PATH LIBRARY_PATH=$llvm/lib
-compile=(clang++-19 -std=c++17 -g -O2 -fopenmp "--offload-arch=$architecture"
-  "--cuda-path=$cuda" -Wno-unknown-cuda-version)
-mkdir -p build/gpu-bench
 for name in workloads programs kernels; do
   "${compile[@]}" test/bench/$name.cpp -o build/gpu-bench/$name
 done
-build/bin/ompxray-cc "${compile[@]}" test/bench/kernels.cpp -o build/gpu-bench/kernels-rebuilt
-"$cuda/bin/nvcc" -std=c++17 -g -O2 "-arch=$architecture" --extended-lambda "-I$cuda/include" \
-  "-L$cuda/lib" test/bench/native.cu -o build/gpu-bench/native
 
 mkdir -p $bundle
 # The runtime is large and seldom changes, so it is packed apart, and once.
-if [[ ! -e $bundle/runtime.tar.xz ]]; then
+if [[ ! -e $bundle/runtime.tar.xz ]] || ! grep -qsx "$architecture" $bundle/architecture; then
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   mkdir "$scratch/runtime"
@@ -53,7 +59,7 @@ if [[ ! -e $bundle/runtime.tar.xz ]]; then
     $llvm/bin/FileCheck |
     awk '$2 == "=>" && $1 !~ /^lib(c|m|gcc_s|stdc\+\+)\.so/ { print $3 }' |
     xargs -n 1 cp -Lf -t "$scratch/runtime"
-  cp -L {,build/gcc-nvptx}/usr/lib/x86_64-linux-gnu/libgomp*.so.1 "$scratch/runtime"
+  [[ -z $cuda ]] || cp -L {,build/gcc-nvptx}/usr/lib/x86_64-linux-gnu/libgomp*.so.1 "$scratch/runtime"
   cp -r $llvm/bin/FileCheck $llvm/build/utils/lit/{lit,lit.py} "$scratch/runtime"
   tar -C "$scratch" -I 'xz -3 -T0' -cf $bundle/runtime.tar.xz runtime
 fi

@@ -10,40 +10,15 @@ cd "$(dirname "$0")/.."
   exit 2
 }
 
-state=$PWD/build/unstable
-private_apt() {
-  apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=- \
-    -o "Dir::State::lists=$state/lists" -o "Dir::State::status=$state/status" \
-    -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)" "$@"
-}
-
-# Takes the mirror that the system uses.
-update_lists() {
-  local mirror keys=/usr/share/keyrings/debian-archive-keyring.gpg
-  # shellcheck disable=SC2016 # The variable is apt's.
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-    grep -v security | sed -n 1p)
-  mkdir -p "$state"/{lists,cache/archives}/partial
-  : >"$state/status"
-  echo "deb [signed-by=$keys] $mirror unstable main" >"$state/sources.list"
-  private_apt update
-}
-
 # Only the libraries bring their dependencies, since the compilers use the system's
 # headers and linker.
 unpack() {
-  local major=$1 root=$2 package
-  private_apt install -y --download-only --no-install-recommends libomp5 libquadmath0 libgomp1 \
-    {libclang-cpp,libmlir-,liboffload-}"$major"
-  (cd "$state/cache/archives" && private_apt download {clang,clang-tools,flang,llvm}"-$major" \
+  local major=$1 root=$2
+  TAR_OPTIONS='--exclude=libLLVM*.a --exclude=libMLIR*.a --exclude=libclang[A-Z]*.a' \
+    scripts/unpack-debian.sh unstable amd64 "$root" {libomp5,libquadmath0,libgomp1}+ \
+    {libclang-cpp,libmlir-,liboffload-}"$major+" {clang,clang-tools,flang,llvm}"-$major" \
     {llvm,libclang,libclang-common,libclang-rt,libflang,liboffload,libomp}"-$major-dev" \
-    "llvm-$major-linker-tools")
-  mkdir -p "$root"
-  for package in "$state"/cache/archives/*.deb; do
-    dpkg-deb --fsys-tarfile "$package" |
-      tar -x -C "$root" --exclude='lib'{LLVM,MLIR,'clang[A-Z]'}'*.a'
-    rm "$package"
-  done
+    "llvm-$major-linker-tools"
 }
 
 relocate() {
@@ -75,7 +50,6 @@ scripts/install-packages.sh unstable
 for major in "$@"; do
   [[ -e build/llvm$major ]] && continue
   echo "Preparing LLVM $major"
-  update_lists
-  unpack "$major" "$state/root$major"
-  relocate "$major" "$state/root$major"
+  unpack "$major" "$PWD/build/unstable/root$major"
+  relocate "$major" "$PWD/build/unstable/root$major"
 done

@@ -13,6 +13,8 @@ tar -I 'xz -T0' -xf "$bundle/runtime.tar.xz"
 tar -xf "$bundle/tests.tar.xz"
 export PATH=$scratch/runtime:$scratch/build/bin:$PATH
 export LD_LIBRARY_PATH=$scratch/runtime:$scratch/build/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# libomptarget loads libhsa-runtime64.so by that name.
+[[ $architecture != gfx* ]] || LD_LIBRARY_PATH+=:${ROCM_PATH:-/opt/rocm}/lib
 
 case ${1:-test} in
 test)

@@ -17,6 +17,14 @@ function(ompxray_add_folders target)
   target_compile_options(${target} PRIVATE -fno-plt $<$<BOOL:${OMPXRAY_BUILD_TESTS}>:-UNDEBUG>)
 endfunction()
 
+# For code that runs in a compiler, or links one. The arguments are that compiler's folders
+# of headers, which take most of the time, and so all is one unit.
+function(ompxray_compile_against target)
+  target_include_directories(${target} SYSTEM PRIVATE ${ARGN})
+  target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions -O1)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # All that works without the library's state; the commands and the unit tests
 # link it too.
 add_library(ompxray-core STATIC)
@@ -31,7 +39,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${default_suppres
 file(READ ${default_suppressions} default_rules)
 file(CONFIGURE OUTPUT DefaultSuppressions.inc CONTENT "R\"rules(@default_rules@)rules\"\n" @ONLY)
 target_link_libraries(ompxray-core
-  PUBLIC fmt::fmt PkgConfig::libdw ${CMAKE_DL_LIBS}
+  PUBLIC fmt::fmt-header-only ompxray-libdw Threads::Threads rt ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
 # What only ompxray-report and ompxray-fix do.
@@ -58,7 +66,7 @@ set_target_properties(ompxray-kokkos PROPERTIES C_VISIBILITY_PRESET hidden
 target_link_libraries(ompxray-kokkos PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(ompxray SHARED)
-ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hip
+ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hip frontends/hsa
   frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt frontends/libgomp frontends/gcc api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
@@ -72,7 +80,6 @@ add_library(ompxray::ompxray ALIAS ompxray)
 add_dependencies(ompxray ompxray-omp-alias ompxray-gomp-plugin ompxray-kokkos ompxray-stand-in)
 target_include_directories(ompxray PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_include_directories(ompxray SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/ompt)
 target_compile_definitions(ompxray
   PRIVATE OMPXRAY_ALIAS_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-omp-alias>"
           OMPXRAY_GOMP_PLUGIN_FILE="ompxray/$<TARGET_FILE_NAME:ompxray-gomp-plugin>"
@@ -89,8 +96,12 @@ target_link_libraries(ompxray INTERFACE -Wl,--no-as-needed)
 set_target_properties(ompxray PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+# For ompxray_rebuild() in a project that builds ompxray too.
+add_custom_target(ompxray-cc-with-parts)
+add_dependencies(ompxray-cc-with-parts ompxray-cc ompxray ompxray-cpu-device)
+
 add_subdirectory(compiler/pass)
 add_subdirectory(compiler/plugin)
-add_subdirectory(compiler/gcc)
 add_subdirectory(offline/clang)
+add_subdirectory(compiler/gcc)
 add_subdirectory(tools)

@@ -34,6 +34,13 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 
 add_subdirectory(fuzz)
 
+# Debian's libomptarget loads it by this name.
+file(GLOB hsa_double CONFIGURE_DEPENDS lit/Inputs/hsa_double/*.c*)
+add_library(hsa-runtime64 MODULE ${hsa_double})
+set_target_properties(hsa-runtime64 PROPERTIES UNITY_BUILD ON C_VISIBILITY_PRESET default
+  CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/hsa-double)
+target_compile_options(hsa-runtime64 PRIVATE -O0 -fno-sanitize=all)
+
 find_package(Python3 REQUIRED)
 find_file(OMPXRAY_LIT lit.py HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
 # Arguments after the name go to lit. A name that starts with "slow" runs only with
@@ -69,6 +76,11 @@ if(EXISTS ${PROJECT_BINARY_DIR}/gcc16)
   if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
     ompxray_add_lit_suite(slow-lit-libgomp16 --param gcc=16 --param libgomp=unstable --filter ":: gcc/")
   endif()
+endif()
+if(EXISTS ${PROJECT_BINARY_DIR}/amdgcn)
+  ompxray_add_lit_suite(slow-lit-gfx90a --param device=gfx90a --param double=1 --filter-out stress/)
+  ompxray_add_lit_suite(slow-lit-gfx942 --param device=gfx942 --param double=1 --param zero-copy=1
+    --filter "amd/|lifetime/|members/|pointers/")
 endif()
 # These build whole projects.
 ompxray_add_lit_suite(slow-packaging --param slow=1 --filter "fetch-content|package.test")

@@ -1,18 +1,13 @@
 #include "Fibers.h"
 
+#include "Contexts.h"
 #include "PerCore.h"
 
 #include <atomic>
-#include <boost/context/detail/fcontext.hpp>
 #include <sys/mman.h>
 
 namespace ompxray::cpu {
 namespace {
-
-// Boost's fiber class is built on these, but also needs the C++ library.
-using boost::context::detail::jump_fcontext;
-using boost::context::detail::make_fcontext;
-using boost::context::detail::transfer_t;
 
 /// Each guard splits a mapping, and Linux allows a process about 65,000.
 std::atomic<int> GuardsLeft = 16384;
@@ -24,8 +19,7 @@ public:
   ~Stacks() { release(); }
 
   /// Stacks are asked for in order, from 0 to below Count.
-  void *startOn(std::uint32_t Index, std::uint32_t Count,
-                void (*Entry)(transfer_t)) {
+  char *topOf(std::uint32_t Index, std::uint32_t Count) {
     if (Count > Capacity)
       reserve(Count);
     char *Lowest = Slab + Index * Size;
@@ -35,8 +29,7 @@ public:
       mprotect(Lowest, GuardSize, PROT_NONE);
     }
     // Equal offsets would all fall into the same sets of the cache.
-    const std::size_t Usable = Size - std::size_t{Index % 64} * 576;
-    return make_fcontext(Lowest + Usable, Usable - GuardSize, Entry);
+    return Lowest + Size - std::size_t{Index % 64} * 576;
   }
 
 private:
@@ -71,22 +64,6 @@ private:
 
 } // namespace
 
-struct FiberEntry {
-  /// Whoever gains control keeps the context of the one that has lost it.
-  static Fibers &arrive(transfer_t From) {
-    Fibers &All = *static_cast<Fibers *>(From.data);
-    if (All.Leaving)
-      All.Leaving->Context = From.fctx;
-    return All;
-  }
-
-  static void run(transfer_t From) {
-    Fibers &All = arrive(From);
-    All.runUnstarted();
-    All.switchAway(nullptr);
-  }
-};
-
 void Fibers::runAll() {
   runUnstarted();
   if (!Ready.isEmpty())
@@ -101,14 +78,18 @@ void Fibers::suspend(Waiter &Self) {
 }
 
 void Fibers::switchAway(Waiter *Self) {
-  void *Next = Joining.Context;
-  if (Started < Count)
-    Next = PerCore<Stacks>::get().startOn(StacksInUse++, Count - 1,
-                                          FiberEntry::run);
-  else if (!Ready.isEmpty())
-    Next = Ready.pop().Context;
-  Leaving = Self;
-  FiberEntry::arrive(jump_fcontext(Next, this));
+  void *Discarded = nullptr;
+  void *&Saved = Self ? Self->Context : Discarded;
+  if (Started == Count)
+    return resumeContext(Saved,
+                         (Ready.isEmpty() ? Joining : Ready.pop()).Context);
+  startContext(
+      Saved, PerCore<Stacks>::get().topOf(StacksInUse++, Count - 1),
+      [](void *All) {
+        static_cast<Fibers *>(All)->runUnstarted();
+        static_cast<Fibers *>(All)->switchAway(nullptr);
+      },
+      this);
 }
 
 } // namespace ompxray::cpu

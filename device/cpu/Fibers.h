@@ -58,8 +58,6 @@ public:
   WaitQueue Ready;
 
 private:
-  friend struct FiberEntry;
-
   void runUnstarted() {
     while (Started < Count)
       Run(Data, Started++);
@@ -73,7 +71,6 @@ private:
   std::uint32_t Started = 0, StacksInUse = 0;
   /// The caller of runAll, once no thread is left for its own stack.
   Waiter Joining;
-  Waiter *Leaving = nullptr;
 };
 
 } // namespace ompxray::cpu

@@ -199,8 +199,8 @@ bool mayBeVendorMemory(const AtLaunch &P) {
          !P.becomesNull() &&
          ((!Facts.On.IsCpu && !Facts.On.Backend) ||
           (P.L.isNative() && IsUnknown) ||
-          (Facts.On.Api == Vendor::Hip && !Facts.Extent.Size &&
-           TheHostHeap.isOn()));
+          (Facts.On.Backend && !Facts.On.Backend->knowsAllMemory() &&
+           !Facts.Extent.Size && TheHostHeap.isOn()));
 }
 
 /// Lists and trees are put on a device a node at a time, by serial kernels.

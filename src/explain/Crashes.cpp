@@ -20,6 +20,8 @@ const char *fatalSignalName(int Signal) {
     return "SIGBUS";
   case SIGILL:
     return "SIGILL";
+  case SIGTRAP:
+    return "SIGTRAP";
   case SIGFPE:
     return "SIGFPE";
   default:

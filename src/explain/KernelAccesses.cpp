@@ -10,6 +10,8 @@
 #include "support/Demangle.h"
 #include "support/Text.h"
 
+#include <fmt/ranges.h>
+
 namespace ompxray {
 namespace {
 

@@ -3,6 +3,7 @@
 
 #include "Descriptor.h"
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>

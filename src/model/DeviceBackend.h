@@ -11,7 +11,7 @@ namespace ompxray {
 
 enum class MemoryKind : std::uint8_t { Device, Pinned, Managed };
 
-/// What CUDA or HIP says about an address.
+/// What CUDA, HIP or HSA says about an address.
 struct PointerAttributes {
   MemoryKind Kind = MemoryKind::Device;
   AddressRange Range;
@@ -33,6 +33,8 @@ public:
   virtual bool readsPageableMemory() { return false; }
   /// Empty for ordinary host memory and for addresses that are nothing.
   virtual std::optional<PointerAttributes> query(Address) { return {}; }
+  /// Whether query() knows all memory that the vendor's libraries hand out.
+  virtual bool knowsAllMemory() { return true; }
   virtual std::optional<DeviceSymbol> symbolAt(Address, SymbolSearch) {
     return {};
   }

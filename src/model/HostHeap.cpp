@@ -1,6 +1,7 @@
 #include "model/HostHeap.h"
 
 #include "support/LoadedObjects.h"
+#include "support/platform/Linux.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -35,6 +36,8 @@ void HostHeap::addSlowly(Address Begin, std::uint64_t Size) {
   if (Size >= SizeMask)
     for (unsigned Part = 0; Part < 3; ++Part)
       store(First + 1 + Part, (Size >> (14 * Part)) & 0x3fff);
+  // Another thread may come across the object, and must find its size.
+  std::atomic_thread_fence(std::memory_order_release);
   store(First, Live | NewState | std::min<std::uint64_t>(Size, SizeMask));
   if (Size >= Large)
     store(&regionOf(Begin)->LargeStarts[Begin % RegionSize / Large],
@@ -90,6 +93,7 @@ std::optional<HeapObject> HostHeap::startingAt(Address Begin) const {
     return std::nullopt;
   std::uint64_t Size = State & SizeMask;
   if (Size == SizeMask) {
+    std::atomic_thread_fence(std::memory_order_acquire);
     Size = 0;
     for (unsigned Part = 0; Part < 3; ++Part)
       Size |= std::uint64_t{load(First + 1 + Part)} << (14 * Part);
@@ -145,7 +149,6 @@ std::optional<HeapObject> HostHeap::containing(Address Inside) const {
 }
 
 std::optional<HeapObject> HostHeap::firstOnPageIn(AddressRange Range) const {
-  constexpr Address SmallestPage = 4096;
   for (Address At = Range.Begin; Range.contains(At) && !(At >> AddressBits);) {
     if (const auto Object = startingAt(At))
       return Object;

@@ -2,7 +2,7 @@
 
 #include "HostCells.h"
 #include "support/SafeRead.h"
-#include "support/platform/Processor.h"
+#include "support/platform/Linux.h"
 
 #include <array>
 #include <atomic>
@@ -27,8 +27,6 @@ namespace {
 using Cell = layout::HostCell;
 
 constexpr unsigned CellShift = layout::HostCells::Shift;
-constexpr std::uint64_t ShadowSize = std::uint64_t{1}
-                                     << (UserAddressBits - CellShift);
 
 enum class Trap : std::uint8_t { Write, Read };
 /// For each kind of trap, the holes in each line.
@@ -44,8 +42,9 @@ std::atomic_ref<std::uint64_t> slotOf(Address Line) {
   return std::atomic_ref(*cellAt(Line));
 }
 
+/// Holes and checksums are stored before the traps that they belong to.
 Cell cellOf(Address Line) {
-  return std::bit_cast<Cell>(slotOf(Line).load(std::memory_order_relaxed));
+  return std::bit_cast<Cell>(slotOf(Line).load(std::memory_order_acquire));
 }
 
 /// Stores nothing if nothing changes, so that unused pages stay unallocated.
@@ -58,6 +57,7 @@ template <class Change> void update(Address Line, Change Apply) {
     Apply(New);
     if (std::bit_cast<std::uint64_t>(New) == Old ||
         Slot.compare_exchange_weak(Old, std::bit_cast<std::uint64_t>(New),
+                                   std::memory_order_release,
                                    std::memory_order_relaxed))
       return;
   }
@@ -66,7 +66,8 @@ template <class Change> void update(Address Line, Change Apply) {
 /// Nearly always false for the whole array of a loop, and so kept simple enough
 /// to be vectorized. A trap that is set meanwhile may be missed.
 bool anyCellHas(AddressRange Range, Cell Bits) {
-  if (!ompxray_host_cells.Mask || Range.end() >> CellShift >= ShadowSize ||
+  if (!ompxray_host_cells.Mask ||
+      Range.end() >> CellShift > ompxray_host_cells.Mask ||
       Range.end() < Range.Begin)
     return false;
   const AddressRange Lines = linesOf(Range);
@@ -100,8 +101,8 @@ void forEachLineWith(Cell Bits, AddressRange Range, Visitor Visit) {
 }
 
 std::atomic_ref<ByteMask> holesOf(Address Line, Trap Kind) {
-  return std::atomic_ref(Holes[static_cast<int>(
-      Kind)][Line / LineSize % (ShadowSize / sizeof(ByteMask))]);
+  return std::atomic_ref(
+      Holes[static_cast<int>(Kind)][cellAt(Line) - ompxray_host_cells.Cells]);
 }
 
 ByteMask trapsOf(Address Line, Trap Kind) {
@@ -146,7 +147,7 @@ ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
 /// Leaves the rest of the cell to other threads, and needs no atomic update.
 template <class T> void storeInCell(Address Line, unsigned Byte, T Value) {
   __atomic_store_n(pointerTo<T>(addressOf(cellAt(Line)) + Byte), Value,
-                   __ATOMIC_RELAXED);
+                   __ATOMIC_RELEASE);
 }
 
 void clearHoles(Address Line, Trap Kind, Cell Traps) {
@@ -193,21 +194,21 @@ template <class T> void storeInCells(AddressRange Range, T New, auto Change) {
 
 /// Spares the cells of a large range two faults for each page.
 void populate(AddressRange Range) {
-  constexpr Address Page = 4096, Large = 1 << 20, HugePage = 2 << 20;
+  constexpr Address Large = 1 << 20, HugePage = 2 << 20;
   const Address First = addressOf(cellAt(lineOf(Range.Begin)));
   if (Range.Size < Large || !ompxray_host_cells.Mask)
     return;
-  void *Pages = pointerTo(First - First % Page);
+  void *Pages = pointerTo(pageAround(First));
   const bool IsHuge = Range.Size / 8 >= 2 * HugePage;
   if (IsHuge)
     madvise(Pages, Range.Size / 8, MADV_HUGEPAGE);
   // A look at a cell would leave a huge page of zeros there, to be split later.
   if (IsHuge || !cellOf(lineOf(Range.Begin + Range.Size / 2)).Writes)
-    madvise(Pages, Range.Size / 8, MADV_POPULATE_WRITE);
+    madvise(Pages, Range.Size / 8, PopulateForWriting);
 }
 
 /// Null if it cannot be had. It uses the system call, since we wrap mmap.
-void *reserve() {
+void *reserve(std::uint64_t ShadowSize) {
   void *Begin =
       pointerTo(syscall(SYS_mmap, nullptr, ShadowSize, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
@@ -282,9 +283,11 @@ void dropChangedReads(Address Line, ByteMask Bytes) {
 
 bool start() {
   assert(fieldsLieInTheirBytes());
-  void *Cells = reserve();
+  const std::uint64_t ShadowSize = std::uint64_t{1}
+                                   << (userAddressBits() - CellShift);
+  void *Cells = reserve(ShadowSize);
   for (ByteMask *&Plane : Holes)
-    Plane = static_cast<ByteMask *>(reserve());
+    Plane = static_cast<ByteMask *>(reserve(ShadowSize));
   if (!Cells || !Holes[0] || !Holes[1])
     return false;
   ompxray_host_cells.Cells = static_cast<std::uint64_t *>(Cells);
@@ -319,7 +322,7 @@ void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
     // its traps, or else in the checksum.
     std::array<std::byte, LineSize> Own;
     std::memcpy(Own.data(), Contents + (Line - Lines.Begin), LineSize);
-    std::atomic_signal_fence(std::memory_order_seq_cst);
+    std::atomic_thread_fence(std::memory_order_acquire);
     const Cell Old = cellOf(Line);
     const ByteMask Bytes = Old.Writes == 0xffff && !Old.Reads && !Old.HasHoles
                                ? ~ByteMask{0}
@@ -399,6 +402,8 @@ bool noteWrite(AddressRange Range) {
       untrapReads(Line, Bytes);
   };
   forEachLineWith({.Writes = 0xffff, .Reads = 0xffff}, Range, Spring);
+  // Whoever sees the write must see the traps gone.
+  std::atomic_thread_fence(std::memory_order_release);
   return WasTrapped;
 }
 
@@ -433,11 +438,11 @@ ReadTraps readTrapsIn(AddressRange Range) {
 }
 
 Address firstReadTrapIn(AddressRange Range) {
-  constexpr Address Page = 4096;
+  constexpr Address Stride = 64 * LineSize;
   for (Address Line = lineOf(Range.Begin); Line < Range.end(); Line += LineSize)
-    if (Line % Page == 0 && Line + Page <= Range.end() &&
-        !anyCellHas({Line, Page}, {.Reads = 0xffff}))
-      Line += Page - LineSize;
+    if (Line % Stride == 0 && Line + Stride <= Range.end() &&
+        !anyCellHas({Line, Stride}, {.Reads = 0xffff}))
+      Line += Stride - LineSize;
     else if (const ByteMask Bytes =
                  cellOf(Line).Reads ? readTrapsOf(Line) & bytesOf(Range, Line)
                                     : 0)

@@ -5,15 +5,26 @@
 
 namespace ompxray {
 
+/// The word in which a call keeps its return address while it lasts.
+struct ReturnSlot {
+  /// 0 if it is not known.
+  Address At = 0;
+  /// With the signature that some processors add.
+  Address Word = 0;
+
+  [[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool
+  isUnchanged() const {
+    return *pointerTo<volatile Address>(At) == Word;
+  }
+};
+
 struct StackFrame {
   /// The frame's own bytes. Size 0 marks a frame whose thread has ended.
   AddressRange Range;
   /// Where the function was when it made its next call.
   Address Code = 0;
   Address FramePointer = 0;
-  /// The last word of Range while the call lasts; 0 if the processor keeps the
-  /// return address elsewhere.
-  Address ReturnAddress = 0;
+  ReturnSlot Return;
 
   /// Stack and StackPointer are the calling thread's.
   /// Guess: an unchanged return address means that the call still lasts. A new
@@ -23,9 +34,7 @@ struct StackFrame {
     return Range.Size == 0 ||
            (Stack.contains(Range.Begin) && Stack.contains(StackPointer) &&
             Range.end() <= StackPointer) ||
-           (ReturnAddress &&
-            *pointerTo<volatile Address>(Range.end() - sizeof(Address)) !=
-                ReturnAddress);
+           (Return.At && !Return.isUnchanged());
   }
 };
 

@@ -3,7 +3,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 

@@ -4,7 +4,7 @@
 #include "report/TextFormat.h"
 #include "support/Text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

@@ -4,7 +4,7 @@
 #include "report/JsonRecords.h"
 #include "report/Suppressions.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace ompxray {

@@ -6,6 +6,7 @@
 #include "support/Text.h"
 
 #include <fmt/color.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace ompxray {

@@ -4,6 +4,7 @@
 #include "report/Json.h"
 #include "report/TextFormat.h"
 #include "support/Clock.h"
+#include "support/platform/Linux.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -43,7 +44,7 @@ void Timeline::Recording::add(int Device, const char *Phase, Fields Event) {
   Event.update({{"ph", Phase}, {"pid", processOf(Device)}});
   // An event that has its own time or thread keeps it.
   Event.emplace("ts", steadySeconds() * Microseconds);
-  Event.emplace("tid", gettid());
+  Event.emplace("tid", threadId());
   Unwritten += (Unwritten.empty() ? "" : ",\n") + textOf(Event);
   if (Unwritten.size() >= BufferSize)
     flush();

@@ -3,15 +3,17 @@
 #include "runtime/CrashReport.h"
 #include "runtime/RiskyStep.h"
 #include "runtime/State.h"
+#include "support/platform/Linux.h"
+#include "support/platform/Processor.h"
 
 #include <csignal>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ompxray {
 namespace {
 
-constexpr std::array FatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+constexpr std::array FatalSignals{SIGSEGV, SIGBUS,  SIGILL,
+                                  SIGFPE,  SIGABRT, TrapSignal};
 
 std::array<struct sigaction, NSIG> Previous;
 
@@ -54,7 +56,7 @@ private:
 void reportOrWait(const FatalSignal &Signal) {
   constexpr int LongestReportInMilliseconds = 4 * SecondsForRiskyStep * 1000;
   static std::atomic<long> Reporting = 0;
-  const long Thread = syscall(SYS_gettid);
+  const long Thread = threadId();
   if (long First = 0; Reporting.compare_exchange_strong(First, Thread)) {
     runGuarded([&Signal] {
       const CrashScope Scope;
@@ -98,9 +100,12 @@ void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
 void installCrashHandler() {
   [[maybe_unused]] static const bool Installed = [] {
     for (const int Signal : FatalSignals) {
-      sigaction(Signal, nullptr, &Previous[Signal]);
+      struct sigaction Ours{};
+      sigaction(Signal, nullptr, &Ours);
+      if (Ours.sa_sigaction == onFatalSignal)
+        continue;
+      Previous[Signal] = Ours;
       // The program's flags and mask, since its handler runs inside ours.
-      struct sigaction Ours = Previous[Signal];
       Ours.sa_sigaction = onFatalSignal;
       Ours.sa_flags |= SA_SIGINFO;
       sigaction(Signal, &Ours, nullptr);

@@ -70,8 +70,8 @@ bool isWorthReporting(const FatalSignal &Signal) {
   // handlers resume the program.
   const bool IsRoutine = Signal.Number == SIGSEGV &&
                          Signal.Info.si_code == SEGV_ACCERR && Signal.IsHandled;
-  return (!IsRoutine &&
-          (mayExplainSignal() || mayComeFromKernelsDamage(Signal))) ||
+  return (!IsRoutine && (mayExplainSignal(Signal.Number) ||
+                         mayComeFromKernelsDamage(Signal))) ||
          faultsOnGpuMemory(Signal);
 }
 

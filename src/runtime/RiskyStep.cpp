@@ -1,11 +1,11 @@
 #include "runtime/RiskyStep.h"
 
 #include "support/Guarded.h"
+#include "support/platform/Linux.h"
 
 #include <csetjmp>
 #include <csignal>
 #include <ctime>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ompxray {
@@ -22,7 +22,7 @@ public:
     sigevent Event{};
     Event.sigev_notify = SIGEV_THREAD_ID;
     Event.sigev_signo = Signal;
-    Event._sigev_un._tid = static_cast<pid_t>(syscall(SYS_gettid));
+    Event._sigev_un._tid = threadId();
     IsSet = timer_create(CLOCK_MONOTONIC, &Event, &Timer) == 0;
     const itimerspec Deadline{.it_interval = {},
                               .it_value = {SecondsForRiskyStep, 0}};

@@ -1,7 +1,9 @@
 #include "runtime/Threads.h"
 
 #include "runtime/State.h"
+#include "support/LoadedObjects.h"
 #include "support/ThreadLocal.h"
+#include "symbols/CallStack.h"
 
 namespace ompxray {
 
@@ -47,13 +49,28 @@ void markKernelStarted(Construct &Current) {
   state().Report.noteNews(CheckedLaunch);
   if (Current.L.On.IsCpu)
     All.RanCpuKernel.store(true, std::memory_order_relaxed);
+  if (Current.L.On.Api == Vendor::Hip)
+    All.RanAmdKernel.store(true, std::memory_order_relaxed);
   // A GPU reports a nowait kernel's fault to whichever call comes next.
   if (!Current.WaitsForKernel)
     All.DeferredKernel.lock()->emplace(Current).IsEarlierLaunch = true;
 }
 
-bool mayExplainSignal() {
-  return isInsideOpenMp() || state().Threads.OpenLaunches != 0;
+bool mayExplainSignal(int Signal) {
+  return isInsideOpenMp() || state().Threads.OpenLaunches != 0 ||
+         (Signal == SIGABRT && state().Threads.RanAmdKernel);
+}
+
+/// Whether HSA's runtime has started this thread.
+static bool isThreadOfHsa() {
+  const std::vector<Address> Stack = currentStack();
+  const auto Outermost =
+      std::find_if(Stack.rbegin(), Stack.rend(), [](Address Code) {
+        return Code && !isInSystemLibrary(Code);
+      });
+  const auto Segment =
+      Outermost == Stack.rend() ? std::nullopt : findLoadedSegment(*Outermost);
+  return Segment && std::strstr(Segment->Path, "/libhsa-runtime64.");
 }
 
 std::optional<Construct> constructToBlame() {
@@ -61,13 +78,15 @@ std::optional<Construct> constructToBlame() {
   const ThreadRecord *This = ThreadLocal<ThreadRecord>::peek();
   if (const Construct *Own = This ? This->Current.load() : nullptr)
     return Own->L.Where ? *Own : *All.DeferredKernel.lock();
-  // On the CPU device a kernel's teams run on other threads.
-  const auto Records = All.Records.lock();
-  for (const ThreadRecord *Other : *Records)
+  // On the CPU device a kernel's teams run on other threads. An AMD GPU's fault
+  // goes to a thread of HSA's, which aborts at once.
+  const bool IsGpuFault = All.RanAmdKernel && isThreadOfHsa();
+  for (const auto Records = All.Records.lock();
+       const ThreadRecord *Other : *Records)
     if (const Construct *Running = Other->Current.load();
-        Running && Running->KernelStarted && Running->L.On.IsCpu)
+        Running && Running->KernelStarted && Running->L.On.IsCpu != IsGpuFault)
       return *Running;
-  return std::nullopt;
+  return IsGpuFault ? *All.DeferredKernel.lock() : std::nullopt;
 }
 
 } // namespace ompxray

@@ -16,7 +16,7 @@ struct ThreadRegistry {
   /// A copy of the latest nowait launch on a GPU, which may be running still.
   Guarded<std::optional<Construct>> DeferredKernel;
   std::atomic<int> OpenLaunches = 0;
-  std::atomic<bool> RanCpuKernel = false;
+  std::atomic<bool> RanCpuKernel = false, RanAmdKernel = false;
 };
 
 /// Makes Current the calling thread's construct, for its own lifetime.
@@ -43,8 +43,8 @@ bool isInsideOpenMp();
 void markKernelStarted(Construct &Current);
 
 /// Takes no lock and allocates nothing. False when this thread is outside the
-/// runtime and no kernel runs.
-bool mayExplainSignal();
+/// runtime and no kernel may be running.
+bool mayExplainSignal(int Signal);
 
 /// The construct that best explains a signal on this thread; empty if the
 /// signal has nothing to do with offloading.

@@ -1,5 +1,7 @@
 #include "support/SafeRead.h"
 
+#include "support/platform/Linux.h"
+
 #include <cerrno>
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -8,8 +10,6 @@
 
 namespace ompxray {
 namespace {
-
-constexpr Address SmallestPage = 4096;
 
 /// The kernel reads a signal mask before it looks at what to do with it. Every
 /// threaded program makes this call, so no sandbox refuses it.

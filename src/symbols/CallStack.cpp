@@ -3,11 +3,12 @@
 #include "support/Hash.h"
 #include "support/OwnStack.h"
 #include "support/ThreadLocal.h"
+#include "support/platform/Linux.h"
 #include "support/platform/Processor.h"
+#include "symbols/Unwind.h"
 
 #include <array>
 #include <dlfcn.h>
-#include <unwind.h>
 
 namespace ompxray {
 
@@ -22,47 +23,62 @@ bool isLastFrame(_Unwind_Context *Frame) {
   return ExitFunction && _Unwind_GetRegionStart(Frame) == ExitFunction;
 }
 
+/// The unwinder gives a frame's stack pointer, which is where its callee ends.
+StackFrame startOfFrame(_Unwind_Context *Frame) {
+  return {{_Unwind_GetCFA(Frame), 0},
+          _Unwind_GetIP(Frame),
+          _Unwind_GetGR(Frame, FramePointerRegister)};
+}
+
+[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] void
+endFrameAt(StackFrame &Frame, const StackFrame &Caller) {
+  Frame.Range.Size = Caller.Range.Begin - Frame.Range.Begin;
+  const Address Slot = returnSlotOf(Frame.Range, Frame.FramePointer);
+  const Address Word = Slot ? *pointerTo<Address>(Slot) : 0;
+  if (Word % (Address{1} << userAddressBits()) == Caller.Code)
+    Frame.Return = {Slot, Word};
+}
+
 struct Walk {
   /// Where it started, and what it was asked for.
   Address StackPointer = 0, Wanted = 0;
-  /// Each return address, after where it lies.
-  std::vector<std::pair<Address, Address>> Frames;
+  /// Of the program's frames.
+  std::vector<ReturnSlot> Slots;
   std::vector<Address> Callers;
 };
 
 /// A function's frame has one size at one return address, so equal return
 /// addresses in equal places show the same calls.
-[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] bool
-isStillOnStack(const Walk &Earlier) {
-  for (const auto &[Slot, ReturnAddress] : Earlier.Frames)
-    if (ReturnAddress && *pointerTo<Address>(Slot) != ReturnAddress)
-      return false;
-  return true;
+bool isStillOnStack(const Walk &Earlier) {
+  return std::ranges::all_of(Earlier.Slots, [](const ReturnSlot &Slot) {
+    return Slot.At && Slot.isUnchanged();
+  });
 }
 
 /// A ReturnAddress of 0 starts at the innermost frame.
-[[gnu::noinline]] Walk unwind(Address ReturnAddress, std::size_t Depth) {
-  struct Search : Walk {
-    std::size_t Depth;
-    bool Passed;
-  } State{{.Wanted = ReturnAddress}, Depth, ReturnAddress == 0};
-  _Unwind_Backtrace(
-      [](_Unwind_Context *Frame, void *Data) {
-        Search &Found = *static_cast<Search *>(Data);
-        const Address Here = _Unwind_GetIP(Frame);
-        Found.Frames.emplace_back(_Unwind_GetCFA(Frame) - sizeof Here, Here);
-        if (Found.Passed)
-          Found.Callers.push_back(Here);
-        // A frame that a signal has interrupted has no return address.
-        int IsInterrupted = 0;
-        _Unwind_GetIPInfo(Frame, &IsInterrupted);
-        Found.Passed |= Here + (IsInterrupted != 0) == Found.Wanted;
-        return Found.Callers.size() < Found.Depth && !isLastFrame(Frame)
-                   ? _URC_NO_REASON
-                   : _URC_END_OF_STACK;
-      },
-      &State);
-  return std::move(State);
+[[gnu::noinline]] Walk unwind(Address ReturnAddress, std::size_t Depth,
+                              Address StackPointer = ~Address{0}) {
+  Walk Found{StackPointer, ReturnAddress};
+  const AddressRange OwnStack = ownStack();
+  bool Passed = ReturnAddress == 0;
+  StackFrame Callee;
+  forEachFrame([&](_Unwind_Context *Frame) {
+    const StackFrame Next = startOfFrame(Frame);
+    if (Next.Code && Callee.Range.Begin >= StackPointer &&
+        !OwnStack.contains(Callee.Range.Begin)) {
+      endFrameAt(Callee, Next);
+      Found.Slots.push_back(Callee.Return);
+    }
+    Callee = Next;
+    if (Passed)
+      Found.Callers.push_back(Next.Code);
+    // A frame that a signal has interrupted has no return address.
+    int IsInterrupted = 0;
+    _Unwind_GetIPInfo(Frame, &IsInterrupted);
+    Passed |= Next.Code + (IsInterrupted != 0) == ReturnAddress;
+    return Found.Callers.size() < Depth && !isLastFrame(Frame);
+  });
+  return Found;
 }
 
 } // namespace
@@ -72,13 +88,8 @@ std::vector<Address> callersOf(Address ReturnAddress) {
   auto &Recent = ThreadLocal<std::array<Walk, 64>>::get();
   Walk &Earlier = Recent[hashOf(ReturnAddress, StackPointer) % Recent.size()];
   if (Earlier.Wanted != ReturnAddress || Earlier.StackPointer != StackPointer ||
-      !isStillOnStack(Earlier)) {
-    Earlier = unwind(ReturnAddress, MaxStackDepth);
-    Earlier.StackPointer = StackPointer;
-    std::erase_if(Earlier.Frames, [StackPointer](const auto &Frame) {
-      return Frame.first < StackPointer || ownStack().contains(Frame.first);
-    });
-  }
+      !isStillOnStack(Earlier))
+    Earlier = unwind(ReturnAddress, MaxStackDepth, StackPointer);
   return Earlier.Callers;
 }
 
@@ -88,33 +99,21 @@ std::vector<Address> currentStack() {
 }
 
 std::optional<StackFrame> frameHolding(Address Inside) {
-  struct Search {
-    Address Wanted;
-    StackFrame Frame;
-  } State{Inside, {}};
-  // The unwinder gives a frame's stack pointer, which is where its callee ends.
-  _Unwind_Backtrace(
-      [](_Unwind_Context *Next, void *Data) {
-        auto &[Wanted, Frame] = *static_cast<Search *>(Data);
-        const Address Boundary = _Unwind_GetCFA(Next),
-                      Code = _Unwind_GetIP(Next);
-        if (!Frame.Code || Wanted < Frame.Range.Begin || Wanted >= Boundary) {
-          constexpr int FramePointerRegister = 6;
-          Frame = {
-              {Boundary, 0}, Code, _Unwind_GetGR(Next, FramePointerRegister)};
-          // The two ends of callOnStack's frame lie on different stacks.
-          if (_Unwind_GetRegionStart(Next) ==
-              reinterpret_cast<Address>(&callOnStack))
-            Frame = {};
-          return isLastFrame(Next) ? _URC_END_OF_STACK : _URC_NO_REASON;
-        }
-        Frame.Range.Size = Boundary - Frame.Range.Begin;
-        Frame.ReturnAddress =
-            *pointerTo<Address>(Boundary - sizeof(Address)) == Code ? Code : 0;
-        return _URC_END_OF_STACK;
-      },
-      &State);
-  return State.Frame.Range.Size ? std::optional(State.Frame) : std::nullopt;
+  StackFrame Frame;
+  forEachFrame([&](_Unwind_Context *Next) {
+    const StackFrame Caller = startOfFrame(Next);
+    if (Frame.Code && Inside >= Frame.Range.Begin &&
+        Inside < Caller.Range.Begin) {
+      endFrameAt(Frame, Caller);
+      return false;
+    }
+    // The two ends of callOnStack's frame lie on different stacks.
+    const bool ChangesStacks =
+        _Unwind_GetRegionStart(Next) == reinterpret_cast<Address>(&callOnStack);
+    Frame = ChangesStacks ? StackFrame{} : Caller;
+    return !isLastFrame(Next);
+  });
+  return Frame.Range.Size ? std::optional(Frame) : std::nullopt;
 }
 
 std::size_t hashOfCallers(const Site &Where) {

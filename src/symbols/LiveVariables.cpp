@@ -2,10 +2,10 @@
 
 #include "support/SafeRead.h"
 #include "support/platform/Processor.h"
+#include "symbols/Unwind.h"
 
 #include <map>
 #include <ranges>
-#include <unwind.h>
 
 namespace ompxray {
 namespace {
@@ -19,23 +19,18 @@ struct LiveFrame {
 };
 
 LiveFrame frameOfCall(Address ReturnAddress) {
-  LiveFrame Result{ReturnAddress};
-  _Unwind_Backtrace(
-      [](_Unwind_Context *Next, void *Data) {
-        LiveFrame &Frame = *static_cast<LiveFrame *>(Data);
-        if (!Frame.Registers.empty()) {
-          Frame.End = _Unwind_GetCFA(Next);
-          return _URC_END_OF_STACK;
-        }
-        if (_Unwind_GetIP(Next) != Frame.ReturnAddress)
-          return _URC_NO_REASON;
-        for (const int Number : PreservedRegisters)
-          Frame.Registers[Number] = _Unwind_GetGR(Next, Number);
-        Frame.Registers[StackPointerRegister] = _Unwind_GetCFA(Next);
-        return _URC_NO_REASON;
-      },
-      &Result);
-  return Result;
+  LiveFrame Frame{ReturnAddress};
+  forEachFrame([&Frame](_Unwind_Context *Next) {
+    if (!Frame.Registers.empty()) {
+      Frame.End = _Unwind_GetCFA(Next);
+    } else if (_Unwind_GetIP(Next) == Frame.ReturnAddress) {
+      for (const int Number : PreservedRegisters)
+        Frame.Registers[Number] = _Unwind_GetGR(Next, Number);
+      Frame.Registers[StackPointerRegister] = _Unwind_GetCFA(Next);
+    }
+    return !Frame.End;
+  });
+  return Frame;
 }
 
 /// Knows the expressions that GCC writes for a variable which still exists.

@@ -3,7 +3,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gelf.h>
 #include <span>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "symbols/TypeSpelling.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

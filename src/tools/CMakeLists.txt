@@ -12,7 +12,8 @@ set_target_properties(ompxray-launcher PROPERTIES OUTPUT_NAME ompxray EXPORT_NAM
 target_link_libraries(ompxray-launcher PRIVATE ompxray-command)
 add_dependencies(ompxray-launcher ompxray)
 
-add_executable(ompxray-cc CompilerLauncher.cpp)
+add_executable(ompxray-cc CompilerLauncher.cpp Compilers.cpp)
+set_target_properties(ompxray-cc PROPERTIES UNITY_BUILD ON)
 target_link_libraries(ompxray-cc PRIVATE ompxray-command)
 
 add_executable(ompxray-report ReportMerger.cpp)
@@ -30,14 +31,3 @@ target_link_options(ompxray-stand-in PRIVATE LINKER:--as-needed)
 
 add_executable(ompxray::cc ALIAS ompxray-cc)
 set_target_properties(ompxray-cc PROPERTIES EXPORT_NAME cc)
-# For ompxray_rebuild() in a project that builds ompxray too.
-add_custom_target(ompxray-cc-with-parts DEPENDS ompxray-cc ompxray ompxray-cpu-device)
-get_property(gcc_plugins GLOBAL PROPERTY OMPXRAY_GCC_PLUGINS)
-add_dependencies(ompxray-cc-with-parts ompxray ${gcc_plugins})
-foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
-  foreach(part pass plugin)
-    if(TARGET ompxray-${part}-${major})
-      add_dependencies(ompxray-cc-with-parts ompxray-${part}-${major})
-    endif()
-  endforeach()
-endforeach()

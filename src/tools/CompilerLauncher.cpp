@@ -1,15 +1,12 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
-#include "support/Subprocess.h"
 #include "support/Text.h"
 #include "support/platform/Processor.h"
-#include "tools/Command.h"
+#include "tools/Compilers.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <filesystem>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fstream>
 #include <regex>
 #include <set>
@@ -23,98 +20,11 @@ constexpr const char *Usage =
     "Usage: ompxray-cc [launcher] compiler [args]\n\n"
     "Compiles and links as the compiler would, with every access to mapped "
     "data\n"
-    "checked. The compiler is a clang, a flang, a gcc, a g++ or a gfortran. It "
-    "can be\n"
-    "an MPI wrapper of one. For CMake, the package has "
+    "checked. The compiler is a clang, a flang, a gcc, a g++ or a gfortran, or "
+    "a\n"
+    "wrapper of one, such as mpif90, amdclang or cc. For CMake, the package "
+    "has\n"
     "ompxray_rebuild(target).\n";
-
-/// Command is the compiler, with any launchers in front.
-std::string firstLineFor(Words Command, const char *Flag) {
-  Command.emplace_back(Flag);
-  const auto [Text, Error] = outputOf(Command);
-  if (Error)
-    failToRun(Command[0], Error);
-  return Text.substr(0, Text.find('\n'));
-}
-
-struct Compiler {
-  fs::path Plugin;
-  bool IsFlang = false, IsGcc = false;
-};
-
-/// How many words name the compiler. A launcher such as ccache is followed by
-/// another program, and a compiler by a flag or an input.
-std::size_t lengthOfCompiler(const Words &Command) {
-  const std::regex Name(
-      R"((.*/)?(.*-)?(clang|flang|gcc|g\+\+|gfortran)(\+\+|-new)?(-[0-9.]+)?)");
-  const auto FirstFlag = std::ranges::find_if(
-      Command, [](const std::string &Word) { return Word.starts_with('-'); });
-  const auto Found =
-      std::find_if(Command.begin(), FirstFlag, [&](const std::string &Word) {
-        return std::regex_match(Word, Name);
-      });
-  if (Found != FirstFlag)
-    return Found - Command.begin() + 1;
-  const std::regex Launcher("(.*/)?(s?ccache|distcc|icecc|buildcache)");
-  return Command.size() > 1 && std::regex_match(Command[0], Launcher) ? 2 : 1;
-}
-
-/// A plugin fits only the very version whose headers it was built with.
-Compiler identifyGcc(const Words &Command, const std::string &Version,
-                     const fs::path &Libraries) {
-  const fs::path Plugin =
-      Libraries / "ompxray" / ("gcc" + Version) / "ompxray.so";
-  if (exists(Plugin))
-    return {.Plugin = Plugin, .IsGcc = true};
-  const int Major = std::stoi(Version);
-  constexpr int Oldest = 12;
-  if (Major < Oldest)
-    fail(BadUsage,
-         fmt::format("{} is GCC {}, but ompxray-cc needs GCC {} or later",
-                     Command.back(), Version, Oldest));
-  fail(BadUsage,
-       fmt::format("this ompxray has no plugin for GCC {}; install that GCC's "
-                   "plugin headers (gcc-{}-plugin-dev on "
-                   "Debian, gcc-plugin-devel on RHEL), and build ompxray again "
-                   "with its gcc in -DOMPXRAY_GCC_COMPILERS",
-                   Version, Major));
-}
-
-/// A vendor's fork has the version numbers of LLVM, but not its classes.
-Compiler identify(const Words &Command, const fs::path &Libraries) {
-  const std::string &Name = Command.back();
-  const std::string Version = firstLineFor(Command, "--version");
-  // GCC names itself after its file, and no other compiler has this form.
-  if (std::regex_search(Version,
-                        std::regex(R"(^(GNU Fortran|\S+) \(.*\) \d+\.\d+)")))
-    if (const std::string Full = firstLineFor(Command, "-dumpfullversion");
-        std::regex_match(Full, std::regex(R"(\d+\.\d+\.\d+)")))
-      return identifyGcc(Command, Full, Libraries);
-  std::smatch Parts;
-  if (std::regex_search(
-          Version, Parts,
-          std::regex(R"((clang|flang(?:-new)?) version (\d+)\.)")) &&
-      !std::regex_search(Version, std::regex("^(AMD|Apple|Cray|IBM|Intel)"))) {
-    const fs::path Plugin =
-        Libraries / "ompxray" / ("llvm" + Parts.str(2)) / "pass.so";
-    if (exists(Plugin))
-      return {Plugin, Parts[1] != "clang"};
-  }
-  std::set<std::string> Majors;
-  std::error_code Ignored;
-  for (const auto &Folder :
-       fs::directory_iterator(Libraries / "ompxray", Ignored))
-    if (exists(Folder.path() / "pass.so", Ignored))
-      Majors.insert(
-          Folder.path().filename().string().substr(std::strlen("llvm")));
-  fail(BadUsage,
-       fmt::format(
-           "{} is '{}', but ompxray-cc needs GCC, or the clang or flang of "
-           "LLVM {}; the ompxray command needs no rebuild",
-           Name, Version,
-           Majors.empty() ? "whose headers it was built with"
-                          : fmt::to_string(fmt::join(Majors, ", "))));
-}
 
 /// Places in reports come from line tables.
 bool hasLineTables(const Words &Command) {
@@ -175,12 +85,12 @@ bool links(const Words &Command) {
 /// ompxray-report parses a unit again, with these flags and GCC's own
 /// openacc.h. GCC leaves them out of the debug information, but records the
 /// arguments of a plugin. Blanks are escaped as clang does it.
-std::string argumentToRecord(const Words &Compiler, const Words &Command) {
+std::string argumentToRecord(const Compiler &Gcc, const Words &Command) {
   const std::regex Flag(
       "-([IDU]|isystem|iquote|idirafter|include|imacros)(.*)"),
       Special(R"([ \\])");
-  Words Kept{"-idirafter" + firstLineFor(Compiler, "-print-file-name=include")};
-  if (Compiler.back().find("++") != std::string::npos)
+  Words Kept{"-idirafter" + Gcc.ask("-print-file-name=include")};
+  if (Gcc.IsGxx)
     Kept.emplace_back("--driver-mode=g++");
   for (auto Next = Command.begin(); Next != Command.end(); ++Next)
     if (std::smatch Parts; std::regex_match(*Next, Parts, Flag)) {
@@ -195,8 +105,8 @@ std::string argumentToRecord(const Words &Compiler, const Words &Command) {
 
 /// A GCC that was configured with no offload target, as conda-forge's is, has a
 /// libgomp that loads no plugin.
-bool hasLibgompWithPlugins(const Words &Compiler) {
-  std::ifstream Library(firstLineFor(Compiler, "-print-file-name=libgomp.so"),
+bool hasLibgompWithPlugins(const Compiler &Gcc) {
+  std::ifstream Library(Gcc.ask("-print-file-name=libgomp.so"),
                         std::ios::binary);
   const std::string Bytes(std::istreambuf_iterator<char>(Library), {});
   return Bytes.empty() ||
@@ -205,16 +115,14 @@ bool hasLibgompWithPlugins(const Words &Compiler) {
 
 /// Rebuilt kernels run only on the CPU device, so no other is compiled for. The
 /// plugin's last step would not run in a link.
-Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
+Words withGccPlugin(const Compiler &Gcc, const Words &Command,
                     const fs::path &Libraries) {
-  const fs::path OtherLibgomp = Libraries / "ompxray" / "system-libgomp";
-  const bool TakesOtherLibgomp = links(Command) &&
-                                 exists(OtherLibgomp / "libgomp.so") &&
-                                 !hasLibgompWithPlugins(Whole);
-  Whole.insert(Whole.end(), {"-fplugin=" + Plugin.string(),
-                             argumentToRecord(Whole, Command)});
+  const bool Links = links(Command);
+  Words Whole = Gcc.Command;
+  Whole.insert(Whole.end(), {"-fplugin=" + Gcc.Plugin.string(),
+                             argumentToRecord(Gcc, Command)});
   // We must come before libgomp, and would make it look unused.
-  if (links(Command))
+  if (Links)
     Whole.insert(Whole.end(), {"-Wl,--push-state,--no-as-needed",
                                Libraries / "libompxray.so", "-Wl,--pop-state",
                                "-Xlinker", "-rpath", "-Xlinker", Libraries});
@@ -224,9 +132,11 @@ Words withGccPlugin(Words Whole, const Words &Command, const fs::path &Plugin,
                 Libraries.parent_path() / "include"});
   // A compiler with a sysroot of its own does not see the libraries that we
   // need.
-  if (links(Command))
+  if (Links)
     Whole.emplace_back("-Wl,--no-as-needed,--allow-shlib-undefined");
-  if (TakesOtherLibgomp)
+  if (const fs::path OtherLibgomp = Libraries / "ompxray" / "system-libgomp";
+      Links && exists(OtherLibgomp / "libgomp.so") &&
+      !hasLibgompWithPlugins(Gcc))
     Whole.insert(Whole.end(), {"-L", OtherLibgomp, "-Xlinker", "-rpath",
                                "-Xlinker", OtherLibgomp});
   if (!hasLineTables(Command))
@@ -248,15 +158,13 @@ int ompxray::runCommand(int Count, char **Arguments) {
     return 0;
   }
   const fs::path Libraries = libraryFolder();
-  const auto Flags = Command.begin() + lengthOfCompiler(Command);
-  Words Whole(Command.begin(), Flags);
-  Command.erase(Command.begin(), Flags);
-  const Compiler Chosen = identify(Whole, Libraries);
-  if (Chosen.IsGcc)
-    become(withGccPlugin(Whole, Command, Chosen.Plugin, Libraries));
+  const Compiler Chosen = takeCompiler(Command, Libraries);
+  if (Chosen.Is == Compiler::Family::Gcc)
+    become(withGccPlugin(Chosen, Command, Libraries));
+  const bool IsFlang = Chosen.Is == Compiler::Family::Flang;
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
-  if (!Chosen.IsFlang) {
+  if (!IsFlang) {
     // The pass reads clang's names, and a checked simd loop is not vectorized.
     Last = {"-fno-discard-value-names", "-Wno-pass-failed"};
     // ompxray-report parses a unit again with its command. A device's image
@@ -267,7 +175,7 @@ int ompxray::runCommand(int Count, char **Arguments) {
       First.push_back("-fplugin=" + OfClang.string());
   }
   // Last, so that a copy of the program's own comes first.
-  Last.insert(Last.end(), {Chosen.IsFlang ? "-I" : "-idirafter",
+  Last.insert(Last.end(), {IsFlang ? "-I" : "-idirafter",
                            Libraries.parent_path() / "include"});
   // We must come before libomptarget, and would make it look unused.
   if (links(Command)) {
@@ -276,21 +184,22 @@ int ompxray::runCommand(int Count, char **Arguments) {
                                "-rpath", Libraries});
     Last.emplace_back("-Wl,--no-as-needed");
     for (const std::string &Flag :
-         flagsForCpuRuntime(Command, Libraries, Chosen.IsFlang))
+         flagsForCpuRuntime(Command, Libraries, IsFlang))
       Last.push_back(Flag);
   }
   // flang does not always cope with -g, so there the user chooses. strip leaves
   // a device's image alone, so tables that nobody asked for name no build
   // folder.
-  if (!Chosen.IsFlang && !hasLineTables(Command))
+  if (!IsFlang && !hasLineTables(Command))
     Last.insert(Last.end(), {"-gline-tables-only", "-Xarch_device",
                              "-fdebug-compilation-dir=."});
   for (Words *Added : {&First, &Last})
-    if (!Chosen.IsFlang) {
+    if (!IsFlang) {
       Added->insert(Added->begin(), "--start-no-unused-arguments");
       Added->emplace_back("--end-no-unused-arguments");
     }
   Command.insert(std::ranges::find(Command, "--"), Last.begin(), Last.end());
+  Words Whole = Chosen.Command;
   Whole.insert(Whole.end(), First.begin(), First.end());
   Whole.insert(Whole.end(), Command.begin(), Command.end());
   become(std::move(Whole));

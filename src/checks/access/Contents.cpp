@@ -1,18 +1,22 @@
 #include "checks/access/Contents.h"
 
 #include "support/SafeRead.h"
+#include "support/platform/Linux.h"
 
 #include <sys/mman.h>
 
 namespace ompxray::access {
 namespace {
 
-constexpr std::uint64_t HostPage = 4 << 10, LargestOfHost = 256 << 10;
+constexpr std::uint64_t SmallestOfHost = 4 << 10, LargestOfHost = 256 << 10;
 
 /// False if any of it is unreadable, and before Linux 5.14.
 bool faultIn(AddressRange Part) {
-  const Address First = Part.Begin - Part.Begin % HostPage;
-  return madvise(pointerTo(First), Part.end() - First, MADV_POPULATE_READ) == 0;
+  // An emulator may accept any advice, even for the page at 0.
+  static const bool CanFail = madvise(nullptr, 1, PopulateForReading) != 0;
+  const Address First = pageAround(Part.Begin);
+  return CanFail &&
+         madvise(pointerTo(First), Part.end() - First, PopulateForReading) == 0;
 }
 
 } // namespace
@@ -21,10 +25,10 @@ bool faultIn(AddressRange Part) {
 void Contents::readFrom(Address Line) {
   const std::uint64_t Size =
       Backend ? linesOf(Range).Size
-              : std::clamp(Part.Size * 4, HostPage, LargestOfHost);
+              : std::clamp(Part.Size * 4, SmallestOfHost, LargestOfHost);
   Part = linesOf(Range).intersection({Line, Size});
   // The lines at the ends may reach into other objects.
-  if (!Backend && Part.Size > HostPage && Part.end() < Range.end() &&
+  if (!Backend && Part.Size > SmallestOfHost && Part.end() < Range.end() &&
       faultIn(Part)) {
     Bytes = pointerTo<const std::byte>(Part.Begin);
     return;

@@ -2,6 +2,7 @@
 
 #include "Descriptor.h"
 #include "support/Hash.h"
+#include "support/platform/Linux.h"
 
 #include <algorithm>
 #include <cstring>
@@ -147,7 +148,8 @@ void Scanner::guess(std::uint64_t Size, Slot At) {
     const auto Word = load<Address>(At.Offset);
     // Guess: a word in this range is a pair of small integers, since Linux puts
     // nothing here by itself. A pointer to memory that is here is missed.
-    if (Word >= Address{1} << 32 && Word < Address{1} << 44)
+    if (Word >= Address{1} << 32 &&
+        Word < Address{1} << (std::min(userAddressBits(), 47U) - 3))
       continue;
     const bool IsDescriptor = fortran::isDescriptorVersion(load<std::int32_t>(
         At.Offset + std::int64_t{offsetof(fortran::Descriptor, Version)}));

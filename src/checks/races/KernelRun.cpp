@@ -2,6 +2,7 @@
 
 #include "model/HostHeap.h"
 #include "support/LoadedObjects.h"
+#include "support/platform/Linux.h"
 #include "symbols/ThreadStacks.h"
 
 namespace ompxray::races {
@@ -57,8 +58,8 @@ void KernelRun::followHostMemory(std::vector<SharedObject> Given,
 /// Memory outside the heap is taken a page at a time. The result has no region
 /// for memory that is not the host's.
 Memory::Found KernelRun::addHostObject(Address Inside, AddressRange Gap) {
-  constexpr Address Page = 4096;
-  AddressRange Range = Gap.intersection({Inside / Page * Page, Page});
+  AddressRange Range =
+      Gap.intersection({Inside - Inside % SmallestPage, SmallestPage});
   bool IsWhole = false;
   if (const auto Heap = sharedHeapObjectAt(Inside); Heap && !Heap->IsFreed) {
     Range = Heap->AsMapping.hostRange();

@@ -51,6 +51,7 @@ void Segments::noteRelease(const Strand &By, std::uint64_t Position,
 }
 
 bool Segments::isReleased(const Segment &Work, unsigned Offset) const {
+  std::atomic_thread_fence(std::memory_order_acquire);
   return ByMember[memberOf(Work.By.advancedBy(Offset))].UpTo >=
              positionOf(Work.Leader, Offset) ||
          ByTeam[Work.By.Team % Members].UpTo >= Work.Leader;

@@ -271,6 +271,8 @@ void Worker::release() {
     Run->Shared.segments().noteRelease(
         By, std::max(Reached, Segments::positionOf(Leader, offset())),
         Own->BeforePhase);
+  // The program's own atomic may be relaxed, and must not overtake this note.
+  std::atomic_thread_fence(std::memory_order_release);
 }
 
 void Worker::acquire() {

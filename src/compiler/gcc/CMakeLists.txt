@@ -1,37 +1,69 @@
 # A plugin for each GCC whose plugin headers are here.
-set(OMPXRAY_GCC_COMPILERS gcc-12 gcc-13 gcc-14 gcc-15 gcc-16 gcc ${PROJECT_BINARY_DIR}/gcc16/bin/gcc
-    CACHE STRING "The GCC drivers that ompxray-cc serves")
+set(usual gcc gcc-12 gcc-13 gcc-14 gcc-15 gcc-16 ${PROJECT_BINARY_DIR}/gcc16/bin/gcc)
+if(CMAKE_CROSSCOMPILING)
+  set(usual)
+elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(PREPEND usual ${CMAKE_C_COMPILER})
+endif()
+set(OMPXRAY_GCC_COMPILERS ${usual} CACHE STRING "The GCC drivers that ompxray-cc serves")
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
+function(ompxray_ask compiler flag answer)
+  execute_process(COMMAND ${compiler} ${flag}
+    OUTPUT_VARIABLE ${answer} OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  return(PROPAGATE ${answer})
+endfunction()
+
+set(seen)
 foreach(compiler IN LISTS OMPXRAY_GCC_COMPILERS)
-  execute_process(COMMAND ${compiler} -dumpfullversion
-    OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  if(NOT version OR version VERSION_LESS 12 OR TARGET ompxray-gcc-${version})
+  ompxray_ask(${compiler} -dumpfullversion version)
+  if(NOT version)
+    if(NOT compiler IN_LIST usual)
+      ompxray_summarize("${compiler}" "all" "it does not run, or is no GCC")
+    endif()
     continue()
   endif()
-  execute_process(COMMAND ${compiler} -print-file-name=plugin
-    OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(NOT EXISTS ${folder}/include/gcc-plugin.h)
-    message(STATUS "No plugin headers of GCC ${version}: ompxray-cc will refuse it")
+  ompxray_ask(${compiler} -dumpmachine triple)
+  ompxray_ask(${compiler} -print-file-name=plugin folder)
+  string(REGEX REPLACE "-.*" "" processor ${triple})
+  set(name ${version}-${processor})
+  if(TARGET ompxray-gcc-${name} OR "${name} ${folder}" IN_LIST seen)
+    continue()
+  endif()
+  list(APPEND seen "${name} ${folder}")
+
+  # GCC's headers include it.
+  get_filename_component(prefix "${folder}/../../../../.." ABSOLUTE)
+  find_path(OMPXRAY_GMP_HEADERS gmp.h HINTS ${prefix}/include)
+  set(reason)
+  if(version VERSION_LESS 12)
+    set(reason "ompxray-cc needs GCC 12 or later")
+  elseif(NOT EXISTS ${folder}/include/gcc-plugin.h)
+    set(reason "it has no plugin headers (gcc-N-plugin-dev on Debian, gcc-plugin-devel on RHEL)")
+  elseif(NOT OMPXRAY_GMP_HEADERS)
+    set(reason "gmp.h was not found")
+  endif()
+  ompxray_summarize("GCC ${version} as ${compiler}" "access and race checks" ${reason})
+  if(reason)
     continue()
   endif()
 
   # The plugin takes GCC's functions from the compiler that loads it.
-  add_library(ompxray-gcc-${version} MODULE ${sources})
-  target_include_directories(ompxray-gcc-${version} PRIVATE ../.. ${PROJECT_SOURCE_DIR}/device)
-  target_include_directories(ompxray-gcc-${version} SYSTEM PRIVATE ${folder}/include)
-  target_compile_options(ompxray-gcc-${version} PRIVATE -fno-rtti -fno-exceptions -O1)
-  # As one unit, since GCC's headers take most of the time.
-  set_target_properties(ompxray-gcc-${version} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 PREFIX "" OUTPUT_NAME ompxray
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/gcc${version})
-  set_property(GLOBAL APPEND PROPERTY OMPXRAY_GCC_PLUGINS ompxray-gcc-${version})
+  add_library(ompxray-gcc-${name} MODULE ${sources})
+  ompxray_compile_against(ompxray-gcc-${name} ${folder}/include ${OMPXRAY_GMP_HEADERS})
+  target_include_directories(ompxray-gcc-${name} PRIVATE ../.. ${PROJECT_SOURCE_DIR}/device)
+  set_target_properties(ompxray-gcc-${name} PROPERTIES PREFIX "" OUTPUT_NAME ompxray
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/gcc${name})
+  add_dependencies(ompxray-cc-with-parts ompxray-gcc-${name})
 endforeach()
+if(NOT seen)
+  ompxray_summarize("GCC" "all" "OMPXRAY_GCC_COMPILERS names no GCC that is here")
+endif()
 
 # For a GCC whose own libgomp loads no plugin. The system's folder cannot go on a
 # program's search path, since its other libraries are older than that GCC's.
 find_file(OMPXRAY_SYSTEM_LIBGOMP libgomp.so.1
-  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 NO_DEFAULT_PATH)
+  PATHS /usr/lib/${ompxray_processor}-linux-gnu /usr/lib64 NO_DEFAULT_PATH)
 if(OMPXRAY_SYSTEM_LIBGOMP)
   set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/system-libgomp)
   file(MAKE_DIRECTORY ${folder})

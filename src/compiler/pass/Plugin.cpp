@@ -46,6 +46,13 @@ FunctionAnalysisManager &functionFactsOf(Module &Unit,
 
 struct PreparePass : PassInfoMixin<PreparePass> {
   static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &Facts) {
+    if (!isForCpu(Unit) && !isForGpu(Unit)) {
+      Unit.getContext().emitError(
+          "ompxray-cc has no checks for the target " +
+          Triple(Unit.getTargetTriple()).str() +
+          ", only for x86_64, aarch64, nvptx64 and amdgcn");
+      return PreservedAnalyses::all();
+    }
     // What else is for a GPU is CUDA or HIP.
     if (Unit.getNamedMetadata(Prepared) ||
         !(isForDevice(Unit) || isForCpu(Unit)))

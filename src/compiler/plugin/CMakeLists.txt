@@ -1,21 +1,19 @@
-# A clang plugin for each LLVM that has a pass, and whose clang headers are here.
+# A clang plugin for each LLVM that has clang's headers.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
-  if(NOT TARGET ompxray-pass-${major})
-    continue()
-  endif()
-  if(NOT EXISTS ${OMPXRAY_LLVM_${major}_HEADERS}/clang/AST/StmtOpenMP.h)
-    message(STATUS "No headers of clang ${major}: results in private copies will go unreported")
+foreach(llvm IN LISTS ompxray_llvms)
+  set(headers ${llvm_${llvm}_prefix}/include)
+  if(NOT EXISTS ${headers}/clang/AST/StmtOpenMP.h)
+    ompxray_summarize("${llvm_${llvm}_subject}" "results in private copies"
+      "clang's headers are not in ${headers}")
     continue()
   endif()
 
   # The plugin takes clang's functions from the compiler that loads it.
-  add_library(ompxray-plugin-${major} MODULE ${sources})
-  target_include_directories(ompxray-plugin-${major} PRIVATE ${PROJECT_SOURCE_DIR}/device)
-  target_include_directories(ompxray-plugin-${major}
-    SYSTEM PRIVATE ${OMPXRAY_LLVM_${major}_HEADERS})
-  target_compile_options(ompxray-plugin-${major} PRIVATE -fno-rtti -fno-exceptions -O1)
-  set_target_properties(ompxray-plugin-${major} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 PREFIX "" OUTPUT_NAME plugin
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/llvm${major})
+  add_library(ompxray-plugin-${llvm} MODULE ${sources})
+  ompxray_compile_against(ompxray-plugin-${llvm} ${headers})
+  target_include_directories(ompxray-plugin-${llvm} PRIVATE ${PROJECT_SOURCE_DIR}/device)
+  set_target_properties(ompxray-plugin-${llvm} PROPERTIES
+    PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY ${llvm_${llvm}_folder})
+  add_dependencies(ompxray-cc-with-parts ompxray-plugin-${llvm})
+  ompxray_summarize("${llvm_${llvm}_subject}" "results in private copies")
 endforeach()

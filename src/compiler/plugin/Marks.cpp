@@ -92,8 +92,9 @@ private:
 class MarkAction final : public ActionBeforeCodeGeneration {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    if (!Compiler.getLangOpts().OpenMPIsTargetDevice ||
-        !Compiler.getTarget().getTriple().isX86() || !generatesCode(Compiler))
+    const llvm::Triple &Target = Compiler.getTarget().getTriple();
+    if (!Compiler.getLangOpts().OpenMPIsTargetDevice || Target.isNVPTX() ||
+        Target.isAMDGCN() || !generatesCode(Compiler))
       return std::make_unique<ASTConsumer>();
     return std::make_unique<MarkConsumer>(Compiler);
   }

@@ -87,6 +87,9 @@ public:
     return Found;
   }
 
+  /// It misses what a program gets from HSA itself.
+  bool knowsAllMemory() override { return false; }
+
   std::string deviceName() override {
     std::array<char, 256> Name{};
     return Ordinal >= 0 &&

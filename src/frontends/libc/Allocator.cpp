@@ -3,6 +3,7 @@
 #include "options/Options.h"
 #include "runtime/State.h"
 #include "support/LoadedObjects.h"
+#include "support/NextSymbol.h"
 #include "symbols/CallStack.h"
 
 #include <dlfcn.h>
@@ -67,10 +68,10 @@ bool comesFirst(const char *Name) {
 }
 
 bool newIsMalloc() {
-  const auto Real = findLoadedSegment(addressOf(dlsym(RTLD_NEXT, "_Znwm")));
-  return Real &&
-         std::string_view(Real->Path).find("/libstdc++.so") !=
-             std::string_view::npos &&
+  const auto Real =
+      findLoadedSegment(addressOf(findRealRoutine(Routine::Real_Znwm)));
+  return (!Real || std::string_view(Real->Path).find("/libstdc++.so") !=
+                       std::string_view::npos) &&
          std::ranges::all_of(Names, comesFirst);
 }
 
@@ -101,6 +102,9 @@ void *findRealRoutine(Routine Wanted) {
       "initial-exec")]] static thread_local volatile bool Searching = false;
   if (Searching)
     return nullptr;
+  static constinit std::atomic<bool> HasSearched = false;
+  if (HasSearched)
+    return RealRoutines[static_cast<std::size_t>(Wanted)];
   Searching = true;
   const int SavedError = errno;
   for (std::size_t Index = 0; Index < Names.size(); ++Index)
@@ -109,9 +113,15 @@ void *findRealRoutine(Routine Wanted) {
     AllocatorBegin = Code->Range.Begin;
     AllocatorSize = Code->Range.Size;
   }
+  dlerror(); // The program must not find our failures there.
   errno = SavedError;
+  HasSearched = true;
   Searching = false;
   return RealRoutines[static_cast<std::size_t>(Wanted)];
+}
+
+void *findLaterRoutine(Routine Wanted) {
+  return findNextSymbol(Names[static_cast<std::size_t>(Wanted)]);
 }
 
 bool isInAllocator(Address Code) {

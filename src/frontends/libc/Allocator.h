@@ -16,8 +16,12 @@ enum class Routine : std::uint8_t {
 extern std::array<std::atomic<void *>, static_cast<std::size_t>(Routine::Count)>
     RealRoutines;
 
-/// Null while the lookup itself is allocating.
+/// Null while the lookup itself is allocating, and for new and delete in a
+/// program that started with no C++ library.
 [[gnu::cold, gnu::noinline]] void *findRealRoutine(Routine Wanted);
+
+/// Also searches the libraries that have been loaded since.
+void *findLaterRoutine(Routine Wanted);
 
 template <class Function> Function *realRoutine(Routine Wanted) {
   void *Known = RealRoutines[static_cast<std::size_t>(Wanted)].load(
@@ -26,7 +30,7 @@ template <class Function> Function *realRoutine(Routine Wanted) {
 }
 
 /// The program's operator new and delete are libstdc++'s, which only call
-/// malloc and free, so our wrappers can leave them out.
+/// malloc and free, or there are none. So our wrappers can leave them out.
 extern bool NewIsMalloc;
 
 /// Whether Code is in the allocator's library. What that maps, it carves up.

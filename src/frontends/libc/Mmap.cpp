@@ -1,6 +1,7 @@
 // Wrappers for mapping and unmapping pages. A region counts as one object until
 // any part of it changes; after that its extent is unknown.
 #include "frontends/libc/Allocator.h"
+#include "support/platform/Linux.h"
 
 #include <cstdarg>
 #include <sys/mman.h>
@@ -28,8 +29,8 @@ void forget(AddressRange Pages, const char *Deallocator, const void *Caller) {
       hostMemoryFreed(Pages.intersection(Region->Range), Deallocator,
                       addressOf(Caller));
     TheHostHeap.remove(Region->Range.Begin, false);
-    const Address Next = std::clamp(Region->Range.end() & ~Address{4095},
-                                    Rest.Begin, Pages.end());
+    const Address Next =
+        std::clamp(pageAround(Region->Range.end()), Rest.Begin, Pages.end());
     Rest = {Next, Pages.end() - Next};
   }
 }
@@ -78,7 +79,7 @@ OMPXRAY_WRAPPER void *mremap(void *Begin, size_t OldSize, size_t NewSize,
       OMPXRAY_REAL(mremap, void *(void *, size_t, size_t, int, ...));
   va_list Rest;
   va_start(Rest, Flags);
-  void *Destination = Flags & (MREMAP_FIXED | MREMAP_DONTUNMAP)
+  void *Destination = Flags & (MREMAP_FIXED | RemapWithoutUnmapping)
                           ? va_arg(Rest, void *)
                           : nullptr;
   va_end(Rest);

@@ -1,6 +1,7 @@
 // Wrappers for the forms of operator new and operator delete.
 #include "frontends/libc/Allocator.h"
 
+#include <malloc.h>
 #include <new>
 
 using namespace ompxray;
@@ -51,6 +52,29 @@ using std::nothrow_t;
 
 namespace {
 
+void *fromMalloc(size_t Size, const nothrow_t * = nullptr) {
+  return std::malloc(std::max<size_t>(Size, 1));
+}
+void *fromMalloc(size_t Size, align_val_t Alignment,
+                 const nothrow_t * = nullptr) {
+  return memalign(static_cast<size_t>(Alignment), std::max<size_t>(Size, 1));
+}
+
+/// For a program that started with no C++ library, whose own use of new comes
+/// from a static one or from dlopen. A library that has come since knows what
+/// the program wants done about a failure.
+template <class... Extras>
+[[gnu::noinline]] void *allocateAlone(Routine Real, size_t Size,
+                                      Extras... Rest) {
+  if (void *Object = fromMalloc(Size, Rest...))
+    return Object;
+  if (void *Later = findLaterRoutine(Real))
+    return reinterpret_cast<void *(*)(size_t, Extras...)>(Later)(Size, Rest...);
+  if constexpr (!(std::is_pointer_v<Extras> || ...))
+    throw std::bad_alloc();
+  return nullptr;
+}
+
 template <class... Extras>
 [[gnu::always_inline]] inline void *allocate(Routine Real, size_t Size,
                                              Extras... Rest) {
@@ -59,8 +83,9 @@ template <class... Extras>
     if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
       return noteAllocation(Object, Size);
   }
+  const auto Next = realRoutine<void *(size_t, Extras...)>(Real);
   return noteAllocation(
-      realRoutine<void *(size_t, Extras...)>(Real)(Size, Rest...), Size);
+      Next ? Next(Size, Rest...) : allocateAlone(Real, Size, Rest...), Size);
 }
 
 template <class... Extras>
@@ -69,7 +94,9 @@ void release(Routine Real, void *Caller, void *Object, Extras... Rest) {
   noteFree(Object, "delete", Caller);
   if (NewIsMalloc)
     return OMPXRAY_REAL(free, void(void *))(Object);
-  realRoutine<void(void *, Extras...)>(Real)(Object, Rest...);
+  if (const auto Next = realRoutine<void(void *, Extras...)>(Real))
+    return Next(Object, Rest...);
+  std::free(Object);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // or steers a job is called through ours, which honours SignalDelay.
 #include "frontends/libc/Allocator.h"
 #include "support/SignalDelay.h"
+#include "support/platform/Linux.h"
 
 #include <cerrno>
 #include <csignal>
@@ -51,7 +52,7 @@ void onSignal(int Signal, siginfo_t *Info, void *Context) {
     realSigaction(Signal, &Current, nullptr);
   }
   // The handler must see the true sender, which raise() would replace.
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), Signal, Info);
+  syscall(SYS_rt_tgsigqueueinfo, getpid(), threadId(), Signal, Info);
   SignalDelay::hold(Signal);
   errno = SavedError;
 }

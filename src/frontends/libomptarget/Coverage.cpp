@@ -9,7 +9,7 @@
 #include "support/Text.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

@@ -4,6 +4,7 @@
 #include "frontends/Quirks.h"
 #include "frontends/cuda/Cuda.h"
 #include "frontends/hip/Hip.h"
+#include "frontends/hsa/Hsa.h"
 #include "frontends/libomptarget/Catalog.h"
 #include "frontends/libomptarget/Libomptarget.h"
 #include "frontends/libomptarget/abi/VisibleDevices.h"
@@ -64,6 +65,17 @@ void addNewGlobals(int Number, bool AreImagesReady) {
     Images[Number].WithGlobalsAdded = Loaded;
 }
 
+/// The runtime numbers AMD's GPUs in HSA's order, but may leave out those of an
+/// architecture that the program has no image for.
+int countDevicesBefore(int Number, const std::string &Name) {
+  const auto Tables = state().Tables.lock();
+  int Count = 0;
+  for (int Earlier = 0; Earlier < std::min(Number, Tables->deviceCount());
+       ++Earlier)
+    Count += Tables->deviceName(Earlier) == Name;
+  return Count;
+}
+
 } // namespace
 
 void deviceInitialized(int Number, std::string_view Architecture) {
@@ -82,15 +94,14 @@ void deviceInitialized(int Number, std::string_view Architecture) {
 
     Name = Properties.Backend->deviceName();
   } else if (Architecture.starts_with("gfx")) {
-    // The runtime takes its GPUs from HSA, in its order.
-    const auto Tables = Run.Tables.lock();
-    int Index = 0;
-    for (int Earlier = 0; Earlier < std::min(Number, Tables->deviceCount());
-         ++Earlier)
-      Index += Tables->device(Earlier).Api == Vendor::Hip;
-    Properties.Ordinal = static_cast<std::int16_t>(hipOrdinalOf(Index));
-    Properties.Api = Vendor::Hip;
-    Properties.Backend = makeHipBackend(Properties.Ordinal).release();
+    if (const auto Index =
+            findHsaGpu(Architecture.substr(0, Architecture.find(':')),
+                       countDevicesBefore(Number, Name))) {
+      Properties.Api = Vendor::Hip;
+      Properties.Ordinal = static_cast<std::int16_t>(hipOrdinalOf(*Index));
+      Properties.Backend =
+          makeHsaBackend(*Index, makeHipBackend(Properties.Ordinal)).release();
+    }
   }
   Properties.ReadsPageableMemory =
       Properties.Backend && Properties.Backend->readsPageableMemory();

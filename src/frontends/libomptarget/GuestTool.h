@@ -2,7 +2,8 @@
 // share the events that both of us want.
 #pragma once
 
-#include <omp-tools.h>
+#include "frontends/libomptarget/abi/Ompt.h"
+
 #include <span>
 
 namespace ompxray::guest {

@@ -9,10 +9,9 @@
 #include "frontends/libomptarget/Libomptarget.h"
 #include "frontends/libomptarget/RuntimeCall.h"
 #include "frontends/libomptarget/TaskEvents.h"
+#include "frontends/libomptarget/abi/Ompt.h"
 #include "model/HostHeap.h"
 #include "support/Clock.h"
-
-#include <omp-tools.h>
 
 namespace ompxray {
 namespace {
@@ -189,7 +188,7 @@ const void *comparedTask() {
 
 } // namespace ompxray
 
-extern "C" [[gnu::visibility("default")]] ompt_start_tool_result_t *
+extern "C" [[gnu::visibility("default")]] ompxray::ompt_start_tool_result_t *
 ompt_start_tool(unsigned Version, const char *Runtime) {
   using namespace ompxray;
   // The search for a guest can lead back here.

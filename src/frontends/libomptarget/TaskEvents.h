@@ -5,9 +5,8 @@
 // inoutset or mutexinoutset item.
 #pragma once
 
+#include "frontends/libomptarget/abi/Ompt.h"
 #include "support/Address.h"
-
-#include <omp-tools.h>
 
 namespace ompxray::tasks {
 

@@ -9,6 +9,7 @@
 #include "frontends/libomptarget/Libomptarget.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
+#include "support/platform/Linux.h"
 
 #include <cstring>
 
@@ -23,7 +24,6 @@ inline bool mayHaveTraps() {
 }
 
 inline bool isRebuilt(Address Function) {
-  constexpr Address SmallestPage = 4096;
   return Function % SmallestPage >= sizeof layout::RebuiltMark &&
          std::memcmp(pointerTo(Function - sizeof layout::RebuiltMark),
                      &layout::RebuiltMark, sizeof layout::RebuiltMark) == 0;

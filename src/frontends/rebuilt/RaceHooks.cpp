@@ -1,6 +1,7 @@
 // The functions that the twins of a CPU image call.
 #include "checks/races/KernelThread.h"
 #include "frontends/rebuilt/HostAccess.h"
+#include "support/platform/Processor.h"
 
 using ompxray::races::KernelThread;
 
@@ -19,8 +20,8 @@ OMPXRAY_HOOK std::uint64_t ompxray_race_step(ompxray::layout::RaceStep Step,
   }
   if (!Own && Step != TeamBegin)
     return 0;
-  // Where the return address is, and will be for the caller's next call.
-  const Address Frame = addressOf(__builtin_frame_address(0)) + sizeof(Address);
+  // The frame of the caller's next call will end here.
+  const Address Frame = addressOf(OMPXRAY_CALLERS_STACK_POINTER);
   std::uint64_t Result = 0;
   const auto Take = [&] {
     Result = ThreadLocal<KernelThread>::get().step(Step, First, Second, Frame);

@@ -4,7 +4,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace ompxray {

@@ -1,28 +1,41 @@
-# ompxray-outline, for each LLVM that has a pass, and whose clang library is here.
+# ompxray-outline, for each LLVM that has clang's headers and library.
+include(CheckCXXSourceCompiles)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(major IN LISTS OMPXRAY_LLVM_MAJORS)
-  if(NOT TARGET ompxray-pass-${major})
+foreach(llvm IN LISTS ompxray_llvms)
+  set(prefix ${llvm_${llvm}_prefix})
+  string(REGEX MATCH "^[0-9]+" major ${llvm})
+  file(GLOB libraries
+       ${prefix}/lib/libclang-cpp.so.${major}* ${prefix}/lib64/libclang-cpp.so.${major}*)
+  set(reason)
+  if(NOT EXISTS ${prefix}/include/clang/Tooling/Tooling.h)
+    set(reason "clang's headers are not in ${prefix}/include")
+  elseif(NOT libraries)
+    set(reason "libclang-cpp.so is not in ${prefix}/lib")
+  else()
+    list(GET libraries 0 libraries)
+    cmake_path(GET libraries PARENT_PATH folder)
+    # Some builds of clang's library hold all of LLVM, which must not be loaded twice.
+    if(EXISTS ${folder}/libLLVM.so)
+      list(APPEND libraries -Wl,--push-state,--as-needed ${folder}/libLLVM.so -Wl,--pop-state)
+    endif()
+    set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--no-as-needed LINKER:-rpath-link,${folder})
+    set(CMAKE_REQUIRED_LIBRARIES ${libraries})
+    string(MAKE_C_IDENTIFIER "OMPXRAY_LINKS_CLANG_${llvm}_IN${prefix}" links)
+    check_cxx_source_compiles("int main() {}" ${links})
+    if(NOT ${links})
+      set(reason "${CMAKE_CXX_COMPILER} cannot link its libclang-cpp.so")
+    endif()
+  endif()
+  ompxray_summarize("${llvm_${llvm}_subject}" "edits to C and C++" ${reason})
+  if(reason)
     continue()
   endif()
-  set(headers ${OMPXRAY_LLVM_${major}_HEADERS})
-  set(libraries /usr/lib/llvm-${major}/lib)
-  file(GLOB clang_library ${libraries}/libclang-cpp.so.*)
-  if(NOT clang_library OR NOT EXISTS ${libraries}/libLLVM.so
-     OR NOT EXISTS ${headers}/clang/Tooling/Tooling.h)
-    message(STATUS "No library of clang ${major}: another version will plan its edits")
-    continue()
-  endif()
-  list(GET clang_library 0 clang_library)
 
-  add_executable(ompxray-outline-${major} ${sources})
-  target_include_directories(ompxray-outline-${major} SYSTEM PRIVATE ${headers})
-  # The driver finds its own headers, and the standard library's, from this path.
-  target_compile_definitions(ompxray-outline-${major}
-    PRIVATE OMPXRAY_CLANG="/usr/lib/llvm-${major}/bin/clang")
-  target_compile_options(ompxray-outline-${major} PRIVATE -fno-rtti -fno-exceptions -O1)
-  target_link_libraries(ompxray-outline-${major} PRIVATE ${clang_library} ${libraries}/libLLVM.so)
-  set_target_properties(ompxray-outline-${major} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 OUTPUT_NAME ompxray-outline
-    BUILD_RPATH ${libraries} INSTALL_RPATH ${libraries}
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ompxray/llvm${major})
+  add_executable(ompxray-outline-${llvm} ${sources})
+  ompxray_compile_against(ompxray-outline-${llvm} ${prefix}/include)
+  target_link_libraries(ompxray-outline-${llvm} PRIVATE ${libraries})
+  target_link_options(ompxray-outline-${llvm} PRIVATE LINKER:-rpath-link,${folder})
+  # Whoever runs it says where clang is.
+  set_target_properties(ompxray-outline-${llvm} PROPERTIES OUTPUT_NAME ompxray-outline
+    SKIP_BUILD_RPATH ON RUNTIME_OUTPUT_DIRECTORY ${llvm_${llvm}_folder})
 endforeach()

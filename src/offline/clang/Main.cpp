@@ -70,8 +70,9 @@ private:
   PreprocessorFacts Preprocessed;
 };
 
-json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
-                       StringRef Producer, StringRef Database,
+/// The driver finds its own headers, and the standard library's, from Clang.
+json::Object outlineOf(StringRef Clang, const Checkout &Here, StringRef Folder,
+                       StringRef Name, StringRef Producer, StringRef Database,
                        ArrayRef<char *> Replaced) {
   SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
   llvm::sys::path::append(File, Name);
@@ -82,7 +83,7 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
                         {"Error", json::fixUTF8(toString(Flags.takeError()))}};
   // Only relative paths in the flags need that folder.
   std::ignore = llvm::sys::fs::set_current_path(Flags->Folder);
-  std::vector<std::string> Command{OMPXRAY_CLANG};
+  std::vector<std::string> Command{Clang.str()};
   llvm::append_range(Command, Flags->Words);
   const bool IsOpenAcc = Producer.contains(" -fopenacc");
   if (IsOpenAcc)
@@ -111,15 +112,15 @@ json::Object outlineOf(const Checkout &Here, StringRef Folder, StringRef Name,
 } // namespace ompxray::outline
 
 int main(int Count, char **Arguments) {
-  if (Count < 7) {
+  if (Count < 8) {
     llvm::errs()
-        << "ompxray-report runs this as: ompxray-outline FOLDER FILE "
+        << "ompxray-report runs this as: ompxray-outline CLANG FOLDER FILE "
            "PRODUCER DATABASE MOVED_FROM MOVED_TO [SOURCE STAND_IN]...\n";
     return 2;
   }
   llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
-                      {Arguments[5], Arguments[6]}, Arguments[1], Arguments[2],
-                      Arguments[3], Arguments[4],
-                      {Arguments + 7, Arguments + Count}))
+                      Arguments[1], {Arguments[6], Arguments[7]}, Arguments[2],
+                      Arguments[3], Arguments[4], Arguments[5],
+                      {Arguments + 8, Arguments + Count}))
                << '\n';
 }

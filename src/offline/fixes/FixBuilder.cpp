@@ -4,7 +4,7 @@
 #include "offline/outline/OpenAccDirective.h"
 #include "source/Tokens.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "offline/fixes/Plans.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

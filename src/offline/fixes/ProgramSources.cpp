@@ -7,7 +7,7 @@
 #include "source/Suffixes.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

@@ -4,7 +4,7 @@
 #include "source/Suffixes.h"
 #include "support/Text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace ompxray {

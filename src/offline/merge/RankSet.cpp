@@ -1,6 +1,6 @@
 #include "offline/merge/RankSet.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <vector>
 
 namespace ompxray {

@@ -1,13 +1,14 @@
 #include "offline/outline/ClangOutline.h"
 
 #include "offline/outline/DirectiveText.h"
+#include "support/ClangVersion.h"
 #include "support/Subprocess.h"
 #include "support/Text.h"
+#include "verdict/Executable.h"
 
 #include <fmt/format.h>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <regex>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -105,29 +106,63 @@ OMPXRAY_READS(UnitOutline, Functions, Constants, Globals, Unshared, HasCommand,
 
 namespace {
 
-/// The program for the version of clang that compiled the unit, or else for the
-/// nearest, a newer one before an older.
-std::filesystem::path outlinerFor(const ClangTools &Tools,
-                                  const std::string &Producer) {
-  std::smatch Parts;
-  const std::int64_t Wanted =
-      std::regex_search(Producer, Parts,
-                        std::regex(R"(clang version (\d{1,3})\.)"))
-          ? *parseInteger(Parts.str(1))
-          : 0;
-  std::map<std::pair<bool, std::int64_t>, std::filesystem::path> ByDistance;
+/// The folder of the clang library that goes with a compiler; empty unless it
+/// has that major version.
+std::filesystem::path librariesOf(const std::filesystem::path &Clang,
+                                  int Major) {
   std::error_code Missing;
-  for (const auto &Entry :
-       std::filesystem::directory_iterator(Tools.Folder, Missing))
-    if (const std::string Name = Entry.path().filename();
-        exists(Entry.path() / "ompxray-outline", Missing)) {
-      const std::int64_t Major =
-          parseInteger(Name.substr(std::string_view("llvm").size()))
-              .value_or(0);
-      ByDistance[{Major < Wanted, std::abs(Major - Wanted)}] =
-          Entry.path() / "ompxray-outline";
-    }
-  return ByDistance.empty() ? "" : ByDistance.begin()->second;
+  for (const char *Folder : {"lib", "lib64"})
+    for (const auto &Entry : std::filesystem::directory_iterator(
+             Clang.parent_path().parent_path() / Folder, Missing))
+      if (Entry.path().filename().string().starts_with(
+              fmt::format("libclang-cpp.so.{}", Major)))
+        return Entry.path().parent_path();
+  return {};
+}
+
+/// The words that run an outliner with a clang's library and headers; empty if
+/// none is here. That is the clang that it was built for or, if the
+/// installation has come from another machine, the unit's own or one in PATH.
+std::vector<std::string> commandOf(const LlvmParts &Parts,
+                                   std::string_view Producer) {
+  const int Major = Parts.BuiltFor.Major;
+  std::vector<std::string> Compilers{Parts.Folder / "clang"};
+  for (const std::string_view Word : split(Producer, ' '))
+    if (Word.starts_with('/') && Compilers.size() == 1)
+      Compilers.emplace_back(Word);
+  Compilers.push_back(findExecutable(fmt::format("clang-{}", Major)));
+  Compilers.push_back(findExecutable("clang"));
+  const char *Others = std::getenv("LD_LIBRARY_PATH");
+  for (const std::string &Compiler : Compilers) {
+    std::error_code Missing;
+    const auto Clang = std::filesystem::canonical(Compiler, Missing);
+    if (const auto Libraries = Missing ? "" : librariesOf(Clang, Major);
+        !Libraries.empty())
+      return {"env",
+              fmt::format("LD_LIBRARY_PATH={}{}", Libraries.string(),
+                          Others && *Others ? std::string(":") + Others : ""),
+              Parts.Folder / "ompxray-outline", Clang};
+  }
+  return {};
+}
+
+/// The outliner for the clang that compiled the unit, or else for the nearest
+/// version, a newer one before an older.
+std::vector<std::string> outlinerFor(const ClangTools &Tools,
+                                     const std::string &Producer) {
+  const ClangVersion Wanted =
+      ClangVersion::findIn(Producer).value_or(ClangVersion{});
+  std::vector<LlvmParts> All = llvmPartsIn(Tools.Folder);
+  std::ranges::sort(All, {}, [&Wanted](const LlvmParts &Parts) {
+    const int Distance = Parts.BuiltFor.Major - Wanted.Major;
+    return std::tuple(Distance < 0, std::abs(Distance),
+                      Parts.BuiltFor.isRelease() != Wanted.isRelease());
+  });
+  for (const LlvmParts &Parts : All)
+    if (auto Command = commandOf(Parts, Producer);
+        !Command.empty() && exists(Parts.Folder / "ompxray-outline"))
+      return Command;
+  return {};
 }
 
 } // namespace
@@ -136,12 +171,11 @@ std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                                             const CompileUnit &Unit,
                                             const MovedFolder &Checkout,
                                             const SourceFile *Edited) {
-  const std::string Program = outlinerFor(Tools, Unit.Producer);
-  if (Program.empty())
+  std::vector<std::string> Command = outlinerFor(Tools, Unit.Producer);
+  if (Command.empty())
     return std::nullopt;
-  std::vector<std::string> Command{Program,       Unit.Folder,    Unit.File,
-                                   Unit.Producer, Tools.Database, Checkout.From,
-                                   Checkout.To};
+  Command.insert(Command.end(), {Unit.Folder, Unit.File, Unit.Producer,
+                                 Tools.Database, Checkout.From, Checkout.To});
   // The helper inherits this file, which lies in memory only.
   const int StandIn = Edited ? memfd_create("edited", 0) : -1;
   if (Edited) {

@@ -21,7 +21,7 @@ struct MovedFolder {
   std::string From, To;
 };
 
-/// Empty if no version of clang is installed with ompxray. Edited, unless it is
+/// Empty if no outliner is installed whose clang is here. Edited, unless it is
 /// null, is parsed in place of the file at its path.
 std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
                                             const CompileUnit &Unit,

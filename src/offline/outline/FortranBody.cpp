@@ -2,7 +2,7 @@
 
 #include "support/Text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

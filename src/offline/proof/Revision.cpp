@@ -1,6 +1,6 @@
 #include "offline/proof/Revision.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ompxray {
 namespace {

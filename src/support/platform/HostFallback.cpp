@@ -8,6 +8,27 @@
 
 namespace ompxray {
 
+#ifdef __aarch64__
+
+std::optional<Address> hostFallbackAfter(Address ReturnAddress) {
+  std::array<std::uint32_t, 16> Code{};
+  if (!safeRead(ReturnAddress, as_writable_bytes(std::span(Code))))
+    return std::nullopt;
+  // cbz w0 and cbnz w0, less their 19 bits of distance.
+  constexpr std::uint32_t Fixed = 0xff00001f, IfZero = 0x34000000,
+                          UnlessZero = 0x35000000;
+  for (Address At = ReturnAddress; const std::uint32_t Next : Code) {
+    if ((Next & Fixed) == IfZero)
+      return At + sizeof Next;
+    if ((Next & Fixed) == UnlessZero)
+      return At + (static_cast<std::int32_t>(Next << 8) >> 13) * sizeof Next;
+    At += sizeof Next;
+  }
+  return std::nullopt;
+}
+
+#else
+
 std::optional<Address> hostFallbackAfter(Address ReturnAddress) {
   std::array<char, 64> Bytes{};
   if (!safeRead(ReturnAddress, as_writable_bytes(std::span(Bytes))))
@@ -32,5 +53,7 @@ std::optional<Address> hostFallbackAfter(Address ReturnAddress) {
     return ReturnAddress + Jump + 6 + Far;
   return std::nullopt;
 }
+
+#endif
 
 } // namespace ompxray

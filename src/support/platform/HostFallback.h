@@ -9,7 +9,7 @@ namespace ompxray {
 
 /// Where the program goes when the launch that returns to ReturnAddress fails.
 /// clang 19 gives the launch itself no source place, but gives that code one.
-/// Only x86-64 code is recognized, so check what is found there.
+/// Only the usual instructions are recognized, so check what is found there.
 std::optional<Address> hostFallbackAfter(Address ReturnAddress);
 
 } // namespace ompxray

@@ -1,24 +1,4 @@
 #include "support/platform/Processor.h"
 
-// callOnStack
-asm(".pushsection .text\n"
-    ".globl __morestack\n"
-    ".hidden __morestack\n"
-    ".type __morestack, @function\n"
-    "__morestack:\n"
-    ".cfi_startproc\n"
-    "push %rbp\n"
-    ".cfi_def_cfa_offset 16\n"
-    ".cfi_offset %rbp, -16\n"
-    "mov %rsp, %rbp\n"
-    ".cfi_def_cfa_register %rbp\n"
-    "mov %rsi, %rax\n"
-    "mov %rsp, %rsi\n"
-    "mov %rdx, %rsp\n"
-    "call *%rax\n"
-    "leave\n"
-    ".cfi_def_cfa %rsp, 8\n"
-    "ret\n"
-    ".cfi_endproc\n"
-    ".size __morestack, . - __morestack\n"
-    ".popsection\n");
+OMPXRAY_FUNCTION_IN_ASSEMBLY(__morestack,
+                             ".hidden __morestack\n" OMPXRAY_CALL_ON_STACK);

@@ -1,7 +1,7 @@
 // A loop that never ends on the zeros of skipped reads is stopped.
 // REQUIRES: cpu
 // RUN: %rebuild %cc %s -o %t
-// RUN: %status 132 %t 2>&1 | FileCheck %s
+// RUN: %status %if aarch64 %{133%} %else %{132%} %t 2>&1 | FileCheck %s
 // CHECK: error: kernel reads outside a mapped section [out-of-section]
 // CHECK-NEXT: reads keys[4] (4 bytes)
 // CHECK: not checked: the rest of the program: a kernel made 16 million bad accesses

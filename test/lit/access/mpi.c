@@ -1,6 +1,6 @@
 // MPI's sends read host data and its receives write it, to the byte of a
 // derived datatype, with one build of ompxray for both implementations.
-// REQUIRES: cpu && llvm19 && !sanitized
+// REQUIRES: cpu && llvm19 && !sanitized && !emulated
 // DEFINE: %{mpi} = $(pkg-config --cflags --libs ompi-c)
 // DEFINE: %{compile} = %s %{mpi} -o %t
 // RUN: %rebuild %cc %{compile} && timeout 60 %t bug 2>&1 | %check

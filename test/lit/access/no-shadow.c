@@ -1,6 +1,8 @@
 // Without room for its shadow, a mapping still has its bounds checked.
 // REQUIRES: cpu
 // UNSUPPORTED: sanitized
+// qemu ignores a limit on memory.
+// UNSUPPORTED: emulated
 // RUN: %rebuild %cc %s -o %t
 // RUN: %status 66 %t 2>&1 | FileCheck %s
 // RUN: (ulimit -v 8000000; %status 66 %t) 2>&1 | FileCheck %s --check-prefixes=CHECK,HOST

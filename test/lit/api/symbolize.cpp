@@ -1,5 +1,6 @@
 // What a device address is: code, a global, a mapping, a block, or unknown.
-// UNSUPPORTED: sanitized
+// On an AMD GPU, code has no names.
+// UNSUPPORTED: sanitized, amd
 // RUN: %cxx %s %link-ompxray -o %t
 // RUN: %ompxray %t > %t.out 2> %t.err
 // RUN: cat %t.out | %check

@@ -1,6 +1,6 @@
 ! MPI's Fortran binding passes everything by reference, with handles of its own.
 ! REQUIRES: cpu && llvm22
-! RUN: %rebuild-fc %s -I/usr/lib/x86_64-linux-gnu/openmpi/include -L/usr/lib/x86_64-linux-gnu/openmpi/lib -lmpi_mpifh -lmpi -o %t
+! RUN: %rebuild-fc %s -I/usr/lib/%multiarch/openmpi/include -L/usr/lib/%multiarch/openmpi/lib -lmpi_mpifh -lmpi -o %t
 ! RUN: %t bug 2>&1 | %check
 ! RUN: %t 2>&1 | FileCheck %s --check-prefix=FIXED --implicit-check-not=ompxray:
 ! FIXED: ompxray: {{(rank 0: )?}}no errors or warnings in 2 launches{{$}}

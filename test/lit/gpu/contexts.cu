@@ -1,5 +1,5 @@
 // Contexts that come and go, many threads and streams, and stream capture.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %nvcc %s -lcuda -o %t
 // RUN: timeout 120 %ompxray %t 2>&1 | FileCheck %s --implicit-check-not=ompxray
 // CHECK: ompxray: no errors or warnings in 2448 launches

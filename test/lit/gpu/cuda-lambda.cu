@@ -1,5 +1,5 @@
 // A CUDA lambda's host capture is named before the fault; its twin is clean.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %nvcc -G %s -o %t.debug
 // RUN: %nvcc -O2 %s -o %t.nvcc
 // RUN: %nvcc -O2 -Xlinker -s %s -o %t.bare

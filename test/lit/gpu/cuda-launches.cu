@@ -1,5 +1,5 @@
 // Every form of launch, and every kind of memory with its free.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %nvcc -G -rdc=true %s -lcuda -L%root/build/lib -lompxray -o %t
 // RUN: %nvcc %s -default-stream per-thread -lcuda -L%root/build/lib -lompxray -o %t.ptsz
 // RUN: %ompxray --show=note %t 2>&1 | %clean

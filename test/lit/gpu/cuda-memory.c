@@ -1,5 +1,5 @@
 // The CUDA driver vouches for memory that OpenMP did not allocate.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %cc %s %link-ompxray %cuda-runtime -o %t
 // RUN: %ompxray --show=note %t 2>&1 | FileCheck %s --implicit-check-not=ompxray
 // CHECK: ompxray: no errors or warnings in 3 launches{{$}}

@@ -1,5 +1,5 @@
 // OpenMP and CUDA in one program, on one model of its memory.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %nvcc -G -c %S/../Inputs/scale.cu -o %t.o
 // RUN: %cc %s %t.o %cuda-runtime -lstdc++ -o %t
 // RUN: %ompxray --show=note %t 2>&1 | FileCheck %s --check-prefix=CLEAN --implicit-check-not=ompxray

@@ -1,5 +1,5 @@
 // A nowait kernel's fault surfaces later, and is still blamed on it.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %cc %s -o %t
 // RUN: %status 134 %ompxray %t 2>&1 | %check
 // CHECK: warning: kernel receives a host pointer

@@ -1,5 +1,5 @@
 // An offload program that makes a second CUDA context runs to its end.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %cc %s %cuda-runtime -lcuda -o %t
 // RUN: timeout 60 %ompxray %t 2>&1 | %clean
 #include <cuda.h>

@@ -1,5 +1,5 @@
 // Unified shared memory is clean where the GPU has it, and named where not.
-// REQUIRES: gpu
+// REQUIRES: nvidia
 // RUN: %cc %s %cuda-runtime -o %t
 // RUN: %status any %ompxray %t > %t.out 2>&1
 // RUN: FileCheck %s --check-prefix=$(head -n 1 %t.out) < %t.out

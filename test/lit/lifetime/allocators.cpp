@@ -1,5 +1,5 @@
 // Other allocators keep working, and their objects are known too.
-// REQUIRES: cpu && llvm19
+// REQUIRES: cpu && llvm19 && !emulated
 // UNSUPPORTED: sanitized
 // RUN: %cxx %s -o %t
 // RUN: env LD_PRELOAD=libjemalloc.so.2 %ompxray %t 2>&1 | FileCheck %s
@@ -9,7 +9,7 @@
 // RUN: %cxx %s -fPIC -shared -o %t.so
 // RUN: %build clang++-19 -fsanitize=address %t.so -o %t.asan
 // RUN: env ASAN_OPTIONS=detect_leaks=0 %ompxray %t.asan 2>&1 | FileCheck %s
-// RUN: %build clang++-19 -fsanitize=address -shared-libasan %t.so -Wl,-rpath,$(dirname $(clang-19 -print-file-name=libclang_rt.asan-x86_64.so)) -o %t.shared
+// RUN: %build clang++-19 -fsanitize=address -shared-libasan %t.so -Wl,-rpath,$(dirname $(clang-19 -print-file-name=libclang_rt.asan-$(uname -m).so)) -o %t.shared
 // RUN: env ASAN_OPTIONS=detect_leaks=0 %ompxray %t.shared 2>&1 | FileCheck %s
 // CHECK: field[0:8] (64 bytes), mapped at {{.*}}, loses its host data to
 // CHECK: ompxray: 1 warning in 1 launch

@@ -2,10 +2,10 @@
 ! REQUIRES: llvm22
 ! DEFINE: %{run} = %t bug 2>&1 | FileCheck %s
 ! DEFINE: %{fixed} = %t 2>&1 | FileCheck %s --check-prefix=FIXED --implicit-check-not=ompxray:
-! RUN: %rebuild-fc %s -DOPEN_MPI -I/usr/lib/x86_64-linux-gnu/openmpi/include -L/usr/lib/x86_64-linux-gnu/openmpi/lib -lmpi_mpifh -lmpi -o %t
+! RUN: %rebuild-fc %s -DOPEN_MPI -I/usr/lib/%multiarch/openmpi/include -L/usr/lib/%multiarch/openmpi/lib -lmpi_mpifh -lmpi -o %t
 ! RUN: %run-open-mpi %{run}
 ! RUN: %run-open-mpi %{fixed}
-! RUN: %rebuild-fc %s -O2 -I/usr/include/x86_64-linux-gnu/mpich -lmpichfort -lmpich -o %t
+! RUN: %rebuild-fc %s -O2 -I/usr/include/%multiarch/mpich -lmpichfort -lmpich -o %t
 ! RUN: %run-mpich %{run}
 ! RUN: %run-mpich %{fixed}
 ! FIXED-COUNT-3: ompxray: rank {{[0-2]}}: no errors or warnings in 2 launches{{$}}

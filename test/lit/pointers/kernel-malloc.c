@@ -1,5 +1,7 @@
 // What a kernel allocates is device memory, and what the host
 // allocates afterwards is not.
+// The test double of HSA gives kernels the host's malloc.
+// UNSUPPORTED: double
 // RUN: %cc %s -o %t
 // RUN: %ompxray %t 2>&1 | %clean
 // RUN: %ompxray %t host 2>&1 | FileCheck %s

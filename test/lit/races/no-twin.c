@@ -11,6 +11,12 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#ifdef __aarch64__
+#define JUMP "b "
+#else
+#define JUMP "jmp "
+#endif
+
 #pragma omp declare target
 #ifdef OVERRIDE
 int version(void) { return 2; }
@@ -38,12 +44,12 @@ two:
 }
 
 static int withLabel(void) {
-  __asm__ volatile("jmp only_once\nonly_once:");
+  __asm__ volatile(JUMP "only_once\nonly_once:");
   return 3;
 }
 
 static int withAsmGoto(void) {
-  __asm__ goto("jmp %l0" : : : : taken);
+  __asm__ goto(JUMP "%l0" : : : : taken);
   return 0;
 taken:
   return 4;

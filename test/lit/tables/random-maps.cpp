@@ -1,6 +1,6 @@
 // Property: after every step of a random sequence of map operations, our table
 // equals the stock dump in addresses, sizes and both counts.
-// RUN: %cxx %s %link-ompxray -o %t
+// RUN: %cxx %s %if amd %{ -DNO_EMPTY_COPIES %} %link-ompxray -o %t
 // RUN: for seed in 1 2 3 %if cpu %{4 5 6 7 8%}; do %t $seed 2>&1 | FileCheck %s; done
 // CHECK: tables agreed {{[0-9][0-9][0-9][0-9]+}} times, on up to {{[1-9][0-9]+}} rows
 #include "stock_table.h"
@@ -112,6 +112,10 @@ void onSection(int operation, int d, int depth) {
       *alias = *p;
     break;
   default: {
+#ifdef NO_EMPTY_COPIES // LLVM 19 aborts on one for an AMD GPU.
+    if (n == 0)
+      break;
+#endif
 #pragma omp target update device(d) to(p[first : n])
   }
   }

@@ -4,13 +4,19 @@
 // RUN: %rebuild %cc %s -O0 -o %t
 // RUN: %t 2>&1 | %clean
 // RUN: %status 139 %t crash 2>&1 | %check
-// RUN: %gdb -ex 'break sumOf if count == 5' -ex run -ex backtrace %t 2>&1 | %check --check-prefix=GDB
+// RUN: %if !emulated %{ %gdb -ex 'break sumOf if count == 5' -ex run -ex backtrace %t 2>&1 | %check --check-prefix=GDB %}
 #include <omp.h>
+
+#ifdef __aarch64__
+#define STORE_AT_8 "mov x9, 8\nstr wzr, [x9]"
+#else
+#define STORE_AT_8 "movl $0, 8"
+#endif
 
 #pragma omp declare target
 static int sumOf(const int *values, int count, int crashes) {
   if (crashes && count == 5)
-    __asm__ volatile("movl $0, 8" ::: "memory"); // @crash
+    __asm__ volatile(STORE_AT_8 ::: "memory"); // @crash
   return values[0] + values[count];
 }
 #pragma omp end declare target

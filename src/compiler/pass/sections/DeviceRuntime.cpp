@@ -29,7 +29,8 @@ std::string bitcodePath(const Module &Unit) {
   Dl_info Plugin{};
   dladdr(reinterpret_cast<void *>(&bitcodePath), &Plugin);
   return (sys::path::parent_path(Plugin.dli_fname) + "/checks-" +
-          Triple(Unit.getTargetTriple()).getArchName() + ".bc")
+          Triple::getArchTypeName(Triple(Unit.getTargetTriple()).getArch()) +
+          ".bc")
       .str();
 }
 

@@ -1,0 +1,3 @@
+repo:
+  namespace: ompxray
+  api: v2.2
