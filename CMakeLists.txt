@@ -28,8 +28,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# Designated initializers leave members at their defaults on purpose.
+# Designated initializers leave members at their defaults on purpose. GCC lacks the pragmas
+# that device/ has for GPUs, and takes each file of a unity build for a header.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-unknown-pragmas;-Wno-subobject-linkage>"
                     $<$<BOOL:${OMPXRAY_WERROR}>:-Werror>)
 
 if(OMPXRAY_SANITIZERS)

@@ -51,7 +51,7 @@ struct DeclaredVariable {
 struct AccessSite {
   layout::Source Where;
   layout::RaceSite Race;
-  /// AccessFlag and SiteFlag.
+  /// The flags of an access, and SiteFlag.
   uint64_t Flags;
   /// The library's. Optimized code calls no hook for a load, or for a store of
   /// a set value to a local variable, whose distance from PassedBegin is less

@@ -178,35 +178,34 @@ constexpr uint32_t kernelIdOf(const char *Name, uint64_t Length) {
   return Hash | 1;
 }
 
-enum AccessFlag : uint16_t {
-  Reads = 1,
-  Writes = 2,
-  Calls = 4,
-  /// Aligned to its size, so that it lies in one group.
-  InOneGroup = 8,
-  /// The access's base may have been computed, as an end pointer is.
-  BaseIsDerived = 16,
-  /// An unset value is no mistake here, since its uses are checked instead.
-  /// With Writes, the access is an atomic update whose old value goes unused.
-  DefersUse = 32,
-  /// The base is a global of the image, and so never host memory.
-  BaseIsGlobal = 64,
-  /// The base is the image's reference to a `declare target link` variable.
-  BaseIsLink = 128,
-  /// The access loads a pointer, in which the two sides of a mapping may
-  /// rightly differ.
-  LoadsPointer = 256,
-  /// Only in records: a kernel had moved the base out of its section.
-  BaseIsStray = 512,
-  IsAtomic = 1024,
-  /// For the range of a loop: it touches each byte.
-  IsDense = 2048,
-  /// Only in records: an unset value had been stored in the bytes that were
-  /// read.
-  ReadsStoredUnset = 4096,
-  /// Only in records: what was passed on is more than a copy.
-  IsComputed = 8192,
-};
+// The flags of an access.
+inline constexpr uint16_t Reads = 1;
+inline constexpr uint16_t Writes = 2;
+inline constexpr uint16_t Calls = 4;
+/// Aligned to its size, so that it lies in one group.
+inline constexpr uint16_t InOneGroup = 8;
+/// The access's base may have been computed, as an end pointer is.
+inline constexpr uint16_t BaseIsDerived = 16;
+/// An unset value is no mistake here, since its uses are checked instead.
+/// With Writes, the access is an atomic update whose old value goes unused.
+inline constexpr uint16_t DefersUse = 32;
+/// The base is a global of the image, and so never host memory.
+inline constexpr uint16_t BaseIsGlobal = 64;
+/// The base is the image's reference to a `declare target link` variable.
+inline constexpr uint16_t BaseIsLink = 128;
+/// The access loads a pointer, in which the two sides of a mapping may
+/// rightly differ.
+inline constexpr uint16_t LoadsPointer = 256;
+/// Only in records: a kernel had moved the base out of its section.
+inline constexpr uint16_t BaseIsStray = 512;
+inline constexpr uint16_t IsAtomic = 1024;
+/// For the range of a loop: it touches each byte.
+inline constexpr uint16_t IsDense = 2048;
+/// Only in records: an unset value had been stored in the bytes that were
+/// read.
+inline constexpr uint16_t ReadsStoredUnset = 4096;
+/// Only in records: what was passed on is more than a copy.
+inline constexpr uint16_t IsComputed = 8192;
 
 /// From this bit on, the flags of a store of a constant hold a hash of that,
 /// which is never 0.

@@ -17,7 +17,7 @@ fi
 
 create() { [[ -d $1/conda-meta ]] || micromamba create -q -y -c conda-forge -p "$@"; }
 create "$work/tools" "gxx_$platform=14" "sysroot_$platform=2.28" cmake ninja pkg-config help2man \
-  patchelf fmt cli11 nlohmann_json xxhash elfutils zlib zstd-static liblzma-devel
+  patchelf fmt cli11 nlohmann_json xxhash elfutils zlib zstd-static bzip2 liblzma-static
 llvms=()
 for major in "${majors[@]}"; do
   create "$work/llvm$major" {llvmdev,clangdev}"=$major"

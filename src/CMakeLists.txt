@@ -21,7 +21,9 @@ endfunction()
 # of headers, which take most of the time, and so all is one unit.
 function(ompxray_compile_against target)
   target_include_directories(${target} SYSTEM PRIVATE ${ARGN})
-  target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions -O1)
+  target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions -O1
+    # GCC warns about clang's headers once it has inlined them.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 

@@ -52,14 +52,14 @@ struct Allocation {
   std::uint8_t Padding = 0;
   Origin From = Origin::Clause;
   Watch Watched = Watch::Nothing;
+  CallTarget Calls = CallTarget::None;
+  /// References that the runtime took for attaching a pointer, and never gives
+  /// back. It stops at 255.
+  std::uint8_t StrandedRefs = 0;
   /// Some bytes inside Received were never copied.
   bool HasGaps : 1 = false;
   /// The program has taken its device address.
   bool HasEscaped : 1 = false;
-  CallTarget Calls : 2 = CallTarget::None;
-  /// References that the runtime took for attaching a pointer, and never gives
-  /// back. It stops at 255.
-  std::uint8_t StrandedRefs = 0;
   /// The mapping's host data was freed, or has gone out of scope.
   bool HostDied : 1 = false;
   /// The allocation is an association, and its block was freed.

@@ -10,6 +10,6 @@ void installCrashHandler();
 
 /// Whether the calling thread's allocations avoid the program's heap from now
 /// on. The front end that wraps the allocator sets this.
-inline constinit void (*UseSpareHeap)(bool) = [](bool) {};
+inline void (*UseSpareHeap)(bool) = [](bool) {};
 
 } // namespace ompxray

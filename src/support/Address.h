@@ -43,7 +43,7 @@ struct AddressRange {
     const Address First = std::min(Begin, Other.Begin);
     return {First, std::max(end(), Other.end()) - First};
   }
-  AddressRange intersection(AddressRange Other) const {
+  constexpr AddressRange intersection(AddressRange Other) const {
     const Address First = std::max(Begin, Other.Begin);
     return {First, overlaps(Other) ? std::min(end(), Other.end()) - First : 0};
   }

@@ -16,9 +16,9 @@ std::optional<ClangVersion> ClangVersion::findIn(std::string_view Text) {
       const std::size_t At = Line.find(Name);
       if (At == std::string_view::npos)
         continue;
-      ClangVersion Found{.Line{Line},
-                         .Vendor{Line.substr(0, At)},
-                         .Build{Line.substr(At + Name.size())},
+      ClangVersion Found{.Line = std::string(Line),
+                         .Vendor = std::string(Line.substr(0, At)),
+                         .Build = std::string(Line.substr(At + Name.size())),
                          .IsFlang = Name.starts_with("flang")};
       if (std::sscanf(Found.Build.c_str(), "%4d.%4d", &Found.Major,
                       &Found.Minor) == 2)

@@ -75,7 +75,7 @@ OMPXRAY_KOKKOS_KERNEL(kokkosp_begin_parallel_scan, kokkosp_end_parallel_scan)
 
 // When Kokkos looks one of these up, it gets the user's function, or null.
 #define OMPXRAY_GUEST_FUNCTION(Name)                                           \
-  void *ompxrayResolve_##Name(void) { return guestsFunction(#Name); }          \
+  void (*ompxrayResolve_##Name(void))(void) { return guestsFunction(#Name); }  \
   OMPXRAY_KOKKOS_FUNCTION Name(void)                                           \
       __attribute__((ifunc("ompxrayResolve_" #Name)));
 #include "GuestFunctions.def"

@@ -138,9 +138,9 @@ void AmendedItems::amendForOpenAcc(std::size_t Index) {
         });
     if (Enters ? IsPresent || IsNew : isAttached(Begin))
       add(Given.Begins[Index], Given.Sizes[Index],
-          Kind != Pointer ? Given.Kinds[Index]
-          : Enters        ? AttachPointer
-                          : DetachPointer);
+          Kind != Pointer
+              ? Given.Kinds[Index]
+              : std::uint16_t{Enters ? AttachPointer : DetachPointer});
     return;
   }
   bool IsDropped = Kind == PointerSet;

@@ -411,7 +411,8 @@ void UseFinder::call(const FunctionDecl *Callee,
         !Names.boundPartOf(*Defined->getParamDecl(Position)).empty();
     Passed.push_back(json::Object{
         {"Text", Source.textOf(*Argument)},
-        {"Storage", pass(*Argument, Index && !IsFollowed ? Escapes : How)}});
+        {"Storage",
+         pass(*Argument, Index && !IsFollowed ? unsigned{Escapes} : How)}});
   }
   if (!Callee || IsSystems)
     return;

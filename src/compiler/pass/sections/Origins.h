@@ -21,7 +21,7 @@ bool mayBeMapped(const llvm::Value &Base);
 /// empty for any other base.
 llvm::StringRef linkVariableOf(const llvm::Value &Base);
 
-/// The layout::AccessFlag bits that follow from a base.
+/// The flags of an access that follow from a base.
 uint32_t flagsOf(const llvm::Value &Base, const llvm::Function &Code);
 
 /// Each lookup is placed where its base is defined. Loops is spoilt.
