@@ -224,8 +224,11 @@ const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
 
 /// Whether a load passes without a look at its states. It has no branch, so
 /// that the tests for a run of loads share their work.
-[[gnu::always_inline]] uint32_t
-__ompxray_may_load(const Section *Origin, const void *At, uint64_t Size) {
+#ifndef OMPXRAY_CHECKS_IN_LIBRARY
+[[gnu::always_inline]]
+#endif
+uint32_t __ompxray_may_load(const Section *Origin, const void *At,
+                            uint64_t Size) {
   const auto *Around = inMainMemory(Origin);
   const uint64_t Address = addressOf(At), Begin = Around->Begin,
                  End = Around->QuietEnd;

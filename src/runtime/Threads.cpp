@@ -5,6 +5,8 @@
 #include "support/ThreadLocal.h"
 #include "symbols/CallStack.h"
 
+#include <cstring>
+
 namespace ompxray {
 
 struct ThreadRecord {

@@ -11,7 +11,8 @@ namespace {
 /// "f_$_internalized", "f.intern.1".
 std::string_view originalOf(std::string_view Name) {
   Name = Name.substr(0, std::min(Name.find("_$_"), Name.find('.')));
-  return Name.substr(Name.rfind('$') + 1);
+  // clang has a $ in the name of a lambda.
+  return Name.starts_with('$') ? Name.substr(Name.rfind('$') + 1) : Name;
 }
 
 } // namespace

@@ -120,7 +120,8 @@ elif is_amd:
                "--start-no-unused-arguments", "-Wl,--opt-level=O2", "--end-no-unused-arguments"]
     environment["HSA_XNACK"] = "1" if "zero-copy" in params else "0"
     if "double" in params:
-        before_compiler = [here / "Inputs/hsa_double/compile.sh", triple]
+        before_compiler = [here / "Inputs/hsa_double/compile.sh", triple,
+                           build / "lib/ompxray/libflang-cpu.a"]
         environment["HSA_DOUBLE_GPUS"] = device
         prepend("LD_LIBRARY_PATH", build / "hsa-double")
 else:

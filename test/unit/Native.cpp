@@ -78,6 +78,8 @@ TEST_CASE("device functions read as in the source") {
   CHECK(describeDeviceFunction(Region + "_debug___omp_outlined_debug__", "") ==
         "parallel region of target region in forall<...> at line 13");
   CHECK(describeDeviceFunction("$_Z4mainv$_Z5twicei", "") == "twice(int)");
+  CHECK(describeDeviceFunction("__omp_offloading_1_2__Z3runIZ4mainE3$_0EvT__l5",
+                               "") == "target region in run<...> at line 5");
   CHECK(parameterTypesIn("_Z5applyIZ4mainEUliiE_EvPdT_") ==
         std::vector<std::string>{"double*", "main::{lambda(int, int)#1}"});
   CHECK(parameterTypesIn("smooth").empty());

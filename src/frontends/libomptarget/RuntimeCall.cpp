@@ -290,9 +290,9 @@ void RuntimeCall::publishArguments() {
     const auto Tables = state().Tables.lock();
     Replay.finish(*Tables);
     decodeArguments(All, Tables->table(L.DeviceNumber), L);
+    const bool SkippedMaps = Tables->device(L.DeviceNumber).SkipsMaps;
     noteOutcomes(*Tables);
-    HasChosenZeroCopy =
-        !L.On.SkipsMaps && Tables->device(L.DeviceNumber).SkipsMaps;
+    HasChosenZeroCopy = !SkippedMaps && L.On.SkipsMaps;
   }
   if (HasChosenZeroCopy)
     state().noteSkippedCheck(
@@ -331,6 +331,8 @@ void RuntimeCall::kernelStarting() {
 }
 
 void RuntimeCall::membersStarted(bool AreTeams, unsigned Count) {
+  if (!Current.L.On.IsCpu)
+    return;
   LeagueSize &Got = Current.L.Got;
   Got = {std::max(Got.Teams, AreTeams ? Count : 1),
          std::max(Got.Threads, AreTeams ? 0 : Count)};

@@ -1,4 +1,6 @@
 // Host pointers that correct programs carry to the device are only notes.
+// With zero-copy, LLVM 19 makes this program's pointers null.
+// UNSUPPORTED: zero-copy
 // RUN: %cxx %s -o %t
 // RUN: %ompxray %t 2>&1 | %clean
 // RUN: %ompxray --show=note %t 2>&1 | FileCheck %s --implicit-check-not=key

@@ -1,5 +1,7 @@
 // Pointers that a closure holds and the runtime knows nothing about, at every
 // optimization level and in every form of debug information.
+// With zero-copy, LLVM 19 makes this program's pointers null.
+// UNSUPPORTED: zero-copy
 // RUN: %cxx %s -o %t
 // RUN: %cxx %s -DFIXED -o %t.fixed
 // RUN: %ompxray %t 2>&1 | %check

@@ -1,4 +1,6 @@
 // Device addresses that outlive their block or mapping.
+// With zero-copy, LLVM 19 makes this program's pointers null.
+// UNSUPPORTED: zero-copy
 // RUN: %cxx %s -o %t
 // RUN: %cxx %s -DFIXED -o %t.fixed
 // RUN: %ompxray %t 2>&1 | %check

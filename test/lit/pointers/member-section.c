@@ -1,4 +1,6 @@
 // The report says what this runtime really gives the kernel for s.p[:0].
+// With zero-copy, LLVM 19 makes this program's pointers null.
+// UNSUPPORTED: zero-copy
 // RUN: %cc %s -o %t
 // RUN: %cc %s -DFIXED -o %t.fixed
 // RUN: %ompxray %t 2>&1 | %check --check-prefixes=CHECK,%if before-llvm22 %{NULL%} %else %{HOST%}

@@ -1,6 +1,6 @@
 // The library takes nothing from a program's C++ library or fmt, and needs
 // neither.
-// RUN: nm -D --undefined-only %library | not grep -E ' _Z|__cxa_(throw|begin_catch)'
+// RUN: nm -D --undefined-only %library | not grep -E 'U (_Z|__cxa_(throw|begin_catch))'
 // RUN: readelf -d %library | not grep -E 'libstdc|libfmt'
 
 // This program exports a fmt that is no good, and brings its own C++ library.

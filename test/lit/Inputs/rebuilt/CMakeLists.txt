@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(rebuilt C)
 
-set(offload -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu)
+execute_process(COMMAND clang-19 -dumpmachine OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(offload -fopenmp -fopenmp-targets=${triple})
 add_compile_options(${offload} -O2 -Wall -Werror)
 add_link_options(${offload} LINKER:--as-needed LINKER:-rpath,/usr/lib/llvm-19/lib)
 
