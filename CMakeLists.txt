@@ -29,9 +29,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Designated initializers leave members at their defaults on purpose. GCC lacks the pragmas
-# that device/ has for GPUs, takes each file of a unity build for a header, and has two
-# guesses that are wrong for std::optional and for interned values.
-set(not_of_gcc -Wno-unknown-pragmas -Wno-subobject-linkage -Wno-maybe-uninitialized -Wno-dangling-reference)
+# that device/ has for GPUs, takes each file of a unity build for a header, and has
+# guesses that are wrong for std::optional, std::string and interned values.
+set(not_of_gcc -Wno-unknown-pragmas -Wno-subobject-linkage -Wno-maybe-uninitialized -Wno-restrict
+               -Wno-dangling-reference)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${not_of_gcc}>"
                     $<$<BOOL:${OMPXRAY_WERROR}>:-Werror>)

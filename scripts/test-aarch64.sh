@@ -4,8 +4,11 @@
 # Usage: test-aarch64.sh [LIT_ARGUMENTS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
-(($#)) || set -- test/lit/{access,api,crashes,gcc,lifetime,pointers,races,teams} \
-  --filter-out 'random-|access/unset-|gcc/(edits|reports)'
+# What depends most on the processor: stacks, signals, fibers, vectors and both plugins.
+(($#)) || set -- test/lit/{crashes,teams,lifetime,races/{exact,kernels,no-twin}.c} \
+  test/lit/access/{endless,large-results,nowait,out-of-section,scalable-vectors,signed-returns}.c \
+  test/lit/access/{uninitialized.c,stale-host.cpp,lost-result.F90} test/lit/pointers/captures.cpp \
+  test/lit/gcc/{plain.c,openacc.F90}
 
 scripts/prepare-aarch64.sh
 sysroot=$PWD/build/arm64/sysroot

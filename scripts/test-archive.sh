@@ -44,14 +44,14 @@ unwanted=$({
 [[ -z $unwanted ]] || { echo "RHEL 8 may lack: $unwanted" && exit 1; }
 
 tools=$work/made/tools
-user "$tools"/bin/*-conda-linux-gnu-gcc -g -fopenmp sources/examples/heat.c -o root/heat
+user "$tools"/bin/*-conda-linux-gnu-gcc -g -fopenacc sources/test/lit/Inputs/overrun.c -o root/overrun
 user cp -r "$tools"/*-conda-linux-gnu/sysroot/lib64 root
 user cp -L "$tools/lib/libgcc_s.so.1" debian11/usr/lib/*/libgomp.so.1 root/lib64
 user mkdir root/{proc,tmp,dev}
 mv made made.gone
 in_root() { user unshare -Urm sh -c 'mount -R /proc root/proc && mount -R /dev root/dev && exec /usr/sbin/chroot root "$@"' - "$@"; }
 expect 'release version 2.28' in_root /lib64/libc.so.6
-expect '[map-overruns-object]' in_root /opt/ompxray/bin/ompxray /heat
+expect 'is 520 bytes' in_root /opt/ompxray/bin/ompxray /overrun
 
 PATH=$ompxray/bin:$PATH
 flags="-g -fopenmp -fopenmp-targets=$(clang-19 -dumpmachine) -Wl,-rpath,/usr/lib/llvm-19/lib"

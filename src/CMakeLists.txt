@@ -72,6 +72,14 @@ ompxray_add_folders(ompxray runtime frontends/native frontends/cuda frontends/hi
   frontends/libomptarget frontends/libc frontends/kokkos frontends/rebuilt frontends/libgomp frontends/gcc api)
 # The wrappers must not be taken for the built-ins that they implement.
 set_source_files_properties(frontends/libc/Malloc.cpp PROPERTIES COMPILE_OPTIONS -fno-builtin)
+# A shared C++ library would still use the program's operators, on our objects.
+if(OMPXRAY_HAS_STATIC_LIBSTDCXX AND NOT OMPXRAY_SANITIZERS)
+  file(STRINGS frontends/libc/EntryPoints.def operators REGEX "\\(_Z")
+  list(TRANSFORM operators REPLACE ".*\\((.*)\\)" "LINKER:--wrap=\\1")
+  target_link_options(ompxray PRIVATE ${operators})
+  # Calls are not wrapped in the unit that defines the function.
+  set_source_files_properties(frontends/libc/NewDelete.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 if(OMPXRAY_SANITIZERS STREQUAL thread)
   # sigaction and getenv are called before ThreadSanitizer has started, when instrumented code cannot run.
   set_source_files_properties(frontends/libc/Allocator.cpp frontends/libc/Signals.cpp

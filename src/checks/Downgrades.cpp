@@ -108,7 +108,7 @@ struct AtLaunch {
   const PointerFacts &Facts = Pointer.Facts;
   /// One of these two is null.
   const Member *In = Pointer.Inside.get();
-  const Argument *Item = In ? nullptr : &L.Arguments[Pointer.Index];
+  const Argument *Item = In ? nullptr : &Pointer.argumentIn(L);
 };
 
 bool isBlockPassedAsSection(const AtLaunch &P) {
@@ -135,7 +135,7 @@ bool mayBeAssigned(const AtLaunch &P) {
     return Other.Position != Argument::None && Other.Target &&
            P.Facts.Kind == PointerKind::Mapped &&
            P.Facts.Extent.contains(Other.Value) &&
-           &Other != &P.L.Arguments[P.Pointer.Index];
+           &Other != &P.Pointer.argumentIn(P.L);
   });
 }
 
@@ -211,7 +211,7 @@ bool mayBeLinkedLater(const AtLaunch &P) {
     return false;
   const Type &Node = P.Ctx.Program.pointeeOf(*P.In->Of);
   return P.In->Holder->Size == Node.Size &&
-         &Node == P.Ctx.Program.referentOf(P.L.Arguments[P.Pointer.Index]);
+         &Node == P.Ctx.Program.referentOf(P.Pointer.argumentIn(P.L));
 }
 
 bool wasNotAccessed(const BadPointer &P) { return P.Use == KernelUse::None; }

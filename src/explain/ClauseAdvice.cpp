@@ -123,7 +123,7 @@ std::string newClauseFor(Describer &Words, const Launch &L,
   const std::string Section = fmt::format(
       "{}[0:{}]", Name,
       Whole.Length.empty() ? std::to_string(Whole.Count) : Whole.Length);
-  const Argument &Item = L.Arguments[Pointer.Index];
+  const Argument &Item = Pointer.argumentIn(L);
   std::string Advice =
       !Pointer.Inside && Item.PassedAs == Route::ExplicitSection
           ? fmt::format("write {} in place of {}", Section, Item.Name->Name)

@@ -129,10 +129,10 @@ std::string mapClauseFix(Describer &Words, const Launch &L,
   const Site *Copy = In.Holder->Past.last(MappingEventKind::CopiedIn);
   if (Pointer.isDetachedBy(L))
     return remedy::KeepAttached::Cause +
-           (L.Arguments[Pointer.Index].Name
+           (Pointer.argumentIn(L).Name
                 ? "write " +
                       mapClause(false, false,
-                                L.Arguments[Pointer.Index].Name->Name) +
+                                Pointer.argumentIn(L).Name->Name) +
                       " here"
                 : "map the struct with alloc here");
   if (Copy && Copy != In.Holder->CreatedAt && Data.Name &&

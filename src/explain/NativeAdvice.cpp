@@ -55,7 +55,7 @@ Advice adviseOnNative(Describer &Words, const Launch &L,
   if (Pointer.Inside) {
     Parts = adviseOnMember(Words, L, Pointer);
   } else {
-    const Argument &Item = L.Arguments[Pointer.Index];
+    const Argument &Item = Pointer.argumentIn(L);
     Parts.Title = titleFor(L, Pointer.Facts);
 
     Parts.Subject =

@@ -64,7 +64,7 @@ std::string outcomeOf(const Launch &L, const Argument &Item,
 std::string hostPointerFix(Describer &Words, const Launch &L,
                            const BadPointer &Pointer) {
   const Vocabulary Language(L.Where);
-  const Argument &Item = L.Arguments[Pointer.Index];
+  const Argument &Item = Pointer.argumentIn(L);
   const std::string Name = pointerName(Item);
   const auto Whole = [&] { return dataOfPointer(Words, L, Pointer, Name); };
   if (std::string Clause = newClauseFor(Words, L, Pointer); !Clause.empty())
@@ -136,7 +136,7 @@ std::string fixOf(Describer &Words, const Launch &L, const Argument &Item,
 
 Advice adviseOnArgument(Describer &Words, const Launch &L,
                         const BadPointer &Pointer) {
-  const Argument &Item = L.Arguments[Pointer.Index];
+  const Argument &Item = Pointer.argumentIn(L);
   const std::string Path = pathOf(L, Item);
   std::string Subject =
       fmt::format("{} {} {:#x}{}, {}", Path,

@@ -98,7 +98,7 @@ enum class KernelUse : std::uint8_t {
 };
 
 struct BadPointer {
-  /// In Launch::Arguments, of the pointer or of the object that leads to it.
+  /// For argumentIn().
   std::size_t Index = 0;
   PointerFacts Facts;
   FindingKind Kind{};
@@ -111,6 +111,12 @@ struct BadPointer {
 
   Severity level() const {
     return Reason == Downgrade::None ? Severity::Warning : Severity::Note;
+  }
+  /// The pointer itself, or the object that leads to it. A pointer in a global
+  /// has an empty one, since the kernel may have no arguments at all.
+  const Argument &argumentIn(const Launch &L) const {
+    static const Argument &None = *new Argument{};
+    return Inside && Inside->InGlobal ? None : L.Arguments[Index];
   }
   std::string path(const Launch &L) const {
     return Inside ? Inside->Path.Text : pathOf(L, L.Arguments[Index]);

@@ -18,7 +18,7 @@ struct UnusablePointer {
     const Member *In = Pointer.Inside.get();
     if (In && In->InGlobal)
       return In->Fingerprint;
-    const Argument &Item = L.Arguments[Pointer.Index];
+    const Argument &Item = Pointer.argumentIn(L);
     return hashOf(L.Where, Item.Ordinal, Item.Name, In ? In->Fingerprint : 0);
   }
   Subjects subjects() const { return Pointer.subjects(); }

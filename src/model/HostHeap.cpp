@@ -76,6 +76,7 @@ void HostHeap::findLibomp() {
           addressOf(dlsym(RTLD_DEFAULT, "__kmpc_fork_call")))) {
     LibompBegin = Code->Range.Begin;
     LibompSize = Code->Range.Size;
+    LibompInvoker = addressOf(dlsym(RTLD_DEFAULT, "__kmp_invoke_microtask"));
   }
 }
 

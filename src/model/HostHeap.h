@@ -113,6 +113,8 @@ public:
   bool isLibompCode(Address Instruction) const {
     return AddressRange{LibompBegin, LibompSize}.contains(Instruction);
   }
+  /// The function from which libomp calls a parallel region; 0 without libomp.
+  Address libompInvoker() const { return LibompInvoker; }
 
   /// Forgets everything, for good.
   void turnOff();
@@ -167,7 +169,7 @@ private:
   std::array<AddressRange, 256> KernelCode{};
   std::atomic<std::size_t> KernelCodeCount = 0;
   std::atomic<int> RunningKernels = 0;
-  std::atomic<Address> LibompBegin = 0, LibompSize = 0;
+  std::atomic<Address> LibompBegin = 0, LibompSize = 0, LibompInvoker = 0;
   /// The bits that this thread's new objects get besides Live.
   [[gnu::tls_model(
       "initial-exec")]] static inline constinit thread_local unsigned NewState =

@@ -43,7 +43,7 @@ remedy::MapPointer mapPointer(RemedyBuilder &Builder, const Launch &L,
 ChangeIfAny changeForPointer(RemedyBuilder &Builder, const Launch &L,
                              const BadPointer &Pointer) {
   const PointerFacts &Facts = Pointer.Facts;
-  if (const Variable *Struct = L.Arguments[Pointer.Index].Name;
+  if (const Variable *Struct = Pointer.argumentIn(L).Name;
       Struct && Pointer.isDetachedBy(L))
     return remedy::KeepAttached{{Builder.directive(L.Where), Struct->Name}};
   const std::string Name = listItemFor(L, Pointer);

@@ -73,7 +73,7 @@ const Argument *argumentFor(const Launch &L, const Allocation &Mapping) {
 
 ElementType elementTypeOf(CheckContext &Ctx, const Launch &L,
                           const BadPointer &Pointer) {
-  const Declaration *Declared = L.Arguments[Pointer.Index].Declared;
+  const Declaration *Declared = Pointer.argumentIn(L).Declared;
   const Type *Of = Pointer.Inside ? Pointer.Inside->Of
                    : Declared     ? Declared->Of
                                   : nullptr;
@@ -87,7 +87,7 @@ ElementType elementTypeOf(CheckContext &Ctx, const Launch &L,
 }
 
 std::string listItemFor(const Launch &L, const BadPointer &Pointer) {
-  const Argument &Item = L.Arguments[Pointer.Index];
+  const Argument &Item = Pointer.argumentIn(L);
   if (L.isNative())
     return {};
   if (const Member *In = Pointer.Inside.get())

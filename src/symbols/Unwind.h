@@ -1,16 +1,17 @@
 // The one walk of the calling thread's stack.
 #pragma once
 
-#include "support/Address.h"
+#include "model/HostHeap.h"
+#include "support/platform/Processor.h"
 
 #include <unwind.h>
 
 namespace ompxray {
 
 /// Calls Visit(_Unwind_Context *) for each frame, from the innermost, while it
-/// returns true. A frame that comes twice ends the walk: on aarch64, libomp
-/// starts a parallel region from a function that is described as its own
-/// caller.
+/// returns true. Assembly with no description looks like its own caller, so a
+/// frame that comes twice ends the walk. Where return addresses are signed, the
+/// step past such a frame faults, so libomp's is not even tried.
 template <class Visitor> void forEachFrame(Visitor Visit) {
   struct Walk {
     Visitor &Visit;
@@ -24,7 +25,10 @@ template <class Visitor> void forEachFrame(Visitor Visit) {
           return _URC_END_OF_STACK;
         Last.StackPointer = _Unwind_GetCFA(Frame);
         Last.Code = _Unwind_GetIP(Frame);
-        return Last.Visit(Frame) ? _URC_NO_REASON : _URC_END_OF_STACK;
+        const bool IsLast = !CanUnwindLibomp && _Unwind_GetRegionStart(Frame) ==
+                                                    TheHostHeap.libompInvoker();
+        return Last.Visit(Frame) && !IsLast ? _URC_NO_REASON
+                                            : _URC_END_OF_STACK;
       },
       &State);
 }

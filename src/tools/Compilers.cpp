@@ -43,10 +43,16 @@ std::size_t lengthOfCompiler(const Words &Command) {
   return Command.size() > 1 && std::regex_match(Command[0], Launcher) ? 2 : 1;
 }
 
+/// For the options of MPICH's wrappers.
+bool choosesCompiler(const std::string &Word) {
+  static const std::regex Option("-(cc|cxx|CC|fc|f77|f90)=.*");
+  return std::regex_match(Word, Option);
+}
+
 /// A plugin fits only the very version whose headers it was built with.
 fs::path pluginForGcc(const Compiler &Gcc, const std::string &Version,
                       const fs::path &Parts) {
-  const std::string &Name = Gcc.Command.back();
+  const std::string &Name = Gcc.Name;
   const int Major = std::stoi(Version);
   if (Major < OldestGcc)
     fail(BadUsage,
@@ -59,8 +65,8 @@ fs::path pluginForGcc(const Compiler &Gcc, const std::string &Version,
          fmt::format("this ompxray has no plugin for GCC {}; install that "
                      "GCC's plugin headers (gcc-{}-plugin-dev on Debian, "
                      "gcc-plugin-devel on RHEL), and build ompxray again with "
-                     "-DOMPXRAY_GCC_COMPILERS={}. {}",
-                     Version, Major, Name, WithNoRebuild));
+                     "its gcc in OMPXRAY_GCC_COMPILERS. {}",
+                     Version, Major, WithNoRebuild));
   if (const std::string Target = Gcc.ask("-dumpmachine");
       !Target.starts_with(ProcessorName))
     fail(BadUsage, fmt::format("{} compiles for {}, but this ompxray is for {}",
@@ -68,34 +74,33 @@ fs::path pluginForGcc(const Compiler &Gcc, const std::string &Version,
   return Plugin;
 }
 
-/// Answer is all that the compiler has printed for --version.
-std::string howToGetPass(const ClangVersion &Version,
-                         const std::string &Answer) {
-  if (Version.Vendor.starts_with("Cray"))
-    return "Cray's own compiler has an OpenMP runtime that ompxray cannot "
-           "watch, so load PrgEnv-amd or PrgEnv-gnu, and use the same wrapper";
+/// Answer is all that the compiler has printed for --version. Prefixes are
+/// those of the LLVMs that are served already.
+std::string howToGetPass(const ClangVersion &Version, const std::string &Answer,
+                         Words Prefixes) {
   if (Version.Major < OldestLlvm)
     return fmt::format("A pass needs LLVM {} or later", OldestLlvm);
   std::smatch Folder;
   std::error_code Missing;
-  const fs::path Prefix =
+  Prefixes.insert(
+      Prefixes.begin(),
       std::regex_search(Answer, Folder, std::regex("InstalledDir: (.+)"))
           ? weakly_canonical(fs::path(Folder.str(1)), Missing).parent_path()
-          : "PREFIX";
+          : "PREFIX");
   return fmt::format(
       "To get one, install that compiler's headers ({}), and build ompxray "
-      "again with -DLLVM_ROOT={} -DOMPXRAY_LLVM_MAJORS={}. {}",
+      "again with -DLLVM_ROOT='{}'. {}",
       Version.Vendor.starts_with("AMD")
           ? "rocm-llvm-dev, or rocm-llvm-devel on RHEL"
           : fmt::format("llvm-{0}-dev and libclang-{0}-dev on Debian, "
                         "llvm-devel and clang-devel on RHEL",
                         Version.Major),
-      Prefix.string(), Version.Major, WithNoRebuild);
+      fmt::join(Prefixes, ";"), WithNoRebuild);
 }
 
 fs::path passFor(const std::string &Name, const ClangVersion &Version,
                  const std::string &Answer, const fs::path &Parts) {
-  Words Others;
+  Words Others, Prefixes;
   for (const auto &[Folder, BuiltFor] : llvmPartsIn(Parts)) {
     if (!exists(Folder / "pass.so"))
       continue;
@@ -104,11 +109,15 @@ fs::path passFor(const std::string &Name, const ClangVersion &Version,
     Others.push_back(BuiltFor.isRelease()
                          ? fmt::format("LLVM {}", BuiltFor.Major)
                          : fmt::format("'{}'", BuiltFor.Line));
+    if (exists(Folder / "clang"))
+      Prefixes.push_back(
+          read_symlink(Folder / "clang").parent_path().parent_path());
   }
   fail(BadUsage,
        fmt::format("{} is '{}', and this ompxray has no pass for it{}{}. {}",
                    Name, Version.Line, Others.empty() ? "" : ", only for ",
-                   fmt::join(Others, ", "), howToGetPass(Version, Answer)));
+                   fmt::join(Others, ", "),
+                   howToGetPass(Version, Answer, Prefixes)));
 }
 
 } // namespace
@@ -121,11 +130,20 @@ std::string Compiler::ask(const char *Flag) const {
 // A wrapper is known by what it answers, whatever its name.
 Compiler takeCompiler(Words &Command, const fs::path &Libraries) {
   const auto Flags = Command.begin() + lengthOfCompiler(Command);
-  Compiler Found{{Command.begin(), Flags}};
+  Compiler Found{{Command.begin(), Flags}, Flags[-1]};
   Command.erase(Command.begin(), Flags);
+  std::ranges::copy_if(Command, std::back_inserter(Found.Command),
+                       choosesCompiler);
+  std::erase_if(Command, choosesCompiler);
   const fs::path Parts = Libraries / "ompxray";
-  const std::string &Name = Found.Command.back();
+  const std::string &Name = Found.Name;
   const std::string Answer = answerOf(Found.Command, "--version");
+  if (std::regex_search(Answer, std::regex("(^|\n)Cray (clang|Fortran)")))
+    fail(BadUsage,
+         fmt::format("{} is Cray's own compiler. It has an OpenMP runtime that "
+                     "ompxray cannot watch, so load PrgEnv-amd or PrgEnv-gnu, "
+                     "and use the same wrapper",
+                     Name));
   if (const auto Version = ClangVersion::findIn(Answer)) {
     Found.Is =
         Version->IsFlang ? Compiler::Family::Flang : Compiler::Family::Clang;

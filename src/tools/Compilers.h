@@ -10,6 +10,7 @@ struct Compiler {
 
   /// The words that run it, with any launchers in front.
   Words Command;
+  std::string Name;
   Family Is = Family::Clang;
   /// For a GCC: whether it is g++, whatever wrapper leads there.
   bool IsGxx = false;

@@ -36,7 +36,7 @@ AddressRange forbiddenRangeOf(const Launch &L, const BadPointer &Pointer) {
     return New.overlaps(Range);
   };
   return IsWrong && std::ranges::none_of(L.Allocated, Overlaps) &&
-                 (Pointer.Inside || !L.Arguments[Pointer.Index].NullIfUnmapped)
+                 (Pointer.Inside || !Pointer.argumentIn(L).NullIfUnmapped)
              ? Range
              : AddressRange{};
 }

@@ -16,6 +16,7 @@ inline constexpr int PreservedRegisters[] = {19, 20, 21, 22, 23, 24,
                                              25, 26, 27, 28, 29};
 
 inline constexpr int TrapSignal = SIGTRAP;
+inline constexpr bool CanUnwindLibomp = false;
 
 inline void pauseBriefly() { asm volatile("yield"); }
 

@@ -4,6 +4,8 @@
 //   FramePointerRegister, StackPointerRegister, PreservedRegisters
 //                            by DWARF's numbers; a call preserves the last
 //   TrapSignal               what __builtin_trap() raises
+//   CanUnwindLibomp          whether libomp describes the frame from which it
+//                            calls a parallel region
 //   pauseBriefly()           for a loop that waits for another thread
 //   interruptedInstruction() of a signal's context
 //   faultWasWrite()          of the context of a SIGSEGV

@@ -14,6 +14,7 @@ inline constexpr unsigned FramePointerRegister = 6, StackPointerRegister = 7;
 inline constexpr int PreservedRegisters[] = {3, 6, 12, 13, 14, 15};
 
 inline constexpr int TrapSignal = SIGILL;
+inline constexpr bool CanUnwindLibomp = true;
 
 inline void pauseBriefly() { __builtin_ia32_pause(); }
 
