@@ -2,6 +2,8 @@
 ! RUN: %rebuild-fc %s -o %t
 ! RUN: %rebuild-fc %s -DFIXED -o %t.fixed
 ! RUN: %t 2>&1 | FileCheck %s
+! RUN: %rebuild-fc %s -fuse-ld=lld-19 -o %t.lld
+! RUN: %t.lld 2>&1 | FileCheck %s
 ! RUN: %t.fixed 2>&1 | FileCheck %s --check-prefix=FIXED
 ! FIXED: no errors or warnings in 1 launch{{$}}
 ! CHECK: warning: host reads an old value [stale-host-read]

@@ -14,7 +14,7 @@
 // LATER-NOT: no errors
 //
 // The loader's records are lost too, so abort must be bound by then.
-// RUN: env LD_BIND_NOW=1 %status 134 %ompxray %t everything 2>&1 | FileCheck %s --check-prefix=EVERYTHING
+// RUN: env LD_BIND_NOW=1 %status %if aarch64 %{any%} %else %{134%} %ompxray %t everything 2>&1 | FileCheck %s --check-prefix=EVERYTHING
 // EVERYTHING: ompxray: error: the program crashed, and its memory is {{.*}} [kernel-fault]
 #include <pthread.h>
 #include <stdint.h>

@@ -97,8 +97,14 @@ void addRegistration(Module &Unit, ArrayRef<Assignment> Assigned) {
            listOf(Kernels.getArrayRef(), Sources), listOf(Assignments, Sources),
            At.getInt64(HasHostVersions)})));
   At.CreateRetVoid();
-  constexpr int BeforeTheProgramsOwn = 101;
-  appendToGlobalCtors(Unit, Constructor, BeforeTheProgramsOwn);
+  // Not through llvm.global_ctors: flang puts those into .ctors, which lld
+  // leaves unrun. The number is a priority before the program's own.
+  auto *Entry = new GlobalVariable(Unit, At.getPtrTy(), false,
+                                   GlobalValue::InternalLinkage, Constructor,
+                                   "ompxray.constructor");
+  Entry->setSection(".init_array.00101");
+  Entry->setAlignment(Align(8));
+  appendToUsed(Unit, {Entry});
 }
 
 } // namespace ompxray::pass
