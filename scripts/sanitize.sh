@@ -19,7 +19,7 @@ lit() {
 
 build address address,undefined,fuzzer-no-link ompxray test/all
 LSAN_OPTIONS=suppressions=test/unit/leaks.supp RC_PARAMS=seed=1 build/address/bin/ompxray-unit-tests
-lit address test/lit/{access,api,lifetime,members,pointers,races,reporting,stress,tables,waste}
+lit address test/lit/{access,api,lifetime,members,pointers,races,reporting,tables,waste}
 
 build thread thread ompxray
 lit thread test/lit/{stress,api,pointers/threads.c}

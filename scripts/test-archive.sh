@@ -29,7 +29,8 @@ expect() {
   [[ $output == *"$1"* ]] || { printf 'No "%s" from %s:\n%s\n' "$1" "${*:2}" "$output" && exit 1; }
 }
 
-user sources/scripts/archive.sh made 19 >made.log 2>&1 || { tail -n 60 made.log && exit 1; }
+# Unoptimized, it builds in half the time.
+user CMAKE_BUILD_TYPE=None sources/scripts/archive.sh made 19 >made.log 2>&1 || { tail -n 60 made.log && exit 1; }
 sed -n '/^-- ompxray .* for /,/^-- Configuring/p' made.log
 user mkdir -p root/opt/ompxray
 user tar -xf made/ompxray-*.tar.xz -C root/opt/ompxray --strip-components=1

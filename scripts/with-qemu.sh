@@ -9,7 +9,8 @@ if [[ ${QEMU_LD_PREFIX:-} != "$arm64/sysroot" ]]; then
   QEMU_LD_PREFIX=$arm64/sysroot exec unshare --user --map-root-user --mount "$0" "$@"
 fi
 mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-# ELF's magic for 64 bits, and the machine 183.
-echo ":aarch64:M::\x7fELF\x02$(printf '\\x00%.0s' {1..13})\xb7:$(printf '\\xff%.0s' {1..5})$(
-  printf '\\x00%.0s' {1..13})\xff:$arm64/qemu/usr/bin/qemu-aarch64:P" >/proc/sys/fs/binfmt_misc/register
+# The kernel reads the escapes: ELF's magic for 64 bits, and at byte 18 the machine 183.
+skipped=$(printf '\\x00%.0s' {1..13})
+printf ':aarch64:M::%s:%s:%s:P' '\x7fELF\x02'"$skipped"'\xb7' '\xff\xff\xff\xff\xff'"$skipped"'\xff' \
+  "$arm64/qemu/usr/bin/qemu-aarch64" >/proc/sys/fs/binfmt_misc/register
 exec "$@"

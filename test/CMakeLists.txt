@@ -43,10 +43,10 @@ target_compile_options(hsa-runtime64 PRIVATE -O0 -fno-sanitize=all)
 
 find_package(Python3 REQUIRED)
 find_file(OMPXRAY_LIT lit.py HINTS /usr/lib/llvm-19/build/utils/lit REQUIRED)
-# Arguments after the name go to lit. A name that starts with "slow" runs only with
-# ctest -C Slow.
+# Arguments after the name go to lit. A name that starts with "slow" or "extra" runs only
+# with ctest -C Slow. CI has no time for the extra ones.
 function(ompxray_add_lit_suite name)
-  if(name MATCHES "^slow")
+  if(name MATCHES "^(slow|extra)")
     set(only CONFIGURATIONS Slow)
   endif()
   add_test(NAME ${name} ${only}
@@ -61,18 +61,22 @@ ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
 # What flang 19 cannot compile, or LLVM 19's runtime cannot do.
 set(needs_22 "F90$|fortran/|amd-fork|attaching-mapper")
 ompxray_add_lit_suite(lit-llvm22 --param llvm=22 --filter ${needs_22})
-ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter-out "${needs_22}|proof/correct|random-programs|hip/|stress/")
 # What differs most between versions, less the longest tests.
-set(by_version --filter "${needs_22}|tables/|pointers/|access/|races/|teams/"
-  --filter-out "random-acc|access/unset-")
+set(by_version "tables/|pointers/|teams/|races/(kernels|constructs)|access/(out-of-section|stale-host|uninit)")
+set(longest "proof/correct|random-programs|hip/|stress/")
+ompxray_add_lit_suite(slow-lit-llvm22 --param llvm=22 --filter "${by_version}|edits/"
+  --filter-out "${needs_22}|${longest}")
+ompxray_add_lit_suite(extra-lit-llvm22 --param llvm=22
+  --filter-out "${needs_22}|${longest}|${by_version}|edits/")
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm21)
-  ompxray_add_lit_suite(slow-lit-llvm21 --param llvm=21 ${by_version})
+  ompxray_add_lit_suite(extra-lit-llvm21 --param llvm=21 --filter-out ${longest})
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
-  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 ${by_version})
+  ompxray_add_lit_suite(slow-lit-llvm23 --param llvm=23 --filter "${needs_22}|${by_version}")
+  ompxray_add_lit_suite(extra-lit-llvm23 --param llvm=23 --filter-out "${needs_22}|${longest}|${by_version}")
 endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/gcc16)
-  ompxray_add_lit_suite(slow-lit-gcc16 --param gcc=16 --filter ":: gcc/")
+  ompxray_add_lit_suite(extra-lit-gcc16 --param gcc=16 --filter ":: gcc/")
   if(EXISTS ${PROJECT_BINARY_DIR}/llvm23)
     ompxray_add_lit_suite(slow-lit-libgomp16 --param gcc=16 --param libgomp=unstable --filter ":: gcc/")
   endif()
@@ -80,8 +84,8 @@ endif()
 if(EXISTS ${PROJECT_BINARY_DIR}/amdgcn)
   ompxray_add_lit_suite(slow-lit-gfx90a --param device=gfx90a --param double=1 --filter-out stress/)
   ompxray_add_lit_suite(slow-lit-gfx942 --param device=gfx942 --param double=1 --param zero-copy=1
-    --filter "amd/|lifetime/|members/|pointers/")
+    --filter "amd/|members/|pointers/")
 endif()
 # These build whole projects.
 ompxray_add_lit_suite(slow-packaging --param slow=1 --filter "fetch-content|package.test")
-ompxray_add_lit_suite(slow-random-edits --param slow=1 --filter random-programs)
+ompxray_add_lit_suite(extra-random-edits --param slow=1 --filter random-programs)

@@ -159,8 +159,8 @@ if device != "cpu" or int(llvm) < 23:
     config.available_features.add("plain-flang")
 # Before version 14, gdb cannot do this on a processor with AMX.
 writes_registers = ["gdb", "-batch", "-nx", "-ex", "starti", "-ex", "set $xmm0.v2_int64[0] = 1"]
-if not sysroot and shutil.which("gdb") and not subprocess.run([*writes_registers, "true"],
-                                              capture_output=True).returncode:
+has_gdb = not sysroot and shutil.which("gdb")
+if has_gdb and not subprocess.run([*writes_registers, "true"], capture_output=True).returncode:
     config.available_features.add("gdb-calls")
 
 fortran = [*before_compiler, "flang-new-19" if llvm == "19" else f"flang-{llvm}", "-fopenmp",

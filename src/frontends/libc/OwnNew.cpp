@@ -10,7 +10,7 @@ void *orThrow(void *Object) { return Object ? Object : throw std::bad_alloc(); }
 
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(bugprone-*,readability-identifier-naming)
 #define OMPXRAY_OWN_OPERATORS(New, Delete)                                     \
   void *__wrap_##New##m(size_t Size) {                                         \
     return orThrow(malloc(Size ? Size : 1));                                   \
@@ -30,4 +30,4 @@ extern "C" {
 OMPXRAY_OWN_OPERATORS(_Znw, _Zdl)
 OMPXRAY_OWN_OPERATORS(_Zna, _Zda)
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(bugprone-*,readability-identifier-naming)

@@ -8,7 +8,6 @@
 // RUN: for program in %t.O0 %t.O2 %t.gcc; do $program 2>&1 | %check; done
 // RUN: %t.fixed 2>&1 | %clean
 #include <arm_sve.h>
-#include <assert.h>
 
 enum { N = 256 };
 static double field[N], doubled[N];
@@ -35,11 +34,13 @@ int main(void) {
 #ifdef FIXED
 #pragma omp target update from(field)
     twice(doubled, field);
-    assert(doubled[5] == 30);
+    if (doubled[5] != 30)
+      return 1;
 #endif
     // CHECK: [stale-host-read]
     // CHECK-NEXT: field[5] at @read
     // CHECK: ompxray: 1 warning in 1 launch
     sink = field[5]; // @read
   }
+  return 0;
 }

@@ -42,7 +42,8 @@ hsa_status_t hsa_init() { return HSA_STATUS_SUCCESS; }
 hsa_status_t hsa_shut_down() { return HSA_STATUS_SUCCESS; }
 
 hsa_status_t hsa_status_string(hsa_status_t, const char **Text) {
-  return answer(Text, "refused by the test double");
+  *Text = "refused by the test double";
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t What, void *Into) {

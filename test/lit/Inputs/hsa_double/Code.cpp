@@ -131,16 +131,19 @@ hsa_status_t hsa_executable_load_code_object(hsa_executable_t Into,
                                   const char *Bytes) {
     // A kernel's descriptor has the size of its arguments in its third word.
     const bool IsKernel = Name.ends_with(".kd");
-    Symbol New{IsKernel,
-               dlsym(Twin, Name.substr(0, Name.size() - 3 * IsKernel).c_str()),
-               Size};
+    Symbol New{
+        IsKernel,
+        dlsym(Twin, Name.substr(0, Name.size() - (IsKernel ? 3 : 0)).c_str()),
+        Size};
     if (IsKernel) {
       std::memcpy(&New.ArgumentBytes, Bytes + 8, sizeof New.ArgumentBytes);
     } else if (New.Address) {
       adopt(Gpu, New.Address, Size);
-    } else if (const DeviceAccess Open;
-               (New.Address = allocate(Gpu, Size + 1)) && Bytes) {
-      std::memcpy(New.Address, Bytes, Size);
+    } else {
+      const DeviceAccess Open;
+      New.Address = allocate(Gpu, Size + 1);
+      if (Bytes)
+        std::memcpy(New.Address, Bytes, Size);
     }
     objectOf<Executable>(Into)[Name] = New;
   });

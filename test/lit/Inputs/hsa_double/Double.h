@@ -44,7 +44,7 @@ struct RunningKernel {
 void runKernel(const hsa_kernel_dispatch_packet_t &Packet);
 
 template <class T> hsa_status_t answer(void *Into, T Value) {
-  std::memcpy(Into, &Value, sizeof Value); // NOLINT(bugprone-sizeof-expression)
+  *static_cast<T *>(Into) = Value;
   return HSA_STATUS_SUCCESS;
 }
 

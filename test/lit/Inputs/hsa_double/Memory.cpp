@@ -91,7 +91,8 @@ hsa_status_t hsa_amd_memory_pool_free(void *Begin) {
 
 hsa_status_t hsa_amd_memory_lock(void *Begin, std::size_t, hsa_agent_t *, int,
                                  void **OnAgent) {
-  return answer(OnAgent, Begin);
+  *OnAgent = Begin;
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_memory_unlock(void *) { return HSA_STATUS_SUCCESS; }
