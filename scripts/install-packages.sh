@@ -52,6 +52,21 @@ confirm_removal() {
   exit 1
 }
 
+# Debian 12 has LLVM 22 only among its security updates, which debootstrap leaves out. They
+# then count for this one installation, and the system's list of sources stays as it is.
+add_security_updates() {
+  local mirror
+  # shellcheck disable=SC2016 # The variable is apt's.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' | sed -n 1p)
+  sources=$(mktemp -d)
+  trap 'rm -rf "$sources"' EXIT
+  cp -r /etc/apt/sources.list.d/. "$sources"
+  echo "deb ${mirror%/}-security bookworm-security main" >"$sources/security-for-ompxray.list"
+  apt+=(-o "Dir::Etc::sourceparts=$sources")
+  "${as_root[@]}" "${apt[@]}" update
+}
+
+apt=(apt-get -qq)
 as_root=()
 [[ $EUID -eq 0 ]] || as_root=(sudo)
 
@@ -62,8 +77,11 @@ for package in "${packages[@]}"; do
 done
 if ((${#missing[@]})); then
   echo "Installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq
-  install=(apt-get install -y -qq --no-install-recommends "${missing[@]}")
+  "${as_root[@]}" "${apt[@]}" update
+  if [[ " ${missing[*]}" == *-22* ]] && ! apt-cache show clang-22 &>/dev/null; then
+    add_security_updates
+  fi
+  install=("${apt[@]}" install -y --no-install-recommends "${missing[@]}")
   # Debian allows one version of libomp at a time. Nothing else may be removed.
   replaced=()
   for package in $("${install[@]}" --simulate | awk '$1 == "Remv" { print $2 }'); do
