@@ -9,8 +9,7 @@ prefix=$PWD/build/llvm22
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-chmod a+rwx "$scratch" # apt downloads as an unprivileged user.
-(cd "$scratch" && apt-get download -qq libomp-22-dev && dpkg -x ./*.deb files)
+scripts/unpack-debian.sh bookworm-security "$(dpkg --print-architecture)" "$scratch/files" libomp-22-dev
 mkdir -p "$prefix/include" "$prefix/lib"
 ln -sf /usr/lib/llvm-19/lib/libomp.so.5 "$prefix/lib/libomp.so"
 find "$scratch/files" -type f \( -name 'omp*.h' -o -name '*.mod' \) \

@@ -16,6 +16,7 @@ private_apt() {
 
 # shellcheck disable=SC2016 # The variable is apt's.
 mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sed -n 1p)
+[[ $suite != *-security ]] || mirror=${mirror%/}-security
 mkdir -p "$root" "$state"/{lists,cache/archives}/partial
 : >"$state/status"
 echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" \
