@@ -19,13 +19,19 @@ void *orThrow(void *Object) { return Object ? Object : throw std::bad_alloc(); }
   void *__wrap_##New##mSt11align_val_t(size_t Size, size_t Alignment) {        \
     return orThrow(memalign(Alignment, Size));                                 \
   }                                                                            \
+  void *__wrap_##New##mSt11align_val_tRKSt9nothrow_t(size_t Size,              \
+                                                     size_t Alignment) {       \
+    return memalign(Alignment, Size);                                          \
+  }                                                                            \
+  void __wrap_##Delete##PvSt11align_val_tRKSt9nothrow_t(void *Object) {        \
+    free(Object);                                                              \
+  }                                                                            \
   void __wrap_##Delete##Pv(void *Object) { free(Object); }                     \
   void __wrap_##Delete##Pvm(void *Object) { free(Object); }                    \
   void __wrap_##Delete##PvRKSt9nothrow_t(void *Object) { free(Object); }       \
   void __wrap_##Delete##PvSt11align_val_t(void *Object) { free(Object); }      \
   void __wrap_##Delete##PvmSt11align_val_t(void *Object) { free(Object); }
 
-// A form that is missing here fails the link.
 extern "C" {
 OMPXRAY_OWN_OPERATORS(_Znw, _Zdl)
 OMPXRAY_OWN_OPERATORS(_Zna, _Zda)
