@@ -222,44 +222,55 @@ const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
              : resolveSlowly(*CurrentTable, Base, Flags);
 }
 
-/// Whether a load passes without a look at its states. It has no branch, so
-/// that the tests for a run of loads share their work.
+/// For up to a line. Returns 0 if the access can go ahead; or the token of a
+/// load under DefersUse, which goes ahead too; or else the address to use in
+/// place of At.
 #ifndef OMPXRAY_CHECKS_IN_LIBRARY
-[[gnu::always_inline]]
+[[gnu::noinline]]
 #endif
-uint32_t __ompxray_may_load(const Section *Origin, const void *At,
-                            uint64_t Size) {
-  const auto *Around = inMainMemory(Origin);
-  const uint64_t Address = addressOf(At), Begin = Around->Begin,
-                 End = Around->QuietEnd;
-  return (Address >= Begin) & (Address + Size <= End);
-}
-
-/// For up to a line. Returns the address to use in place of At, and under
-/// DefersUse sets Token. The section is read anew each time, since a GPU's
-/// cache is cheaper than its registers.
-void *__ompxray_check(const Section *Origin, const void *Base, void *At,
-                      uint64_t Size, uint32_t Flags, const Source *Where,
-                      uint64_t *Token) {
-  if (Flags & DefersUse)
-    *Token = 0;
-  if (!(Flags & Writes) && __ompxray_may_load(Origin, At, Size)) [[likely]]
-    return At;
+uint64_t __ompxray_check(const Section *Origin, const void *Base,
+                         const void *At, uint64_t Size, uint32_t Flags,
+                         const Source *Where) {
   const auto *Around = inMainMemory(Origin);
   const uint64_t Address = addressOf(At), Begin = Around->Begin,
                  End = Around->End, States = Around->States.Bits;
   if ((Address >= Begin) & (Address + Size <= End) &&
       isQuiet({States}, Address - Begin, Size, Flags)) [[likely]]
-    return At;
-  if ((Flags & (Reads | Writes | InOneGroup)) == (Writes | InOneGroup))
-    return pointerTo(
-        checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where));
+    return 0;
   const uint64_t Answer =
-      checkSlowly(addressOf(Base), Address, Size, Flags, Where);
-  if (!(Flags & DefersUse) || !bytesIn(Answer))
-    return pointerTo(Answer);
-  *Token = Answer;
-  return At;
+      (Flags & (Reads | Writes | InOneGroup)) == (Writes | InOneGroup)
+          ? checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where)
+          : checkSlowly(addressOf(Base), Address, Size, Flags, Where);
+  return Answer == Address ? 0 : Answer;
+}
+
+/// As __ompxray_check, for a load in code that has no quiet version.
+uint64_t __ompxray_check_load(const Section *Origin, const void *Base,
+                              const void *At, uint64_t Size, uint32_t Flags,
+                              const Source *Where) {
+  const auto *Around = inMainMemory(Origin);
+  const uint64_t Address = addressOf(At), Begin = Around->Begin,
+                 End = Around->QuietEnd;
+  if ((Address >= Begin) & (Address + Size <= End)) [[likely]]
+    return 0;
+  return __ompxray_check(Origin, Base, At, Size, Flags, Where);
+}
+
+/// Before a write that is known to lie inside Origin, and to read nothing bad.
+void __ompxray_store(const Section *Origin, const void *Base, const void *At,
+                     uint64_t Size, uint32_t Flags, const Source *Where) {
+  const auto *Around = inMainMemory(Origin);
+  if (!isQuiet({Around->States.Bits}, addressOf(At) - Around->Begin, Size,
+               Flags)) [[unlikely]]
+    __ompxray_check(Origin, Base, At, Size, Flags, Where);
+}
+
+/// Before a checked version leaves tokens in its function's frame.
+[[gnu::noinline, gnu::cold]] void
+__ompxray_open_frame(uint32_t IsOpen, uint64_t *Frame, uint32_t Words) {
+#pragma nounroll
+  for (uint32_t Word = 0; !IsOpen && Word < Words; ++Word)
+    post(Frame[Word], uint64_t{0});
 }
 
 /// Before a loop: whether its accesses to this range would all pass.

@@ -81,15 +81,16 @@ checkInKernel(Kernel &Own, AccessSite &Site, Address Base, Address At,
   At += Found.Distance;
   const auto Flags = static_cast<std::uint32_t>(Site.Flags);
   const bool IsMapped = Found.Section->Begin != 0;
-  const Address Allowed =
-      Size <= layout::LineSize
-          ? addressOf(__ompxray_check(
-                Found.Section, pointerTo(Base + Found.Distance), pointerTo(At),
-                Size, Flags, &Site.Where, &Token))
-      : __ompxray_check_range(pointerTo(Base + Found.Distance), pointerTo(At),
-                              Size, Flags, &Site.Where)
-          ? At
-          : 0;
+  const void *Start = pointerTo(Base + Found.Distance);
+  Address Allowed = At;
+  if (Size > layout::LineSize) {
+    if (!__ompxray_check_range(Start, pointerTo(At), Size, Flags, &Site.Where))
+      Allowed = 0;
+  } else if (const std::uint64_t Answer =
+                 __ompxray_check(Found.Section, Start, pointerTo(At), Size,
+                                 Flags, &Site.Where)) {
+    (layout::bytesIn(Answer) ? Token : Allowed) = Answer;
+  }
   if (IsMapped && Allowed == At)
     Own.Loops.access(Site.Race, At, Last);
   const layout::Section &Around = *Found.Section;

@@ -4,8 +4,8 @@
 #include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/common/Preparation.h"
 #include "compiler/pass/common/Sources.h"
-#include "compiler/pass/device/DeviceLoads.h"
 #include "compiler/pass/device/DeviceLoops.h"
+#include "compiler/pass/device/QuietVersions.h"
 #include "compiler/pass/device/RegisterLimits.h"
 #include "compiler/pass/fortran/FortranLibrary.h"
 #include "compiler/pass/races/RaceAccesses.h"
@@ -16,6 +16,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -112,9 +113,9 @@ private:
   };
 
   static uint32_t flagsFor(const Access &Item);
+  void followUnset(Function &Code, const LoadTokens &Tokens);
   /// Token, unless it is null, gets that of a load.
-  CallInst *checkInline(const Planned &Item, const Origin &From,
-                        Instruction *Token);
+  CallInst *check(const Planned &Item, const Origin &From, Instruction *Token);
   void checkBulk(const Planned &Item);
   void checkCall(CallBase &Call);
 
@@ -123,7 +124,8 @@ private:
   FunctionAnalysisManager &Facts;
   UnsetArguments Arguments;
   // Of the current function.
-  Value *Unmapped = nullptr, *TokenSlot = nullptr;
+  Value *Unmapped = nullptr;
+  CheckCode Added;
 };
 
 uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
@@ -164,8 +166,10 @@ Value *DeviceInstrumenter::isActive(IRBuilder<> &At) {
     Unmapped = Runtime.call(Entry, "unmapped", At.getPtrTy(), {},
                             DeviceRuntime::Inlined);
   }
-  return At.CreateIsNotNull(Runtime.call(At, "has_unset", At.getInt32Ty(),
-                                         Unmapped, DeviceRuntime::Inlined));
+  Value *HasNotes = Runtime.call(At, "has_unset", At.getInt32Ty(), Unmapped,
+                                 DeviceRuntime::Inlined);
+  Added.Questions.insert(HasNotes);
+  return At.CreateIsNotNull(HasNotes);
 }
 
 // clang's own variables, such as a loop's bounds, start with a dot.
@@ -193,23 +197,42 @@ bool DeviceInstrumenter::isUse(StoreInst &Store) {
   return Of && Of->hasName() && Of->getName().starts_with("printf_args");
 }
 
-CallInst *DeviceInstrumenter::checkInline(const Planned &Item,
-                                          const Origin &From,
-                                          Instruction *Token) {
-  if (!TokenSlot) {
-    IRBuilder<> Entry(&Item.By->getFunction()->front().front());
-    TokenSlot = Entry.CreateAlloca(Entry.getInt64Ty());
-  }
+void DeviceInstrumenter::followUnset(Function &Code, const LoadTokens &Tokens) {
+  const auto IsFlow = [](const Instruction &Step) {
+    return isa<PHINode>(Step) || Step.isTerminator();
+  };
+  DenseSet<const Instruction *> Own;
+  for (const Instruction &Step : make_filter_range(instructions(Code), IsFlow))
+    Own.insert(&Step);
+  for (LoadInst *Load :
+       followUnsetValues(Code, Tokens, *this, Arguments, Facts))
+    Added.ShadowLoads.insert(Load);
+  for (Instruction &Step : make_filter_range(instructions(Code), IsFlow))
+    if (!Own.contains(&Step))
+      Added.Flow.insert(&Step);
+}
+
+CallInst *DeviceInstrumenter::check(const Planned &Item, const Origin &From,
+                                    Instruction *Token) {
   IRBuilder<> At(Item.By);
-  Value *Address = Runtime.call(
-      At, "check", At.getPtrTy(),
-      {From.Section, From.Base, asGeneric(At, *Item.Pointer), Item.Size,
-       At.getInt32(Item.Flags), Sources.placeOf(*Item.By, Item.Link),
-       asGeneric(At, TokenSlot)},
-      DeviceRuntime::Inlined);
-  auto *Check = cast<CallInst>(Address);
-  if (Token)
-    Token->setOperand(0, At.CreateLoad(At.getInt64Ty(), TokenSlot));
+  Value *Address = asGeneric(At, *Item.Pointer);
+  const bool IsInline = !Item.Writes && isRaceTwin(*Item.By->getFunction());
+  auto *Check = cast<CallInst>(Runtime.call(
+      At, IsInline ? "check_load" : "check", At.getInt64Ty(),
+      {From.Section, From.Base, Address, Item.Size, At.getInt32(Item.Flags),
+       Sources.placeOf(*Item.By, Item.Link)},
+      IsInline ? DeviceRuntime::Inlined : DeviceRuntime::OutOfLine));
+  Added.Questions.insert(Check);
+  Value *Substitute = Check;
+  if (!Item.Writes) {
+    Value *IsToken = At.CreateICmpUGE(
+        Check, At.getInt64(uint64_t{1} << layout::TokenBytesShift));
+    Substitute = At.CreateSelect(IsToken, At.getInt64(0), Check);
+    if (Token)
+      Token->setOperand(0, At.CreateXor(Check, Substitute));
+  }
+  Address = At.CreateSelect(At.CreateIsNull(Substitute), Address,
+                            At.CreateIntToPtr(Substitute, Address->getType()));
   Item.Pointer->set(At.CreatePointerBitCastOrAddrSpaceCast(
       Address, Item.Pointer->get()->getType()));
   // A skipped load gives zeros, whatever was promised of its value.
@@ -267,7 +290,8 @@ void DeviceInstrumenter::checkCall(CallBase &Call) {
 }
 
 void DeviceInstrumenter::instrument(Function &Code) {
-  Unmapped = TokenSlot = nullptr;
+  Unmapped = nullptr;
+  Added = {};
   if (Code.hasExternalLinkage() && isProgramsOwn(Code) &&
       kernelNameOf(Code).empty())
     rebuiltFlagOf(Code);
@@ -296,7 +320,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
   for (const SweepCheck &Each : Sweeps)
     Bases.push_back(Each.Base);
 
-  followUnsetValues(Code, Tokens, *this, Arguments, Facts);
+  followUnset(Code, Tokens);
   const DominatorTree Tree(Code);
   const auto Origins = resolveBases(Bases, Code, LoopInfo(Tree), Runtime);
   for (const auto &[Call, Base] : Sweeps)
@@ -310,20 +334,19 @@ void DeviceInstrumenter::instrument(Function &Code) {
                   asGeneric(At, *Pointer)},
                  DeviceRuntime::Inlined);
   }
-  std::vector<CheckedLoad> Loads;
+  CheckedAccesses Checked;
   for (const Planned &Item : Plan) {
     if (Item.isBulk()) {
       checkBulk(Item);
       continue;
     }
-    auto *Load = dyn_cast<LoadInst>(Item.By);
-    CallInst *Check =
-        checkInline(Item, Origins.at(Item.Base), Tokens.lookup(Load));
-    if (Load && Load->isSimple())
-      Loads.push_back({Check, Load});
+    CallInst *Check = check(Item, Origins.at(Item.Base),
+                            Tokens.lookup(dyn_cast<LoadInst>(Item.By)));
+    Checked[Check] = {Item.By, Check, Item.fixedSize(), Item.Reads,
+                      Item.Writes};
   }
   if (!isRaceTwin(Code) && !Code.hasOptNone())
-    versionLoads(Loads, Runtime);
+    addQuietVersions(Code, Added, Checked, Runtime, *this);
 }
 
 } // namespace

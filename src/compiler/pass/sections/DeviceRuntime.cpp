@@ -72,6 +72,21 @@ void internalize(Module &Unit, const StringSet<> &Names) {
       Object.setLinkage(GlobalValue::InternalLinkage);
 }
 
+/// Many copies of one check would make a function slow to compile.
+void inlineCalls(ArrayRef<CallInst *> Calls) {
+  constexpr unsigned MostCopies = 48;
+  DenseMap<std::pair<const Function *, const Value *>, unsigned> Counts;
+  for (const CallInst *Call : Calls)
+    ++Counts[{Call->getFunction(), Call->getCalledOperand()}];
+  for (CallInst *Call : Calls)
+    if (InlineFunctionInfo Ignored;
+        Call->getCalledFunction()->size() == 1 ||
+        Counts[{Call->getFunction(), Call->getCalledOperand()}] <= MostCopies)
+      InlineFunction(*Call, Ignored);
+    else
+      Call->setIsNoInline();
+}
+
 void keepVariablesInRegisters(Function &Code) {
   std::vector<AllocaInst *> Variables;
   for (Instruction &Step : Code.front())
@@ -119,19 +134,7 @@ std::vector<Function *> DeviceRuntime::link() {
       Code.addFnAttr(CheckAttribute);
   Linker::linkModules(Unit, std::move(Checks), Linker::LinkOnlyNeeded,
                       internalize);
-  // flang's code reaches even its scalars and bounds through pointers. With all
-  // those checks inlined, it takes many times as long to compile.
-  constexpr unsigned MostInFortran = 48;
-  DenseMap<const Function *, unsigned> Counts;
-  if (isForCpu(Unit) && isFromFlang(Unit))
-    for (const CallInst *Call : ToInline)
-      ++Counts[Call->getFunction()];
-  for (CallInst *Call : ToInline) {
-    if (Counts.lookup(Call->getFunction()) > MostInFortran)
-      continue;
-    InlineFunctionInfo Ignored;
-    InlineFunction(*Call, Ignored);
-  }
+  inlineCalls(ToInline);
   for (Function *Code : Callers)
     keepVariablesInRegisters(*Code);
   std::vector<Function *> Added;

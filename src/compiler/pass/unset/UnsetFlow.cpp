@@ -47,7 +47,8 @@ public:
         Arguments(Arguments), Library(Library), Values(Code),
         Variables(Code, Values) {}
 
-  void run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads);
+  std::vector<LoadInst *> run(ArrayRef<Instruction *> Steps,
+                              const LoadTokens &Loads);
 
 private:
   /// Adds code for the 8 bytes from Offset on, or for the Size that are left.
@@ -503,7 +504,8 @@ void UnsetFlow::follow(Instruction &Step) {
   }
 }
 
-void UnsetFlow::run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads) {
+std::vector<LoadInst *> UnsetFlow::run(ArrayRef<Instruction *> Steps,
+                                       const LoadTokens &Loads) {
   for (Argument &Parameter : Code.args())
     if (Parameter.hasByValAttr())
       Visible[&Parameter] =
@@ -537,6 +539,7 @@ void UnsetFlow::run(ArrayRef<Instruction *> Steps, const LoadTokens &Loads) {
     Runtime.call(At, By, "use", At.getVoidTy(), Token);
   });
   Arguments.Seen.insert(&Code);
+  return Variables.ShadowLoads;
 }
 
 } // namespace
@@ -564,21 +567,25 @@ std::vector<Function *> callersFirst(ArrayRef<Function *> Functions) {
   return Ordered;
 }
 
-void followUnsetValues(Function &Code, const LoadTokens &Loads,
-                       UnsetRuntime &Runtime, UnsetArguments &Arguments,
-                       FunctionAnalysisManager &Facts) {
+std::vector<LoadInst *> followUnsetValues(Function &Code,
+                                          const LoadTokens &Loads,
+                                          UnsetRuntime &Runtime,
+                                          UnsetArguments &Arguments,
+                                          FunctionAnalysisManager &Facts) {
   gatherVariables(Code);
   const std::vector<SelectInst *> Choices = tieChoicesToConditions(Code);
   std::vector<Instruction *> Steps;
   for (BasicBlock *Block : ReversePostOrderTraversal(&Code))
     append_range(Steps, make_pointer_range(*Block));
-  UnsetFlow(Code, Runtime, Arguments,
-            Facts.getResult<TargetLibraryAnalysis>(Code))
-      .run(Steps, Loads);
+  const std::vector<LoadInst *> ShadowLoads =
+      UnsetFlow(Code, Runtime, Arguments,
+                Facts.getResult<TargetLibraryAnalysis>(Code))
+          .run(Steps, Loads);
   for (SelectInst *Choice : Choices) {
     Choice->replaceAllUsesWith(Choice->getTrueValue());
     Choice->eraseFromParent();
   }
+  return ShadowLoads;
 }
 
 } // namespace ompxray::pass

@@ -70,9 +70,10 @@ std::vector<llvm::Function *>
 callersFirst(llvm::ArrayRef<llvm::Function *> Functions);
 
 /// Call it before any other check is added, or its operands would count as
-/// used.
-void followUnsetValues(llvm::Function &Code, const LoadTokens &Loads,
-                       UnsetRuntime &Runtime, UnsetArguments &Arguments,
-                       llvm::FunctionAnalysisManager &Facts);
+/// used. Returns its loads from the shadows of variables.
+std::vector<llvm::LoadInst *>
+followUnsetValues(llvm::Function &Code, const LoadTokens &Loads,
+                  UnsetRuntime &Runtime, UnsetArguments &Arguments,
+                  llvm::FunctionAnalysisManager &Facts);
 
 } // namespace ompxray::pass

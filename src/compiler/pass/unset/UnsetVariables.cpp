@@ -124,13 +124,13 @@ void UnsetVariables::addShadow(AllocaInst &Own, Variable &Into) {
       continue;
     At.SetInsertPoint(Load->getNextNode());
     Value *Bits = At.CreateTrunc(
-        unchecked(At.CreateAlignedLoad(storedBitsOf(Of, Layout),
-                                       bitsAt(At, Load->getPointerOperand()),
-                                       Load->getAlign())),
+        ShadowLoads.emplace_back(unchecked(At.CreateAlignedLoad(
+            storedBitsOf(Of, Layout), bitsAt(At, Load->getPointerOperand()),
+            Load->getAlign()))),
         At.getIntNTy(Layout.getTypeSizeInBits(Of)));
-    Values.addSource(
-        *Load, *cast<Instruction>(originAt(At, Load->getPointerOperand())),
-        *Bits);
+    Value *Origin = originAt(At, Load->getPointerOperand());
+    Origin = At.CreateSelect(At.CreateIsNull(Bits), At.getInt64(0), Origin);
+    Values.addSource(*Load, *cast<Instruction>(Origin), *Bits);
   }
 }
 
@@ -199,14 +199,6 @@ void UnsetVariables::finish() {
     Phi->dropAllReferences();
   for (Instruction *Phi : PhisOfStandIns)
     Phi->eraseFromParent();
-  std::vector<AllocaInst *> Origins;
-  for (const auto &[Own, Each] : Variables)
-    if (Each.Origin)
-      Origins.push_back(Each.Origin);
-  if (Origins.empty())
-    return;
-  DominatorTree Tree(Code);
-  PromoteMemToReg(Origins, Tree);
 }
 
 } // namespace ompxray::pass

@@ -29,6 +29,9 @@ public:
 
   void finish();
 
+  /// Those that give the unset bits of the program's loads.
+  std::vector<llvm::LoadInst *> ShadowLoads;
+
 private:
   struct Variable {
     llvm::SmallVector<llvm::Instruction *> Writes;
