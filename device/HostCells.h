@@ -9,8 +9,8 @@ namespace ompxray::layout {
 /// One for each line of the host's address space. A trap covers one word.
 ///
 ///   byte    0    1    2    3      4      5            6    7
-///   bit     0     15 16     31 32     39 40  41                 63
-///          | Writes |  Reads  | Awaited | H |      Checksum       |
+///   bit     0     15 16     31 32     39 40  41  42             63
+///          | Writes |  Reads  | Awaited | H | S |    Checksum     |
 ///          '--- before a write
 ///                   '--- before a read
 ///
@@ -21,10 +21,13 @@ struct HostCell {
   uint64_t Awaited : 8;
   /// H: some trap leaves out bytes of its word.
   uint64_t HasHoles : 1;
-  /// Of the bytes with read traps; without any, it means nothing.
-  uint64_t Checksum : 23;
+  // Without read traps, the rest means nothing.
+  /// S: the whole line has them, since a kernel may have written some of it.
+  uint64_t IsSuspect : 1;
+  /// Of the bytes that have them.
+  uint64_t Checksum : 22;
 
-  /// The first byte of each field. HasHoles and Checksum go together.
+  /// The first byte of each field. The last three fields go together.
   static constexpr unsigned WritesByte = 0, ReadsByte = 2, AwaitedByte = 4,
                             ChecksumByte = 5;
 };

@@ -7,7 +7,7 @@ namespace ompxray::layout {
 
 /// Raised with every change to this file or to HostCells.h. Code of another
 /// version is run unchecked.
-inline constexpr uint32_t Version = 9;
+inline constexpr uint32_t Version = 10;
 
 // State is kept for each unit, in groups of 16. A unit is a word, or a byte if
 // some kernel of the program can access less than a word. Units and groups are

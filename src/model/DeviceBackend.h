@@ -50,11 +50,14 @@ public:
   /// Zeroed host memory that kernels can write, and that is never freed; or
   /// null.
   virtual void *allocateShared(std::uint64_t) { return nullptr; }
+  /// How much the checks may hold that they could do without.
+  virtual std::uint64_t spareMemory() { return 0; }
   /// Gives each thread of a kernel this many more bytes of stack.
   virtual void growStacks(std::uint64_t) {}
-  /// Writes and fills may only be queued. They and read() take effect in their
-  /// order.
+  /// Writes, copies and fills may only be queued. They and read() take effect
+  /// in their order.
   virtual void write(Address, std::span<const std::byte>) {}
+  virtual void copy(Address, AddressRange) {}
   virtual void fillBytes(AddressRange, std::uint8_t) {}
   virtual void fillWords(AddressRange, std::uint32_t) {}
   /// Waits until kernels and the runtime would see them.

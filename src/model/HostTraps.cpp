@@ -1,6 +1,8 @@
 #include "model/HostTraps.h"
 
 #include "HostCells.h"
+#include "model/TrappedPages.h"
+#include "support/Hash.h"
 #include "support/SafeRead.h"
 #include "support/platform/Linux.h"
 
@@ -31,6 +33,9 @@ constexpr unsigned CellShift = layout::HostCells::Shift;
 enum class Trap : std::uint8_t { Write, Read };
 /// For each kind of trap, the holes in each line.
 std::array<ByteMask *, 2> Holes{};
+/// The second also has the awaited lines.
+constinit TrappedPages WithWriteTraps, WithReadTraps;
+constinit std::atomic<void (*)(AddressRange)> Confirmer = nullptr;
 
 std::uint64_t *cellAt(Address Line) {
   return &ompxray_host_cells
@@ -63,41 +68,70 @@ template <class Change> void update(Address Line, Change Apply) {
   }
 }
 
-/// Nearly always false for the whole array of a loop, and so kept simple enough
-/// to be vectorized. A trap that is set meanwhile may be missed.
-bool anyCellHas(AddressRange Range, Cell Bits) {
-  if (!ompxray_host_cells.Mask ||
-      Range.end() >> CellShift > ompxray_host_cells.Mask ||
-      Range.end() < Range.Begin)
-    return false;
-  const AddressRange Lines = linesOf(Range);
-  std::uint64_t All = 0;
+/// The bits that any of the cells has, and those that all have.
+struct CellSummary {
+  Cell Any, All;
+};
+
+/// Simple enough to be vectorized. A trap that is set meanwhile may be missed.
+CellSummary summaryOf(AddressRange Range) {
+  std::uint64_t Any = 0, All = ompxray_host_cells.Mask ? ~std::uint64_t{0} : 0;
   for (const std::uint64_t Next :
-       std::span(ompxray_host_cells.Cells + Lines.Begin / LineSize,
-                 Lines.Size / LineSize))
-    All |= Next;
-  return (All & std::bit_cast<std::uint64_t>(Bits)) != 0;
+       std::span(cellAt(Range.Begin), All & linesOf(Range).Size / LineSize)) {
+    Any |= Next;
+    All &= Next;
+  }
+  return {std::bit_cast<Cell>(Any), std::bit_cast<Cell>(All)};
 }
 
-/// As forEachLine, but it may leave out lines whose cells have none of Bits.
-/// The two ends are looked at apart, since a row shares them with its halo.
-template <class Visitor>
-void forEachLineWith(Cell Bits, AddressRange Range, Visitor Visit) {
-  const auto VisitEnd = [&](Address Line) {
-    if (std::bit_cast<std::uint64_t>(cellOf(Line)) &
-        std::bit_cast<std::uint64_t>(Bits))
-      Visit(Line, bytesOf(Range, Line));
-  };
-  if (!Range.Size)
-    return;
-  const Address First = lineOf(Range.Begin), Last = lineOf(Range.end() - 1);
-  VisitEnd(First);
-  if (Last <= First)
-    return;
-  if (const AddressRange Middle{First + LineSize, Last - First - LineSize};
-      Middle.Size && anyCellHas(Middle, Bits))
-    forEachLine(Middle, Visit);
-  VisitEnd(Last);
+bool hasTraps(Cell Traps, Trap Kind) {
+  return Kind == Trap::Write ? Traps.Writes != 0 : Traps.Reads || Traps.Awaited;
+}
+
+/// Calls Test(AddressRange) with parts of Range that have all its traps of that
+/// kind, until it returns true.
+bool anyPartWith(Trap Kind, AddressRange Range, auto Test) {
+  constexpr Address PageSize = TrappedPages::PageSize;
+  if (Range.Size <= 4 * LineSize)
+    return Range.Size && Test(Range);
+  return (Kind == Trap::Write ? WithWriteTraps : WithReadTraps)
+      .any(
+          Range,
+          [Kind](Address Page) {
+            return hasTraps(cellOf(Page), Kind) ||
+                   hasTraps(summaryOf({Page, PageSize}).Any, Kind);
+          },
+          Test);
+}
+
+/// As anyLine, for the lines that have traps of that kind.
+bool anyLineWith(Trap Kind, AddressRange Range, auto Test) {
+  return anyPartWith(Kind, Range, [&](AddressRange Part) {
+    return anyLine(Part, [&](Address Line, ByteMask Bytes) {
+      return hasTraps(cellOf(Line), Kind) && Test(Line, Bytes);
+    });
+  });
+}
+
+void forEachLineWith(Trap Kind, AddressRange Range, auto Visit) {
+  anyLineWith(Kind, Range, [&Visit](Address Line, ByteMask Bytes) {
+    Visit(Line, Bytes);
+    return false;
+  });
+}
+
+bool isSuspect(Cell Traps) { return Traps.IsSuspect && Traps.Reads; }
+
+[[gnu::noinline]] void confirmBlockAround(Address Line) {
+  if (const auto Ask = Confirmer.load())
+    Ask({Line - Line % ConfirmedAtOnce, ConfirmedAtOnce});
+  update(Line,
+         [](Cell &Traps) { Traps.Reads = Traps.IsSuspect ? 0 : Traps.Reads; });
+}
+
+void confirmLine(Address Line) {
+  if (isSuspect(cellOf(Line))) [[unlikely]]
+    confirmBlockAround(Line);
 }
 
 std::atomic_ref<ByteMask> holesOf(Address Line, Trap Kind) {
@@ -117,6 +151,8 @@ ByteMask trapsOf(Address Line, Trap Kind) {
 /// Sets or clears the traps of Bytes, and returns those that it changed.
 /// Threads may do so at one time for different bytes.
 ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
+  if (Kind == Trap::Read && Bytes)
+    confirmLine(Line);
   const ByteMask Before = trapsOf(Line, Kind);
   const ByteMask Changed = Bytes & (Sets ? ~Before : Before);
   if (!Changed || !ompxray_host_cells.Mask)
@@ -134,7 +170,8 @@ ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
     const auto Apply = [=](std::uint32_t Old) {
       return Sets ? Old | Words : Old & ~Words;
     };
-    Traps.Checksum = Traps.Reads ? Traps.Checksum : 0;
+    if (!Traps.Reads)
+      Traps.Checksum = Traps.IsSuspect = 0;
     if (Kind == Trap::Read)
       Traps.Reads = Apply(Traps.Reads);
     else
@@ -173,23 +210,28 @@ void clearHoles(Address Line, Trap Kind, Cell Traps) {
 }
 
 /// Stores New in the first bytes of each whole line's cell, and calls
-/// Change(Address Line, ByteMask) for a line that has holes or is not whole.
-template <class T> void storeInCells(AddressRange Range, T New, auto Change) {
+/// Change(Address Line, ByteMask) for a line that has holes or is at an end.
+/// Returns the bits that the others had.
+template <class T> Cell storeInCells(AddressRange Range, T New, auto Change) {
   if (!ompxray_host_cells.Mask || !Range.Size)
-    return;
+    return {};
   const Address First = lineOf(Range.Begin), Last = lineOf(Range.end() - 1);
   Change(First, bytesOf(Range, First));
+  std::uint64_t Replaced = 0;
   const auto [Cells, Mask] = ompxray_host_cells;
   for (Address Line = First + LineSize; Line < Last; Line += LineSize) {
     std::uint64_t *Own = &Cells[(Line >> CellShift & Mask) / sizeof(Cell)];
     const std::uint64_t Old = __atomic_load_n(Own, __ATOMIC_RELAXED);
-    if (std::bit_cast<Cell>(Old).HasHoles) [[unlikely]]
+    if (std::bit_cast<Cell>(Old).HasHoles) [[unlikely]] {
       Change(Line, ~ByteMask{0});
-    else if (static_cast<T>(Old) != New)
+    } else if (static_cast<T>(Old) != New) {
       __atomic_store_n(reinterpret_cast<T *>(Own), New, __ATOMIC_RELAXED);
+      Replaced |= Old;
+    }
   }
   if (Last > First)
     Change(Last, bytesOf(Range, Last));
+  return std::bit_cast<Cell>(Replaced);
 }
 
 /// Spares the cells of a large range two faults for each page.
@@ -218,12 +260,12 @@ void *reserve(std::uint64_t ShadowSize) {
   return Begin;
 }
 
-constexpr std::uint32_t ChecksumModulus = (1 << 23) - 15;
+constexpr std::uint32_t ChecksumModulus = (1 << 22) - 3;
 
 constexpr auto ChecksumWeights = [] {
   std::array<std::uint32_t, LineSize / WordSize> Weights{};
   for (std::uint64_t Next = 1; std::uint32_t &Weight : Weights) {
-    Weight = Next * Next * 0x9e3779b97f4a7c15U >> 41;
+    Weight = Next * Next * 0x9e3779b97f4a7c15U >> 42;
     Next += WordSize;
   }
   return Weights;
@@ -288,8 +330,13 @@ bool start() {
   void *Cells = reserve(ShadowSize);
   for (ByteMask *&Plane : Holes)
     Plane = static_cast<ByteMask *>(reserve(ShadowSize));
-  if (!Cells || !Holes[0] || !Holes[1])
+  const std::uint64_t Pages =
+      (ShadowSize << CellShift) / TrappedPages::PageSize;
+  auto *Flags = static_cast<std::uint8_t *>(reserve(2 * Pages));
+  if (!Cells || !Holes[0] || !Holes[1] || !Flags)
     return false;
+  WithWriteTraps.start(Flags, Pages);
+  WithReadTraps.start(Flags + Pages, Pages);
   ompxray_host_cells.Cells = static_cast<std::uint64_t *>(Cells);
   ompxray_host_cells.Mask = ShadowSize - sizeof(Cell);
   return true;
@@ -302,6 +349,7 @@ void agree(AddressRange Range) {
     if (cellOf(Line).Reads)
       dropChangedReads(Line, Bytes);
   });
+  WithWriteTraps.add(Range);
 }
 
 void trapWrites(AddressRange Range) {
@@ -309,56 +357,91 @@ void trapWrites(AddressRange Range) {
   storeInCells(Range, std::uint16_t{0xffff}, [](Address Line, ByteMask Bytes) {
     change(Line, Trap::Write, Bytes, true);
   });
+  WithWriteTraps.add(Range);
 }
 
 void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
   addToChecksum(Line,
                 checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
+  WithReadTraps.add({Line, LineSize});
 }
 
-void trapUnwrittenBytes(AddressRange Lines, const std::byte *Contents) {
+AddressRange suspect(AddressRange Lines, const std::byte *Contents) {
+  AddressRange Others;
   for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize) {
     // Contents may be the line itself. A write by another thread must show in
     // its traps, or else in the checksum.
-    std::array<std::byte, LineSize> Own;
-    std::memcpy(Own.data(), Contents + (Line - Lines.Begin), LineSize);
+    const std::uint32_t Sum =
+        checksumOf(Contents + (Line - Lines.Begin), ~ByteMask{0});
     std::atomic_thread_fence(std::memory_order_acquire);
     const Cell Old = cellOf(Line);
-    const ByteMask Bytes = Old.Writes == 0xffff && !Old.Reads && !Old.HasHoles
-                               ? ~ByteMask{0}
-                               : writeTrapsOf(Line) & ~readTrapsOf(Line);
-    if (Bytes == ~ByteMask{0}) {
+    if (!Old.Reads && Old.Writes == 0xffff &&
+        (!Old.HasHoles || writeTrapsOf(Line) == ~ByteMask{0})) {
       clearHoles(Line, Trap::Read, Old);
       // Neither kind of trap has a hole now.
-      storeReadTraps(
-          Line, {.Reads = 0xffff, .Checksum = checksumOf(Own.data(), Bytes)});
-    } else if (Bytes) {
-      trapReads(Line, Bytes, Own.data());
+      storeReadTraps(Line, {.Reads = 0xffff, .IsSuspect = 1, .Checksum = Sum});
+    } else if (writeTrapsOf(Line) & ~trapsOf(Line, Trap::Read)) {
+      Others = Others.hull({Line, LineSize});
     }
   }
+  WithReadTraps.add(Lines);
+  return Others;
+}
+
+Suspicion suspicionOn(AddressRange Range) {
+  if (const Cell All =
+          isSuspect(cellOf(Range.Begin)) ? summaryOf(Range).All : Cell{};
+      isSuspect(All))
+    return Suspicion::All;
+  return anyLineWith(
+             Trap::Read, Range,
+             [](Address Line, ByteMask) { return cellOf(Line).Reads != 0; })
+             ? Suspicion::Some
+             : Suspicion::None;
+}
+
+void setConfirmer(void (*Ask)(AddressRange)) { Confirmer = Ask; }
+
+void confirm(AddressRange Range) {
+  anyPartWith(Trap::Read, Range, [](AddressRange Part) {
+    if (summaryOf(Part).Any.IsSuspect)
+      forEachLine(Part, [](Address Line, ByteMask) { confirmLine(Line); });
+    return false;
+  });
+}
+
+namespace {
+
+/// For a line of which each byte has a read trap.
+void narrowReadTraps(Address Line, ByteMask Kept, const std::byte *Contents) {
+  const Cell Old = cellOf(Line);
+  const bool HasHoles = Old.HasHoles || Kept != bytesOfWords(wordsWith(Kept));
+  if (HasHoles)
+    holesOf(Line, Trap::Read).store(~Kept, std::memory_order_relaxed);
+  const std::uint32_t Dropped = Kept && ~Kept ? checksumOf(Contents, ~Kept) : 0;
+  storeReadTraps(Line, {.Reads = wordsWith(Kept),
+                        .HasHoles = HasHoles,
+                        .Checksum = (Old.Checksum + ChecksumModulus - Dropped) %
+                                    ChecksumModulus});
+}
+
+} // namespace
+
+void keepOnly(Address Line, ByteMask Bad, const std::byte *Contents) {
+  if (isSuspect(cellOf(Line)))
+    narrowReadTraps(Line, Contents || !~Bad ? Bad : 0, Contents);
 }
 
 bool untrapEqualBytes(Address Line, ByteMask Bytes, const std::byte *Contents,
                       const std::byte *Other) {
-  const Cell Old = cellOf(Line);
-  Bytes &= trapsOf(Line, Trap::Read);
+  Bytes &= readTrapsOf(Line);
   const ByteMask Kept = Bytes & differingBytes(Contents, Other);
-  if (Kept == Bytes)
-    return Kept != 0;
-  const std::uint32_t Dropped =
-      ChecksumModulus - checksumOf(Contents, Bytes & ~Kept);
-  if (Bytes != ~ByteMask{0}) {
+  if (Kept != Bytes && Bytes == ~ByteMask{0}) {
+    narrowReadTraps(Line, Kept, Contents);
+  } else if (Kept != Bytes) {
     change(Line, Trap::Read, Bytes & ~Kept, false);
-    addToChecksum(Line, Dropped);
-    return Kept != 0;
+    addToChecksum(Line, ChecksumModulus - checksumOf(Contents, Bytes & ~Kept));
   }
-  const bool HasHoles = Old.HasHoles || Kept != bytesOfWords(wordsWith(Kept));
-  if (HasHoles)
-    holesOf(Line, Trap::Read).store(~Kept, std::memory_order_relaxed);
-  storeReadTraps(Line,
-                 {.Reads = wordsWith(Kept),
-                  .HasHoles = HasHoles,
-                  .Checksum = (Old.Checksum + Dropped) % ChecksumModulus});
   return Kept != 0;
 }
 
@@ -377,13 +460,17 @@ void untrapReads(Address Line, ByteMask Bytes) {
 }
 
 void untrapReads(AddressRange Range) {
-  forEachLineWith({.Reads = 0xffff}, Range, dropChangedReads);
+  forEachLineWith(Trap::Read, Range, dropChangedReads);
 }
 
 void untrapChangedReads(AddressRange Range) {
-  forEachLineWith({.Reads = 0xffff}, Range, [](Address Line, ByteMask) {
-    if (cellOf(Line).Reads && !isUnchanged(Line))
-      change(Line, Trap::Read, ~ByteMask{0}, false);
+  anyPartWith(Trap::Read, Range, [](AddressRange Part) {
+    if (!isSuspect(summaryOf(Part).All))
+      forEachLine(Part, [](Address Line, ByteMask) {
+        if (!isSuspect(cellOf(Line)) && !isUnchanged(Line))
+          change(Line, Trap::Read, ~ByteMask{0}, false);
+      });
+    return false;
   });
 }
 
@@ -392,62 +479,104 @@ void await(AddressRange Range, int Delta) {
   forEachLine(Range, [Delta](Address Line, ByteMask) {
     update(Line, [Delta](Cell &Traps) { Traps.Awaited += Delta; });
   });
+  if (Delta == 1)
+    WithReadTraps.add(Range);
 }
 
 bool noteWrite(AddressRange Range) {
   bool WasTrapped = false;
   const auto Spring = [&WasTrapped](Address Line, ByteMask Bytes) {
-    WasTrapped |= change(Line, Trap::Write, Bytes, false) != 0;
+    if (cellOf(Line).Writes)
+      WasTrapped |= change(Line, Trap::Write, Bytes, false) != 0;
     if (cellOf(Line).Reads)
       untrapReads(Line, Bytes);
   };
-  forEachLineWith({.Writes = 0xffff, .Reads = 0xffff}, Range, Spring);
+  for (const Trap Kind : {Trap::Write, Trap::Read})
+    if (Kind == Trap::Write || Range.Size > 4 * LineSize)
+      anyPartWith(Kind, Range, [&](AddressRange Part) {
+        const Cell Replaced = storeInCells(Part, std::uint32_t{0}, Spring);
+        WasTrapped |= Replaced.Writes != 0;
+        return false;
+      });
   // Whoever sees the write must see the traps gone.
   std::atomic_thread_fence(std::memory_order_release);
   return WasTrapped;
 }
 
 bool trapsAllWrites(AddressRange Range) {
-  return !anyLine(Range, [](Address Line, ByteMask Bytes) {
-    return Bytes & ~trapsOf(Line, Trap::Write);
-  });
+  bool TrapsAll = true;
+  inPieces(
+      Range,
+      [&TrapsAll](AddressRange Piece) {
+        const auto [Any, All] = TrapsAll ? summaryOf(Piece) : CellSummary{};
+        if (TrapsAll && (All.Writes != 0xffff || Any.HasHoles))
+          TrapsAll = !anyLine(Piece, [](Address Line, ByteMask Bytes) {
+            return Bytes & ~trapsOf(Line, Trap::Write);
+          });
+      },
+      ConfirmedAtOnce);
+  return TrapsAll;
 }
 
 ByteMask writeTrapsOf(Address Line) { return trapsOf(Line, Trap::Write); }
-ByteMask readTrapsOf(Address Line) { return trapsOf(Line, Trap::Read); }
+
+ByteMask readTrapsOf(Address Line) {
+  confirmLine(Line);
+  return trapsOf(Line, Trap::Read);
+}
 
 bool isUnchanged(Address Line) {
-  return !cellOf(Line).Reads ||
-         checksumOf(pointerTo<std::byte>(Line), readTrapsOf(Line)) ==
-             cellOf(Line).Checksum;
+  const ByteMask Trapped = readTrapsOf(Line);
+  return !Trapped || checksumOf(pointerTo<std::byte>(Line), Trapped) ==
+                         cellOf(Line).Checksum;
 }
 
 ReadTraps readTrapsIn(AddressRange Range) {
   ReadTraps Found;
   Found.AllWords =
       (Range.end() + WordSize - 1) / WordSize - Range.Begin / WordSize;
-  forEachLineWith({.Reads = 0xffff, .Awaited = 0xff}, Range,
-                  [&](Address Line, ByteMask Bytes) {
-                    const Cell Traps = cellOf(Line);
-                    Found.IsAwaited |= Traps.Awaited != 0;
-                    if (Traps.Reads)
-                      Found.TrappedWords +=
-                          std::popcount(wordsWith(Bytes & readTrapsOf(Line)));
-                  });
+  forEachLineWith(Trap::Read, Range, [&](Address Line, ByteMask Bytes) {
+    const Cell Traps = cellOf(Line);
+    Found.IsAwaited |= Traps.Awaited != 0;
+    if (Traps.Reads)
+      Found.TrappedWords += std::popcount(wordsWith(Bytes & readTrapsOf(Line)));
+  });
   return Found;
 }
 
+bool haveBeenSet() {
+  return WithWriteTraps.additions() || WithReadTraps.additions();
+}
+
+bool mayHaveAny(AddressRange Range, bool Writes) {
+  // A hash of the question, with the answer in its lowest bit.
+  static constinit std::array<std::atomic<std::size_t>, 256> Answers{};
+  const std::size_t Question = hashOf(Range.Begin, Range.Size, Writes),
+                    Key = hashOf(Question, WithReadTraps.additions(),
+                                 Writes ? WithWriteTraps.additions() : 0);
+  std::atomic<std::size_t> &Known = Answers[Question % Answers.size()];
+  if (const std::size_t Old = Known.load(std::memory_order_relaxed) ^ Key;
+      Old <= 1)
+    return Old;
+  const auto Has = [Range](Trap Kind) {
+    return anyLineWith(Kind, Range, [Kind](Address Line, ByteMask Bytes) {
+      return (Bytes & trapsOf(Line, Kind)) ||
+             (Kind == Trap::Read && cellOf(Line).Awaited);
+    });
+  };
+  const bool Any = Has(Trap::Read) || (Writes && Has(Trap::Write));
+  Known.store(Key ^ std::size_t{Any}, std::memory_order_relaxed);
+  return Any;
+}
+
 Address firstReadTrapIn(AddressRange Range) {
-  constexpr Address Stride = 64 * LineSize;
-  for (Address Line = lineOf(Range.Begin); Line < Range.end(); Line += LineSize)
-    if (Line % Stride == 0 && Line + Stride <= Range.end() &&
-        !anyCellHas({Line, Stride}, {.Reads = 0xffff}))
-      Line += Stride - LineSize;
-    else if (const ByteMask Bytes =
-                 cellOf(Line).Reads ? readTrapsOf(Line) & bytesOf(Range, Line)
-                                    : 0)
-      return Line + std::countr_zero(Bytes);
-  return 0;
+  Address First = 0;
+  anyLineWith(Trap::Read, Range, [&First](Address Line, ByteMask Bytes) {
+    Bytes &= readTrapsOf(Line);
+    First = Bytes ? Line + std::countr_zero(Bytes) : 0;
+    return Bytes != 0;
+  });
+  return First;
 }
 
 } // namespace ompxray::traps

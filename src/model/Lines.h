@@ -77,8 +77,8 @@ template <class Visitor> void forEachLine(AddressRange Range, Visitor Visit) {
 }
 
 /// Calls Visit(AddressRange) for parts that are small enough to be buffered.
-template <class Visitor> void inPieces(AddressRange Range, Visitor Visit) {
-  constexpr Address Piece = 1 << 20;
+template <class Visitor>
+void inPieces(AddressRange Range, Visitor Visit, Address Piece = 1 << 20) {
   for (Address At = Range.Begin; At < Range.end(); At += Piece - At % Piece)
     Visit(AddressRange{At, std::min(Piece - At % Piece, Range.end() - At)});
 }

@@ -1,7 +1,9 @@
 #include "runtime/State.h"
 
+#include "checks/access/Checker.h"
 #include "checks/suite/Checks.h"
 #include "explain/Explain.h"
+#include "model/HostTraps.h"
 #include "remedies/Remedies.h"
 #include "report/ProtectedFiles.h"
 #include "report/TextFormat.h"
@@ -45,6 +47,9 @@ State *start() {
 
 State::State(const Options &Settings) : CheckContext(Settings) {
   subscribeChecks(*this, Events);
+  traps::setConfirmer([](AddressRange Lines) {
+    runGuarded([Lines] { access::Checker::confirmSuspects(Lines); });
+  });
   Events.subscribe("LIBOMPTARGET_INFO listings", makeInfoListings(*this));
   if (Report.timeline().isOn())
     Events.subscribe("the timeline",

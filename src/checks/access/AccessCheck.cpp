@@ -62,6 +62,8 @@ public:
     if (!Alloc.holdsData())
       return;
     withDevice(Alloc.Device, [&](DeviceChecker &Device) {
+      if (Alloc.Size >= traps::ConfirmedAtOnce)
+        Checks.Released.makeRoomIn(Device.pool());
       // The host uses pinned, managed and unified memory directly.
       const bool WantsShadow = keepsState() &&
                                Alloc.From != Origin::OtherBlock &&
@@ -145,7 +147,8 @@ public:
         [&](DeviceChecker &Device, TrackedSection &Gone) {
           const AddressRange Host =
               Gone.LacksHost ? AddressRange{} : Gone.range();
-          const bool LosesResults = Gone.keepTrapsOnLostBytes();
+          const bool LosesResults =
+              Checks.Released.keepLostBytes(Gone, Device.pool());
           if (LosesResults || (Gone.OverwrittenAt && Host.Size)) {
             HostRead Read{.Mapping = Gone.allocation(),
                           .Cause = Gone.KernelWriter,
@@ -183,6 +186,7 @@ public:
       return;
     forgetUnset(Freed);
     const CheckerLock Lock;
+    Checks.Released.forget(Freed);
     bool MayHaveTraps = Checks.forgetPrivateWrites(Freed);
     MayHaveTraps |= Checks.LostResults.cut(Freed);
     MayHaveTraps |= Checks.PrivateResults.cut(Freed);

@@ -114,6 +114,8 @@ std::optional<int> Checker::guardingDeviceOf(Address Inside) {
 }
 
 void Checker::forgetDevice(int Number) {
+  if (DeviceChecker *Device = existing(Number))
+    Released.forgetAllIn(Device->pool());
   if (Devices.erase(Number))
     Logs[Number] = nullptr;
 }
@@ -122,6 +124,31 @@ void Checker::switchKernelsOff() {
   for (const auto &[Number, Device] : Devices)
     if (Device)
       Device->channel().withdraw();
+}
+
+void Checker::confirmSuspects(AddressRange Lines) {
+  Checker *Checks = Current;
+  if (!Checks || HoldsOwnLock)
+    return;
+  std::optional<CheckerLock> Lock;
+  if (!IsHeld)
+    Lock.emplace();
+  std::vector<ByteMask> Bad(Lines.Size / LineSize);
+  Checks->Released.confirm(Lines, Bad);
+  Checks->atHost(Lines, [&](DeviceChecker &, TrackedSection &Section) {
+    if (Section.KernelWriter && traps::suspicionOn(Section.range().intersection(
+                                    Lines)) != traps::Suspicion::None)
+      Section.confirm(Lines, Bad);
+  });
+  const auto First = std::ranges::find_if(Bad, std::identity()),
+             End =
+                 std::find_if(Bad.rbegin(), Bad.rend(), std::identity()).base();
+  Contents Host({Lines.Begin + (First - Bad.begin()) * LineSize,
+                 std::max<std::ptrdiff_t>(End - First, 0) * LineSize});
+  for (Address Line = Lines.Begin; const ByteMask Bytes : Bad) {
+    traps::keepOnly(Line, Bytes, Bytes && ~Bytes ? Host.at(Line) : nullptr);
+    Line += LineSize;
+  }
 }
 
 void Checker::applyHostWrites() {

@@ -3,6 +3,7 @@
 
 #include "checks/access/device/CpuBackend.h"
 #include "checks/access/device/DeviceChecker.h"
+#include "checks/access/device/Quarantine.h"
 #include "checks/access/host/HostWrites.h"
 #include "checks/access/host/StaleHostRange.h"
 #include "findings/CheckContext.h"
@@ -38,6 +39,9 @@ public:
 
   /// Marks what the host's writes have made stale, on every device.
   void applyHostWrites();
+
+  /// For traps::setConfirmer(). It takes the lock unless the thread has it.
+  static void confirmSuspects(AddressRange Lines);
 
   /// Calls Visit(DeviceChecker &, TrackedSection &) as DeviceChecker::atHost.
   template <class Visitor> void atHost(AddressRange Host, Visitor Visit) {
@@ -78,6 +82,10 @@ private:
   CpuBackend Cpu;
   std::map<int, std::unique_ptr<DeviceChecker>> Devices;
   std::array<std::atomic<const layout::Log *>, 1024> Logs{};
+
+public:
+  /// It holds memory of the devices.
+  Quarantine Released;
 };
 
 /// Unlike our other locks, it is held across calls of the vendor's library, and

@@ -36,4 +36,11 @@ private:
   const std::byte *Bytes = nullptr;
 };
 
+/// None if either copy cannot be read.
+inline ByteMask differingIn(Address Line, Contents &Host, Contents &Device) {
+  return Host.at(Line) && Device.at(Line)
+             ? differingBytes(Host.at(Line), Device.at(Line))
+             : 0;
+}
+
 } // namespace ompxray::access

@@ -1,8 +1,8 @@
 // Finds the reads of a nowait task's result that its creator makes before it
 // has waited for the task. Whether they come before the copy or after it makes
 // no difference. Only rebuilt code has the events for this.
+#include "checks/lifetime/AwaitedSections.h"
 #include "events/Dispatcher.h"
-#include "model/HostTraps.h"
 
 #include <list>
 
@@ -41,12 +41,13 @@ struct CopyingTask {
   ~CopyingTask() { untrap(); }
   void untrap() {
     for (const AddressRange Section : std::exchange(Awaited, {}))
-      traps::await(Section, -1);
+      Traps.remove(Section);
   }
   bool isOver() const {
     return HasEnded && (Unawaited.expired() || Awaited.empty() || !KeptBytes);
   }
 
+  AwaitedSections &Traps;
   /// Its Construct::MapArrays, or 0 for the task of a routine.
   Address MapArrays = 0;
   const Site *Routine = nullptr;
@@ -150,10 +151,11 @@ public:
   }
 
   void onHostLoad(const HostLoad &Load) override {
-    if (!Load.IsAwaited || !HasTasks)
+    if (!Load.IsAwaited || !(HasTasks || Traps.hasUnused()))
       return;
     std::vector<EarlyHostRead> Found;
     change([&](TaskList &All) {
+      Traps.dropUnused(Load.Bytes);
       for (CopyingTask &Task : All)
         if (!Task.isOver())
           noteLoad(Task, Load, Found);
@@ -221,10 +223,10 @@ private:
       if (All.size() == MaxTasks)
         All.pop_front();
       CopyingTask &New =
-          All.emplace_back(MapArrays, Routine, Sections[0], Creator);
+          All.emplace_back(Traps, MapArrays, Routine, Sections[0], Creator);
       New.Awaited.assign(Sections.begin(), Sections.end());
       for (const AddressRange Section : Sections)
-        traps::await(Section, 1);
+        Traps.add(Section);
     });
     ThreadLocal<OfThread>::get().Creator = Creator;
   }
@@ -289,6 +291,8 @@ private:
       Ctx.report({FindingKind::StaleHostRead, Severity::Warning, Each});
   }
 
+  /// Under the lock of Tasks.
+  AwaitedSections Traps;
   Guarded<TaskList> Tasks;
   /// Under the lock of Tasks.
   std::map<const Site *, std::uint64_t> Followed;

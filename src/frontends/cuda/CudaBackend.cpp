@@ -85,6 +85,12 @@ public:
     FreeReadBuffer = Begin;
     return std::memset(pointerTo(addressOf(Begin) + ReadBufferSize), 0, Size);
   }
+  std::uint64_t spareMemory() override {
+    constexpr std::size_t Share = 32;
+    std::size_t Free = 0, Total = 0;
+    inContext([&] { return Cuda.MemGetInfo(&Free, &Total); });
+    return Free / Share;
+  }
   void growStacks(std::uint64_t Extra) override {
     constexpr int StackSize = 0;
     inContext([&] {
@@ -115,6 +121,11 @@ public:
       FreeReadBuffer = Pinned;
     }
     return IsRead;
+  }
+  void copy(Address Into, AddressRange From) override {
+    queueWrite([&] {
+      return Cuda.MemcpyDtoDAsync(Into, From.Begin, From.Size, Stream);
+    });
   }
   void fillBytes(AddressRange Range, std::uint8_t Value) override {
     queueWrite([&] {

@@ -24,6 +24,8 @@ const Driver *load() {
       !Bind("cuStreamSynchronize", Cuda.StreamSynchronize) ||
       !Bind("cuMemcpyDtoHAsync_v2", Cuda.MemcpyDtoHAsync) ||
       !Bind("cuMemcpyHtoDAsync_v2", Cuda.MemcpyHtoDAsync) ||
+      !Bind("cuMemcpyDtoDAsync_v2", Cuda.MemcpyDtoDAsync) ||
+      !Bind("cuMemGetInfo_v2", Cuda.MemGetInfo) ||
       !Bind("cuMemsetD8Async", Cuda.MemsetD8Async) ||
       !Bind("cuMemsetD32Async", Cuda.MemsetD32Async) ||
       !Bind("cuMemAlloc_v2", Cuda.MemAlloc) ||

@@ -25,6 +25,9 @@ struct Driver {
                          std::size_t Size, void *Stream);
   int (*MemcpyHtoDAsync)(unsigned long long Into, const void *Source,
                          std::size_t Size, void *Stream);
+  int (*MemcpyDtoDAsync)(unsigned long long Into, unsigned long long Source,
+                         std::size_t Size, void *Stream);
+  int (*MemGetInfo)(std::size_t *Free, std::size_t *Total);
   int (*MemsetD8Async)(unsigned long long Into, unsigned char Value,
                        std::size_t Count, void *Stream);
   int (*MemsetD32Async)(unsigned long long Into, unsigned Value,

@@ -5,6 +5,7 @@
 #include "frontends/libomptarget/abi/Abi.h"
 #include "frontends/libomptarget/abi/FortranArrays.h"
 #include "frontends/rebuilt/HostAccess.h"
+#include "model/HostHeap.h"
 #include "model/HostTraps.h"
 #include "runtime/State.h"
 
@@ -30,6 +31,21 @@ OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
         ElementSize,
         false,
         addressOf(__builtin_return_address(0))});
+}
+
+/// Before a nest of loops: whether its accesses to the object at Base would
+/// spring no trap. Size is 0 unless the object is a variable. Any other pointer
+/// than the start of an object may have been shifted there from another.
+OMPXRAY_HOOK std::uint32_t ompxray_host_is_quiet(const void *Base,
+                                                 std::uint64_t Size,
+                                                 std::uint32_t Writes) {
+  if (!traps::haveBeenSet())
+    return true;
+  if (!Size)
+    Size = TheHostHeap.startingAt(addressOf(Base))
+               .value_or(HeapObject{})
+               .Range.Size;
+  return Size && !traps::mayHaveAny({addressOf(Base), Size}, Writes);
 }
 
 /// As ompxray_host_read, for bytes that are only copied.

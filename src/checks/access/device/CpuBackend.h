@@ -26,9 +26,11 @@ public:
     std::memcpy(Into.data(), pointerTo(From), Into.size());
     return true;
   }
-  void fillBytes(AddressRange Range, std::uint8_t Value) override {
-    std::memset(pointerTo(Range.Begin), Value, Range.Size);
+  std::uint64_t spareMemory() override { return 128 << 20; }
+  void copy(Address Into, AddressRange From) override {
+    std::memcpy(pointerTo(Into), pointerTo(From.Begin), From.Size);
   }
+  void fillBytes(AddressRange Range, std::uint8_t Value) override;
   void fillWords(AddressRange Range, std::uint32_t Value) override {
     std::fill_n(pointerTo<std::uint32_t>(Range.Begin),
                 Range.Size / sizeof Value, Value);

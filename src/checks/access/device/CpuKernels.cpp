@@ -82,6 +82,12 @@ Answer examine(Address Value) {
           !TheHostHeap.isOn()};
 }
 
+/// A kernel may get the address from malloc, once the host has freed it.
+bool isStillHosts(AddressRange Object) {
+  const auto Now = TheHostHeap.startingAt(Object.Begin);
+  return Now && Now->Range == Object && !Now->OnDevice && !isLibomps(*Now);
+}
+
 } // namespace
 
 CpuKernel::CpuKernel(Address StackTop) {
@@ -124,15 +130,19 @@ bool isHostMemory(std::uint64_t Value) noexcept {
   for (const LaunchStack *Stack = Stacks; Stack; Stack = Stack->Next)
     if (Value < Stack->End && Value >= Stack->Begin)
       return Value >= Stack->Top && Value < Stack->End;
-  static constinit thread_local std::array<Answer, 8> Recent;
-  static constinit thread_local unsigned Oldest = 0;
-  for (const Answer &Known : Recent)
-    if (Known.Range.contains(Value) && Known.Launch == Launches)
-      return false;
+  struct Answers {
+    std::array<Answer, 8> All;
+    unsigned Oldest = 0;
+  };
+  static constinit thread_local Answers OfThread;
+  Answers &Recent = OfThread;
+  for (Answer &Known : Recent.All)
+    if (Known.Range.contains(Value) && Known.Launch == Launches &&
+        (!Known.IsHost || isStillHosts(Known.Range)))
+      return Known.IsHost;
   const Answer New = examine(Value);
-  // The kernel may get this address from malloc, once the host has freed it.
-  if (!New.IsHost)
-    Recent[Oldest++ % Recent.size()] = New;
+  if (!New.IsHost || isStillHosts(New.Range))
+    Recent.All[Recent.Oldest++ % Recent.All.size()] = New;
   return New.IsHost;
 }
 

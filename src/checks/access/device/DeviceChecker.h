@@ -17,6 +17,7 @@ public:
   ~DeviceChecker();
 
   KernelChannel &channel() { return Channel; }
+  Pool &pool() { return Blocks; }
 
   /// The result has no shadow if none was wanted, or none could be had.
   TrackedSection &add(const Allocation &Alloc, bool WithShadow,

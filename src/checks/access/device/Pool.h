@@ -13,6 +13,8 @@ class Pool {
 public:
   explicit Pool(DeviceBackend &Source) : Source(Source) {}
 
+  DeviceBackend &source() const { return Source; }
+
   /// Begin is 0 if there is no memory.
   AddressRange take(std::uint64_t Size);
 

@@ -22,13 +22,6 @@ ByteMask poisonIn(const std::byte *Line) {
   return ~differingBytes(Line, Poison.data());
 }
 
-/// None if either copy cannot be read.
-ByteMask differingIn(Address Line, Contents &Host, Contents &Device) {
-  return Host.at(Line) && Device.at(Line)
-             ? differingBytes(Host.at(Line), Device.at(Line))
-             : 0;
-}
-
 /// Whether Bytes, a mask for the 64 bytes from Begin on, are all poison.
 bool arePoison(Address Begin, ByteMask Bytes, Contents &Host) {
   LineMasks Parts;
@@ -127,13 +120,6 @@ Section TrackedSection::published() const {
           States.hasBadUnits() ? 0 : End};
 }
 
-AddressRange TrackedSection::statesOf(AddressRange Lines) const {
-  const std::uint64_t PerLine = groupsPerLine() * sizeof(UnitState);
-  return {Shadow.Begin +
-              (Lines.Begin - lineOf(range().Begin)) / LineSize * PerLine,
-          Lines.Size / LineSize * PerLine};
-}
-
 /// Makes Memory keep the page around Part, unless kernels could change that
 /// without telling: they do not tell of a unit that is written already.
 bool TrackedSection::mirror(AddressRange Part) {
@@ -147,7 +133,7 @@ bool TrackedSection::mirror(AddressRange Part) {
   Memory.forget();
   if (!Page.contains(Part))
     return false;
-  const auto States = Memory.keep(statesOf(linesOf(Page)));
+  const auto States = Memory.keep(states().placeOf(Page));
   bool HasWritten = false;
   for (std::size_t At = 0; At < States.size(); At += sizeof(UnitState)) {
     std::uint32_t Group = 0;
@@ -189,6 +175,12 @@ void TrackedSection::setAll(UnitState State) {
 template <class Editor, class RunEditor>
 void TrackedSection::edit(AddressRange Part, Editor Change,
                           RunEditor ChangeRun) {
+  if (!LacksHost)
+    traps::confirm(Part);
+  rewrite(Part, Change, ChangeRun);
+}
+
+void TrackedSection::rewrite(AddressRange Part, auto Change, auto ChangeRun) {
   if (!Shadow.Begin || !Part.Size)
     return;
   assert(linesOf(range()).contains(Part));
@@ -197,9 +189,8 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
   const auto GroupsUpTo = [this](std::uint64_t Bytes) {
     return Bytes / LineSize * groupsPerLine();
   };
-  const Address First = statesOf(Lines).Begin;
-  std::vector<std::uint32_t> Groups(GroupsUpTo(Lines.Size));
-  if (!Memory.read(First, std::as_writable_bytes(std::span(Groups))))
+  std::vector<std::uint32_t> Groups = states().read(Part);
+  if (Groups.empty())
     return;
 
   const auto ChunkOf = [this](Address Inside) {
@@ -257,7 +248,8 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
     Line += LineSize;
   }
   if (Changed)
-    Memory.write(First, std::as_bytes(std::span(Groups)));
+    Memory.write(states().placeOf(Part).Begin,
+                 std::as_bytes(std::span(Groups)));
 }
 
 void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
@@ -265,6 +257,12 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
   if (!Shadow.Begin)
     return;
   Stored.dropBytes(Part);
+  if (!LacksHost && Kept == KeptTraps::None) {
+    traps::agree(Part);
+  } else if (!LacksHost) {
+    traps::confirm(Part);
+    traps::trapWrites(Part);
+  }
   if (Part == range()) {
     setAll(Clean);
     HasOwnUnsetBytes = HostReplacedResults = false;
@@ -278,10 +276,6 @@ void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
         },
         [](AddressRange, UnitState) { return RunState(Clean); });
   }
-  if (!LacksHost && Kept == KeptTraps::None)
-    traps::agree(Part);
-  else if (!LacksHost)
-    traps::trapWrites(Part);
   Attached.erase(Attached.lower_bound(Part.Begin),
                  Attached.lower_bound(Part.end()));
   LostWrite.reset();
@@ -430,39 +424,74 @@ TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
   return Done;
 }
 
+void TrackedSection::trapWrittenBytes(AddressRange Part) {
+  Contents Host(Part);
+  const StoredUnsetValues::Window Bits = Stored.read(Part);
+  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+    // With no write trap, the host has written a byte since the kernel started.
+    Bytes &= storedBy(States, Bits, Line) & traps::writeTrapsOf(Line) &
+             ~traps::readTrapsOf(Line);
+    if (Bytes && Host.at(Line))
+      traps::trapReads(Line, Bytes, Host.at(Line));
+  });
+}
+
 void TrackedSection::kernelWrote(AddressRange Part) {
+  // Less is not worth a second transfer.
+  constexpr std::uint64_t SmallestSuspect = 1024;
   Memory.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
   if (!LacksHost)
     forgetOverwrittenUnset(Part);
-  Contents Host(Part);
-  const StoredUnsetValues::Window Bits =
-      Stored.read(LacksHost ? AddressRange{} : Part);
-  // Without a write trap, the host has written a byte since the kernel started.
-  const auto NeedingTraps = [this](Address Line) {
-    return LacksHost ? 0
-                     : traps::writeTrapsOf(Line) & ~traps::readTrapsOf(Line);
-  };
-  edit(
-      Part,
-      [&](Address Line, ByteMask Bytes, LineStates &States) {
-        Bytes &= storedBy(States, Bits, Line);
-        Bytes &= Bytes ? NeedingTraps(Line) : 0;
-        if (Bytes && Host.at(Line))
-          traps::trapReads(Line, Bytes, Host.at(Line));
+  if (!LacksHost && Part.Size < SmallestSuspect)
+    return trapWrittenBytes(Part);
+
+  const auto First =
+      ChunkHasBadBytes.begin() + (Part.Begin - range().Begin) / ChunkSize;
+  if (Part.Size && (Stored.mayExist() ||
+                    std::any_of(First, First + (Part.Size - 1) / ChunkSize + 1,
+                                std::identity())))
+    rewrite(
+        Part, [](Address, ByteMask, LineStates &) {},
+        [](AddressRange, UnitState State) { return RunState(State); });
+  if (LacksHost)
+    return;
+
+  // A line that is shared with other data cannot be suspect.
+  const Address Begin = lineOf(range().Begin + LineSize - 1);
+  const AddressRange Lines =
+      linesOf(Part).intersection({Begin, lineOf(range().end()) - Begin});
+  Contents Host(Lines);
+  std::vector<AddressRange> Others{
+      Part.intersection({lineOf(range().Begin), Begin - lineOf(range().Begin)}),
+      Part.intersection({lineOf(range().end()), LineSize})};
+  inPieces(
+      Lines,
+      [&](AddressRange Piece) {
+        if (traps::suspicionOn(Piece) == traps::Suspicion::All)
+          return;
+        AddressRange Hull;
+        for (Address Line = Piece.Begin; Line < Piece.end();
+             Line = Host.endOfPart())
+          if (const std::byte *Old = Host.at(Line))
+            Hull = Hull.hull(traps::suspect(
+                Piece.intersection({Line, Host.endOfPart() - Line}), Old));
+        Others.push_back(Hull);
       },
-      [&](AddressRange Run, UnitState State) {
-        for (Address Line = Run.Begin;
-             State == Written && !LacksHost && Line < Run.end();) {
-          const std::byte *Old = NeedingTraps(Line) ? Host.at(Line) : nullptr;
-          const Address End =
-              Old ? std::min(Run.end(), Host.endOfPart()) : Line + LineSize;
-          if (Old)
-            traps::trapUnwrittenBytes({Line, End - Line}, Old);
-          Line = End;
-        }
-        return State == Uninitialized && Stored.mayExist() ? RunState() : State;
+      traps::ConfirmedAtOnce);
+  for (const AddressRange Each : Others)
+    if (Each.Size)
+      trapWrittenBytes(Each);
+}
+
+void TrackedSection::confirm(AddressRange Lines, std::span<ByteMask> Newer) {
+  const AddressRange Part = range().intersection(Lines);
+  const StoredUnsetValues::Window Bits = Stored.read(Part);
+  states().forEachLine(
+      Part, [&](Address Line, ByteMask Bytes, const LineStates &States) {
+        Newer[(Line - Lines.Begin) / LineSize] |=
+            Bytes & storedBy(States, Bits, Line);
       });
 }
 
@@ -485,6 +514,8 @@ bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
 }
 
 void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
+  if (traps::trapsAllWrites(Part))
+    return;
   AddressRange Hull;
   forEachLine(Part, [&](Address Line, ByteMask Bytes) {
     Bytes &= ~traps::writeTrapsOf(Line);
@@ -543,36 +574,20 @@ void TrackedSection::dismissEqualUnits(AddressRange Part) {
       });
 }
 
-bool TrackedSection::keepTrapsOnLostBytes() {
-  if (LacksHost || !KernelWriter)
+bool TrackedSection::keepTrapsOnLostBytes(AddressRange Part) {
+  if (!traps::firstReadTrapIn(Part))
     return false;
   bool AnyIsLost = false;
-  inPieces(range(), [&](AddressRange Piece) {
-    if (!traps::firstReadTrapIn(Piece))
+  Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
+  const StoredUnsetValues::Window Bits = Stored.read(Part);
+  edit(Part, [&](Address Line, ByteMask Bytes, LineStates &States) {
+    Bytes &= storedBy(States, Bits, Line);
+    Bytes &= Bytes ? ~unsetIn(Line) : 0;
+    if (!Bytes || !Host.at(Line))
       return;
-    Contents Host(Piece), Device(Piece, Memory, targetOf(Piece.Begin));
-    const StoredUnsetValues::Window Bits = Stored.read(Piece);
-    const auto Compare = [&](Address Line, ByteMask Bytes) {
-      if (!Bytes || !Host.at(Line))
-        return;
-      // Without the device's bytes, nothing shows that they differ.
-      const std::byte *Newer =
-          Device.at(Line) ? Device.at(Line) : Host.at(Line);
-      AnyIsLost |= traps::untrapEqualBytes(Line, Bytes, Host.at(Line), Newer);
-    };
-    edit(
-        Piece,
-        [&](Address Line, ByteMask Bytes, LineStates &States) {
-          Compare(Line, Bytes & storedBy(States, Bits, Line) &
-                            traps::readTrapsOf(Line) & ~unsetIn(Line));
-        },
-        [&](AddressRange Run, UnitState State) {
-          for (Address Line = Run.Begin; State == Written && Line < Run.end();
-               Line += LineSize)
-            Compare(Line, ~ByteMask{0});
-          return State == Uninitialized && Stored.mayExist() ? RunState()
-                                                             : State;
-        });
+    // Without the device's bytes, nothing shows that they differ.
+    const std::byte *Newer = Device.at(Line) ? Device.at(Line) : Host.at(Line);
+    AnyIsLost |= traps::untrapEqualBytes(Line, Bytes, Host.at(Line), Newer);
   });
   return AnyIsLost;
 }
@@ -643,9 +658,13 @@ CopyState TrackedSection::state() const {
                   .Partial = Partial,
                   .Skipped = Skipped};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)
-    State.DeviceIsNewer = anyLine(range(), [](Address Line, ByteMask Bytes) {
-      return Bytes & traps::readTrapsOf(Line) & traps::writeTrapsOf(Line);
-    });
+    for (Address Next = range().Begin;
+         !State.DeviceIsNewer && Next < range().end() &&
+         (Next = traps::firstReadTrapIn({Next, range().end() - Next}));
+         Next = lineOf(Next) + LineSize)
+      State.DeviceIsNewer = bytesOf(range(), lineOf(Next)) &
+                            traps::readTrapsOf(lineOf(Next)) &
+                            traps::writeTrapsOf(lineOf(Next));
   return State;
 }
 

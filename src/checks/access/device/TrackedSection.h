@@ -2,7 +2,7 @@
 // that go with them.
 #pragma once
 
-#include "checks/access/device/LineStates.h"
+#include "checks/access/device/DeviceStates.h"
 #include "checks/access/device/Mirror.h"
 #include "checks/access/device/SectionUses.h"
 #include "checks/access/device/StoredUnsetValues.h"
@@ -35,6 +35,10 @@ public:
   /// As kernels see it. Any of the calls below may change it.
   layout::Section published() const;
 
+  DeviceStates states() const {
+    return {&Memory, Shadow.Begin, lineOf(range().Begin), groupsPerLine()};
+  }
+
   /// Marks a new section as uninitialized, unless a copy has filled all of it.
   /// Call it before anything but such a copy can touch its memory.
   void poison();
@@ -64,8 +68,12 @@ public:
   /// The copy to Destination is complete. KnowsBadUnits says that no kernel can
   /// have made a unit bad.
   BadArrivals sent(AddressRange Part, Address Destination, bool KnowsBadUnits);
-  /// Traps host reads of what a kernel has written in Part.
+  /// Traps host reads of what a kernel has written in Part, or makes its lines
+  /// suspect.
   void kernelWrote(AddressRange Part);
+  /// Adds the bytes that kernels have written in these whole lines to their
+  /// masks.
+  void confirm(AddressRange Lines, std::span<ByteMask> Newer);
   /// Marks the bytes as stale that the host has changed in Part. The caller
   /// traps their writes again. SeesKernels says that every kernel's writes so
   /// far have led to kernelWrote().
@@ -79,9 +87,9 @@ public:
   void dismiss(AddressRange Part);
   /// As dismiss(), for the values that the host has as well.
   void dismissEqualUnits(AddressRange Part);
-  /// Before the device copy goes: leaves read traps only on the bytes in which
-  /// it differs. False if there are none.
-  bool keepTrapsOnLostBytes();
+  /// Leaves read traps only on the bytes of Part in which the device copy
+  /// differs. False if there are none.
+  bool keepTrapsOnLostBytes(AddressRange Part);
   /// For a write on the device that we did not see.
   void forgetStaleness();
   /// What becomes of the bytes that a kernel has written.
@@ -155,13 +163,12 @@ private:
     return Alloc.Target + (Inside - range().Begin);
   }
   std::size_t groupsPerLine() const { return HasByteUnits ? WordSize : 1; }
-  /// The device memory that has the states of these whole lines.
-  AddressRange statesOf(AddressRange Lines) const;
   AddressRange blankBits() const;
   bool mirror(AddressRange Part);
   ByteMask attachedIn(Address Line) const;
   void markChunk(std::size_t Chunk, bool HasBadBytes);
   void setAll(layout::UnitState State);
+  void trapWrittenBytes(AddressRange Part);
   AddressRange trapOverwritten(AddressRange Part);
   /// The chosen bytes become stale or clean. True if any was not stale before.
   using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
@@ -177,9 +184,12 @@ private:
   /// their new state.
   template <class Editor, class RunEditor = LineByLine>
   void edit(AddressRange Part, Editor Change, RunEditor ChangeRun = {});
+  /// As edit(), but leaves the host's lines suspect, so it must not change
+  /// which bytes are written.
+  void rewrite(AddressRange Part, auto Change, auto ChangeRun);
 
   Allocation Alloc;
-  Mirror Memory;
+  mutable Mirror Memory;
   AddressRange Block, Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;

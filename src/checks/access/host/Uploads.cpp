@@ -59,8 +59,15 @@ UnsetUpload unsetToCopy(Checker &Checks, const CopyBack &Source,
 
 void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
                   AddressRange Part, const Site &At) {
-  if (Into.LacksHost || !traps::readTrapsIn(Part).TrappedWords)
+  const bool MayLoseResults =
+      Into.KernelWriter || Checks.PrivateResults.firstIn(Part) ||
+      std::ranges::any_of(Checks.LostResults.overlapping(Part),
+                          [&Into](const auto &Lost) {
+                            return wasDiscardedByMistake(Lost.Value, Into);
+                          });
+  if (Into.LacksHost || !MayLoseResults || !traps::firstReadTrapIn(Part))
     return Into.received(Part);
+  traps::confirm(Part);
   traps::untrapChangedReads(Part);
   const Address First = traps::firstReadTrapIn(Part);
   if (First && Checks.PrivateResults.find(First)) {

@@ -5,6 +5,7 @@
 #include "compiler/pass/common/Sources.h"
 #include "compiler/pass/fortran/FortranLibrary.h"
 #include "compiler/pass/host/HostLoops.h"
+#include "compiler/pass/host/HostNests.h"
 #include "compiler/pass/host/LibraryCalls.h"
 #include "compiler/pass/unset/UnsetFlow.h"
 #include "compiler/pass/unset/UnsetMarks.h"
@@ -55,7 +56,8 @@ enum class Traps : uint8_t { OfRead, OfWrite, All };
 
 class HostInstrumenter final : public UnsetRuntime {
 public:
-  explicit HostInstrumenter(Function &Code) : Code(Code) {}
+  explicit HostInstrumenter(Function &Code)
+      : Code(Code), IsFallback(!kernelNameOf(Code).empty()) {}
 
   void run(FunctionAnalysisManager &Facts, UnsetArguments &Arguments);
 
@@ -83,6 +85,7 @@ public:
 private:
   bool mayBeMappedOnHost(Value *Pointer);
   Operations checkedOperations();
+  void versionLoops(FunctionAnalysisManager &Facts);
   void followMoves(const Operations &Found);
   Value *callHook(IRBuilder<> &At, const Instruction &For, StringRef Name,
                   Type *Result, ArrayRef<Value *> Arguments);
@@ -98,6 +101,9 @@ private:
   void checkCall(CallBase &Call, const TargetLibraryInfo &Library);
 
   Function &Code;
+  /// The host's version of a target region seldom runs, so its checks are
+  /// calls, which compile quickly.
+  bool IsFallback;
   DenseMap<const Value *, bool> IsPrivate;
   Value *Cells = nullptr, *Mask = nullptr;
 };
@@ -189,13 +195,13 @@ bool HostInstrumenter::checkCopiedMembers(const Access &Item) {
 
 void HostInstrumenter::check(const Access &Item, bool MayOnlyCopy,
                              Instruction *Token) {
-  const bool IsInOneLine =
-      Item.fixedSize() != 0 &&
+  const bool IsInline =
+      !IsFallback && Item.fixedSize() != 0 &&
       Item.fixedSize() <= std::max<uint64_t>(Item.Alignment.value(), 8);
   Instruction *Before =
-      IsInOneLine ? ifTrapped(Item.By, *Item.Pointer,
-                              Item.Writes ? Traps::OfWrite : Traps::OfRead)
-                  : Item.By;
+      IsInline ? ifTrapped(Item.By, *Item.Pointer,
+                           Item.Writes ? Traps::OfWrite : Traps::OfRead)
+               : Item.By;
   Value *Size = IRBuilder<>(Before).CreateZExt(
       Item.Size, Type::getInt64Ty(Code.getContext()));
   Value *Found = Item.Reads ? callHook(Before, *Item.By,
@@ -207,7 +213,7 @@ void HostInstrumenter::check(const Access &Item, bool MayOnlyCopy,
     callHook(Before, *Item.By, "unset_use", Found);
   if (Item.Writes)
     callHook(Before, *Item.By, "host_write", {*Item.Pointer, Size});
-  if (!Token || !IsInOneLine) {
+  if (!Token || !IsInline) {
     if (Token)
       Token->setOperand(0, Found);
     return;
@@ -334,12 +340,17 @@ void HostInstrumenter::followMoves(const Operations &Found) {
   }
 }
 
-void HostInstrumenter::run(FunctionAnalysisManager &Facts,
-                           UnsetArguments &Arguments) {
-  removeUnreachableBlocks(Code);
-  Facts.invalidate(Code, PreservedAnalyses::none());
+void HostInstrumenter::versionLoops(FunctionAnalysisManager &Facts) {
+  const auto Accesses = [this] { return checkedOperations().Accesses; };
+  versionHostNests(Code, Facts, Accesses,
+                   [this](IRBuilder<> &At, const ObjectOfNest &Object) {
+                     return At.CreateIsNotNull(callHook(
+                         At, *Object.By, "host_is_quiet", At.getInt32Ty(),
+                         {Object.Base, At.getInt64(Object.Size),
+                          At.getInt32(Object.Writes)}));
+                   });
   versionHostLoops(
-      Code, Facts, [this] { return checkedOperations().Accesses; },
+      Code, Facts, Accesses,
       [this](IRBuilder<> &At, const HoistedAccess &Sweep) {
         return At.CreateIsNotNull(callHook(At, *Sweep.Original.By, "has_unset",
                                            At.getInt32Ty(),
@@ -348,6 +359,14 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts,
       [this](const HoistedAccess &Sweep, Instruction *Before) {
         checkSweep(Sweep, Before);
       });
+}
+
+void HostInstrumenter::run(FunctionAnalysisManager &Facts,
+                           UnsetArguments &Arguments) {
+  removeUnreachableBlocks(Code);
+  Facts.invalidate(Code, PreservedAnalyses::none());
+  if (!IsFallback)
+    versionLoops(Facts);
   Operations Found = checkedOperations();
   erase_if(Found.Accesses,
            [this](const Access &Item) { return checkCopiedMembers(Item); });

@@ -36,7 +36,7 @@ bool canBeCopied(const Loop &Cycle, bool IsCpu) {
       if (const auto *Call = dyn_cast<CallBase>(&Step);
           ++Count > MaxInstructions || (Call && !IsCpu && Call->isConvergent()))
         return false;
-  return Cycle.isSafeToClone() && Cycle.getExitBlock();
+  return Cycle.isSafeToClone();
 }
 
 BlocksBeforeLoop blocksBefore(const Loop &Cycle) {
@@ -69,12 +69,14 @@ void copyLoop(const Loop &Cycle, BasicBlock &Swept,
         CloneBasicBlock(Block, Copies, ".swept", Block->getParent()));
   remapInstructionsInBlocks(Blocks, Copies);
   At.CreateBr(Blocks.front());
-  for (PHINode &Result : Cycle.getExitBlock()->phis()) {
-    Value *Own = Result.getIncomingValueForBlock(Cycle.getLoopLatch()),
-          *Copy = Copies.lookup(Own);
-    Result.addIncoming(Copy ? Copy : Own,
-                       cast<BasicBlock>(Copies[Cycle.getLoopLatch()]));
-  }
+  SmallVector<Loop::Edge> Exits;
+  Cycle.getExitEdges(Exits);
+  for (const auto &[From, Exit] : Exits)
+    for (PHINode &Result : Exit->phis()) {
+      Value *Own = Result.getIncomingValueForBlock(From),
+            *Copy = Copies.lookup(Own);
+      Result.addIncoming(Copy ? Copy : Own, cast<BasicBlock>(Copies[From]));
+    }
   for (Instruction *Access : Unchecked)
     cast<Instruction>(Copies[Access])->setNoSanitizeMetadata();
 }

@@ -1,4 +1,4 @@
-// Gives an innermost loop a second version, in which some accesses have no
+// Gives a loop a second version, in which some accesses have no
 // checks and the values from outside count as set.
 #pragma once
 
@@ -7,7 +7,6 @@
 
 namespace ompxray::pass {
 
-/// For a loop that runsToItsEnd.
 bool canBeCopied(const llvm::Loop &Cycle, bool IsCpu);
 
 struct BlocksBeforeLoop {
@@ -25,7 +24,7 @@ BlocksBeforeLoop blocksBefore(const llvm::Loop &Cycle);
 llvm::Value *startsWithSetValues(llvm::IRBuilder<> &At,
                                  const llvm::Loop &Cycle);
 
-/// The copy starts at Swept's end, and leaves through the same exit. The loop
+/// The copy starts at Swept's end, and leaves through the same exits. The loop
 /// must be in LCSSA form. operationsOf() leaves out the copies of Unchecked.
 void copyLoop(const llvm::Loop &Cycle, llvm::BasicBlock &Swept,
               llvm::ArrayRef<llvm::Instruction *> Unchecked);
