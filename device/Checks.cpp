@@ -125,7 +125,7 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
                                                  uint64_t Size, uint32_t Flags,
                                                  const Source *Where) {
   const Shadow States = Origin.States;
-  if (!holds(Origin, At, Size) || States.hasUses())
+  if (!(Flags & InOneGroup) || !holds(Origin, At, Size) || States.hasUses())
     return checkSlowly(Base, At, Size, Flags, Where);
   const uint64_t First = (At - Origin.Begin + States.skew()) >> States.shift();
   const uint32_t Units = unitsOf(First, ((Size - 1) >> States.shift()) + 1);
@@ -135,25 +135,37 @@ uint64_t checkStates(const Table &Known, const Access &Tried,
   return At;
 }
 
-[[gnu::always_inline]] inline bool isQuiet(Shadow States, uint64_t Offset,
-                                           uint64_t Size, uint32_t Flags) {
-  if (Flags & Writes ? !States.Bits : !States.hasBadUnits())
-    return true;
-  if (Size > GroupUnits)
-    return false;
+struct UnitsOfAccess {
+  uint64_t Group;
+  /// Above 0xffff if they do not all lie in that group.
+  uint32_t Units;
+};
+
+[[gnu::always_inline]] inline UnitsOfAccess
+unitsAt(Shadow States, uint64_t Offset, uint64_t Size, uint32_t Flags) {
   Offset += States.skew();
   const uint64_t First = Offset >> States.shift();
-  const uint32_t Units =
-      unitsOf(First, Flags & InOneGroup
-                         ? ((Size - 1) >> States.shift()) + 1
-                         : ((Offset + Size - 1) >> States.shift()) + 1 - First);
-  if (!(Flags & InOneGroup) && Units > 0xffff)
+  if (Flags & InOneGroup)
+    return {First / GroupUnits,
+            unitsOf(First, ((Size - 1) >> States.shift()) + 1) & 0xffff};
+  return {First / GroupUnits,
+          Size > GroupUnits
+              ? ~0U
+              : unitsOf(First,
+                        ((Offset + Size - 1) >> States.shift()) + 1 - First)};
+}
+
+[[gnu::always_inline]] inline bool isQuiet(Shadow States, uint64_t Offset,
+                                           uint64_t Size, uint32_t Flags) {
+  if (Flags & Writes ? !States.marksWrites() : !States.hasBadUnits())
+    return true;
+  const auto [Group, Units] = unitsAt(States, Offset, Size, Flags);
+  if (Units > 0xffff)
     return false;
   const uint32_t State =
-      inMainMemory(pointerTo<uint32_t>(States.groups()))[First / GroupUnits];
+      inMainMemory(pointerTo<uint32_t>(States.groups()))[Group];
   if (!(Flags & Writes) && States.hasUses() && (State & Units) &&
-      !inMainMemory(pointerTo<GroupUse>(States.useOf(First / GroupUnits)))
-           ->Reads)
+      !inMainMemory(pointerTo<GroupUse>(States.useOf(Group)))->Reads)
     return false;
   return !(State & (Flags & Writes ? Units * 0x10001 : Units << 16));
 }
@@ -238,7 +250,7 @@ uint64_t __ompxray_check(const Section *Origin, const void *Base,
       isQuiet({States}, Address - Begin, Size, Flags)) [[likely]]
     return 0;
   const uint64_t Answer =
-      (Flags & (Reads | Writes | InOneGroup)) == (Writes | InOneGroup)
+      (Flags & (Reads | Writes)) == Writes
           ? checkStore(*Origin, addressOf(Base), Address, Size, Flags, Where)
           : checkSlowly(addressOf(Base), Address, Size, Flags, Where);
   return Answer == Address ? 0 : Answer;
@@ -256,13 +268,30 @@ uint64_t __ompxray_check_load(const Section *Origin, const void *Base,
   return __ompxray_check(Origin, Base, At, Size, Flags, Where);
 }
 
+/// For a read that is known to lie inside Origin: whether its units are good,
+/// and its use needs no note. It has no branch, so that a GPU can have the
+/// states of several under way at once.
+uint32_t __ompxray_is_good(const Section *Origin, const void *At, uint64_t Size,
+                           uint32_t Flags) {
+  const auto *Around = inMainMemory(Origin);
+  const Shadow States{Around->States.Bits};
+  const auto [Group, Units] =
+      unitsAt(States, addressOf(At) - Around->Begin, Size, Flags);
+  const bool Looks = States.hasBadUnits();
+  const uint32_t State = *inMainMemory(pointerTo<uint32_t>(
+      Looks ? States.groups() + Group * sizeof State : addressOf(Origin)));
+  const bool IsUnsure = States.hasUses(), IsWide = Units > 0xffff,
+             IsBad = State & Units << 16;
+  return !(Looks & (IsUnsure | IsWide | IsBad));
+}
+
 /// Before a write that is known to lie inside Origin, and to read nothing bad.
 void __ompxray_store(const Section *Origin, const void *Base, const void *At,
                      uint64_t Size, uint32_t Flags, const Source *Where) {
   const auto *Around = inMainMemory(Origin);
   if (!isQuiet({Around->States.Bits}, addressOf(At) - Around->Begin, Size,
                Flags)) [[unlikely]]
-    __ompxray_check(Origin, Base, At, Size, Flags, Where);
+    checkStore(*Origin, addressOf(Base), addressOf(At), Size, Flags, Where);
 }
 
 /// Before a checked version leaves tokens in its function's frame.
@@ -281,8 +310,9 @@ uint32_t __ompxray_may_sweep(const Section *Origin, uint64_t At, uint64_t Size,
   const uint64_t End = Around->End;
   if (At < Around->Begin || At >= End || Size > End - At)
     return false;
+  // A GPU's thread would be slow to mark a whole range as written.
   if (!States.hasBadUnits())
-    return true;
+    return !IsGpu || !(Flags & Writes) || !States.marksWrites();
   return !IsGpu && !States.hasUses() &&
          (!(Flags & Reads) ||
           ((Flags & IsDense) && !hasBadUnitsIn(*Origin, At, Size)));
@@ -291,7 +321,7 @@ uint32_t __ompxray_may_sweep(const Section *Origin, uint64_t At, uint64_t Size,
 /// For a range that the loop will write, once it may sweep all of its ranges.
 void __ompxray_sweep(const Section *Origin, uint64_t At, uint64_t Size,
                      uint32_t) {
-  if (Origin->States.Bits)
+  if (Origin->States.marksWrites())
     markSwept(*Origin, At, Size);
 }
 

@@ -80,10 +80,11 @@ struct GroupUse {
 /// A section's states, in one word so that a check reads little.
 /// All 0 where only bounds are checked.
 ///
-///    63  62  61    56 55  54                          0
-///   | B | W |  skew  | U |  device address of groups   |
+///    63  62  61    56 55  54  53                          0
+///   | B | W |  skew  | U | A |  device address of groups   |
 ///
 /// B: reads must look at the states. W: a unit is a word. U: it has uses.
+/// A: all units are Written, so that writes need not look either.
 struct Shadow {
   uint64_t Bits;
 
@@ -94,7 +95,10 @@ struct Shadow {
             uint64_t{!HasByteUnits} << 62 |
             uint64_t{HasBadUnits || HasUses} << 63};
   }
-  constexpr uint64_t groups() const { return Bits << 9 >> 9; }
+  constexpr uint64_t groups() const { return Bits << 10 >> 10; }
+  static constexpr uint64_t AllWritten = uint64_t{1} << 54;
+  /// Whether a write may have to change a state.
+  constexpr bool marksWrites() const { return Bits && !(Bits & AllWritten); }
   /// With waste=on, a GroupUse for each group lies below the groups, downwards.
   constexpr bool hasUses() const { return (Bits >> 55 & 1) != 0; }
   constexpr uint64_t useOf(uint64_t Group) const {

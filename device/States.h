@@ -197,7 +197,8 @@ inline uint32_t unionOfStates(const Section &Around, uint64_t At,
 inline void announceBadUnits(const Table &Known, const Section &Around) {
   const auto Announce = [](const Section &Listed) {
     auto &Entry = const_cast<Section &>(Listed);
-    post(Entry.States.Bits, Entry.States.Bits | uint64_t{1} << 63);
+    post(Entry.States.Bits,
+         (Entry.States.Bits & ~Shadow::AllWritten) | uint64_t{1} << 63);
     post(Entry.QuietEnd, uint64_t{0});
   };
   Announce(Around);

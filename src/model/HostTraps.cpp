@@ -9,7 +9,7 @@
 #include <array>
 #include <atomic>
 #include <cassert>
-#include <cstring>
+#include <optional>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -366,23 +366,41 @@ void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
   WithReadTraps.add({Line, LineSize});
 }
 
-AddressRange suspect(AddressRange Lines, const std::byte *Contents) {
+// The holes of a suspect line are the bytes in doubt. With none, all are.
+ByteMask sureReadTrapsOf(Address Line) {
+  const Cell Traps = cellOf(Line);
+  return isSuspect(Traps) && !Traps.HasHoles ? 0 : trapsOf(Line, Trap::Read);
+}
+
+AddressRange suspect(AddressRange Lines, const std::byte *Contents,
+                     bool CoversTraps) {
   AddressRange Others;
   for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize) {
     // Contents may be the line itself. A write by another thread must show in
     // its traps, or else in the checksum.
-    const std::uint32_t Sum =
-        checksumOf(Contents + (Line - Lines.Begin), ~ByteMask{0});
+    const std::byte *Own = Contents + (Line - Lines.Begin);
+    __builtin_prefetch(pointerTo(addressOf(Own) + 32 * LineSize));
+    const std::uint32_t Sum = checksumOf(Own, ~ByteMask{0});
     std::atomic_thread_fence(std::memory_order_acquire);
     const Cell Old = cellOf(Line);
-    if (!Old.Reads && Old.Writes == 0xffff &&
-        (!Old.HasHoles || writeTrapsOf(Line) == ~ByteMask{0})) {
-      clearHoles(Line, Trap::Read, Old);
-      // Neither kind of trap has a hole now.
-      storeReadTraps(Line, {.Reads = 0xffff, .IsSuspect = 1, .Checksum = Sum});
-    } else if (writeTrapsOf(Line) & ~trapsOf(Line, Trap::Read)) {
+    if (isSuspect(Old))
+      continue;
+    ByteMask Sure = Old.Reads ? trapsOf(Line, Trap::Read) : 0;
+    if (Old.Writes != 0xffff || (Old.HasHoles && ~writeTrapsOf(Line)) ||
+        (Sure && !CoversTraps)) {
       Others = Others.hull({Line, LineSize});
+      continue;
     }
+    if (Sure && checksumOf(Own, Sure) != Old.Checksum)
+      Sure = 0;
+    if (Sure)
+      holesOf(Line, Trap::Read).store(~Sure, std::memory_order_relaxed);
+    else
+      clearHoles(Line, Trap::Read, Old);
+    storeReadTraps(Line, {.Reads = 0xffff,
+                          .HasHoles = Sure != 0,
+                          .IsSuspect = 1,
+                          .Checksum = Sum});
   }
   WithReadTraps.add(Lines);
   return Others;
@@ -483,7 +501,34 @@ void await(AddressRange Range, int Delta) {
     WithReadTraps.add(Range);
 }
 
-bool noteWrite(AddressRange Range) {
+namespace {
+
+/// One update serves the usual store: whole words of a line that is not
+/// suspect. Empty if it is not that, and else whether it sprang a write trap.
+std::optional<bool> noteWriteOfWords(AddressRange Range) {
+  const Address Line = lineOf(Range.Begin);
+  const ByteMask Bytes = bytesOf(Range, Line);
+  if ((Range.Begin | Range.Size) % WordSize || Range.end() > Line + LineSize)
+    return std::nullopt;
+  const std::uint32_t Words = wordsWith(Bytes);
+  std::optional<bool> WasTrapped;
+  update(Line, [&](Cell &Traps) {
+    WasTrapped.reset();
+    if (isSuspect(Traps))
+      return;
+    WasTrapped = (Traps.Writes & Words) != 0;
+    if (Traps.Reads & Words)
+      Traps.Checksum = (Traps.Checksum + ChecksumModulus -
+                        checksumOf(pointerTo<std::byte>(Line),
+                                   Bytes & trapsOf(Line, Trap::Read))) %
+                       ChecksumModulus;
+    Traps.Writes &= ~Words;
+    Traps.Reads &= ~Words;
+  });
+  return WasTrapped;
+}
+
+bool noteWriteOfBytes(AddressRange Range) {
   bool WasTrapped = false;
   const auto Spring = [&WasTrapped](Address Line, ByteMask Bytes) {
     if (cellOf(Line).Writes)
@@ -498,6 +543,14 @@ bool noteWrite(AddressRange Range) {
         WasTrapped |= Replaced.Writes != 0;
         return false;
       });
+  return WasTrapped;
+}
+
+} // namespace
+
+bool noteWrite(AddressRange Range) {
+  const std::optional<bool> OfWords = noteWriteOfWords(Range);
+  const bool WasTrapped = OfWords ? *OfWords : noteWriteOfBytes(Range);
   // Whoever sees the write must see the traps gone.
   std::atomic_thread_fence(std::memory_order_release);
   return WasTrapped;

@@ -50,8 +50,12 @@ void untrapChangedReads(AddressRange Range);
 void await(AddressRange Range, int Delta);
 
 /// Makes whole lines suspect, with Contents as for trapReads(). Returns the
-/// hull of those that it cannot, since they have traps on only some bytes.
-AddressRange suspect(AddressRange Lines, const std::byte *Contents);
+/// hull of those that it leaves out: lines that the host has written, and
+/// unless CoversTraps is set, those that have read traps.
+AddressRange suspect(AddressRange Lines, const std::byte *Contents,
+                     bool CoversTraps);
+/// Those that a suspect line had before, or all that another line has.
+ByteMask sureReadTrapsOf(Address Line);
 /// Of the lines around a range. Some includes the case that they merely have
 /// read traps.
 enum class Suspicion : std::uint8_t { None, Some, All };

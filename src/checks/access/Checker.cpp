@@ -133,7 +133,9 @@ void Checker::confirmSuspects(AddressRange Lines) {
   std::optional<CheckerLock> Lock;
   if (!IsHeld)
     Lock.emplace();
-  std::vector<ByteMask> Bad(Lines.Size / LineSize);
+  std::vector<ByteMask> Bad;
+  for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize)
+    Bad.push_back(traps::sureReadTrapsOf(Line));
   Checks->Released.confirm(Lines, Bad);
   Checks->atHost(Lines, [&](DeviceChecker &, TrackedSection &Section) {
     if (Section.KernelWriter && traps::suspicionOn(Section.range().intersection(

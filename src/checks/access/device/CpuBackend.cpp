@@ -49,7 +49,7 @@ Address coverWithFile(AddressRange Pages, std::uint8_t Value) {
 // Much of a large block may never be used. glibc puts none into the heap of a
 // thread, where it would rely on zeros too.
 void CpuBackend::fillBytes(AddressRange Range, std::uint8_t Value) {
-  constexpr std::uint64_t Large = 64 << 20;
+  constexpr std::uint64_t Large = 256 << 20;
   Address Rest = Range.Begin;
   if (Range.Size >= Large && isFromGlibc(Range.Begin)) {
     const Address First = pageAround(Range.Begin + getpagesize() - 1);

@@ -82,11 +82,12 @@ void Quarantine::confirm(AddressRange Lines, std::span<ByteMask> Lost) {
     const AddressRange Part = Range.intersection(Lines);
     Contents Host(Part), Device(Part, Each->Blocks.source(),
                                 Each->Data + (Part.Begin - Each->Host.Begin));
-    Each->States.forEachLine(Part, [&](Address Line, ByteMask Bytes,
-                                       const LineStates &States) {
-      Lost[(Line - Lines.Begin) / LineSize] |=
-          Bytes & States.in(layout::Written)&differingIn(Line, Host, Device);
-    });
+    Each->States.forEachLine(
+        Part, [&](Address Line, ByteMask Bytes, const LineStates &States) {
+          ByteMask &Own = Lost[(Line - Lines.Begin) / LineSize];
+          Bytes &= States.in(layout::Written);
+          Own = (Own & ~Bytes) | (Bytes & differingIn(Line, Host, Device));
+        });
   }
 }
 

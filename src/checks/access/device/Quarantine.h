@@ -17,7 +17,8 @@ public:
   /// it differs, or on lines that confirm() can tell that of. False if there
   /// are no such bytes.
   bool keepLostBytes(TrackedSection &Gone, Pool &Blocks);
-  /// Adds the bytes that were lost in these whole lines to their masks.
+  /// Of the bytes that kernels wrote in these whole lines, leaves in their
+  /// masks just those that were lost.
   void confirm(AddressRange Lines, std::span<ByteMask> Lost);
 
   void forget(AddressRange Host) { Copies.cut(Host); }

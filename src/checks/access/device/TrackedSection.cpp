@@ -13,6 +13,9 @@ namespace {
 
 using namespace layout;
 
+/// Less is not worth a second transfer.
+constexpr std::uint64_t SmallestSuspect = 1024;
+
 ByteMask poisonIn(const std::byte *Line) {
   static constexpr auto Poison = [] {
     std::array<std::byte, LineSize> Bytes{};
@@ -59,8 +62,7 @@ TrackedSection::TrackedSection(const Allocation &Alloc, DeviceBackend &Backend,
       Shadow(Block.Begin
                  ? AddressRange{Block.Begin + UseBytes, Block.Size - UseBytes}
                  : Block),
-      HasByteUnits(HasByteUnits), FirstSlot(FirstSlot),
-      ChunkHasBadBytes((Alloc.Size + ChunkSize - 1) / ChunkSize),
+      HasByteUnits(HasByteUnits), FirstSlot(FirstSlot), Chunks(range()),
       Stored(Memory, blankBits(), range(), Alloc.Target, HasByteUnits) {
   if (!Shadow.Begin)
     return;
@@ -71,8 +73,7 @@ TrackedSection::TrackedSection(const Allocation &Alloc, DeviceBackend &Backend,
     setAll(Clean);
     return;
   }
-  ChunkHasBadBytes.flip();
-  BadChunks = ChunkHasBadBytes.size();
+  Chunks.set(range(), ChunkStates::Bad);
   AwaitsPoison = true;
 }
 
@@ -106,10 +107,14 @@ AddressRange TrackedSection::fromTarget(AddressRange Target) const {
 
 Section TrackedSection::published() const {
   const Address End = Alloc.targetRange().end();
-  const layout::Shadow States =
-      Shadow.Begin ? Shadow::of(Shadow.Begin, range().Begin % LineSize,
-                                HasByteUnits, BadChunks != 0, Uses.has_value())
-                   : layout::Shadow{};
+  layout::Shadow States =
+      Shadow.Begin
+          ? Shadow::of(Shadow.Begin, range().Begin % LineSize, HasByteUnits,
+                       Chunks.anyIsBad(), Uses.has_value())
+          : layout::Shadow{};
+  // A change of the table costs more than kernels would save on a small one.
+  if (Chunks.allAreWritten() && !Uses && Alloc.Size >= SmallestSuspect)
+    States.Bits |= Shadow::AllWritten;
   return {Alloc.Target,
           End,
           States,
@@ -153,22 +158,14 @@ ByteMask TrackedSection::attachedIn(Address Line) const {
   return Bytes;
 }
 
-void TrackedSection::markChunk(std::size_t Chunk, bool HasBadBytes) {
-  if (ChunkHasBadBytes[Chunk] == HasBadBytes)
-    return;
-  ChunkHasBadBytes[Chunk] = HasBadBytes;
-  BadChunks += HasBadBytes ? 1 : -1;
-  assert(BadChunks <= ChunkHasBadBytes.size());
-}
-
 void TrackedSection::setAll(UnitState State) {
   Memory.fillWords(
       {Shadow.Begin, shadowSizeOf(Alloc, HasByteUnits) +
                          (State == Uninitialized ? blankBits().Size : 0)},
       State);
   Stored.clear();
-  ChunkHasBadBytes.assign(ChunkHasBadBytes.size(), State == Uninitialized);
-  BadChunks = State == Uninitialized ? ChunkHasBadBytes.size() : 0;
+  Chunks.set(range(),
+             State == Uninitialized ? ChunkStates::Bad : ChunkStates::Good);
   HasStaleBytes = AwaitsPoison = false;
 }
 
@@ -177,10 +174,6 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
                           RunEditor ChangeRun) {
   if (!LacksHost)
     traps::confirm(Part);
-  rewrite(Part, Change, ChangeRun);
-}
-
-void TrackedSection::rewrite(AddressRange Part, auto Change, auto ChangeRun) {
   if (!Shadow.Begin || !Part.Size)
     return;
   assert(linesOf(range()).contains(Part));
@@ -193,21 +186,7 @@ void TrackedSection::rewrite(AddressRange Part, auto Change, auto ChangeRun) {
   if (Groups.empty())
     return;
 
-  const auto ChunkOf = [this](Address Inside) {
-    return (std::max(Inside, range().Begin) - range().Begin) / ChunkSize;
-  };
-  for (auto Chunk = ChunkOf(Part.Begin); Chunk <= ChunkOf(Part.end() - 1);
-       ++Chunk)
-    if (Part.contains(range().intersection(
-            {range().Begin + Chunk * ChunkSize, ChunkSize})))
-      markChunk(Chunk, false);
-
-  const auto MarkAsBad = [&](AddressRange Bad) {
-    Bad = Bad.intersection(Part);
-    for (auto Chunk = ChunkOf(Bad.Begin); Chunk <= ChunkOf(Bad.end() - 1);
-         ++Chunk)
-      markChunk(Chunk, true);
-  };
+  Chunks.reset(Part);
   bool Changed = false;
   // ChangeRun has declined the lines below this, so they go one by one.
   Address OfferedUpTo = 0;
@@ -229,8 +208,7 @@ void TrackedSection::rewrite(AddressRange Part, auto Change, auto ChangeRun) {
         std::ranges::fill(Rest.first(GroupsUpTo(Run.Size)), *New);
         Changed = true;
       }
-      if (New == Uninitialized)
-        MarkAsBad(Run);
+      Chunks.add(Run, New == Uninitialized, New != Written);
       Line = Run.end();
       continue;
     }
@@ -243,8 +221,8 @@ void TrackedSection::rewrite(AddressRange Part, auto Change, auto ChangeRun) {
       States.store(Own, bytesOf(range(), Line));
       Changed = true;
     }
-    if (States.bad() & Bytes)
-      MarkAsBad({Line, LineSize});
+    Chunks.add(Part.intersection({Line, LineSize}), States.bad() & Bytes,
+               ~States.in(Written)&Bytes);
     Line += LineSize;
   }
   if (Changed)
@@ -324,7 +302,7 @@ UnsetUpload TrackedSection::unsetToCopy(AddressRange Part,
                                         Address Destination) {
   UnsetUpload Found{.Source = &Memory,
                     .Distance = targetOf(Part.Begin) - Destination};
-  inPieces(BadChunks ? Part : AddressRange{}, [&](AddressRange Piece) {
+  inPieces(Chunks.anyIsBad() ? Part : AddressRange{}, [&](AddressRange Piece) {
     Contents Device(Piece, Memory, targetOf(Piece.Begin));
     const StoredUnsetValues::Window Bits = Stored.read(Piece);
     edit(Piece, [&](Address Line, ByteMask Bytes, LineStates &States) {
@@ -424,6 +402,14 @@ TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
   return Done;
 }
 
+void TrackedSection::updateChunks(AddressRange Part) {
+  constexpr std::uint64_t AtOnce = 8 * ChunkSize;
+  for (Address Next = Part.Begin; Next < Part.end(); Next += AtOnce)
+    if (const AddressRange Piece = Part.intersection({Next, AtOnce});
+        Stored.mayExist() || Chunks.needLook(Piece))
+      Chunks.update(Piece, states());
+}
+
 void TrackedSection::trapWrittenBytes(AddressRange Part) {
   Contents Host(Part);
   const StoredUnsetValues::Window Bits = Stored.read(Part);
@@ -437,8 +423,6 @@ void TrackedSection::trapWrittenBytes(AddressRange Part) {
 }
 
 void TrackedSection::kernelWrote(AddressRange Part) {
-  // Less is not worth a second transfer.
-  constexpr std::uint64_t SmallestSuspect = 1024;
   Memory.forget();
   EscapedFrom = NotEscaped;
   BytesThatHostWrote = 0;
@@ -447,14 +431,7 @@ void TrackedSection::kernelWrote(AddressRange Part) {
   if (!LacksHost && Part.Size < SmallestSuspect)
     return trapWrittenBytes(Part);
 
-  const auto First =
-      ChunkHasBadBytes.begin() + (Part.Begin - range().Begin) / ChunkSize;
-  if (Part.Size && (Stored.mayExist() ||
-                    std::any_of(First, First + (Part.Size - 1) / ChunkSize + 1,
-                                std::identity())))
-    rewrite(
-        Part, [](Address, ByteMask, LineStates &) {},
-        [](AddressRange, UnitState State) { return RunState(State); });
+  updateChunks(Part);
   if (LacksHost)
     return;
 
@@ -476,12 +453,15 @@ void TrackedSection::kernelWrote(AddressRange Part) {
              Line = Host.endOfPart())
           if (const std::byte *Old = Host.at(Line))
             Hull = Hull.hull(traps::suspect(
-                Piece.intersection({Line, Host.endOfPart() - Line}), Old));
+                Piece.intersection({Line, Host.endOfPart() - Line}), Old,
+                !mayHaveUnset()));
         Others.push_back(Hull);
       },
       traps::ConfirmedAtOnce);
   for (const AddressRange Each : Others)
-    if (Each.Size)
+    if (anyLine(Each, [](Address Line, ByteMask Bytes) {
+          return Bytes & ~traps::sureReadTrapsOf(Line);
+        }))
       trapWrittenBytes(Each);
 }
 
@@ -654,7 +634,7 @@ CopyState TrackedSection::state() const {
                   .HostRewroteAll = BytesThatHostWrote >= Alloc.Size,
                   .HostHasEscaped = EscapedFrom != NotEscaped,
                   .KernelsWrite = KernelWriter != nullptr,
-                  .HasUnsetBytes = HasOwnUnsetBytes && BadChunks,
+                  .HasUnsetBytes = HasOwnUnsetBytes && Chunks.anyIsBad(),
                   .Partial = Partial,
                   .Skipped = Skipped};
   if (KernelWriter && !LacksHost && !State.HostRewroteAll)

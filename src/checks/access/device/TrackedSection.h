@@ -2,6 +2,7 @@
 // that go with them.
 #pragma once
 
+#include "checks/access/device/ChunkStates.h"
 #include "checks/access/device/DeviceStates.h"
 #include "checks/access/device/Mirror.h"
 #include "checks/access/device/SectionUses.h"
@@ -166,7 +167,7 @@ private:
   AddressRange blankBits() const;
   bool mirror(AddressRange Part);
   ByteMask attachedIn(Address Line) const;
-  void markChunk(std::size_t Chunk, bool HasBadBytes);
+  void updateChunks(AddressRange Part);
   void setAll(layout::UnitState State);
   void trapWrittenBytes(AddressRange Part);
   AddressRange trapOverwritten(AddressRange Part);
@@ -184,9 +185,6 @@ private:
   /// their new state.
   template <class Editor, class RunEditor = LineByLine>
   void edit(AddressRange Part, Editor Change, RunEditor ChangeRun = {});
-  /// As edit(), but leaves the host's lines suspect, so it must not change
-  /// which bytes are written.
-  void rewrite(AddressRange Part, auto Change, auto ChangeRun);
 
   Allocation Alloc;
   mutable Mirror Memory;
@@ -194,9 +192,7 @@ private:
   bool HasByteUnits;
   std::uint32_t FirstSlot;
   std::set<Address> Attached;
-  /// Stale or uninitialized ones, as far as the host has heard.
-  std::vector<bool> ChunkHasBadBytes;
-  std::size_t BadChunks = 0;
+  ChunkStates Chunks;
   bool HasStaleBytes = false, AwaitsPoison = false;
   /// The host has written over bytes that a kernel had written, as it does with
   /// a buffer that it expects a copy back to fill.

@@ -26,17 +26,16 @@ struct LoopPlan {
     bool IsDense;
   };
   Loop *Cycle;
-  Value *Repeats;
+  Value *Repeats, *Condition;
   std::vector<Range> Ranges;
 };
 
-/// A GPU's thread would be slow to mark a whole range as written. A pointer
+/// The CPU device marks a range as written, which must then be dense. A pointer
 /// that is stored needs a check of its own.
 bool canStandForChecks(const Sweep &Found, const Loop &Cycle, bool IsCpu) {
-  const Value *Base = baseOf(*Found.Item->Pointer);
-  return mayBeMapped(*Base) && Cycle.isLoopInvariant(Base) &&
+  return Cycle.isLoopInvariant(baseOf(*Found.Item->Pointer)) &&
          (!Found.Item->Writes ||
-          (IsCpu && Found.IsDense &&
+          ((!IsCpu || Found.IsDense) &&
            !Found.Item->By->getAccessType()->isPointerTy()));
 }
 
@@ -48,16 +47,15 @@ std::vector<LoopPlan> planLoops(Function &Code,
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);
   SCEVExpander Expander = expanderFor(Values);
   const Operations All = operationsOf(Code);
-  MapVector<Loop *, std::vector<Sweep>> ByLoop;
+  MapVector<Loop *, std::vector<const Access *>> ByLoop;
   for (const Access &Item : All.Accesses)
     if (Loop *Cycle = Loops.getLoopFor(Item.By->getParent());
-        Cycle && Cycle->isInnermost() && runsToItsEnd(*Cycle))
-      if (const auto Found = sweepOf(Item, *Cycle, Values, Tree);
-          Found && canStandForChecks(*Found, *Cycle, IsCpu))
-        ByLoop[Cycle].push_back(*Found);
+        Cycle && Cycle->isInnermost() && runsToItsEnd(*Cycle) &&
+        mayBeMapped(*baseOf(*Item.Pointer)))
+      ByLoop[Cycle].push_back(&Item);
 
   std::vector<LoopPlan> Plans;
-  for (const auto &[Cycle, Sweeps] : ByLoop) {
+  for (const auto &[Cycle, Inside] : ByLoop) {
     Instruction *Before = Cycle->getLoopPreheader()->getTerminator();
     const auto CanExpand = [&](const SCEV *Amount) {
       return Expander.isSafeToExpandAt(Amount, Before);
@@ -65,15 +63,22 @@ std::vector<LoopPlan> planLoops(Function &Code,
     const auto Expand = [&](const SCEV *Amount) {
       return Expander.expandCodeFor(Amount, Amount->getType(), Before);
     };
-    const SCEV *Repeats = Values.getBackedgeTakenCount(Cycle);
-    if (!canBeCopied(*Cycle, IsCpu) || !CanExpand(Repeats) ||
+    PredicatedScalarEvolution Assumed(Values, *Cycle);
+    const SCEV *Repeats = Assumed.getBackedgeTakenCount();
+    if (isa<SCEVCouldNotCompute>(Repeats) || !canBeCopied(*Cycle, IsCpu) ||
+        !CanExpand(Repeats) ||
         Values.getUnsignedRangeMax(Repeats).ult(FewestRepeats))
       continue;
-    LoopPlan &Plan = Plans.emplace_back(LoopPlan{Cycle, Expand(Repeats)});
-    for (const Sweep &Each : Sweeps)
-      if (CanExpand(Each.Begin) && CanExpand(Each.Size))
-        Plan.Ranges.push_back(
-            {*Each.Item, Expand(Each.Begin), Expand(Each.Size), Each.IsDense});
+    std::vector<LoopPlan::Range> Ranges;
+    for (const Access *Item : Inside)
+      if (const auto Found = sweepOf(*Item, *Cycle, Assumed, Tree);
+          Found && canStandForChecks(*Found, *Cycle, IsCpu) &&
+          CanExpand(Found->Begin) && CanExpand(Found->Size))
+        Ranges.push_back(
+            {*Item, Expand(Found->Begin), Expand(Found->Size), Found->IsDense});
+    if (!Ranges.empty())
+      Plans.push_back({Cycle, Expand(Repeats),
+                       assumptionsHold(Assumed, Expander, Before), Ranges});
   }
   return Plans;
 }
@@ -85,10 +90,10 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
       BasicBlock::Create(Before->getContext(), "", Before->getParent(), Swept);
   IRBuilder<> At(Before);
   // What the loop computes only under a condition may be poison.
-  At.CreateCondBr(At.CreateICmpUGE(At.CreateFreeze(At.CreateZExt(
-                                       Plan.Repeats, At.getInt64Ty())),
-                                   At.getInt64(FewestRepeats)),
-                  Test, Checked);
+  Value *IsLong = At.CreateICmpUGE(
+      At.CreateFreeze(At.CreateZExt(Plan.Repeats, At.getInt64Ty())),
+      At.getInt64(FewestRepeats));
+  At.CreateCondBr(At.CreateAnd(IsLong, Plan.Condition), Test, Checked);
 
   const auto Call = [&](StringRef Name, Type *Result,
                         const LoopPlan::Range &Range) {
@@ -115,7 +120,7 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
                   Swept, Checked);
   At.SetInsertPoint(Swept);
   for (const LoopPlan::Range &Range : Plan.Ranges)
-    if (Range.Item.Writes)
+    if (Range.Item.Writes && isForCpu(*Swept->getModule()))
       Call("sweep", At.getVoidTy(), Range);
 
   copyLoop(*Plan.Cycle, *Swept,
@@ -135,8 +140,7 @@ std::vector<SweepCheck> versionLoops(Function &Code,
   Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
   Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
   for (const LoopPlan &Plan : planLoops(Code, Facts))
-    if (!Plan.Ranges.empty())
-      addVersion(Plan, Runtime, Checks);
+    addVersion(Plan, Runtime, Checks);
   Facts.invalidate(Code, PreservedAnalyses::none());
   return Checks;
 }

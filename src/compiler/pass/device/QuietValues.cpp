@@ -4,10 +4,35 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace ompxray::pass {
+
+namespace {
+
+/// The tokens and bits of variables that start unset, and the phis and choices
+/// that only carry those along. They are other than 0 in correct code too.
+DenseSet<const Value *> carriersIn(Function &Code, const CheckCode &Added) {
+  SetVector<const Value *> Found;
+  for (const BasicBlock *Block : ReversePostOrderTraversal(&Code))
+    for (const Instruction &Step : *Block)
+      if (isa<BinaryOperator, CastInst, CmpInst, FreezeInst>(Step) &&
+          all_of(Step.operand_values(), [&Found](const Value *Operand) {
+            return isa<Constant>(Operand) || Found.contains(Operand);
+          }))
+        Found.insert(&Step);
+  for (size_t Index = 0; Index < Found.size(); ++Index)
+    for (const Use &OfCarrier : Found[Index]->uses())
+      if (User *By = OfCarrier.getUser();
+          isa<SelectInst>(By) ? OfCarrier.getOperandNo() != 0
+                              : isa<PHINode>(By) && Added.Flow.contains(By))
+        Found.insert(By);
+  return {Found.begin(), Found.end()};
+}
+
+} // namespace
 
 SmallVector<BasicBlock *> blocksBetween(BasicBlock &First, BasicBlock &End) {
   SmallSetVector<BasicBlock *, 8> Found;
@@ -19,7 +44,8 @@ SmallVector<BasicBlock *> blocksBetween(BasicBlock &First, BasicBlock &End) {
   return {Found.begin(), Found.end()};
 }
 
-QuietValues::QuietValues(Function &Code, const CheckCode &Added) {
+QuietValues::QuietValues(Function &Code, const CheckCode &Added)
+    : Carriers(carriersIn(Code, Added)) {
   for (BasicBlock *Block : ReversePostOrderTraversal(&Code))
     if (!Bypassed.contains(Block))
       for (Instruction &Step : *Block)
@@ -40,6 +66,16 @@ void QuietValues::addBypass(Instruction &Branch) {
         cast<Constant>(Result.getIncomingValueForBlock(Branch.getParent()));
 }
 
+bool QuietValues::onlyCarries(const Instruction &Step) const {
+  if (!isa<SelectInst>(Step) || !Carriers.contains(&Step))
+    return false;
+  const Constant *Condition = constantOf(Step.getOperand(0));
+  return !Condition ||
+         (Carriers.contains(
+              Step.getOperand(Condition->isNullValue() ? 2 : 1)) &&
+          !constantOf(Step.getOperand(Condition->isNullValue() ? 2 : 1)));
+}
+
 void QuietValues::evaluate(Instruction &Step, const CheckCode &Added) {
   if (Step.isTerminator()) {
     const Constant *Taken =
@@ -54,7 +90,7 @@ void QuietValues::evaluate(Instruction &Step, const CheckCode &Added) {
     return;
   if (Added.Questions.contains(&Step)) {
     Constants[&Step] = Constant::getNullValue(Step.getType());
-  } else if (Added.ShadowLoads.contains(&Step)) {
+  } else if (Added.ShadowLoads.contains(&Step) || onlyCarries(Step)) {
     AssumedZero.insert(&Step);
   } else if (Added.Flow.contains(&Step)) {
     AssumedZero.insert(Phis.emplace_back(cast<PHINode>(&Step)));
@@ -88,6 +124,15 @@ void QuietValues::settlePhis() {
       if (!all_of(Phi->incoming_values(), IsZero))
         HasShrunk |= Zeros.erase(Phi);
   erase_if(Phis, [&](const PHINode *Phi) { return !Zeros.contains(Phi); });
+
+  // Or a loop that has no tokens would get a copy for the phi after it.
+  for (PHINode *Phi : Phis)
+    for (unsigned Index = 0; Index < Phi->getNumIncomingValues(); ++Index)
+      if (BasicBlock *From = Phi->getIncomingBlock(Index);
+          isa<Constant>(Phi->getIncomingValue(Index)) &&
+          count(successors(From), Phi->getParent()) == 1 &&
+          !Phi->getParent()->isEHPad())
+        SplitCriticalEdge(From, Phi->getParent());
 
   const auto CopyOf = [this](Value *Zero, BasicBlock &In,
                              BasicBlock::iterator Before) {

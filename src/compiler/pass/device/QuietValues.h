@@ -43,12 +43,13 @@ public:
   }
 
 private:
+  bool onlyCarries(const llvm::Instruction &Step) const;
   void evaluate(llvm::Instruction &Step, const CheckCode &Added);
   void addBypass(llvm::Instruction &Branch);
   void settlePhis();
 
   llvm::DenseMap<const llvm::Value *, llvm::Constant *> Constants;
-  llvm::DenseSet<const llvm::Value *> AssumedZero;
+  llvm::DenseSet<const llvm::Value *> Carriers, AssumedZero;
   llvm::DenseMap<const llvm::Instruction *, llvm::BasicBlock *> Bypasses;
   llvm::DenseSet<const llvm::BasicBlock *> Continuations, Bypassed;
   std::vector<llvm::PHINode *> Phis;

@@ -13,8 +13,9 @@ namespace ompxray::pass {
 namespace {
 
 /// A section is read anew for each segment, since a GPU's cache is cheaper than
-/// its registers.
-Value *areInside(IRBuilder<> &At, ArrayRef<Segment::Span> Spans) {
+/// its registers. Reads must end at the field that has the offset EndOfReads.
+Value *areInside(IRBuilder<> &At, ArrayRef<Segment::Span> Spans,
+                 size_t EndOfReads) {
   constexpr unsigned GlobalMemory = 1;
   const Module &Unit = *At.GetInsertBlock()->getModule();
   Type *InTable =
@@ -31,11 +32,11 @@ Value *areInside(IRBuilder<> &At, ArrayRef<Segment::Span> Spans) {
     return Known;
   };
   Value *All = At.getTrue();
-  for (const auto &[Section, Pointer, IsRead, Begin, End] : Spans) {
+  for (const auto &[Section, Pointer, IsRead, Begin, End, Flags] : Spans) {
     Value *Address = At.CreatePtrToInt(asGeneric(At, Pointer), At.getInt64Ty());
     Value *Lowest = Field(Section, offsetof(layout::Section, Begin)),
-          *Limit = Field(Section, IsRead ? offsetof(layout::Section, QuietEnd)
-                                         : offsetof(layout::Section, End));
+          *Limit = Field(Section,
+                         IsRead ? EndOfReads : offsetof(layout::Section, End));
     All = At.CreateAnd(
         At.CreateICmpUGE(At.CreateAdd(Address, At.getInt64(Begin)), Lowest),
         All);
@@ -59,7 +60,9 @@ public:
 private:
   using Copies = DenseMap<Value *, Value *>;
 
-  Value *willBeQuiet(IRBuilder<> &At, const Segment &Own);
+  Value *areAllSet(IRBuilder<> &At, const Segment &Own);
+  void addTest(BasicBlock &Before, const Segment &Own, BasicBlock &Version,
+               BasicBlock &Checked);
   Copies copySteps(IRBuilder<> &At, const Segment &Own);
 
   const CheckedAccesses &Accesses;
@@ -67,15 +70,57 @@ private:
   const TokenFrame &Frame;
   DeviceRuntime &Runtime;
   UnsetRuntime &Notes;
+  /// In a long function, that would take too long to compile.
+  bool LooksAtStates = Accesses.size() <= 128;
 };
 
-Value *Versioner::willBeQuiet(IRBuilder<> &At, const Segment &Own) {
-  Value *Inside = areInside(At, Own.Spans);
-  Value *All = At.CreateAnd(At.CreateNot(Frame.isInUse(At)), Inside);
+Value *Versioner::areAllSet(IRBuilder<> &At, const Segment &Own) {
+  Value *All = At.CreateNot(Frame.isInUse(At));
   for (Value *Assumed : Own.AssumedZero)
     All = At.CreateAnd(All, At.CreateIsNull(Assumed));
   return Own.AsksForNotes ? At.CreateAnd(All, At.CreateNot(Notes.isActive(At)))
                           : All;
+}
+
+void Versioner::addTest(BasicBlock &Before, const Segment &Own,
+                        BasicBlock &Version, BasicBlock &Checked) {
+  IRBuilder<> At(Before.getTerminator());
+  Instruction *Old = Before.getTerminator();
+  const auto NewBlock = [&] {
+    return BasicBlock::Create(At.getContext(), "", Before.getParent(),
+                              &Checked);
+  };
+  const auto Branch = [&At](Value *Test, BasicBlock *Usual, BasicBlock *Rare) {
+    At.CreateCondBr(Test, Usual, Rare,
+                    MDBuilder(At.getContext()).createLikelyBranchWeights());
+  };
+  Value *AreSet = areAllSet(At, Own);
+  const auto ArePermitted = [&](size_t EndOfReads) {
+    return At.CreateAnd(AreSet, areInside(At, Own.Spans, EndOfReads));
+  };
+  BasicBlock *Second =
+      LooksAtStates && !Own.Reads.empty() ? NewBlock() : &Checked;
+  Branch(ArePermitted(offsetof(layout::Section, QuietEnd)), &Version, Second);
+  Old->eraseFromParent();
+  if (Second == &Checked)
+    return;
+
+  // A section with bad units has good ones too, such as those that the kernel
+  // has just written.
+  BasicBlock *Third = NewBlock();
+  At.SetInsertPoint(Second);
+  Branch(ArePermitted(offsetof(layout::Section, End)), Third, &Checked);
+  At.SetInsertPoint(Third);
+  Value *AreGood = At.getInt32(1);
+  for (const auto &[Section, Pointer, IsRead, Begin, End, Flags] : Own.Reads)
+    AreGood = At.CreateAnd(AreGood,
+                           Runtime.call(At, "is_good", At.getInt32Ty(),
+                                        {Section,
+                                         At.CreatePtrAdd(asGeneric(At, Pointer),
+                                                         At.getInt64(Begin)),
+                                         At.getInt64(End - Begin), Flags},
+                                        DeviceRuntime::Inlined));
+  Branch(At.CreateIsNotNull(AreGood), &Version, &Checked);
 }
 
 Versioner::Copies Versioner::copySteps(IRBuilder<> &At, const Segment &Own) {
@@ -126,12 +171,8 @@ TokenFrame::Region Versioner::addVersion(const Segment &Own) {
 
   BasicBlock *Version = BasicBlock::Create(First->getContext(), "quiet",
                                            Before->getParent(), Checked);
-  Instruction *Branch = Before->getTerminator();
-  IRBuilder<> At(Branch);
-  At.CreateCondBr(willBeQuiet(At, Own), Version, Checked,
-                  MDBuilder(At.getContext()).createLikelyBranchWeights());
-  Branch->eraseFromParent();
-  At.SetInsertPoint(Version);
+  addTest(*Before, Own, *Version, *Checked);
+  IRBuilder<> At(Version);
   const Copies Made = copySteps(At, Own);
   At.CreateBr(After);
 

@@ -32,8 +32,12 @@ Segment::Span spanOf(const CheckedAccess &Access) {
   int64_t Offset = 0;
   Value *Pointer =
       GetPointerBaseWithConstantOffset(Access.address(), Offset, Layout);
-  return {Access.section(), Pointer, Access.Reads, Offset,
-          Offset + static_cast<int64_t>(Access.Size)};
+  return {Access.section(),
+          Pointer,
+          Access.Reads,
+          Offset,
+          Offset + static_cast<int64_t>(Access.Size),
+          Access.flags()};
 }
 
 class SegmentFinder {
@@ -136,6 +140,8 @@ void SegmentFinder::add(Instruction &Step) {
     close();
 
   Open.AssumedZero.insert(Needed.begin(), Needed.begin() + Assumptions);
+  if (Span && Span->IsRead)
+    Open.Reads.push_back(*Span);
   if (Segment::Span *Same = Span ? spanLike(*Span) : nullptr) {
     Same->Begin = std::min(Same->Begin, Span->Begin);
     Same->End = std::max(Same->End, Span->End);

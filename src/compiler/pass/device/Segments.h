@@ -18,6 +18,7 @@ struct CheckedAccess {
 
   llvm::Value *section() const { return Check->getArgOperand(0); }
   llvm::Value *address() const { return Check->getArgOperand(2); }
+  llvm::Value *flags() const { return Check->getArgOperand(4); }
 };
 /// By their checks.
 using CheckedAccesses = llvm::DenseMap<const llvm::Value *, CheckedAccess>;
@@ -29,11 +30,14 @@ struct Segment {
     llvm::Value *Section, *Pointer;
     bool IsRead;
     int64_t Begin, End;
+    /// Of its first access.
+    llvm::Value *Flags;
   };
 
   /// In order, without the code that QuietValues bypasses.
   llvm::SetVector<llvm::Instruction *> Steps;
-  llvm::SmallVector<Span> Spans;
+  /// One for each read, and some that cover all the accesses.
+  llvm::SmallVector<Span> Reads, Spans;
   llvm::SmallSetVector<llvm::Value *, 2> AssumedZero;
   bool AsksForNotes = false;
   /// The same for segments that no branch of the program parts.

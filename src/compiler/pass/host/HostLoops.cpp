@@ -68,21 +68,23 @@ void versionHostLoops(
   const auto &Tree = Facts.getResult<DominatorTreeAnalysis>(Code);
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);
   SCEVExpander Expander = expanderFor(Values);
-  MapVector<const Loop *, std::vector<const Access *>> ByLoop;
+  MapVector<Loop *, std::vector<const Access *>> ByLoop;
   for (const Access &Item : Remaining)
-    if (const Loop *Cycle = Loops.getLoopFor(Item.By->getParent()))
+    if (Loop *Cycle = Loops.getLoopFor(Item.By->getParent()))
       ByLoop[Cycle].push_back(&Item);
 
   MapVector<const Loop *, std::vector<HoistedAccess>> Hoisted;
+  DenseMap<const Loop *, Value *> Conditions;
   for (const auto &[Cycle, Inside] : ByLoop) {
     if (!Cycle->isInnermost() || !isSelfContained(*Cycle) ||
         !canBeCopied(*Cycle, true))
       continue;
     Instruction *Before = Cycle->getLoopPreheader()->getTerminator();
+    PredicatedScalarEvolution Assumed(Values, *Cycle);
     std::vector<Sweep> Sweeps;
     bool SomeWriteStays = false;
     for (const Access *Item : Inside)
-      if (const auto Found = sweepOf(*Item, *Cycle, Values, Tree);
+      if (const auto Found = sweepOf(*Item, *Cycle, Assumed, Tree);
           Found && Found->IsDense &&
           Expander.isSafeToExpandAt(Found->Begin, Before) &&
           Expander.isSafeToExpandAt(Found->Size, Before))
@@ -90,6 +92,8 @@ void versionHostLoops(
       else
         SomeWriteStays |= Item->Writes;
     putInCheckingOrder(Sweeps, SomeWriteStays, Tree);
+    if (!Sweeps.empty())
+      Conditions[Cycle] = assumptionsHold(Assumed, Expander, Before);
     for (const auto &[Item, Address, Begin, Size, IsDense] : Sweeps)
       Hoisted[Cycle].push_back(
           {*Item, Expander.expandCodeFor(Begin, Begin->getType(), Before),
@@ -98,7 +102,10 @@ void versionHostLoops(
 
   for (const auto &[Cycle, Ranges] : Hoisted) {
     const auto [Before, Checked, Swept] = blocksBefore(*Cycle);
+    BasicBlock *Test = BasicBlock::Create(Code.getContext(), "", &Code, Swept);
     IRBuilder<> At(Before);
+    At.CreateCondBr(Conditions[Cycle], Test, Checked)->setNoSanitizeMetadata();
+    At.SetInsertPoint(Test);
     Value *IsSet = startsWithSetValues(At, *Cycle);
     for (const HoistedAccess &Range : Ranges)
       if (Range.Original.Reads)

@@ -14,9 +14,10 @@ bool runsToItsEnd(const Loop &Cycle) {
 }
 
 std::optional<Sweep> sweepOf(const Access &Item, const Loop &Cycle,
-                             ScalarEvolution &Values,
+                             PredicatedScalarEvolution &Assumed,
                              const DominatorTree &Tree) {
-  const SCEV *Repeats = Values.getBackedgeTakenCount(&Cycle);
+  ScalarEvolution &Values = *Assumed.getSE();
+  const SCEV *Repeats = Assumed.getBackedgeTakenCount();
   const SCEV *Address = Values.getSCEV(*Item.Pointer);
   if (isa<SCEVCouldNotCompute>(Repeats) || isa<MemIntrinsic>(Item.By) ||
       Values.getTypeSizeInBits(Repeats->getType()) > 64 ||
@@ -27,7 +28,7 @@ std::optional<Sweep> sweepOf(const Access &Item, const Loop &Cycle,
   const SCEV *Element = Values.getSCEV(Item.Size);
   if (Values.isLoopInvariant(Address, &Cycle))
     return Sweep{&Item, Address, Address, Element, IsCertain};
-  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
+  const auto *Walk = Assumed.getAsAddRec(*Item.Pointer);
   if (!Walk || Walk->getLoop() != &Cycle || !Walk->isAffine())
     return std::nullopt;
   const SCEV *Step = Walk->getStepRecurrence(Values),
@@ -36,10 +37,18 @@ std::optional<Sweep> sweepOf(const Access &Item, const Loop &Cycle,
              *Backwards =
                  Values.getSMinExpr(Step, Values.getZero(Step->getType()));
   return Sweep{
-      &Item, Address,
+      &Item, Walk,
       Values.getAddExpr(Walk->getStart(), Values.getMulExpr(Count, Backwards)),
       Values.getAddExpr(Values.getMulExpr(Count, Distance), Element),
       IsCertain && Distance == Element};
+}
+
+Value *assumptionsHold(const PredicatedScalarEvolution &Assumed,
+                       SCEVExpander &Expander, Instruction *Before) {
+  Value *Fails =
+      Expander.expandCodeForPredicate(&Assumed.getPredicate(), Before);
+  IRBuilder<> At(Before);
+  return At.CreateNot(isa<Constant>(Fails) ? Fails : At.CreateFreeze(Fails));
 }
 
 } // namespace ompxray::pass

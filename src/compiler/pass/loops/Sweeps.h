@@ -20,10 +20,15 @@ struct Sweep {
 bool runsToItsEnd(const llvm::Loop &Cycle);
 
 /// For such a loop. Empty unless the address is fixed, or moves by a fixed
-/// step.
+/// step. Assumed gets what that rests on, such as that an index does not wrap.
 std::optional<Sweep> sweepOf(const Access &Item, const llvm::Loop &Cycle,
-                             llvm::ScalarEvolution &Values,
+                             llvm::PredicatedScalarEvolution &Assumed,
                              const llvm::DominatorTree &Tree);
+
+/// Adds a test of whether all that has been assumed is so.
+llvm::Value *assumptionsHold(const llvm::PredicatedScalarEvolution &Assumed,
+                             llvm::SCEVExpander &Expander,
+                             llvm::Instruction *Before);
 
 inline llvm::SCEVExpander expanderFor(llvm::ScalarEvolution &Values) {
 #if LLVM_VERSION_MAJOR >= 22

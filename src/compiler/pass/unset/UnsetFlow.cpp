@@ -118,7 +118,7 @@ Value *UnsetFlow::isActive(Instruction *Before) {
 }
 
 Value *UnsetFlow::pieceOfBits(IRBuilder<> &At, Value *Any, uint64_t Offset) {
-  return At.CreateZExtOrTrunc(At.CreateLShr(Values.bitsOf(Any), 8 * Offset),
+  return At.CreateZExtOrTrunc(At.CreateLShr(Values.bitsAt(At, Any), 8 * Offset),
                               At.getInt64Ty());
 }
 

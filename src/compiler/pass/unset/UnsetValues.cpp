@@ -300,6 +300,11 @@ Value *UnsetValues::bitsOf(Value *Any) {
   return Known[Any].Bits = Bits;
 }
 
+Value *UnsetValues::bitsAt(IRBuilder<> &At, Value *Any) {
+  return extentOf(Any) == Extent::All ? allIf(At, originOf(Any), Any->getType())
+                                      : bitsOf(Any);
+}
+
 Value *UnsetValues::tokenOf(Value *Any) {
   if (hasExactOrigin(Any))
     return originOf(Any);

@@ -56,6 +56,8 @@ public:
   llvm::Value *originOf(llvm::Value *Any);
   /// An integer of the value's size, with a 1 for each unset bit.
   llvm::Value *bitsOf(llvm::Value *Any);
+  /// As bitsOf(), but what it can, it computes only at that place.
+  llvm::Value *bitsAt(llvm::IRBuilder<> &At, llvm::Value *Any);
   /// The origin if any bit is unset; else 0.
   llvm::Value *tokenOf(llvm::Value *Any);
 
