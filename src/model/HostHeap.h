@@ -95,6 +95,7 @@ public:
   };
   static constexpr unsigned OnDeviceBit = 0x2000, OfRuntimeBit = 0x1000;
   using RuntimeScope = AllocationScope<OfRuntimeBit>;
+  static bool isInRuntimeScope() { return NewState == OfRuntimeBit; }
   using DeviceScope = AllocationScope<OnDeviceBit>;
 
   /// Code is an image of the CPU device, and what it allocates is OnDevice.

@@ -21,7 +21,7 @@ public:
     std::optional<DeviceUse> Use;
     withSection(DeviceNumber, Target.Begin,
                 [&](DeviceChecker &Device, TrackedSection &Section) {
-                  if (Section.Uses && !Section.HasEscaped &&
+                  if (Section.Uses && !Section.hasEscaped() &&
                       !Device.RanUncheckedKernel)
                     Use = Section.Uses->take(Target);
                 });
@@ -171,7 +171,7 @@ public:
   void onDevicePointerEscape(const DevicePointerEscape &Event) override {
     withSection(Event.DeviceNumber, Event.Target,
                 [](DeviceChecker &Device, TrackedSection &Section) {
-                  Device.change(Section, [&] { Section.HasEscaped = true; });
+                  Section.noteEscape();
                   Device.watchStoredUnset(Section, Section.range());
                   // The host reads a descriptor's device copy on flang's
                   // behalf.
@@ -268,13 +268,11 @@ private:
             : unsetToUpload({Event.Copy.Source, Part.Size}, Part.Begin);
     if (IsOwnHost)
       forgetUnset(Part);
-    Device.change(Into, [&] {
-      if (IsOwnHost && Event.At && Event.At->Kind != Operation::ApiCall)
-        uploadMapped(Checks, Device, Into, Part, *Event.At);
-      else
-        Into.received(Part);
-      Into.receivedUnset(Unset);
-    });
+    if (IsOwnHost && Event.At && Event.At->Kind != Operation::ApiCall)
+      uploadMapped(Checks, Device, Into, Part, *Event.At);
+    else
+      Into.received(Part);
+    Into.receivedUnset(Unset);
     Device.watchKeptLines(Into);
     if (Into.LostEarlier || Unset.Origin)
       Device.HasVerdictsToForget = true;

@@ -49,7 +49,7 @@ void announceFill(int DeviceNumber, AddressRange Target) {
     return;
   const AddressRange Part = Section->fromTarget(Target);
   Checks->Escaped.cut(Part);
-  Device->change(*Section, [&] { Section->received(Part); });
+  Section->received(Part);
 }
 
 } // namespace ompxray::access

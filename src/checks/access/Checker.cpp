@@ -157,13 +157,10 @@ void Checker::applyHostWrites() {
   assert(IsHeld);
   for (const auto &Given : Escaped.all()) {
     atHost(Given.Range, [&](DeviceChecker &Device, TrackedSection &Section) {
-      if (Device.RanUncheckedKernel || Section.HasEscaped)
+      if (Device.RanUncheckedKernel || Section.hasEscaped())
         return;
-      Device.change(Section, [&] {
-        inPieces(
-            Section.range().intersection(Given.Range),
-            [&](AddressRange Piece) { Section.hostMayHaveWritten(Piece); });
-      });
+      inPieces(Section.range().intersection(Given.Range),
+               [&](AddressRange Piece) { Section.hostMayHaveWritten(Piece); });
       Device.HasVerdictsToForget = true;
     });
   }
@@ -178,11 +175,9 @@ void Checker::applyHostWrites() {
         Writers.emplace_back(Bytes.Begin, Key.second);
   for (const AddressRange Run : HostWrites::pagesOf(Taken)) {
     atHost(Run, [Run](DeviceChecker &Device, TrackedSection &Section) {
-      Device.change(Section, [&] {
-        Section.hostWrote(Section.range().intersection(Run),
-                          !Device.isRunningKernel() &&
-                              !Device.RanUncheckedKernel);
-      });
+      Section.hostWrote(Section.range().intersection(Run),
+                        !Device.isRunningKernel() &&
+                            !Device.RanUncheckedKernel);
       Device.HasVerdictsToForget = true;
     });
     atHost(Run, [Run](DeviceChecker &, TrackedSection &Section) {

@@ -44,7 +44,7 @@ withHistory(DeviceChecker &Device, std::span<const layout::LogEntry> Records) {
   for (const layout::LogEntry &Entry : Records)
     if (TrackedSection *Section = Device.atTarget(Entry.Section);
         Section && Entry.What == Problem::Escaped)
-      Device.change(*Section, [Section] { Section->HasEscaped = true; });
+      Section->noteEscape();
   std::vector<LoggedAccess> Kept;
   for (const layout::LogEntry &Entry : Records) {
     TrackedSection *Section = Device.atTarget(Entry.Section);
@@ -54,12 +54,12 @@ withHistory(DeviceChecker &Device, std::span<const layout::LogEntry> Records) {
            Entry.What == Problem::Stale || Entry.What == Problem::Uninitialized
                ? Section->state()
                : CopyState{},
-           Section->HasEscaped, Section->LostEarlier,
+           Section->hasEscaped(), Section->LostEarlier,
            originOfRead(Device, Entry)});
     else if (Entry.What != Problem::Stale)
       Kept.push_back({Entry});
     // What may be right should not keep kernels slow.
-    if (Entry.What == Problem::Stale && Section && Section->HasEscaped)
+    if (Entry.What == Problem::Stale && Section && Section->hasEscaped())
       Section->forgetStaleness();
   }
   return Kept;
@@ -107,12 +107,10 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
 
   const AddressRange Part = Section->fromTarget(Copy.Target);
   const PrivateResultsInCopy Private(*Section, Part, Copy.Destination);
-  TrackedSection::BadArrivals Done;
   forgetUnset({Copy.Destination, Part.Size});
-  Device->change(*Section, [&] {
-    Done = Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
-  });
-  Private.restore(Checks, *Device);
+  const TrackedSection::BadArrivals Done =
+      Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
+  Private.restore(Checks);
   Section->forgetSkippedUpdates(Part, false);
   Device->noteCopyBack(*Section, Part, At);
   Checks.forgetPrivateWrites({Copy.Destination, Copy.Target.Size});
@@ -264,20 +262,18 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
   if (keepsState())
     for (const CopyBack &Copy : Event.Copies)
       finishCopy(Checks, Copy, L.Where);
-  for (const auto &[Section, Run] : Touched)
-    Device->change(*Section, [&, Section = Section, Run = Run] {
-      const AddressRange Part = Section->fromTarget(Run);
-      const bool IsBack =
-          std::ranges::any_of(Event.Copies, [&](const CopyBack &Copy) {
-            return Copy.Target.Begin ==
-                       Section->allocation().translate(Copy.Destination) &&
-                   AddressRange{Copy.Destination, Copy.Target.Size}.contains(
-                       Part);
-          });
-      Device->watchStoredUnset(*Section, Part);
-      Section->kernelWrote(IsBack && !Section->LacksHost ? AddressRange{}
-                                                         : Part);
-    });
+  for (const auto &[Section, Run] : Touched) {
+    const AddressRange Part = Section->fromTarget(Run);
+    const bool IsBack =
+        std::ranges::any_of(Event.Copies, [&](const CopyBack &Copy) {
+          return Copy.Target.Begin ==
+                     Section->allocation().translate(Copy.Destination) &&
+                 AddressRange{Copy.Destination, Copy.Target.Size}.contains(
+                     Part);
+        });
+    Device->watchStoredUnset(*Section, Part);
+    Section->kernelWrote(IsBack && !Section->LacksHost ? AddressRange{} : Part);
+  }
   if (Device && Rebuilt && keepsState())
     notePrivateWrites(Checks, *Device, L);
   return Result;

@@ -80,8 +80,11 @@ template <class... Extras>
                                              Extras... Rest) {
   if (sizeof...(Extras) == 0 && NewIsMalloc) {
     const SignalDelay Delay;
+    // libomptarget makes dozens of objects for each construct, none of which
+    // the program sees.
     if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
-      return noteAllocation(Object, Size);
+      return HostHeap::isInRuntimeScope() ? Object
+                                          : noteAllocation(Object, Size);
   }
   const auto Next = realRoutine<void *(size_t, Extras...)>(Real);
   return noteAllocation(
@@ -89,7 +92,8 @@ template <class... Extras>
 }
 
 template <class... Extras>
-void release(Routine Real, void *Caller, void *Object, Extras... Rest) {
+[[gnu::always_inline]] inline void release(Routine Real, void *Caller,
+                                           void *Object, Extras... Rest) {
   const SignalDelay Delay;
   noteFree(Object, "delete", Caller);
   if (NewIsMalloc)

@@ -43,6 +43,11 @@ OMPXRAY_HOOK std::uint64_t ompxray_race_step(ompxray::layout::RaceStep Step,
 OMPXRAY_HOOK void ompxray_race_access(ompxray::layout::RaceSite *Site,
                                       const void *Target, std::uint64_t Last) {
   using namespace ompxray;
+  // A long function leaves this test to us.
+  if (addressOf(Target) -
+          std::atomic_ref(Site->QuietBegin).load(std::memory_order_relaxed) <
+      std::atomic_ref(Site->QuietSize).load(std::memory_order_relaxed))
+    return;
   KernelThread *Own = ThreadLocal<KernelThread>::peek();
   if (!Own || !Own->Innermost)
     return;

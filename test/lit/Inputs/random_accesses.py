@@ -1,9 +1,11 @@
 """Random programs of maps, updates and accesses, and a model of which reads are wrong.
 
-Usage: random_accesses.py write SEED bytes|words     prints a C program
-       random_accesses.py check SEED bytes|words REPORT
+Usage: random_accesses.py write SEED bytes|words|large     prints a C program
+       random_accesses.py check SEED bytes|words|large REPORT
 
 With "words", kernels access nothing smaller than a word; the host always can.
+With "large", each 8 bytes of the model stand for thousands of such rows. A write goes to
+all of them, and a read to one.
 Each function has an array of its own, and ends at its first wrong read.
 """
 
@@ -72,11 +74,12 @@ class Model:
         return f"stale-{side}-read" if self.is_behind(side, part) else ""
 
 
-def steps(rng, kernel_widths):
+def steps(rng, kernel_widths, rows):
     """Yields each statement of a function, with the kind of finding that it must get."""
     size = rng.choice([8, 16, 24, 72, 136])
-    grain = min(kernel_widths)
+    grain = min(kernel_widths) if rows == 1 else 8
     model = Model(size)
+    qualifier = "volatile " if rows == 1 else ""
     ends_wrongly = rng.random() < 0.6
 
     def part_of(whole):
@@ -84,9 +87,9 @@ def steps(rng, kernel_widths):
         return range(first, last)
 
     def clause(part):
-        return f"a[{part.start}:{len(part)}]"
+        return f"a[{part.start * rows}:{len(part) * rows}]"
 
-    yield f"char *a = calloc({size}, 1);", ""
+    yield f"char *a = calloc({size}, {rows});", ""
     for step in range(STEPS):
         action = rng.choices(["to", "from", "exit", "write", "read"], [1, 1, 1, 6, 8])[0]
         side = rng.choice(["host", "device"]) if model.section else "host"
@@ -94,6 +97,7 @@ def steps(rng, kernel_widths):
         index = rng.randrange(min(size, 16) // width) + rng.choice([0, max(size - 16, 0) // width])
         part = range(index * width, (index + 1) * width)
         bits = 8 * width
+        first = (part.start // 8 * 8 * rows + part.start % 8) // width
 
         if not model.section and rng.random() < 0.5:
             model.enter(rng.choice([range(size), range(size), range(size - 8, size)]))
@@ -104,12 +108,13 @@ def steps(rng, kernel_widths):
         elif action == "write" and (side == "host" or set(part) <= set(model.section)):
             value = rng.choice([0, 0, 1, 1 << bits - 8, (1 << bits) // 255])
             model.write(side, part, value)
-            yield (f"set{bits}(a, {index}, {value}u);" if side == "device"
-                   else f"((volatile uint{bits}_t *)a)[{index}] = {value}u;"), ""
+            yield (f"set{bits}(a, {first}, {value}u);" if side == "device"
+                   else f"ROWS((({qualifier}uint{bits}_t *)a), {first}) = {value}u;"), ""
         elif action == "read":
             kind = model.verdict(side, part)
             if kind is None or (kind and not (ends_wrongly and step > STEPS // 3)):
                 continue
+            index = first + (rng.randrange(rows) if rows > 1 else 0) * 8 // width
             yield (f"sink = get{bits}(a, {index});" if side == "device"
                    else f"sink = 3 + ((volatile uint{bits}_t *)a)[{index}];"), kind
             if kind:
@@ -131,9 +136,10 @@ def steps(rng, kernel_widths):
     yield "free(a);", ""
 
 
-def program(seed, kernel_widths):
+def program(seed, kernel_widths, rows):
     rng = random.Random(seed)
     lines = [("#include <stdint.h>", ""), ("#include <stdlib.h>", ""),
+             (f"#define ROWS(p, i) for (int r = 0; r < {rows}; r++) p[i + r * (8 / sizeof *p)]", ""),
              ("static volatile uint64_t sink;", "")]
     for bits in (8 * width for width in kernel_widths):
         element = f"uint{bits}_t"
@@ -141,7 +147,7 @@ def program(seed, kernel_widths):
             __attribute__((noinline)) void set{bits}(void *a, int i, {element} value) {{
               {element} *p = a;
             #pragma omp target
-              p[i] = value;
+              ROWS(p, i) = value;
             }}
             __attribute__((noinline)) uint64_t get{bits}(void *a, int i) {{
               {element} *p = a;
@@ -152,13 +158,14 @@ def program(seed, kernel_widths):
             }}""".splitlines()]
     for number in range(FUNCTIONS):
         lines += [(f"__attribute__((noinline)) void case{number}(void) {{", ""),
-                  *steps(rng, kernel_widths), ("}", "")]
+                  *steps(rng, kernel_widths, rows), ("}", "")]
     calls = " ".join(f"case{number}();" for number in range(FUNCTIONS))
     return lines + [(f"int main(void) {{ {calls} }}", "")]
 
 
 def main():
-    lines = program(int(sys.argv[2]), [1, 2, 4, 8] if sys.argv[3] == "bytes" else [4, 8])
+    lines = program(int(sys.argv[2]), [4, 8] if sys.argv[3] == "words" else [1, 2, 4, 8],
+                    9001 if sys.argv[3] == "large" else 1)
     if sys.argv[1] == "write":
         print(*(text for text, _ in lines), sep="\n")
         return 0

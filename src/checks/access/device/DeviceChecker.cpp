@@ -24,15 +24,15 @@ TrackedSection &DeviceChecker::add(const Allocation &Alloc, bool WithShadow,
   } else {
     NextSlot += Alloc.Size / layout::ChunkSize + 1;
   }
-  TrackedSection &New = ByTarget.emplace(Alloc.targetRange(), Alloc, Backend,
-                                         Shadow, UseBytes, HasByteUnits, Slot);
+  TrackedSection &New =
+      ByTarget.emplace(Alloc.targetRange(), Alloc, Backend, Channel.Sections,
+                       Shadow, UseBytes, HasByteUnits, Slot);
   New.LacksHost = Alloc.isBlock() || !Shadow.Begin;
   New.Result.AddedAfter = Overwrites.launches();
   if (!New.LacksHost)
     ByHost.emplace(Alloc.hostRange(), &New);
   if (!New.LacksHost && Alloc.Size <= sizeof(Address))
     Scalars.emplace(Alloc.Name, &New);
-  Channel.Sections.set(New.published());
   if (Alloc.isBlock())
     New.poison();
   else

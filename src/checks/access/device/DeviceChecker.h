@@ -49,16 +49,6 @@ public:
   std::vector<TrackedSection *> named(const Variable *Name);
   auto all() { return ByTarget.all(); }
 
-  /// Runs Apply(), which changes Section, and notes what kernels must learn.
-  template <class Change> void change(TrackedSection &Section, Change Apply) {
-    const layout::Section Before = Section.published();
-    Apply();
-    const layout::Section After = Section.published();
-    if (After.States.Bits != Before.States.Bits ||
-        After.HasEscaped != Before.HasEscaped)
-      Channel.Sections.set(After);
-  }
-
   struct Running {
     /// As layout::Source::Kernel.
     std::uint32_t Id = 0;

@@ -47,7 +47,7 @@ OverwrittenResults::sectionsGivenTo(const Launch &L) {
 
 void OverwrittenResults::consider(TrackedSection &Section, const Launch &L) {
   TrackedSection::ResultUse &Use = Section.Result;
-  Use.IsSuspect &= Section.OverwrittenAt && !Section.HasEscaped;
+  Use.IsSuspect &= Section.OverwrittenAt && !Section.hasEscaped();
   if (Use.IsSuspect && Use.MayBeReset &&
       LastLaunches[L.Where] > Use.AddedAfter) {
     Use.IsReset = true;
@@ -57,15 +57,13 @@ void OverwrittenResults::consider(TrackedSection &Section, const Launch &L) {
   if (!Use.IsSuspect || Device.isRunningKernel() ||
       !Section.staleRunsIn(Section.range()).empty())
     return;
-  Device.change(Section, [&] {
-    if (!Section.markLost(Section.range(), TrackedSection::Results::Kept))
-      return;
-    Section.LostEarlier = std::make_shared<HostRead>(
-        HostRead{.Mapping = Section.allocation(),
-                 .Cause = Section.KernelWriter,
-                 .OverwrittenAt = Section.OverwrittenAt});
-    Marked.push_back(Section.allocation().Target);
-  });
+  if (!Section.markLost(Section.range(), TrackedSection::Results::Kept))
+    return;
+  Section.LostEarlier = std::make_shared<HostRead>(
+      HostRead{.Mapping = Section.allocation(),
+               .Cause = Section.KernelWriter,
+               .OverwrittenAt = Section.OverwrittenAt});
+  Marked.push_back(Section.allocation().Target);
 }
 
 void OverwrittenResults::kernelStarting(const Launch &L) {
@@ -90,7 +88,7 @@ void OverwrittenResults::kernelEnded(const Launch &L,
   LastLaunches[L.Where] = ++Launches;
   for (const Address Target : std::exchange(Marked, {}))
     if (TrackedSection *Section = Device.atTarget(Target))
-      Device.change(*Section, [Section] { Section->forgetLostResult(); });
+      Section->forgetLostResult();
 
   // Reads are not seen, and nor are writes to what is written already. So a
   // kernel consumes its sections if it has anywhere else to put its results.

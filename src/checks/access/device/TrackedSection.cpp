@@ -56,25 +56,38 @@ ByteMask storedBy(const LineStates &States,
 } // namespace
 
 TrackedSection::TrackedSection(const Allocation &Alloc, DeviceBackend &Backend,
-                               AddressRange Block, std::uint64_t UseBytes,
-                               bool HasByteUnits, std::uint32_t FirstSlot)
-    : Alloc(Alloc), Memory(Backend), Block(Block),
+                               SectionTable &Table, AddressRange Block,
+                               std::uint64_t UseBytes, bool HasByteUnits,
+                               std::uint32_t FirstSlot)
+    : Alloc(Alloc), Memory(Backend), Table(Table), Block(Block),
       Shadow(Block.Begin
                  ? AddressRange{Block.Begin + UseBytes, Block.Size - UseBytes}
                  : Block),
       HasByteUnits(HasByteUnits), FirstSlot(FirstSlot), Chunks(range()),
       Stored(Memory, blankBits(), range(), Alloc.Target, HasByteUnits) {
-  if (!Shadow.Begin)
-    return;
-  if (UseBytes)
+  if (Shadow.Begin && UseBytes)
     Uses.emplace(Backend, AddressRange{Block.Begin, UseBytes},
                  Alloc.targetRange(), published().States);
-  if (Alloc.From == Origin::DeclareTarget) {
+  AwaitsPoison = Shadow.Begin && Alloc.From != Origin::DeclareTarget;
+  if (AwaitsPoison)
+    Chunks.set(range(), ChunkStates::Bad);
+  PublishedStates = published().States;
+  Table.set(published());
+  if (Shadow.Begin && !AwaitsPoison)
     setAll(Clean);
-    return;
-  }
-  Chunks.set(range(), ChunkStates::Bad);
-  AwaitsPoison = true;
+}
+
+void TrackedSection::publish() {
+  if (const Section Now = published();
+      std::exchange(PublishedStates, Now.States).Bits != Now.States.Bits)
+    Table.set(Now);
+}
+
+void TrackedSection::noteEscape() {
+  const bool WasExposed = isExposed();
+  HasEscaped = true;
+  if (!WasExposed)
+    Table.set(published());
 }
 
 void TrackedSection::poison() {
@@ -167,6 +180,7 @@ void TrackedSection::setAll(UnitState State) {
   Chunks.set(range(),
              State == Uninitialized ? ChunkStates::Bad : ChunkStates::Good);
   HasStaleBytes = AwaitsPoison = false;
+  publish();
 }
 
 template <class Editor, class RunEditor>
@@ -228,6 +242,7 @@ void TrackedSection::edit(AddressRange Part, Editor Change,
   if (Changed)
     Memory.write(states().placeOf(Part).Begin,
                  std::as_bytes(std::span(Groups)));
+  publish();
 }
 
 void TrackedSection::received(AddressRange Part, KeptTraps Kept) {
@@ -408,6 +423,7 @@ void TrackedSection::updateChunks(AddressRange Part) {
     if (const AddressRange Piece = Part.intersection({Next, AtOnce});
         Stored.mayExist() || Chunks.needLook(Piece))
       Chunks.update(Piece, states());
+  publish();
 }
 
 void TrackedSection::trapWrittenBytes(AddressRange Part) {

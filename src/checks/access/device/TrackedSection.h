@@ -5,6 +5,7 @@
 #include "checks/access/device/ChunkStates.h"
 #include "checks/access/device/DeviceStates.h"
 #include "checks/access/device/Mirror.h"
+#include "checks/access/device/SectionTable.h"
 #include "checks/access/device/SectionUses.h"
 #include "checks/access/device/StoredUnsetValues.h"
 #include "checks/access/host/UnsetOnHost.h"
@@ -21,19 +22,24 @@ namespace ompxray::access {
 class TrackedSection {
 public:
   /// Block is device memory for its states, after UseBytes for its SectionUses.
-  /// With none, only its bounds are checked.
+  /// With none, only its bounds are checked. It keeps its entry in Table up to
+  /// date.
   TrackedSection(const Allocation &Alloc, DeviceBackend &Backend,
-                 AddressRange Block, std::uint64_t UseBytes, bool HasByteUnits,
+                 SectionTable &Table, AddressRange Block,
+                 std::uint64_t UseBytes, bool HasByteUnits,
                  std::uint32_t FirstSlot);
   static std::uint64_t shadowSizeOf(const Allocation &Alloc, bool HasByteUnits);
 
   const Allocation &allocation() const { return Alloc; }
+  /// Code that we cannot see into has its device address.
+  bool hasEscaped() const { return HasEscaped; }
+  void noteEscape();
   /// Code that we cannot see may write it.
   bool isExposed() const { return HasEscaped || Alloc.isBlock(); }
   AddressRange shadow() const { return Block; }
   AddressRange range() const { return rangeOf(Alloc); }
   AddressRange fromTarget(AddressRange Target) const;
-  /// As kernels see it. Any of the calls below may change it.
+  /// As kernels see it.
   layout::Section published() const;
 
   DeviceStates states() const {
@@ -121,8 +127,6 @@ public:
   /// last seen to write.
   Address EscapedFrom = NotEscaped;
   static constexpr Address NotEscaped = ~Address{0};
-  /// Code that we cannot see into has its device address.
-  bool HasEscaped = false;
   /// The section is a block, its host data was freed or has gone out of scope,
   /// or there are no host traps.
   bool LacksHost = false;
@@ -167,6 +171,7 @@ private:
   AddressRange blankBits() const;
   bool mirror(AddressRange Part);
   ByteMask attachedIn(Address Line) const;
+  void publish();
   void updateChunks(AddressRange Part);
   void setAll(layout::UnitState State);
   void trapWrittenBytes(AddressRange Part);
@@ -188,12 +193,14 @@ private:
 
   Allocation Alloc;
   mutable Mirror Memory;
+  SectionTable &Table;
+  layout::Shadow PublishedStates{};
   AddressRange Block, Shadow;
   bool HasByteUnits;
   std::uint32_t FirstSlot;
   std::set<Address> Attached;
   ChunkStates Chunks;
-  bool HasStaleBytes = false, AwaitsPoison = false;
+  bool HasEscaped = false, HasStaleBytes = false, AwaitsPoison = false;
   /// The host has written over bytes that a kernel had written, as it does with
   /// a buffer that it expects a copy back to fill.
   bool HostReplacedResults = false;

@@ -27,7 +27,7 @@ void trapOriginal(Checker &Checks, LostPrivateWrite Lost, AddressRange Part) {
 
 void markOnDevices(Checker &Checks, AddressRange Host) {
   Checks.atHost(Host, [&](DeviceChecker &Device, TrackedSection &Section) {
-    Device.change(Section, [&] { markPrivateResults(Checks, Section); });
+    markPrivateResults(Checks, Section);
     Device.HasVerdictsToForget = true;
   });
 }
@@ -114,7 +114,7 @@ void markPrivateResults(Checker &Checks, TrackedSection &Section) {
   const bool HasOtherStaleBytes =
       !(Section.LostEarlier && Section.LostEarlier->Private) &&
       !Section.staleRunsIn(Section.range()).empty();
-  if (Section.HasEscaped || HasOtherStaleBytes)
+  if (Section.hasEscaped() || HasOtherStaleBytes)
     return;
   for (const auto &Entry : Checks.PrivateResults.overlapping(Section.range()))
     if (!hasEnded(*Entry.Value) &&
@@ -129,17 +129,16 @@ PrivateResultsInCopy::PrivateResultsInCopy(TrackedSection &Section,
                                            Address Destination)
     : Section(Section),
       Lost(Section.LostEarlier ? Section.LostEarlier->Private : nullptr) {
-  if (Lost && !Section.LacksHost && !Section.HasEscaped &&
+  if (Lost && !Section.LacksHost && !Section.hasEscaped() &&
       Destination == Part.Begin)
     Unchanged = Section.staleRunsIn(Part);
 }
 
-void PrivateResultsInCopy::restore(Checker &Checks,
-                                   DeviceChecker &Device) const {
+void PrivateResultsInCopy::restore(Checker &Checks) const {
   for (const AddressRange Run : Unchanged)
     trapOriginal(Checks, *Lost, Run);
   if (!Unchanged.empty())
-    Device.change(Section, [&] { markPrivateResults(Checks, Section); });
+    markPrivateResults(Checks, Section);
 }
 
 void blamePrivateResults(Checker &Checks, DeviceChecker &Device,

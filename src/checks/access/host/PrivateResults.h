@@ -28,7 +28,7 @@ class PrivateResultsInCopy {
 public:
   PrivateResultsInCopy(TrackedSection &Section, AddressRange Part,
                        Address Destination);
-  void restore(Checker &Checks, DeviceChecker &Device) const;
+  void restore(Checker &Checks) const;
 
 private:
   TrackedSection &Section;

@@ -18,7 +18,7 @@ StaleHostRange oldValuesIn(AddressRange Host, const TrackedSection &Section,
                            const HostRead &Read) {
   StaleHostRange Old{Host, Read, watchFrameAround(Host.Begin)};
   const bool IsOnHeap = !Old.Frame && TheHostHeap.watchObjectAround(Host.Begin);
-  Old.IsTrusted = !Section.HasEscaped &&
+  Old.IsTrusted = !Section.hasEscaped() &&
                   Section.EscapedFrom == TrackedSection::NotEscaped &&
                   (Old.Frame || IsOnHeap || findLoadedSegment(Host.Begin));
   return Old;

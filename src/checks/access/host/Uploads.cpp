@@ -74,7 +74,7 @@ void uploadMapped(Checker &Checks, DeviceChecker &Device, TrackedSection &Into,
     Into.received(Part, Kept::Unchanged);
     return markPrivateResults(Checks, Into);
   }
-  if (First && Into.KernelWriter && !Into.HasEscaped &&
+  if (First && Into.KernelWriter && !Into.hasEscaped() &&
       Into.EscapedFrom == TrackedSection::NotEscaped) {
     return overwriteResults(Device, Into, Part, At);
   }

@@ -29,6 +29,10 @@ struct Operations {
   std::vector<llvm::CallBase *> Calls;
   /// Where a pointer is stored, passed or returned.
   std::vector<llvm::Use *> Escapes;
+
+  /// With branches at each access, its code for a CPU would take many times as
+  /// long to compile. So its checks are plain calls.
+  bool areMany() const { return Accesses.size() > 256; }
 };
 
 /// False for intrinsics, and for the functions of OpenMP's runtime and of ours.

@@ -98,6 +98,14 @@ void takeVariablesApart(Function &Code, FunctionAnalysisManager &Facts) {
   Facts.invalidate(Code, PreservedAnalyses::none());
 }
 
+void stopOptimizing(Function &Code) {
+  for (const auto Kind : {Attribute::AlwaysInline, Attribute::OptimizeForSize,
+                          Attribute::MinSize, Attribute::OptimizeForDebugging})
+    Code.removeFnAttr(Kind);
+  Code.addFnAttr(Attribute::NoInline);
+  Code.addFnAttr(Attribute::OptimizeNone);
+}
+
 GlobalVariable *rebuiltFlagOf(Function &Code) {
   Module &Unit = *Code.getParent();
   const std::string Name = ("__ompxray_rebuilt_" + Code.getName()).str();

@@ -35,4 +35,8 @@ llvm::GlobalVariable *rebuiltFlagOf(llvm::Function &Code);
 /// source places.
 void dropUnusableDebugInfo(llvm::Module &Unit);
 
+/// For a function that is now mostly calls of checks, on which further passes
+/// would spend much time for little.
+void stopOptimizing(llvm::Function &Code);
+
 } // namespace ompxray::pass

@@ -3,6 +3,7 @@
 #include "Layout.h"
 #include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/common/Preparation.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/common/Sources.h"
 #include "compiler/pass/device/DeviceLoops.h"
 #include "compiler/pass/device/QuietVersions.h"
@@ -98,6 +99,7 @@ public:
   Memory memoryAt(Value *Pointer) override;
   bool isUse(StoreInst &Store) override;
   void notePartlyUnsetStore() override { AccessesBytes = true; }
+  bool avoidsBranches() override { return IsLongForCpu; }
 
   bool AccessesBytes = false;
 
@@ -126,6 +128,7 @@ private:
   // Of the current function.
   Value *Unmapped = nullptr;
   CheckCode Added;
+  bool IsLongForCpu = false;
 };
 
 uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
@@ -299,6 +302,9 @@ void DeviceInstrumenter::instrument(Function &Code) {
       isRaceTwin(Code) ? std::vector<SweepCheck>()
                        : versionLoops(Code, Facts, Runtime);
   const Operations Found = operationsOf(Code);
+  IsLongForCpu = Found.areMany() && isForCpu(*Code.getParent());
+  if (IsLongForCpu && Sweeps.empty())
+    stopOptimizing(Code);
   std::vector<Planned> Plan;
   std::vector<Value *> Bases;
   LoadTokens Tokens;
@@ -345,7 +351,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
     Checked[Check] = {Item.By, Check, Item.fixedSize(), Item.Reads,
                       Item.Writes};
   }
-  if (!isRaceTwin(Code) && !Code.hasOptNone())
+  if (!isRaceTwin(Code) && !Code.hasOptNone() && !IsLongForCpu)
     addQuietVersions(Code, Added, Checked, Runtime, *this);
 }
 

@@ -81,6 +81,7 @@ public:
     return Store.isVolatile() ||
            isForRuntime(*baseOf(Store.getPointerOperand()));
   }
+  bool avoidsBranches() override { return IsFallback; }
 
 private:
   bool mayBeMappedOnHost(Value *Pointer);
@@ -368,6 +369,8 @@ void HostInstrumenter::run(FunctionAnalysisManager &Facts,
   if (!IsFallback)
     versionLoops(Facts);
   Operations Found = checkedOperations();
+  if (IsFallback && Found.areMany())
+    stopOptimizing(Code);
   erase_if(Found.Accesses,
            [this](const Access &Item) { return checkCopiedMembers(Item); });
 

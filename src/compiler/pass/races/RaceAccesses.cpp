@@ -164,7 +164,7 @@ void RaceInstrumenter::plan(Function &Twin) {
                     new GlobalVariable(Unit, Contents->getType(), false,
                                        GlobalValue::PrivateLinkage, Contents,
                                        "ompxray_race_site"),
-                    hasWordValue(Item)});
+                    hasWordValue(Item), !Found.areMany()});
   }
   for (Instruction &Step : instructions(Twin))
     if (auto *Call = dyn_cast<CallBase>(&Step);
@@ -178,9 +178,9 @@ void RaceInstrumenter::plan(Function &Twin) {
 }
 
 void RaceInstrumenter::addHooks() {
-  for (const auto &[Item, Site, HasValue] : Plan) {
+  for (const auto &[Item, Site, HasValue, MayBranch] : Plan) {
     IRBuilder<> At(Item.By);
-    if (!Item.Writes && !Item.By->isAtomic())
+    if (MayBranch && !Item.Writes && !Item.By->isAtomic())
       skipIfQuiet(At, Site, *Item.Pointer);
     Value *Last = At.getInt64(0);
     if (HasValue)

@@ -24,7 +24,7 @@ private:
   struct Planned {
     Access Item;
     llvm::Constant *Site;
-    bool HasValue;
+    bool HasValue, MayBranch;
   };
   void plan(llvm::Function &Twin);
 

@@ -205,8 +205,12 @@ void UnsetFlow::addLoad(LoadInst &Load, Instruction *Token) {
     Values.addSource(Load, Token, At);
   else if (Token)
     addSourceIf(At.CreateIsNotNull(Token), After, Load, Fetch);
-  else if (isProgramsStep(Load) && isNumberOrStruct(Load.getType()) &&
-           memoryAt(Load.getPointerOperand()) == Memory::Unchecked)
+  else if (!isProgramsStep(Load) || !isNumberOrStruct(Load.getType()) ||
+           memoryAt(Load.getPointerOperand()) != Memory::Unchecked)
+    return;
+  else if (Runtime.avoidsBranches())
+    Values.addSource(Load, forEachPiece(At, Load.getType(), Fetch), At);
+  else
     addSourceIf(isActive(After), After, Load, Fetch);
 }
 
@@ -257,7 +261,8 @@ void UnsetFlow::pass(IRBuilder<> &At, Instruction &By, const Function *Callee,
 }
 
 void UnsetFlow::forget(Instruction &Before, Value *Pointer, Value *Size) {
-  IRBuilder<> At(rarely(isActive(&Before), &Before));
+  IRBuilder<> At(Runtime.avoidsBranches() ? &Before
+                                          : rarely(isActive(&Before), &Before));
   Runtime.call(At, Before, "forget", At.getVoidTy(),
                {Pointer, At.CreateZExt(Size, At.getInt64Ty())});
 }
@@ -284,7 +289,8 @@ void UnsetFlow::followStore(StoreInst &Store) {
   Value *Origin = Values.originOf(Stored);
   Instruction *After = Store.getNextNode();
   At.SetInsertPoint(After);
-  At.SetInsertPoint(rarely(At.CreateIsNotNull(Origin), After));
+  if (!Runtime.avoidsBranches())
+    At.SetInsertPoint(rarely(At.CreateIsNotNull(Origin), After));
   forEachPiece(At, Stored->getType(),
                [&](IRBuilder<> &, uint64_t Offset, uint64_t Size) {
                  return Runtime.call(
@@ -535,9 +541,10 @@ std::vector<LoadInst *> UnsetFlow::run(ArrayRef<Instruction *> Steps,
   Sweep([this](Instruction &Step) { follow(Step); });
   Values.finish();
   Variables.finish();
-  checkUses(Uses, [this](IRBuilder<> &At, Value *Token, const Instruction &By) {
-    Runtime.call(At, By, "use", At.getVoidTy(), Token);
-  });
+  checkUses(Uses, !Runtime.avoidsBranches(),
+            [this](IRBuilder<> &At, Value *Token, const Instruction &By) {
+              Runtime.call(At, By, "use", At.getVoidTy(), Token);
+            });
   Arguments.Seen.insert(&Code);
   return Variables.ShadowLoads;
 }

@@ -51,6 +51,9 @@ public:
   virtual bool isUse(llvm::StoreInst &Store) = 0;
   /// Checked memory may get a word of which only some bytes are unset.
   virtual void notePartlyUnsetStore() {}
+  /// Whether use(), store(), load() and forget() are called even where they
+  /// have nothing to do.
+  virtual bool avoidsBranches() = 0;
 };
 
 /// For each checked load, a freeze of 0 right after it. Its check is to replace

@@ -53,7 +53,7 @@ Instruction *beforeLoops(Instruction *Place, Value *Origin, Value *Bits,
 } // namespace
 
 void checkUses(
-    ArrayRef<UnsetUse> Uses,
+    ArrayRef<UnsetUse> Uses, bool Branches,
     function_ref<void(IRBuilder<> &, Value *, const Instruction &)> Report) {
   if (Uses.empty())
     return;
@@ -90,7 +90,8 @@ void checkUses(
     Value *Token = At.getInt64(0);
     for (Value *Origin : Origins)
       Token = eitherToken(At, Token, Origin);
-    At.SetInsertPoint(rarely(At.CreateIsNotNull(Token), Before));
+    if (Branches)
+      At.SetInsertPoint(rarely(At.CreateIsNotNull(Token), Before));
     Report(At,
            Bits ? At.CreateSelect(At.CreateIsNull(Bits), At.getInt64(0), Token)
                 : Token,

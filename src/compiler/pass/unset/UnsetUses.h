@@ -15,7 +15,8 @@ struct UnsetUse {
 
 /// Uses come in reverse post order. Report(At, Token, By) adds the code for a
 /// token that may still be 0.
-void checkUses(llvm::ArrayRef<UnsetUse> Uses,
+/// Without Branches, that code also runs for a token of 0.
+void checkUses(llvm::ArrayRef<UnsetUse> Uses, bool Branches,
                llvm::function_ref<void(llvm::IRBuilder<> &, llvm::Value *,
                                        const llvm::Instruction &)>
                    Report);

@@ -1,0 +1,63 @@
+// Code that has a version without checks still finds an unset value that comes
+// from an earlier iteration, and one in a section that was all written.
+// RUN: %rebuild %cc %s -O2 -o %t
+// RUN: %rebuild %cc %s -O2 -DFIXED -o %t.fixed
+// RUN: %status 66 %t 2>&1 | %check
+// RUN: %t.fixed 2>&1 | %clean
+#include <assert.h>
+
+#ifdef FIXED
+enum { Gap = -1 };
+#else
+enum { Gap = 100 };
+#endif
+
+enum { N = 1024 };
+static int next[N];
+static float partly[N], other[N], whole[N];
+
+int main(void) {
+  int count = 0;
+  for (int i = 0; i < N; i++)
+    next[i] = (i + 1) % N;
+#pragma omp target data map(to : next) map(alloc : partly, other, whole)       \
+    map(count)
+  {
+#pragma omp target
+    for (int i = 0; i < N; i++) {
+      whole[i] = 1;
+      if (i != Gap)
+        partly[i] = other[i] = 1;
+    }
+
+    // CHECK: [uninitialized-read]
+    // CHECK-NEXT: partly[100] {{.*}}at @sum
+#pragma omp target map(count)
+    {
+      float sum = 0;
+      for (int i = 1; i != 0; i = next[i])
+        sum += partly[i] * whole[next[i]]; // @sum
+      for (int i = 1; i < sum && i < N / 2; i = next[i])
+        count++;
+    }
+
+    // The first unset value is replaced, and the second is not.
+#pragma omp target
+    {
+      volatile float *into = whole;
+      into[5] = into[6] = other[100] + 1;
+      into[5] = 2;
+    }
+    // CHECK: [uninitialized-read]
+    // CHECK-NEXT: whole[6] {{.*}}at @second
+#pragma omp target map(count)
+    {
+      if (whole[5] > 1)
+        next[1] = 0;
+      if (whole[6] > 1) // @second
+        next[2] = 0;
+    }
+  }
+  // CHECK: ompxray: 2 errors in 4 launches
+  assert(count < N);
+}
