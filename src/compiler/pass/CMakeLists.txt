@@ -1,6 +1,8 @@
 # A plugin and the device checks, for each LLVM.
-# With no CUDA to ask, clang would choose a PTX that is too old for sm_60.
-set(nvptx64_flags --target=nvptx64-nvidia-cuda -march=sm_60 --cuda-feature=+ptx63)
+# With no CUDA to ask, clang would choose a PTX that is too old for sm_60. ptxas compiles the
+# slow paths anew for each unit, so little is inlined into them.
+set(nvptx64_flags --target=nvptx64-nvidia-cuda -march=sm_60 --cuda-feature=+ptx63
+    -mllvm=-inline-threshold=15 -mllvm=-inlinehint-threshold=15)
 set(amdgcn_flags --target=amdgcn-amd-amdhsa -nogpulib)
 set(x86_64_flags --target=x86_64-pc-linux-gnu -fPIC)
 set(aarch64_flags --target=aarch64-unknown-linux-gnu -fPIC)

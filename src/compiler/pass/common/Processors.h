@@ -13,6 +13,10 @@ inline bool isForCpu(const llvm::Module &Unit) {
          Target.getArch() == llvm::Triple::aarch64;
 }
 
+inline bool isForNvidia(const llvm::Module &Unit) {
+  return llvm::Triple(Unit.getTargetTriple()).isNVPTX();
+}
+
 inline bool isForGpu(const llvm::Module &Unit) {
   const llvm::Triple Target(Unit.getTargetTriple());
   return Target.getArch() == llvm::Triple::nvptx64 || Target.isAMDGCN();

@@ -1,11 +1,12 @@
 #include "compiler/pass/device/QuietVersions.h"
 
 #include "Layout.h"
+#include "compiler/pass/common/Processors.h"
+#include "compiler/pass/device/LocalAddresses.h"
 #include "compiler/pass/device/TokenFrame.h"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -18,8 +19,7 @@ Value *areInside(IRBuilder<> &At, ArrayRef<Segment::Span> Spans,
                  size_t EndOfReads) {
   constexpr unsigned GlobalMemory = 1;
   const Module &Unit = *At.GetInsertBlock()->getModule();
-  Type *InTable =
-      At.getPtrTy(Triple(Unit.getTargetTriple()).isNVPTX() ? GlobalMemory : 0);
+  Type *InTable = At.getPtrTy(isForNvidia(Unit) ? GlobalMemory : 0);
   SmallDenseMap<std::pair<Value *, size_t>, Value *> Loaded;
   const auto Field = [&](Value *Section, size_t Offset) {
     Value *&Known = Loaded[{Section, Offset}];
@@ -175,6 +175,8 @@ TokenFrame::Region Versioner::addVersion(const Segment &Own) {
   IRBuilder<> At(Version);
   const Copies Made = copySteps(At, Own);
   At.CreateBr(After);
+  if (isForNvidia(*Before->getModule()))
+    keepAddressesLocal(Result.Blocks);
 
   const SmallPtrSet<BasicBlock *, 8> Inside(Result.Blocks.begin(),
                                             Result.Blocks.end());
