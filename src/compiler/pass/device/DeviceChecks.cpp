@@ -300,7 +300,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
     rebuiltFlagOf(Code);
   const std::vector<SweepCheck> Sweeps =
       isRaceTwin(Code) ? std::vector<SweepCheck>()
-                       : versionLoops(Code, Facts, Runtime);
+                       : versionLoops(Code, Facts, Runtime, *this);
   const Operations Found = operationsOf(Code);
   IsLongForCpu = Found.areMany() && isForCpu(*Code.getParent());
   if (IsLongForCpu && Sweeps.empty())

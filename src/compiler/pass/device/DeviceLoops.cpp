@@ -5,9 +5,11 @@
 #include "compiler/pass/loops/LoopVersions.h"
 #include "compiler/pass/loops/Sweeps.h"
 #include "compiler/pass/sections/Origins.h"
+#include "compiler/pass/unset/UnsetMarks.h"
+#include "compiler/pass/unset/UnsetValues.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
@@ -26,8 +28,13 @@ struct LoopPlan {
     bool IsDense;
   };
   Loop *Cycle;
-  Value *Repeats, *Condition;
+  /// Whether it is long enough, and the ranges are right. Null without any.
+  Value *Condition = nullptr;
   std::vector<Range> Ranges;
+  /// The accesses that the second version leaves unchecked.
+  std::vector<Instruction *> Covered;
+  /// Some of those are to memory that only notes can say is unset.
+  bool NeedsNoNotes = false;
 };
 
 /// The CPU device marks a range as written, which must then be dense. A pointer
@@ -39,6 +46,77 @@ bool canStandForChecks(const Sweep &Found, const Loop &Cycle, bool IsCpu) {
            !Found.Item->By->getAccessType()->isPointerTy()));
 }
 
+void planRanges(LoopPlan &Plan, ArrayRef<const Access *> Inside,
+                ScalarEvolution &Values, SCEVExpander &Expander,
+                const DominatorTree &Tree) {
+  Loop &Cycle = *Plan.Cycle;
+  const bool IsCpu = isForCpu(*Cycle.getHeader()->getModule());
+  Instruction *Before = Cycle.getLoopPreheader()->getTerminator();
+  const auto CanExpand = [&](const SCEV *Amount) {
+    return Expander.isSafeToExpandAt(Amount, Before);
+  };
+  const auto Expand = [&](const SCEV *Amount) {
+    return Expander.expandCodeFor(Amount, Amount->getType(), Before);
+  };
+  PredicatedScalarEvolution Assumed(Values, Cycle);
+  const SCEV *Repeats = Assumed.getBackedgeTakenCount();
+  if (isa<SCEVCouldNotCompute>(Repeats) || !CanExpand(Repeats) ||
+      Values.getUnsignedRangeMax(Repeats).ult(FewestRepeats))
+    return;
+  for (const Access *Item : Inside)
+    if (const auto Found = mayBeMapped(*baseOf(*Item->Pointer))
+                               ? sweepOf(*Item, Cycle, Assumed, Tree)
+                               : std::nullopt;
+        Found && canStandForChecks(*Found, Cycle, IsCpu) &&
+        CanExpand(Found->Begin) && CanExpand(Found->Size)) {
+      Plan.Ranges.push_back(
+          {*Item, Expand(Found->Begin), Expand(Found->Size), Found->IsDense});
+      Plan.Covered.push_back(Item->By);
+    }
+  if (Plan.Ranges.empty())
+    return;
+  // What the loop computes only under a condition may be poison.
+  Value *Count = Expand(Repeats),
+        *Hold = assumptionsHold(Assumed, Expander, Before);
+  IRBuilder<> At(Before);
+  Plan.Condition = At.CreateAnd(
+      At.CreateICmpUGE(At.CreateFreeze(At.CreateZExt(Count, At.getInt64Ty())),
+                       At.getInt64(FewestRepeats)),
+      Hold);
+}
+
+/// Other than by a load.
+bool mayBringUnsetValue(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Step.isAtomic() || Step.isVolatile() || isa<MemIntrinsic>(Step) ||
+         (Call && !isa<IntrinsicInst>(Call) &&
+          !(Callee && isMathFunction(*Callee)));
+}
+
+/// If no unset value can arise in the loop, its accesses to a team's memory and
+/// to the stack need no checks either.
+bool coverOtherAccesses(LoopPlan &Plan, ArrayRef<const Access *> Inside) {
+  std::vector<Instruction *> Others;
+  for (const Access *Item : Inside) {
+    const Value *Base = baseOf(*Item->Pointer);
+    const auto *Variable = dyn_cast<AllocaInst>(Base);
+    if (mayBeMapped(*Base) ? !is_contained(Plan.Covered, Item->By)
+                           : Variable && isPrivateToFunction(*Variable))
+      return false;
+    if (!mayBeMapped(*Base) && !isa<MemIntrinsic>(Item->By) &&
+        !Item->By->getAccessType()->isPointerTy())
+      Others.push_back(Item->By);
+  }
+  if (any_of(Plan.Cycle->blocks(), [](const BasicBlock *Block) {
+        return any_of(*Block, mayBringUnsetValue);
+      }))
+    return false;
+  append_range(Plan.Covered, Others);
+  Plan.NeedsNoNotes = !Others.empty();
+  return true;
+}
+
 std::vector<LoopPlan> planLoops(Function &Code,
                                 FunctionAnalysisManager &Facts) {
   const bool IsCpu = isForCpu(*Code.getParent());
@@ -47,53 +125,38 @@ std::vector<LoopPlan> planLoops(Function &Code,
   auto &Values = Facts.getResult<ScalarEvolutionAnalysis>(Code);
   SCEVExpander Expander = expanderFor(Values);
   const Operations All = operationsOf(Code);
-  MapVector<Loop *, std::vector<const Access *>> ByLoop;
+  DenseMap<const Loop *, std::vector<const Access *>> ByLoop;
   for (const Access &Item : All.Accesses)
-    if (Loop *Cycle = Loops.getLoopFor(Item.By->getParent());
-        Cycle && Cycle->isInnermost() && runsToItsEnd(*Cycle) &&
-        mayBeMapped(*baseOf(*Item.Pointer)))
-      ByLoop[Cycle].push_back(&Item);
+    ByLoop[Loops.getLoopFor(Item.By->getParent())].push_back(&Item);
 
   std::vector<LoopPlan> Plans;
-  for (const auto &[Cycle, Inside] : ByLoop) {
-    Instruction *Before = Cycle->getLoopPreheader()->getTerminator();
-    const auto CanExpand = [&](const SCEV *Amount) {
-      return Expander.isSafeToExpandAt(Amount, Before);
-    };
-    const auto Expand = [&](const SCEV *Amount) {
-      return Expander.expandCodeFor(Amount, Amount->getType(), Before);
-    };
-    PredicatedScalarEvolution Assumed(Values, *Cycle);
-    const SCEV *Repeats = Assumed.getBackedgeTakenCount();
-    if (isa<SCEVCouldNotCompute>(Repeats) || !canBeCopied(*Cycle, IsCpu) ||
-        !CanExpand(Repeats) ||
-        Values.getUnsignedRangeMax(Repeats).ult(FewestRepeats))
+  for (Loop *Cycle : Loops.getLoopsInPreorder()) {
+    if (!Cycle->isInnermost() || !Cycle->isLoopSimplifyForm() ||
+        !canBeCopied(*Cycle, IsCpu))
       continue;
-    std::vector<LoopPlan::Range> Ranges;
-    for (const Access *Item : Inside)
-      if (const auto Found = sweepOf(*Item, *Cycle, Assumed, Tree);
-          Found && canStandForChecks(*Found, *Cycle, IsCpu) &&
-          CanExpand(Found->Begin) && CanExpand(Found->Size))
-        Ranges.push_back(
-            {*Item, Expand(Found->Begin), Expand(Found->Size), Found->IsDense});
-    if (!Ranges.empty())
-      Plans.push_back({Cycle, Expand(Repeats),
-                       assumptionsHold(Assumed, Expander, Before), Ranges});
+    LoopPlan Plan{Cycle};
+    if (runsToItsEnd(*Cycle))
+      planRanges(Plan, ByLoop[Cycle], Values, Expander, Tree);
+    // The runtime's own loops have no checks to begin with.
+    const bool IsProgramsLoop =
+        !Cycle->getHeader()->getTerminator()->hasMetadata(
+            LLVMContext::MD_nosanitize) ||
+        !ByLoop[Cycle].empty();
+    if ((IsProgramsLoop && coverOtherAccesses(Plan, ByLoop[Cycle])) ||
+        !Plan.Ranges.empty())
+      Plans.push_back(std::move(Plan));
   }
   return Plans;
 }
 
 void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
-                std::vector<SweepCheck> &Checks) {
+                UnsetRuntime &Notes, std::vector<SweepCheck> &Checks) {
   const auto [Before, Checked, Swept] = blocksBefore(*Plan.Cycle);
   BasicBlock *Test =
       BasicBlock::Create(Before->getContext(), "", Before->getParent(), Swept);
   IRBuilder<> At(Before);
-  // What the loop computes only under a condition may be poison.
-  Value *IsLong = At.CreateICmpUGE(
-      At.CreateFreeze(At.CreateZExt(Plan.Repeats, At.getInt64Ty())),
-      At.getInt64(FewestRepeats));
-  At.CreateCondBr(At.CreateAnd(IsLong, Plan.Condition), Test, Checked);
+  At.CreateCondBr(Plan.Condition ? Plan.Condition : At.getTrue(), Test,
+                  Checked);
 
   const auto Call = [&](StringRef Name, Type *Result,
                         const LoopPlan::Range &Range) {
@@ -116,6 +179,8 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
     AllQuiet =
         At.CreateAnd(AllQuiet, Call("may_sweep", At.getInt32Ty(), Range));
   Value *IsQuiet = At.CreateIsNotNull(AllQuiet);
+  if (Plan.NeedsNoNotes)
+    IsQuiet = At.CreateAnd(IsQuiet, At.CreateNot(Notes.isActive(At)));
   At.CreateCondBr(At.CreateAnd(IsQuiet, startsWithSetValues(At, *Plan.Cycle)),
                   Swept, Checked);
   At.SetInsertPoint(Swept);
@@ -123,24 +188,22 @@ void addVersion(const LoopPlan &Plan, DeviceRuntime &Runtime,
     if (Range.Item.Writes && isForCpu(*Swept->getModule()))
       Call("sweep", At.getVoidTy(), Range);
 
-  copyLoop(*Plan.Cycle, *Swept,
-           map_to_vector(Plan.Ranges, [](const LoopPlan::Range &Range) {
-             return Range.Item.By;
-           }));
+  copyLoop(*Plan.Cycle, *Swept, Plan.Covered);
 }
 
 } // namespace
 
 std::vector<SweepCheck> versionLoops(Function &Code,
                                      FunctionAnalysisManager &Facts,
-                                     DeviceRuntime &Runtime) {
+                                     DeviceRuntime &Runtime,
+                                     UnsetRuntime &Notes) {
   std::vector<SweepCheck> Checks;
   if (Code.hasOptNone())
     return Checks;
   Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
   Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
   for (const LoopPlan &Plan : planLoops(Code, Facts))
-    addVersion(Plan, Runtime, Checks);
+    addVersion(Plan, Runtime, Notes, Checks);
   Facts.invalidate(Code, PreservedAnalyses::none());
   return Checks;
 }

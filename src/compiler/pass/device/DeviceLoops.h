@@ -1,9 +1,11 @@
 // Gives a kernel's simple loops a second version, in which one check before the
-// loop stands for all those of an array. That version can be vectorized. It
+// loop stands for all those of an array, and the values from outside are set.
+// That version can be unrolled and vectorized. It
 // runs only if the checks would have found nothing.
 #pragma once
 
 #include "compiler/pass/sections/DeviceRuntime.h"
+#include "compiler/pass/unset/UnsetFlow.h"
 
 #include <llvm/IR/PassManager.h>
 
@@ -19,6 +21,7 @@ struct SweepCheck {
 /// that the results stand for.
 std::vector<SweepCheck> versionLoops(llvm::Function &Code,
                                      llvm::FunctionAnalysisManager &Facts,
-                                     DeviceRuntime &Runtime);
+                                     DeviceRuntime &Runtime,
+                                     UnsetRuntime &Notes);
 
 } // namespace ompxray::pass

@@ -29,7 +29,7 @@ SetVector<Value *> numbersGivenTo(const Loop &Cycle) {
 
 // A GPU's threads must all reach the same copy of a barrier.
 bool canBeCopied(const Loop &Cycle, bool IsCpu) {
-  constexpr size_t MaxInstructions = 1000;
+  const size_t MaxInstructions = Cycle.isInnermost() ? 1000 : 8000;
   size_t Count = 0;
   for (const BasicBlock *Block : Cycle.blocks())
     for (const Instruction &Step : *Block)
