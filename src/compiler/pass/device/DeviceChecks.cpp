@@ -301,6 +301,8 @@ void DeviceInstrumenter::instrument(Function &Code) {
   const std::vector<SweepCheck> Sweeps =
       isRaceTwin(Code) ? std::vector<SweepCheck>()
                        : versionLoops(Code, Facts, Runtime, *this);
+  // The questions about the arguments will come before the one that is there.
+  Unmapped = nullptr;
   const Operations Found = operationsOf(Code);
   IsLongForCpu = Found.areMany() && isForCpu(*Code.getParent());
   if (IsLongForCpu && Sweeps.empty())
