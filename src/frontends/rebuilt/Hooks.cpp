@@ -34,18 +34,26 @@ OMPXRAY_HOOK void ompxray_host_sweep(const void *Begin, std::uint64_t Size,
 }
 
 /// Before a nest of loops: whether its accesses to the object at Base would
-/// spring no trap. Size is 0 unless the object is a variable. Any other pointer
-/// than the start of an object may have been shifted there from another.
+/// spring no trap. Size is 0 unless the object is a variable. A pointer into
+/// the heap that is not the start of an object may have been shifted from
+/// another.
 OMPXRAY_HOOK std::uint32_t ompxray_host_is_quiet(const void *Base,
                                                  std::uint64_t Size,
                                                  std::uint32_t Writes) {
   if (!traps::haveBeenSet())
     return true;
-  if (!Size)
-    Size = TheHostHeap.startingAt(addressOf(Base))
-               .value_or(HeapObject{})
-               .Range.Size;
-  return Size && !traps::mayHaveAny({addressOf(Base), Size}, Writes);
+  // Asking for the stack's extent is not safe in a signal handler.
+  // Guess: a caller's variable that begins so near ends within that reach. A
+  // trap in a larger one is missed.
+  constexpr std::uint64_t Near = 1 << 20, Reach = 1 << 30;
+  const Address Frame = lineOf(addressOf(__builtin_frame_address(0)));
+  AddressRange Object{addressOf(Base), Size};
+  if (const auto OnHeap =
+          Size ? std::nullopt : TheHostHeap.startingAt(Object.Begin))
+    Object = OnHeap->Range;
+  else if (!Size && Object.Begin - Frame < Near)
+    Object = {Frame, Reach};
+  return Object.Size && !traps::mayHaveAny(Object, Writes);
 }
 
 /// As ompxray_host_read, for bytes that are only copied.

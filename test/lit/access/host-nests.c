@@ -32,6 +32,14 @@ __attribute__((noinline)) static long gatherShifted(const int *from,
   return sum;
 }
 
+__attribute__((noinline)) long gatherLocal(const int *from) {
+  long sum = 0;
+  for (int row = 0; row < 64; row++)
+    for (int i = 0; i < 64 - row; i++)
+      sum += from[(row * 59 + i * i) % N]; // @local
+  return sum;
+}
+
 __attribute__((noinline)) static void scatter(int *into) {
   for (int row = 0; row < 64; row++)
     for (int i = 0; i < 64 - row; i++)
@@ -70,7 +78,16 @@ int main(void) {
 #pragma omp target map(from : first)
     first = data[0] + 1; // @kernel
   }
-  // CHECK: ompxray: 3 warnings in 3 launches
+
+  // CHECK: warning: host reads an old value
+  // CHECK-NEXT: at @local
+  int local[N] = {0};
+#pragma omp target data map(to : local)
+  {
+    fill(local);
+    assert(gatherLocal(local) >= 0);
+  }
+  // CHECK: ompxray: 4 warnings in 4 launches
   assert(first > 0);
   free(data);
   free(other);

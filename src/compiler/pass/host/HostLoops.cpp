@@ -77,7 +77,8 @@ void versionHostLoops(
   DenseMap<const Loop *, Value *> Conditions;
   for (const auto &[Cycle, Inside] : ByLoop) {
     if (!Cycle->isInnermost() || !isSelfContained(*Cycle) ||
-        !canBeCopied(*Cycle, true))
+        !canBeCopied(*Cycle, true) ||
+        !mayRepay(*Cycle, Values, Inside.size(), Inside.size()))
       continue;
     Instruction *Before = Cycle->getLoopPreheader()->getTerminator();
     PredicatedScalarEvolution Assumed(Values, *Cycle);

@@ -66,13 +66,6 @@ std::optional<NestPlan> planNest(const Loop &Nest, const LoopInfo &Loops,
   return Plan;
 }
 
-/// A few iterations do not repay the questions before them.
-bool isShort(const Loop &Nest, ScalarEvolution &Values) {
-  constexpr unsigned FewestRepeats = 16;
-  const unsigned Most = Values.getSmallConstantMaxTripCount(&Nest);
-  return Nest.isInnermost() && Most != 0 && Most < FewestRepeats;
-}
-
 } // namespace
 
 void versionHostNests(
@@ -94,7 +87,10 @@ void versionHostNests(
     const Loop &Nest = *Left.pop_back_val();
     if (auto Plan = planNest(Nest, Loops, All); !Plan)
       append_range(Left, Nest);
-    else if (!Plan->Objects.empty() && !isShort(Nest, Values))
+    else if (!Plan->Objects.empty() &&
+             (!Nest.isInnermost() ||
+              mayRepay(Nest, Values, Plan->Accesses.size(),
+                       Plan->Objects.size())))
       Plans.push_back(std::move(*Plan));
   }
 

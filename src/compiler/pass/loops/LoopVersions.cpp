@@ -39,6 +39,13 @@ bool canBeCopied(const Loop &Cycle, bool IsCpu) {
   return Cycle.isSafeToClone();
 }
 
+bool mayRepay(const Loop &Cycle, ScalarEvolution &Values, uint64_t Accesses,
+              uint64_t Calls) {
+  constexpr uint64_t ChecksPerCall = 16;
+  const unsigned Most = Values.getSmallConstantMaxTripCount(&Cycle);
+  return Most == 0 || Most * Accesses > Calls * ChecksPerCall;
+}
+
 BlocksBeforeLoop blocksBefore(const Loop &Cycle) {
   BasicBlock *Before = Cycle.getLoopPreheader();
   BasicBlock *Checked = Before->splitBasicBlock(Before->getTerminator());

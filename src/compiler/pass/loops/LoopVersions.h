@@ -3,11 +3,17 @@
 #pragma once
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace ompxray::pass {
 
 bool canBeCopied(const llvm::Loop &Cycle, bool IsCpu);
+
+/// Whether so many calls before a loop can cost less than the inline checks of
+/// its accesses.
+bool mayRepay(const llvm::Loop &Cycle, llvm::ScalarEvolution &Values,
+              uint64_t Accesses, uint64_t Calls);
 
 struct BlocksBeforeLoop {
   /// The old preheader. It has no terminator, for the caller to choose between
