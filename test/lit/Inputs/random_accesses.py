@@ -139,7 +139,7 @@ def steps(rng, kernel_widths, rows):
 def program(seed, kernel_widths, rows):
     rng = random.Random(seed)
     lines = [("#include <stdint.h>", ""), ("#include <stdlib.h>", ""),
-             (f"#define ROWS(p, i) for (int r = 0; r < {rows}; r++) p[i + r * (8 / sizeof *p)]", ""),
+             (f"#define ROWS(p, i) for (int r = 0; r < {rows}; r++) p[i + r * 8 / sizeof *p]", ""),
              ("static volatile uint64_t sink;", "")]
     for bits in (8 * width for width in kernel_widths):
         element = f"uint{bits}_t"

@@ -8,7 +8,6 @@
 // RUN: for program in %t.O0 %t.O2 %t.gcc; do $program 2>&1 | %check; done
 // RUN: %t.fixed 2>&1 | %clean
 #include <arm_sve.h>
-#include <stdlib.h>
 
 enum { N = 256 };
 static double field[N], doubled[N];
@@ -36,7 +35,7 @@ int main(void) {
 #pragma omp target update from(field)
     twice(doubled, field);
     if (doubled[5] != 30)
-      abort();
+      __builtin_abort();
 #endif
     // CHECK: [stale-host-read]
     // CHECK-NEXT: field[5] at @read
