@@ -272,6 +272,8 @@ LaunchAccessState::Outcome LaunchAccessState::updateStates(Checker &Checks,
                      Part);
         });
     Device->watchStoredUnset(*Section, Part);
+    if (!Section->LacksHost)
+      Checks.Released.settle(Part);
     Section->kernelWrote(IsBack && !Section->LacksHost ? AddressRange{} : Part);
   }
   if (Device && Rebuilt && keepsState())

@@ -83,8 +83,9 @@ template <class... Extras>
     // libomptarget makes dozens of objects for each construct, none of which
     // the program sees.
     if (void *Object = OMPXRAY_REAL(malloc, void *(size_t))(Size))
-      return HostHeap::isInRuntimeScope() ? Object
-                                          : noteAllocation(Object, Size);
+      return HostHeap::isInRuntimeScope() && !TheHostHeap.isKernelRunning()
+                 ? Object
+                 : noteAllocation(Object, Size);
   }
   const auto Next = realRoutine<void *(size_t, Extras...)>(Real);
   return noteAllocation(

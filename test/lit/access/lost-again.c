@@ -6,6 +6,7 @@
 // RUN: %t.fixed 2>&1 | %clean
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { N = 1 << 19, Early = N / 8, Late = N - N / 8 };
 static volatile int sink;
@@ -55,7 +56,20 @@ int main(void) {
   // CHECK-NEXT: [458752] {{.*}}at @written
   sink = written[Late] + 1; // @written
 
-  // CHECK: ompxray: 3 warnings in 5 launches
+  // A loss that the host has overwritten does not come back with a later one.
+  int *reused = calloc(N, sizeof *reused);
+  drop(reused, N, Late);
+  memset(reused, 1, N * sizeof *reused);
+#pragma omp target data map(alloc : reused[0 : N])
+  {
+#pragma omp target
+    reused[Late + 1] = 2;
+    sink = reused[Late] + 1;
+  }
+  sink = reused[Late - 64] + 1;
+
+  // CHECK: ompxray: 3 warnings in 7 launches
+  free(reused);
   free(kept);
   free(replaced);
   free(written);

@@ -3,6 +3,8 @@
 #include "checks/access/Contents.h"
 #include "model/HostTraps.h"
 
+#include <set>
+
 namespace ompxray::access {
 
 /// An older loss needs no look where the kernels have written all of it again.
@@ -21,10 +23,25 @@ void Quarantine::supersede(const TrackedSection &Gone) {
   Copies.cut(Gone.range());
 }
 
+void Quarantine::settle(AddressRange Host) {
+  inPieces(
+      Copies.firstIn(linesOf(Host)) ? linesOf(Host) : AddressRange{},
+      [this](AddressRange Piece) {
+        if (!Copies.firstIn(Piece) ||
+            traps::suspicionOn(Piece) == traps::Suspicion::All)
+          return;
+        traps::confirm(Piece);
+        Copies.cut(Piece);
+      },
+      traps::ConfirmedAtOnce);
+}
+
 std::uint64_t Quarantine::bytesIn(const Pool &Blocks) const {
   std::uint64_t Sum = 0;
+  std::set<const Copy *> Counted;
   for (const auto &[Range, Each] : Copies.all())
-    Sum += &Each->Blocks == &Blocks ? Each->Block.Size : 0;
+    if (&Each->Blocks == &Blocks && Counted.insert(Each.get()).second)
+      Sum += Each->Block.Size;
   return Sum;
 }
 

@@ -21,6 +21,9 @@ public:
   /// masks just those that were lost.
   void confirm(AddressRange Lines, std::span<ByteMask> Lost);
 
+  /// Before lines of Host become suspect. A copy speaks only for those that
+  /// have been so since its mapping was released.
+  void settle(AddressRange Host);
   void forget(AddressRange Host) { Copies.cut(Host); }
   void forgetAllIn(const Pool &Blocks);
   /// Gives the memory back if the device has become short of it.
