@@ -109,7 +109,8 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   const PrivateResultsInCopy Private(*Section, Part, Copy.Destination);
   forgetUnset({Copy.Destination, Part.Size});
   const TrackedSection::BadArrivals Done =
-      Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset);
+      Section->sent(Part, Copy.Destination, !Device->HasPassedOnUnset,
+                    !At || At->Kind == Operation::Update);
   Private.restore(Checks);
   Section->forgetSkippedUpdates(Part, false);
   Device->noteCopyBack(*Section, Part, At);
@@ -125,8 +126,7 @@ void finishCopy(Checker &Checks, const CopyBack &Copy, const Site *At) {
   if (Copy.Destination == Part.Begin || isLive(Copy.Destination))
     noteStoredArrivals(Read, *Section, Done.Stored,
                        Part.Begin - Copy.Destination);
-  // An update may well be meant to bring the old values back.
-  if (Done.Overwritten.Size && At && At->Kind != Operation::Update) {
+  if (Done.Overwritten.Size) {
     Read.OverwrittenWriter = Section->HostWriter;
     Checks.LostResults.assign(Done.Overwritten,
                               oldValuesIn(Done.Overwritten, *Section, Read));

@@ -368,7 +368,8 @@ AddressRange TrackedSection::trapOverwritten(AddressRange Part) {
 
 TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
                                                  Address Destination,
-                                                 bool KnowsBadUnits) {
+                                                 bool KnowsBadUnits,
+                                                 bool MayRestore) {
   const bool IsOwnHost = !LacksHost && Destination == Part.Begin;
   if (IsOwnHost && Shadow.Begin && OverwrittenAt) {
     // What was overwritten comes back as old as it is, and stays trapped.
@@ -380,8 +381,9 @@ TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
     traps::agree(Part);
   else
     traps::untrapReads({Destination, Part.Size});
-  BadArrivals Done{.Overwritten =
-                       IsOwnHost ? trapOverwritten(Part) : AddressRange{}};
+  BadArrivals Done{.Overwritten = IsOwnHost && !MayRestore
+                                      ? trapOverwritten(Part)
+                                      : AddressRange{}};
 
   if (IsOwnHost && Shadow.Begin && Part == range() && KnowsBadUnits &&
       !published().States.hasBadUnits()) {

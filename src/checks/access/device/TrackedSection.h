@@ -73,8 +73,10 @@ public:
     AddressRange Overwritten;
   };
   /// The copy to Destination is complete. KnowsBadUnits says that no kernel can
-  /// have made a unit bad.
-  BadArrivals sent(AddressRange Part, Address Destination, bool KnowsBadUnits);
+  /// have made a unit bad. MayRestore says that the copy may be meant to bring
+  /// old values back.
+  BadArrivals sent(AddressRange Part, Address Destination, bool KnowsBadUnits,
+                   bool MayRestore);
   /// Traps host reads of what a kernel has written in Part, or makes its lines
   /// suspect.
   void kernelWrote(AddressRange Part);
