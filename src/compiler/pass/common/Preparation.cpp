@@ -20,6 +20,18 @@ constexpr std::array<std::pair<Attribute::AttrKind, StringLiteral>, 2> Borrowed{
     {{Attribute::SanitizeThread, "ompxray-borrowed-sanitize-thread"},
      {Attribute::SanitizeMemory, "ompxray-borrowed-sanitize-memory"}}};
 
+/// clang gives a launch no place, so the line table would have that of whatever
+/// the optimizer has put before it, which may lack the inlined callers.
+void placeLaunches(Function &Code) {
+  for (Instruction &Step : instructions(Code))
+    if (const auto *Call = dyn_cast<CallBase>(&Step);
+        Call && !Call->getDebugLoc() &&
+        Call->getCalledOperand()->getName() == "__tgt_target_kernel")
+      for (const Instruction *Earlier = Step.getPrevNode();
+           Earlier && !Step.getDebugLoc(); Earlier = Earlier->getPrevNode())
+        Step.setDebugLoc(Earlier->getDebugLoc());
+}
+
 } // namespace
 
 bool isForDevice(const Module &Unit) {
@@ -58,6 +70,7 @@ void prepare(Module &Unit) {
   for (Function &Code : Unit) {
     if (Code.isDeclaration())
       continue;
+    placeLaunches(Code);
     // Line tables alone have no namespaces, by which reports tell library code.
     if (DISubprogram *Described = Code.getSubprogram();
         Described && Described->isDistinct() &&
