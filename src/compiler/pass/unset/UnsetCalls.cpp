@@ -41,30 +41,35 @@ void addListedArguments(CallBase &Call, Value *List, Handover &Into) {
 
 Handover handoverOf(CallBase &Call) {
   const StringRef Name = nameOfCallee(Call);
-  const auto BodyAt = [&Call](unsigned Index) {
-    return Handover{
-        dyn_cast<Function>(Call.getArgOperand(Index)->stripPointerCasts()),
-        true,
-        {}};
-  };
-  if (startsGpuThreads(Name)) {
-    constexpr unsigned Body = 5, List = 7;
-    Handover Region = BodyAt(Body);
-    addListedArguments(Call, Call.getArgOperand(List), Region);
+  // A GPU's runtime is part of the module, where the optimizer may have dropped
+  // some of its parameters. So a body has no fixed place among them.
+  Use *Given = find_if(Call.args(), [](const Value *Argument) {
+    return isa<Function>(Argument->stripPointerCasts());
+  });
+  if (startsGpuThreads(Name) && Given != Call.arg_end()) {
+    Handover Region{cast<Function>((*Given)->stripPointerCasts()), true, {}};
+    addListedArguments(Call,
+                       *find_if(reverse(Call.args()),
+                                [](const Value *Argument) {
+                                  return Argument->getType()->isPointerTy();
+                                }),
+                       Region);
     return Region;
   }
   // flang's loops hand their body an iteration and one pointer.
-  if (Name.starts_with("__kmpc_") && Name.contains("_static_loop_")) {
-    Handover Loop = BodyAt(1);
-    Loop.Arguments.emplace_back(1, Call.getArgOperand(2));
+  if (Name.starts_with("__kmpc_") && Name.contains("_static_loop_") &&
+      Call.arg_end() - Given > 1) {
+    Handover Loop{cast<Function>((*Given)->stripPointerCasts()), true, {}};
+    Loop.Arguments.emplace_back(1, Given[1]);
     return Loop;
   }
   constexpr unsigned Body = 2;
   const bool IsRegion = startsTeams(Name) || startsThreads(Name);
-  Handover Found =
-      IsRegion
-          ? BodyAt(Body)
-          : Handover{dyn_cast<Function>(Call.getCalledOperand()), false, {}};
+  Handover Found{dyn_cast<Function>(
+                     IsRegion ? Call.getArgOperand(Body)->stripPointerCasts()
+                              : Call.getCalledOperand()),
+                 IsRegion,
+                 {}};
   for (unsigned Index = IsRegion ? Body + 1 : 0; Index < Call.arg_size();
        ++Index)
     Found.Arguments.emplace_back(IsRegion ? FirstCapture + Index - Body - 1
