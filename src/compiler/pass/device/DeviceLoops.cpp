@@ -10,8 +10,6 @@
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/LCSSA.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
 
@@ -200,8 +198,7 @@ std::vector<SweepCheck> versionLoops(Function &Code,
   std::vector<SweepCheck> Checks;
   if (Code.hasOptNone())
     return Checks;
-  Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
-  Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
+  simplifyLoops(Code, Facts);
   for (const LoopPlan &Plan : planLoops(Code, Facts))
     addVersion(Plan, Runtime, Notes, Checks);
   Facts.invalidate(Code, PreservedAnalyses::none());

@@ -7,8 +7,6 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/LCSSA.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
 
@@ -61,8 +59,7 @@ void versionHostLoops(
     function_ref<void(const HoistedAccess &, Instruction *)> Check) {
   if (Code.hasOptNone())
     return;
-  Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
-  Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
+  simplifyLoops(Code, Facts);
   const std::vector<Access> Remaining = Accesses();
   const auto &Loops = Facts.getResult<LoopAnalysis>(Code);
   const auto &Tree = Facts.getResult<DominatorTreeAnalysis>(Code);

@@ -8,8 +8,6 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/LCSSA.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
 
@@ -74,8 +72,7 @@ void versionHostNests(
     function_ref<Value *(IRBuilder<> &, const ObjectOfNest &)> HasNoTraps) {
   if (Code.hasOptNone())
     return;
-  Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
-  Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
+  simplifyLoops(Code, Facts);
   AccessesByBlock All;
   for (const Access &Item : Accesses())
     All[Item.By->getParent()].push_back(Item);

@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
 
@@ -26,6 +28,11 @@ SetVector<Value *> numbersGivenTo(const Loop &Cycle) {
 }
 
 } // namespace
+
+void simplifyLoops(Function &Code, FunctionAnalysisManager &Facts) {
+  Facts.invalidate(Code, LoopSimplifyPass().run(Code, Facts));
+  Facts.invalidate(Code, LCSSAPass().run(Code, Facts));
+}
 
 // A GPU's threads must all reach the same copy of a barrier.
 bool canBeCopied(const Loop &Cycle, bool IsCpu) {

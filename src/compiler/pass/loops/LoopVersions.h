@@ -8,6 +8,9 @@
 
 namespace ompxray::pass {
 
+/// Gives all loops the form that the functions below expect.
+void simplifyLoops(llvm::Function &Code, llvm::FunctionAnalysisManager &Facts);
+
 bool canBeCopied(const llvm::Loop &Cycle, bool IsCpu);
 
 /// Whether so many calls before a loop can cost less than the inline checks of

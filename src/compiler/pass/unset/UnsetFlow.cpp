@@ -45,7 +45,7 @@ public:
             const TargetLibraryInfo &Library)
       : Code(Code), Layout(Code.getDataLayout()), Runtime(Runtime),
         Arguments(Arguments), Library(Library), Values(Code),
-        Variables(Code, Values) {}
+        Variables(Code, Values, Runtime.hasQuietVersions()) {}
 
   std::vector<LoadInst *> run(ArrayRef<Instruction *> Steps,
                               const LoadTokens &Loads);

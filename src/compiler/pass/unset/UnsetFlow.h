@@ -54,6 +54,8 @@ public:
   /// Whether use(), store(), load() and forget() are called even where they
   /// have nothing to do.
   virtual bool avoidsBranches() = 0;
+  /// Whether code that runs only for unset values will cost the rest nothing.
+  virtual bool hasQuietVersions() { return false; }
 };
 
 /// For each checked load, a freeze of 0 right after it. Its check is to replace

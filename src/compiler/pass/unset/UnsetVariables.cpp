@@ -27,10 +27,25 @@ Type *storedBitsOf(Type *Of, const DataLayout &Layout) {
   return IntegerType::get(Of->getContext(), Layout.getTypeStoreSizeInBits(Of));
 }
 
+bool isConstantData(Value *Pointer) {
+  const auto *Global = dyn_cast<GlobalVariable>(baseOf(Pointer));
+  return Global && Global->isConstant();
+}
+
+/// Whether it may leave unset bits in correct code: at the start of a
+/// variable's life, or with a struct's padding.
+bool mayRightlyBeUnset(Instruction *Write) {
+  if (const auto *Copy = dyn_cast<MemTransferInst>(Write))
+    return !isConstantData(Copy->getRawSource());
+  const auto Kind = markOf(*valueWrittenBy(*Write));
+  return Kind == Mark::Unset || Kind == Mark::NeverSet;
+}
+
 } // namespace
 
-UnsetVariables::UnsetVariables(Function &Code, UnsetValues &Values)
-    : Code(Code), Values(Values) {
+UnsetVariables::UnsetVariables(Function &Code, UnsetValues &Values,
+                               bool GuardsShadows)
+    : Code(Code), Values(Values), GuardsShadows(GuardsShadows) {
   std::vector<AllocaInst *> Scalars;
   for (Instruction &Step : Code.front())
     if (auto *Own = dyn_cast<AllocaInst>(&Step);
@@ -97,11 +112,28 @@ bool UnsetVariables::mayWriteUnset(Instruction &Write) const {
   const auto *Copy = dyn_cast<MemTransferInst>(&Write);
   if (!Copy)
     return Values.mayBeUnset(valueWrittenBy(Write));
-  Value *From = baseOf(Copy->getRawSource());
-  const auto *Global = dyn_cast<GlobalVariable>(From);
-  const auto *const Found = Variables.find(From);
+  const auto *const Found = Variables.find(baseOf(Copy->getRawSource()));
   return Found != Variables.end() ? Found->second.Bits != nullptr
-                                  : !Global || !Global->isConstant();
+                                  : !isConstantData(Copy->getRawSource());
+}
+
+Value *UnsetVariables::addShadowLoad(LoadInst &Load, bool IsGuarded,
+                                     IRBuilder<> &At) {
+  Type *Stored = storedBitsOf(Load.getType(), Code.getDataLayout());
+  Instruction *After = &*At.GetInsertPoint();
+  BasicBlock *Usual = At.GetInsertBlock();
+  if (IsGuarded)
+    At.SetInsertPoint(rarely(
+        At.CreateIsNotNull(originAt(At, Load.getPointerOperand())), After));
+  LoadInst *Bits = unchecked(At.CreateAlignedLoad(
+      Stored, bitsAt(At, Load.getPointerOperand()), Load.getAlign()));
+  if (!IsGuarded)
+    return ShadowLoads.emplace_back(Bits);
+  At.SetInsertPoint(After);
+  PHINode *Joined = At.CreatePHI(Stored, 2);
+  Joined->addIncoming(Bits, Bits->getParent());
+  Joined->addIncoming(Constant::getNullValue(Stored), Usual);
+  return Joined;
 }
 
 void UnsetVariables::addShadow(AllocaInst &Own, Variable &Into) {
@@ -111,9 +143,10 @@ void UnsetVariables::addShadow(AllocaInst &Own, Variable &Into) {
   Into.Bits = At.CreateAlloca(ArrayType::get(At.getInt8Ty(), Size));
   Into.Bits->setAlignment(Own.getAlign());
   Into.Origin = At.CreateAlloca(At.getInt64Ty());
+  Into.IsGuarded = GuardsShadows && none_of(Into.Writes, mayRightlyBeUnset);
   At.SetInsertPoint(Code.front().getFirstNonPHIOrDbgOrAlloca());
   unchecked(At.CreateStore(At.getInt64(0), Into.Origin));
-  if (none_of(Into.Writes, [&](const Instruction *Write) {
+  if (Into.IsGuarded || none_of(Into.Writes, [&](const Instruction *Write) {
         const auto *Fill = dyn_cast<MemSetInst>(Write);
         return Fill && Fill->getLength() == At.getInt64(Size);
       }))
@@ -123,11 +156,9 @@ void UnsetVariables::addShadow(AllocaInst &Own, Variable &Into) {
     if (!canBeUnset(Of, Layout))
       continue;
     At.SetInsertPoint(Load->getNextNode());
-    Value *Bits = At.CreateTrunc(
-        ShadowLoads.emplace_back(unchecked(At.CreateAlignedLoad(
-            storedBitsOf(Of, Layout), bitsAt(At, Load->getPointerOperand()),
-            Load->getAlign()))),
-        At.getIntNTy(Layout.getTypeSizeInBits(Of)));
+    Value *Stored = addShadowLoad(*Load, Into.IsGuarded, At),
+          *Bits = At.CreateTrunc(Stored,
+                                 At.getIntNTy(Layout.getTypeSizeInBits(Of)));
     Value *Origin = originAt(At, Load->getPointerOperand());
     Origin = At.CreateSelect(At.CreateIsNull(Bits), At.getInt64(0), Origin);
     Values.addSource(*Load, *cast<Instruction>(Origin), *Bits);
@@ -176,10 +207,15 @@ void UnsetVariables::addOrigin(IRBuilder<> &At, Value *Pointer, Value *Token) {
 void UnsetVariables::mirror(Instruction &Write, Value *Pointer) {
   const DataLayout &Layout = Code.getDataLayout();
   IRBuilder<> At(&Write);
-  Value *Shadow = bitsAt(At, Pointer), *Written = valueWrittenBy(Write);
-  if (!Shadow)
+  const Variable &Own = Variables.find(baseOf(Pointer))->second;
+  if (!Own.Bits)
     return;
-  Value *Bits = Values.bitsOf(Written);
+  Value *Written = valueWrittenBy(Write);
+  addOrigin(At, Pointer, Values.tokenOf(Written));
+  if (Own.IsGuarded)
+    At.SetInsertPoint(
+        rarely(At.CreateIsNotNull(originAt(At, Pointer)), &Write));
+  Value *Shadow = bitsAt(At, Pointer), *Bits = Values.bitsAt(At, Written);
   if (auto *Fill = dyn_cast<MemSetInst>(&Write))
     unchecked(
         At.CreateMemSet(Shadow, Bits, Fill->getLength(), Fill->getDestAlign()));
@@ -187,7 +223,6 @@ void UnsetVariables::mirror(Instruction &Write, Value *Pointer) {
     unchecked(At.CreateAlignedStore(
         At.CreateZExt(Bits, storedBitsOf(Written->getType(), Layout)), Shadow,
         cast<StoreInst>(Write).getAlign()));
-  addOrigin(At, Pointer, Values.tokenOf(Written));
 }
 
 void UnsetVariables::finish() {
@@ -199,6 +234,15 @@ void UnsetVariables::finish() {
     Phi->dropAllReferences();
   for (Instruction *Phi : PhisOfStandIns)
     Phi->eraseFromParent();
+  // As values, the origins are tokens like any other, which quiet code lacks.
+  std::vector<AllocaInst *> Origins;
+  for (const auto &[Own, Each] : Variables)
+    if (Each.IsGuarded)
+      Origins.push_back(Each.Origin);
+  if (Origins.empty())
+    return;
+  DominatorTree Tree(Code);
+  PromoteMemToReg(Origins, Tree);
 }
 
 } // namespace ompxray::pass

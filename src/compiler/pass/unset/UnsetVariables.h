@@ -12,7 +12,9 @@ namespace ompxray::pass {
 class UnsetVariables {
 public:
   /// Until finish(), other instructions stand in for the loads of scalars.
-  UnsetVariables(llvm::Function &Code, UnsetValues &Values);
+  /// With GuardsShadows, a variable that starts set uses its shadow only once
+  /// it has an origin.
+  UnsetVariables(llvm::Function &Code, UnsetValues &Values, bool GuardsShadows);
 
   bool isPrivate(llvm::Value *Pointer) const;
   /// In place of UnsetValues::spread().
@@ -37,14 +39,18 @@ private:
     llvm::SmallVector<llvm::Instruction *> Writes;
     llvm::SmallVector<llvm::LoadInst *> Loads;
     llvm::AllocaInst *Bits = nullptr, *Origin = nullptr;
+    bool IsGuarded = false;
   };
 
   void standInForScalars(llvm::ArrayRef<llvm::AllocaInst *> Scalars);
   bool mayWriteUnset(llvm::Instruction &Write) const;
+  llvm::Value *addShadowLoad(llvm::LoadInst &Load, bool IsGuarded,
+                             llvm::IRBuilder<> &At);
   void addShadow(llvm::AllocaInst &Own, Variable &Into);
 
   llvm::Function &Code;
   UnsetValues &Values;
+  bool GuardsShadows;
   llvm::MapVector<llvm::Value *, Variable> Variables;
   std::vector<std::pair<llvm::LoadInst *, llvm::Instruction *>> StandIns;
   std::vector<llvm::Instruction *> PhisOfStandIns;
