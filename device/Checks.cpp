@@ -196,7 +196,8 @@ unitsAt(Shadow States, uint64_t Offset, uint64_t Size, uint32_t Flags) {
 
 [[gnu::noinline, gnu::cold]] const Section *
 resolveSlowly(const Table &Known, uint64_t Base, uint32_t Flags) {
-  if (const Section *Found = shortcutIn(Known, shortcutSlotOf(Base) ^ 1, Base))
+  if (const Section *Found =
+          shortcutIn(shortcutsOf(Known) + (shortcutSlotOf(Base) ^ 1), Base))
     return Found;
   const Section *Origin = originOf(Known, Base, Flags);
   if (Origin->Use != Policy::Allow)
@@ -221,17 +222,30 @@ resolveSlowly(const Table &Known, uint64_t Base, uint32_t Flags) {
 
 extern "C" {
 
+/// As __ompxray_resolve, or null. It has no branch, so that a GPU can have
+/// several lookups under way at once.
+const Section *__ompxray_shortcut(const void *Pointer) {
+  const uint64_t Base = addressOf(Pointer);
+  return shortcutIn(CurrentTable
+                        ? shortcutsOf(*CurrentTable) + shortcutSlotOf(Base)
+                        : &NoShortcut,
+                    Base);
+}
+
+/// As __ompxray_resolve, for a pointer that has no shortcut.
+const Section *__ompxray_search(const void *Pointer, uint32_t Flags) {
+  if (!CurrentTable)
+    return &Everything;
+  return isOnChip(Pointer) && addressOf(Pointer) >= LowestAddress
+             ? &CurrentTable->Shared->Unmapped
+             : resolveSlowly(*CurrentTable, addressOf(Pointer), Flags);
+}
+
 /// For __ompxray_check, which no access to forbidden memory passes.
 const Section *__ompxray_resolve(const void *Pointer, uint32_t Flags) {
-  const uint64_t Base = addressOf(Pointer);
-  if (!CurrentTable) [[unlikely]]
-    return &Everything;
-  if (const Section *Found =
-          shortcutIn(*CurrentTable, shortcutSlotOf(Base), Base)) [[likely]]
+  if (const Section *Found = __ompxray_shortcut(Pointer)) [[likely]]
     return Found;
-  return isOnChip(Pointer) && Base >= LowestAddress
-             ? &CurrentTable->Shared->Unmapped
-             : resolveSlowly(*CurrentTable, Base, Flags);
+  return __ompxray_search(Pointer, Flags);
 }
 
 /// For up to a line. Returns 0 if the access can go ahead; or the token of a

@@ -15,11 +15,12 @@ inline Shortcut *shortcutsOf(const Table &Known) {
   return pointerTo<Shortcut>(addressOf(&Known)) - ShortcutSlots;
 }
 
+inline constexpr Shortcut NoShortcut{};
+
 /// Null if the slot has none for Base. Any copy of a slot that a cache holds
 /// will do.
-inline const Section *shortcutIn(const Table &Known, unsigned Slot,
-                                 uint64_t Base) {
-  const auto *Entry = inMainMemory(shortcutsOf(Known) + Slot);
+inline const Section *shortcutIn(const Shortcut *Slot, uint64_t Base) {
+  const auto *Entry = inMainMemory(Slot);
   const uint64_t Check = Entry->Check, Found = Entry->Found;
   return pointerTo<Section>((Check ^ Found) == Base ? Found : 0);
 }

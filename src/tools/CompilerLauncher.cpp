@@ -1,5 +1,6 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
+#include "Layout.h"
 #include "support/Text.h"
 #include "support/platform/Processor.h"
 #include "tools/Compilers.h"
@@ -162,6 +163,10 @@ int ompxray::runCommand(int Count, char **Arguments) {
   if (Chosen.Is == Compiler::Family::Gcc)
     become(withGccPlugin(Chosen, Command, Libraries));
   const bool IsFlang = Chosen.Is == Compiler::Family::Flang;
+
+  for (const std::string &Word : Command)
+    if (Word.find("maxrregcount") != std::string::npos)
+      setenv(layout::UsersRegisterLimit, "1", 1);
 
   Words First{"-fpass-plugin=" + Chosen.Plugin.string()}, Last;
   if (!IsFlang) {

@@ -1,11 +1,12 @@
 #include "compiler/pass/common/Preparation.h"
 
+#include "compiler/pass/common/Accesses.h"
+#include "compiler/pass/common/Processors.h"
 #include "compiler/pass/common/Sources.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -30,6 +31,27 @@ void placeLaunches(Function &Code) {
       for (const Instruction *Earlier = Step.getPrevNode();
            Earlier && !Step.getDebugLoc(); Earlier = Earlier->getPrevNode())
         Step.setDebugLoc(Earlier->getDebugLoc());
+}
+
+constexpr StringLiteral RuntimesVariable = "ompxray-runtime";
+
+bool isInProgramsCode(const Constant &Variable) {
+  return any_of(Variable.users(), [](const User *By) {
+    const auto *Step = dyn_cast<Instruction>(By);
+    return Step
+               ? isProgramsOwn(*Step->getFunction())
+               : !isa<GlobalValue>(By) && isInProgramsCode(*cast<Constant>(By));
+  });
+}
+
+/// The optimizer drops an access's exemption where it moves or merges it. A
+/// GPU's loops would then take tokens from the runtime's number of threads.
+void exemptRuntimesVariables(Function &Code) {
+  for (Instruction &Step : instructions(Code))
+    if (Value *Pointer = getLoadStorePointerOperand(&Step))
+      if (const auto *Variable = dyn_cast<GlobalVariable>(baseOf(Pointer));
+          Variable && Variable->hasAttribute(RuntimesVariable))
+        Step.setNoSanitizeMetadata();
 }
 
 } // namespace
@@ -87,6 +109,10 @@ void prepare(Module &Unit) {
         if (Step.mayReadOrWriteMemory() || Step.isTerminator())
           Step.setMetadata(LLVMContext::MD_nosanitize, Empty);
   }
+  if (isForGpu(Unit))
+    for (GlobalVariable &Variable : Unit.globals())
+      if (!isInProgramsCode(Variable))
+        Variable.addAttribute(RuntimesVariable);
 }
 
 void finishPreparation(Module &Unit) {
@@ -96,6 +122,8 @@ void finishPreparation(Module &Unit) {
         Code.removeFnAttr(Kind);
         Code.removeFnAttr(Reminder);
       }
+  if (isForGpu(Unit))
+    for_each(Unit, exemptRuntimesVariables);
   // flang cannot be kept from warning that a checked simd loop is not
   // vectorized.
   if (isFromFlang(Unit))
@@ -135,7 +163,7 @@ GlobalVariable *rebuiltFlagOf(Function &Code) {
 }
 
 void dropUnusableDebugInfo(Module &Unit) {
-  if (isFromFlang(Unit) && Triple(Unit.getTargetTriple()).isNVPTX() &&
+  if (isFromFlang(Unit) && isForNvidia(Unit) &&
       any_of(Unit.debug_compile_units(),
              [](const DICompileUnit *Source) { return Source->isOptimized(); }))
     StripDebugInfo(Unit);

@@ -100,6 +100,7 @@ public:
   bool isUse(StoreInst &Store) override;
   void notePartlyUnsetStore() override { AccessesBytes = true; }
   bool avoidsBranches() override { return IsLongForCpu; }
+  bool hasQuietVersions() override { return GetsQuietVersions; }
 
   bool AccessesBytes = false;
 
@@ -128,7 +129,7 @@ private:
   // Of the current function.
   Value *Unmapped = nullptr;
   CheckCode Added;
-  bool IsLongForCpu = false;
+  bool IsLongForCpu = false, GetsQuietVersions = false;
 };
 
 uint32_t DeviceInstrumenter::flagsFor(const Access &Item) {
@@ -307,6 +308,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
   IsLongForCpu = Found.areMany() && isForCpu(*Code.getParent());
   if (IsLongForCpu && Sweeps.empty())
     stopOptimizing(Code);
+  GetsQuietVersions = !isRaceTwin(Code) && !Code.hasOptNone() && !IsLongForCpu;
   std::vector<Planned> Plan;
   std::vector<Value *> Bases;
   LoadTokens Tokens;
@@ -353,7 +355,7 @@ void DeviceInstrumenter::instrument(Function &Code) {
     Checked[Check] = {Item.By, Check, Item.fixedSize(), Item.Reads,
                       Item.Writes};
   }
-  if (!isRaceTwin(Code) && !Code.hasOptNone() && !IsLongForCpu)
+  if (GetsQuietVersions)
     addQuietVersions(Code, Added, Checked, Runtime, *this);
 }
 
@@ -368,6 +370,7 @@ void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
       takeVariablesApart(*All.emplace_back(&Code), Facts);
       unmarkVisibleVariables(Code);
     }
+  RegisterLimits Limits(Unit);
   RaceInstrumenter Races(Unit);
   DeviceInstrumenter Work(Unit, Facts);
   for (Function *Code : callersFirst(All))
@@ -376,7 +379,7 @@ void instrumentDevice(Module &Unit, FunctionAnalysisManager &Facts) {
   removeMarks(Unit);
   if (Work.AccessesBytes)
     markByteAccess(Unit);
-  limitRegisters(Unit, Work.finish());
+  Limits.apply(Work.finish());
 }
 
 } // namespace ompxray::pass

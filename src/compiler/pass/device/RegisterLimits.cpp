@@ -1,9 +1,14 @@
 #include "compiler/pass/device/RegisterLimits.h"
 
+#include "Layout.h"
+#include "compiler/pass/common/Processors.h"
+#include "compiler/pass/device/RegisterNeeds.h"
+#include "compiler/pass/unset/UnsetMarks.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/TargetParser/Triple.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -36,10 +41,88 @@ bool goesStraightToPtxas(const Module &Unit) {
   return Unit.getNamedGlobal("__omp_rtl_device_environment") != nullptr;
 }
 
+void setLimit(Function &Kernel, unsigned Registers) {
+#if LLVM_VERSION_MAJOR >= 21
+  Kernel.addFnAttr("nvvm.maxnreg", std::to_string(Registers));
+#else
+  IRBuilder<> Make(Kernel.getContext());
+  Kernel.getParent()
+      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->addOperand(MDNode::get(
+          Make.getContext(), {ValueAsMetadata::get(&Kernel),
+                              MDString::get(Make.getContext(), "maxnreg"),
+                              ValueAsMetadata::get(Make.getInt32(Registers))}));
+#endif
+}
+
+/// Moves a kernel to an address for which LLVM 19 has cached no limits. An
+/// empty function stays behind, so that no other takes its place in the cache.
+Function &renewed(Function &Old) {
+  Function *New = Function::Create(Old.getFunctionType(), Old.getLinkage(), "",
+                                   Old.getParent());
+  New->copyAttributesFrom(&Old);
+  New->copyMetadata(&Old, 0);
+  New->takeName(&Old);
+  New->stealArgumentListFrom(Old);
+  New->splice(New->end(), &Old);
+  Old.replaceAllUsesWith(New);
+  Old.clearMetadata();
+  Old.removeFnAttr("kernel");
+  Old.setName("ompxray_moved_kernel");
+  Old.setLinkage(GlobalValue::InternalLinkage);
+  IRBuilder<>(BasicBlock::Create(Old.getContext(), "", &Old)).CreateRetVoid();
+  appendToCompilerUsed(*Old.getParent(), {&Old});
+  return *New;
+}
+
+/// These are linked in later: the math library, and what OpenMPOpt calls in a
+/// kernel that it has turned to SPMD mode.
+bool isSmallRoutine(const Function &Callee) {
+  const StringRef Name = Callee.getName();
+  return Name.starts_with("__nv_") ||
+         Name.starts_with("__kmpc_get_hardware_") ||
+         Name == "__kmpc_barrier_simple_spmd";
+}
+
+/// The kernel and all that it can call; or none, if ptxas might not hold one of
+/// them to the kernel's limit.
+SmallVector<Function *> functionsBelow(Function &Kernel) {
+  SmallSetVector<Function *, 8> Found;
+  Found.insert(&Kernel);
+  for (size_t Index = 0; Index < Found.size(); ++Index)
+    for (Instruction &Step : instructions(*Found[Index])) {
+      auto *Call = dyn_cast<CallBase>(&Step);
+      if (!Call || Call->isInlineAsm())
+        continue;
+      Function *Callee = Call->getCalledFunction();
+      if (Callee &&
+          (Callee->isIntrinsic() || markOf(*Call) || isSmallRoutine(*Callee)))
+        continue;
+      if (!Callee || !Callee->hasLocalLinkage())
+        return {};
+      Found.insert(Callee);
+    }
+  return isBelowIndirectCallee(Found.getArrayRef())
+             ? SmallVector<Function *>()
+             : SmallVector<Function *>(Found.getArrayRef());
+}
+
+/// Each of the limits lets a multiprocessor run fewer threads than the one
+/// before. 0 if none is enough.
+unsigned limitFor(const Function &Kernel, unsigned Needed) {
+  constexpr unsigned ForChecks = 16, RegistersOfTeam = 1 << 16;
+  const uint64_t Threads =
+      Kernel.getFnAttributeAsParsedInteger("omp_target_thread_limit");
+  for (const unsigned Limit : {64, 80, 96, 128, 168})
+    if (Needed + ForChecks <= Limit)
+      return Limit * Threads <= RegistersOfTeam ? Limit : 0;
+  return 0;
+}
+
 } // namespace
 
 void addLimitingKernel(Module &Unit) {
-  if (!Triple(Unit.getTargetTriple()).isNVPTX())
+  if (!isForNvidia(Unit) || std::getenv(layout::UsersRegisterLimit))
     return;
   LLVMContext &Context = Unit.getContext();
   IRBuilder<> At(Context);
@@ -52,33 +135,40 @@ void addLimitingKernel(Module &Unit) {
   At.SetInsertPoint(BasicBlock::Create(Context, "", Kernel));
   At.CreateRetVoid();
   appendToCompilerUsed(Unit, {Kernel});
-#if LLVM_VERSION_MAJOR >= 21
-  Kernel->addFnAttr("nvvm.maxnreg", std::to_string(RegistersOfChecks));
-#else
-  Unit.getOrInsertNamedMetadata("nvvm.annotations")
-      ->addOperand(MDNode::get(
-          Context,
-          {ValueAsMetadata::get(Kernel), MDString::get(Context, "maxnreg"),
-           ValueAsMetadata::get(At.getInt32(RegistersOfChecks))}));
-#endif
+  setLimit(*Kernel, RegistersOfChecks);
 }
 
 bool isLimitingKernel(const Function &Code) {
   return Code.getName() == LimitingKernel;
 }
 
-void limitRegisters(Module &Unit, ArrayRef<Function *> Checks) {
-  Function *Kernel = Unit.getFunction(LimitingKernel);
-  if (!Kernel || !goesStraightToPtxas(Unit) || isBelowIndirectCallee(Checks))
+RegisterLimits::RegisterLimits(Module &Unit)
+    : Limiting(goesStraightToPtxas(Unit) ? Unit.getFunction(LimitingKernel)
+                                         : nullptr) {
+  for (Function &Kernel : Unit) {
+    if (!Limiting || !Kernel.hasFnAttribute("kernel") || Kernel.hasOptNone())
+      continue;
+    unsigned Needed = 0;
+    for (const Function *Code : functionsBelow(Kernel))
+      Needed = std::max(Needed, registersNeededBy(*Code));
+    if (const unsigned Limit = Needed ? limitFor(Kernel, Needed) : 0)
+      OfKernels[&Kernel] = Limit;
+  }
+}
+
+void RegisterLimits::apply(ArrayRef<Function *> Checks) {
+  if (!Limiting || isBelowIndirectCallee(Checks))
     return;
-  IRBuilder<> At(Kernel->front().getTerminator());
+  for (const auto &[Kernel, Limit] : OfKernels)
+    setLimit(LLVM_VERSION_MAJOR >= 21 ? *Kernel : renewed(*Kernel), Limit);
+  IRBuilder<> At(Limiting->front().getTerminator());
   for (Function *Check : Checks) {
     SmallVector<Value *> Arguments;
     for (const Argument &Parameter : Check->args())
       Arguments.push_back(
           Parameter.getType()->isPointerTy()
-              ? At.CreateIntToPtr(Kernel->getArg(0), Parameter.getType())
-              : At.CreateTrunc(Kernel->getArg(0), Parameter.getType()));
+              ? At.CreateIntToPtr(Limiting->getArg(0), Parameter.getType())
+              : At.CreateTrunc(Limiting->getArg(0), Parameter.getType()));
     At.CreateCall(Check, Arguments)->setCallingConv(Check->getCallingConv());
   }
 }

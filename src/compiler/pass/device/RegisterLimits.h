@@ -4,12 +4,14 @@
 // A kernel is given as many registers as the greediest function that it can
 // call. PTX has no limit for a function, but ptxas holds an internal one to the
 // limits of its callers. So a kernel with a low limit, which never runs, calls
-// them all.
+// all the checks. The program's kernels get limits too, by what they needed
+// before, since ptxas spends registers on code that seldom runs.
 //
 // ptxas applies no such limit below a function whose address is taken, and then
-// refuses the file. Where that can happen, the checks go without a limit.
+// refuses the file. Where that can happen, there is no limit.
 #pragma once
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Module.h>
 
 namespace ompxray::pass {
@@ -22,7 +24,17 @@ void addLimitingKernel(llvm::Module &Unit);
 /// limit.
 bool isLimitingKernel(const llvm::Function &Code);
 
-void limitRegisters(llvm::Module &Unit,
-                    llvm::ArrayRef<llvm::Function *> Checks);
+class RegisterLimits {
+public:
+  /// Before any check is added.
+  explicit RegisterLimits(llvm::Module &Unit);
+
+  void apply(llvm::ArrayRef<llvm::Function *> Checks);
+
+private:
+  /// Null if there are to be no limits.
+  llvm::Function *Limiting;
+  llvm::MapVector<llvm::Function *, unsigned> OfKernels;
+};
 
 } // namespace ompxray::pass

@@ -1,6 +1,7 @@
 #include "compiler/pass/sections/Origins.h"
 
 #include "Layout.h"
+#include "compiler/pass/common/Accesses.h"
 #include "compiler/pass/common/Sources.h"
 
 #include <llvm/IR/MDBuilder.h>
@@ -13,13 +14,28 @@ namespace {
 
 constexpr unsigned Generic = 0, GlobalMemory = 1;
 
-BasicBlock::iterator afterDefinition(Value &Base, Function &Code) {
+BasicBlock::iterator afterDefinition(Instruction &Base) {
   if (auto *Invoke = dyn_cast<InvokeInst>(&Base))
     return SplitEdge(Invoke->getParent(), Invoke->getNormalDest())
         ->getFirstInsertionPt();
-  if (auto *Step = dyn_cast<Instruction>(&Base))
-    return *Step->getInsertionPointAfterDef();
-  return Code.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  return *Base.getInsertionPointAfterDef();
+}
+
+/// Into has the shortcut's section.
+void searchIfMissed(Instruction *Before, Origin &Into, uint32_t Flags,
+                    DeviceRuntime &Runtime) {
+  BasicBlock *Usual = Before->getParent();
+  IRBuilder<> At(Before);
+  At.SetInsertPoint(rarely(At.CreateIsNull(Into.Section), Before));
+  Value *Found =
+      Runtime.call(At, "search", At.getPtrTy(), {Into.Base, At.getInt32(Flags)},
+                   DeviceRuntime::Inlined);
+  BasicBlock *Rare = At.GetInsertBlock();
+  At.SetInsertPoint(Before);
+  PHINode *Either = At.CreatePHI(At.getPtrTy(), 2);
+  Either->addIncoming(Into.Section, Usual);
+  Either->addIncoming(Found, Rare);
+  Into.Section = Either;
 }
 
 void lookUp(IRBuilder<> &At, Origin &Into, uint32_t Flags,
@@ -99,15 +115,30 @@ DenseMap<Value *, Origin> resolveBases(ArrayRef<Value *> Bases, Function &Code,
         Step && Loops.getLoopFor(Step->getParent()))
       InLoops.insert(Base);
   DenseMap<Value *, Origin> Origins;
+  // Arguments and globals all have their shortcuts read before the first
+  // branch.
+  Instruction *Start = &*Code.front().getFirstNonPHIOrDbgOrAlloca();
+  SmallVector<Value *> Given;
   for (Value *Base : Bases) {
     const auto [Entry, IsNew] = Origins.try_emplace(Base);
     if (!IsNew)
       continue;
-    IRBuilder<> At(&*afterDefinition(*Base, Code));
+    IRBuilder<> At(isa<Instruction>(Base)
+                       ? &*afterDefinition(*cast<Instruction>(Base))
+                       : Start);
     Entry->second.Base = asGeneric(At, Base);
-    (InLoops.contains(Base) ? lookUpIfChanged : lookUp)(
-        At, Entry->second, flagsOf(*Base, Code), Runtime);
+    if (isa<Instruction>(Base)) {
+      (InLoops.contains(Base) ? lookUpIfChanged : lookUp)(
+          At, Entry->second, flagsOf(*Base, Code), Runtime);
+    } else {
+      Entry->second.Section =
+          Runtime.call(At, "shortcut", At.getPtrTy(), Entry->second.Base,
+                       DeviceRuntime::Inlined);
+      Given.push_back(Base);
+    }
   }
+  for (Value *Base : Given)
+    searchIfMissed(Start, Origins[Base], flagsOf(*Base, Code), Runtime);
   return Origins;
 }
 
