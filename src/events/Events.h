@@ -61,6 +61,8 @@ struct DeviceFinalize {
 /// The flags sum up all binaries so far.
 struct BinaryRegister {
   bool RequiresSharedMemory, KernelsAllocate, KernelsAccessBytes;
+  /// As DeviceImage has it.
+  std::uint32_t LargestFrameOfOpenStack = 0;
 };
 /// The CPU device has loaded an image as the shared library Path.
 struct CpuImageLoad {

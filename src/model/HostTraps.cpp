@@ -1,13 +1,11 @@
 #include "model/HostTraps.h"
 
-#include "HostCells.h"
-#include "model/TrappedPages.h"
+#include "model/SuspectLines.h"
+#include "model/TrapCells.h"
 #include "support/Hash.h"
 #include "support/SafeRead.h"
 #include "support/platform/Linux.h"
 
-#include <array>
-#include <atomic>
 #include <cassert>
 #include <optional>
 #include <sys/mman.h>
@@ -22,131 +20,9 @@ constinit std::uint64_t NoTraps = 0;
 constinit OmpxrayHostCells ompxray_host_cells{&NoTraps, 0};
 
 namespace ompxray::traps {
+using namespace cells;
+
 namespace {
-
-/// A trap covers a word, less that word's holes. Most lines never have any, and
-/// leave the memory for them unallocated.
-using Cell = layout::HostCell;
-
-constexpr unsigned CellShift = layout::HostCells::Shift;
-
-enum class Trap : std::uint8_t { Write, Read };
-/// For each kind of trap, the holes in each line.
-std::array<ByteMask *, 2> Holes{};
-/// The second also has the awaited lines.
-constinit TrappedPages WithWriteTraps, WithReadTraps;
-constinit std::atomic<void (*)(AddressRange)> Confirmer = nullptr;
-
-std::uint64_t *cellAt(Address Line) {
-  return &ompxray_host_cells
-              .Cells[(Line >> CellShift & ompxray_host_cells.Mask) /
-                     sizeof(Cell)];
-}
-
-std::atomic_ref<std::uint64_t> slotOf(Address Line) {
-  return std::atomic_ref(*cellAt(Line));
-}
-
-/// Holes and checksums are stored before the traps that they belong to.
-Cell cellOf(Address Line) {
-  return std::bit_cast<Cell>(slotOf(Line).load(std::memory_order_acquire));
-}
-
-/// Stores nothing if nothing changes, so that unused pages stay unallocated.
-template <class Change> void update(Address Line, Change Apply) {
-  if (!ompxray_host_cells.Mask)
-    return;
-  const auto Slot = slotOf(Line);
-  for (std::uint64_t Old = Slot.load(std::memory_order_relaxed);;) {
-    auto New = std::bit_cast<Cell>(Old);
-    Apply(New);
-    if (std::bit_cast<std::uint64_t>(New) == Old ||
-        Slot.compare_exchange_weak(Old, std::bit_cast<std::uint64_t>(New),
-                                   std::memory_order_release,
-                                   std::memory_order_relaxed))
-      return;
-  }
-}
-
-/// The bits that any of the cells has, and those that all have.
-struct CellSummary {
-  Cell Any, All;
-};
-
-/// Simple enough to be vectorized. A trap that is set meanwhile may be missed.
-CellSummary summaryOf(AddressRange Range) {
-  std::uint64_t Any = 0, All = ompxray_host_cells.Mask ? ~std::uint64_t{0} : 0;
-  for (const std::uint64_t Next :
-       std::span(cellAt(Range.Begin), All & linesOf(Range).Size / LineSize)) {
-    Any |= Next;
-    All &= Next;
-  }
-  return {std::bit_cast<Cell>(Any), std::bit_cast<Cell>(All)};
-}
-
-bool hasTraps(Cell Traps, Trap Kind) {
-  return Kind == Trap::Write ? Traps.Writes != 0 : Traps.Reads || Traps.Awaited;
-}
-
-/// Calls Test(AddressRange) with parts of Range that have all its traps of that
-/// kind, until it returns true.
-bool anyPartWith(Trap Kind, AddressRange Range, auto Test) {
-  constexpr Address PageSize = TrappedPages::PageSize;
-  if (Range.Size <= 4 * LineSize)
-    return Range.Size && Test(Range);
-  return (Kind == Trap::Write ? WithWriteTraps : WithReadTraps)
-      .any(
-          Range,
-          [Kind](Address Page) {
-            return hasTraps(cellOf(Page), Kind) ||
-                   hasTraps(summaryOf({Page, PageSize}).Any, Kind);
-          },
-          Test);
-}
-
-/// As anyLine, for the lines that have traps of that kind.
-bool anyLineWith(Trap Kind, AddressRange Range, auto Test) {
-  return anyPartWith(Kind, Range, [&](AddressRange Part) {
-    return anyLine(Part, [&](Address Line, ByteMask Bytes) {
-      return hasTraps(cellOf(Line), Kind) && Test(Line, Bytes);
-    });
-  });
-}
-
-void forEachLineWith(Trap Kind, AddressRange Range, auto Visit) {
-  anyLineWith(Kind, Range, [&Visit](Address Line, ByteMask Bytes) {
-    Visit(Line, Bytes);
-    return false;
-  });
-}
-
-bool isSuspect(Cell Traps) { return Traps.IsSuspect && Traps.Reads; }
-
-[[gnu::noinline]] void confirmBlockAround(Address Line) {
-  if (const auto Ask = Confirmer.load())
-    Ask({Line - Line % ConfirmedAtOnce, ConfirmedAtOnce});
-  update(Line,
-         [](Cell &Traps) { Traps.Reads = Traps.IsSuspect ? 0 : Traps.Reads; });
-}
-
-void confirmLine(Address Line) {
-  if (isSuspect(cellOf(Line))) [[unlikely]]
-    confirmBlockAround(Line);
-}
-
-std::atomic_ref<ByteMask> holesOf(Address Line, Trap Kind) {
-  return std::atomic_ref(
-      Holes[static_cast<int>(Kind)][cellAt(Line) - ompxray_host_cells.Cells]);
-}
-
-ByteMask trapsOf(Address Line, Trap Kind) {
-  const Cell Traps = cellOf(Line);
-  const ByteMask Bytes =
-      bytesOfWords(Kind == Trap::Read ? Traps.Reads : Traps.Writes);
-  return Traps.HasHoles && Bytes
-             ? Bytes & ~holesOf(Line, Kind).load(std::memory_order_relaxed)
-             : Bytes;
-}
 
 /// Sets or clears the traps of Bytes, and returns those that it changed.
 /// Threads may do so at one time for different bytes.
@@ -179,17 +55,6 @@ ByteMask changeAtomically(Address Line, Trap Kind, ByteMask Bytes, bool Sets) {
     Traps.HasHoles |= HasHoles;
   });
   return Changed;
-}
-
-/// Leaves the rest of the cell to other threads, and needs no atomic update.
-template <class T> void storeInCell(Address Line, unsigned Byte, T Value) {
-  __atomic_store_n(pointerTo<T>(addressOf(cellAt(Line)) + Byte), Value,
-                   __ATOMIC_RELEASE);
-}
-
-void clearHoles(Address Line, Trap Kind, Cell Traps) {
-  if (Traps.HasHoles && holesOf(Line, Kind).load(std::memory_order_relaxed))
-    holesOf(Line, Kind).store(0, std::memory_order_relaxed);
 }
 
 /// As changeAtomically. The traps of a whole line are 16 bits of its cell.
@@ -258,37 +123,6 @@ void *reserve(std::uint64_t ShadowSize) {
     return nullptr;
   madvise(Begin, ShadowSize, MADV_DONTDUMP);
   return Begin;
-}
-
-constexpr std::uint32_t ChecksumModulus = (1 << 22) - 3;
-
-constexpr auto ChecksumWeights = [] {
-  std::array<std::uint32_t, LineSize / WordSize> Weights{};
-  for (std::uint64_t Next = 1; std::uint32_t &Weight : Weights) {
-    Weight = Next * Next * 0x9e3779b97f4a7c15U >> 42;
-    Next += WordSize;
-  }
-  return Weights;
-}();
-
-/// Linear, so that bytes can join and leave it.
-[[gnu::no_sanitize_address]] std::uint32_t checksumOf(const std::byte *Contents,
-                                                      ByteMask Bytes) {
-  return weightedSumOf(Contents, Bytes, ChecksumWeights) % ChecksumModulus;
-}
-
-/// Stores the bytes of New that have the size of T, from the byte First on.
-template <class T> void storeBytesOf(Address Line, Cell New, unsigned First) {
-  storeInCell(Line, First,
-              static_cast<T>(std::bit_cast<std::uint64_t>(New) >> 8 * First));
-}
-
-/// For a line of which no other thread uses a part. Writes and Awaited are left
-/// alone, and the traps come last, so that a reader finds their checksum.
-void storeReadTraps(Address Line, Cell New) {
-  storeBytesOf<std::uint8_t>(Line, New, Cell::ChecksumByte);
-  storeBytesOf<std::uint16_t>(Line, New, Cell::ChecksumByte + 1);
-  storeBytesOf<std::uint16_t>(Line, New, Cell::ReadsByte);
 }
 
 /// clang 19 cannot look at bit-fields in a static_assert.
@@ -361,93 +195,17 @@ void trapWrites(AddressRange Range) {
 }
 
 void trapReads(Address Line, ByteMask Bytes, const std::byte *Contents) {
-  addToChecksum(Line,
-                checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
-  WithReadTraps.add({Line, LineSize});
-}
-
-// The holes of a suspect line are the bytes in doubt. With none, all are.
-ByteMask sureReadTrapsOf(Address Line) {
-  const Cell Traps = cellOf(Line);
-  return isSuspect(Traps) && !Traps.HasHoles ? 0 : trapsOf(Line, Trap::Read);
-}
-
-AddressRange suspect(AddressRange Lines, const std::byte *Contents,
-                     bool CoversTraps) {
-  AddressRange Others;
-  for (Address Line = Lines.Begin; Line < Lines.end(); Line += LineSize) {
-    // Contents may be the line itself. A write by another thread must show in
-    // its traps, or else in the checksum.
-    const std::byte *Own = Contents + (Line - Lines.Begin);
-    __builtin_prefetch(pointerTo(addressOf(Own) + 32 * LineSize));
-    const std::uint32_t Sum = checksumOf(Own, ~ByteMask{0});
-    std::atomic_thread_fence(std::memory_order_acquire);
-    const Cell Old = cellOf(Line);
-    if (isSuspect(Old))
-      continue;
-    ByteMask Sure = Old.Reads ? trapsOf(Line, Trap::Read) : 0;
-    if (Old.Writes != 0xffff || (Old.HasHoles && ~writeTrapsOf(Line)) ||
-        (Sure && !CoversTraps)) {
-      Others = Others.hull({Line, LineSize});
-      continue;
-    }
-    if (Sure && checksumOf(Own, Sure) != Old.Checksum)
-      Sure = 0;
-    if (Sure)
-      holesOf(Line, Trap::Read).store(~Sure, std::memory_order_relaxed);
-    else
-      clearHoles(Line, Trap::Read, Old);
+  if (const Cell Old = cellOf(Line);
+      Bytes == ~ByteMask{0} && !Old.Reads && ompxray_host_cells.Mask) {
+    clearHoles(Line, Trap::Read, Old);
     storeReadTraps(Line, {.Reads = 0xffff,
-                          .HasHoles = Sure != 0,
-                          .IsSuspect = 1,
-                          .Checksum = Sum});
+                          .HasHoles = Old.HasHoles,
+                          .Checksum = checksumOf(Contents, Bytes)});
+  } else {
+    addToChecksum(Line,
+                  checksumOf(Contents, change(Line, Trap::Read, Bytes, true)));
   }
-  WithReadTraps.add(Lines);
-  return Others;
-}
-
-Suspicion suspicionOn(AddressRange Range) {
-  if (const Cell All =
-          isSuspect(cellOf(Range.Begin)) ? summaryOf(Range).All : Cell{};
-      isSuspect(All))
-    return Suspicion::All;
-  return anyLineWith(
-             Trap::Read, Range,
-             [](Address Line, ByteMask) { return cellOf(Line).Reads != 0; })
-             ? Suspicion::Some
-             : Suspicion::None;
-}
-
-void setConfirmer(void (*Ask)(AddressRange)) { Confirmer = Ask; }
-
-void confirm(AddressRange Range) {
-  anyPartWith(Trap::Read, Range, [](AddressRange Part) {
-    if (summaryOf(Part).Any.IsSuspect)
-      forEachLine(Part, [](Address Line, ByteMask) { confirmLine(Line); });
-    return false;
-  });
-}
-
-namespace {
-
-/// For a line of which each byte has a read trap.
-void narrowReadTraps(Address Line, ByteMask Kept, const std::byte *Contents) {
-  const Cell Old = cellOf(Line);
-  const bool HasHoles = Old.HasHoles || Kept != bytesOfWords(wordsWith(Kept));
-  if (HasHoles)
-    holesOf(Line, Trap::Read).store(~Kept, std::memory_order_relaxed);
-  const std::uint32_t Dropped = Kept && ~Kept ? checksumOf(Contents, ~Kept) : 0;
-  storeReadTraps(Line, {.Reads = wordsWith(Kept),
-                        .HasHoles = HasHoles,
-                        .Checksum = (Old.Checksum + ChecksumModulus - Dropped) %
-                                    ChecksumModulus});
-}
-
-} // namespace
-
-void keepOnly(Address Line, ByteMask Bad, const std::byte *Contents) {
-  if (isSuspect(cellOf(Line)))
-    narrowReadTraps(Line, Contents || !~Bad ? Bad : 0, Contents);
+  WithReadTraps.add({Line, LineSize});
 }
 
 bool untrapEqualBytes(Address Line, ByteMask Bytes, const std::byte *Contents,
@@ -503,6 +261,18 @@ void await(AddressRange Range, int Delta) {
 
 namespace {
 
+/// An atomic update waits for all earlier stores, so a loop that strides
+/// through an array would meet its cache misses one by one.
+void prefetchAlongStride(Address Written) {
+  constexpr Address Ahead = 8;
+  [[gnu::tls_model(
+      "initial-exec")]] static constinit thread_local Address Last = 0;
+  const Address Later =
+      Written + Ahead * (Written - std::exchange(Last, Written));
+  __builtin_prefetch(pointerTo(Later), 1);
+  __builtin_prefetch(cellAt(Later), 1);
+}
+
 /// One update serves the usual store: whole words of a line that is not
 /// suspect. Empty if it is not that, and else whether it sprang a write trap.
 std::optional<bool> noteWriteOfWords(AddressRange Range) {
@@ -537,7 +307,7 @@ bool noteWriteOfBytes(AddressRange Range) {
       untrapReads(Line, Bytes);
   };
   for (const Trap Kind : {Trap::Write, Trap::Read})
-    if (Kind == Trap::Write || Range.Size > 4 * LineSize)
+    if (Kind == Trap::Write || Range.Size > ShortRange)
       anyPartWith(Kind, Range, [&](AddressRange Part) {
         const Cell Replaced = storeInCells(Part, std::uint32_t{0}, Spring);
         WasTrapped |= Replaced.Writes != 0;
@@ -549,12 +319,15 @@ bool noteWriteOfBytes(AddressRange Range) {
 } // namespace
 
 bool noteWrite(AddressRange Range) {
+  prefetchAlongStride(Range.Begin);
   const std::optional<bool> OfWords = noteWriteOfWords(Range);
   const bool WasTrapped = OfWords ? *OfWords : noteWriteOfBytes(Range);
   // Whoever sees the write must see the traps gone.
   std::atomic_thread_fence(std::memory_order_release);
   return WasTrapped;
 }
+
+bool isAwaited(Address Inside) { return cellOf(Inside).Awaited != 0; }
 
 bool trapsAllWrites(AddressRange Range) {
   bool TrapsAll = true;

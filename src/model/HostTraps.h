@@ -4,23 +4,12 @@
 // A write trap marks a byte that the host has not written since it was last
 // compared with its device copy. A read trap marks one whose host value is bad.
 //
-// A suspect line has read traps on all its bytes, because a kernel has written
-// nearby. Only the device knows which of them are bad, so it is asked before a
-// function below looks at those traps or changes a part of them. A line that is
-// overwritten, or never used, thus costs no transfer.
-//
-// All else is lock-free, and sets no trap until start() has succeeded.
+// A function that looks at the read traps of a suspect line, or changes a part
+// of them, confirms it first (SuspectLines.h). All else is lock-free, and sets
+// no trap until start() has succeeded.
 #pragma once
 
 #include "model/Lines.h"
-
-/// As layout::HostCells. Until start(), every address has the one empty cell.
-struct OmpxrayHostCells {
-  std::uint64_t *Cells;
-  std::uint64_t Mask;
-};
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" [[gnu::visibility("default")]] OmpxrayHostCells ompxray_host_cells;
 
 namespace ompxray::traps {
 
@@ -49,29 +38,10 @@ void untrapChangedReads(AddressRange Range);
 /// Delta is 1 or -1. Reads of a line are trapped while any task awaits it.
 void await(AddressRange Range, int Delta);
 
-/// Makes whole lines suspect, with Contents as for trapReads(). Returns the
-/// hull of those that it leaves out: lines that the host has written, and
-/// unless CoversTraps is set, those that have read traps.
-AddressRange suspect(AddressRange Lines, const std::byte *Contents,
-                     bool CoversTraps);
-/// Those that a suspect line had before, or all that another line has.
-ByteMask sureReadTrapsOf(Address Line);
-/// Of the lines around a range. Some includes the case that they merely have
-/// read traps.
-enum class Suspicion : std::uint8_t { None, Some, All };
-Suspicion suspicionOn(AddressRange Range);
-/// Ask(Lines) is to call keepOnly() for each suspect one of these lines, which
-/// are an aligned block. One that it leaves out loses its read traps.
-void setConfirmer(void (*Ask)(AddressRange Lines));
-inline constexpr Address ConfirmedAtOnce = 64 << 10;
-/// Contents is needed only if some bytes are bad and others not.
-void keepOnly(Address Line, ByteMask Bad, const std::byte *Contents);
-/// Leaves no suspect line.
-void confirm(AddressRange Range);
-
 /// Call it before the write. Returns whether it sprang a write trap.
 bool noteWrite(AddressRange Range);
 
+bool isAwaited(Address Inside);
 bool trapsAllWrites(AddressRange Range);
 ByteMask writeTrapsOf(Address Line);
 ByteMask readTrapsOf(Address Line);

@@ -3,7 +3,7 @@
 #include "checks/access/Checker.h"
 #include "checks/suite/Checks.h"
 #include "explain/Explain.h"
-#include "model/HostTraps.h"
+#include "model/SuspectLines.h"
 #include "remedies/Remedies.h"
 #include "report/ProtectedFiles.h"
 #include "report/TextFormat.h"

@@ -42,6 +42,36 @@ bool readAt(std::span<const std::byte> Bytes, std::uint64_t Offset, T &Into) {
   return Fits;
 }
 
+/// .nv.info is a list of attributes. Those of one format have a value after
+/// their header, which for these two is a function and a size.
+std::uint32_t largestFrameOfOpenStack(std::span<const std::byte> Cubin) {
+  constexpr std::uint8_t HasValue = 4, FrameSize = 0x11, StackSize = 0x12;
+  struct {
+    std::uint8_t Format, Name;
+    std::uint16_t ValueSize;
+  } Header{};
+  struct {
+    std::uint32_t Function, Size;
+  } Value{};
+  std::uint32_t Largest = 0;
+  bool IsOpen = false;
+  ElfImage(Cubin).forEachSection(
+      [&](Elf_Scn *, const GElf_Shdr &Section, std::string_view Name) {
+        for (std::uint64_t At = Section.sh_offset;
+             Name == ".nv.info" && At - Section.sh_offset < Section.sh_size &&
+             readAt(Cubin, At, Header);) {
+          At += sizeof Header;
+          if (Header.Format != HasValue || !readAt(Cubin, At, Value))
+            continue;
+          At += Header.ValueSize;
+          IsOpen |= Header.Name == StackSize && Value.Size == ~0U;
+          if (Header.Name == FrameSize)
+            Largest = std::max(Largest, Value.Size);
+        }
+      });
+  return IsOpen ? Largest : 0;
+}
+
 /// The layouts are those of LLVM's OffloadBinary. 0 for a bare image.
 std::uint64_t offsetOfImageIn(std::span<const std::byte> Bytes) {
   constexpr std::uint32_t ContainerMagic = 0xad10ff10;
@@ -72,6 +102,9 @@ DeviceImage inspectDeviceImage(std::span<const std::byte> Bytes) {
                     .HasCuda13Format = Header.e_machine == EM_CUDA &&
                                        Header.e_ident[EI_ABIVERSION] >= 8};
   readSymbolNames(Bytes.subspan(Offset), Found);
+  if (Header.e_machine == EM_CUDA)
+    Found.LargestFrameOfOpenStack =
+        largestFrameOfOpenStack(Bytes.subspan(Offset));
   return Found;
 }
 

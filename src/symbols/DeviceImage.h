@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -16,6 +17,8 @@ struct DeviceImage {
   bool Allocates = false;
   /// The image has layout::ByteAccessMark, or cannot be searched for it.
   bool MayAccessBytes = true;
+  /// In bytes, if a kernel's calls leave the size of its stack open; else 0.
+  std::uint32_t LargestFrameOfOpenStack = 0;
 };
 
 /// Bytes is the image or the offload container around it.

@@ -5,6 +5,7 @@
 #include "checks/access/host/PrivateResults.h"
 #include "checks/access/host/Uploads.h"
 #include "model/HostTraps.h"
+#include "model/SuspectLines.h"
 #include "support/ThreadLocal.h"
 
 namespace ompxray {
@@ -31,11 +32,13 @@ public:
   void onBinaryRegister(const BinaryRegister &Event) override {
     if (Event.KernelsAccessBytes)
       KernelsAccessBytes = true;
+    LargestFrameOfOpenStack = Event.LargestFrameOfOpenStack;
   }
 
   void onRebuiltImageLoad(const RebuiltImageLoad &Event) override {
     withDevice(Event.DeviceNumber, [&](DeviceChecker &Device) {
       Device.channel().addImage(Event.TablePointer);
+      Device.growStacks(LargestFrameOfOpenStack);
     });
   }
 
@@ -212,8 +215,7 @@ public:
   }
   void onHostStore(const HostStore &Event) override {
     Checks.Writes.add(Event.Bytes, Event.Code);
-    if (traps::readTrapsIn({Event.Bytes.Begin, 1}).IsAwaited &&
-        CheckerLock::isAvailable())
+    if (traps::isAwaited(Event.Bytes.Begin) && CheckerLock::isAvailable())
       checkForDeviceMemory(Checks, Event.Bytes, true, Event.Code);
   }
   void onHostPointerEscape(const HostPointerEscape &Event) override {
@@ -312,6 +314,7 @@ private:
   }
 
   Checker Checks{Ctx};
+  std::atomic<std::uint32_t> LargestFrameOfOpenStack = 0;
 };
 
 } // namespace

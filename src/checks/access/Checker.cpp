@@ -3,6 +3,7 @@
 #include "checks/access/Contents.h"
 #include "checks/access/host/UnsetOnHost.h"
 #include "model/HostTraps.h"
+#include "model/SuspectLines.h"
 
 #include <pthread.h>
 
@@ -42,10 +43,6 @@ std::unique_ptr<DeviceChecker> Checker::open(int Number) {
   if (On.SkipsMaps && !On.IsCpu)
     Ctx.noteSkippedCheck(
         {.Reason = SkipReason::HostObjectsOnGpu, .DeviceNumber = Number});
-  // The driver cannot size the stack of a kernel that makes indirect calls, as
-  // all of flang's loops do, and the checks need some.
-  constexpr std::uint64_t StackOfChecks = 1024;
-  Backend->growStacks(StackOfChecks);
 
   // What was there before a rebuilt library was loaded has no known state.
   const auto Earlier = Ctx.Tables.lock()->snapshot(Number);

@@ -5,6 +5,7 @@
 #include "frontends/libgomp/Descriptors.h"
 #include "frontends/libomptarget/EntryPoints.h"
 #include "frontends/rebuilt/UnsetOfHost.h"
+#include "model/TrapCells.h"
 
 using namespace ompxray;
 using gcc::AccessSite;

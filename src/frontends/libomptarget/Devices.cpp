@@ -128,9 +128,13 @@ void imageLoaded(int Number, std::span<const std::byte> Image) {
 void binaryRegistered() {
   const bool Shared = lockTheOnly<Catalog>()->requiresSharedMemory();
   const std::vector<DeviceImage> Registered = lockTheOnly<Catalog>()->images();
+  std::uint32_t LargestFrame = 0;
+  for (const DeviceImage &Image : Registered)
+    LargestFrame = std::max(LargestFrame, Image.LargestFrameOfOpenStack);
   publish(BinaryRegister{
       Shared, std::ranges::any_of(Registered, &DeviceImage::Allocates),
-      std::ranges::any_of(Registered, &DeviceImage::MayAccessBytes)});
+      std::ranges::any_of(Registered, &DeviceImage::MayAccessBytes),
+      LargestFrame});
 }
 
 void prepareDevice(int Number) { addNewGlobals(Number, true); }

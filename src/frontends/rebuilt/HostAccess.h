@@ -61,7 +61,9 @@ inline std::uint64_t tokenOf(AddressRange Bytes, Address Code) {
 }
 
 inline void write(AddressRange Bytes, Address Code) {
-  if (mayHaveTraps() && traps::noteWrite(Bytes))
+  if (mayHaveTraps() && traps::noteWrite(Bytes) &&
+      (!access::HostWrites::covers(Bytes, Code) ||
+       traps::isAwaited(Bytes.Begin)))
     runGuarded([&] { publish(HostStore{Bytes, ownCallerOf(Code)}); });
 }
 

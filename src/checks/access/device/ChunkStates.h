@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -94,6 +95,7 @@ private:
                 1};
   }
   void change(State &Own, State New) {
+    assert(Counts[Own] != 0);
     --Counts[Own];
     ++Counts[Own = New];
   }

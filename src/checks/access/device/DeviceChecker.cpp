@@ -5,6 +5,17 @@
 
 namespace ompxray::access {
 
+// The driver cannot size the stack of a kernel that makes indirect calls, as
+// all of flang's loops do, or recurses, as nested parallel regions do.
+// Guess: what checks have added to the frames on one stack is at most three
+// times the largest frame. A deep recursion can need more, and then faults.
+void DeviceChecker::growStacks(std::uint64_t LargestFrame) {
+  constexpr std::uint64_t StackOfChecks = 1024;
+  if (const std::uint64_t Wanted = StackOfChecks + 3 * LargestFrame;
+      Wanted > AddedStack)
+    Backend.growStacks(Wanted - std::exchange(AddedStack, Wanted));
+}
+
 TrackedSection &DeviceChecker::add(const Allocation &Alloc, bool WithShadow,
                                    bool WithUses) {
   while (const auto *Old = ByTarget.firstIn(Alloc.targetRange()))

@@ -19,6 +19,9 @@ public:
   KernelChannel &channel() { return Channel; }
   Pool &pool() { return Blocks; }
 
+  /// For a rebuilt image; see DeviceImage::LargestFrameOfOpenStack.
+  void growStacks(std::uint64_t LargestFrame);
+
   /// The result has no shadow if none was wanted, or none could be had.
   TrackedSection &add(const Allocation &Alloc, bool WithShadow,
                       bool WithUses = false);
@@ -83,6 +86,7 @@ private:
   RangeMap<TrackedSection *> ByHost;
   std::set<std::pair<const Variable *, TrackedSection *>> Scalars;
   std::vector<const Running *> Kernels;
+  std::uint64_t AddedStack = 0;
   std::uint32_t NextSlot = 0;
   /// The slots of small sections that have been removed.
   std::vector<std::uint32_t> FreeSlots;

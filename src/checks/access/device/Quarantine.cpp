@@ -1,7 +1,7 @@
 #include "checks/access/device/Quarantine.h"
 
 #include "checks/access/Contents.h"
-#include "model/HostTraps.h"
+#include "model/SuspectLines.h"
 
 #include <set>
 
@@ -55,11 +55,14 @@ bool Quarantine::add(const TrackedSection &Gone, Pool &Blocks) {
     return Copies.size() < MostCopies &&
            bytesIn(Blocks) + Size <= Device.spareMemory();
   };
-  if (!Fits())
+  if (!Fits()) {
     Copies.eraseIf([](const auto &Entry) {
       return traps::suspicionOn(Entry.Range) == traps::Suspicion::None;
     });
-  const AddressRange Block = Fits() ? Blocks.take(Size) : AddressRange{};
+    if (!Fits())
+      return false;
+  }
+  const AddressRange Block = Blocks.take(Size);
   if (!Block.Begin)
     return false;
   Device.copy(Block.Begin, OfStates);

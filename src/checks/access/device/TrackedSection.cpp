@@ -2,6 +2,7 @@
 
 #include "checks/access/Contents.h"
 #include "model/HostTraps.h"
+#include "model/SuspectLines.h"
 
 #include <bit>
 #include <cassert>
@@ -27,12 +28,26 @@ ByteMask poisonIn(const std::byte *Line) {
 
 /// Whether Bytes, a mask for the 64 bytes from Begin on, are all poison.
 bool arePoison(Address Begin, ByteMask Bytes, Contents &Host) {
-  LineMasks Parts;
-  addBytes(Parts, Begin, Bytes);
-  return std::ranges::all_of(Parts, [&Host](const auto &Part) {
-    return Host.at(Part.first) &&
-           !(Part.second & ~poisonIn(Host.at(Part.first)));
+  const auto AreIn = [&Host](Address Line, ByteMask Part) {
+    return !Part || (Host.at(Line) && !(Part & ~poisonIn(Host.at(Line))));
+  };
+  const unsigned Skew = Begin % LineSize;
+  return AreIn(lineOf(Begin), Bytes << Skew) &&
+         (!Skew || AreIn(lineOf(Begin) + LineSize, Bytes >> (LineSize - Skew)));
+}
+
+/// For whole lines that come after those of Into.
+bool addIfAllPoison(LineMasks &Into, AddressRange Lines, Contents &Host) {
+  const std::size_t Before = Into.size();
+  if (Lines != linesOf(Lines))
+    return false;
+  const bool HasOthers = anyLine(Lines, [&](Address Line, ByteMask All) {
+    Into.emplace_back(Line, All);
+    return !Host.at(Line) || poisonIn(Host.at(Line)) != All;
   });
+  if (HasOthers)
+    Into.resize(Before);
+  return !HasOthers;
 }
 
 /// How many of the first groups have one and the same state in all units.
@@ -126,7 +141,8 @@ Section TrackedSection::published() const {
                        Chunks.anyIsBad(), Uses.has_value())
           : layout::Shadow{};
   // A change of the table costs more than kernels would save on a small one.
-  if (Chunks.allAreWritten() && !Uses && Alloc.Size >= SmallestSuspect)
+  constexpr std::uint64_t SmallestAllWritten = 1024;
+  if (Chunks.allAreWritten() && !Uses && Alloc.Size >= SmallestAllWritten)
     States.Bits |= Shadow::AllWritten;
   return {Alloc.Target,
           End,
@@ -410,7 +426,10 @@ TrackedSection::BadArrivals TrackedSection::sent(AddressRange Part,
           if (IsOwnHost)
             States.set(Bytes & ~(Blank | Values), Clean);
         },
-        [&](AddressRange, UnitState State) {
+        [&](AddressRange Run, UnitState State) {
+          if (State == Uninitialized && !Stored.mayExist() &&
+              addIfAllPoison(Done.Blank, {Run.Begin + Shift, Run.Size}, Host))
+            return RunState(State);
           return State == Uninitialized || (Uses && State == Clean)
                      ? RunState()
                      : RunState(IsOwnHost ? Clean : State);
@@ -493,6 +512,7 @@ void TrackedSection::confirm(AddressRange Lines, std::span<ByteMask> Newer) {
       });
 }
 
+template <class ByteChoice>
 bool TrackedSection::compareWithHost(AddressRange Part, ByteChoice Choose) {
   bool HasNewlyStale = false;
   Contents Host(Part), Device(Part, Memory, targetOf(Part.Begin));
@@ -527,8 +547,13 @@ void TrackedSection::hostWrote(AddressRange Part, bool SeesKernels) {
   Part = Hull.intersection(Part);
   Memory.IsCurrent = SeesKernels && !HasEscaped && mirror(Part);
   inPieces(Part, [this](AddressRange Piece) {
-    compareWithHost(Piece, [](Address Line, const LineStates &States) {
-      return ~traps::writeTrapsOf(Line) & ~States.in(Uninitialized);
+    const StoredUnsetValues::Window Bits = Stored.read(Piece);
+    compareWithHost(Piece, [&Bits](Address Line, const LineStates &States) {
+      // A value that replaces an unset one is newer, like any other.
+      const ByteMask Values = States.in(Uninitialized)&Bits.storedIn(Line),
+                     Replaced = Values ? Values & ~unsetIn(Line) : 0;
+      return ~traps::writeTrapsOf(Line) &
+             (~States.in(Uninitialized) | Replaced);
     });
   });
   Memory.IsCurrent = false;

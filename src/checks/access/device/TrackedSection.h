@@ -178,8 +178,9 @@ private:
   void setAll(layout::UnitState State);
   void trapWrittenBytes(AddressRange Part);
   AddressRange trapOverwritten(AddressRange Part);
-  /// The chosen bytes become stale or clean. True if any was not stale before.
-  using ByteChoice = ByteMask (*)(Address Line, const LineStates &States);
+  /// The bytes that Choose(Address Line, const LineStates &) returns become
+  /// stale or clean. True if any was not stale before.
+  template <class ByteChoice>
   bool compareWithHost(AddressRange Part, ByteChoice Choose);
   struct LineByLine {
     std::optional<layout::UnitState> operator()(AddressRange,

@@ -21,17 +21,21 @@ std::atomic<std::size_t> &listingOf(Address Page, Address Code) {
 
 } // namespace
 
-void HostWrites::add(AddressRange Bytes, Address Code) {
+bool HostWrites::covers(AddressRange Bytes, Address Code) {
   const Address Page = Bytes.Begin - Bytes.Begin % PageSize;
-  const std::size_t Hash = hashOf(Page, Code);
-  if (HoldsOwnLock ||
-      (listingOf(Page, Code).load(std::memory_order_relaxed) == Hash &&
-       Bytes.end() <= Page + PageSize))
+  return listingOf(Page, Code).load(std::memory_order_relaxed) ==
+             hashOf(Page, Code) &&
+         Bytes.end() <= Page + PageSize;
+}
+
+void HostWrites::add(AddressRange Bytes, Address Code) {
+  if (HoldsOwnLock || covers(Bytes, Code))
     return;
+  const Address Page = Bytes.Begin - Bytes.Begin % PageSize;
   const auto All = Pending.lock();
   AddressRange &First = All->try_emplace({Page, Code}, Bytes).first->second;
   First.Size = std::max(First.end(), Bytes.end()) - First.Begin;
-  listingOf(Page, Code) = Hash;
+  listingOf(Page, Code) = hashOf(Page, Code);
 }
 
 HostWrites::FirstWrites HostWrites::take() {

@@ -16,6 +16,8 @@ public:
 
   /// A write has sprung a trap. Code is its check's return address, or 0.
   void add(AddressRange Bytes, Address Code);
+  /// True only if add() would change nothing.
+  static bool covers(AddressRange Bytes, Address Code);
   FirstWrites take();
 
   /// The pages of the writes, with neighbours joined.

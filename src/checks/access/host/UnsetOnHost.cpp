@@ -85,7 +85,11 @@ public:
       return;
     HasUnsetMarks = true;
     Marks *Own = nullptr;
-    auto &Page = Pages[Line - Line % MarkedPageSize];
+    // A large arrival comes in the order of its lines.
+    const Address Begin = Line - Line % MarkedPageSize;
+    if (LastMarked == Pages.end() || LastMarked->first != Begin)
+      LastMarked = Pages.try_emplace(Begin).first;
+    auto &Page = LastMarked->second;
     for (Marks &Each : Page) {
       Each.in(Line) &= ~Bytes;
       if (Each.Of == Of && Each.Origin >> 32 == Origin >> 32)
@@ -125,6 +129,7 @@ public:
   }
 
   void dropEmptyPages(AddressRange Range) {
+    LastMarked = Pages.end();
     for (auto Next =
              Pages.lower_bound(Range.Begin - Range.Begin % MarkedPageSize);
          Next != Pages.end() && Next->first < Range.end();) {
@@ -143,6 +148,7 @@ private:
   std::vector<Load> Loads{{}};
   std::map<Load, std::uint64_t> Numbers;
   std::map<Address, std::vector<Marks>> Pages;
+  decltype(Pages)::iterator LastMarked = Pages.end();
 };
 
 using Marks = UnsetMarks::Marks;

@@ -3,6 +3,7 @@
 #include "checks/access/host/PrivateResults.h"
 #include "model/HostTraps.h"
 #include "model/Lines.h"
+#include "model/SuspectLines.h"
 
 namespace ompxray::access {
 namespace {
