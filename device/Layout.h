@@ -17,10 +17,6 @@ inline constexpr uint64_t WordSize = 4, GroupUnits = 16, LineSize = 64;
 /// A symbol of each image whose kernels can access less than a word.
 inline constexpr char ByteAccessMark[] = "__ompxray_accesses_bytes";
 
-/// ompxray-cc sets this variable if the command gives ptxas a limit of
-/// registers, which then refuses those of the pass.
-inline constexpr char UsersRegisterLimit[] = "OMPXRAY_CC_HAS_REGISTER_LIMIT";
-
 /// A bit for each of Count units, from unit First on. Bits from 16 on stand for
 /// the next group. Count is from 1 to 16.
 constexpr uint32_t unitsOf(uint64_t First, uint64_t Count) {

@@ -1,6 +1,6 @@
 // The ompxray-cc command: becomes the compiler that it is given, with the pass
 // and the library added.
-#include "Layout.h"
+#include "UsersLimit.h"
 #include "support/Text.h"
 #include "support/platform/Processor.h"
 #include "tools/Compilers.h"

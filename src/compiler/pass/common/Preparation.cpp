@@ -109,9 +109,11 @@ void prepare(Module &Unit) {
         if (Step.mayReadOrWriteMemory() || Step.isTerminator())
           Step.setMetadata(LLVMContext::MD_nosanitize, Empty);
   }
+  constexpr unsigned TeamMemory = 3;
   if (isForGpu(Unit))
     for (GlobalVariable &Variable : Unit.globals())
-      if (!isInProgramsCode(Variable))
+      if (Variable.getAddressSpace() == TeamMemory &&
+          !isInProgramsCode(Variable))
         Variable.addAttribute(RuntimesVariable);
 }
 

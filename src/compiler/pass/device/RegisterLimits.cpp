@@ -1,6 +1,6 @@
 #include "compiler/pass/device/RegisterLimits.h"
 
-#include "Layout.h"
+#include "UsersLimit.h"
 #include "compiler/pass/common/Processors.h"
 #include "compiler/pass/device/RegisterNeeds.h"
 #include "compiler/pass/unset/UnsetMarks.h"
