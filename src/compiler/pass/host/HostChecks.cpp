@@ -287,9 +287,12 @@ void HostInstrumenter::checkCall(CallBase &Call,
     return;
   const Function *Callee = Call.getCalledFunction();
   LibFunc Which{};
-  const bool Frees = Callee && Library.getLibFunc(*Callee, Which) &&
-                     (Which == LibFunc_free || Which == LibFunc_realloc ||
-                      isLibFreeFunction(Callee, Which));
+  const bool IsKnown = Callee && Library.getLibFunc(*Callee, Which);
+  // It changes no value, and our wrapper tells of the bytes that it frees.
+  if (IsKnown && Which == LibFunc_realloc)
+    return;
+  const bool Frees =
+      IsKnown && (Which == LibFunc_free || isLibFreeFunction(Callee, Which));
   for (const auto &[Index, Given] : enumerate(Call.args())) {
     const bool MayWrite = !Call.onlyReadsMemory(Index);
     if (!Given->getType()->isPointerTy() || !mayBeMappedOnHost(Given) ||
