@@ -16,8 +16,8 @@ void OverwrittenResults::overwritten(TrackedSection &Section,
        Fetched.Launch == LastLaunches[Section.KernelWriter] &&
        Fetched.Section != Section.allocation().Target) ||
       (!Use.IsArgument && LastLaunches[Section.KernelWriter] != Launches);
-  Use.IsSuspect = !MayBeConsumed && !(Use.IsReset && Use.MayBeReset);
-  if (Use.IsSuspect && !Use.IsArgument)
+  Use.MayBeMistake = !MayBeConsumed && !(Use.IsReset && Use.MayBeReset);
+  if (Use.MayBeMistake && !Use.IsArgument)
     Indirect.insert(Section.allocation().Target);
 }
 
@@ -47,14 +47,14 @@ OverwrittenResults::sectionsGivenTo(const Launch &L) {
 
 void OverwrittenResults::consider(TrackedSection &Section, const Launch &L) {
   TrackedSection::ResultUse &Use = Section.Result;
-  Use.IsSuspect &= Section.OverwrittenAt && !Section.hasEscaped();
-  if (Use.IsSuspect && Use.MayBeReset &&
+  Use.MayBeMistake &= Section.OverwrittenAt && !Section.hasEscaped();
+  if (Use.MayBeMistake && Use.MayBeReset &&
       LastLaunches[L.Where] > Use.AddedAfter) {
     Use.IsReset = true;
-    Use.IsSuspect = false;
+    Use.MayBeMistake = false;
   }
   // Other kernels, and other stale bytes, could not be told from these.
-  if (!Use.IsSuspect || Device.isRunningKernel() ||
+  if (!Use.MayBeMistake || Device.isRunningKernel() ||
       !Section.staleRunsIn(Section.range()).empty())
     return;
   if (!Section.markLost(Section.range(), TrackedSection::Results::Kept))
@@ -73,7 +73,7 @@ void OverwrittenResults::kernelStarting(const Launch &L) {
     TrackedSection *Section = Device.atTarget(Target);
     if (Section)
       consider(*Section, L);
-    return !Section || !Section->Result.IsSuspect;
+    return !Section || !Section->Result.MayBeMistake;
   });
 }
 

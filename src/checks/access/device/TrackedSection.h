@@ -149,7 +149,7 @@ public:
     /// Another kernel may have taken the results elsewhere.
     bool IsConsumed = false;
     /// OverwrittenAt may be a mistake.
-    bool IsSuspect = false;
+    bool MayBeMistake = false;
     /// The copy at OverwrittenAt brought nothing that the host had changed.
     bool MayBeReset = false;
     /// A rerun has followed such a copy, so the program resets this data.

@@ -20,13 +20,23 @@ constexpr StringLiteral LimitingKernel = "ompxray_register_limit";
 
 constexpr unsigned RegistersOfChecks = 32;
 
-bool isBelowIndirectCallee(ArrayRef<Function *> Checks) {
+bool hasIndirectCall(const Module &Unit) {
+  return any_of(Unit, [](const Function &Code) {
+    return any_of(instructions(Code), [](const Instruction &Step) {
+      return isa<CallBase>(Step) && cast<CallBase>(Step).isIndirectCall();
+    });
+  });
+}
+
+/// With CallsIndirectly, another file may give this one the address of any
+/// function that it can see.
+bool isBelowIndirectCallee(ArrayRef<Function *> Checks, bool CallsIndirectly) {
   SetVector<const Function *> Callers(Checks.begin(), Checks.end());
   for (size_t Index = 0; Index < Callers.size(); ++Index) {
     const Function &Code = *Callers[Index];
     if (Code.hasFnAttribute("kernel"))
       continue;
-    if (Code.hasAddressTaken())
+    if (Code.hasAddressTaken() || (CallsIndirectly && !Code.hasLocalLinkage()))
       return true;
     for (const User *By : Code.users())
       if (const auto *Call = dyn_cast<CallBase>(By))
@@ -86,7 +96,7 @@ bool isSmallRoutine(const Function &Callee) {
 
 /// The kernel and all that it can call; or none, if ptxas might not hold one of
 /// them to the kernel's limit.
-SmallVector<Function *> functionsBelow(Function &Kernel) {
+SmallVector<Function *> functionsBelow(Function &Kernel, bool CallsIndirectly) {
   SmallSetVector<Function *, 8> Found;
   Found.insert(&Kernel);
   for (size_t Index = 0; Index < Found.size(); ++Index)
@@ -102,7 +112,7 @@ SmallVector<Function *> functionsBelow(Function &Kernel) {
         return {};
       Found.insert(Callee);
     }
-  return isBelowIndirectCallee(Found.getArrayRef())
+  return isBelowIndirectCallee(Found.getArrayRef(), CallsIndirectly)
              ? SmallVector<Function *>()
              : SmallVector<Function *>(Found.getArrayRef());
 }
@@ -144,12 +154,13 @@ bool isLimitingKernel(const Function &Code) {
 
 RegisterLimits::RegisterLimits(Module &Unit)
     : Limiting(goesStraightToPtxas(Unit) ? Unit.getFunction(LimitingKernel)
-                                         : nullptr) {
+                                         : nullptr),
+      CallsIndirectly(Limiting && hasIndirectCall(Unit)) {
   for (Function &Kernel : Unit) {
     if (!Limiting || !Kernel.hasFnAttribute("kernel") || Kernel.hasOptNone())
       continue;
     unsigned Needed = 0;
-    for (const Function *Code : functionsBelow(Kernel))
+    for (const Function *Code : functionsBelow(Kernel, CallsIndirectly))
       Needed = std::max(Needed, registersNeededBy(*Code));
     if (const unsigned Limit = Needed ? limitFor(Kernel, Needed) : 0)
       OfKernels[&Kernel] = Limit;
@@ -157,7 +168,7 @@ RegisterLimits::RegisterLimits(Module &Unit)
 }
 
 void RegisterLimits::apply(ArrayRef<Function *> Checks) {
-  if (!Limiting || isBelowIndirectCallee(Checks))
+  if (!Limiting || isBelowIndirectCallee(Checks, CallsIndirectly))
     return;
   for (const auto &[Kernel, Limit] : OfKernels)
     setLimit(LLVM_VERSION_MAJOR >= 21 ? *Kernel : renewed(*Kernel), Limit);

@@ -34,6 +34,7 @@ public:
 private:
   /// Null if there are to be no limits.
   llvm::Function *Limiting;
+  bool CallsIndirectly;
   llvm::MapVector<llvm::Function *, unsigned> OfKernels;
 };
 

@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -139,7 +140,39 @@ void startUnset(Instruction &Start, AllocaInst &Variable, const PlainPart &Part,
     At.CreateAlignedStore(addMark(At, Kind, Part.Of, Read), Address, Known);
 }
 
-void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
+/// The structs whose last member is named by some code of the unit.
+using StructSet = DenseSet<const Type *>;
+
+StructSet structsUsedToTheEnd(Module &Unit) {
+  StructSet Found;
+  for (Function &Code : Unit)
+    for (Instruction &Step : instructions(Code))
+      if (isa<GetElementPtrInst>(Step))
+        for (auto Next = gep_type_begin(Step); Next != gep_type_end(Step);
+             ++Next)
+          if (const StructType *Of = Next.getStructTypeOrNull();
+              Of && cast<Constant>(Next.getOperand())->getUniqueInteger() ==
+                        Of->getNumElements() - 1)
+            Found.insert(Of);
+  return Found;
+}
+
+/// clang pads a struct that is given an alignment, such as a float3, with a
+/// member of bytes. Each copy of the struct would store them as unset.
+void dropTailPadding(PlainPart &Part, Align Given, const DataLayout &Layout,
+                     const StructSet &UsedToTheEnd) {
+  auto *Of = dyn_cast<StructType>(Part.Of);
+  if (!Of || Of->getNumElements() < 2 || UsedToTheEnd.contains(Of) ||
+      Given <= Layout.getABITypeAlign(Of))
+    return;
+  Type *Last = Of->elements().back();
+  if ((Last->isArrayTy() ? Last->getArrayElementType() : Last)->isIntegerTy(8))
+    Part.Of =
+        StructType::get(Of->getContext(), Of->elements().drop_back(), true);
+}
+
+void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources,
+                  const StructSet &UsedToTheEnd) {
   Type *Of = Variable.getAllocatedType();
   if (const Instruction *Read =
           isPrivateToFunction(Variable) ? nullptr : readOfNeverSet(Variable)) {
@@ -150,6 +183,9 @@ void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
   }
   MapVector<uint64_t, PlainPart> Parts;
   collectParts(Variable, 0, Of, Parts);
+  for (PlainPart &Part : make_second_range(Parts))
+    dropTailPadding(Part, Variable.getAlign(), Variable.getDataLayout(),
+                    UsedToTheEnd);
   for (Instruction *Start : startsOf(Variable))
     for (const auto &[Offset, Part] : Parts)
       if (const Instruction *Early = firstEarlyLoad(Variable, Part, *Start))
@@ -158,7 +194,8 @@ void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
 }
 
 /// The compilers' own variables have no name, or a dot in it.
-void markVariables(Function &Code, SourceTable &Sources) {
+void markVariables(Function &Code, SourceTable &Sources,
+                   const StructSet &UsedToTheEnd) {
   const DenseMap<const Value *, StringRef> Names = describedNamesIn(Code);
   for (Instruction *Step : to_vector(make_pointer_range(Code.front())))
     if (auto *Variable = dyn_cast<AllocaInst>(Step);
@@ -167,7 +204,7 @@ void markVariables(Function &Code, SourceTable &Sources) {
       if (const StringRef Name = Names.contains(Variable) ? Names.at(Variable)
                                                           : Variable->getName();
           !Name.empty() && !Name.contains('.'))
-        markVariable(*Variable, Name, Sources);
+        markVariable(*Variable, Name, Sources, UsedToTheEnd);
 }
 
 /// The `and` or `or` with which a load's value goes back to its place; or null.
@@ -354,10 +391,11 @@ std::optional<Mark> markOf(const Value &Step) {
 
 void addMarks(Module &Unit) {
   SourceTable Sources(Unit);
+  const StructSet UsedToTheEnd = structsUsedToTheEnd(Unit);
   for (Function *Code : to_vector(make_pointer_range(Unit))) {
     if (Code->isDeclaration() || !isProgramsOwn(*Code))
       continue;
-    markVariables(*Code, Sources);
+    markVariables(*Code, Sources, UsedToTheEnd);
     for (Instruction *Step : to_vector(make_pointer_range(instructions(*Code))))
       if (auto *Load = dyn_cast<LoadInst>(Step))
         markAssignedBits(*Load);
