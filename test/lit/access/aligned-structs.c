@@ -1,5 +1,7 @@
 // The padding of a struct that is given an alignment does not count as unset.
 // Its members do, and so does a last member that looks like padding.
+// On a GPU, these would be variables of the team, which start as set.
+// REQUIRES: cpu
 // RUN: %rebuild %cc %s -O2 -o %t
 // RUN: %rebuild %cc %s -O2 -DFIXED -o %t.fixed
 // RUN: %status 66 %t 2>&1 | %check

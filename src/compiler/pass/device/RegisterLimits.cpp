@@ -65,11 +65,31 @@ void setLimit(Function &Kernel, unsigned Registers) {
 #endif
 }
 
-/// Moves a kernel to an address for which LLVM 19 has cached no limits. An
-/// empty function stays behind, so that no other takes its place in the cache.
-Function &renewed(Function &Old) {
-  Function *New = Function::Create(Old.getFunctionType(), Old.getLinkage(), "",
-                                   Old.getParent());
+// Before version 21, LLVM caches a function's limits by its address, even if it
+// has none, and keeps them after it is deleted. So a kernel that gets a new one
+// must move to an address that has never been asked about: that of a spare
+// declaration, which was made before any function was deleted.
+constexpr bool CachesLimits = LLVM_VERSION_MAJOR < 21;
+constexpr StringLiteral SparePrefix = "ompxray_spare_";
+
+void addSpares(Module &Unit) {
+  SmallVector<GlobalValue *> Spares;
+  for (Function *Kernel : to_vector(make_pointer_range(Unit)))
+    if (Kernel->hasFnAttribute("kernel"))
+      Spares.push_back(Function::Create(Kernel->getFunctionType(),
+                                        GlobalValue::ExternalLinkage,
+                                        SparePrefix + Kernel->getName(), Unit));
+  appendToCompilerUsed(Unit, Spares);
+}
+
+/// An empty function stays behind, so that no other takes its place in the
+/// cache. Null if the kernel has no spare.
+Function *moveToSpare(Function &Old) {
+  Function *New =
+      Old.getParent()->getFunction((SparePrefix + Old.getName()).str());
+  if (!New)
+    return nullptr;
+  New->setLinkage(Old.getLinkage());
   New->copyAttributesFrom(&Old);
   New->copyMetadata(&Old, 0);
   New->takeName(&Old);
@@ -82,7 +102,7 @@ Function &renewed(Function &Old) {
   Old.setLinkage(GlobalValue::InternalLinkage);
   IRBuilder<>(BasicBlock::Create(Old.getContext(), "", &Old)).CreateRetVoid();
   appendToCompilerUsed(*Old.getParent(), {&Old});
-  return *New;
+  return New;
 }
 
 /// These are linked in later: the math library, and what OpenMPOpt calls in a
@@ -146,6 +166,8 @@ void addLimitingKernel(Module &Unit) {
   At.CreateRetVoid();
   appendToCompilerUsed(Unit, {Kernel});
   setLimit(*Kernel, RegistersOfChecks);
+  if (CachesLimits)
+    addSpares(Unit);
 }
 
 bool isLimitingKernel(const Function &Code) {
@@ -153,7 +175,8 @@ bool isLimitingKernel(const Function &Code) {
 }
 
 RegisterLimits::RegisterLimits(Module &Unit)
-    : Limiting(goesStraightToPtxas(Unit) ? Unit.getFunction(LimitingKernel)
+    : Unit(Unit),
+      Limiting(goesStraightToPtxas(Unit) ? Unit.getFunction(LimitingKernel)
                                          : nullptr),
       CallsIndirectly(Limiting && hasIndirectCall(Unit)) {
   for (Function &Kernel : Unit) {
@@ -168,10 +191,15 @@ RegisterLimits::RegisterLimits(Module &Unit)
 }
 
 void RegisterLimits::apply(ArrayRef<Function *> Checks) {
+  // An unused declaration leaves no trace.
+  removeFromUsedLists(Unit, [](const Constant *Used) {
+    return Used->getName().starts_with(SparePrefix);
+  });
   if (!Limiting || isBelowIndirectCallee(Checks, CallsIndirectly))
     return;
   for (const auto &[Kernel, Limit] : OfKernels)
-    setLimit(LLVM_VERSION_MAJOR >= 21 ? *Kernel : renewed(*Kernel), Limit);
+    if (Function *Limited = CachesLimits ? moveToSpare(*Kernel) : Kernel)
+      setLimit(*Limited, Limit);
   IRBuilder<> At(Limiting->front().getTerminator());
   for (Function *Check : Checks) {
     SmallVector<Value *> Arguments;

@@ -32,6 +32,7 @@ public:
   void apply(llvm::ArrayRef<llvm::Function *> Checks);
 
 private:
+  llvm::Module &Unit;
   /// Null if there are to be no limits.
   llvm::Function *Limiting;
   bool CallsIndirectly;
