@@ -1,5 +1,5 @@
 // The padding of a struct that is given an alignment does not count as unset.
-// Its members do, and so does a last member that looks like padding.
+// Its members do, and so does a last byte that no kernel names.
 // On a GPU, these would be variables of the team, which start as set.
 // REQUIRES: cpu
 // RUN: %rebuild %cc %s -O2 -o %t
@@ -24,7 +24,10 @@ static volatile int sink;
 static void paint(struct Rgb *pixel, struct Rgba *other, int all) {
   pixel->red = pixel->green = other->red = other->green = other->blue = 1;
   if (all)
-    pixel->blue = other->alpha = 1;
+    pixel->blue = 1;
+#ifdef FIXED
+  other->alpha = 1;
+#endif
 }
 #pragma omp end declare target
 

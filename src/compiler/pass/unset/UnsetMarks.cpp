@@ -9,7 +9,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -140,39 +139,45 @@ void startUnset(Instruction &Start, AllocaInst &Variable, const PlainPart &Part,
     At.CreateAlignedStore(addMark(At, Kind, Part.Of, Read), Address, Known);
 }
 
-/// The structs whose last member is named by some code of the unit.
-using StructSet = DenseSet<const Type *>;
-
-StructSet structsUsedToTheEnd(Module &Unit) {
-  StructSet Found;
-  for (Function &Code : Unit)
-    for (Instruction &Step : instructions(Code))
-      if (isa<GetElementPtrInst>(Step))
-        for (auto Next = gep_type_begin(Step); Next != gep_type_end(Step);
-             ++Next)
-          if (const StructType *Of = Next.getStructTypeOrNull();
-              Of && cast<Constant>(Next.getOperand())->getUniqueInteger() ==
-                        Of->getNumElements() - 1)
-            Found.insert(Of);
-  return Found;
+/// Where the members of a struct end, as clang tells it at a copy of all Size
+/// bytes; or else Size.
+uint64_t endOfMembersAt(const Value &Pointer, uint64_t Size) {
+  uint64_t End = Size;
+  for (const User *By : Pointer.users()) {
+    if (isa<AddrSpaceCastInst>(By))
+      End = std::min(End, endOfMembersAt(*By, Size));
+    const auto *Copy = dyn_cast<MemTransferInst>(By);
+    const MDNode *Members =
+        Copy ? Copy->getMetadata(LLVMContext::MD_tbaa_struct) : nullptr;
+    if (!Members || Members->getNumOperands() < 3 ||
+        !PatternMatch::match(Copy->getLength(),
+                             PatternMatch::m_SpecificInt(Size)))
+      continue;
+    // Each member has an offset, a size and a type.
+    const auto FromEnd = [Members](unsigned Distance) {
+      return mdconst::extract<ConstantInt>(
+                 Members->getOperand(Members->getNumOperands() - Distance))
+          ->getZExtValue();
+    };
+    End = std::min(End, FromEnd(3) + FromEnd(2));
+  }
+  return End;
 }
 
 /// clang pads a struct that is given an alignment, such as a float3, with a
-/// member of bytes. Each copy of the struct would store them as unset.
-void dropTailPadding(PlainPart &Part, Align Given, const DataLayout &Layout,
-                     const StructSet &UsedToTheEnd) {
+/// member of its own. Each copy of the struct would store that as unset.
+void dropTailPadding(PlainPart &Part, const AllocaInst &Variable) {
   auto *Of = dyn_cast<StructType>(Part.Of);
-  if (!Of || Of->getNumElements() < 2 || UsedToTheEnd.contains(Of) ||
-      Given <= Layout.getABITypeAlign(Of))
+  if (Of != Variable.getAllocatedType() || Of->getNumElements() < 2)
     return;
-  Type *Last = Of->elements().back();
-  if ((Last->isArrayTy() ? Last->getArrayElementType() : Last)->isIntegerTy(8))
+  const StructLayout &Places = *Variable.getDataLayout().getStructLayout(Of);
+  if (endOfMembersAt(Variable, Places.getSizeInBytes()) <=
+      Places.getElementOffset(Of->getNumElements() - 1))
     Part.Of =
         StructType::get(Of->getContext(), Of->elements().drop_back(), true);
 }
 
-void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources,
-                  const StructSet &UsedToTheEnd) {
+void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources) {
   Type *Of = Variable.getAllocatedType();
   if (const Instruction *Read =
           isPrivateToFunction(Variable) ? nullptr : readOfNeverSet(Variable)) {
@@ -184,8 +189,7 @@ void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources,
   MapVector<uint64_t, PlainPart> Parts;
   collectParts(Variable, 0, Of, Parts);
   for (PlainPart &Part : make_second_range(Parts))
-    dropTailPadding(Part, Variable.getAlign(), Variable.getDataLayout(),
-                    UsedToTheEnd);
+    dropTailPadding(Part, Variable);
   for (Instruction *Start : startsOf(Variable))
     for (const auto &[Offset, Part] : Parts)
       if (const Instruction *Early = firstEarlyLoad(Variable, Part, *Start))
@@ -194,8 +198,7 @@ void markVariable(AllocaInst &Variable, StringRef Name, SourceTable &Sources,
 }
 
 /// The compilers' own variables have no name, or a dot in it.
-void markVariables(Function &Code, SourceTable &Sources,
-                   const StructSet &UsedToTheEnd) {
+void markVariables(Function &Code, SourceTable &Sources) {
   const DenseMap<const Value *, StringRef> Names = describedNamesIn(Code);
   for (Instruction *Step : to_vector(make_pointer_range(Code.front())))
     if (auto *Variable = dyn_cast<AllocaInst>(Step);
@@ -204,7 +207,7 @@ void markVariables(Function &Code, SourceTable &Sources,
       if (const StringRef Name = Names.contains(Variable) ? Names.at(Variable)
                                                           : Variable->getName();
           !Name.empty() && !Name.contains('.'))
-        markVariable(*Variable, Name, Sources, UsedToTheEnd);
+        markVariable(*Variable, Name, Sources);
 }
 
 /// The `and` or `or` with which a load's value goes back to its place; or null.
@@ -391,11 +394,10 @@ std::optional<Mark> markOf(const Value &Step) {
 
 void addMarks(Module &Unit) {
   SourceTable Sources(Unit);
-  const StructSet UsedToTheEnd = structsUsedToTheEnd(Unit);
   for (Function *Code : to_vector(make_pointer_range(Unit))) {
     if (Code->isDeclaration() || !isProgramsOwn(*Code))
       continue;
-    markVariables(*Code, Sources, UsedToTheEnd);
+    markVariables(*Code, Sources);
     for (Instruction *Step : to_vector(make_pointer_range(instructions(*Code))))
       if (auto *Load = dyn_cast<LoadInst>(Step))
         markAssignedBits(*Load);
