@@ -1,5 +1,5 @@
-// A result that was not copied back is still missed after realloc has left the
-// array in its place. A sanitizer's realloc would move it.
+// A result that was not copied back is still reported after realloc has left
+// the array in its place. A sanitizer's realloc would move it.
 // UNSUPPORTED: sanitized
 // RUN: %rebuild %cc %s -O2 -o %t
 // RUN: %rebuild %cc %s -O2 -DFIXED -o %t.fixed
