@@ -343,6 +343,15 @@ struct HostFree {
   /// A forked child that has launched nothing only cleans up after its parent.
   bool IsChildsCleanup = false;
 };
+/// realloc is about to keep these bytes of a watched object, perhaps elsewhere.
+struct HostMoveBegin {
+  AddressRange Kept;
+};
+/// This event follows on the same thread, after any HostFree.
+struct HostMoveEnd {
+  /// 0 if the bytes have stayed, or are gone.
+  Address Into;
+};
 /// Rebuilt code springs a read trap, with a load, a copy, or all the loads of
 /// one instruction in a loop.
 struct HostLoad {

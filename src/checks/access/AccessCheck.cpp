@@ -2,6 +2,7 @@
 
 #include "checks/access/LaunchAccessState.h"
 #include "checks/access/host/HostReads.h"
+#include "checks/access/host/MovedResults.h"
 #include "checks/access/host/PrivateResults.h"
 #include "checks/access/host/Uploads.h"
 #include "model/HostTraps.h"
@@ -199,6 +200,15 @@ public:
     });
     if (MayHaveTraps)
       traps::untrapReads(Freed);
+  }
+
+  void onHostMoveBegin(const HostMoveBegin &Event) override {
+    if (keepsState() && CheckerLock::isAvailable())
+      keepLostResultsForMove(Checks, Event.Kept);
+  }
+  void onHostMoveEnd(const HostMoveEnd &Event) override {
+    if (keepsState() && CheckerLock::isAvailable())
+      finishMoveOfLostResults(Checks, Event.Into);
   }
 
   void onHostLoad(const HostLoad &Event) override {

@@ -152,4 +152,14 @@ void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
     });
 }
 
+void hostMemoryMayMove(AddressRange Kept) noexcept {
+  if (State *Run = stateIfStarted(); Run && Run->isTracking() && !HoldsOwnLock)
+    runGuarded([Kept] { publish(HostMoveBegin{Kept}); });
+}
+
+void hostMemoryMoved(Address Into) noexcept {
+  if (State *Run = stateIfStarted(); Run && Run->isTracking() && !HoldsOwnLock)
+    runGuarded([Into] { publish(HostMoveEnd{Into}); });
+}
+
 } // namespace ompxray

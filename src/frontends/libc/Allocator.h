@@ -59,6 +59,9 @@ SkipReason whyHostObjectsAreOff();
 /// any context: it does nothing if the thread was interrupted inside ompxray.
 void hostMemoryFreed(AddressRange Freed, const char *Deallocator,
                      Address Caller) noexcept;
+/// Before and after realloc, for a watched object: see HostMoveBegin.
+void hostMemoryMayMove(AddressRange Kept) noexcept;
+void hostMemoryMoved(Address Into) noexcept;
 
 [[gnu::noinline]] void noteWatchedFree(Address Object, const char *Deallocator,
                                        Address Caller);

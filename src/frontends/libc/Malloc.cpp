@@ -68,6 +68,8 @@ OMPXRAY_WRAPPER void *realloc(void *Object, size_t Size) noexcept {
   const Address Begin = addressOf(Object);
   // Removed first: once the object has moved, another thread may get its place.
   const std::optional<HeapObject> Old = TheHostHeap.startingAt(Begin);
+  if (Old && Old->Watched)
+    hostMemoryMayMove(Old->Range.intersection({Begin, Size}));
   TheHostHeap.remove(Begin, true);
   void *Result = OMPXRAY_REAL(realloc, void *(void *, size_t))(Object, Size);
   const bool Failed = !Result && Size;
@@ -84,5 +86,6 @@ OMPXRAY_WRAPPER void *realloc(void *Object, size_t Size) noexcept {
   if (Kept < Old->Range.Size)
     hostMemoryFreed({Begin + Kept, Old->Range.Size - Kept}, "realloc",
                     addressOf(__builtin_return_address(0)));
+  hostMemoryMoved(Kept ? 0 : addressOf(Result));
   return Result;
 }
