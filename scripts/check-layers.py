@@ -14,7 +14,8 @@ SOURCES = Path(__file__).resolve().parents[1] / "src"
 # A folder may use those before it. Each of these is one compile unit.
 UNITS = ["support", "options", "source", "model", "symbols", "findings", "events", "checks",
          "checks/access", "checks/waste", "checks/races", "checks/suite", "remedies", "explain",
-         "report", "verdict", "offline/outline", "offline/analysis", "offline/fixes",
+         "report", "verdict", "offline/outline", "offline/analysis", "offline/flow",
+         "offline/fixes",
          "offline/merge", "offline/proof", "runtime",
          "frontends", "frontends/libomptarget/abi", "frontends/native", "frontends/cuda",
          "frontends/hip", "frontends/hsa", "frontends/libomptarget", "frontends/libc",

@@ -6,7 +6,15 @@
 
 namespace ompxray::outline {
 
-CallGraph::CallGraph(const ASTContext &AST) : AST(AST) {
+bool isWrittenOut(const SourceManager &Files, const FunctionDecl &Function) {
+  const SourceLocation Begin = Function.getBody()->getBeginLoc();
+  return Begin.isFileID() && !Function.isDefaulted() &&
+         Files.getPresumedLineNumber(Begin) ==
+             Files.getSpellingLineNumber(Begin);
+}
+
+CallGraph::CallGraph(const ASTContext &AST, bool OutlinesAll)
+    : AST(AST), OutlinesAll(OutlinesAll) {
   collect(*AST.getTranslationUnitDecl());
   // The list grows while it is walked.
   for (std::size_t Next = 0; Next != Reached.size();)
@@ -67,7 +75,7 @@ void CallGraph::chooseOutlined() {
   };
   Functions Wanted;
   for (const FunctionDecl *Function : Own)
-    if (IsInUnit(Function->getBody()->getBeginLoc()) ||
+    if (OutlinesAll || IsInUnit(Function->getBody()->getBeginLoc()) ||
         Offloading.contains(Function) ||
         anyWithin(*Function->getBody(), SetsOuterPointer))
       Wanted.insert(Function);
@@ -77,12 +85,8 @@ void CallGraph::chooseOutlined() {
     for (const FunctionDecl *Callee : Callees[Function])
       if (Own.contains(Callee))
         Wanted.insert(Callee);
-    // After a #line, findings have other lines than the file.
-    const SourceLocation Begin = Function->getBody()->getBeginLoc();
-    if (Begin.isFileID() &&
-        Files.getPresumedLineNumber(Begin) ==
-            Files.getSpellingLineNumber(Begin) &&
-        Seen.insert(Function->getLocation()).second) {
+    if (OutlinesAll || (isWrittenOut(Files, *Function) &&
+                        Seen.insert(Function->getLocation()).second)) {
       Indices[Function] = Outlined.size();
       Outlined.push_back(Function);
     }
@@ -119,7 +123,8 @@ bool CallGraph::isSystems(const Decl &Declared) const {
 
 void CallGraph::add(const FunctionDecl &Function) {
   if (Function.doesThisDeclarationHaveABody() && Function.getBody() &&
-      !Function.isDependentContext() && !Function.isDefaulted()) {
+      !Function.isDependentContext() &&
+      (OutlinesAll ? !Function.isTrivial() : !Function.isDefaulted())) {
     Own.insert(&Function);
     Reached.insert(&Function);
   }

@@ -7,13 +7,18 @@
 
 namespace ompxray::outline {
 
+/// Whether the function's statements stand in its file at the lines that
+/// findings give. Not so after a #line, or if a macro or the compiler makes it.
+bool isWrittenOut(const SourceManager &Files, const FunctionDecl &Function);
+
 class CallGraph {
 public:
-  explicit CallGraph(const ASTContext &AST);
+  CallGraph(const ASTContext &AST, bool OutlinesAll);
 
   /// The definitions outside system headers that are in no header, offload,
   /// set a pointer of others, or are called by one that does. One instance
-  /// stands for all of a template.
+  /// stands for all of a template. With OutlinesAll, every definition and every
+  /// instance is there.
   ArrayRef<const FunctionDecl *> outlined() const { return Outlined; }
   /// In outlined(); empty if it is not there, or another instance is.
   std::optional<unsigned> indexOf(const FunctionDecl &Function) const;
@@ -42,6 +47,7 @@ private:
   void chooseOutlined();
 
   const ASTContext &AST;
+  const bool OutlinesAll;
   Functions Own, Reached, Offloading, ReachingOwn;
   llvm::DenseMap<const FunctionDecl *, Functions> Callers, Callees;
   /// By the place of the callee, which its instantiations share.

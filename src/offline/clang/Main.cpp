@@ -36,8 +36,10 @@ public:
 class OutlineAction final : public ASTFrontendAction {
 public:
   /// Replaced has pairs of a source's path, and a file to read in its place.
-  OutlineAction(json::Object &Into, ArrayRef<char *> Replaced, bool IsOpenAcc)
-      : Into(Into), Replaced(Replaced), IsOpenAcc(IsOpenAcc) {}
+  OutlineAction(json::Object &Into, ArrayRef<char *> Replaced, bool IsOpenAcc,
+                bool WantsTerms)
+      : Into(Into), Replaced(Replaced), IsOpenAcc(IsOpenAcc),
+        WantsTerms(WantsTerms) {}
 
 private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
@@ -61,19 +63,19 @@ private:
     if (Compiler.hasASTContext() &&
         !Compiler.getDiagnostics().hasErrorOccurred())
       Into = outlineOfUnit(Compiler.getASTContext(), Compiler.getPreprocessor(),
-                           Preprocessed);
+                           Preprocessed, WantsTerms);
   }
 
   json::Object &Into;
   ArrayRef<char *> Replaced;
-  bool IsOpenAcc;
+  bool IsOpenAcc, WantsTerms;
   PreprocessorFacts Preprocessed;
 };
 
 /// The driver finds its own headers, and the standard library's, from Clang.
 json::Object outlineOf(StringRef Clang, const Checkout &Here, StringRef Folder,
                        StringRef Name, StringRef Producer, StringRef Database,
-                       ArrayRef<char *> Replaced) {
+                       bool WantsTerms, ArrayRef<char *> Replaced) {
   SmallString<256> File(llvm::sys::path::is_absolute(Name) ? "" : Folder);
   llvm::sys::path::append(File, Name);
   auto Flags =
@@ -99,7 +101,8 @@ json::Object outlineOf(StringRef Clang, const Checkout &Here, StringRef Folder,
   const auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   tooling::ToolInvocation Parse(
-      Command, std::make_unique<OutlineAction>(Outline, Replaced, IsOpenAcc),
+      Command,
+      std::make_unique<OutlineAction>(Outline, Replaced, IsOpenAcc, WantsTerms),
       Files.get());
   Parse.setDiagnosticConsumer(&Problem);
   Parse.run();
@@ -112,15 +115,17 @@ json::Object outlineOf(StringRef Clang, const Checkout &Here, StringRef Folder,
 } // namespace ompxray::outline
 
 int main(int Count, char **Arguments) {
-  if (Count < 8) {
+  if (Count < 9) {
     llvm::errs()
         << "ompxray-report runs this as: ompxray-outline CLANG FOLDER FILE "
-           "PRODUCER DATABASE MOVED_FROM MOVED_TO [SOURCE STAND_IN]...\n";
+           "PRODUCER DATABASE MOVED_FROM MOVED_TO uses|terms [SOURCE "
+           "STAND_IN]...\n";
     return 2;
   }
   llvm::outs() << llvm::json::Value(ompxray::outline::outlineOf(
                       Arguments[1], {Arguments[6], Arguments[7]}, Arguments[2],
                       Arguments[3], Arguments[4], Arguments[5],
-                      {Arguments + 8, Arguments + Count}))
+                      llvm::StringRef(Arguments[8]) == "terms",
+                      {Arguments + 9, Arguments + Count}))
                << '\n';
 }

@@ -13,9 +13,10 @@ namespace {
 class StatementOutliner {
 public:
   StatementOutliner(const Spelling &Source, const CallGraph &Calls,
-                    StorageNames &Names, const FunctionDecl &Function)
-      : Source(Source), Calls(Calls), Names(Names), Function(Function),
-        Files(Source.AST.getSourceManager()) {}
+                    StorageNames &Names, TermWriter *Terms,
+                    const FunctionDecl &Function)
+      : Source(Source), Calls(Calls), Names(Names), Terms(Terms),
+        Function(Function), Files(Source.AST.getSourceManager()) {}
 
   json::Object body();
 
@@ -31,6 +32,10 @@ private:
                                       Function.getBody()->getBeginLoc());
   }
 
+  void addTerms(json::Object &Into, const Stmt &Step) const {
+    if (Terms)
+      Into["Terms"] = Terms->ofStatement(Step);
+  }
   json::Object outline(const Stmt &Step);
   /// A label and the statement after it become two parts.
   void append(const Stmt &Step, json::Array &Into);
@@ -46,6 +51,7 @@ private:
   const Spelling &Source;
   const CallGraph &Calls;
   StorageNames &Names;
+  TermWriter *Terms;
   const FunctionDecl &Function;
   const SourceManager &Files;
 };
@@ -93,6 +99,8 @@ json::Object StatementOutliner::plain(StringRef Kind, const Stmt &Step) {
   if (isDeallocation(Step))
     Own["Deallocates"] = true;
   Uses.addTo(Own);
+  if (Terms)
+    Own["Terms"] = json::Array{Terms->perform(&Step)};
   IsIrregular |= anyWithin(Step, hidesJump);
   return Own;
 }
@@ -131,6 +139,8 @@ json::Object StatementOutliner::block(const Stmt &Whole,
           AtEnd.destroy(Local->getType(), StorageNames::of(*Local));
   }
   AtEnd.addTo(Own);
+  if (isa<CompoundStmt>(Whole))
+    addTerms(Own, Whole);
   Own["Parts"] = std::move(Parts);
   Own["TakesDirectives"] = TakesDirectives;
   return Own;
@@ -153,6 +163,7 @@ json::Object StatementOutliner::branch(const IfStmt &First) {
     Parts.push_back(outline(*Next));
   Uses.addTo(Own);
   Own["Parts"] = std::move(Parts);
+  addTerms(Own, First);
   Own["AlwaysEnters"] = Next != nullptr;
   return Own;
 }
@@ -167,6 +178,7 @@ json::Object StatementOutliner::controlled(StringRef Kind, const Stmt &Whole,
   if (const auto *Each = dyn_cast<CXXForRangeStmt>(&Whole))
     Uses.iterate(*Each->getRangeInit(), Each->getLoopVariable()->getType());
   Uses.addTo(Own);
+  addTerms(Own, Whole);
   Own["Parts"] = json::Array{outline(Body)};
   return Own;
 }
@@ -198,6 +210,7 @@ StatementOutliner::construct(const OMPExecutableDirective &Directive) {
   json::Object Own = make("Construct", Directive);
   UseFinder Items = finder();
   Own["Omp"] = directiveOf(Source, Items, Directive);
+  addTerms(Own, Directive);
   if (const auto Parts = partsOf(Directive); !Parts.empty())
     Own["Parts"] = json::Array{outline(*Parts[0])};
   if (isKernel(Directive)) {
@@ -239,8 +252,10 @@ json::Object StatementOutliner::outline(const Stmt &Step) {
   if (isa<BreakStmt, ContinueStmt>(Step))
     return make(isa<BreakStmt>(Step) ? "Break" : "Continue", Step);
   IsIrregular |= isa<CXXTryStmt, IndirectGotoStmt, AsmStmt>(Step);
-  if (isa<CXXTryStmt, CXXCatchStmt>(Step))
+  if (isa<CXXTryStmt>(Step))
     return block(Step, partsOf(Step));
+  if (const auto *Handler = dyn_cast<CXXCatchStmt>(&Step))
+    return controlled("Branch", Step, {}, *Handler->getHandlerBlock());
   const auto *Value = dyn_cast<Expr>(&Step);
   const Stmt *Bare = Value ? Value->IgnoreImplicit() : &Step;
   const auto *Call = dyn_cast<CallExpr>(Bare);
@@ -260,15 +275,17 @@ json::Object StatementOutliner::body() {
   const unsigned At = Source.beginOf(Body);
   json::Object Members{{"Where", json::Array{At, At}}};
   Uses.addTo(Members);
+  if (Terms)
+    Members["Terms"] = Terms->ofInitializers(*Constructor);
   return block(Body, partsOf(Body), json::Array{std::move(Members)});
 }
 
 } // namespace
 
 void addBody(const Spelling &Source, const CallGraph &Calls,
-             StorageNames &Names, const FunctionDecl &Function,
-             json::Object &Into) {
-  StatementOutliner Outliner(Source, Calls, Names, Function);
+             StorageNames &Names, TermWriter *Terms,
+             const FunctionDecl &Function, json::Object &Into) {
+  StatementOutliner Outliner(Source, Calls, Names, Terms, Function);
   Into["Body"] = Outliner.body();
   Into["IsIrregular"] = Outliner.IsIrregular;
 }

@@ -79,9 +79,13 @@ json::Array definitionsIn(const Spelling &Source,
 
 class UnitOutliner {
 public:
-  UnitOutliner(const ASTContext &AST, const Configurations &Builds)
-      : Files(AST.getSourceManager()), Source(AST), Calls(AST),
-        Storage(Source, Calls), Builds(Builds) {}
+  UnitOutliner(const ASTContext &AST, const Configurations &Builds,
+               bool WantsTerms)
+      : Files(AST.getSourceManager()), Source(AST), Calls(AST, WantsTerms),
+        Storage(Source, Calls), Builds(Builds) {
+    if (WantsTerms)
+      Declared.emplace(Source, Calls);
+  }
 
   json::Object outline();
 
@@ -95,6 +99,8 @@ private:
   const CallGraph Calls;
   StorageNames Storage;
   const Configurations &Builds;
+  /// Empty unless terms are wanted.
+  std::optional<Declarations> Declared;
 };
 
 json::Array UnitOutliner::localsOf(const Variables &Names) const {
@@ -129,8 +135,9 @@ json::Object UnitOutliner::outlineOf(const FunctionDecl &Function) {
   json::Object Outline{
       {"Name", Function.getNameAsString()},
       {"Path",
-       File ? json::fixUTF8(Files.getFileManager().getCanonicalName(*File))
-            : ""},
+       File && isWrittenOut(Files, Function)
+           ? json::fixUTF8(Files.getFileManager().getCanonicalName(*File))
+           : ""},
       {"ParameterCount", Function.getNumParams()},
       {"Members", std::move(Members)},
       {"Allocations", allocationsIn(Source, Function, Names)},
@@ -141,7 +148,12 @@ json::Object UnitOutliner::outlineOf(const FunctionDecl &Function) {
       {"HasConditionalCode", Builds.varyWithin(Body)},
       {"IsConditional", Builds.isConditional(Body.getBeginLoc())}};
   // The statements say which locals are other names for an array.
-  addBody(Source, Calls, Storage, Function, Outline);
+  std::optional<TermWriter> Terms;
+  if (Declared) {
+    Terms.emplace(*Declared);
+    Declared->describe(Function, Names, Outline);
+  }
+  addBody(Source, Calls, Storage, Terms ? &*Terms : nullptr, Function, Outline);
   Outline["Locals"] = localsOf(Names);
   return Outline;
 }
@@ -152,17 +164,29 @@ json::Object UnitOutliner::outline() {
     Functions.push_back(outlineOf(*Function));
   std::set<std::string> Globals;
   addGlobals(Calls, *Source.AST.getTranslationUnitDecl(), Globals);
-  return json::Object{{"Functions", std::move(Functions)},
-                      {"Globals", json::Array(Globals)},
-                      {"Unshared", Storage.unshared()}};
+  json::Object Unit{{"Functions", std::move(Functions)},
+                    {"Globals", json::Array(Globals)},
+                    {"Unshared", Storage.unshared()}};
+  if (Declared) {
+    json::Array Start;
+    TermWriter Terms(*Declared);
+    for (const VarDecl *Static : Declared->statics())
+      if (Static->isThisDeclarationADefinition())
+        Start.push_back(Terms.declare(*Static));
+    Unit["Start"] = std::move(Start);
+    Declared->describeUnit(Unit);
+  }
+  return Unit;
 }
 
 } // namespace
 
 json::Object outlineOfUnit(const ASTContext &AST, const Preprocessor &Macros,
-                           const PreprocessorFacts &Preprocessed) {
+                           const PreprocessorFacts &Preprocessed,
+                           bool WantsTerms) {
   json::Object Outline =
-      UnitOutliner(AST, Configurations(Macros, Preprocessed)).outline();
+      UnitOutliner(AST, Configurations(Macros, Preprocessed), WantsTerms)
+          .outline();
   Outline["Constants"] = constantsOf(AST, Macros, Preprocessed);
   return Outline;
 }

@@ -7,6 +7,7 @@ namespace ompxray::outline {
 
 /// All of a UnitOutline that the syntax tree gives.
 json::Object outlineOfUnit(const ASTContext &AST, const Preprocessor &Macros,
-                           const PreprocessorFacts &Preprocessed);
+                           const PreprocessorFacts &Preprocessed,
+                           bool WantsTerms);
 
 } // namespace ompxray::outline

@@ -51,6 +51,39 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Statement::Kind,
                               {Statement::Kind::Return, "Return"},
                               {Statement::Kind::Stop, "Stop"},
                               {Statement::Kind::Construct, "Construct"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(VariableOutline::Kind,
+                             {{VariableOutline::Kind::Scalar, "Scalar"},
+                              {VariableOutline::Kind::Aggregate, "Aggregate"},
+                              {VariableOutline::Kind::Reference, "Reference"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Term::Kind, {{Term::Kind::Unknown, "Unknown"},
+                                          {Term::Kind::Constant, "Constant"},
+                                          {Term::Kind::Size, "Size"},
+                                          {Term::Kind::Function, "Function"},
+                                          {Term::Kind::Variable, "Variable"},
+                                          {Term::Kind::Declare, "Declare"},
+                                          {Term::Kind::Temporary, "Temporary"},
+                                          {Term::Kind::Member, "Member"},
+                                          {Term::Kind::Shift, "Shift"},
+                                          {Term::Kind::Bounded, "Bounded"},
+                                          {Term::Kind::Load, "Load"},
+                                          {Term::Kind::Store, "Store"},
+                                          {Term::Kind::Copy, "Copy"},
+                                          {Term::Kind::Operation, "Operation"},
+                                          {Term::Kind::Call, "Call"},
+                                          {Term::Kind::Routine, "Routine"},
+                                          {Term::Kind::Choice, "Choice"},
+                                          {Term::Kind::Sequence, "Sequence"},
+                                          {Term::Kind::Result, "Result"},
+                                          {Term::Kind::Count, "Count"},
+                                          {Term::Kind::Item, "Item"}})
+
+// NOLINTNEXTLINE(readability-identifier-naming): as above
+void from_json(const nlohmann::json &Fields, Term &Into) {
+  Into = {Fields.at(0), Fields.at(1), Fields.at(2), Fields.at(3)};
+}
+
+OMPXRAY_READS(VariableOutline, Key, Name, What, Scope, PointeeSize, IsStatic,
+              IsDeclaredTarget)
 OMPXRAY_READS(WrittenItem, Where, Text, Storage, Type, IsScalar)
 OMPXRAY_READS(Clause, Name, Where, PreviousEnd, Modifiers, Items, IsOpaque)
 
@@ -89,7 +122,7 @@ OMPXRAY_READS(ArrayUse, Name, Storage, ElementSize, HasPointers, IsConstant,
               IsOneStruct, IsFilled, LoopsInSubscript, IsSwept)
 OMPXRAY_READS(NamedArray, Base, At, Element)
 OMPXRAY_READS(CountedLoop, Bound, BoundAsFactor)
-OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named,
+OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named, Terms,
               RunsUnknownCode, TakesDirectives, AlwaysEnters, Deallocates,
               Label, Updated, Operator, Atomic, Omp, Arrays, Loops,
               LoopsInTripCount)
@@ -100,9 +133,11 @@ OMPXRAY_READS(FunctionOutline::Allocation, Name, Where, Counts, ElementSize,
 OMPXRAY_READS(FunctionOutline::Definition, Name, Value)
 OMPXRAY_READS(FunctionOutline, Name, Path, Body, Locals, ParameterCount,
               Members, Allocations, Definitions, IsMain, HasOtherCallers,
-              IsSharedTemplate, IsIrregular, HasConditionalCode, IsConditional)
+              IsSharedTemplate, IsIrregular, HasConditionalCode, IsConditional,
+              Key, Class, Variables, ArgumentCount, VisibleStatics, IsVirtual,
+              IsNested)
 OMPXRAY_READS(UnitOutline, Functions, Constants, Globals, Unshared, HasCommand,
-              Error)
+              Error, Statics, Start, PublicMembers)
 
 namespace {
 
@@ -175,7 +210,8 @@ std::optional<UnitOutline> outlineWithClang(const ClangTools &Tools,
   if (Command.empty())
     return std::nullopt;
   Command.insert(Command.end(), {Unit.Folder, Unit.File, Unit.Producer,
-                                 Tools.Database, Checkout.From, Checkout.To});
+                                 Tools.Database, Checkout.From, Checkout.To,
+                                 Tools.WantsTerms ? "terms" : "uses"});
   // The helper inherits this file, which lies in memory only.
   const int StandIn = Edited ? memfd_create("edited", 0) : -1;
   if (Edited) {

@@ -13,6 +13,8 @@ struct ClangTools {
   /// The path of the compilation database; empty to look for one above each
   /// source file.
   std::string Database;
+  /// Outlines have all functions and all instances of templates, with terms.
+  bool WantsTerms = false;
 };
 
 /// What a run had under From is now under To. Both are empty if nothing has

@@ -3,6 +3,9 @@
 #include "offline/outline/FortranDirective.h"
 #include "support/Text.h"
 
+#include <algorithm>
+#include <array>
+
 #include <utility>
 
 namespace ompxray {
@@ -35,6 +38,23 @@ bool FortranLine::ends(std::string_view Construct) const {
   return (Words[0] == "end" && Words.size() > 1
               ? Words[1]
               : Words[0].substr(3)) == Construct;
+}
+
+std::size_t FortranLine::procedureNameAt() const {
+  const Tokens &All = Words;
+  const auto Word = std::ranges::find_if(All, [](std::string_view Token) {
+    return Token == "subroutine" || Token == "function" || Token == "program";
+  });
+  return All.end() - Word > 1 && isName(Word[1]) && All[0] != "end" &&
+                 !assignmentAt()
+             ? Word - All.begin() + 1
+             : 0;
+}
+
+bool FortranLine::endsUnit() const {
+  return std::ranges::any_of(std::array{"", "subroutine", "function", "program",
+                                        "module", "submodule"},
+                             [this](const char *Unit) { return ends(Unit); });
 }
 
 FortranLines::FortranLines(const SourceFile &File)

@@ -14,6 +14,10 @@ struct FortranLine {
   bool ends(std::string_view Construct) const;
   /// The index of the `=` or `=>` of an assignment; 0 for anything else.
   std::size_t assignmentAt() const;
+  /// The index of the name that it gives a procedure or a program, or 0.
+  std::size_t procedureNameAt() const;
+  /// Whether it ends a procedure, a program or a module.
+  bool endsUnit() const;
 
   Span Where;
   /// In lower case. Without comments, its label and a construct's name. Empty

@@ -7,25 +7,6 @@
 namespace ompxray {
 namespace {
 
-/// The index of the name that the line gives a procedure or a program, or 0.
-std::size_t procedureNameIn(const FortranLine &Line) {
-  const Tokens &All = Line.Words;
-  const auto Word = std::ranges::find_if(All, [](std::string_view Token) {
-    return Token == "subroutine" || Token == "function" || Token == "program";
-  });
-  return All.end() - Word > 1 && isName(Word[1]) && All[0] != "end" &&
-                 !Line.assignmentAt()
-             ? Word - All.begin() + 1
-             : 0;
-}
-
-bool endsUnit(const FortranLine &Line) {
-  return std::ranges::any_of(
-      std::array{"", "subroutine", "function", "program", "module",
-                 "submodule"},
-      [&Line](const char *Unit) { return Line.ends(Unit); });
-}
-
 class FortranUnits {
 public:
   explicit FortranUnits(const SourceFile &File);
@@ -58,10 +39,10 @@ FortranUnits::FortranUnits(const SourceFile &File)
     : File(File), Lines(File), Rest(Lines.All) {
   constexpr int MaxNesting = 3;
   for (const FortranLine &Line : Rest)
-    if (const std::size_t Name = procedureNameIn(Line))
+    if (const std::size_t Name = Line.procedureNameAt())
       Procedures.insert(Line.Words[Name]);
   while (!Rest.empty()) {
-    if (procedureNameIn(Rest[0])) {
+    if (Rest[0].procedureNameAt()) {
       takeProcedure(nullptr, MaxNesting);
     } else if (const FortranLine &Line = takeLine();
                Line.startsWith({"module", "submodule"})) {
@@ -131,9 +112,9 @@ void FortranUnits::takeSpecification(FortranScope &Scope) {
 
 void FortranUnits::takeContained(const FortranScope &Host, int DepthLeft) {
   while (!Rest.empty())
-    if (DepthLeft && procedureNameIn(Rest[0]))
+    if (DepthLeft && Rest[0].procedureNameAt())
       takeProcedure(&Host, DepthLeft - 1);
-    else if (endsUnit(takeLine()))
+    else if (takeLine().endsUnit())
       return;
 }
 
@@ -159,7 +140,7 @@ void FortranUnits::addLocals(const FortranScope &Scope,
 
 void FortranUnits::takeProcedure(const FortranScope *Host, int DepthLeft) {
   const FortranLine &Head = takeLine();
-  const TokenSpan Named = TokenSpan(Head.Words).subspan(procedureNameIn(Head));
+  const TokenSpan Named = TokenSpan(Head.Words).subspan(Head.procedureNameAt());
   FortranScope Scope(Host, fmt::format("@{}", Head.Where.Begin));
   FunctionOutline Outline{.Name = std::string(Named[0]),
                           .Path = File.Path,
@@ -180,7 +161,7 @@ void FortranUnits::takeProcedure(const FortranScope *Host, int DepthLeft) {
   Outline.Definitions = std::move(Body.Definitions);
   Outline.IsIrregular =
       Body.IsIrregular || Rest.empty() ||
-      !(endsUnit(Rest[0]) || Rest[0].startsWith({"contains"}));
+      !(Rest[0].endsUnit() || Rest[0].startsWith({"contains"}));
   const Span Whole = Outline.Body.Where = {
       Head.Where.Begin, Rest.empty() ? File.Text.size() : Rest[0].Where.End};
   const auto IsInside = [Whole](std::size_t At) { return Whole.contains(At); };

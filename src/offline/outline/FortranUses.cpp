@@ -11,12 +11,6 @@ bool isAmong(std::string_view Name, std::string_view List) {
   return std::ranges::count(split(List, ' '), Name) != 0;
 }
 
-/// These use no element of their argument.
-bool isInquiry(std::string_view Name) {
-  return isAmong(Name, "size lbound ubound shape allocated associated present "
-                       "kind len epsilon huge tiny storage_size");
-}
-
 /// These run none of the program's code.
 bool isIntrinsic(std::string_view Name) {
   return Name.starts_with("omp_get_") || Name.starts_with("omp_set_") ||
@@ -28,23 +22,6 @@ bool isIntrinsic(std::string_view Name) {
              "log log10 matmul max maxloc maxval merge min minloc minval mod "
              "modulo nint norm2 pack product random_number real reshape sign "
              "sin sinh spread sqrt sum system_clock tan tanh transpose trim");
-}
-
-/// Past the name at First, its subscripts and its components.
-std::size_t endOfPath(TokenSpan All, std::size_t First) {
-  std::size_t Next = First + 1;
-  while (Next < All.size() && (All[Next] == "(" || All[Next] == "%"))
-    Next = All[Next] == "%" ? Next + 2 : endOfOperand(All, Next + 1) + 1;
-  return std::min(Next, All.size());
-}
-
-/// What stands in the brackets that Path ends with.
-TokenSpan argumentsOf(TokenSpan Path) {
-  const std::size_t Opening =
-      Path.back() == ")" ? openingOf(Path, Path.size() - 1) : Path.size();
-  return Opening < Path.size()
-             ? Path.subspan(Opening + 1, Path.size() - Opening - 2)
-             : TokenSpan();
 }
 
 /// The reduction identifier by which Value folds something into Target, or "".
@@ -76,6 +53,26 @@ std::string operatorOf(TokenSpan Target, TokenSpan Value) {
 }
 
 } // namespace
+
+bool isInquiry(std::string_view Name) {
+  return isAmong(Name, "size lbound ubound shape allocated associated present "
+                       "kind len epsilon huge tiny storage_size");
+}
+
+std::size_t endOfPath(TokenSpan All, std::size_t First) {
+  std::size_t Next = First + 1;
+  while (Next < All.size() && (All[Next] == "(" || All[Next] == "%"))
+    Next = All[Next] == "%" ? Next + 2 : endOfOperand(All, Next + 1) + 1;
+  return std::min(Next, All.size());
+}
+
+TokenSpan argumentsOf(TokenSpan Path) {
+  const std::size_t Opening =
+      Path.back() == ")" ? openingOf(Path, Path.size() - 1) : Path.size();
+  return Opening < Path.size()
+             ? Path.subspan(Opening + 1, Path.size() - Opening - 2)
+             : TokenSpan();
+}
 
 std::vector<TokenSpan> operandsOf(TokenSpan List, std::string_view Separators) {
   std::vector<TokenSpan> Found;

@@ -35,6 +35,12 @@ private:
   bool IsInSubscript = false;
 };
 
+/// Whether it is an intrinsic that uses no element of its argument.
+bool isInquiry(std::string_view Name);
+/// Past the name at First, its subscripts and its components.
+std::size_t endOfPath(TokenSpan All, std::size_t First);
+/// What stands in the brackets that Path ends with.
+TokenSpan argumentsOf(TokenSpan Path);
 /// The operands of a list, between its commas.
 std::vector<TokenSpan> operandsOf(TokenSpan List,
                                   std::string_view Separators = ",");

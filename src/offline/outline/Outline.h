@@ -8,6 +8,7 @@
 
 #include "offline/outline/Directive.h"
 #include "offline/outline/Storage.h"
+#include "offline/outline/Term.h"
 
 namespace ompxray {
 
@@ -102,6 +103,9 @@ struct Statement {
   std::vector<Use> Uses;
   std::vector<Call> Calls;
   std::vector<NamedArray> Named;
+  /// Those expressions. A loop has three: its start, its test and its step. A
+  /// block's run at its end.
+  std::vector<Term> Terms;
   /// It calls through a pointer or into another unit.
   bool RunsUnknownCode = false;
   /// A new directive can stand between the parts of this block.
@@ -189,6 +193,21 @@ struct FunctionOutline {
   bool IsConditional = false;
   /// It uses a Fortran module whose names are not known.
   bool SeesOtherNames = false;
+
+  /// The rest comes with terms. Key is unique in the program.
+  std::string Key;
+  /// The class whose private members it can name. For an internal procedure,
+  /// the key of its host.
+  std::string Class;
+  /// Those that it can name, apart from the unit's. The first ArgumentCount are
+  /// the object of a member function, and the parameters.
+  std::vector<VariableOutline> Variables;
+  std::size_t ArgumentCount = 0;
+  /// How many of UnitOutline::Statics are declared before it.
+  std::size_t VisibleStatics = 0;
+  bool IsVirtual = false;
+  /// It also sees the variables of the function that it is written in.
+  bool IsNested = false;
 };
 
 struct UnitOutline {
@@ -204,6 +223,12 @@ struct UnitOutline {
   bool HasCommand = false;
   /// The first that clang has reported. There are no functions then.
   std::string Error;
+
+  /// The rest comes with terms. Start gives the statics their first values.
+  std::vector<VariableOutline> Statics;
+  std::vector<Term> Start;
+  /// The members that all its functions can name, as in Term::Kind::Member.
+  std::vector<std::string> PublicMembers;
 };
 
 } // namespace ompxray
