@@ -16,7 +16,7 @@ UNITS = ["support", "options", "source", "model", "symbols", "findings", "events
          "checks/access", "checks/waste", "checks/races", "checks/suite", "remedies", "explain",
          "report", "verdict", "offline/outline", "offline/analysis", "offline/flow",
          "offline/fixes",
-         "offline/merge", "offline/proof", "runtime",
+         "offline/merge", "offline/port", "offline/proof", "runtime",
          "frontends", "frontends/libomptarget/abi", "frontends/native", "frontends/cuda",
          "frontends/hip", "frontends/hsa", "frontends/libomptarget", "frontends/libc",
          "frontends/kokkos", "frontends/rebuilt", "frontends/libgomp", "frontends/gcc", "api"]

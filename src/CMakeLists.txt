@@ -47,7 +47,7 @@ target_link_libraries(ompxray-core
 # What only ompxray-report and ompxray-fix do.
 add_library(ompxray-offline STATIC)
 ompxray_add_folders(ompxray-offline offline/outline offline/analysis offline/flow offline/fixes offline/merge
-  offline/proof)
+  offline/port offline/proof)
 target_link_libraries(ompxray-offline PUBLIC ompxray-core PRIVATE nlohmann_json::nlohmann_json)
 
 # In a folder of its own, or ldconfig would offer it to all programs as libomp.so.

@@ -33,6 +33,17 @@ struct BinaryName {
   bool IsVague = false;
 };
 
+/// A finding's waste on one allocation of the host.
+struct WastedOn {
+  /// Tells it from the process's other allocations.
+  std::size_t Index = 0;
+  std::string Variable;
+  Place Allocated;
+  /// As linesThatUse() gives it.
+  std::string UsedFrom;
+  Cost Wasted;
+};
+
 struct Diagnostic {
   FindingKind Kind{};
   Severity Level = Severity::Note;
@@ -60,6 +71,8 @@ struct Diagnostic {
   std::string DowngradedBy;
   /// Set for the five kinds of waste.
   std::optional<Cost> Wasted;
+  /// Its parts, as far as their allocations are known.
+  std::vector<WastedOn> Shares;
   /// From causeOf(). It counts only among those of one kind and severity.
   std::size_t Cause = 0;
   /// The names that an earlier release gave it, which suppressions may still

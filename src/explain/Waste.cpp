@@ -1,4 +1,5 @@
 // Words wasted transfers and allocations.
+#include "explain/AllocationNames.h"
 #include "explain/Wording.h"
 #include "support/Text.h"
 
@@ -147,6 +148,13 @@ void describe(DiagnosticBuilder &Out, const WastedWork &Facts) {
   Out.detail("This holds for this run's input only.");
   Out.Result.Fix = std::move(Advice);
   Out.Result.Wasted = Facts.Wasted;
+  for (const WasteShare &Part : Facts.Shares) {
+    auto [Own, Allocated] = nameOfAllocation(Out.Ctx, Part.Of);
+    Out.Result.Shares.push_back(
+        {Part.Index,
+         Given && Facts.Shares.size() == 1 ? Name->Name : std::move(Own),
+         std::move(Allocated), linesThatUse(Out.Ctx, Part.Of), Part.Wasted});
+  }
 }
 
 } // namespace ompxray

@@ -31,6 +31,9 @@ struct CheckContext {
   // For the waste check.
   virtual void noteTransferTotals(const TransferTotals &) {}
   virtual void markWastedCopy(const WastedCopy &) {}
+  /// The first comes with the first device, and the second at the end.
+  virtual void beginRecord() {}
+  virtual void finishRecord(const AccessRecord &) {}
 
   /// The program's own line that led to a call, past the standard library's.
   /// Caller is a return address on this thread's stack.

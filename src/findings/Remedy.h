@@ -426,13 +426,10 @@ struct MapAroundLoop : ItemOfDirective {
   static constexpr std::string_view Loop = "the loop that repeats it";
   /// Otherwise an outer loop changes the data, so only the innermost will do.
   bool IsInvariant = false;
-  /// A data region alone would not do: some of the copies are needed.
-  bool NeedsCopies = false;
 
   void visit(auto Member) {
     ItemOfDirective::visit(Member);
     Member("invariant", IsInvariant);
-    Member("needs_copies", NeedsCopies);
   }
 };
 struct DropItem : ItemOfDirective {

@@ -1,6 +1,7 @@
 // What the waste check finds, over a whole run.
 #pragma once
 
+#include "findings/AccessRecord.h"
 #include "model/ArrayBounds.h"
 #include "model/IgnoredRanges.h"
 #include "model/Site.h"
@@ -52,9 +53,17 @@ enum class Reset : std::uint8_t {
   IsNeeded,
 };
 
+/// A finding's waste on one allocation of the host.
+struct WasteShare {
+  /// In the record.
+  std::size_t Index;
+  RecordedAllocation Of;
+  Cost Wasted;
+};
+
 /// All that one item of one directive has wasted, for one kind of finding.
 struct WastedWork {
-  /// With the callers of one occurrence.
+  /// With its most frequent callers.
   Site Where;
   /// May be null.
   const Variable *Name = nullptr;
@@ -76,6 +85,7 @@ struct WastedWork {
   Address HostBase = 0;
   /// For Reallocated.
   Reset Resets = Reset::None;
+  std::vector<WasteShare> Shares;
 };
 
 /// One wasted copy, for the timeline.

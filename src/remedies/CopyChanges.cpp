@@ -143,10 +143,8 @@ ChangeIfAny changeFor(RemedyBuilder &Builder, const WastedWork &Facts) {
       (IsCopyBack && !IsAlways && Facts.Where.Kind != Operation::Update)) {
     Builder.setStack(Facts.Where);
     // If more than the first copy was needed, an outer loop changes the data.
-    return remedy::MapAroundLoop{Item,
-                                 Facts.Copies <= Facts.WastedCopies + 1 ||
-                                     Facts.Reason == Reallocated,
-                                 Facts.Resets == Reset::IsNeeded || IsCopyBack};
+    return remedy::MapAroundLoop{Item, Facts.Copies <= Facts.WastedCopies + 1 ||
+                                           Facts.Reason == Reallocated};
   }
   if (Facts.Reason == Untouched)
     return remedy::DropItem{Item};

@@ -102,6 +102,12 @@ Json findingRecord(const Occurrences &Reported) {
                            {"vague", Own->IsVague}};
   if (Found.Wasted)
     Fields["wasted"] = toJson(*Found.Wasted);
+  for (const WastedOn &Part : Found.Shares)
+    Fields["allocations"].push_back({{"index", Part.Index},
+                                     {"variable", orNull(Part.Variable)},
+                                     {"allocated", placeOrNull(Part.Allocated)},
+                                     {"used_from", orNull(Part.UsedFrom)},
+                                     {"wasted", toJson(Part.Wasted)}});
   if (const auto &Former = Found.Formerly)
     Fields["formerly"] = {{"kind", nameOf(Former->Kind)},
                           {"variable", orNull(Former->Variable)}};

@@ -94,7 +94,8 @@ dropProtectedOutputs(Options &Chosen, std::vector<std::string> Command) {
   std::vector<std::string> Refusals;
   for (const auto &[Option, Path] : {std::pair("log", &Chosen.Log),
                                      {"json", &Chosen.Json},
-                                     {"trace", &Chosen.Trace}})
+                                     {"trace", &Chosen.Trace},
+                                     {"record", &Chosen.Record}})
     if (auto Refusal = whyNotToReplace(Option, expandReportPath(Path->string()),
                                        Output::OfRun, Command)) {
       Refusals.push_back(std::move(*Refusal));
@@ -105,6 +106,12 @@ dropProtectedOutputs(Options &Chosen, std::vector<std::string> Command) {
     Refusals.push_back(fmt::format("trace cannot share {} with another report",
                                    Chosen.Trace.string()));
     Chosen.Trace.clear();
+  }
+  if (std::ranges::any_of(std::array{Chosen.Log, Chosen.Json, Chosen.Trace},
+                          std::bind_front(isSameOutput, Chosen.Record))) {
+    Refusals.push_back(fmt::format("record cannot share {} with another report",
+                                   Chosen.Record.string()));
+    Chosen.Record.clear();
   }
   return Refusals;
 }

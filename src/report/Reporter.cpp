@@ -35,14 +35,15 @@ Reporter::Reporter(const Options &Chosen, void (*AfterShowing)(int))
   const auto Locked = Shared.lock();
   Locked->Log = ReportFile(Chosen.Log);
   Locked->Json = ReportFile(Chosen.Json);
+  Locked->Record = ReportFile(Chosen.Record);
   Locked->write({});
   Locked->writeJson({});
   const auto WantsRank = [](const Options::Path &Pattern) {
     return hasPlaceholder(Pattern.string(), 'r');
   };
-  if (!mpiRank() &&
-      std::ranges::any_of(std::array{Chosen.Log, Chosen.Json, Chosen.Trace},
-                          WantsRank))
+  if (!mpiRank() && std::ranges::any_of(std::array{Chosen.Log, Chosen.Json,
+                                                   Chosen.Trace, Chosen.Record},
+                                        WantsRank))
     writeToStderr(noticeText("no variable gives this process a rank, so %r is "
                              "0; if it is one of several, use %p"));
   if (!Chosen.Suppressions.empty())
@@ -134,6 +135,11 @@ bool Reporter::record(const Diagnostic &Found, Options::KindSet Meant,
 void Reporter::noteFinding(Severity Level) {
   if (Level >= Chosen.FailOn)
     noteNews(Level == Severity::Error ? FailingError : FailingWarning);
+}
+
+void Reporter::addToRecord(std::string_view Lines) {
+  if (const auto Failure = Shared.lock()->Record.append(Lines))
+    noticeOnce(*Failure);
 }
 
 void Reporter::mark(const Diagnostic &Found) {

@@ -70,6 +70,7 @@ public:
   void noteTransferTotals(const TransferTotals &Totals) {
     Shared.lock()->Transfers = Totals;
   }
+  void addToRecord(std::string_view Lines);
   void setCallback(Callback New);
 
   /// Writes the summary, once. A forked child that saw nothing stays quiet.
@@ -97,6 +98,7 @@ public:
 private:
   struct Contents {
     ReportFile Log{{}};
+    ReportFile Record{""};
     ReportFile Json{{}};
     std::deque<Occurrences> Seen;
     std::unordered_map<std::string, Occurrences *> ByIdentity;

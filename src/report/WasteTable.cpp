@@ -17,28 +17,78 @@ std::string copiesLine(const char *Direction, const Cost &All) {
                      timeText(All.Seconds));
 }
 
-std::vector<std::string> rowsOf(std::span<const Diagnostic> Shown,
-                                double RunSeconds) {
-  const auto NameOf = [](const Diagnostic &Found) {
-    return Found.Variable.empty() ? "(unnamed)" : Found.Variable;
+/// All the waste on one allocation.
+struct Row {
+  WastedOn Sum;
+  /// The finding that has most of it.
+  const Diagnostic *Worst = nullptr;
+  double WorstSeconds = 0;
+};
+
+/// The costliest first.
+std::vector<Row> rowsFor(std::span<const Diagnostic> All) {
+  std::vector<Row> Rows;
+  std::map<std::tuple<std::size_t, std::string, Place>, std::size_t> Indices;
+  for (const Diagnostic &Found : All) {
+    if (Found.Shares.empty())
+      Rows.push_back(
+          {{.Variable = Found.Variable, .Wasted = *Found.Wasted}, &Found});
+    for (const WastedOn &Part : Found.Shares) {
+      const auto [Entry, IsNew] = Indices.try_emplace(
+          {Part.Index, Part.Variable, Part.Allocated}, Rows.size());
+      Row &Own = IsNew ? Rows.emplace_back(Part) : Rows[Entry->second];
+      if (!IsNew)
+        Own.Sum.Wasted += Part.Wasted;
+      // What is redundant says more than that it was allocated for that.
+      if (IsNew ||
+          std::tuple(Found.Kind != FindingKind::RepeatedAllocation,
+                     Part.Wasted.Seconds) >
+              std::tuple(Own.Worst->Kind != FindingKind::RepeatedAllocation,
+                         Own.WorstSeconds)) {
+        Own.Worst = &Found;
+        Own.WorstSeconds = Part.Wasted.Seconds;
+      }
+    }
+  }
+  std::ranges::sort(Rows, std::greater(),
+                    [](const Row &Next) { return Next.Sum.Wasted.Seconds; });
+  return Rows;
+}
+
+std::string lineIn(const Place &Where) {
+  const std::string Phrase = phraseOf(Where);
+  return Phrase.substr(Phrase.starts_with("at ") ? 3 : 0);
+}
+
+std::vector<std::string> linesOf(std::span<const Row> Shown,
+                                 double RunSeconds) {
+  const auto NameOf = [](const Row &Next) {
+    return Next.Sum.Variable.empty() ? "(unnamed)" : Next.Sum.Variable;
   };
   std::size_t Width = std::string_view("variable").size();
-  for (const Diagnostic &Found : Shown)
-    Width = std::max(Width, NameOf(Found).size());
+  for (const Row &Next : Shown)
+    Width = std::max(Width, NameOf(Next).size());
   constexpr const char *Columns = "{:>9} {:>6} {:>8} {:>10}  {:{}}  {}";
   std::vector<std::string> Lines{fmt::format(Columns, "time", "share", "count",
                                              "bytes", "variable", Width,
                                              "directive")};
-  for (const Diagnostic &Found : Shown) {
-    const auto [Count, Bytes, Seconds] = *Found.Wasted;
-    const std::string Where = phraseOf(Found.Location);
+  for (const Row &Next : Shown) {
+    const auto [Count, Bytes, Seconds] = Next.Sum.Wasted;
+    const Diagnostic &Found = *Next.Worst;
     Lines.push_back(fmt::format(
         Columns, timeText(Seconds),
         fmt::format("{:.1f}%", 100 * Seconds / RunSeconds), Count,
-        sizeText(Bytes), NameOf(Found), Width,
-        fmt::format("{} [{}]", Where.substr(Where.starts_with("at ") ? 3 : 0),
-                    nameOf(Found.Kind))));
+        sizeText(Bytes), NameOf(Next), Width,
+        fmt::format("{} [{}]{}", lineIn(Found.Location), nameOf(Found.Kind),
+                    Found.Caller.Line ? ", called from " + lineIn(Found.Caller)
+                                      : "")));
     Lines.push_back(fmt::format("{:10}{}: {}", "", Found.Title, Found.Fix));
+    if (!Next.Sum.UsedFrom.empty() &&
+        (Found.Caller.Line ||
+         Next.Sum.UsedFrom.find(" to ") != std::string::npos))
+      Lines.push_back(
+          fmt::format("{:10}one data region around {} would hold all its uses",
+                      "", Next.Sum.UsedFrom));
   }
   return Lines;
 }
@@ -49,14 +99,11 @@ std::string wasteTable(const Summary &Totals) {
   const auto &[ToDevice, FromDevice, RunSeconds] = Totals.Transfers;
   if (!(RunSeconds > 0))
     return {};
-  std::vector<Diagnostic> Ranked = Totals.Waste;
-  std::ranges::sort(Ranked, std::greater(), [](const Diagnostic &Found) {
-    return Found.Wasted->Seconds;
-  });
+  const std::vector<Row> Ranked = rowsFor(Totals.Waste);
   std::vector<std::string> Lines;
   if (!Ranked.empty())
-    Lines = rowsOf(std::span(Ranked).first(std::min(MaxRows, Ranked.size())),
-                   RunSeconds);
+    Lines = linesOf(std::span(Ranked).first(std::min(MaxRows, Ranked.size())),
+                    RunSeconds);
   if (Ranked.size() > MaxRows)
     Lines.push_back(fmt::format("and {} more, shown with show=note",
                                 Ranked.size() - MaxRows));
@@ -64,7 +111,7 @@ std::string wasteTable(const Summary &Totals) {
                               copiesLine("from", FromDevice)));
 
   Cost Wasted;
-  for (const Diagnostic &Found : Ranked)
+  for (const Diagnostic &Found : Totals.Waste)
     Wasted += *Found.Wasted;
   // Threads that copy at one time can waste more than the run takes.
   if (Wasted.Seconds >= RunSeconds)
@@ -76,6 +123,9 @@ std::string wasteTable(const Summary &Totals) {
         "The waste takes {} of {}. Without it, expect a speed-up of {:.2f}.",
         timeText(Wasted.Seconds), timeText(RunSeconds),
         RunSeconds / (RunSeconds - Wasted.Seconds)));
+  if (!Ranked.empty())
+    Lines.emplace_back(
+        "ompxray-fix --port writes the data directives, and proves them.");
   return listText(
       Ranked.empty() ? "no wasted transfers or allocations were found"
                      : "wasted transfers and allocations, for this input only:",

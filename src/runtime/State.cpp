@@ -6,6 +6,7 @@
 #include "model/SuspectLines.h"
 #include "remedies/Remedies.h"
 #include "report/ProtectedFiles.h"
+#include "report/RecordFormat.h"
 #include "report/TextFormat.h"
 #include "report/TimelineSubscriber.h"
 
@@ -31,6 +32,7 @@ State *start() {
   std::vector<std::string> Problems = Chosen.apply(List ? List : "");
   std::ranges::move(dropProtectedOutputs(Chosen, ownCommandLine()),
                     std::back_inserter(Problems));
+  Chosen.Waste |= !Chosen.Record.empty();
   for (const std::string &Problem : Problems)
     writeToStderr(noticeText(std::string(OptionsVariable) + ": " + Problem));
   // Not on the heap, where a kernel could overwrite it.
@@ -109,6 +111,12 @@ void State::markWastedCopy(const WastedCopy &Wasted) {
          {},
          Wasted.Bytes},
         Wasted.Start, Wasted.Seconds);
+}
+
+void State::beginRecord() { Report.addToRecord(programRecordLine()); }
+
+void State::finishRecord(const AccessRecord &Record) {
+  Report.addToRecord(accessRecordLines(*this, Record));
 }
 
 void State::stopTracking(Skip Why) {

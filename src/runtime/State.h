@@ -28,6 +28,8 @@ public:
     Report.noteTransferTotals(Totals);
   }
   void markWastedCopy(const WastedCopy &Wasted) override;
+  void beginRecord() override;
+  void finishRecord(const AccessRecord &Record) override;
   bool mayStopKernels() override { return Report.mayStopKernels(); }
 
   /// False once our tables may differ from the runtime's. Front ends then

@@ -104,6 +104,24 @@ std::string argumentIn(std::string_view Text, std::string_view Function,
              : onOneLine(std::span(All).subspan(Before + 1, End - Before - 1));
 }
 
+std::string variableSetAt(std::string_view Line, unsigned Column) {
+  const Tokens All = tokensOf(Line);
+  const std::size_t At = std::ranges::find(All, Line.data() + Column - 1,
+                                           &std::string_view::data) -
+                         All.begin();
+  if (!At || At >= All.size())
+    return {};
+  // As in `std::vector<double> values(n)`.
+  if (All[At - 1] == ">" && isName(All[At]))
+    return std::string(All[At]);
+  const std::size_t Sign =
+      (All[At - 1] == ")" ? openingOf(All, At - 1) : At) - 1;
+  const auto Written = Sign < At && All[Sign] == "="
+                           ? accessAround(All, assigneeOf(All, Sign))
+                           : std::nullopt;
+  return Written ? Written->Name : "";
+}
+
 std::string assigneeIn(std::string_view Line, std::string_view Function) {
   const Tokens All = tokensOf(Line);
   std::size_t Sign = callIn(Line, All, Function);

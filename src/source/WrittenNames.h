@@ -30,4 +30,7 @@ std::string argumentIn(std::string_view Text, std::string_view Function,
 /// The variable that the result of that call is assigned to.
 std::string assigneeIn(std::string_view Line, std::string_view Function);
 
+/// The variable that the call or the declaration at that column gives a value.
+std::string variableSetAt(std::string_view Line, unsigned Column);
+
 } // namespace ompxray

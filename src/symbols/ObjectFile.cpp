@@ -203,4 +203,25 @@ Scopes ObjectFile::scopesAt(Address Code) {
   return Known->second;
 }
 
+CompileUnit ObjectFile::Unit::describe() const {
+  return {std::string(stringOf(Skeleton, DW_AT_comp_dir)),
+          std::string(nameOf(Root)),
+          std::string(stringOf(Root, DW_AT_producer))};
+}
+
+std::vector<CompileUnit> ObjectFile::units() {
+  std::vector<CompileUnit> All;
+  Dwarf_CU *Next = nullptr;
+  std::uint8_t Type = 0;
+  for (Unit Own{};
+       debugInfo() && dwarf_get_units(debugInfo(), Next, &Next, nullptr, &Type,
+                                      &Own.Skeleton, &Own.Root) == 0;) {
+    if (Type != DW_UT_skeleton || !Own.Root.addr)
+      Own.Root = Own.Skeleton;
+    if (Type == DW_UT_compile || Type == DW_UT_skeleton)
+      All.push_back(Own.describe());
+  }
+  return All;
+}
+
 } // namespace ompxray

@@ -1,6 +1,7 @@
 // The symbols and debug information of one ELF file.
 #pragma once
 
+#include "source/Place.h"
 #include "symbols/Dies.h"
 
 #include <filesystem>
@@ -31,8 +32,11 @@ public:
     Dwarf_Die Skeleton;
     /// Owns the scopes and types; differs from Skeleton for split DWARF.
     Dwarf_Die Root;
+
+    CompileUnit describe() const;
   };
   std::optional<Unit> unitAt(Address Code);
+  std::vector<CompileUnit> units();
   Scopes scopesAt(Address Code);
 
   /// Empty if it has no such section.

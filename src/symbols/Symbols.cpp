@@ -57,10 +57,7 @@ std::optional<CompileUnit> Symbols::unitAt(Address ReturnAddress) {
                const auto Unit = Open.File.unitAt(Code);
                if (!Unit)
                  return std::nullopt;
-               return CompileUnit{
-                   std::string(stringOf(Unit->Skeleton, DW_AT_comp_dir)),
-                   std::string(nameOf(Unit->Root)),
-                   std::string(stringOf(Unit->Root, DW_AT_producer))};
+               return Unit->describe();
              });
 }
 

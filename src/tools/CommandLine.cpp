@@ -35,21 +35,22 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
                            const char *Help,
                            const std::function<void(const std::string &)> &Take,
                            const char *ShortName = nullptr) {
-    App.add_option_function<std::string>(
-           (ShortName ? std::string(ShortName) + ",--" : "--") +
-               Names.emplace_back(Name),
-           [Name, Values, Take](const std::string &Value) {
-             // As when the value is forgotten, or options are joined by
-             // commas.
-             if (Value.starts_with("--") ||
-                 (Values != "CMD" && swallowsOption(Value)))
-               fail(BadUsage,
-                    fmt::format("{}: '{}' holds another option; give each "
-                                "its own argument and value",
-                                Name, excerpt(Value)));
-             Take(Value);
-           },
-           Help)
+    return App
+        .add_option_function<std::string>(
+            (ShortName ? std::string(ShortName) + ",--" : "--") +
+                Names.emplace_back(Name),
+            [Name, Values, Take](const std::string &Value) {
+              // As when the value is forgotten, or options are joined by
+              // commas.
+              if (Value.starts_with("--") ||
+                  (Values != "CMD" && swallowsOption(Value)))
+                fail(BadUsage,
+                     fmt::format("{}: '{}' holds another option; give each "
+                                 "its own argument and value",
+                                 Name, excerpt(Value)));
+              Take(Value);
+            },
+            Help)
         ->option_text(Values)
         ->take_last();
   };
@@ -66,8 +67,11 @@ std::vector<const char *> declareOptions(CLI::App &App, const Syntax &Of,
   for (const ValueFlag &Flag : Of.OwnFlags)
     Declare(
         Flag.Name, Flag.Values, Flag.Help,
-        [&Flag](const std::string &Value) { *Flag.Into = Value; },
-        Flag.ShortName);
+        [&Flag](const std::string &Value) {
+          (Flag.Each ? Flag.Each->emplace_back() : *Flag.Into) = Value;
+        },
+        Flag.ShortName)
+        ->trigger_on_parse(Flag.Each != nullptr);
   for (const Switch &Flag : Of.Switches)
     App.add_flag(std::string("--") + Names.emplace_back(Flag.Name), *Flag.Into,
                  Flag.Help);

@@ -14,6 +14,8 @@ struct ValueFlag {
   /// Such as "-p"; may be null.
   const char *ShortName = nullptr;
   const char *Values = "PATH";
+  /// In place of Into, for a flag that can be given several times.
+  std::vector<std::string> *Each = nullptr;
 };
 
 struct Switch {

@@ -62,7 +62,8 @@ void preloadLibrary() {
 /// one process's own is left to it, as this one may be only a script.
 void startReports(Options &Chosen) {
   std::string Started;
-  for (fs::path *Pattern : {&Chosen.Log, &Chosen.Json, &Chosen.Trace}) {
+  for (fs::path *Pattern :
+       {&Chosen.Log, &Chosen.Json, &Chosen.Trace, &Chosen.Record}) {
     if (hasPlaceholder(Pattern->string(), 'p'))
       continue;
     ReportFile File(*Pattern);

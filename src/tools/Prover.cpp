@@ -1,5 +1,6 @@
 // The ompxray-fix command: builds, runs and edits a program until no finding is
 // left that a proven edit can mend.
+#include "offline/proof/Porting.h"
 #include "offline/proof/Search.h"
 #include "report/ReportFile.h"
 #include "report/TextFormat.h"
@@ -7,7 +8,7 @@
 #include "tools/BuildPath.h"
 #include "tools/CommandLine.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <iostream>
 
 using namespace ompxray;
@@ -76,7 +77,60 @@ std::string phraseOf(Evidence Shown, const Outcome &Run) {
              : "there is no steady output to compare";
 }
 
-void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
+std::string phraseOfBytes(const Outcome &Run) {
+  if (!(Run.Totals.Transfers.RunSeconds > 0))
+    return "unknown";
+  return sizeText(Run.bytesMoved()) +
+         (Run.Findings.empty()
+              ? ""
+              : fmt::format(" (with {})",
+                            countOf(Run.Findings.size(), "finding")));
+}
+
+/// Empty, after a message, if the program cannot be followed.
+std::optional<PortResult> tryPorting(Search &Work, Bench &Program,
+                                     const ClangTools &Tools) {
+  std::optional<port::Porter> Planner;
+  try {
+    Planner.emplace(Tools, Work.proven().Run.Recorded.units());
+  } catch (const std::runtime_error &Failure) {
+    tell(fmt::format("cannot plan data directives, since {}", Failure.what()));
+    return std::nullopt;
+  }
+  return portProgram(Work, Program, *Planner, tell);
+}
+
+void tellPort(const PortResult &Done, const Stage &Last) {
+  std::set<std::string> Left;
+  std::map<std::string, std::vector<std::string>> ByPlace;
+  for (const auto &[Name, Where, Obstacle] : Done.Subjects) {
+    if (auto *Names = Where.empty() ? nullptr : &ByPlace[Where];
+        Names && !std::ranges::count(*Names, Name))
+      Names->push_back(Name);
+    if (!Obstacle.empty())
+      Left.insert(fmt::format("{}: {}", Name, Obstacle));
+  }
+  for (const std::string &Kernel : Done.UntracedKernels)
+    Left.insert(fmt::format(
+        "a pointer of the kernel at {}: no allocation is seen to lead to it",
+        Kernel));
+  std::vector<std::string> Kept;
+  Kept.reserve(ByPlace.size());
+  for (const auto &[Where, Names] : ByPlace)
+    Kept.push_back(fmt::format("{}: {}", fmt::join(Names, ", "), Where));
+  for (const auto &[Title, Lines] :
+       {std::pair("on the device, by the lines as they were:", Kept),
+        {"not kept on the device between all its kernels:",
+         {Left.begin(), Left.end()}},
+        {"never ran, so only the source speaks for them; another --run can "
+         "reach them:",
+         neverRunIn(Last)}})
+    if (!Lines.empty())
+      writeToStderr(listText(Title, Lines));
+}
+
+void tellResult(const Search &Done, const Bench &Program, bool IsApplied,
+                std::size_t Directives) {
   const Stage &Last = Done.proven();
   // One edit can mend several findings.
   std::set<std::string_view> Edits;
@@ -93,7 +147,8 @@ void tellResult(const Search &Done, const Bench &Program, bool IsApplied) {
   }
   tell(fmt::format(
       "{} {} in {}, with {} and {}; {} left, and the run has {}",
-      IsApplied ? "made" : "found", countOf(Edits.size(), "proven edit"),
+      IsApplied ? "made" : "found",
+      countOf(Edits.size() + Directives, "proven edit"),
       countOf(Last.Sources.texts().size(), "file"),
       countOf(Program.Builds, "build"), countOf(Program.Runs, "run"),
       countOf(Last.Targets.size(), "finding"), Last.Run.End.phrase()));
@@ -112,15 +167,22 @@ void compareWithHost(Bench &Program, Outcome Last) {
 }
 
 /// Returns the exit status.
-int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
+int mendProgram(Bench &Program, const ClangTools &Tools, bool PrintsDiff,
+                bool Ports) {
   constexpr int SignalBase = 128;
   std::optional<Search> Work;
+  std::optional<PortResult> Ported;
+  std::string MovedBefore;
   int Stopped = 0;
   try {
     std::optional<Outcome> First = firstRun(Program);
     if (!First)
       return BadUsage;
-    Work.emplace(Program, std::move(Tools), std::move(*First), tell).run();
+    MovedBefore = phraseOfBytes(*First);
+    Work.emplace(Program, Tools, std::move(*First), tell);
+    if (Ports)
+      Ported = tryPorting(*Work, Program, Tools);
+    Work->run();
     if (const Stage &Last = Work->proven(); Last.Targets.empty() &&
                                             Last.Run.failsOwnCheck() &&
                                             Program.hasBuilt(Last.Sources))
@@ -154,11 +216,17 @@ int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
   if (!IsApplied)
     for (const PatchedFile &File : Work->proven().Sources.changes())
       std::cout << File.diff() << std::flush;
-  tellResult(*Work, Program, IsApplied);
-  return Stopped                          ? Stopped
-         : !std::cout                     ? BadUsage
-         : Work->proven().Targets.empty() ? 0
-                                          : FindingsAreLeft;
+  if (Ported)
+    tellPort(*Ported, Work->proven());
+  tellResult(*Work, Program, IsApplied, Ported ? Ported->Directives : 0);
+  if (Ports)
+    tell(fmt::format("moved between host and device: {} before, and {} after",
+                     MovedBefore, phraseOfBytes(Work->proven().Run)));
+  return Stopped      ? Stopped
+         : !std::cout ? BadUsage
+         : Work->proven().Targets.empty() && Ports == Ported.has_value()
+             ? 0
+             : FindingsAreLeft;
 }
 
 } // namespace
@@ -166,7 +234,7 @@ int mendProgram(Bench &Program, ClangTools Tools, bool PrintsDiff) {
 int ompxray::runCommand(int Count, char **Arguments) {
   BenchSettings Settings;
   std::string Seconds = "120", Ignored, BuildPath;
-  bool PrintsDiff = false;
+  bool PrintsDiff = false, Ports = false;
   Settings.Checks =
       parseCommandLine(
           Count, Arguments,
@@ -179,8 +247,10 @@ int ompxray::runCommand(int Count, char **Arguments) {
                {{"build",
                  "The shell command that builds it, best with ompxray-cc",
                  &Settings.Build, nullptr, "CMD"},
-                {"run", "The shell command that runs it, on a small input",
-                 &Settings.Run, nullptr, "CMD"},
+                {"run",
+                 "The shell command that runs it, on a small input; give one "
+                 "for each input",
+                 nullptr, nullptr, "CMD", &Settings.Runs},
                 {"timeout", "The most that one run may take", &Seconds, nullptr,
                  "SECONDS [120]"},
                 {"ignore",
@@ -192,10 +262,14 @@ int ompxray::runCommand(int Count, char **Arguments) {
                {{"diff",
                  "Print the proven edits as a unified diff, and leave the "
                  "sources as they were",
-                 &PrintsDiff}},
+                 &PrintsDiff},
+                {"port",
+                 "First write the data directives, so that little moves",
+                 &Ports}},
            .Defaults = "races=on"})
           .Chosen;
-  if (Settings.Build.empty() || Settings.Run.empty())
+  if (Settings.Build.empty() || Settings.Runs.empty() ||
+      std::ranges::count(Settings.Runs, ""))
     fail(BadUsage, "usage: ompxray-fix --build CMD --run CMD [options]");
   Settings.MaxSeconds = static_cast<double>(parseInteger(Seconds).value_or(0));
   if (Settings.MaxSeconds <= 0)
@@ -208,13 +282,15 @@ int ompxray::runCommand(int Count, char **Arguments) {
   } catch (const std::regex_error &Failure) {
     fail(BadUsage, fmt::format("ignore: {}", Failure.what()));
   }
+  Settings.Records = Ports;
   Settings.Launcher = libraryFolder().parent_path() / "bin/ompxray";
   // The build may be the one that writes the database.
-  ClangTools Tools{libraryFolder() / "ompxray", databasePathOf(BuildPath)};
+  const ClangTools Tools{libraryFolder() / "ompxray",
+                         databasePathOf(BuildPath)};
   catchInterrupts();
   try {
     Bench Program(std::move(Settings));
-    return mendProgram(Program, std::move(Tools), PrintsDiff);
+    return mendProgram(Program, Tools, PrintsDiff, Ports);
   } catch (const std::runtime_error &Failure) {
     fail(BadUsage, Failure.what());
   }

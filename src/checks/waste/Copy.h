@@ -18,6 +18,8 @@ struct Copy {
   /// Tells the allocation from earlier ones of the same data.
   std::uint64_t Lifetime = 0;
   double Start = 0, Seconds = 0;
+  /// Its host data in the access record; none for a block.
+  std::size_t Recorded = ~std::size_t{0};
 
   AddressRange hostRange() const { return {Host, Target.Size}; }
   /// The addresses that stay the same when the data is mapped anew.

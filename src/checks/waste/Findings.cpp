@@ -21,8 +21,11 @@ std::vector<Finding> findingsFrom(CheckContext &Ctx,
             {kindOf(Next.Reason), Ctx.Program.locate(Next.Where),
              Next.Name ? Next.Name->Name : ""},
             Next);
-        !IsNew)
+        !IsNew) {
       Entry->second.Wasted += Next.Wasted;
+      for (const WasteShare &Part : Next.Shares)
+        addShare(Entry->second, Part);
+    }
   Sums.clear();
   for (auto &[Key, Sum] : Joined)
     if (Sum.Wasted.Bytes >= FewestBytes &&

@@ -18,7 +18,8 @@ std::size_t identityOf(const Copy &Whole) {
 
 } // namespace
 
-void Ledger::allocated(const Allocation &New, double Seconds) {
+void Ledger::allocated(const Allocation &New, std::size_t Recorded,
+                       double Seconds) {
   const Copy Whole{.At = New.CreatedAt,
                    .Name = New.Name,
                    .DeviceNumber = New.Device,
@@ -26,7 +27,8 @@ void Ledger::allocated(const Allocation &New, double Seconds) {
                    .Host = New.Host,
                    .IsBlock = New.isBlock(),
                    .Lifetime = ++LifetimeCount,
-                   .Seconds = Seconds};
+                   .Seconds = Seconds,
+                   .Recorded = Recorded};
   Live[New.Device].emplace(
       New.targetRange(),
       Lifetime{.Whole = Whole,

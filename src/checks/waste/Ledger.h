@@ -46,7 +46,7 @@ struct Lifetime {
 /// no memory of the program.
 class Ledger {
 public:
-  void allocated(const Allocation &New, double Seconds);
+  void allocated(const Allocation &New, std::size_t Recorded, double Seconds);
   /// The one that holds a device address, or null.
   Lifetime *lifetimeAt(int DeviceNumber, Address Target);
   std::vector<Copy> liveOn(int DeviceNumber);

@@ -10,10 +10,22 @@ FindingKind kindOf(WasteReason Reason) {
                                                : FindingKind::OversizedSection;
 }
 
-void Tallies::setCallers(const Copy &Made, std::vector<Address> Stack) {
-  // A stack that could not be read is not asked for again.
+void addShare(WastedWork &To, const WasteShare &More) {
+  if (const auto Same =
+          std::ranges::find(To.Shares, More.Index, &WasteShare::Index);
+      Same == To.Shares.end())
+    To.Shares.push_back(More);
+  else
+    Same->Wasted += More.Wasted;
+}
+
+void Tallies::countCallers(const Copy &Made, std::vector<Address> Stack) {
+  constexpr std::size_t MaxStacks = 64;
+  // An empty one would be taken from the stack of whoever words it.
   Stack.resize(std::max<std::size_t>(Stack.size(), 1));
-  Items[{Made.At, Made.Name}].Stack = std::move(Stack);
+  if (auto &Stacks = Items[{Made.At, Made.Name}].Stacks;
+      Stacks.size() < MaxStacks || Stacks.contains(Stack))
+    ++Stacks[std::move(Stack)];
 }
 
 WastedWork &Tallies::add(WasteReason Reason, const Copy &Subject, Cost Wasted) {
@@ -23,6 +35,7 @@ WastedWork &Tallies::add(WasteReason Reason, const Copy &Subject, Cost Wasted) {
   Sum.Data = Subject.data();
   Sum.IsBlock = Subject.IsBlock;
   Sum.Wasted += Wasted;
+  addShare(Sum, {.Index = Subject.Recorded, .Wasted = Wasted});
   return Sum;
 }
 
@@ -32,13 +45,22 @@ void Tallies::addCopy(WasteReason Reason, const Copy &Wasted) {
                        Wasted.Target.Size, Wasted.Start, Wasted.Seconds});
 }
 
-std::vector<WastedWork> Tallies::all() const {
+std::vector<WastedWork> Tallies::all(const AccessRecord &Record) const {
   std::vector<WastedWork> Found;
   for (const auto &[Key, Own] : Items)
     for (const auto &[Why, Sum] : Own.ByReasonAndDirection) {
       WastedWork &Next = Found.emplace_back(Sum);
       Next.Where = *Key.first;
-      Next.Where.Stack = Own.Stack;
+      if (!Own.Stacks.empty())
+        Next.Where.Stack =
+            std::ranges::max_element(Own.Stacks, {}, [](const auto &Calls) {
+              return Calls.second;
+            })->first;
+      std::erase_if(Next.Shares, [&Record](const WasteShare &Part) {
+        return Part.Index >= Record.Allocations.size();
+      });
+      for (WasteShare &Part : Next.Shares)
+        Part.Of = Record.Allocations[Part.Index];
       Next.Name = Key.second;
       Next.Reason = Why.first;
       Next.Copies = Own.Copies[Why.second];

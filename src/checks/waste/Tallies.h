@@ -9,6 +9,7 @@
 namespace ompxray::waste {
 
 FindingKind kindOf(WasteReason Reason);
+void addShare(WastedWork &To, const WasteShare &More);
 
 /// Not synchronized. It grows with the program's directives, not with its run.
 class Tallies {
@@ -17,10 +18,7 @@ public:
   void count(const Copy &Made) {
     ++Items[{Made.At, Made.Name}].Copies[Made.ToDevice];
   }
-  bool lacksCallers(const Copy &Made) {
-    return Items[{Made.At, Made.Name}].Stack.empty();
-  }
-  void setCallers(const Copy &Made, std::vector<Address> Stack);
+  void countCallers(const Copy &Made, std::vector<Address> Stack);
 
   void addCopy(WasteReason Reason, const Copy &Wasted);
   /// Subject may stand for an allocation. Returns the sum so far.
@@ -29,11 +27,12 @@ public:
   /// For the timeline: those that were added since the last call.
   std::vector<WastedCopy> takeCopies() { return std::exchange(NewCopies, {}); }
   /// One for each reason of each item.
-  std::vector<WastedWork> all() const;
+  std::vector<WastedWork> all(const AccessRecord &Record) const;
 
 private:
   struct Item {
-    std::vector<Address> Stack;
+    /// How often each chain of calls has led to it.
+    std::map<std::vector<Address>, std::uint64_t> Stacks;
     /// From the device, then to it.
     std::array<std::uint64_t, 2> Copies{};
 

@@ -31,8 +31,13 @@ struct OpenWork {
 
 class WasteCheck final : public Subscriber {
 public:
-  WasteCheck(CheckContext &Ctx, AccessCheck &Accesses)
-      : Subscriber(Ctx), Accesses(Accesses) {}
+  WasteCheck(CheckContext &Ctx, AccessCheck &Accesses, SharedRecorder &Record)
+      : Subscriber(Ctx), Accesses(Accesses), Record(Record) {}
+
+  void onDeviceInit(const DeviceInit &) override {
+    if (IsRecording && !HasDevice.exchange(true))
+      Ctx.beginRecord();
+  }
 
   void onAllocate(const Allocate &Event) override {
     const Allocation &New = Event.New;
@@ -40,7 +45,9 @@ public:
     if (New.Size < SmallestSize || New.From == Origin::Association ||
         New.From == Origin::OtherBlock)
       return;
-    TheLedger.lock()->allocated(New, Seconds);
+    const std::size_t Index =
+        Record->lock()->indexOf(New.hostRange(), New.Name);
+    TheLedger.lock()->allocated(New, Index, Seconds);
     noteCallers({New.CreatedAt, New.Name});
   }
 
@@ -113,6 +120,16 @@ public:
     // A nowait kernel may have run behind copies that other threads made since.
     if (Event.EndsKernel)
       ++TheLedger.lock()->Launches;
+    // The record tells what each launch has done, and not only their sum.
+    if (IsRecording && Event.EndsKernel)
+      for (const Argument &Item : Event.C.L.Arguments)
+        if (const auto Holder =
+                Item.Used && Item.Target
+                    ? Ctx.copyOf(&DeviceTables::findTarget, Item.Target)
+                    : std::nullopt;
+            Holder && Holder->Size >= SmallestSize)
+          takeUses({.DeviceNumber = Holder->Device,
+                    .Target = Holder->targetRange()});
     for (auto [Made, IncludesKernel] : std::exchange(open().Queued, {})) {
       if (IncludesKernel)
         Made.Seconds = std::min(Made.Seconds, secondsToFetch(Made));
@@ -147,13 +164,16 @@ public:
   void onExit(const Exit &) override {
     std::vector<WastedWork> Sums;
     TransferTotals Totals;
+    const AccessRecord Recorded = Record->lock()->Result;
     update([&](Ledger &All) {
       All.hostFreed({0, ~Address{0}});
-      Sums = All.Sums.all();
+      Sums = All.Sums.all(Recorded);
       Totals = All.Totals;
     });
     Totals.RunSeconds = steadySeconds() - Started - OwnSeconds;
     Ctx.noteTransferTotals(Totals);
+    if (IsRecording && HasDevice)
+      Ctx.finishRecord(Recorded);
     for (const Finding &Found : findingsFrom(Ctx, std::move(Sums)))
       Ctx.reportLate(Found);
   }
@@ -203,10 +223,10 @@ private:
   }
 
   void noteCallers(const Copy &Made) {
-    if (!Made.At || !TheLedger.lock()->Sums.lacksCallers(Made))
+    if (!Made.At)
       return;
     std::vector<Address> Stack = callersOf(Made.At->ReturnAddress);
-    TheLedger.lock()->Sums.setCallers(Made, std::move(Stack));
+    TheLedger.lock()->Sums.countCallers(Made, std::move(Stack));
   }
 
   /// Fills in what its allocation knows, or clears At if it is not to be
@@ -224,6 +244,7 @@ private:
       Next.Name = Whole.Name;
       Next.IsBlock = Whole.IsBlock;
       Next.Lifetime = Whole.Lifetime;
+      Next.Recorded = Whole.Recorded;
       const Address OwnHost =
           Whole.Host + (Next.Target.Begin - Whole.Target.Begin);
       if (Next.Target.Size < SmallestSize || !Next.Host || !Next.At ||
@@ -273,9 +294,14 @@ private:
       std::optional<DeviceUse> Use;
       Accesses.attempt(
           [&] { Use = Accesses.takeDeviceUse(Part.DeviceNumber, Range); });
-      const auto All = TheLedger.lock();
-      if (Lifetime *Life = All->lifetimeAt(Part.DeviceNumber, Range.Begin))
+      std::size_t Index = Recorder::None;
+      if (const auto All = TheLedger.lock();
+          Lifetime *Life = All->lifetimeAt(Part.DeviceNumber, Range.Begin)) {
         All->noteUse(*Life, Range, Use);
+        Index = Life->Whole.Recorded;
+      }
+      if (Use)
+        Record->lock()->noteUse(Index, *Use);
     }
   }
 
@@ -379,6 +405,9 @@ private:
   }
 
   AccessCheck &Accesses;
+  const SharedRecorder Record;
+  const bool IsRecording = !Ctx.Chosen.Record.empty();
+  std::atomic<bool> HasDevice = false;
   Guarded<Ledger> TheLedger;
   /// By device and size.
   Guarded<std::map<std::pair<int, std::uint64_t>, double>> FetchSeconds;
@@ -390,8 +419,9 @@ private:
 } // namespace
 
 std::unique_ptr<Subscriber> makeWasteCheck(CheckContext &Ctx,
-                                           AccessCheck &Accesses) {
-  return makeSubscriber<WasteCheck>(Ctx, Accesses);
+                                           AccessCheck &Accesses,
+                                           SharedRecorder Record) {
+  return makeSubscriber<WasteCheck>(Ctx, Accesses, Record);
 }
 
 } // namespace ompxray

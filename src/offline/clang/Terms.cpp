@@ -34,6 +34,20 @@ Term TermWriter::sizeOf(QualType Of) {
   return term("Size", {}, "", std::max<std::int64_t>(Names.sizeOf(Of), 1));
 }
 
+// The bounds keep the names that they are written in.
+Term TermWriter::sizeOf(const VarDecl &Variable) {
+  const TypeSourceInfo *Written = Variable.getTypeSourceInfo();
+  if (!Written || Written->getType() != Variable.getType())
+    return sizeOf(Variable.getType());
+  Term Count = number(1);
+  TypeLoc Rest = Written->getTypeLoc().getUnqualifiedLoc();
+  for (ArrayTypeLoc Array;
+       (Array = Rest.getAs<ArrayTypeLoc>()) && Array.getSizeExpr();
+       Rest = Array.getElementLoc().getUnqualifiedLoc())
+    Count = product(std::move(Count), read(*Array.getSizeExpr()));
+  return product(std::move(Count), sizeOf(Rest.getType()));
+}
+
 Term TermWriter::with(Term Value, llvm::function_ref<Term(const Term &)> Use) {
   const Term Place = temporary();
   return sequence(stored(Place, std::move(Value)), Use(loaded(Place)));
@@ -446,9 +460,10 @@ Term TermWriter::evaluate(const Expr *Value) {
 Term TermWriter::declare(const VarDecl &Variable) {
   const QualType Of = Variable.getType();
   const Expr *Given = Variable.getInit();
-  Term Start = term(
-      "Declare", operands(Of->isReferenceType() ? evaluate(Given) : sizeOf(Of)),
-      Names.keyOf(Variable));
+  Term Start =
+      term("Declare",
+           operands(Of->isReferenceType() ? evaluate(Given) : sizeOf(Variable)),
+           Names.keyOf(Variable));
   if (!Given || Of->isReferenceType())
     return Start;
   if (!Variable.isStaticLocal())

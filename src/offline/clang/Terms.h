@@ -37,6 +37,7 @@ public:
   Declarations &Names;
 
 private:
+  Term sizeOf(const VarDecl &Variable);
   Term ofKind(const Expr &Value);
   std::optional<Term> asConstant(const Expr &Value);
   Term convert(const CastExpr &Cast);

@@ -36,6 +36,7 @@ void withItem(Plan &Ways, const remedy::ItemOfDirective &Facts, auto Change) {
 
 } // namespace
 
+// It only finds the loop.
 void plan(Plan &Ways, const remedy::MapAroundLoop &Facts) {
   for (const Place &Frame : Ways.Facts.Stack) {
     const auto At = Ways.pointAt(Frame);
@@ -44,16 +45,7 @@ void plan(Plan &Ways, const remedy::MapAroundLoop &Facts) {
         Loop && (Facts.IsInvariant || !Ways.Loop))
       Ways.Loop = {Frame.File, Loop->line(), Frame.Function, Frame.Folder};
   }
-  withItem(Ways, Facts, [&](const SourceDirective &Maps, ClauseItem Item) {
-    const auto Loop = loopAround(Maps.At, Facts.IsInvariant);
-    if (!Loop || Facts.NeedsCopies || Maps->IsFortran || Maps->has("enter") ||
-        Maps->has("exit") || Maps->has("update"))
-      return;
-    if (const auto Text =
-            spellAt(Item.Item.Text, *Loop, Maps.At, Meaning::Item))
-      Ways.way().wrap(*Loop, fmt::format("target data map({}: {})",
-                                         Maps->mapTypeOf(Item.In), Text->Text));
-  });
+  Ways.noteObstacle(Obstacle::NeedsPort);
 }
 
 void plan(Plan &Ways, const remedy::DropItem &Facts) {

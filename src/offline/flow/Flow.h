@@ -108,6 +108,7 @@ struct Flow {
   /// Of a variable that the frame's function can name; null if it has none.
   const Slot *find(const Frame &In, std::string_view Key) const;
 
+  /// Those who read the result make more.
   mutable Values Pool;
   Memory Store{Pool};
   Frame Start;

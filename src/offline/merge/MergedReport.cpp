@@ -83,6 +83,13 @@ void MergedReport::add(const Process &From, Occurrences Reported,
   mergeEdits(Merged, std::move(Planned), Fix);
   if (Merged.First.Wasted && Found.Wasted)
     *Merged.First.Wasted += *Found.Wasted;
+  for (std::vector<WastedOn> &Sums = Merged.First.Shares;
+       const WastedOn &Part : Found.Shares)
+    if (const auto Same = std::ranges::find(Sums, Part.Index, &WastedOn::Index);
+        Same == Sums.end())
+      Sums.push_back(Part);
+    else
+      Same->Wasted += Part.Wasted;
   if (From.Rank)
     Merged.Ranks.add(*From.Rank);
   ++Merged.Count;

@@ -98,6 +98,11 @@ Diagnostic findingIn(const JsonValue &Fields) {
                       textIn(Former, "variable")};
   if (const JsonValue &Wasted = partOf(Fields, "wasted"); Wasted.is_object())
     Found.Wasted = costIn(Wasted);
+  for (const JsonValue &Part : partOf(Fields, "allocations"))
+    Found.Shares.push_back(
+        {valueOr(Part, "index", std::size_t{0}), textIn(Part, "variable"),
+         placeIn(partOf(Part, "allocated")), textIn(Part, "used_from"),
+         costIn(partOf(Part, "wasted"))});
   if (const JsonValue &Own = partOf(Fields, "in_binary"); Own.is_object()) {
     Found.InBinary = {textIn(Own, "variable"), placeIn(partOf(Own, "origin")),
                       valueOr(Own, "vague", false)};

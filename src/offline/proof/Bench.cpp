@@ -28,9 +28,11 @@ Outcome Bench::run(bool IsOnHost) {
   remove_all(Folder);
   create_directories(Folder);
   Options Checks = Settings.Checks;
-  Checks.set("json",
-             std::regex_replace(Folder.string(), std::regex("%"), "%%") +
-                 "/%p.json");
+  const std::string Pattern =
+      std::regex_replace(Folder.string(), std::regex("%"), "%%") + "/%p.";
+  Checks.set("json", Pattern + "json");
+  if (Settings.Records)
+    Checks.set("record", Pattern + "record");
   Checks.set("log", "/dev/null");
   Checks.set("fail-on", "never");
   Checks.set("halt-on", "never");
@@ -39,17 +41,30 @@ Outcome Bench::run(bool IsOnHost) {
       "/usr/bin/env", fmt::format("{}={}", OptionsVariable, Checks.toList())};
   if (IsOnHost)
     Command.emplace_back("OMP_TARGET_OFFLOAD=disabled");
-  Command.insert(Command.end(),
-                 {Settings.Launcher, "--", "/bin/sh", "-c", Settings.Run});
+  Command.insert(Command.end(), {Settings.Launcher, "--", "/bin/sh", "-c", ""});
   ++Runs;
-  Outcome Result{execute(std::move(Command), RunLimit)};
+  Outcome Result;
+  for (const std::string &Own : Settings.Runs) {
+    Command.back() = Own;
+    CommandResult Next = execute(Command, RunLimit);
+    CommandResult &All = Result.End;
+    if (&Own == Settings.Runs.data() ||
+        std::tie(Next.How, Next.Code) > std::tie(All.How, All.Code))
+      std::tie(All.How, All.Code) = std::tie(Next.How, Next.Code);
+    All.Out += Next.Out;
+    All.Err += Next.Err;
+    All.Seconds = std::max(All.Seconds, Next.Seconds);
+  }
   Result.Printed = Output(Result.End.Out + "\n" + Result.End.Err,
                           Settings.Ignored ? &*Settings.Ignored : nullptr);
 
   MergedReport Report(Checks, {});
   std::set<fs::path> Paths(fs::directory_iterator(Folder), {});
   for (const fs::path &Path : Paths)
-    if (std::ifstream Lines(Path, std::ios::binary); file_size(Path))
+    if (std::ifstream Lines(Path, std::ios::binary);
+        Path.extension() == ".record")
+      Result.Recorded.read(Lines);
+    else if (file_size(Path))
       Report.addFile(Lines, Path);
   for (const MergedFinding *Merged : Report.findings(Checks.Show))
     Result.Findings.push_back(Merged->First);

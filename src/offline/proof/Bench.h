@@ -1,6 +1,7 @@
 // Builds and runs the user's program as one revision has it.
 #pragma once
 
+#include "offline/port/Records.h"
 #include "offline/proof/Output.h"
 #include "offline/proof/Revision.h"
 #include "offline/proof/Shell.h"
@@ -10,7 +11,9 @@ namespace ompxray {
 
 struct BenchSettings {
   /// For the shell.
-  std::string Build, Run;
+  std::string Build;
+  /// They count as one run, with all their output and findings.
+  std::vector<std::string> Runs;
   /// Of any one run.
   double MaxSeconds = 0;
   /// Lines of output that do not count.
@@ -18,6 +21,8 @@ struct BenchSettings {
   /// The path of the ompxray command, and what it is to check.
   std::string Launcher;
   Options Checks;
+  /// Runs also count the bytes that move, and record accesses.
+  bool Records = false;
 };
 
 struct Outcome {
@@ -31,11 +36,16 @@ struct Outcome {
     return !End.succeeded() || Printed.reportsFailure();
   }
 
+  std::uint64_t bytesMoved() const {
+    return Totals.Transfers.ToDevice.Bytes + Totals.Transfers.FromDevice.Bytes;
+  }
+
   CommandResult End;
   Output Printed;
   /// The most severe first, each with its remedy.
   std::vector<Diagnostic> Findings;
   Summary Totals;
+  port::Records Recorded;
 };
 
 class Bench {

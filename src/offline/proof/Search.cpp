@@ -57,9 +57,9 @@ Search::Search(Bench &Program, ClangTools Tools, Outcome First,
   Proven.Targets = targetsOf(Proven.Run, {});
 }
 
-/// Next is what Program has built last.
 void Search::adopt(Stage Next) {
   constexpr double QuickSeconds = 2;
+  HasStarted = true;
   Proven = std::move(Next);
   Proven.Replaced = OldValues::AreNotMeant;
   Failed.clear();
@@ -144,16 +144,35 @@ Search::Attempt Search::attempt(const Stage &From, const Batch &Moves,
   for (auto &[Path, File] : Edits.Files)
     File.wrapLines();
   Next.Sources.apply(Edits);
+  return prove(
+      std::move(Next), Moves,
+      fmt::format("{}{}", &From == &Proven ? "trying " : "and then ",
+                  Moves.size() == 1
+                      ? "to " + Moves[0].Way->Steps
+                      : fmt::format("edits for {} findings", Moves.size())),
+      DepthLeft, DeadEndsLeft);
+}
+
+Search::Attempt Search::tryEdits(const Patch &Edits, const std::string &What) {
+  if (!HasStarted)
+    adopt(std::move(Proven));
+  Stage Next{.Sources = Proven.Sources, .Made = Proven.Made};
+  Next.Sources.apply(Edits);
+  int DeadEndsLeft = MaxDeadEnds;
+  // Edits that were a dead end after other directives need not be one now.
+  Failed.clear();
+  return prove(std::move(Next), {}, "trying " + What, MaxDepth, DeadEndsLeft);
+}
+
+Search::Attempt Search::prove(Stage Next, const Batch &Moves,
+                              const std::string &What, int DepthLeft,
+                              int &DeadEndsLeft) {
   const auto [Entry, IsNew] = Failed.try_emplace(Next.Sources.texts());
   std::string &Objection = Entry->second;
   if (!IsNew)
     return {.Objection = Objection};
 
-  Tell(fmt::format("build {}: {}{}", Program.Builds + 1,
-                   &From == &Proven ? "trying " : "and then ",
-                   Moves.size() == 1
-                       ? "to " + Moves[0].Way->Steps
-                       : fmt::format("edits for {} findings", Moves.size())));
+  Tell(fmt::format("build {}: {}", Program.Builds + 1, What));
   if (const CommandResult Build = Program.build(Next.Sources);
       !Build.succeeded())
     return {.Objection = Objection =
@@ -247,7 +266,8 @@ Search::Batch Search::nextBatch() const {
 }
 
 void Search::run() {
-  adopt(std::move(Proven));
+  if (!HasStarted)
+    adopt(std::move(Proven));
   // After a batch has failed, its first half goes next.
   for (std::size_t Limit = ~std::size_t{0};;) {
     plan(Proven);

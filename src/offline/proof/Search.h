@@ -47,6 +47,7 @@ private:
   };
   using Batch = std::vector<Move>;
 
+public:
   struct Attempt {
     std::optional<Stage> Reached;
     /// Why none was.
@@ -55,7 +56,16 @@ private:
     Batch Useless;
   };
 
+  /// Proves edits that mend no one finding, with those that findings then call
+  /// for. They are of the proven stage, which stays. What says what they are.
+  Attempt tryEdits(const Patch &Edits, const std::string &What);
+  /// Next is what Program has built last.
   void adopt(Stage Next);
+
+private:
+  /// Builds and runs Next, which those moves have led to.
+  Attempt prove(Stage Next, const Batch &Moves, const std::string &What,
+                int DepthLeft, int &DeadEndsLeft);
   void plan(Stage &Of);
   /// The first untried candidates that do not conflict, one for each
   /// allocation.
@@ -73,6 +83,7 @@ private:
   Stage Proven;
   /// The keys of all findings that any run of that stage has had.
   std::set<std::string> KnownKeys;
+  bool HasStarted = false;
   /// By Target::nameOf().
   std::map<std::string, std::string> Objections;
   /// The revisions that have been tried since, with what was wrong.
