@@ -55,7 +55,7 @@ function(ompxray_add_lit_suite name)
 endfunction()
 
 # These would take the README's test command past ten minutes.
-set(long "proof/|edits[/.]|reporting/|stress/|hip/|mpi/|random-|access/unset-")
+set(long "proof/|port/|edits[/.]|reporting/|stress/|hip/|mpi/|random-|access/unset-")
 ompxray_add_lit_suite(lit-llvm19 --param llvm=19 --filter-out ${long})
 ompxray_add_lit_suite(slow-lit-llvm19 --param llvm=19 --filter ${long})
 # What flang 19 cannot compile, or LLVM 19's runtime cannot do.

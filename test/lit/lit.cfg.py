@@ -210,6 +210,7 @@ config.substitutions += [
     ("%fc", "mkdir -p %t.mod && cd %t.mod && " + words(*fortran, *shim)),
     ("%mend", words("bash", here / "Inputs/mend.sh", product / "bin/ompxray") + " %t.dir %s"),
     ("%prove", words("bash", here / "Inputs/prove.sh", product / "bin/ompxray") + " %t.dir %s"),
+    ("%port", words("bash", here / "Inputs/port.sh", product / "bin/ompxray") + " %t.dir"),
     ("%flang", words(*fortran)),
     ("%rebuild-fc", "mkdir -p %t.mod && cd %t.mod && " + words(build / "bin/ompxray-cc", *fortran)),
     ("%rebuild", words(build / "bin/ompxray-cc")),

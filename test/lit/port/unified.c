@@ -1,0 +1,26 @@
+// A program that has relied on unified memory no longer does.
+// RUN: %port %s -- %rebuild %cc | FileCheck %s
+#include <stdio.h>
+#include <stdlib.h>
+
+// CHECK: -#pragma omp requires unified_shared_memory
+#pragma omp requires unified_shared_memory
+
+int main(int count, char **arguments) {
+  const int n = 1000 * count;
+  long *values = calloc(n, sizeof *values), sum = 0;
+  // CHECK: +#pragma omp target enter data map(to: values[0:n])
+  for (int step = 0; step < 3; step++) {
+#pragma omp target teams distribute parallel for nowait depend(inout : n)
+    for (int i = 0; i < n; i++)
+      values[i] += i;
+  }
+#pragma omp target teams distribute parallel for reduction(+ : sum) depend(inout : n)
+  for (int i = 0; i < n; i++)
+    sum += values[i];
+  // CHECK-NEXT: +#pragma omp taskwait
+  // CHECK-NEXT: +#pragma omp target exit data map(release: values[0:n])
+  printf("%ld\n", sum);
+}
+// CHECK: {{^}}status 0
+// CHECK-NEXT: right on another input
