@@ -164,6 +164,8 @@ void compareWithHost(Bench &Program, Outcome Last) {
       !Change.empty())
     tell(fmt::format("no finding explains why {}, which the host alone prints",
                      Change));
+  else if (OnHost && OnHost->failsOwnCheck())
+    tell("the program still fails its own check, as it does on the host alone");
 }
 
 /// Returns the exit status.

@@ -52,6 +52,20 @@ Term anyRoutine(TermWriter &Terms, StringRef Name, TermList Arguments,
       Written |= std::int64_t{1} << std::min(Arguments.size(), MaxBits);
     Arguments.push_back(Pointee.isNull() ? Terms.evaluate(Argument)
                                          : Terms.read(*Argument));
+    // A container may keep a pointer, but not the two ends of a range.
+    if (Name == "container" && Of->isPointerType() && Arguments.size() > 1 &&
+        llvm::count_if(Given, [Of](const Expr *Other) {
+          return Other->getType() == Of;
+        }) == 1) {
+      const Term Place = Terms.temporary();
+      Arguments.back() =
+          sequence(stored(Place, std::move(Arguments.back())), Place);
+    } else if (const CXXRecordDecl *Class =
+                   (Pointee.isNull() ? Of : Pointee)->getAsCXXRecordDecl();
+               Class && Class->hasDefinition() &&
+               !Class->hasTrivialDestructor() &&
+               Terms.Names.Calls.isSystems(*Class))
+      Arguments.back() = routine("owner", 0, std::move(Arguments.back()));
   }
   return term("Routine", std::move(Arguments), Name, Written);
 }

@@ -78,7 +78,8 @@ void Walker::repeat(const void *Key, const std::function<void()> &Round) {
   const Point Entry = Run.advance();
   const std::size_t PartsBefore = Run.At->Parts.size();
   const Value *const ResultBefore = Terms.Result;
-  Run.At->Repeats = true;
+  if (!std::exchange(Run.At->Repeats, true))
+    Run.At->FirstSerial = Run.Pool.nextSerial();
   for (;;) {
     General.apply(Run.Pool, Run.Store);
     const Point Head = Run.advance();
@@ -112,7 +113,6 @@ void Walker::runLoop(const Statement &Loop) {
   std::vector<Point> Ends, Continues;
   const auto Outer = std::pair(std::exchange(Pending->Breaks, &Ends),
                                std::exchange(Pending->Continues, &Continues));
-  const std::size_t FirstInside = Run.Pool.nextSerial();
   const auto Decide = [&] {
     Own.Upper = Terms.evaluate(Counts ? Test.Operands[1] : Test);
     if (Run.isReachable())
@@ -130,7 +130,7 @@ void Walker::runLoop(const Statement &Loop) {
     if (Loop.AlwaysEnters)
       Decide();
     if (Counts && (Run.load(Counter) != Own.Counter || !Own.Upper->isKnown() ||
-                   Own.Upper->Newest >= FirstInside ||
+                   Own.Upper->Newest >= Own.FirstSerial ||
                    Own.Counter->What != Value::Kind::Symbol))
       Own.Counter = nullptr;
     Terms.evaluate(Loop.Terms[2]);

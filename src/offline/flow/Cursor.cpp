@@ -56,10 +56,9 @@ void Cursor::note(Access::Kind What, const Value *Pointer, const Value *Size,
   for (Cell *Target : Pointer->Targets)
     if (IsReachable && !isOwnOfKernel(Target->Of) &&
         Target->Of.What != Object::Kind::Function)
-      Result.Accesses.push_back(
-          {What, Target, Pointer, Size ? Size : Pool.anything(), At, Now,
-           At->Kernel != nullptr, !IsOptional && Pointer->Targets.size() == 1,
-           Of});
+      Result.Accesses.push_back({What, Target, Pointer,
+                                 Size ? Size : Pool.anything(), At, Now,
+                                 At->Kernel != nullptr, !IsOptional, Of});
 }
 
 void Cursor::follow(Cell &Holder, const Value *Held) {

@@ -53,6 +53,8 @@ struct Step {
   Point Begin = 0, End = 0;
   /// Its parts may run several times.
   bool Repeats = false;
+  /// Then the values from this serial on stand for others in each round.
+  std::size_t FirstSerial = 0;
   /// It is a call that its statement may also not make.
   bool IsOptional = false;
   /// A jump can pass by some of it.
@@ -90,7 +92,7 @@ struct Access {
   const Step *By;
   Point At;
   bool IsOnDevice;
-  /// It happens whenever its statement runs, and to that cell.
+  /// It happens whenever its statement runs, to one of the pointer's targets.
   bool IsCertain;
   const Clause *In = nullptr;
 };

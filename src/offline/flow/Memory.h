@@ -38,6 +38,8 @@ struct Cell {
   std::string Name;
   std::int64_t PointeeSize = 0;
   bool IsIndexed = false;
+  /// It also stands for memory that a class of the library owns.
+  bool IsOwner = false;
   std::map<std::string, std::unique_ptr<Cell>> Members;
   std::vector<std::pair<Time, const Value *>> History;
   /// What a load yields before any store.

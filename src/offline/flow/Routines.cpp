@@ -30,8 +30,11 @@ enum class Role : std::uint8_t {
   /// (first, last, to)
   CopyRange,
   Swap,
-  /// As ByTypes, and its first argument may keep the others.
+  /// As ByTypes, and its first argument may keep the pointers that the others
+  /// lead to.
   Keep,
+  /// (object of a class that has memory of its own)
+  Own,
   Stop,
   /// As ByTypes, but it writes through no argument, only the first, or all but
   /// the first.
@@ -209,12 +212,14 @@ const Value *RoutineCall::perform(Role Does) {
   case Role::Keep:
     for (std::size_t Index = 1; Index < Given.size(); ++Index)
       for (const Value *Pointer : Run.reachOf(Given[Index]))
-        // A range is given by its ends, and its elements are copied.
-        if (Pointer != Given[Index] ||
-            std::ranges::count(Given, Pointer->Targets, &Value::Targets) == 1)
+        if (Pointer != Given[Index])
           keep(at(0), Pointer);
     useAll(Made.Number);
     return Pool.shifted(at(0), Pool.anything());
+  case Role::Own:
+    for (Cell *Target : at(0)->Targets)
+      Target->IsOwner = true;
+    return at(0);
   case Role::Stop:
     if (!Run.IsOptional)
       Run.stop();

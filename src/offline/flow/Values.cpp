@@ -109,6 +109,7 @@ const Value *Values::join(const Value *Left, const Value *Right) {
   Value Made = *Left;
   if (!Right || !Right->isPointer()) {
     Made.MayBeNull = true;
+    Made.Origin = nullptr;
     if (Right && !isZero(Right))
       Made.Length = anything();
     return add(std::move(Made));
@@ -184,6 +185,12 @@ const Values::Polynomial &Values::polynomialOf(const Value *Integer) {
 bool Values::areEqual(const Value *Left, const Value *Right) {
   return Left->isKnown() && Right->isKnown() &&
          (Left == Right || polynomialOf(Left) == polynomialOf(Right));
+}
+
+bool Values::subtracts(const Value *Integer) {
+  return std::ranges::any_of(polynomialOf(Integer), [](const auto &Product) {
+    return static_cast<std::int64_t>(Product.second) < 0;
+  });
 }
 
 std::optional<std::int64_t> Values::numberOf(const Value *Integer) {

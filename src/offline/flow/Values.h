@@ -78,6 +78,8 @@ public:
   /// Whether two integers are equal for all inputs.
   bool areEqual(const Value *Left, const Value *Right);
   bool isZero(const Value *Integer) { return areEqual(Integer, number(0)); }
+  /// Whether it could be negative although no variable in it is.
+  bool subtracts(const Value *Integer);
   /// Empty if it depends on the input.
   std::optional<std::int64_t> numberOf(const Value *Integer);
   /// No value made from now on has a smaller serial.

@@ -55,6 +55,9 @@ const char *obstacleOf(const Array &Data) {
   for (const Access *Use : Data.OnDevice) {
     if (Use->Through->IsOld && Use->What != AccessKind::Follow)
       return "a loop allocates several of it, which have no one name";
+    for (const Cell *Part = Use->To; Part; Part = Part->Parent)
+      if (Part->IsOwner)
+        return "a class of the library has allocated it";
     if (choosesDevice(Use->By->Kernel->Of->Omp))
       return "a kernel that uses it has an if or a device clause";
   }

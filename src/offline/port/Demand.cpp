@@ -106,7 +106,8 @@ void Demand::findFills(Timeline &Of) const {
       Of.Allocations.insert(Use->At);
   const auto Fills = [this](Accesses All, const Step &Some) {
     const auto Part = extentOf(Run.Pool, All, Some);
-    return Part && Part->IsWhole && Part->IsFilled;
+    return Part && Part->IsWhole && Part->IsFilled &&
+           All[0]->Through->Targets.size() == 1;
   };
   std::set<const Step *> Seen;
   for (const Access *Use : Data.OnDevice)
@@ -144,14 +145,15 @@ void Demand::findStates(Timeline &Of) const {
   };
   AddWrites(Of.Data->OnDevice);
   spread(Writes, [&Of](Point At) {
+    int Last = LastRank;
     for (const Transfer *Copy : Of.at(At)) {
-      Of.Stale.insert(Copy);
-      if (Copy->What == Transfer::Kind::Exit ||
-          Copy->What == Transfer::Kind::Enter ||
+      if (Copy->rank() <= Last)
+        Of.Stale.insert(Copy);
+      if (!Copy->isUpdate() ||
           (synchronizes(*Copy) && Copy->What == Transfer::Kind::Fetch))
-        return false;
+        Last = std::min(Last, Copy->rank());
     }
-    return true;
+    return Last == LastRank;
   });
   AddWrites(Of.Data->OnHost);
   if (Of.Data->Of->What == flow::Object::Kind::Static)
@@ -220,11 +222,17 @@ void Demand::walkBack(Timeline &Of, bool OnDevice, const Value *Origin,
   for (std::vector<Point> Ways{From}; !Ways.empty(); Rank = LastRank) {
     const Point At = Ways.back();
     Ways.pop_back();
-    if (OnDevice ? passForDevice(Of, At, Rank)
-                 : passForHost(Of, At, Rank, Origin))
-      for (const Point Earlier : Run.Points[At].Before)
-        if (Seen.insert(Earlier).second)
-          Ways.push_back(Earlier);
+    if (!(OnDevice ? passForDevice(Of, At, Rank)
+                   : passForHost(Of, At, Rank, Origin)))
+      continue;
+    for (const Point Earlier : Run.Points[At].Before) {
+      // In the round before, the pointer was another.
+      const bool Forgets = Origin && Earlier > At;
+      if (Forgets && Of.Visited[{OnDevice, nullptr}].insert(Earlier).second)
+        walkBack(Of, OnDevice, nullptr, Earlier, LastRank);
+      if (!Forgets && Seen.insert(Earlier).second)
+        Ways.push_back(Earlier);
+    }
   }
 }
 

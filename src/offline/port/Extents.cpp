@@ -10,7 +10,9 @@ using flow::Step;
 /// Makes Part that of all rounds of the loop. False if it has gaps then.
 bool sweep(flow::Values &Pool, const Step &Loop, Extent &Part) {
   const Value *Counter = Loop.Counter;
-  if (!Counter || Part.Size->mentions(*Counter))
+  if (!Counter || Part.Size->Newest >= Loop.FirstSerial ||
+      Pool.substitute(Part.First, *Counter, Pool.number(0))->Newest >=
+          Loop.FirstSerial)
     return false;
   if (!Part.First->mentions(*Counter)) {
     // The loop may have no round.
@@ -31,9 +33,9 @@ bool sweep(flow::Values &Pool, const Step &Loop, Extent &Part) {
 std::optional<Extent> extentOfOne(flow::Values &Pool, const Access &Own,
                                   const Step &Run) {
   Extent Part{Own.Through->Offset, Own.Size, false,
-              Own.What == Access::Kind::Write && Own.IsCertain};
+              Own.What == Access::Kind::Write};
   if (Own.To->Parent || !Part.First->isKnown() || !Part.Size->isKnown() ||
-      (!Own.IsCertain && Own.Through->Targets.size() == 1))
+      !Own.IsCertain)
     return std::nullopt;
   for (const Step *Inner = nullptr, *Outer = Own.By; Inner != &Run;
        Inner = Outer, Outer = Outer->Parent) {
@@ -43,7 +45,9 @@ std::optional<Extent> extentOfOne(flow::Values &Pool, const Access &Own,
     if (Inner && (Inner->IsOptional || Outer->HasJump ||
                   (Chooses && Inner->In == Outer->In)))
       return std::nullopt;
-    if (Outer->Repeats && !sweep(Pool, *Outer, Part))
+    if (Outer->Repeats &&
+        ((Own.Through->Targets.size() > 1 && !originIn(Own, *Outer)) ||
+         !sweep(Pool, *Outer, Part)))
       return std::nullopt;
   }
   Part.IsWhole =
@@ -52,6 +56,14 @@ std::optional<Extent> extentOfOne(flow::Values &Pool, const Access &Own,
 }
 
 } // namespace
+
+const Value *originIn(const Access &Use, const Step &Run) {
+  const Value *Origin = Use.Through->Origin;
+  for (const Step *Outer = Use.By; Outer != Run.Parent; Outer = Outer->Parent)
+    if (Outer->Repeats && Origin->Serial >= Outer->FirstSerial)
+      return nullptr;
+  return Origin;
+}
 
 Accesses within(Accesses All, const Step &Run) {
   const auto At = [](const Access *Next) { return Next->At; };
@@ -71,6 +83,10 @@ std::optional<Extent> extentOf(flow::Values &Pool, Accesses All,
          Pool.areEqual(Other->Through->Offset, First.Through->Offset) &&
          Pool.areEqual(Other->Size, First.Size)))
       continue;
+    if (Other->Through->Origin != First.Through->Origin &&
+        (Other->Through->Targets.size() > 1 ||
+         First.Through->Targets.size() > 1))
+      return std::nullopt;
     if (Common->IsWhole && Other->What == Access::Kind::Write)
       continue;
     const auto Own = extentOfOne(Pool, *Other, Run);

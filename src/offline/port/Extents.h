@@ -13,6 +13,9 @@ using Accesses = std::span<const Access *const>;
 /// Those of All, which is in the order of the run, that lie in that step.
 Accesses within(Accesses All, const flow::Step &Run);
 
+/// That of its pointer; null if that can be another each time within Run.
+const Value *originIn(const Access &Use, const flow::Step &Run);
+
 struct Extent {
   /// In bytes.
   const Value *First, *Size;

@@ -1,5 +1,7 @@
 #include "offline/port/Mapping.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace ompxray::port {
@@ -30,8 +32,23 @@ std::vector<Item> itemsToEnter(const Names &Known, const Array &Data,
   for (const Access *Use : Data.Attachments)
     if (During.holds(Use->At))
       Holders.insert(Use->To);
-  if (Holders.empty())
-    return itemsCovering(Known, *Data.Of);
+  if (Holders.empty()) {
+    const Value *Origin = nullptr;
+    std::set<const Value *> Origins;
+    for (const Access *Use : Data.OnDevice)
+      if (During.holds(Use->At))
+        Origins.insert(Origin = Use->Through->Origin);
+    // A kernel maps what it is given, also if that is one of several arrays.
+    if (!During.isClause())
+      return itemsCovering(Known, *Data.Of, Origin, false);
+    std::vector<Item> All;
+    for (const Item &Next : Known.itemsFor(*Data.Of))
+      if (Next.Pointer && Next.Objects.size() > 1 &&
+          Origins.erase(Next.Pointer->Origin))
+        All.push_back(Next);
+    return Origins.empty() ? All
+                           : itemsCovering(Known, *Data.Of, Origin, false);
+  }
   std::vector<Item> Items = Known.itemsFor(*Data.Of);
   std::erase_if(Items, [&Holders](const Item &Next) {
     return !Holders.erase(Next.Holder);
@@ -55,16 +72,32 @@ bool addEdge(Ground &On, Lifetime &Made, Transfer::Kind What, Spot Where) {
       if (Items.empty())
         return false;
       for (Item &Next : Items) {
-        if ((!Next.IsWhole && !IsDead && !Made.isClause()) ||
-            (!Leaves && Next.Pointer && Next.Pointer->MayBeNull &&
-             !isSurelyUsed(*Data, Made)))
+        if (!Next.IsWhole && !IsDead && !Made.isClause())
           return false;
+        // A null pointer can be mapped only with no elements. clang 19 crashes
+        // on a conditional operator in the length.
+        if (Next.Pointer && Next.Pointer->MayBeNull && Next.IsWhole &&
+            Next.Text.ends_with(']') && !isSurelyUsed(*Data, Made))
+          Next.Text = fmt::format(
+              "{0}[0:({0} != 0) * ({1})]", Next.Base,
+              Next.Text.substr(Next.Base.size() + 3,
+                               Next.Text.size() - Next.Base.size() - 4));
         Transfer Edge{What, Where, std::move(Next)};
         if (!std::ranges::count(Made.Transfers, Edge.written(),
                                 &Transfer::written))
           Made.Transfers.push_back(std::move(Edge));
       }
     }
+  // Swapped pointers cover their arrays already.
+  const std::vector<Transfer> All = Made.Transfers;
+  std::erase_if(Made.Transfers, [&](const Transfer &Edge) {
+    return Edge.Named.Objects.size() == 1 && !Made.isClause() &&
+           std::ranges::any_of(All, [&Edge](const Transfer &Other) {
+             return Other.Where.point() == Edge.Where.point() &&
+                    Other.Named.Objects.size() > 1 &&
+                    Other.Named.leadsTo(*Edge.Named.Objects[0]);
+           });
+  });
   return true;
 }
 

@@ -127,6 +127,8 @@ void Names::addMembers(const std::string &Prefix, const Cell &Struct,
         !In.Function->Class.empty() &&
         (IsFortran ? Key.starts_with(In.Function->Class + "::")
                    : Key.substr(0, Colons) == In.Function->Class);
+    if (Key == "vector::size")
+      add(Prefix + "size()", *Member, 0, false, Depth + 1);
     if (Struct.isShared() ||
         (!IsOwn && !std::ranges::count(In.Unit->PublicMembers, Key)))
       continue;
@@ -273,7 +275,8 @@ std::vector<Item> Names::itemsFor(const Object &Data,
                            ? "0"
                            : countOf(Part.First, Own.Base, From.PointeeSize),
                Count = countOf(Part.Size, Own.Base, From.PointeeSize);
-    if (IsFortran || !First || !Count)
+    // A loop with a negative bound does nothing, unlike such a section.
+    if (IsFortran || !First || !Count || Run.Pool.subtracts(Part.Size))
       return false;
     Own.Text += fmt::format("[{}:{}]", *First, *Count);
     Own.IsWhole = Part.IsWhole;

@@ -61,7 +61,9 @@ bool Placer::keep(Mapped Tried) {
     Result.Lifetimes.push_back(std::move(*Made));
     return true;
   }
-  FirstRefusal = FirstRefusal.value_or(std::get<Refusal>(Tried));
+  // That a call allocates it only says that its place is further in.
+  if (!FirstRefusal || FirstRefusal->What == Refusal::Kind::Changes)
+    FirstRefusal = std::get<Refusal>(Tried);
   return false;
 }
 

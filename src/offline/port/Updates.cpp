@@ -76,6 +76,8 @@ bool UpdateChooser::add(TransferKind What, Spot Where, const Step &Run,
   };
   bool IsFilled = Part && Part->IsFilled && Part->IsWhole;
   for (const Access *Use : All) {
+    if (What == TransferKind::Send && isRead(Use))
+      continue;
     if (Data.IsHolder) {
       const auto Member = Known.itemFor(*Use->To);
       if (!Member)
@@ -83,13 +85,15 @@ bool UpdateChooser::add(TransferKind What, Spot Where, const Step &Run,
       Take(*Member);
       continue;
     }
-    const Value *Origin = Use->Through->Origin;
+    const Value *Origin = originIn(*Use, Run);
     const auto Narrow =
         Part ? Known.itemsFor(*Data.Of, *Part) : std::vector<Item>();
-    const auto Whole = itemsCovering(Known, *Data.Of, Origin);
+    const auto Whole = itemsCovering(Known, *Data.Of, Origin, true);
     // The fetch and the send must be of the same bytes.
     const auto Fits = [&](const Item &Next) {
-      return (Next.Objects.size() == 1 || Next.Pointer->Origin == Origin) &&
+      return (Next.Pointer->Origin == Origin ||
+              (Next.Objects.size() == 1 && !Next.Pointer->MayBeNull &&
+               Use->Through->Targets.size() == 1)) &&
              (std::ranges::all_of(All, isRead) ||
               std::ranges::count(On.Scopes.at({&Run, !Where.IsAfter})
                                      .itemsFor(*Data.Of, *Part),
@@ -103,6 +107,11 @@ bool UpdateChooser::add(TransferKind What, Spot Where, const Step &Run,
       return false;
     } else {
       std::ranges::for_each(Whole, Take);
+      IsFilled &=
+          Whole.size() == 1 &&
+          (Use->Through->Targets.size() == 1
+               ? Whole[0].Objects.size() == 1
+               : Whole[0].Pointer && Whole[0].Pointer->Origin == Origin);
     }
   }
   for (Item &Next : Items)
@@ -197,12 +206,22 @@ bool Ground::isClosed(Point First, Point Last) const {
 }
 
 std::vector<Item> itemsCovering(const Names &Known, const flow::Object &Data,
-                                const Value *Origin) {
-  const std::vector<Item> All = Known.itemsFor(Data);
+                                const Value *Origin, bool MayBeOneOf) {
+  std::vector<Item> All = Known.itemsFor(Data);
+  // Another pointer than the one that is used may be null when that is not.
+  std::erase_if(All, [Origin](const Item &Next) {
+    return Next.Pointer && Next.Pointer->MayBeNull &&
+           Next.Pointer->Origin != Origin;
+  });
+  for (const Item &Next : All)
+    if (Next.Objects.size() > 1 && Next.IsWhole && MayBeOneOf &&
+        Next.Pointer->Origin == Origin)
+      return {Next};
   for (const bool MayBePart : {false, true})
     for (const Item &Next : All)
       if ((MayBePart || Next.IsWhole) &&
-          (Next.Objects.size() == 1 || Next.Pointer->Origin == Origin))
+          (Next.Objects.size() == 1 ||
+           (MayBeOneOf && Next.Pointer->Origin == Origin)))
         return {Next};
   // Pointers that differ, and are as many as their arrays, have only swapped.
   for (const Item &First : All) {

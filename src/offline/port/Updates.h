@@ -29,9 +29,10 @@ struct Ground {
 /// during the lifetime. Returns null, or a step that can have none.
 const Step *addUpdates(Ground &On, const Array &Data, Lifetime &During);
 
-/// One item for each of those objects, or as many as the pointers that are
-/// swapped among them. Empty if one has no name.
+/// One item for the object, or all the pointers that are swapped with it; empty
+/// if it has no name. Origin is that of a pointer by which it is used. With
+/// MayBeOneOf, that pointer will do alone, wherever it leads.
 std::vector<Item> itemsCovering(const Names &Known, const flow::Object &Data,
-                                const Value *Origin = nullptr);
+                                const Value *Origin, bool MayBeOneOf);
 
 } // namespace ompxray::port

@@ -14,9 +14,9 @@ using Chosen = std::set<std::size_t>;
 
 class PortSearch {
 public:
-  PortSearch(Search &Work, const port::Porter &Planner,
+  PortSearch(Search &Work, Bench &Program, const port::Porter &Planner,
              const std::function<void(const std::string &)> &Tell)
-      : Work(Work), Planner(Planner), Tell(Tell) {}
+      : Work(Work), Program(Program), Planner(Planner), Tell(Tell) {}
 
   /// Tries them together with those that hold, and else each half.
   void add(std::span<const std::size_t> Groups);
@@ -29,6 +29,7 @@ private:
   std::string whyNoBetter(const Stage &Reached) const;
 
   Search &Work;
+  Bench &Program;
   const port::Porter &Planner;
   const std::function<void(const std::string &)> &Tell;
   Chosen Kept;
@@ -47,6 +48,7 @@ std::string PortSearch::whyNoBetter(const Stage &Reached) const {
 void PortSearch::add(std::span<const std::size_t> Groups) {
   Chosen Tried = Kept;
   Tried.insert(Groups.begin(), Groups.end());
+  Program.show({});
   port::PortPlan Next = Planner.plan(Tried);
   Plan.DropsSharedMemory = Next.DropsSharedMemory;
   Search::Attempt Made =
@@ -82,7 +84,7 @@ PortResult portProgram(Search &Work, Bench &Program,
     return Whole.Subjects[Index].Where.empty();
   });
 
-  PortSearch Tries(Work, Planner, Tell);
+  PortSearch Tries(Work, Program, Planner, Tell);
   if (!Whole.Edits.Files.empty())
     Tries.add(Groups);
   PortResult Result{Whole.Subjects, Planner.untracedKernels(),

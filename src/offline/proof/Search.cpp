@@ -196,6 +196,11 @@ Search::Attempt Search::prove(Stage Next, const Batch &Moves,
     return {.Objection = Objection = fmt::format(
                 "the run checks no launch, and has {}", Next.Run.End.phrase())};
 
+  // Data directives make no race within a kernel, but let the check see one.
+  for (const Target &Open : Next.Targets)
+    if (Moves.empty() && Open.Found.Kind == FindingKind::DataRace &&
+        !needsOrder(&Open))
+      KnownKeys.insert(Open.Key);
   std::vector<const Target *> Wanted;
   for (const Target &Open : Next.Targets)
     if (!KnownKeys.contains(Open.Key))

@@ -62,6 +62,8 @@ def simple(draw):
         f"for (int i = 0; i < n; i++) {x}[i] = i + {value};",
         f"for (int i = 0; i < n - {value}; i++) {x}[i] = {y}[i];",
         f"for (int i = 0; i < n; i++) if (i % 3) {x}[i] = {value};",
+        f"for (int i = 0, at = {value}; i < 5; i++) {x}[at++] = i;",
+        f"for (int k = 0; k < 3 && {p}[3] % 3; k++) {{ mix(n, a, c); t = a; a = b; b = t; }}",
         f"memset({x}, {value}, n * sizeof(unsigned));", f"memcpy({x}, {y}, 40);",
         f'printf("%u\\n", sum(n, {x}));', f'printf("%u\\n", {x}[{value}]);',
         "{ t = a; a = b; b = t; }"])
