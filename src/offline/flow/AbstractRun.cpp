@@ -229,6 +229,12 @@ void Walker::runConstruct(const Statement &Construct) {
   const std::size_t PrivateBefore = Run.Private.size();
   for (const Term &Item : Construct.Terms)
     noteItem(Construct, Item);
+  const Directive &Omp = Construct.Omp;
+  // Any other may have a barrier, or dependences on those kernels.
+  if (!Run.At->Kernel && !Omp.has("nowait") && !Omp.has("simd") &&
+      !Omp.has("atomic") &&
+      (!Construct.isTarget() || Omp.has("depend") || Omp.IsOpenAcc))
+    Run.noteWait();
   const bool Launches = Construct.isKernel() && !Run.At->Kernel;
   if (Launches)
     Run.At->Kernel = Run.At;

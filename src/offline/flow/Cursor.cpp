@@ -68,6 +68,11 @@ void Cursor::follow(Cell &Holder, const Value *Held) {
                                Pool.anything(), At, Now, true, false});
 }
 
+void Cursor::noteWait() {
+  for (Step *Outer = At; Outer; Outer = Outer->Parent)
+    Outer->Waits = true;
+}
+
 const Value *Cursor::load(const Value *Address) {
   const Value *Any = nullptr;
   for (Cell *Target : Address->Targets) {

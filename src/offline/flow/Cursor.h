@@ -34,6 +34,7 @@ public:
   void copy(const Value *To, const Value *From, const Value *Size);
   /// Notes that a kernel takes that pointer from memory.
   void follow(Cell &Holder, const Value *Held);
+  void noteWait();
   /// The pointer, and all that are stored in what those lead to.
   std::vector<const Value *> reachOf(const Value *Pointer);
 

@@ -60,6 +60,8 @@ struct Step {
   /// A jump can pass by some of it.
   bool HasJump = false;
   bool ReadsClock = false;
+  /// It has a directive or a call that can wait for deferred kernels.
+  bool Waits = false;
   /// Of a loop that counts from Lower up to, but without, Upper; else null.
   const Value *Counter = nullptr, *Lower = nullptr, *Upper = nullptr;
 };

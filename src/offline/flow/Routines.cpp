@@ -239,6 +239,7 @@ const Value *RoutineCall::perform(Role Does) {
       Outer->ReadsClock = true;
     return useAll(Made.Number);
   case Role::Offload: {
+    Run.noteWait();
     for (const Value *Argument : Given)
       Run.note(Access::Kind::Escape, Argument);
     useAll(Made.Number);

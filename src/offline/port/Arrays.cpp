@@ -241,6 +241,9 @@ DeviceData::DeviceData(const flow::Flow &Run) {
   for (auto &[Serial, Data] : ByObject) {
     if (const char *Why = obstacleOf(Data))
       Data.Obstacle = Why;
+    Data.IsDeferred = std::ranges::any_of(Data.OnDevice, [](const Access *Use) {
+      return Use->By->Kernel->Of->Omp.has("nowait");
+    });
     dropHarmless(Data);
   }
   formGroups();

@@ -21,6 +21,8 @@ struct Array {
   bool IsHolder = false;
   /// By `declare target`.
   bool IsPermanent = false;
+  /// A kernel that uses it has `nowait`.
+  bool IsDeferred = false;
   /// Kernels get it without a clause.
   bool IsImplicit = false;
   /// Why it must stay as it is; empty if it need not.

@@ -57,6 +57,8 @@ private:
 bool UpdateChooser::isMixed(const Step &Run) const {
   return !Run.Of || !During.holds(Run.Begin) ||
          !within(Data.OnDevice, Run).empty() ||
+         (Data.IsDeferred && Run.Waits &&
+          Run.Of->What != Statement::Kind::Construct) ||
          std::ranges::any_of(During.Transfers, [&Run](const Transfer &Edge) {
            return !Edge.isUpdate() && Run.Begin < Edge.Where.point() &&
                   Edge.Where.point() < Run.End;

@@ -6,6 +6,13 @@
 // CHECK: -#pragma omp requires unified_shared_memory
 #pragma omp requires unified_shared_memory
 
+static void show(const long *values) {
+  // The update must not come before this.
+#pragma omp taskwait
+  // CHECK: +#pragma omp target update from(values[3:1])
+  printf("%ld\n", values[3]);
+}
+
 int main(int count, char **arguments) {
   const int n = 1000 * count;
   long *values = calloc(n, sizeof *values), sum = 0;
@@ -14,6 +21,7 @@ int main(int count, char **arguments) {
 #pragma omp target teams distribute parallel for nowait depend(inout : n)
     for (int i = 0; i < n; i++)
       values[i] += i;
+    show(values);
   }
 #pragma omp target teams distribute parallel for reduction(+ : sum) depend(inout : n)
   for (int i = 0; i < n; i++)
