@@ -27,8 +27,9 @@ struct RecordedStep {
   /// With its callers.
   Site Through;
   std::uint64_t Count = 0, Bytes = 0;
-  /// Of a launch. Both are false if they could not be observed.
-  bool Reads = false, Writes = false;
+  /// Of a launch, as far as rebuilt code has shown: it has read values that a
+  /// copy has brought, and it has written.
+  bool ReadsSent = false, Writes = false;
   /// How often each step, by its index, has come next.
   std::map<std::size_t, std::uint64_t> Next;
 };

@@ -30,8 +30,8 @@ Json recordedStep(CheckContext &Ctx, const RecordedStep &Step) {
               {"count", Step.Count}};
   if (Step.Bytes)
     Fields["bytes"] = Step.Bytes;
-  if (Step.Reads || Step.Writes)
-    Fields.update({{"reads", Step.Reads}, {"writes", Step.Writes}});
+  if (Step.ReadsSent || Step.Writes)
+    Fields.update({{"reads_sent", Step.ReadsSent}, {"writes", Step.Writes}});
   Json &Stack = Fields["stack"] = Json::array();
   for (const Place &Call : callChainOf(Ctx, Step.Through))
     Stack.push_back(recordedPlace(Call));

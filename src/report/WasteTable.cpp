@@ -25,6 +25,11 @@ struct Row {
   double WorstSeconds = 0;
 };
 
+bool isOfCopies(const Diagnostic &Found) {
+  return Found.Kind == FindingKind::RedundantTransfer ||
+         Found.Kind == FindingKind::UnusedTransfer;
+}
+
 /// The costliest first.
 std::vector<Row> rowsFor(std::span<const Diagnostic> All) {
   std::vector<Row> Rows;
@@ -37,14 +42,16 @@ std::vector<Row> rowsFor(std::span<const Diagnostic> All) {
       const auto [Entry, IsNew] = Indices.try_emplace(
           {Part.Index, Part.Variable, Part.Allocated}, Rows.size());
       Row &Own = IsNew ? Rows.emplace_back(Part) : Rows[Entry->second];
-      if (!IsNew)
+      const double Seconds =
+          Part.Wasted.Seconds + (IsNew ? 0 : Own.Sum.Wasted.Seconds);
+      // An allocation that a wasted copy has needed adds only its time.
+      if (!IsNew && isOfCopies(Found) == isOfCopies(*Own.Worst))
         Own.Sum.Wasted += Part.Wasted;
-      // What is redundant says more than that it was allocated for that.
-      if (IsNew ||
-          std::tuple(Found.Kind != FindingKind::RepeatedAllocation,
-                     Part.Wasted.Seconds) >
-              std::tuple(Own.Worst->Kind != FindingKind::RepeatedAllocation,
-                         Own.WorstSeconds)) {
+      else if (isOfCopies(Found))
+        Own.Sum.Wasted = Part.Wasted;
+      Own.Sum.Wasted.Seconds = Seconds;
+      if (IsNew || std::tuple(isOfCopies(Found), Part.Wasted.Seconds) >
+                       std::tuple(isOfCopies(*Own.Worst), Own.WorstSeconds)) {
         Own.Worst = &Found;
         Own.WorstSeconds = Part.Wasted.Seconds;
       }

@@ -65,7 +65,7 @@ void Recorder::noteUse(std::size_t Index, const DeviceUse &Use) {
     return;
   RecordedStep &Launch =
       Result.Allocations[Index].Steps[States[Index].LastLaunch];
-  Launch.Reads |= Use.ReadsCopiedValues || (Use.Touched.Size && !Use.Writes);
+  Launch.ReadsSent |= Use.ReadsCopiedValues;
   Launch.Writes |= Use.Writes;
 }
 

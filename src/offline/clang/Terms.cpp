@@ -204,10 +204,21 @@ Term TermWriter::call(const FunctionDecl &Callee, TermList Arguments) {
   Arguments.insert(Arguments.begin(),
                    term("Function", {}, Names.keyOf(Callee)));
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  constexpr unsigned MaxBits = 62;
+  // Only a function of C is taken at its word, since C++ has more ways to
+  // write.
+  std::int64_t Written = -1;
+  for (const ParmVarDecl *Parameter : Callee.parameters())
+    if (const QualType Pointee = Parameter->getType()->getPointeeType();
+        Callee.isExternC() && !Pointee.isNull() && Pointee.isConstQualified() &&
+        !Pointee->isRecordType() && !Pointee->isPointerType() &&
+        Parameter->getFunctionScopeIndex() < MaxBits)
+      Written &= ~(std::int64_t{1} << Parameter->getFunctionScopeIndex());
   return term("Call", std::move(Arguments),
               Method && Method->isVirtual() && !isa<CXXDestructorDecl>(Method)
                   ? Method->getNameAsString()
-                  : "");
+                  : "",
+              Written);
 }
 
 // The callee takes any object by its address, and so also one that is like a
@@ -237,7 +248,7 @@ Term TermWriter::call(const CallExpr &Call) {
     Arguments.push_back(pass(*Argument));
   if (!Callee) {
     Arguments.insert(Arguments.begin(), evaluate(Call.getCallee()));
-    return term("Call", std::move(Arguments));
+    return term("Call", std::move(Arguments), "", -1);
   }
   Term Made = call(*Callee, std::move(Arguments));
   // With the name of a class in front, it is no virtual call.

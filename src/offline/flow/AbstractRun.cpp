@@ -366,9 +366,12 @@ const Value *Walker::call(const Term &Made, const Value *Callee,
                           const Arguments &Given, bool IsCallback) {
   const std::vector<Definition> Candidates =
       Known.calleesOf(Made, *Callee, Given.size());
+  if (Candidates.empty() && IsCallback)
+    return Run.Pool.anything();
   if (Candidates.empty())
-    return Callee->isPointer() ? runAnything(Run, Made, Given)
-                               : runUnknown(Made, Given);
+    return Callee->isPointer()
+               ? runRoutine(Run, Made, Callee->Targets[0]->Of.Key, Given)
+               : runUnknown(Made, Given);
   std::vector<Point> Fork, Ends;
   Run.jump(Fork);
   const bool WasOptional = std::exchange(

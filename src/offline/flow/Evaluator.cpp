@@ -186,7 +186,7 @@ const Value *Evaluator::callRoutine(const Term &Whole) {
     if (IsFunction(Held))
       Call(Whole, Held, Given, true);
   }
-  return runRoutine(Run, Whole, Given);
+  return runRoutine(Run, Whole, Whole.Name, Given);
 }
 
 const Value *Evaluator::evaluate(const Term &Whole) {

@@ -255,8 +255,9 @@ const Value *RoutineCall::perform(Role Does) {
 
 } // namespace
 
-const Value *runRoutine(Cursor &Run, const Term &Made, const Arguments &Given) {
-  return RoutineCall(Run, Made, Given).perform(roleOf(Made.Name));
+const Value *runRoutine(Cursor &Run, const Term &Made, const std::string &Name,
+                        const Arguments &Given) {
+  return RoutineCall(Run, Made, Given).perform(roleOf(Name));
 }
 
 const Value *runAnything(Cursor &Run, const Term &Made,

@@ -98,7 +98,7 @@ Term FortranTerms::argumentOf(TokenSpan Given, bool IsOwn) {
 Term FortranTerms::callOf(const FortranEntity &Callee, std::vector<Term> First,
                           TokenSpan List) {
   const FortranScoping &Inner = *Callee.Inner;
-  Term Made{TermKind::Call, "", 0, {{TermKind::Function, Callee.Key}}};
+  Term Made{TermKind::Call, "", -1, {{TermKind::Function, Callee.Key}}};
   Made.Operands.resize(Inner.Dummies.size() + 1);
   std::size_t Position = 0;
   if (!First.empty() && !Inner.Dummies.empty())

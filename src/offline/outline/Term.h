@@ -45,7 +45,8 @@ struct Term {
     /// The operator or the cast Name, on one or two operands.
     Operation,
     /// (function, arguments...). The object of a member function comes first.
-    /// Name is that of a function that a class may override.
+    /// Name is that of a function that a class may override. Number is as for a
+    /// Routine, in case the function has no source.
     Call,
     /// (arguments...) of the library's function Name. Bit N of Number is set if
     /// it may write through argument N.

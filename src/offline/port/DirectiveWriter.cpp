@@ -32,6 +32,15 @@ bool hasDeferredKernels(const Lifetime &During) {
 
 } // namespace
 
+DirectiveWriter::DirectiveWriter(const WholeProgram &Program,
+                                 const Spots &Places,
+                                 std::span<Lifetime *const> All)
+    : Text(Program, Places) {
+  for (const Lifetime *During : All)
+    if (During->Last && !During->isClause() && !canBeRegion(*During))
+      Unstructured.emplace(*During->First, *During->Last);
+}
+
 void DirectiveWriter::ItemLists::add(const std::string &Type,
                                      const std::string &Named) {
   if (!std::ranges::count(All, std::pair(Type, Named)))
@@ -91,7 +100,8 @@ bool DirectiveWriter::addClauses(const Lifetime &During) {
 
 bool DirectiveWriter::canBeRegion(const Lifetime &During) const {
   const Step *First = During.First, *Last = During.Last;
-  if (!Last || hasDeferredKernels(During))
+  if (!Last || hasDeferredKernels(During) ||
+      Unstructured.contains({Written(*First), Written(*Last)}))
     return false;
   for (const Transfer &Entry : During.Transfers)
     if (Entry.What == Transfer::Kind::Enter && !exitFor(During, Entry))

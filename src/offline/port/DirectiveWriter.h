@@ -8,8 +8,9 @@ namespace ompxray::port {
 
 class DirectiveWriter {
 public:
-  DirectiveWriter(const WholeProgram &Program, const Spots &Places)
-      : Text(Program, Places) {}
+  /// All are those that it will be given.
+  DirectiveWriter(const WholeProgram &Program, const Spots &Places,
+                  std::span<Lifetime *const> All);
 
   /// Returns whether it needs any edit. It must outlive this.
   bool add(const Lifetime &During);
@@ -50,6 +51,8 @@ private:
   std::map<std::pair<std::pair<Written, bool>, Transfer::Kind>, Planned> Alone;
   std::map<std::pair<Written, Written>, Planned> Regions;
   std::map<Written, KernelChange> Kernels;
+  /// These get `enter data` and `exit data` anyway, which others can share.
+  std::set<std::pair<Written, Written>> Unstructured;
 };
 
 } // namespace ompxray::port

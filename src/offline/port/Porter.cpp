@@ -133,7 +133,7 @@ PortPlan Porter::plan(const std::set<std::size_t> &Chosen) const {
   } while (banConflicts(On, All));
 
   PortPlan Result;
-  DirectiveWriter Writer(Program, On.Places);
+  DirectiveWriter Writer(Program, On.Places, All);
   for (std::size_t Index = 0; Index != Found.size(); ++Index) {
     bool HasEdits = false;
     for (const Lifetime &During : Found[Index].Lifetimes)

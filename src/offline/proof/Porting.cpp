@@ -107,8 +107,10 @@ std::vector<std::string> neverRunIn(const Stage &Last) {
   static const std::regex Update(
       R"(\s*(#pragma |!\$)(omp target|acc) update .*)", std::regex::icase);
   std::vector<std::string> Lines;
-  for (const Place &Kernel : Last.Run.Totals.Regions.placesOf(false))
+  for (Place Kernel : Last.Run.Totals.Regions.placesOf(false)) {
+    Kernel.File = withinWorkingFolder(Kernel.File);
     Lines.push_back("the kernel " + phraseWithFunction(Kernel));
+  }
   const port::Records &Recorded = Last.Run.Recorded;
   for (const PatchedFile &File : Last.Sources.changes()) {
     const SourceFile New(File.Old.Path, File.newText());
