@@ -20,8 +20,15 @@ static Place placeOfAllocator(CheckContext &Ctx,
 std::pair<std::string, Place> nameOfAllocation(CheckContext &Ctx,
                                                const RecordedAllocation &Data) {
   const Place Allocated = placeOfAllocator(Ctx, Data);
+  // A function that only allocates has one name for many arrays.
+  const bool IsOfUser =
+      std::ranges::any_of(Data.Steps, [&](const RecordedStep &Step) {
+        return !Step.isOnHost() &&
+               std::ranges::count(callChainOf(Ctx, Step.Through),
+                                  Allocated.Function, &Place::Function);
+      });
   std::string Name =
-      Allocated.Column
+      IsOfUser && Allocated.Column
           ? variableSetAt(sourceLinesFrom(Allocated, 1), Allocated.Column)
           : "";
   if (Name.empty() && Data.Name)

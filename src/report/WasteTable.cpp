@@ -1,5 +1,6 @@
 #include "report/WasteTable.h"
 
+#include "findings/Remedy.h"
 #include "report/TextFormat.h"
 #include "support/Text.h"
 
@@ -91,11 +92,10 @@ std::vector<std::string> linesOf(std::span<const Row> Shown,
                                       : "")));
     Lines.push_back(fmt::format("{:10}{}: {}", "", Found.Title, Found.Fix));
     if (!Next.Sum.UsedFrom.empty() &&
-        (Found.Caller.Line ||
-         Next.Sum.UsedFrom.find(" to ") != std::string::npos))
-      Lines.push_back(
-          fmt::format("{:10}one data region around {} would hold all its uses",
-                      "", Next.Sum.UsedFrom));
+        Found.Fix.find(remedy::MapAroundLoop::Loop) != std::string::npos)
+      Lines.push_back(fmt::format(
+          "{:10}the region belongs around {}, and outside any loop there", "",
+          Next.Sum.UsedFrom));
   }
   return Lines;
 }

@@ -2,6 +2,7 @@
 # Lets ompxray-fix port a copy of some sources, by a run with no argument. Prints the changed
 # lines, what it says, and its exit status. With one argument, which takes other ways, the
 # result must then print what the host alone does, and have no finding.
+# PORT_RUN has one more command to run for the proof.
 # Usage: port.sh OMPXRAY FOLDER SOURCE... -- COMPILER...
 set -euo pipefail
 ompxray=$1 folder=$2
@@ -17,7 +18,7 @@ while [[ $1 != -- ]]; do
 done
 shift
 cd "$folder/new"
-read -ra options <<<"${PORT_OPTIONS:-}"
+options=(${PORT_RUN:+--run "$PORT_RUN"})
 status=0
 "$ompxray-fix" --port --build "$(printf '%q ' "$@" "${units[@]}") -o program" --run ./program \
   "${options[@]}" 2>../verdicts.txt || status=$?

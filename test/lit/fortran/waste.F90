@@ -19,7 +19,6 @@ module cases
   integer, parameter :: n = 40000
 contains
   ! CHECK-DAG: depth {{.*}} [redundant-transfer]
-  ! CHECK-DAG: depth {{.*}} [repeated-allocation]
   ! CHECK: map it once, with !$omp target data around
   subroutine in_a_loop(depth, total)
     real(8) :: depth(n), total

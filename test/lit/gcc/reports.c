@@ -6,7 +6,7 @@
 // CHECK: it is mapped: 1
 // CHECK: [stale-host-read]
 // CHECK: wasted transfers and allocations
-// CHECK: field[0:N] {{.*}}reports.c:{{[0-9]+}} [redundant-transfer]
+// CHECK: field {{.*}}reports.c:{{[0-9]+}} [redundant-transfer]
 // CHECK-NEXT: map it once, with a data region around the loop
 // RUN: cd %S && %report --sarif=%t.sarif %t.json > /dev/null 2>&1; FileCheck %s --check-prefix=SARIF < %t.sarif
 // SARIF: #pragma acc update self(field[0 : N])

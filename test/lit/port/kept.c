@@ -1,6 +1,6 @@
 // Clauses that a program has, unified memory, and data that stays as it is.
 // RUN: %port %s -- %rebuild %cc | FileCheck %s --implicit-check-not=+#pragma
-// RUN: env PORT_OPTIONS=--run=./program\ other %port %s -- %rebuild %cc -DTWO_RUNS \
+// RUN: env PORT_RUN="./program other" %port %s -- %rebuild %cc \
 // RUN:   | FileCheck %s --check-prefix=BOTH
 // BOTH-NOT: never ran
 // BOTH: {{^}}status 0

@@ -20,7 +20,7 @@ static double *newArray(int n) {
   return array;
 }
 
-// CHECK-DAG: 1 128.0 KiB ramp[0:n] @ramp [unused-transfer]
+// CHECK-DAG: 1 128.0 KiB ramp @ramp [unused-transfer]
 // CHECK-DAG: map it with from in place of tofrom
 static void output(int n) {
   double *ramp = newArray(n), *half = newArray(n);
@@ -40,7 +40,7 @@ static void output(int n) {
   Sink = (double)strspn((const char *)half, "ab");
 }
 
-// CHECK-DAG: 6 768.0 KiB field[0:n] @fetch [unused-transfer]
+// CHECK-DAG: 6 768.0 KiB field @fetch [unused-transfer]
 // CHECK-DAG: copy it back only when the host will read it
 static void fetchesEachStep(int n) {
   double *field = newArray(n);
@@ -59,8 +59,8 @@ static void fetchesEachStep(int n) {
   }
 }
 
-// CHECK-DAG: spare[0:n] @row [unused-mapping]
-// CHECK-DAG: grid[0:n] @row [oversized-section]
+// CHECK-DAG: spare @row [unused-mapping]
+// CHECK-DAG: grid @row [oversized-section]
 static void oneRow(int n, int useSpare) {
   double *grid = newArray(n), *spare = newArray(n), sum = 0;
 #ifdef FIXED

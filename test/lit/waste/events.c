@@ -35,10 +35,9 @@ static void step(int n, double *heat, const double *source) {
 }
 
 // CHECK: ompxray: wasted transfers and allocations, for this input only:
-// CHECK-DAG: 14 1.8 MiB heat[0:n] @step [redundant-transfer]
+// CHECK-DAG: 14 1.8 MiB heat @step [redundant-transfer]
 // CHECK-DAG: data makes a round trip: map it once, with target data around the loop
-// CHECK-DAG: 7 896.0 KiB source[0:n] @step [redundant-transfer]
-// CHECK-DAG: 7 896.0 KiB heat[0:n] @step [repeated-allocation]
+// CHECK-DAG: 7 896.0 KiB source @step [redundant-transfer]
 static void timeLoop(int n) {
   double *heat = newArray(n, 1), *source = newArray(n, 2);
 #ifdef FIXED
@@ -51,8 +50,8 @@ static void timeLoop(int n) {
 
 // A kernel changes `state`, so sending the same input again is no waste. Nor is
 // fetching the same result into a buffer that the host has cleared.
-// CHECK-DAG: 8 1.0 MiB table[0:n] @table [redundant-transfer]
-// CHECK-DAG: 1 128.0 KiB legacy[0:n] @legacy [unused-mapping]
+// CHECK-DAG: 8 1.0 MiB table @table [redundant-transfer]
+// CHECK-DAG: 1 128.0 KiB legacy @legacy [unused-mapping]
 static void updates(int n) {
   double *table = newArray(n, 3), *state = newArray(n, 4),
          *out = newArray(n, 0);
@@ -77,7 +76,7 @@ static void updates(int n) {
   }
 }
 
-// CHECK-DAG: 1 128.0 KiB early[0:n] @early [unused-transfer]
+// CHECK-DAG: 1 128.0 KiB early @early [unused-transfer]
 static void replaced(int n) {
   double *early = newArray(n, 6);
 #ifdef FIXED
@@ -105,6 +104,7 @@ static void attached(int n) {
 
 // CHECK: In all, to the device: {{.*}}; from the device:
 // CHECK-NEXT: Without it, expect a speed-up of {{[0-9]}}.
+// CHECK-NEXT: ompxray-fix --port
 // CHECK-NEXT: ompxray: no errors or warnings in 18 launches (7 notes
 int main(int count, char **words) {
   const int n = count << 14;

@@ -28,12 +28,10 @@ int main(int count, char **arguments) {
 }
 // CHECK-DAG: MiB weights @add [redundant-transfer], called from @loop
 // CHECK-DAG: MiB sums @add [redundant-transfer], called from @loop
-// CHECK-DAG: one data region around @first to {{[0-9]+}} in main would hold all its uses
+// CHECK-DAG: the region belongs around @first to {{[0-9]+}} in main
 // CHECK: ompxray-fix --port writes
 
-// RECORD: program
-// RECORD: weights
-// RECORD: sums
-// RECORD-DAG: host-read
-// RECORD-DAG: host-write
-// RECORD: complete
+// RECORD: record=1 type=program
+// RECORD-DAG: name=weights size=160000 {{.*}}action=send count=90 bytes=14400000 {{.*}}action=launch count=90 reads_sent=true writes=false
+// RECORD-DAG: name=sums size=160000 {{.*}}action=host-read count=1 {{.*}}record.c:25 in main{{.*}}action=host-write count=1 {{.*}}record.c:25 in main
+// RECORD: type=end {{.*}} complete=true

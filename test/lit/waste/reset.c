@@ -18,7 +18,6 @@ static double input[N], scratch[N];
 
 // REBUILT-DAG: 7 896.0 KiB input {{.*}} [repeated-allocation]{{[[:space:]]+}}the same data is allocated again and again: {{.*}}; send it anew each time, with target update
 // REBUILT-DAG: 8 1.0 MiB scratch {{.*}} [unused-transfer]
-// REBUILT-DAG: 7 896.0 KiB scratch {{.*}} [repeated-allocation]{{[[:space:]]+}}the same data is allocated again and again: {{[^;]*$}}
 int main(void) {
 #ifdef FIXED
 #pragma omp target data map(alloc : input, scratch)

@@ -6,9 +6,9 @@
 // RUN: (ulimit -v 8000000 && %ompxray --waste=on %t) 2>&1 | %check --check-prefix=LIMITED --implicit-check-not=unused-transfer
 // LIMITED: not checked: stale data, and the host's reads: {{.*}} ulimit -v and vm.overcommit_memory
 // LIMITED: ompxray: no errors or warnings in 1 launch
-// CHECK-NOT: wanted[0:n]
-// CHECK: ignored[0:n] @launch [unused-transfer]
-// CHECK-NOT: wanted[0:n]
+// CHECK-NOT: wanted
+// CHECK: ignored @launch [unused-transfer]
+// CHECK-NOT: wanted
 #include <stdlib.h>
 
 int main(void) {
