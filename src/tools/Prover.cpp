@@ -127,6 +127,9 @@ void tellPort(const PortResult &Done, const Stage &Last) {
          neverRunIn(Last)}})
     if (!Lines.empty())
       writeToStderr(listText(Title, Lines));
+  if (Done.NeedsSharedMemory)
+    tell("the program still requires unified shared memory, since not all its "
+         "data can be mapped");
 }
 
 void tellResult(const Search &Done, const Bench &Program, bool IsApplied,
@@ -226,7 +229,8 @@ int mendProgram(Bench &Program, const ClangTools &Tools, bool PrintsDiff,
                      MovedBefore, phraseOfBytes(Work->proven().Run)));
   return Stopped      ? Stopped
          : !std::cout ? BadUsage
-         : Work->proven().Targets.empty() && Ports == Ported.has_value()
+         : Work->proven().Targets.empty() &&
+                 (!Ports || (Ported && !Ported->NeedsSharedMemory))
              ? 0
              : FindingsAreLeft;
 }

@@ -51,6 +51,22 @@ public:
     }
   }
 
+  void onRelease(const Release &Event) override {
+    if (IsWanted && waste::UnreadFetches::seesReads() &&
+        Event.Gone.hostRange().Size >= waste::SmallestSize &&
+        !Event.Gone.HostDied)
+      ThreadLocal<Released>::get().push_back(Event.Gone.hostRange());
+  }
+
+  // Only now has the access check taken its own traps off that data.
+  void onDirectiveEnd(const DirectiveEnd &) override {
+    for (const AddressRange Host :
+         std::exchange(ThreadLocal<Released>::get(), {})) {
+      const auto Locked = Record->lock();
+      Locked->watch(Locked->indexOf(Host, nullptr), false);
+    }
+  }
+
   void onHostLoad(const HostLoad &Event) override {
     addAccess(Event.Bytes, Event.Code, false);
   }
@@ -69,6 +85,9 @@ public:
   }
 
 private:
+  /// By the construct that a thread is in.
+  struct Released : std::vector<AddressRange> {};
+
   static Site withCallers(Site Where) {
     if (Where.Stack.empty())
       Where.Stack = callersOf(Where.ReturnAddress);

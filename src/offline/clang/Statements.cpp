@@ -254,8 +254,12 @@ json::Object StatementOutliner::outline(const Stmt &Step) {
   IsIrregular |= isa<CXXTryStmt, IndirectGotoStmt, AsmStmt>(Step);
   if (isa<CXXTryStmt>(Step))
     return block(Step, partsOf(Step));
-  if (const auto *Handler = dyn_cast<CXXCatchStmt>(&Step))
-    return controlled("Branch", Step, {}, *Handler->getHandlerBlock());
+  if (const auto *Handler = dyn_cast<CXXCatchStmt>(&Step)) {
+    json::Object Own =
+        controlled("Branch", Step, {}, *Handler->getHandlerBlock());
+    Own["Catches"] = true;
+    return Own;
+  }
   const auto *Value = dyn_cast<Expr>(&Step);
   const Stmt *Bare = Value ? Value->IgnoreImplicit() : &Step;
   const auto *Call = dyn_cast<CallExpr>(Bare);

@@ -475,6 +475,10 @@ Term TermWriter::declare(const VarDecl &Variable) {
       term("Declare",
            operands(Of->isReferenceType() ? evaluate(Given) : sizeOf(Variable)),
            Names.keyOf(Variable));
+  if (const CXXRecordDecl *Class = Of->getAsCXXRecordDecl();
+      Variable.hasGlobalStorage() && Class && Class->hasDefinition() &&
+      Class->hasUserDeclaredDestructor() && !Names.Calls.isSystems(*Class))
+    Start = sequence(std::move(Start), routine("atexit", 0));
   if (!Given || Of->isReferenceType())
     return Start;
   if (!Variable.isStaticLocal())

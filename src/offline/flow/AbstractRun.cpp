@@ -48,6 +48,10 @@ private:
   void runBranch(const Statement &Branch);
   void runLoop(const Statement &Loop);
   void runSwitch(const Statement &Switch);
+  void runTry(const Statement &Try);
+  void raise();
+  /// For what runs once the program is ending.
+  void finalize();
   void runConstruct(const Statement &Construct);
   void noteItem(const Statement &Construct, const Term &Item);
   void jump(std::vector<Point> *Ways);
@@ -59,6 +63,8 @@ private:
   Functions Known;
   Evaluator Terms{Run, std::bind_front(&Walker::call, this)};
   Jumps *Pending = nullptr;
+  /// For the innermost try block; null outside any.
+  std::vector<Point> *Thrown = nullptr;
   std::map<std::pair<const Frame *, const void *>, Widening> Loops;
 };
 
@@ -94,6 +100,8 @@ void Walker::repeat(const void *Key, const std::function<void()> &Round) {
     Run.rewind(Entry);
     Run.At->Parts.resize(PartsBefore);
     Pending->forgetFrom(Entry);
+    if (Thrown)
+      std::erase_if(*Thrown, [Entry](Point Way) { return Way >= Entry; });
     Terms.Result = ResultBefore;
   }
 }
@@ -166,6 +174,45 @@ void Walker::runSwitch(const Statement &Switch) {
   Run.resume(Ends);
 }
 
+void Walker::runTry(const Statement &Try) {
+  // A library's exception is taken to come before the block has done anything.
+  std::vector<Point> Caught{Run.advance()}, Ends;
+  Run.advance();
+  Run.At->Catches = true;
+  auto *const Outer = std::exchange(Thrown, &Caught);
+  run(Try.Parts[0]);
+  Thrown = Outer;
+  Run.jump(Ends);
+  for (const Statement &Handler : std::span(Try.Parts).subspan(1)) {
+    const std::vector<Statement> &Body = Handler.Parts[0].Parts;
+    // Nothing is left to unmap if the handler ends the program.
+    const bool IsLast =
+        !Body.empty() && (Body.back().What == StatementKind::Stop ||
+                          (Body.back().What == StatementKind::Return &&
+                           Run.In->Function->IsMain));
+    Run.resume(IsLast && Body.size() <= 2 ? std::vector{Caught[0]} : Caught);
+    run(Handler.Parts[0]);
+    Run.jump(Ends);
+  }
+  Run.resume(Ends);
+}
+
+void Walker::raise() {
+  for (Step *Outer = Run.At; Thrown && !Outer->Catches; Outer = Outer->Parent)
+    Outer->HasJump = true;
+  if (Thrown)
+    Run.jump(*Thrown);
+  Run.stop();
+}
+
+void Walker::finalize() {
+  for (const auto &[Key, Static] : Run.Result.Statics)
+    if (Run.Result.HasFinalizers && Static.Address && !Run.At->Kernel)
+      for (const Value *Pointer : Run.reachOf(Static.Address))
+        Run.note(Access::Kind::Read,
+                 Run.Pool.shifted(Pointer, Run.Pool.anything()));
+}
+
 void Walker::runParts(std::span<const Statement> Parts) {
   for (; !Parts.empty(); Parts = Parts.subspan(1)) {
     const Statement &Next = Parts[0];
@@ -182,7 +229,8 @@ void Walker::runParts(std::span<const Statement> Parts) {
     Run.resume(Ways);
     const auto GoesBack = [&Next](const Statement &Later) {
       return Later.any([&Next](const Statement &Part) {
-        return Part.What == StatementKind::Goto && Part.Label == Next.Label;
+        return (Part.What == StatementKind::Goto && Part.Label == Next.Label) ||
+               std::ranges::count(Part.Jumps, Next.Label);
       });
     };
     if (!Run.isReachable() || std::ranges::none_of(Parts, GoesBack))
@@ -256,7 +304,7 @@ void Walker::jump(std::vector<Point> *Ways) {
   for (Step *Outer = Run.At; !IsLast && Outer->In == Run.In;
        Outer = Outer->Parent) {
     Outer->HasJump = true;
-    if (Ways != &Pending->Returns && Run.At->Of->What != StatementKind::Goto &&
+    if ((Ways == Pending->Breaks || Ways == Pending->Continues) &&
         Outer->Of->What == StatementKind::Loop)
       break;
   }
@@ -268,6 +316,8 @@ void Walker::jump(std::vector<Point> *Ways) {
 void Walker::perform(const Statement &Next) {
   switch (Next.What) {
   case StatementKind::Block:
+    if (!Next.Parts.empty() && Next.Parts.back().Catches)
+      return runTry(Next);
     runParts(Next.Parts);
     if (Run.At->isBody()) {
       Run.jump(Pending->Returns);
@@ -275,6 +325,8 @@ void Walker::perform(const Statement &Next) {
     }
     if (Run.isReachable())
       evaluate(Next.Terms);
+    if (Run.At->isBody() && Run.In->Function->IsMain)
+      finalize();
     return;
   case StatementKind::Branch:
     return runBranch(Next);
@@ -292,13 +344,23 @@ void Walker::perform(const Statement &Next) {
     return jump(Pending->Continues);
   case StatementKind::Return:
     evaluate(Next.Terms);
+    if (!Next.Terms.empty() && Next.Terms[0].What != Term::Kind::Result)
+      return raise();
     return jump(&Pending->Returns);
   case StatementKind::Stop:
+    finalize();
     evaluate(Next.Terms);
     return Run.stop();
   case StatementKind::Plain:
   case StatementKind::Label:
-    return evaluate(Next.Terms);
+    evaluate(Next.Terms);
+    for (const std::string &Label : Next.Jumps) {
+      std::vector<Point> Stays;
+      Run.jump(Stays);
+      Run.resume(Stays);
+      jump(&Pending->Gotos[Label]);
+      Run.resume(Stays);
+    }
   }
 }
 
@@ -436,6 +498,7 @@ void Walker::runProgram(std::span<const UnitOutline *const> Units) {
   const Definition Main = Known.mainProgram();
   if (!Main.Function)
     throw std::runtime_error("the main program is not among its sources");
+  Result.HasFinalizers = Known.HasFinalizers;
   Jumps None;
   Pending = &None;
   for (const UnitOutline *Unit : Units)

@@ -60,6 +60,8 @@ struct Step {
   /// A jump can pass by some of it.
   bool HasJump = false;
   bool ReadsClock = false;
+  /// It is a try block, with its handlers.
+  bool Catches = false;
   /// It has a directive or a call that can wait for deferred kernels.
   bool Waits = false;
   /// Of a loop that counts from Lower up to, but without, Upper; else null.
@@ -123,6 +125,8 @@ struct Flow {
   std::vector<Vertex> Points{1};
   /// In the order of their points.
   std::vector<Access> Accesses;
+  /// Destructors or handlers of the program's run at its end.
+  bool HasFinalizers = false;
   /// The kernels that use a pointer of unknown origin.
   std::set<std::pair<const FunctionOutline *, const Statement *>> Untraced;
 };

@@ -1,5 +1,7 @@
 #include "offline/flow/Functions.h"
 
+#include <algorithm>
+
 namespace ompxray::flow {
 
 /// Calls Visit(Key, IsCalled) for each function that Whole names.
@@ -14,11 +16,17 @@ static void forEachFunction(const Term &Whole, bool IsCalled,
                     Visit);
 }
 
+static bool registersFinalizer(const Term &Whole) {
+  return (Whole.What == Term::Kind::Routine && Whole.Name == "atexit") ||
+         std::ranges::any_of(Whole.Operands, registersFinalizer);
+}
+
 Functions::Functions(std::span<const UnitOutline *const> Units) {
   std::multimap<std::string, std::string> Callers;
   std::vector<std::string> Found;
   for (const UnitOutline *Unit : Units) {
     const auto AddUses = [&](std::span<const Term> All, const std::string &In) {
+      HasFinalizers |= std::ranges::any_of(All, registersFinalizer);
       for (const Term &Next : All)
         forEachFunction(Next, false,
                         [&](const std::string &Key, bool IsCalled) {

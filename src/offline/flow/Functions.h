@@ -26,6 +26,9 @@ public:
     return Offloading.contains(Function.Key);
   }
 
+  /// As in Flow.
+  bool HasFinalizers = false;
+
 private:
   Definition Main;
   std::map<std::string, Definition> ByKey;

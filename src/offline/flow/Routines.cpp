@@ -3,6 +3,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace ompxray::flow {
 namespace {
@@ -35,6 +36,9 @@ enum class Role : std::uint8_t {
   Keep,
   /// (object of a class that has memory of its own)
   Own,
+  /// (pointer to a section with gaps)
+  Stride,
+  LongJump,
   Stop,
   /// As ByTypes, but it writes through no argument, only the first, or all but
   /// the first.
@@ -220,6 +224,14 @@ const Value *RoutineCall::perform(Role Does) {
     for (Cell *Target : at(0)->Targets)
       Target->IsOwner = true;
     return at(0);
+  case Role::Stride: {
+    Value Section = *at(0);
+    Section.IsStrided = true;
+    return Section.isPointer() ? Pool.pointer(std::move(Section)) : at(0);
+  }
+  case Role::LongJump:
+    throw std::runtime_error(
+        "it calls longjmp, which may pass any directive by");
   case Role::Stop:
     if (!Run.IsOptional)
       Run.stop();

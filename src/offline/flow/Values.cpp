@@ -124,6 +124,7 @@ const Value *Values::join(const Value *Left, const Value *Right) {
     Made.Origin = nullptr;
   Made.MayBeNull |= Right->MayBeNull;
   Made.IsOld |= Right->IsOld;
+  Made.IsStrided |= Right->IsStrided;
   return add(std::move(Made));
 }
 

@@ -51,6 +51,8 @@ struct Value {
   bool MayBeNull = false;
   /// An earlier round of a loop may have allocated its target.
   bool IsOld = false;
+  /// It is to a section with gaps, of which a callee may get a copy.
+  bool IsStrided = false;
 };
 
 /// Owns all values.

@@ -122,7 +122,7 @@ OMPXRAY_READS(ArrayUse, Name, Storage, ElementSize, HasPointers, IsConstant,
               IsOneStruct, IsFilled, LoopsInSubscript, IsSwept)
 OMPXRAY_READS(NamedArray, Base, At, Element)
 OMPXRAY_READS(CountedLoop, Bound, BoundAsFactor)
-OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named, Terms,
+OMPXRAY_READS(Statement, What, Where, Parts, Uses, Calls, Named, Terms, Catches,
               RunsUnknownCode, TakesDirectives, AlwaysEnters, Deallocates,
               Label, Updated, Operator, Atomic, Omp, Arrays, Loops,
               LoopsInTripCount)

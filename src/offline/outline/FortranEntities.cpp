@@ -52,6 +52,7 @@ void giveAttribute(FortranEntity &To, TokenSpan Attribute) {
   else if (Word == "parameter")
     To.What = EntityKind::Untracked;
   To.IsDeferred |= Word == "allocatable" || Word == "pointer";
+  To.IsAllocatable |= Word == "allocatable";
   To.IsSaved |= Word == "save";
 }
 
@@ -119,6 +120,17 @@ void specify(const FortranLine &Line, FortranScoping &Scope) {
         Found->second.IsSaved = true;
       else if (Found != Scope.Entities.end())
         Found->second.What = EntityKind::Untracked;
+  } else if (Line.startsWith({"namelist"})) {
+    FortranEntity *Group = nullptr;
+    for (std::size_t Next = 1; Next < All.size(); ++Next)
+      if (All[Next] == "/" && Next + 2 < All.size()) {
+        Group = &Scope.add(All[Next + 1]);
+        Group->What = EntityKind::Namelist;
+        Group->In = &Scope;
+        Next += 2;
+      } else if (Group && isName(All[Next])) {
+        Group->Specifics.emplace_back(All[Next]);
+      }
   } else if (Line.Omp.has("declare")) {
     for (const Clause &List : Line.Omp.Clauses)
       for (const WrittenItem &Item : List.Items)

@@ -17,6 +17,7 @@ struct FortranEntity {
     Data,
     /// A constant, or what may share its storage with other names.
     Untracked,
+    Namelist,
     Type,
     Procedure,
     /// A generic name, or a binding of a type.
@@ -33,7 +34,7 @@ struct FortranEntity {
   /// Of its derived type; for a type, of the one that it extends.
   std::string TypeName;
   /// Allocatable, or a pointer.
-  bool IsDeferred = false;
+  bool IsDeferred = false, IsAllocatable = false;
   bool IsArray = false, IsComponent = false, IsDummy = false, IsSaved = false;
   bool IsDeclaredTarget = false;
   VariableOutline::Kind Shape = VariableOutline::Kind::Array;
@@ -41,7 +42,7 @@ struct FortranEntity {
   std::optional<bool> IsPrivate;
   /// Of a type or a procedure.
   const FortranScoping *Inner = nullptr;
-  /// What a generic name stands for.
+  /// What a generic name or a namelist stands for.
   std::vector<std::string> Specifics;
 };
 

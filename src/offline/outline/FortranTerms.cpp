@@ -28,6 +28,37 @@ TokenSpan valueOfArgument(TokenSpan Given) {
              : Given;
 }
 
+/// Whether the designator is a section whose elements may not be adjacent.
+bool hasGaps(TokenSpan Path) {
+  if (!std::ranges::count(Path, ":") && !std::ranges::count(Path, "::"))
+    return false;
+  bool IsPartial = false;
+  for (const TokenSpan Subscript : operandsOf(argumentsOf(Path))) {
+    const auto Colons = std::ranges::count(Subscript, ":") +
+                        2 * std::ranges::count(Subscript, "::");
+    if (Colons > 1 || (Colons && IsPartial))
+      return true;
+    IsPartial |= Subscript.size() > 1 || !Colons;
+  }
+  return Path.back() != ")";
+}
+
+/// For the err= and end= of input and output, and for a computed goto.
+void addJumps(const FortranLine &Line, Statement &Step) {
+  const TokenSpan All = Line.Words;
+  const bool IsComputed =
+      Step.What == Statement::Kind::Goto && std::ranges::count(All, "(");
+  if (IsComputed)
+    Step.What = Statement::Kind::Plain;
+  for (std::size_t Next = 2; Next < All.size(); ++Next)
+    if (Step.What == Statement::Kind::Plain && !Line.assignmentAt() &&
+        parseInteger(All[Next]) &&
+        (IsComputed || (All[Next - 1] == "=" &&
+                        (All[Next - 2] == "err" || All[Next - 2] == "end" ||
+                         All[Next - 2] == "eor"))))
+      Step.Jumps.emplace_back(All[Next]);
+}
+
 } // namespace
 
 Term FortranTerms::Designator::elements() const {
@@ -89,6 +120,8 @@ Term FortranTerms::argumentOf(TokenSpan Given, bool IsOwn) {
     read(Given);
     return {};
   }
+  if (hasGaps(Given))
+    return {TermKind::Routine, "strided", 0, {somewhereIn(Own->elements())}};
   // Only a descriptor may be taken for a whole array.
   if (Own->Last->IsArray && !Own->IsDescriptor)
     return somewhereIn(Own->Address);
@@ -157,7 +190,14 @@ void FortranTerms::call(TokenSpan Path) {
                                        IsDummy || Path[0] == "move_alloc"));
   if (Path[0] == "move_alloc" && Made.Operands.size() > 1)
     Made = {
-        TermKind::Store, "", 0, {Made.Operands[1], loadOf(Made.Operands[0])}};
+        TermKind::Sequence,
+        "",
+        0,
+        {{TermKind::Store, "", 0, {Made.Operands[1], loadOf(Made.Operands[0])}},
+         {TermKind::Store,
+          "",
+          0,
+          {Made.Operands[0], {TermKind::Constant, "0"}}}}};
   Steps.push_back(std::move(Made));
 }
 
@@ -204,9 +244,58 @@ void FortranTerms::write(TokenSpan Path, bool SetsAll) {
                      {Own->elements(), {}}});
 }
 
+bool FortranTerms::mayReshape(TokenSpan Target, TokenSpan Given) const {
+  static const auto Shapers =
+      split("[ pack reshape spread transpose matmul transfer shape", ' ');
+  bool HasArray = false, HasOwnShape = false;
+  for (std::size_t Next = 0; Next < Given.size(); ++Next) {
+    const FortranEntity *Named = find(Given[Next]);
+    if (Named ? Named->What >= FortranEntity::Kind::Procedure
+              : std::ranges::count(Shapers, Given[Next]) ||
+                    (Given[Next] == "/" && Next && Given[Next - 1] == "("))
+      return true;
+    if (!Named)
+      continue;
+    const TokenSpan Path = Given.subspan(Next, endOfPath(Given, Next) - Next);
+    HasOwnShape |= std::ranges::equal(Path, Target);
+    HasArray |= std::ranges::count(Path, ":") ||
+                (Path.back() != ")" && (Named->IsArray || Path.size() > 1));
+    Next += Path.size() - 1;
+  }
+  return HasArray && !HasOwnShape;
+}
+
+void FortranTerms::useNamelists(const FortranLine &Line) {
+  for (const std::string_view Word : Line.Words)
+    if (const FortranEntity *Group = find(Word);
+        Group && Group->What == FortranEntity::Kind::Namelist)
+      for (const std::string &Name : Group->Specifics)
+        if (const FortranEntity *Part = Program.find(*Group->In, Name);
+            Part && Part->What == FortranEntity::Kind::Data)
+          Steps.push_back(
+              {TermKind::Routine,
+               "namelist",
+               Line.Words[0] == "read",
+               {Designator{
+                   {TermKind::Variable, Part->Key}, Part, Part->hasDescriptor()}
+                    .elements()}});
+}
+
 void FortranTerms::assign(TokenSpan Target, TokenSpan Given) {
   if (Given.empty() || Given[0] != ">") {
     read(Given);
+    if (const auto Own =
+            Target.back() == ")" ? std::nullopt : designate(Target);
+        Own && Own->Last->IsAllocatable && Own->Last->IsArray && !IsMasked &&
+        mayReshape(Target, Given))
+      Steps.push_back({TermKind::Store,
+                       "",
+                       0,
+                       {Own->Address,
+                        {TermKind::Routine,
+                         "realloc",
+                         0,
+                         {Own->elements(), wholeSize()}}}});
     return write(Target, !IsMasked);
   }
   const auto Pointer = designate(
@@ -219,7 +308,10 @@ void FortranTerms::assign(TokenSpan Target, TokenSpan Given) {
          "",
          0,
          {Pointer->Address,
-          Pointee ? Pointee->elements() : Term{TermKind::Constant, "0"}}});
+          !Pointee ? Term{TermKind::Constant, "0"}
+          : hasGaps(Given)
+              ? Term{TermKind::Routine, "strided", 0, {Pointee->elements()}}
+              : Pointee->elements()}});
 }
 
 void FortranTerms::allocate(TokenSpan List) {
@@ -348,9 +440,13 @@ void FortranTerms::addTo(Statement &Step) {
   const bool WasMasked = IsMasked;
   if (Step.What == Construct)
     addItems(Step.Omp);
-  else if (Step.What == Plain || Step.What == Branch || Step.What == Loop)
+  else if (Step.What == Plain || Step.What == Branch || Step.What == Loop ||
+           Step.What == Goto)
     for (const FortranLine &Line : ownLinesOf(Step)) {
       perform(Line);
+      if (Line.startsWith({"read", "write", "print"}))
+        useNamelists(Line);
+      addJumps(Line, Step);
       IsMasked |= Step.What == Plain && Line.startsWith({"where", "forall"});
     }
   Step.Terms = std::exchange(Steps, {});

@@ -43,12 +43,15 @@ private:
   void write(TokenSpan Path, bool SetsAll);
   void perform(const FortranLine &Line);
   void assign(TokenSpan Target, TokenSpan Given);
+  void useNamelists(const FortranLine &Line);
   void allocate(TokenSpan List);
   void associate(TokenSpan List);
   void call(TokenSpan Path);
   Term callOf(const FortranEntity &Callee, std::vector<Term> First,
               TokenSpan List);
   Term argumentOf(TokenSpan Given, bool IsOwn);
+  /// Whether assigning that to a whole allocatable may give it another shape.
+  bool mayReshape(TokenSpan Target, TokenSpan Given) const;
   void addItems(const Directive &Omp);
   /// The tokens of a statement that lie in none of its parts, by their lines.
   std::vector<FortranLine> ownLinesOf(const Statement &Step) const;

@@ -106,6 +106,10 @@ struct Statement {
   /// Those expressions. A loop has three: its start, its test and its step. A
   /// block's run at its end.
   std::vector<Term> Terms;
+  /// Only with terms: the labels that a plain statement may go to.
+  std::vector<std::string> Jumps;
+  /// It is a branch that handles the exceptions of the parts before it.
+  bool Catches = false;
   /// It calls through a pointer or into another unit.
   bool RunsUnknownCode = false;
   /// A new directive can stand between the parts of this block.

@@ -58,6 +58,8 @@ const char *obstacleOf(const Array &Data) {
     for (const Cell *Part = Use->To; Part; Part = Part->Parent)
       if (Part->IsOwner)
         return "a class of the library has allocated it";
+    if (Use->Through->IsStrided)
+      return "a kernel is given a section of it that has gaps";
     if (choosesDevice(Use->By->Kernel->Of->Omp))
       return "a kernel that uses it has an if or a device clause";
   }

@@ -106,12 +106,15 @@ bool DirectiveWriter::canBeRegion(const Lifetime &During) const {
   for (const Transfer &Entry : During.Transfers)
     if (Entry.What == Transfer::Kind::Enter && !exitFor(During, Entry))
       return false;
-  // A jump inside a loop leaves no mark on the statement around it.
+  // No exception may leave a region, and no jump.
+  for (const Step *Outer = First->Parent; Outer; Outer = Outer->Parent)
+    if (Outer->Catches)
+      return false;
   for (const auto &Part : First->Parent->Parts)
     if (First->Begin <= Part->Begin && Part->End <= Last->End &&
         Part->Of->any([](const Statement &Inner) {
           return Inner.What == Statement::Kind::Return ||
-                 Inner.What == Statement::Kind::Goto;
+                 Inner.What == Statement::Kind::Goto || !Inner.Jumps.empty();
         }))
       return false;
   if (!isFortranFile(First->In->Function->Path))

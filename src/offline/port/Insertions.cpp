@@ -173,7 +173,8 @@ void Insertions::write(const Around &Own) {
   }
 }
 
-void Insertions::dropRequirement(const SourceFile &File) {
+std::vector<unsigned> requirementsIn(const SourceFile &File) {
+  std::vector<unsigned> Lines;
   constexpr std::size_t MaxRequirement = 200;
   static const std::regex Requirement(
       R"(\s*(#\s*pragma\s+|!\$)omp\s+requires\s+unified_shared_memory\s*)",
@@ -182,14 +183,17 @@ void Insertions::dropRequirement(const SourceFile &File) {
     if (const std::string_view Code = File.textOf(File.line(Line));
         Code.size() < MaxRequirement &&
         std::regex_match(Code.begin(), Code.end(), Requirement))
-      changeAt(File, {File.line(Line).Begin, File.line(Line + 1).Begin});
+      Lines.push_back(Line);
+  return Lines;
 }
 
 Patch Insertions::finish() {
   for (const auto &[Key, Own] : Statements)
     write(Own);
   for (const auto &[Path, File] : Program.Files)
-    dropRequirement(File->Source);
+    for (const SourceFile &Source = File->Source;
+         const unsigned Line : requirementsIn(Source))
+      changeAt(Source, {Source.line(Line).Begin, Source.line(Line + 1).Begin});
   std::vector<Edit> Edits;
   for (const auto &[Start, Made] : Changes) {
     const OutlinedFile &File = *Program.Files.at(Start.first);

@@ -8,6 +8,9 @@
 
 namespace ompxray::port {
 
+/// The lines that have only `requires unified_shared_memory`.
+std::vector<unsigned> requirementsIn(const SourceFile &File);
+
 class Insertions {
 public:
   Insertions(const WholeProgram &Program, const Spots &Places)
@@ -38,7 +41,6 @@ private:
   std::string linesOf(const Around &Own, bool IsAfter,
                       std::string_view Indentation) const;
   void addBraces(const Around &Own, const SourceFile &File);
-  void dropRequirement(const SourceFile &File);
   Change &changeAt(const SourceFile &File, Span Old);
 
   const WholeProgram &Program;

@@ -1,5 +1,7 @@
 #include "offline/port/Mapping.h"
 
+#include "source/Suffixes.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -56,6 +58,18 @@ std::vector<Item> itemsToEnter(const Names &Known, const Array &Data,
   return Holders.empty() ? Items : std::vector<Item>();
 }
 
+bool isSwappedIn(const flow::Flow &Run, const flow::Cell &Pointer,
+                 const Lifetime &During) {
+  return std::ranges::any_of(Run.Accesses, [&](const Access &Use) {
+    return Use.To == &Pointer && Use.What == Access::Kind::Write &&
+           During.holds(Use.At) &&
+           (During.Last || Use.Through->Targets.size() > 1 ||
+            std::ranges::any_of(Pointer.History, [](const auto &Change) {
+              return Change.second && Change.second->Targets.size() > 1;
+            }));
+  });
+}
+
 bool addEdge(Ground &On, Lifetime &Made, Transfer::Kind What, Spot Where) {
   const Names &Known = On.Scopes.at(Where);
   for (const Arrays *Some : {&Made.Own, &Made.Borrowed})
@@ -73,6 +87,11 @@ bool addEdge(Ground &On, Lifetime &Made, Transfer::Kind What, Spot Where) {
         return false;
       for (Item &Next : Items) {
         if (!Next.IsWhole && !IsDead && !Made.isClause())
+          return false;
+        // Fortran maps the descriptor too, and may bring the old one back.
+        if (!Leaves && Next.Holder &&
+            isFortranFile(Where.Beside->In->Function->Path) &&
+            isSwappedIn(On.Run, *Next.Holder, Made))
           return false;
         // A null pointer can be mapped only with no elements. clang 19 crashes
         // on a conditional operator in the length.

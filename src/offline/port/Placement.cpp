@@ -26,6 +26,8 @@ public:
 
 private:
   bool isUsedIn(const Step &Run) const;
+  /// Whether it launches one kernel once, which has clauses for all of them.
+  bool isMappedOnceIn(const Step &Run) const;
   bool keep(Mapped Tried);
   void placeIn(const Step &Run);
   void placeOne(const Step &Run);
@@ -56,6 +58,21 @@ bool Placer::isUsedIn(const Step &Run) const {
   });
 }
 
+bool Placer::isMappedOnceIn(const Step &Run) const {
+  std::set<const Step *> Kernels;
+  for (const Array *Data : Wanted)
+    for (const Access *Use : within(Data->OnDevice, Run))
+      if (Kernels.insert(Use->By->Kernel);
+          within(Data->Maps, *Use->By->Kernel).empty())
+        return false;
+  if (Kernels.size() != 1)
+    return false;
+  for (const Step *Outer = *Kernels.begin(); Outer != &Run;)
+    if (Outer = Outer->Parent; Outer->Repeats)
+      return false;
+  return true;
+}
+
 bool Placer::keep(Mapped Tried) {
   if (auto *Made = std::get_if<Lifetime>(&Tried)) {
     Result.Lifetimes.push_back(std::move(*Made));
@@ -69,6 +86,8 @@ bool Placer::keep(Mapped Tried) {
 
 // Inside a call or a branch, a lifetime may do without some updates.
 void Placer::placeOne(const Step &Run) {
+  if (!Run.Kernel && isMappedOnceIn(Run))
+    return placeIn(Run);
   const std::size_t Before = Result.Lifetimes.size();
   Mapped Around = mapAround(On, Wanted, Run, Run, Outer);
   const Lifetime *Made = std::get_if<Lifetime>(&Around);
@@ -184,6 +203,16 @@ Placed Placer::place() {
   return std::move(Result);
 }
 
+/// An item such as s.a[0:n] would map a part of s, which kernels map whole.
+void detach(Transfer &Copy, const Group &Data) {
+  Item &Named = Copy.Named;
+  if (!Copy.isUpdate() && Named.Holder && Named.Holder->Parent &&
+      Named.Text.ends_with(']') &&
+      std::ranges::count(Data.All, &Named.Holder->Of, &Array::Of))
+    Named.Text = fmt::format("(&{}[0]){}", Named.Base,
+                             Named.Text.substr(Named.Base.size()));
+}
+
 /// Whether it saves anything over the data directives that the program has.
 bool outdoesOwnDirectives(const Placed &Tried, const Array &Data) {
   return std::ranges::all_of(Data.Maps, [&](const Access *Item) {
@@ -240,6 +269,8 @@ Placed place(Ground &On, const Group &Data) {
       if (Placed Own = Placer(On, Wanted, {}).place();
           Own.Obstacle.empty() && Own.Lifetimes.size() == 1 &&
           !Own.Lifetimes[0].isClause()) {
+        for (Transfer &Copy : Own.Lifetimes[0].Transfers)
+          detach(Copy, Data);
         Outer.push_back(std::move(Own.Lifetimes[0]));
         Outer.back().Own = Part;
       }

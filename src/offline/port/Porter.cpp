@@ -117,7 +117,8 @@ Porter::Porter(const ClangTools &Tools, const std::set<CompileUnit> &Units)
 
 PortPlan Porter::plan(const std::set<std::size_t> &Chosen) const {
   Ground On{*Run, {Program, *Run}};
-  findFinalPoints(Run->Whole, On);
+  if (!Run->HasFinalizers)
+    findFinalPoints(Run->Whole, On);
   std::vector<Placed> Found;
   std::vector<Lifetime *> All;
   do {
@@ -133,8 +134,14 @@ PortPlan Porter::plan(const std::set<std::size_t> &Chosen) const {
   } while (banConflicts(On, All));
 
   PortPlan Result;
+  bool MapsAll = true;
   DirectiveWriter Writer(Program, On.Places, All);
   for (std::size_t Index = 0; Index != Found.size(); ++Index) {
+    MapsAll &=
+        (Chosen.contains(Index) && !Found[Index].HasGaps) ||
+        std::ranges::all_of(Data.Groups[Index].All, [](const Array *Next) {
+          return Next->IsImplicit || !Next->Maps.empty();
+        });
     bool HasEdits = false;
     for (const Lifetime &During : Found[Index].Lifetimes)
       HasEdits |= Writer.add(During);
@@ -142,11 +149,21 @@ PortPlan Porter::plan(const std::set<std::size_t> &Chosen) const {
                                HasEdits ? phraseOf(Found[Index]) : "",
                                Found[Index].Obstacle});
   }
+  const bool HasSharedMemory =
+      std::ranges::any_of(Program.Files, [](const auto &File) {
+        return !requirementsIn(File.second->Source).empty();
+      });
+  Result.KeepsSharedMemory =
+      HasSharedMemory && (!Run->Untraced.empty() || !MapsAll);
+  // With it, no directive would do anything.
+  if (Result.KeepsSharedMemory) {
+    for (PortPlan::Subject &Next : Result.Subjects)
+      Next.Where.clear();
+    return Result;
+  }
   Result.Edits = Writer.finish();
   Result.Directives = Writer.Directives;
-  for (const auto &[Path, File] : Result.Edits.Files)
-    Result.DropsSharedMemory |=
-        std::ranges::count(File.Edits, "", &Edit::Text) != 0;
+  Result.DropsSharedMemory = HasSharedMemory;
   return Result;
 }
 

@@ -21,8 +21,8 @@ struct PortPlan {
   /// One for each group, whether it was chosen or not.
   std::vector<Subject> Subjects;
   std::size_t Directives = 0;
-  /// The program has relied on unified shared memory.
-  bool DropsSharedMemory = false;
+  /// Both are false unless the program requires unified shared memory.
+  bool DropsSharedMemory = false, KeepsSharedMemory = false;
 };
 
 class Porter {

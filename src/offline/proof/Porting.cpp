@@ -50,7 +50,13 @@ void PortSearch::add(std::span<const std::size_t> Groups) {
   Tried.insert(Groups.begin(), Groups.end());
   Program.show({});
   port::PortPlan Next = Planner.plan(Tried);
-  Plan.DropsSharedMemory = Next.DropsSharedMemory;
+  Plan.DropsSharedMemory |= Next.DropsSharedMemory;
+  if (Next.KeepsSharedMemory) {
+    for (const std::size_t Index : Groups)
+      Objections[Index] =
+          "the directives for all arrays together were not proven";
+    return;
+  }
   Search::Attempt Made =
       Work.tryEdits(Next.Edits, countOf(Next.Directives, "data directive"));
   if (Made.Reached)
@@ -87,8 +93,9 @@ PortResult portProgram(Search &Work, Bench &Program,
   PortSearch Tries(Work, Program, Planner, Tell);
   if (!Whole.Edits.Files.empty())
     Tries.add(Groups);
-  PortResult Result{Whole.Subjects, Planner.untracedKernels(),
-                    Tries.Plan.Directives};
+  PortResult Result{
+      Whole.Subjects, Planner.untracedKernels(), Tries.Plan.Directives,
+      Whole.KeepsSharedMemory || (Whole.DropsSharedMemory && !Tries.Best)};
   for (const std::size_t Index : Groups)
     if (const auto Why = Tries.Objections.find(Index);
         Why != Tries.Objections.end())

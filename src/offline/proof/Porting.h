@@ -11,6 +11,7 @@ struct PortResult {
   std::vector<port::PortPlan::Subject> Subjects;
   std::vector<std::string> UntracedKernels;
   std::size_t Directives = 0;
+  bool NeedsSharedMemory = false;
 };
 
 /// Call it before Work.run().

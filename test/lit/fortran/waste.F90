@@ -60,7 +60,7 @@ contains
     !$omp end target data
   end subroutine
 
-  ! CHECK: depth(1:size(depth,1)) {{.*}} [oversized-section]
+  ! CHECK: depth {{.*}} [oversized-section]
   ! CHECK-NEXT: map only the part that kernels use: depth(1) to depth({{[67][0-9]}})
   subroutine one_corner(depth, total)
     real(8) :: depth(:), total

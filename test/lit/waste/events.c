@@ -11,7 +11,7 @@
 // JSON-DAG: "applicability":"review"
 // JSON-DAG: "wasted":{"count":8,"bytes":1048576,"seconds":
 // RUN: %report %t.json %t.json | FileCheck %s --check-prefix=RANKS
-// RANKS: 16 2.0 MiB table[0:n]
+// RANKS: 16 2.0 MiB table
 // Naming the loop takes ompxray-outline, which only the main build has.
 // RUN: %if cpu && !sanitized %{ %report %t.json | FileCheck %s --check-prefix=LOOP %}
 // RUN: python3 %S/../Inputs/list_trace.py %t.trace | FileCheck %s --check-prefix=TRACE
