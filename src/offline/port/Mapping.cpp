@@ -58,16 +58,19 @@ std::vector<Item> itemsToEnter(const Names &Known, const Array &Data,
   return Holders.empty() ? Items : std::vector<Item>();
 }
 
-bool isSwappedIn(const flow::Flow &Run, const flow::Cell &Pointer,
-                 const Lifetime &During) {
-  return std::ranges::any_of(Run.Accesses, [&](const Access &Use) {
-    return Use.To == &Pointer && Use.What == Access::Kind::Write &&
-           During.holds(Use.At) &&
-           (During.Last || Use.Through->Targets.size() > 1 ||
-            std::ranges::any_of(Pointer.History, [](const auto &Change) {
-              return Change.second && Change.second->Targets.size() > 1;
-            }));
-  });
+/// Fortran maps a descriptor with its array, and may bring the old one back. So
+/// none may change during a lifetime; this finds one that does.
+const Access *firstSwapIn(const flow::Flow &Run, const Lifetime &During) {
+  std::set<const flow::Cell *> Descriptors;
+  for (const Transfer &Edge : During.Transfers)
+    if (isFortranFile(Edge.Where.Beside->In->Function->Path))
+      Descriptors.insert(Edge.Named.Holder);
+  for (const Access &Use :
+       Descriptors.empty() ? std::span<const Access>() : Run.Accesses)
+    if (Use.What == Access::Kind::Write && During.holds(Use.At) &&
+        Descriptors.contains(Use.To))
+      return &Use;
+  return nullptr;
 }
 
 bool addEdge(Ground &On, Lifetime &Made, Transfer::Kind What, Spot Where) {
@@ -87,11 +90,6 @@ bool addEdge(Ground &On, Lifetime &Made, Transfer::Kind What, Spot Where) {
         return false;
       for (Item &Next : Items) {
         if (!Next.IsWhole && !IsDead && !Made.isClause())
-          return false;
-        // Fortran maps the descriptor too, and may bring the old one back.
-        if (!Leaves && Next.Holder &&
-            isFortranFile(Where.Beside->In->Function->Path) &&
-            isSwappedIn(On.Run, *Next.Holder, Made))
           return false;
         // A null pointer can be mapped only with no elements. clang 19 crashes
         // on a conditional operator in the length.
@@ -130,6 +128,8 @@ const Access *firstBreakIn(const Lifetime &Made, const Arrays &All) {
 }
 
 Mapped withUpdates(Ground &On, Lifetime Made) {
+  if (const Access *Swap = firstSwapIn(On.Run, Made))
+    return Refusal{RefusalKind::Changes, Swap->By};
   for (const Array *Data : Made.Own)
     if (const Step *Failed = addUpdates(On, *Data, Made))
       return Refusal{RefusalKind::NoUpdate, Failed};

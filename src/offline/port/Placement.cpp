@@ -26,7 +26,7 @@ public:
 
 private:
   bool isUsedIn(const Step &Run) const;
-  /// Whether it launches one kernel once, which has clauses for all of them.
+  /// Whether it launches one kernel once, which maps all of them anyway.
   bool isMappedOnceIn(const Step &Run) const;
   bool keep(Mapped Tried);
   void placeIn(const Step &Run);
@@ -63,7 +63,7 @@ bool Placer::isMappedOnceIn(const Step &Run) const {
   for (const Array *Data : Wanted)
     for (const Access *Use : within(Data->OnDevice, Run))
       if (Kernels.insert(Use->By->Kernel);
-          within(Data->Maps, *Use->By->Kernel).empty())
+          within(Data->Maps, *Use->By->Kernel).empty() && !Data->IsImplicit)
         return false;
   if (Kernels.size() != 1)
     return false;
@@ -183,7 +183,7 @@ std::string phraseOf(const Refusal &Why) {
       "no directive can stand at {}",
       "it has no name, or no length that can be written, at {}",
       "a jump passes by the end of what starts at {}",
-      "it is allocated, freed or attached anew at {}",
+      "it is allocated or freed, or its pointer is assigned, at {}",
       "the host uses it at {}, where no update can name it or stand"};
   return fmt::format(
       fmt::runtime(Sentences[static_cast<std::size_t>(Why.What)]),
@@ -204,13 +204,12 @@ Placed Placer::place() {
 }
 
 /// An item such as s.a[0:n] would map a part of s, which kernels map whole.
-void detach(Transfer &Copy, const Group &Data) {
-  Item &Named = Copy.Named;
-  if (!Copy.isUpdate() && Named.Holder && Named.Holder->Parent &&
-      Named.Text.ends_with(']') &&
-      std::ranges::count(Data.All, &Named.Holder->Of, &Array::Of))
-    Named.Text = fmt::format("(&{}[0]){}", Named.Base,
-                             Named.Text.substr(Named.Base.size()));
+bool namesHolder(const Lifetime &During, const Group &Data) {
+  return std::ranges::any_of(During.Transfers, [&Data](const Transfer &Copy) {
+    const flow::Cell *Pointer = Copy.Named.Holder;
+    return !Copy.isUpdate() && Pointer && Pointer->Parent &&
+           std::ranges::count(Data.All, &Pointer->Of, &Array::Of);
+  });
 }
 
 /// Whether it saves anything over the data directives that the program has.
@@ -268,9 +267,8 @@ Placed place(Ground &On, const Group &Data) {
       }
       if (Placed Own = Placer(On, Wanted, {}).place();
           Own.Obstacle.empty() && Own.Lifetimes.size() == 1 &&
-          !Own.Lifetimes[0].isClause()) {
-        for (Transfer &Copy : Own.Lifetimes[0].Transfers)
-          detach(Copy, Data);
+          !Own.Lifetimes[0].isClause() &&
+          !namesHolder(Own.Lifetimes[0], Data)) {
         Outer.push_back(std::move(Own.Lifetimes[0]));
         Outer.back().Own = Part;
       }

@@ -1,5 +1,9 @@
-// A program that has relied on unified memory no longer does.
+// A program that has relied on unified memory no longer does, unless some of
+// its data cannot be mapped.
 // RUN: %port %s -- %rebuild %cc | FileCheck %s
+// RUN: %port %s -- %rebuild %cc -DROWS | FileCheck %s --check-prefix=ROWS --implicit-check-not=#pragma
+// ROWS: the program still requires unified shared memory
+// ROWS: {{^}}status 1
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,12 +27,20 @@ int main(int count, char **arguments) {
       values[i] += i;
     show(values);
   }
-#pragma omp target teams distribute parallel for reduction(+ : sum) depend(inout : n)
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    depend(inout : n)
   for (int i = 0; i < n; i++)
     sum += values[i];
   // CHECK-NEXT: +#pragma omp taskwait
   // CHECK-NEXT: +#pragma omp target exit data map(release: values[0:n])
   printf("%ld\n", sum);
+#ifdef ROWS
+  long *rows[2] = {values, values + 1};
+  if (count > 1) {
+#pragma omp target
+    rows[count - 1][0] = 1;
+  }
+#endif
 }
 // CHECK: {{^}}status 0
 // CHECK-NEXT: right on another input
