@@ -131,8 +131,11 @@ void Demand::spread(std::vector<Point> Starts,
     const Point At = Starts.back();
     Starts.pop_back();
     for (const Point Next : Run.Points[At].After)
-      if (!Seen[Next] && (Seen[Next] = true, Visit(Next)))
-        Starts.push_back(Next);
+      if (!Seen[Next]) {
+        Seen[Next] = true;
+        if (Visit(Next))
+          Starts.push_back(Next);
+      }
   }
 }
 

@@ -79,7 +79,10 @@ bool Placer::keep(Mapped Tried) {
     return true;
   }
   // That a call allocates it only says that its place is further in.
-  if (!FirstRefusal || FirstRefusal->What == Refusal::Kind::Changes)
+  const Step *Loop = FirstRefusal ? FirstRefusal->At : nullptr;
+  while (Loop && !Loop->Repeats)
+    Loop = Loop->Parent;
+  if (!FirstRefusal || (FirstRefusal->What == Refusal::Kind::Changes && !Loop))
     FirstRefusal = std::get<Refusal>(Tried);
   return false;
 }

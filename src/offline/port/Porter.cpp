@@ -80,11 +80,14 @@ std::string nameOf(Ground &On, const Group &Some, const Placed &Found) {
           &During == Found.Lifetimes.data())
         Add(Copy.Named.Base);
   for (const Array *Data : All.empty() ? Some.All : Arrays()) {
-    const Names &Known = On.Scopes.at({Data->OnDevice[0]->By->Kernel, false});
-    if (Data->Of->Declared)
-      Add(Data->Of->Declared->Name);
-    else if (const auto Named = Known.baseOf(*Data->Of); !Named.empty())
-      Add(Named);
+    std::string Outermost = Data->Of->Declared ? Data->Of->Declared->Name : "";
+    for (const Step *Run = Data->OnDevice[0]->By->Kernel;
+         Run->Of && !Data->Of->Declared; Run = Run->Parent)
+      if (std::string Own = On.Scopes.at({Run, false}).baseOf(*Data->Of);
+          !Own.empty())
+        Outermost = std::move(Own);
+    if (!Outermost.empty())
+      Add(Outermost);
   }
   if (All.empty())
     return "data of the kernel at " +

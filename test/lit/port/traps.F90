@@ -3,7 +3,7 @@
 ! RUN: %port %s -- %rebuild %flang | FileCheck %s
 ! CHECK: update from(listed)
 ! CHECK: ompxray: not kept on the device between all its kernels:
-! CHECK-DAG: a kernel is given a section of it that has gaps
+! CHECK-DAG: grid: a kernel is given a section of it that has gaps
 ! CHECK-DAG: its pointer is assigned
 ! CHECK: {{^}}status 0
 ! CHECK-NEXT: right on another input
