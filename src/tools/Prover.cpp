@@ -230,7 +230,8 @@ int mendProgram(Bench &Program, const ClangTools &Tools, bool PrintsDiff,
   return Stopped      ? Stopped
          : !std::cout ? BadUsage
          : Work->proven().Targets.empty() &&
-                 (!Ports || (Ported && !Ported->NeedsSharedMemory))
+                 (!Ports || (Ported && !Ported->NeedsSharedMemory &&
+                             !Work->proven().Run.failsOwnCheck()))
              ? 0
              : FindingsAreLeft;
 }
