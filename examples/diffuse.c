@@ -18,7 +18,7 @@ static void diffuse(const struct Rod *rod, const double *from, double *to) {
 }
 
 int main(int argc, char **argv) {
-  const int n = 4096, reheats = argc > 1;
+  const int n = 4096, reheats = argc > 1 && argv[1][0] == 'r';
   struct Rod rod = {n, malloc(n * sizeof(double))};
   double *heat = calloc(n, sizeof *heat), *next = malloc(n * sizeof *next);
   for (int i = 0; i < n; i++)

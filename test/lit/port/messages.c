@@ -2,7 +2,11 @@
 // RUN: %clang -c %S/Inputs/mpi_double.c -o %t.o
 // RUN: %port %S/Inputs/mpi.h %s -- %rebuild %cc %t.o | FileCheck %s
 // RUN: grep -A1 '^    MPI_Wait' %t.dir/new/messages.c | grep 'update to(halo'
+#if __has_include("Inputs/mpi.h")
+#include "Inputs/mpi.h"
+#else
 #include "mpi.h"
+#endif
 
 #include <stdio.h>
 #include <stdlib.h>

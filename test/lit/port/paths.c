@@ -39,7 +39,7 @@ static void swaps(int n, int steps, int often) {
   free(next);
 }
 
-static void branches(int rows, int columns, int isOther) {
+static void branches(long rows, long columns, int isOther) {
   size_t bytes = rows * columns * sizeof(int);
   int *cells = malloc(bytes), *weights = calloc(columns, sizeof(int));
   int *again = malloc(sizeof(int)), *spare = malloc(bytes);

@@ -1,7 +1,11 @@
 // Structs and classes across files, lambdas, and vectors.
 // RUN: %port %S/Inputs/mesh.h %S/Inputs/mesh.cpp %s -- %rebuild %cxx \
 // RUN:   | FileCheck %s --implicit-check-not=+#pragma
+#if __has_include("Inputs/mesh.h")
+#include "Inputs/mesh.h"
+#else
 #include "mesh.h"
+#endif
 
 #include <cstdio>
 #include <numeric>
