@@ -80,7 +80,7 @@ static void branches(long rows, long columns, int isOther) {
 
 int main(int count, char **arguments) {
   swaps(1000 * count, 6 + count, 4 - count);
-  branches(20, 30 * count, count > 1);
+  branches(20, 30L * count, count > 1);
 }
 // CHECK: ompxray: never ran
 // CHECK-NEXT: the kernel at paths.c:{{[0-9]+}} in branches
