@@ -469,7 +469,11 @@ const Value *Walker::call(const Term &Made, const Value *Callee,
     const Value *Result = Run.Pool.anything();
     if (Active) {
       // Its kernels would run where no directive expects them.
-      for (const Value *Argument : Offloads ? Own : Arguments())
+      Arguments Reached = Own;
+      for (const auto &[Key, Static] : Run.Result.Statics)
+        if (Static.Address)
+          Reached.push_back(Static.Address);
+      for (const Value *Argument : Offloads ? Reached : Arguments())
         for (const Value *Pointer : Run.reachOf(Argument))
           Run.note(Access::Kind::Escape, Pointer);
       runAnything(Run, Made, Own);
