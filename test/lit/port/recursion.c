@@ -9,9 +9,9 @@
 static int levels[500];
 
 static void descend(int depth) {
-  printf("%d\n", levels[0]);
+  printf("%d\n", levels[1]);
 #pragma omp target
-  levels[0] += depth + 1;
+  levels[1] += depth + 1;
   if (depth)
     descend(depth - 1);
 }
