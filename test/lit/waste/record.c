@@ -35,3 +35,6 @@ int main(int count, char **arguments) {
 // RECORD-DAG: name=weights size=160000 {{.*}}action=send count=90 bytes=14400000 {{.*}}action=launch count=90 reads_sent=true writes=false
 // RECORD-DAG: name=sums size=160000 {{.*}}action=host-read count=1 {{.*}}record.c:25 in main{{.*}}action=host-write count=1 {{.*}}record.c:25 in main
 // RECORD: type=end {{.*}} complete=true
+
+// A sanitizer takes the place of the allocator that tells allocations apart.
+// UNSUPPORTED: sanitized
