@@ -151,8 +151,7 @@ void describe(DiagnosticBuilder &Out, const WastedWork &Facts) {
   for (const WasteShare &Part : Facts.Shares) {
     auto [Own, Allocated] = nameOfAllocation(Out.Ctx, Part.Of);
     Out.Result.Shares.push_back(
-        {Part.Index,
-         Given && Facts.Shares.size() == 1 ? Name->Name : std::move(Own),
+        {Part.Index, Given && Facts.Shares.size() == 1 ? Name->Name : Own,
          std::move(Allocated), linesThatUse(Out.Ctx, Part.Of), Part.Wasted});
   }
 }
